@@ -1,0 +1,187 @@
+// Text from strangers: decoding it, comparing it and making it safe to show.
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <array>
+#include <clocale>
+#include <cstdint>
+#include <cwchar>
+#include <numeric>
+#include <optional>
+
+namespace opjudge {
+namespace {
+
+struct CodePoint {
+  char32_t value;
+  std::size_t length;  // 0 if the text does not begin with valid UTF-8
+};
+
+CodePoint first_code_point(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {lead, 0};
+  char32_t value = lead & (0x7fU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    const auto next = static_cast<unsigned char>(text[i]);
+    if ((next & 0xc0U) != 0x80) return {lead, 0};
+    value = value << 6U | (next & 0x3fU);
+  }
+  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+  if (value < least[length] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {lead, 0};
+  return {value, length};
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t length = first_code_point(text).length;
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+// C0 and C1 controls, and the characters that reorder or break a line unseen.
+bool is_control(char32_t c) {
+  return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) ||
+         c == 0xfeff || c == 0xfffe || c == 0xffff;
+}
+
+std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string input(bytes);
+  std::string output(input.size() * 3, '\0');
+  char* from = input.data();
+  char* to = output.data();
+  std::size_t from_left = input.size();
+  std::size_t to_left = output.size();
+  iconv(converter, &from, &from_left, &to, &to_left);
+  iconv_close(converter);
+  if (from_left != 0) return std::nullopt;
+  output.resize(output.size() - to_left);
+  return output;
+}
+
+const char* guess_encoding(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
+  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
+  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
+  return is_utf8(bytes) ? nullptr : "GB18030";
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lowercase(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  return first == text.npos ? std::string_view{} : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+Strings split(std::string_view text, char separator) {
+  Strings parts;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string join(const Strings& parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  if (from.empty()) return text;
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = text.find(from); at != text.npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
+  }
+  return result.append(text, done);
+}
+
+std::string decode(std::string_view bytes) {
+  const char* encoding = guess_encoding(bytes);
+  std::string text = (encoding != nullptr ? convert(bytes, encoding) : std::nullopt).value_or(std::string(bytes));
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
+std::string printable(std::string_view text, bool multiline) {
+  std::string result;
+  while (!text.empty()) {
+    const auto [value, length] = first_code_point(text);
+    const std::string_view bytes = text.substr(0, std::max<std::size_t>(length, 1));
+    if (length != 0 && (!is_control(value) || (multiline && (value == '\n' || value == '\t')))) {
+      result += bytes;
+    } else if (!multiline || !text.starts_with("\r\n")) {
+      for (const char byte : bytes) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+    }
+    text.remove_prefix(bytes.size());
+  }
+  return result;
+}
+
+std::string shorten(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  while (limit > 0 && (static_cast<unsigned char>(text[limit]) & 0xc0U) == 0x80) --limit;
+  return fmt::format("{}... ({} more bytes)", text.substr(0, limit), text.size() - limit);
+}
+
+std::size_t display_width(std::string_view text) {
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t previous = uselocale(utf8);
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const auto [value, length] = first_code_point(text);
+    const int columns = wcwidth(static_cast<wchar_t>(value));
+    width += columns < 0 ? 1 : static_cast<std::size_t>(columns);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  uselocale(previous);
+  return width;
+}
+
+std::string nearest(std::string_view word, const Strings& candidates) {
+  const std::string wanted = lowercase(word.substr(0, 256));
+  const auto best = std::ranges::min_element(
+      candidates, {}, [&](const std::string& candidate) { return edit_distance(wanted, lowercase(candidate)); });
+  return best == candidates.end() ? "" : *best;
+}
+
+std::string unknown_name(std::string_view kind, std::string_view word, const Strings& known) {
+  const std::string start = fmt::format("unknown {} '{}'", kind, shorten(word, 80));
+  if (known.empty()) return start + "; there are none here";
+  const std::string hint = fmt::format("{}; did you mean '{}'?", start, nearest(word, known));
+  return known.size() == 1 ? hint : fmt::format("{} The choices are {}", hint, join(known));
+}
+
+}  // namespace opjudge

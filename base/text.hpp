@@ -1,0 +1,43 @@
+// Text from strangers: decoding it, comparing it and making it safe to show.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace opjudge {
+
+using Strings = std::vector<std::string>;
+
+std::string lowercase(std::string_view text);
+std::string_view trim(std::string_view text);
+Strings split(std::string_view text, char separator);
+std::string join(const Strings& parts, std::string_view separator = ", ");
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
+inline bool contains(const Strings& list, std::string_view item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+// The bytes of a file or a file name as UTF-8 with no BOM. Knows UTF-16 and GBK, and leaves anything else alone.
+std::string decode(std::string_view bytes);
+
+// Valid UTF-8 in which every control character, bar newline and tab where `multiline`, is spelled out as \xNN.
+std::string printable(std::string_view text, bool multiline = false);
+
+// At most about `limit` bytes, with a note of what was left out.
+std::string shorten(std::string_view text, std::size_t limit);
+
+// The columns that printable text takes on a terminal.
+std::size_t display_width(std::string_view text);
+
+// The candidate that takes the fewest edits to reach; empty if there are none.
+std::string nearest(std::string_view word, const Strings& candidates);
+
+// "unknown KIND 'word'; did you mean ...", with all the choices.
+std::string unknown_name(std::string_view kind, std::string_view word, const Strings& known);
+
+}  // namespace opjudge

@@ -1,0 +1,74 @@
+// Progress and warnings on standard error.
+#include "cli/console.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+
+#include <cstdio>
+
+namespace opjudge::cli {
+namespace {
+
+bool is_capable_terminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string fitted(std::string text, std::size_t width) {
+  while (display_width(text) > width) {
+    while ((static_cast<unsigned char>(text.back()) & 0xc0U) == 0x80) text.pop_back();
+    text.pop_back();
+  }
+  return text;
+}
+
+}  // namespace
+
+Palette palette_for(int descriptor) {
+  const char* refusal = std::getenv("NO_COLOR");
+  return {is_capable_terminal(descriptor) && (refusal == nullptr || *refusal == '\0')};
+}
+
+Console::Console() : has_bar_(is_capable_terminal(STDERR_FILENO)), palette_(palette_for(STDERR_FILENO)) {}
+
+void Console::progress(double fraction, const std::string& doing) {
+  if (!has_bar_ || (bar_shown_ && Clock::now() - last_drawn_ < std::chrono::milliseconds(50))) return;
+  constexpr std::size_t cells = 24;
+  const auto full = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * cells);
+  const std::string line = fmt::format("[{}{}] {:3.0f}% {}", std::string(full, '#'), std::string(cells - full, '.'), 100 * fraction, printable(doing));
+  std::fputs(("\r" + fitted(line, terminal_width() - 1) + "\x1b[K").c_str(), stderr);
+  bar_shown_ = true;
+  last_drawn_ = Clock::now();
+}
+
+void Console::finished(const Entry& entry) {
+  print_line(fmt::format("{} {}/{}: {}", entry.backend, printable(entry.team), printable(entry.file),
+                         palette_.paint(ink_of(entry.ruling.verdict), name_of(entry.ruling.verdict))));
+}
+
+void Console::note(const std::string& text) { print_line(printable(text)); }
+
+void Console::warn(const std::string& text) { print_line(palette_.paint(Ink::yellow, "warning: ") + printable(text)); }
+
+void Console::quote(const std::string& log) {
+  constexpr std::size_t most_lines = 40;
+  const Strings lines = split(log, '\n');
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) print_line(printable(shorten(lines[i], 400), true));
+  if (lines.size() > most_lines) print_line(fmt::format("... and {} more lines", lines.size() - most_lines));
+}
+
+void Console::clear() {
+  if (std::exchange(bar_shown_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+void Console::print_line(const std::string& safe_text) {
+  clear();
+  std::fputs((safe_text + "\n").c_str(), stderr);
+}
+
+}  // namespace opjudge::cli

@@ -1,0 +1,35 @@
+// Gives the shared flags their meaning. Each function throws InputError that names the flag.
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+
+namespace opjudge::cli {
+
+// The value spelled as in `known`, or `otherwise` if it is empty.
+std::string choice(const std::string& flag, const std::string& value, const Strings& known, const std::string& otherwise);
+Strings choices(const std::string& flag, const Strings& values, const Strings& known);
+
+// --contest, or contest.yaml if the current folder has one, or the suite; with --time-limit and --memory-limit.
+Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite);
+
+// The contest's events that --operator and --variant leave.
+std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue, const Contest& contest);
+
+Strings chosen_backends(const Arguments& arguments, const Contest& contest);
+int chosen_device(const Arguments& arguments);
+JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<const Event*>& events);
+
+class Output {
+ public:
+  explicit Output(const Arguments& arguments);
+
+  bool is_table() const { return format_ == "table"; }
+  void print(const std::string& table, const Document& document) const;
+
+ private:
+  std::string format_;
+};
+
+}  // namespace opjudge::cli

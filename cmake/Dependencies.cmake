@@ -1,0 +1,47 @@
+# Everything comes from the system's packages. CUDA is optional.
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)  # 0.7 has no namespace
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+find_library(OPJUDGE_OPENBLAS openblas REQUIRED)
+
+set(OPJUDGE_BACKENDS cpu)
+if(OPJUDGE_CUDA)
+  find_program(OPJUDGE_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda)
+  if(OPJUDGE_NVCC AND NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    set(CMAKE_CUDA_COMPILER "${OPJUDGE_NVCC}")
+  endif()
+endif()
+if(OPJUDGE_CUDA AND (CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX}))
+  # One architecture plus its PTX: that of the first card here, or Hopper where there is none.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
+    set(architecture 90)
+    if(cards MATCHES "^([0-9]+)\\.([0-9])")
+      set(architecture "${CMAKE_MATCH_1}${CMAKE_MATCH_2}")
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${architecture}" CACHE STRING "CUDA architectures")
+  endif()
+  enable_language(CUDA)
+  if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # known to CMake from 3.25.2
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  endif()
+  find_package(CUDAToolkit 12.0 REQUIRED)
+  list(APPEND OPJUDGE_BACKENDS cuda)
+endif()
+message(STATUS "Back ends: ${OPJUDGE_BACKENDS}")
+
+# Thrust for the CPU is the system's, or else the CUDA toolkit's.
+list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE cccl_folders)
+find_path(OPJUDGE_THRUST_FOLDER thrust/sort.h PATHS ${cccl_folders} ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+add_library(opjudge_cpu_thrust INTERFACE)
+target_include_directories(opjudge_cpu_thrust SYSTEM INTERFACE "${OPJUDGE_THRUST_FOLDER}")
+target_compile_definitions(opjudge_cpu_thrust INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)

@@ -1,0 +1,40 @@
+# Language, warnings and the layout of the build tree, which is that of an install.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_program(OPJUDGE_CCACHE ccache)
+if(OPJUDGE_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${OPJUDGE_CCACHE}")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER "${OPJUDGE_CCACHE}")
+endif()
+
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
+add_link_options(LINKER:--as-needed)
+
+# Records are built with designated initializers that leave the other members at their defaults.
+set(warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
+if(OPJUDGE_WERROR)
+  list(APPEND warnings -Werror)
+endif()
+list(JOIN warnings "," host_warnings)
+add_library(opjudge_warnings INTERFACE)
+target_compile_options(opjudge_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_warnings}>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${OPJUDGE_WERROR}>>:--Werror=all-warnings>")
+
+# Code that is not on any timed path compiles much sooner with less optimization.
+add_library(opjudge_host INTERFACE)
+target_compile_options(opjudge_host INTERFACE "$<$<CONFIG:Release>:-O1>")
+target_link_libraries(opjudge_host INTERFACE opjudge_warnings)

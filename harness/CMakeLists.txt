@@ -1,0 +1,32 @@
+# What all three programs share.
+add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp)
+target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host)
+
+# opjudge's own side, which links no GPU library.
+add_library(opjudge_harness STATIC
+  batch/judge.cpp batch/parallel.cpp batch/referee_link.cpp batch/reference_times.cpp batch/score_tree.cpp
+  compat/performance_file.cpp
+  compile/diagnostics.cpp compile/object_cache.cpp compile/sources.cpp compile/submission.cpp compile/toolchain.cpp
+  contest/cases.cpp contest/contest.cpp contest/operator.cpp contest/tree.cpp)
+target_link_libraries(opjudge_harness PUBLIC opjudge_process opjudge_scoring Threads::Threads PRIVATE opjudge_host)
+set_property(SOURCE compile/toolchain.cpp PROPERTY COMPILE_DEFINITIONS
+  OPJUDGE_BUILT_WITH_NVCC="${CMAKE_CUDA_COMPILER}" OPJUDGE_OPENBLAS="${OPJUDGE_OPENBLAS}"
+  OPJUDGE_THRUST_FOLDER="${OPJUDGE_THRUST_FOLDER}")
+
+# The runner and the referee are compiled once, and linked with each back end.
+add_library(opjudge_runner STATIC runner/loaded_object.cpp runner/messages.cpp)
+target_link_libraries(opjudge_runner PUBLIC opjudge_process ${CMAKE_DL_LIBS} PRIVATE opjudge_host)
+add_library(runner_main OBJECT runner/main.cpp)
+target_link_libraries(runner_main PRIVATE opjudge_runner opjudge_host)
+
+add_library(opjudge_referee STATIC
+  referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/floor.cpp
+  referee/frozen_runner.cpp referee/plugin.cpp referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp)
+target_link_libraries(opjudge_referee PUBLIC opjudge_runner PRIVATE opjudge_host OpenMP::OpenMP_CXX)
+add_library(referee_main OBJECT referee/main.cpp)
+target_link_libraries(referee_main PRIVATE opjudge_referee opjudge_host OpenMP::OpenMP_CXX)
+
+include("${PROJECT_SOURCE_DIR}/cmake/Backend.cmake")
+foreach(backend IN LISTS OPJUDGE_BACKENDS)
+  add_subdirectory(backends/${backend})
+endforeach()

@@ -1,0 +1,9 @@
+add_library(cpu_device SHARED device.cpp mapping.cpp)
+target_link_libraries(cpu_device PUBLIC opjudge_base opjudge_warnings OpenMP::OpenMP_CXX)
+opjudge_place(cpu cpu_device libopjudge_cpu_device)
+
+add_library(cpu_vendor_libraries INTERFACE)
+target_link_libraries(cpu_vendor_libraries INTERFACE opjudge_cpu_thrust OpenMP::OpenMP_CXX "${OPJUDGE_OPENBLAS}")
+
+opjudge_add_backend(cpu .cpp instruments.cpp sort.cpp)
+target_link_libraries(cpu_primitives PRIVATE opjudge_cpu_thrust)

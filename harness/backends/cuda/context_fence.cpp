@@ -1,0 +1,68 @@
+// Events on the default stream miss work on a non-blocking stream. So the start event is made to precede, and the
+// stop event to follow, everything in the context.
+#include "harness/backends/cuda/api.hpp"
+#include "harness/backends/device.hpp"
+
+namespace opjudge::device {
+namespace {
+
+// cuCtxWaitEvent and cuCtxRecordEvent came with CUDA 12.5.
+using ContextEvent = CUresult (*)(CUcontext, CUevent);
+ContextEvent find(const char* name) { return reinterpret_cast<ContextEvent>(cuda::symbol(name)); }
+
+class Event {
+ public:
+  explicit Event(unsigned flags) { cuda::check(cudaEventCreateWithFlags(&event_, flags), "making an event"); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { cudaEventDestroy(event_); }
+
+  cudaEvent_t get() const { return event_; }
+
+ private:
+  cudaEvent_t event_ = nullptr;
+};
+
+}  // namespace
+
+struct ContextFence::State {
+  Event start{cudaEventDefault};
+  Event stop{cudaEventDefault};
+  Event everything{cudaEventDisableTiming};
+  ContextEvent wait_for = find("cuCtxWaitEvent");
+  ContextEvent record = find("cuCtxRecordEvent");
+  CUcontext context = nullptr;
+};
+
+ContextFence::ContextFence() : state_(std::make_unique<State>()) {
+  cuda::check(OPJUDGE_DRIVER(cuCtxGetCurrent)(&state_->context), "finding the context");
+}
+
+ContextFence::~ContextFence() = default;
+
+std::string ContextFence::method() {
+  return find("cuCtxRecordEvent") != nullptr ? "events, context fence" : "events, device synchronization";
+}
+
+Microseconds ContextFence::time(const std::function<void()>& call) {
+  const State& s = *state_;
+  const char* doing = "running the call";
+  cuda::check(cudaEventRecord(s.start.get(), nullptr), doing);
+  if (s.record != nullptr) {
+    cuda::check(s.wait_for(s.context, s.start.get()), doing);
+    call();
+    cuda::check(s.record(s.context, s.everything.get()), doing);
+    cuda::check(cudaStreamWaitEvent(nullptr, s.everything.get()), doing);
+  } else {
+    cuda::check(cudaEventSynchronize(s.start.get()), doing);
+    call();
+    cuda::check(cudaDeviceSynchronize(), doing);
+  }
+  cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
+  cuda::check(cudaDeviceSynchronize(), doing);
+  float milliseconds = 0;
+  cuda::check(cudaEventElapsedTime(&milliseconds, s.start.get(), s.stop.get()), doing);
+  return Microseconds{1000.0 * milliseconds};
+}
+
+}  // namespace opjudge::device

@@ -1,0 +1,85 @@
+// Choosing and opening an NVIDIA GPU.
+#include "harness/backends/device.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+#include "base/errors.hpp"
+#include "harness/backends/cuda/api.hpp"
+
+namespace opjudge {
+namespace {
+
+int chosen = 0;
+
+std::string uuid_text(const cudaUUID_t& uuid) {
+  const std::span<const unsigned char, 16> bytes(reinterpret_cast<const unsigned char*>(uuid.bytes), 16);
+  const auto part = [&](std::size_t first, std::size_t count) {
+    return fmt::format("{:02x}", fmt::join(bytes.subspan(first, count), ""));
+  };
+  return fmt::format("GPU-{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
+}
+
+int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  cuda::check(cudaDeviceGetAttribute(&value, which, chosen), "asking about the device");
+  return value;
+}
+
+}  // namespace
+
+int cuda::chosen_device() { return chosen; }
+
+namespace device {
+
+DeviceFacts choose(const std::string& which) {
+  cuda::required_symbol("cuInit");
+  int count = 0;
+  if (const cudaError_t result = cudaGetDeviceCount(&count); result != cudaSuccess) {
+    throw Unavailable(cudaGetErrorString(result));
+  }
+  for (chosen = 0; chosen < count; ++chosen) {
+    cudaDeviceProp device{};
+    cuda::check(cudaGetDeviceProperties(&device, chosen), "asking about the device");
+    const std::string uuid = uuid_text(device.uuid);
+    if (which != std::to_string(chosen) && which != uuid) continue;
+    // From Hopper on, the suffix unlocks instructions that only this very architecture has.
+    return {device.name, uuid, fmt::format("sm_{}{}{}", device.major, device.minor, device.major >= 9 ? "a" : ""),
+            Bytes{device.totalGlobalMem}, Bytes{static_cast<std::uint64_t>(device.l2CacheSize)}};
+  }
+  throw Unavailable(fmt::format("there is no CUDA device {}; this machine shows {}", which, count));
+}
+
+void open() {
+  cuda::check(cudaSetDevice(chosen), "opening the device");
+  cuda::check(cudaFree(nullptr), "opening the device");
+}
+
+std::string obstacle_to_sharing() {
+  if (attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
+    return "the GPU is in exclusive-process mode, which admits no runner beside the referee";
+  }
+  // CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers before CUDA 12.3 lack and their drivers refuse.
+  constexpr int mps_enabled = 133;
+  using Ask = CUresult (*)(int*, int, CUdevice);
+  int under_mps = 0;
+  reinterpret_cast<Ask>(cuda::required_symbol("cuDeviceGetAttribute"))(&under_mps, mps_enabled, chosen);
+  if (under_mps != 0) return "the GPU is under MPS, where a runner's fault would take the referee with it";
+  try {
+    create_mapping(1, Sharing::writable);
+  } catch (const Fault& fault) {
+    return fmt::format("the GPU cannot share memory between processes ({})", fault.what());
+  }
+  return "";
+}
+
+void synchronize() { cuda::check(cudaDeviceSynchronize(), "waiting for the device"); }
+
+std::string take_last_error() {
+  const cudaError_t error = cudaGetLastError();
+  return error == cudaSuccess ? "" : fmt::format("CUDA's last error was \"{}\"", cudaGetErrorString(error));
+}
+
+}  // namespace device
+}  // namespace opjudge

@@ -1,0 +1,60 @@
+// What a back end supplies to both its referee and its runner. Each of those programs links exactly one back end.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "base/descriptor.hpp"
+#include "harness/backends/facts.hpp"
+
+namespace opjudge::device {
+
+// The device reported an error, such as an illegal address in a kernel.
+class Fault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Chooses this process's device by its number or identity. Throws Unavailable.
+DeviceFacts choose(const std::string& which);
+// Makes the chosen device ready for work, which is the slow part.
+void open();
+// Why a second process cannot use the device beside this one; empty if it can.
+std::string obstacle_to_sharing();
+
+void synchronize();
+// Takes the last error that did not harm the device, such as a refused launch; empty if there is none.
+std::string take_last_error();
+
+// Times a call with all the work that it starts on the device, on whatever stream.
+class ContextFence {
+ public:
+  ContextFence();
+  ContextFence(const ContextFence&) = delete;
+  ContextFence& operator=(const ContextFence&) = delete;
+  ~ContextFence();
+
+  static std::string method();
+  Microseconds time(const std::function<void()>& call);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+enum class Sharing : unsigned char { none, read_only, writable };
+
+// Device memory with nothing mapped on either side of it.
+struct Mapping {
+  std::shared_ptr<std::byte> memory;
+  std::size_t size = 0;
+  Descriptor descriptor;  // lets another process import it
+};
+
+Mapping create_mapping(std::size_t at_least, Sharing sharing);
+Mapping import_mapping(const Descriptor& descriptor, std::size_t size, Sharing sharing);
+
+}  // namespace opjudge::device

@@ -1,0 +1,18 @@
+// What the rest of opjudge knows about a device.
+#pragma once
+
+#include <string>
+
+#include "base/quantity.hpp"
+
+namespace opjudge {
+
+struct DeviceFacts {
+  std::string name;
+  std::string identity;      // a GPU's UUID; finds the same device from another process
+  std::string architecture;  // what to compile for
+  Bytes memory{};
+  Bytes cache{};  // the last level
+};
+
+}  // namespace opjudge

@@ -1,0 +1,141 @@
+// Judges compiled entries on one device.
+#include "harness/batch/judge.hpp"
+
+#include <fmt/format.h>
+#include <sys/random.h>
+
+#include <charconv>
+
+#include "base/sha256.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+// Changes whenever times from before and after the change cannot be compared.
+constexpr int method_version = 1;
+
+std::string fresh_seed() {
+  std::array<unsigned char, 16> bytes{};
+  if (getrandom(bytes.data(), bytes.size(), 0) != static_cast<ssize_t>(bytes.size())) throw_errno("cannot draw a seed");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+Limits reference_limits() {
+  Limits limits;
+  limits.call_time = Seconds{600};
+  limits.variant_time = Seconds{24 * 3600};
+  limits.memory = mebibytes(std::uint64_t{1} << 24U);
+  return limits;
+}
+
+}  // namespace
+
+Judge::Judge(const std::string& backend, int device) try
+    : referee_(backend, device), toolchain_(find_toolchain(backend, referee_.facts().architecture)) {
+} catch (const Unavailable& cause) {
+  throw Unavailable(fmt::format("the {} back end is not usable: {}", backend, cause.what()));
+}
+
+void Judge::require_sharing() {
+  if (const std::string obstacle = referee_.obstacle_to_sharing(); !obstacle.empty()) {
+    throw Unavailable(obstacle + "; `opjudge run --direct` works there, unranked");
+  }
+}
+
+std::string Judge::rules(const Event& event, const JudgeSettings& settings) const {
+  const std::string method = fmt::format("{} {} {} {}", method_version, referee_.timing(), static_cast<int>(settings.mode), settings.direct);
+  return rules_hash(event, backend(), method);
+}
+
+fs::path Judge::reference_object(const Operator& op) const { return layout::backend(backend()) / (op.name + ".reference.so"); }
+
+Judged Judge::judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
+                    const JudgeSettings& settings, const ProgressListener& listener) {
+  const Operator& op = *event.op;
+  Judged judged{.entry = {.team = team,
+                          .operator_name = op.name,
+                          .backend = backend(),
+                          .device = printable(facts().name),
+                          .unit = op.unit,
+                          .file = compiled.file,
+                          .sha256 = compiled.sha256,
+                          .implementation = "CUSTOM_IMPL",
+                          .rules = rules(event, settings),
+                          .seed = settings.seed.empty() ? fresh_seed() : settings.seed,
+                          .timing = referee_.timing()},
+                .compile_log = compiled.log};
+  Entry& entry = judged.entry;
+  if (settings.direct) entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
+
+  for (const std::string& variant : event.variants) {
+    const auto done = static_cast<double>(entry.variants.size());
+    const auto& [ruling, object] = compiled.variants.at(variant);
+    const bool wanted = settings.only_variants.empty() || contains(settings.only_variants, variant);
+    if (!wanted || !ruling.accepted()) {
+      entry.variants.push_back({variant, wanted ? ruling : Ruling{Verdict::skipped, "It was left out by --variant."}});
+      continue;
+    }
+    const bool with_unranked = settings.mode != Mode::performance;
+    const Job job{.plugin = layout::backend(backend()) / (op.name + ".plugin.so"),
+                  .object = object,
+                  .reference_object = reference_object(op),
+                  .variant = variant,
+                  .seed = entry.seed,
+                  .unranked = with_unranked ? cases_for(event.unranked, backend(), variant) : std::vector<Case>{},
+                  .ranked = cases_for(event.ranked, backend(), variant),
+                  .datasets = with_unranked ? event.datasets : Strings{},
+                  .limits = limits,
+                  .timed = settings.mode != Mode::correctness,
+                  .direct = settings.direct};
+    Outcome outcome = referee_.judge(job, [&](const Progress& progress) {
+      listener({(done + progress.fraction) / static_cast<double>(event.variants.size()), progress.label});
+    });
+    if (outcome.implementation == "DEFAULT_REF_IMPL") entry.implementation = outcome.implementation;
+    for (const std::string& warning : outcome.warnings) {
+      entry.warnings.push_back(event.variants.size() > 1 ? variant + ": " + warning : warning);
+    }
+    judged.run_log += printable(outcome.output, true);
+    entry.variants.push_back(std::move(outcome.result));
+  }
+  entry.ruling = overall_ruling(entry.variants);
+  return judged;
+}
+
+Judged Judge::judge_reference(const Event& event, const JudgeSettings& settings, const ProgressListener& listener) {
+  const std::string file = event.op->name + toolchain_.extension;
+  Compiled compiled = alike_for_all(event, file, {{}, reference_object(*event.op)});
+  compiled.sha256 = sha256_hex(read_if_present(layout::share() / "reference" / file));
+  Judged judged = judge(std::string(reference_team), event, compiled, reference_limits(), settings, listener);
+  add_reference_times(judged.entry, judged.entry);
+  return judged;
+}
+
+Entry skipped_entry(const std::string& team, const Event& event, const fs::path& file, const std::string& backend,
+                    const std::string& cause) {
+  Entry entry{.team = team,
+              .operator_name = event.op->name,
+              .backend = backend,
+              .device = "no " + backend + " device",
+              .unit = event.op->unit,
+              .file = printable(decode(file.filename().string())),
+              .implementation = "CUSTOM_IMPL",
+              .ruling = {Verdict::skipped, "On this machine " + printable(cause) + "."}};
+  for (const std::string& variant : event.variants) entry.variants.push_back({variant, entry.ruling});
+  return entry;
+}
+
+std::string parse_seed(std::string_view text) {
+  const std::string digits = lowercase(trim(text));
+  if (digits.size() == 32 && digits.find_first_not_of("0123456789abcdef") == digits.npos) return digits;
+  const bool hexadecimal = digits.starts_with("0x");
+  const char* end = digits.data() + digits.size();
+  std::uint64_t number = 0;
+  const auto [rest, error] = std::from_chars(digits.data() + (hexadecimal ? 2 : 0), end, number, hexadecimal ? 16 : 10);
+  if (error != std::errc{} || rest != end) {
+    throw InputError(fmt::format("'{}' is neither a whole number nor the 32 hexadecimal digits of an entry's seed", shorten(text, 40)));
+  }
+  return fmt::format("{:032x}", number);
+}
+
+}  // namespace opjudge

@@ -1,0 +1,58 @@
+// Judges compiled entries on one device.
+#pragma once
+
+#include <string>
+
+#include "harness/batch/referee_link.hpp"
+#include "harness/compile/submission.hpp"
+
+namespace opjudge {
+
+enum class Mode : unsigned char { all, correctness, performance };
+
+struct JudgeSettings {
+  Mode mode = Mode::all;
+  bool direct = false;
+  std::string seed;      // empty for a fresh one for each entry
+  Strings only_variants;  // empty for all
+};
+
+struct Judged {
+  Entry entry;
+  std::string compile_log;
+  std::string run_log;
+};
+
+class Judge {
+ public:
+  // Throws Unavailable, with the back end's name and the cause, if the device or its compiler is missing.
+  Judge(const std::string& backend, int device);
+
+  const std::string& backend() const { return referee_.backend(); }
+  const DeviceFacts& facts() const { return referee_.facts(); }
+  const Toolchain& toolchain() const { return toolchain_; }
+
+  // Throws Unavailable unless a runner can work beside the referee.
+  void require_sharing();
+
+  Judged judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
+               const JudgeSettings& settings, const ProgressListener& listener);
+  // The default implementation, which no limit of a contest's binds.
+  Judged judge_reference(const Event& event, const JudgeSettings& settings, const ProgressListener& listener);
+
+  std::string rules(const Event& event, const JudgeSettings& settings) const;
+  fs::path reference_object(const Operator& op) const;
+
+ private:
+  RefereeLink referee_;
+  const Toolchain& toolchain_;
+};
+
+// An entry with no measurements, for a file that this machine cannot run.
+Entry skipped_entry(const std::string& team, const Event& event, const fs::path& file, const std::string& backend,
+                    const std::string& cause);
+
+// 32 hexadecimal digits, from those or from a number. Throws InputError.
+std::string parse_seed(std::string_view text);
+
+}  // namespace opjudge

@@ -1,0 +1,86 @@
+// opjudge's end of one referee, and so of one device.
+#include "harness/batch/referee_link.hpp"
+
+#include <fmt/format.h>
+#include <sys/socket.h>
+
+#include <csignal>
+
+#include "base/errors.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+// The user's own, so that debuggers and profilers reach the referee, but with nothing in it left to spin.
+Strings referee_environment() {
+  Strings variables = whole_environment();
+  std::erase_if(variables, [](const std::string& variable) { return variable.starts_with("OMP_") || variable.starts_with("GOMP_"); });
+  variables.insert(variables.begin(), {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4"});
+  return variables;
+}
+
+}  // namespace
+
+RefereeLink::RefereeLink(std::string backend, int device) : backend_(std::move(backend)) { start(std::to_string(device)); }
+
+void RefereeLink::start(const std::string& which) {
+  const fs::path program = layout::backend(backend_) / "referee";
+  if (!fs::exists(program)) throw Unavailable("this opjudge was built without it");
+  auto [ours, theirs] = make_socket_pair(SOCK_STREAM);
+  process_ = std::make_unique<Child>(Command{{program, which}, referee_environment(), {}, {STDERR_FILENO, STDERR_FILENO, theirs.get()}});
+  theirs.close();
+  opened_.reset();
+  const std::optional<Message> message = channel_.emplace(std::move(ours)).receive();
+  if (!message) throw Unavailable("its referee " + process_->wait_for(Seconds{5}).value_or(Ending{}).describe());
+  if (const auto* failure = std::get_if<Outcome>(&*message)) throw Unavailable(failure->result.ruling.reason);
+  const auto& hello = std::get<Hello>(*message);
+  if (!hello.unavailable.empty()) throw Unavailable(hello.unavailable);
+  hello_ = hello;
+}
+
+std::string RefereeLink::obstacle_to_sharing() {
+  if (!process_) start(hello_.facts.identity);
+  if (opened_) return opened_->obstacle_to_sharing;
+  const std::optional<Message> message = channel_.value().receive();
+  if (!message || !std::holds_alternative<Opened>(*message)) {
+    process_.reset();
+    throw Unavailable(message ? std::get<Outcome>(*message).result.ruling.reason : "the referee died while opening the device");
+  }
+  return opened_.emplace(std::get<Opened>(*message)).obstacle_to_sharing;
+}
+
+Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
+  Outcome outcome;
+  try {
+    obstacle_to_sharing();
+    channel_.value().send(job);
+    std::string label;
+    std::optional<Message> message;
+    while ((message = channel_.value().receive()) && std::holds_alternative<Progress>(*message)) {
+      label = std::get<Progress>(*message).label;
+      listener(std::get<Progress>(*message));
+    }
+    outcome = message ? std::get<Outcome>(*message) : Outcome{.result = {.ruling = explain_silence(job, label)}};
+  } catch (const Unavailable& cause) {
+    outcome.result.ruling = {Verdict::judge_error, cause.what()};
+  }
+  Ruling& ruling = outcome.result.ruling;
+  outcome.result.variant = job.variant;
+  if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
+  if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed())) process_.reset();
+  return outcome;
+}
+
+// With --direct the submission shares the referee's process, so that process's death is the submission's.
+Ruling RefereeLink::explain_silence(const Job& job, const std::string& last_label) {
+  const Ending ending = process_->wait_for(Seconds{5}).value_or(Ending{true, SIGKILL});
+  if (!job.direct || last_label.empty()) return {Verdict::judge_error, "the referee " + ending.describe()};
+  const std::string place = fmt::format("At {} (seed {}), it ", last_label, job.seed);
+  if (ending.signalled && ending.code == SIGALRM) {
+    return {Verdict::time_limit, place + "did not finish within the limit of " + format_duration(job.limits.call_time) + "."};
+  }
+  return {Verdict::runtime_error, place + ending.describe() + "."};
+}
+
+}  // namespace opjudge

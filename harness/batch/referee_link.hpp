@@ -1,0 +1,42 @@
+// opjudge's end of one referee, and so of one device.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/process/child.hpp"
+#include "harness/referee/protocol.hpp"
+
+namespace opjudge {
+
+using ProgressListener = std::function<void(const Progress&)>;
+
+class RefereeLink {
+ public:
+  // Throws Unavailable if this machine has no such back end or device.
+  RefereeLink(std::string backend, int device);
+
+  const std::string& backend() const { return backend_; }
+  const DeviceFacts& facts() const { return hello_.facts; }
+  const std::string& timing() const { return hello_.timing; }
+
+  // Waits until the device is open. Why only --direct can work on it; empty if nothing is in the way.
+  std::string obstacle_to_sharing();
+
+  // A referee that fails gives `judge_error`, and is replaced for the next job.
+  Outcome judge(const Job& job, const ProgressListener& listener);
+
+ private:
+  void start(const std::string& which);
+  Ruling explain_silence(const Job& job, const std::string& last_label);
+
+  std::string backend_;
+  Hello hello_;
+  std::optional<Opened> opened_;
+  std::optional<Channel> channel_;
+  std::unique_ptr<Child> process_;
+};
+
+}  // namespace opjudge

@@ -1,0 +1,4 @@
+// MACA's half-precision header.
+#pragma once
+
+#include <cuda_fp16.h>

@@ -1,0 +1,4 @@
+// Another name for MACA's runtime.
+#pragma once
+
+#include "mc_runtime.h"

@@ -1,0 +1,116 @@
+// Compiles a translation unit into a shared object, unless an equal one has been compiled before.
+//
+// What is known before compiling makes the key. Under it a manifest lists the other files that the compiler read,
+// with their digests, and the object is named by the manifest's own digest. So the two always agree.
+#include "harness/compile/object_cache.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "base/errors.hpp"
+#include "base/sha256.hpp"
+#include "harness/layout.hpp"
+#include "harness/process/capture.hpp"
+
+namespace opjudge {
+namespace {
+
+// Hundreds of entries include the same system headers.
+std::string digest_of(const fs::path& file) {
+  static std::mutex mutex;
+  static std::map<std::string, std::pair<fs::file_time_type, std::string>> known;
+  std::error_code absent;
+  const fs::file_time_type changed = fs::last_write_time(file, absent);
+  const std::scoped_lock lock(mutex);
+  auto& [when, digest] = known[file.native()];
+  if (digest.empty() || when != changed) digest = sha256_hex(read_if_present(file));
+  when = changed;
+  return digest;
+}
+
+fs::path resolve(const Unit& unit, const fs::path& listed) {
+  const auto link = unit.links.find(*listed.begin());
+  return link == unit.links.end() ? listed : link->second / listed.lexically_relative(link->first);
+}
+
+// The prerequisites of a rule for make.
+Strings read_dependencies(const std::string& rule) {
+  Strings files(1);
+  for (std::size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
+    const std::string_view pair = std::string_view(rule).substr(i, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      files.back() += rule[++i];
+    } else if (pair == "\\\n" || rule[i] == ' ' || rule[i] == '\n') {
+      files.emplace_back();
+    } else {
+      files.back() += rule[i];
+    }
+  }
+  std::erase(files, "");
+  return files;
+}
+
+std::string manifest_of(const Unit& unit, const Strings& files) {
+  std::string manifest;
+  for (const std::string& file : files) {
+    const fs::path listed(file);
+    if (listed.is_absolute() || unit.links.contains(*listed.begin())) manifest += digest_of(resolve(unit, listed)) + " " + file + "\n";
+  }
+  return manifest;
+}
+
+Strings files_in(const std::string& manifest) {
+  Strings files;
+  for (const std::string& line : split(manifest, '\n')) {
+    if (line.size() > 65) files.push_back(line.substr(65));
+  }
+  return files;
+}
+
+void stage(const Unit& unit, const fs::path& folder) {
+  write_atomically(folder / ("unit" + unit.toolchain.extension), unit.text);
+  for (const auto& [path, content] : unit.sources.headers) write_atomically(folder / "team" / path, content);
+  write_atomically(folder / staged_main, unit.sources.text);
+  for (const auto& [name, target] : unit.links) fs::create_directory_symlink(target, folder / name);
+  fs::create_directory(folder / "tmp");
+}
+
+Strings command_line(const Unit& unit) {
+  Strings arguments{unit.toolchain.compiler};
+  const Strings files{"-MD", "-MF", "unit.d", "-o", "unit.so", "unit" + unit.toolchain.extension};
+  for (const Strings* part : {&unit.toolchain.flags, &files, &unit.flags, &unit.toolchain.libraries}) {
+    arguments.insert(arguments.end(), part->begin(), part->end());
+  }
+  return arguments;
+}
+
+}  // namespace
+
+Built build_object(const Unit& unit, const Limits& limits) {
+  const Strings arguments = command_line(unit);
+  const std::string key = sha256_of_parts({unit.toolchain.identity, sha256_of_parts(arguments), unit.text, unit.sources.digest()});
+  const fs::path objects = layout::cache() / "objects";
+  const fs::path manifest_file = objects / (key + ".manifest");
+  const auto stored = [&](const std::string& manifest, const char* extension) {
+    return objects / (sha256_of_parts({key, manifest}) + extension);
+  };
+  if (const std::string old = read_if_present(manifest_file); !old.empty()) {
+    const std::string now = manifest_of(unit, files_in(old));
+    if (fs::exists(stored(now, ".so"))) return {stored(now, ".so"), read_if_present(stored(now, ".log")), "", true};
+  }
+
+  const TemporaryFolder folder(layout::cache() / "work");
+  stage(unit, folder.path());
+  const Captured run = run_captured({arguments, unit.toolchain.environment, folder.path(), {}}, limits.compile_time, count_of(limits.output));
+  if (!run.ending) return {{}, run.output, "did not finish within the limit of " + format_duration(limits.compile_time)};
+  if (!run.succeeded()) return {{}, run.output, ""};
+
+  const std::string manifest = manifest_of(unit, read_dependencies(read_file(folder.path() / "unit.d")));
+  write_atomically(stored(manifest, ".log"), run.output);
+  fs::rename(folder.path() / "unit.so", stored(manifest, ".so"));
+  write_atomically(manifest_file, manifest);
+  return {stored(manifest, ".so"), run.output, ""};
+}
+
+}  // namespace opjudge

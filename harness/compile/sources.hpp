@@ -1,0 +1,25 @@
+// A submission's text: its file, and whatever that includes from its own folder.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/files.hpp"
+#include "base/quantity.hpp"
+
+namespace opjudge {
+
+struct Sources {
+  std::string name;    // of the main file, printable
+  std::string sha256;  // of its bytes as they are stored
+  std::string text;    // as UTF-8
+  std::map<std::string, std::string> headers;  // by path from the folder, spelled as they were included
+
+  std::string digest() const;  // of all the text
+};
+
+// Only these files reach the compiler. A link that leads out of the folder is refused. Throws InputError with a
+// reason for the contestant.
+Sources collect_sources(const fs::path& file, Bytes limit);
+
+}  // namespace opjudge

@@ -1,0 +1,90 @@
+// Compiles a submission behind its operator's adapter.
+#include "harness/compile/submission.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/compile/diagnostics.hpp"
+#include "harness/compile/object_cache.hpp"
+#include "harness/contest/tree.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+std::string on_one_line(const std::string& text) {
+  Strings words;
+  for (const std::string& line : split(text, '\n')) words.emplace_back(trim(line.substr(0, line.find("//"))));
+  std::erase(words, "");
+  return join(words, " ");
+}
+
+class Attempts {
+ public:
+  Attempts(const fs::path& file, const Sources& sources, const Operator& op, const Toolchain& toolchain, const Limits& limits)
+      : sources_(sources), op_(op), toolchain_(toolchain), limits_(limits) {
+    flags_ = {"-Iopjudge/include", "-Iteam", "-Iteam/utils"};
+    if (language_of(file)->extension == ".maca") flags_.insert(flags_.end(), {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
+  }
+
+  // With no variants, this only asks whether the file compiles by itself.
+  Built build(const Strings& variants) const {
+    std::string text = fmt::format("#include \"operator/adapter.hpp\"\n#include \"{}\"\n", staged_main);
+    if (!variants.empty()) {
+      text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op_.class_name, join(variants, ", opjudge::variants::"));
+    }
+    return build_object({toolchain_, sources_, text, flags_, {{"opjudge", layout::share()}, {"operator", op_.folder}}}, limits_);
+  }
+
+  CompiledVariant judge(const Built& built, bool one_of_several) const {
+    if (!built.object.empty()) return {{}, built.object};
+    if (!built.stopped.empty()) return {{Verdict::compile_error, fmt::format("Compiling {} {}.", sources_.name, built.stopped)}};
+    const auto [kind, message] = diagnose(built.log, sources_.name);
+    if (kind == Diagnosis::Kind::own_error) return {{Verdict::compile_error, message}};
+    if (kind == Diagnosis::Kind::nothing_implemented && one_of_several) {
+      return {{Verdict::unsupported, "This variant is not implemented."}};
+    }
+    const std::string lack = kind == Diagnosis::Kind::no_such_class
+                                 ? "defines no such class template as " + op_.class_name + " in the global namespace"
+                                 : "has no public method of " + op_.class_name + " that takes the judge's call";
+    return {{Verdict::compile_error, fmt::format("{} {}. Expected: {}", sources_.name, lack, on_one_line(op_.interface))}};
+  }
+
+ private:
+  const Sources& sources_;
+  const Operator& op_;
+  const Toolchain& toolchain_;
+  const Limits& limits_;
+  Strings flags_;
+};
+
+}  // namespace
+
+Compiled alike_for_all(const Event& event, std::string file, const CompiledVariant& variant) {
+  Compiled compiled{.file = std::move(file)};
+  for (const std::string& name : event.variants) compiled.variants[name] = variant;
+  return compiled;
+}
+
+Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain, const Limits& limits) {
+  Sources sources;
+  try {
+    sources = collect_sources(file, limits.source_size);
+  } catch (const InputError& refusal) {
+    return alike_for_all(event, printable(decode(file.filename().string())), {{Verdict::compile_error, printable(refusal.what())}});
+  }
+  const Attempts attempts(file, sources, *event.op, toolchain, limits);
+  const Built together = attempts.build(event.variants);
+  Compiled compiled = alike_for_all(event, sources.name, attempts.judge(together, false));
+  compiled.sha256 = sources.sha256;
+  compiled.log = restore_names(together.log, sources.name);
+
+  // An error may belong to one variant's instantiation, and then it must not sink the others.
+  const bool worth_singling = together.object.empty() && together.stopped.empty() && event.variants.size() > 1 &&
+                              diagnose(together.log, sources.name).kind == Diagnosis::Kind::own_error;
+  if (worth_singling && !attempts.build({}).object.empty()) {
+    for (auto& [name, variant] : compiled.variants) variant = attempts.judge(attempts.build({name}), true);
+  }
+  return compiled;
+}
+
+}  // namespace opjudge

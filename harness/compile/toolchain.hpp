@@ -1,0 +1,24 @@
+// A back end's compiler, and how it is called.
+#pragma once
+
+#include <string>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace opjudge {
+
+struct Toolchain {
+  std::string backend;
+  fs::path compiler;
+  std::string identity;   // its version, and what the architecture resolves to on this machine
+  std::string extension;  // of a file that it compiles
+  Strings flags;
+  Strings libraries;  // follow the source; only those that are used get linked
+  Strings environment;
+};
+
+// Throws Unavailable if the compiler is missing or does not work. Each is looked for once.
+const Toolchain& find_toolchain(const std::string& backend, const std::string& architecture);
+
+}  // namespace opjudge

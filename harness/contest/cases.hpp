@@ -1,0 +1,27 @@
+// Reads lists of cases, in which every list of values multiplies out.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "harness/contest/operator.hpp"
+
+namespace opjudge {
+
+inline constexpr std::size_t most_cases = 2000;  // of one operator
+
+struct ListedCase {
+  Case subject;
+  Strings backends;  // empty for all
+  Strings variants;  // empty for all
+
+  friend bool operator==(const ListedCase&, const ListedCase&) = default;
+};
+
+// A row that names no dataset gets each of `default_datasets`, and one that omits a choice gets every choice.
+std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets);
+
+// Those that apply, in order and each once.
+std::vector<Case> cases_for(const std::vector<ListedCase>& cases, const std::string& backend, const std::string& variant);
+
+}  // namespace opjudge

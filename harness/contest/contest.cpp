@@ -1,0 +1,146 @@
+// Reads contest files, of which the suites are three.
+#include "harness/contest/contest.hpp"
+
+#include <fmt/format.h>
+
+#include "base/sha256.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
+  const YamlNode file = load_yaml(layout::share() / "suites" / (suite + ".yaml"));
+  return read_cases(file.at("operators").at(op.name).at("cases"), op, {datasets.front()});
+}
+
+Event plain_event(const Operator& op, const std::string& suite, const Strings& datasets) {
+  Event event{.op = &op, .variants = op.variants, .datasets = datasets};
+  event.ranked = suite_cases(op, suite, datasets);
+  event.unranked = read_cases(op.unranked, op, datasets);
+  std::erase_if(event.unranked, [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
+  return event;
+}
+
+// The chosen names in the order of `known`, so that the order in a file changes nothing.
+Strings read_subset(const YamlNode& node, const char* what, const Strings& known) {
+  const Strings chosen = node.choices(what, known);
+  if (chosen.empty()) node.fail(fmt::format("'{}' must name at least one {}", node.key, what));
+  Strings subset = known;
+  std::erase_if(subset, [&](const std::string& name) { return !contains(chosen, name); });
+  return subset;
+}
+
+Event read_event(const YamlNode& node, const Operator& op, const std::string& suite, bool keep_cases) {
+  node.allow_keys({"weight", "variants", "cases", "datasets"});
+  const YamlNode* datasets = node.find("datasets");
+  Event event = plain_event(op, suite, datasets != nullptr ? read_subset(*datasets, "dataset", op.all_datasets()) : op.datasets);
+  if (const YamlNode* weight = node.find("weight")) event.weight = weight->parse(parse_number);
+  if (const YamlNode* variants = node.find("variants")) event.variants = read_subset(*variants, "variant", op.variants);
+  if (const YamlNode* cases = node.find("cases")) {
+    std::vector<ListedCase> own = read_cases(*cases, op, {event.datasets.front()});
+    if (keep_cases) event.ranked = std::move(own);
+  }
+  return event;
+}
+
+Limits read_limits(const YamlNode& node) {
+  node.allow_keys({"call_time", "variant_time", "compile_time", "memory", "output", "source_size"});
+  Limits limits;
+  const auto read = [&](const char* key, auto& field, auto parser) {
+    if (const YamlNode* value = node.find(key)) field = value->parse(parser);
+  };
+  read("call_time", limits.call_time, parse_duration);
+  read("variant_time", limits.variant_time, parse_duration);
+  read("compile_time", limits.compile_time, parse_duration);
+  read("memory", limits.memory, parse_memory_limit);
+  read("output", limits.output, parse_bytes);
+  read("source_size", limits.source_size, parse_bytes);
+  return limits;
+}
+
+Points read_points(const YamlNode& node) {
+  const std::string word = node.choice("kind of points", {"floor", "best", "reference"});
+  return word == "floor" ? Points::floor : word == "best" ? Points::best : Points::reference;
+}
+
+std::string read_architecture(const YamlNode& node) {
+  const std::string name = lowercase(trim(node.scalar()));
+  const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
+  if (!plain || !(name.starts_with("sm_") || name.starts_with("gfx"))) node.fail("'arch' must be like sm_90a or gfx90a");
+  return name;
+}
+
+// `operators` is a map of names to rules, or only the names.
+std::vector<Event> read_events(const YamlNode& operators, const Catalogue& catalogue, const std::string& suite, bool keep_cases) {
+  std::vector<Event> events;
+  if (operators.kind != YamlNode::Kind::map) {
+    for (const std::string& name : operators.choices("operator", catalogue.names())) {
+      events.push_back(plain_event(catalogue.at(name), suite, catalogue.at(name).datasets));
+    }
+  } else {
+    for (const YamlNode& node : operators.entries()) {
+      const Operator* op = catalogue.find(node.key);
+      if (op == nullptr) node.fail(unknown_name("operator", node.key, catalogue.names()));
+      events.push_back(read_event(node, *op, suite, keep_cases));
+    }
+  }
+  if (events.empty()) operators.fail("'operators' lists none, so there is nothing to judge");
+  return events;
+}
+
+}  // namespace
+
+Bytes parse_memory_limit(std::string_view text) {
+  const Bytes bytes = parse_bytes(text);
+  if (bytes < mebibytes(1)) throw InputError(fmt::format("'{}' is under 1 MiB; give a unit, as in 16Gi", text));
+  return bytes;
+}
+
+const Event* Contest::find(std::string_view operator_name) const {
+  const auto found = std::ranges::find_if(events, [&](const Event& event) { return event.op->name == operator_name; });
+  return found == events.end() ? nullptr : &*found;
+}
+
+RankingRules Contest::ranking_rules() const {
+  RankingRules rules{points, guests, {}};
+  for (const Event& event : events) rules.operators[event.op->name] = {event.weight, event.variants.size()};
+  return rules;
+}
+
+Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
+  Contest contest{.name = suite};
+  for (const Operator& op : catalogue.all()) contest.events.push_back(plain_event(op, suite, op.datasets));
+  return contest;
+}
+
+Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite) {
+  const YamlNode root = load_yaml(file);
+  check_format(root);
+  root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operators"});
+  const YamlNode* extends = root.find("extends");
+  const std::string base = extends != nullptr ? extends->choice("suite", suite_names) : "contest";
+
+  Contest contest{.name = printable(decode(file.stem().string()))};
+  if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
+  if (const YamlNode* backends = root.find("backends")) contest.backends = read_subset(*backends, "back end", backend_names);
+  if (const YamlNode* architecture = root.find("arch")) contest.architecture = read_architecture(*architecture);
+  if (const YamlNode* points = root.find("points")) contest.points = read_points(*points);
+  if (const YamlNode* guests = root.find("guests")) contest.guests = guests->scalars();
+  if (const YamlNode* limits = root.find("limits")) contest.limits = read_limits(*limits);
+  contest.events = read_events(root.at("operators"), catalogue, suite.empty() ? base : suite, suite.empty());
+  return contest;
+}
+
+std::string rules_hash(const Event& event, const std::string& backend, const std::string& method) {
+  Strings parts{method, event.op->name, join(event.datasets)};
+  for (const std::string& variant : event.variants) {
+    for (const auto* cases : {&event.ranked, &event.unranked}) {
+      parts.push_back(variant);
+      for (const Case& subject : cases_for(*cases, backend, variant)) parts.push_back(subject.label());
+    }
+  }
+  return sha256_of_parts(parts).substr(0, 16);
+}
+
+}  // namespace opjudge

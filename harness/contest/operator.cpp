@@ -1,0 +1,111 @@
+// Reads operator.yaml.
+#include "harness/contest/operator.hpp"
+
+#include <opjudge/call.hpp>
+
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+// Names from this file end up in C++ source and as keys of entries.
+std::string identifier(const YamlNode& place, const std::string& text) {
+  const auto word_character = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
+  if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) != 0 || !std::ranges::all_of(text, word_character)) {
+    place.fail("'" + shorten(text, 80) + "' must be made of letters, digits and underscores, and not begin with a digit");
+  }
+  return text;
+}
+
+Strings identifiers(const YamlNode& list) {
+  Strings names;
+  for (const YamlNode* item : list.items()) {
+    if (contains(names, item->scalar())) item->fail("'" + item->text + "' is repeated");
+    names.push_back(identifier(*item, item->scalar()));
+  }
+  if (names.empty()) list.fail("'" + list.key + "' must name at least one");
+  return names;
+}
+
+std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
+  const Strings taken{"dataset", "backends", "variants", "time_us", "reference_us", "floor_us", "throughput", "samples", "noise"};
+  std::vector<ParameterSpec> parameters;
+  Strings sizes;
+  for (const YamlNode& node : map.entries()) {
+    if (contains(taken, node.key)) node.fail("a parameter cannot be named '" + node.key + "'");
+    ParameterSpec& parameter = parameters.emplace_back(ParameterSpec{identifier(node, node.key)});
+    if (node.kind == YamlNode::Kind::list) {
+      parameter.choices = identifiers(node);
+      continue;
+    }
+    if (node.kind == YamlNode::Kind::map) {
+      node.allow_keys({"at_most"});
+      parameter.at_most = node.at("at_most").choice("earlier size", sizes);
+    } else {
+      node.choice("kind of parameter", {"size"});
+    }
+    sizes.push_back(node.key);
+  }
+  if (parameters.empty() || parameters.size() > max_arguments) map.fail("an operator has 1 to 8 parameters");
+  return parameters;
+}
+
+Operator read_operator(const fs::path& folder) {
+  const YamlNode root = load_yaml(folder / "operator.yaml");
+  check_format(root);
+  root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters", "datasets",
+                   "optional_datasets", "unranked"});
+  Operator result{.name = identifier(root, lowercase(folder.filename().string())),
+                  .folder = folder,
+                  .summary = root.at("summary").scalar(),
+                  .statement = root.at("statement").scalar(),
+                  .interface = root.at("interface").scalar(),
+                  .class_name = identifier(root.at("class"), root.at("class").scalar()),
+                  .unit = root.at("unit").scalar(),
+                  .variants = identifiers(root.at("variants")),
+                  .parameters = read_parameters(root.at("parameters")),
+                  .datasets = identifiers(root.at("datasets")),
+                  .unranked = root.at("unranked")};
+  if (const YamlNode* optional = root.find("optional_datasets")) result.optional_datasets = identifiers(*optional);
+  return result;
+}
+
+}  // namespace
+
+void check_format(const YamlNode& root) {
+  const YamlNode* format = root.find("format");
+  if (format != nullptr && trim(format->scalar()) != "1") {
+    format->fail("the file has format " + shorten(format->text, 20) + ", and this opjudge reads format 1");
+  }
+}
+
+Strings Operator::all_datasets() const {
+  Strings all = datasets;
+  all.insert(all.end(), optional_datasets.begin(), optional_datasets.end());
+  return all;
+}
+
+Catalogue::Catalogue() {
+  for (const fs::path& folder : visible_children(layout::share() / "operators")) {
+    operators_.emplace_back(read_operator(folder)).built_in = true;
+  }
+}
+
+Strings Catalogue::names() const {
+  Strings result;
+  for (const Operator& known : operators_) result.push_back(known.name);
+  return result;
+}
+
+const Operator* Catalogue::find(std::string_view name) const {
+  const auto found = std::ranges::find(operators_, lowercase(name), &Operator::name);
+  return found == operators_.end() ? nullptr : &*found;
+}
+
+const Operator& Catalogue::at(std::string_view name) const {
+  const Operator* found = find(name);
+  if (found == nullptr) throw InputError(unknown_name("operator", name, names()));
+  return *found;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,56 @@
+// An operator as its operator.yaml describes it, and the catalogue of all that are known.
+#pragma once
+
+#include <deque>
+#include <opjudge/case.hpp>
+#include <string>
+#include <vector>
+
+#include "base/yaml_input.hpp"
+
+namespace opjudge {
+
+inline const Strings backend_names{"cpu", "cuda", "hip"};
+inline const Strings suite_names{"smoke", "quick", "contest"};
+
+struct ParameterSpec {
+  std::string name;
+  Strings choices;      // empty for a size
+  std::string at_most;  // an earlier size that bounds this one; may be empty
+};
+
+struct Operator {
+  std::string name;
+  fs::path folder;
+  bool built_in = false;
+  std::string summary;
+  std::string statement;
+  std::string interface;
+  std::string class_name;
+  std::string unit;
+  Strings variants;
+  std::vector<ParameterSpec> parameters;
+  Strings datasets;           // enabled unless a contest says otherwise; the first is the default of a ranked case
+  Strings optional_datasets;  // off unless a contest names them
+  YamlNode unranked;          // cases, read against the datasets that a contest enables
+
+  Strings all_datasets() const;
+};
+
+class Catalogue {
+ public:
+  Catalogue();  // of the built-in operators
+
+  const std::deque<Operator>& all() const { return operators_; }
+  Strings names() const;
+  const Operator* find(std::string_view name) const;  // in any letter case
+  const Operator& at(std::string_view name) const;    // throws InputError with the nearest name
+
+ private:
+  std::deque<Operator> operators_;  // a deque, because contests point into it
+};
+
+// Fails unless the file's `format`, if it has one, is one that this opjudge reads.
+void check_format(const YamlNode& root);
+
+}  // namespace opjudge

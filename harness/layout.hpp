@@ -1,0 +1,14 @@
+// Where opjudge's own files are. All are found from the running program, so a build or an install can be moved.
+#pragma once
+
+#include <string>
+
+#include "base/files.hpp"
+
+namespace opjudge::layout {
+
+fs::path share();                              // operators, suites and headers
+fs::path backend(const std::string& backend);  // its referee, runner, plug-ins and defaults
+fs::path cache();                              // $OPJUDGE_CACHE, or opjudge under the XDG cache folder
+
+}  // namespace opjudge::layout

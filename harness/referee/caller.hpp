@@ -1,0 +1,44 @@
+// The referee's way to a submission: through a frozen runner, or with --direct in its own process.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "harness/referee/protocol.hpp"
+#include "harness/referee/workspace.hpp"
+#include "harness/runner/messages.hpp"
+
+namespace opjudge {
+
+struct Answer {
+  Ruling ruling;  // its reason is a clause, such as "it exited with status 0"
+  Microseconds time{};
+  std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
+};
+
+class Caller {
+ public:
+  virtual ~Caller() = default;
+
+  virtual Answer load() = 0;
+  virtual Answer call(const Call& call) = 0;
+  // Ends the submission, and returns what it printed.
+  virtual std::string finish() = 0;
+};
+
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace);
+std::unique_ptr<Caller> make_direct_caller(const Job& job);
+
+inline Answer answer_of(const Report& report) {
+  switch (report.kind) {
+    case Report::Kind::unsupported: return {{Verdict::unsupported, "it does not implement this variant"}};
+    case Report::Kind::failed: return {{Verdict::runtime_error, report.message()}};
+    case Report::Kind::out_of_memory: return {{Verdict::memory_limit, report.message()}};
+    default: return {{}, Microseconds{report.microseconds}, report.message()};
+  }
+}
+
+// Loading runs the submission's constructors, and also reads libraries that may be large.
+inline Seconds load_time_limit(const Limits& limits) { return limits.call_time + Seconds{2}; }
+
+}  // namespace opjudge

@@ -1,0 +1,102 @@
+// Checks the checker: on small cases, against both the default implementation and the plain CPU oracle.
+#include "harness/referee/cross_check.hpp"
+
+#include <map>
+
+#include "harness/referee/workspace.hpp"
+
+namespace opjudge {
+namespace {
+
+using HostBuffers = std::vector<std::vector<std::byte>>;
+
+[[noreturn]] void disagree(const Trial& trial, const std::string& how) {
+  throw std::runtime_error("the operator contradicts itself at " + trial.subject.label() + ": " + how);
+}
+
+// Kept for the referee's life, since a loaded object is never destroyed.
+LoadedObject* load_reference(const std::string& path, const std::string& variant) {
+  static auto& loaded = *new std::map<std::pair<std::string, std::string>, std::unique_ptr<LoadedObject>>;
+  if (path.empty()) return nullptr;
+  const auto [place, is_new] = loaded.try_emplace({path, variant});
+  if (is_new) {
+    auto object = std::make_unique<LoadedObject>();
+    const Report report = object->load(path, variant);
+    if (report.kind == Report::Kind::loaded) {
+      place->second = std::move(object);
+    } else if (report.kind != Report::Kind::unsupported) {
+      throw std::runtime_error("the default implementation failed: " + report.message());
+    }
+  }
+  return place->second.get();
+}
+
+HostBuffers outputs_of(const Plan& plan, const Trial& trial) {
+  HostBuffers outputs(plan.buffers.size());
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (plan.buffers[i].role == Role::input) continue;
+    outputs[i] = to_host(static_cast<const std::byte*>(trial.buffers[i]), plan.buffers[i].bytes);
+  }
+  return outputs;
+}
+
+HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& trial) {
+  Trial on_host = trial;
+  HostBuffers buffers(plan.buffers.size());
+  HostBuffers originals(plan.buffers.size());
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const bool in_place = plan.buffers[i].role == Role::in_place;
+    buffers[i] = to_host(static_cast<const std::byte*>(in_place ? trial.originals[i] : trial.buffers[i]), plan.buffers[i].bytes);
+    if (in_place) originals[i] = buffers[i];
+    if (plan.buffers[i].role == Role::output) std::ranges::fill(buffers[i], std::byte{0xa5});
+    on_host.buffers[i] = buffers[i].data();
+    on_host.originals[i] = originals[i].data();
+  }
+  task.oracle(on_host);
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    if (plan.buffers[i].role == Role::input) buffers[i].clear();
+  }
+  return buffers;
+}
+
+}  // namespace
+
+CrossCheck::CrossCheck(const Task& task, const std::string& reference_object, const std::string& variant)
+    : task_(task), reference_(load_reference(reference_object, variant)) {}
+
+bool CrossCheck::is_small(const Plan& plan) { return total_bytes(plan) <= (std::size_t{1} << 20U) && plan.work <= 10'000'000; }
+
+void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& finding) {
+  const HostBuffers truth = oracle_outputs(task_, plan, trial);
+  if (plan.exact && finding.wrong() == (outputs_of(plan, trial) == truth)) {
+    disagree(trial, finding.wrong() ? "its check refuses the oracle's answer: " + finding.mistake
+                                    : "its check accepts an answer that is not the oracle's");
+  }
+
+  // The same inputs, with outputs that the submission cannot reach.
+  Trial apart = trial;
+  std::vector<Scratch<std::byte>> storage;
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    if (plan.buffers[i].role != Role::input) apart.buffers[i] = storage.emplace_back(to_device(truth[i])).data();
+  }
+  if (!plan.exact || finding.wrong()) {
+    const Finding on_truth = task_.check(apart);
+    if (on_truth.wrong()) disagree(trial, "its check refuses the oracle's answer: " + on_truth.mistake);
+  }
+  if (reference_ == nullptr) return;
+
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    const std::size_t bytes = plan.buffers[i].bytes;
+    if (plan.buffers[i].role == Role::in_place) copy_bytes(apart.buffers[i], trial.originals[i], bytes);
+    if (plan.buffers[i].role == Role::output) copy_bytes(apart.buffers[i], std::vector(bytes, std::byte{0x5a}).data(), bytes);
+  }
+  if (const Report report = reference_->call(apart); report.kind != Report::Kind::done) {
+    disagree(trial, "its default implementation failed: " + report.message());
+  }
+  if (plan.exact && outputs_of(plan, apart) == truth) return;
+  const Finding on_default = task_.check(apart);
+  if (on_default.wrong()) disagree(trial, "its check refuses the default implementation's answer: " + on_default.mistake);
+  if (plan.exact) disagree(trial, "its default implementation and its oracle give different answers");
+}
+
+}  // namespace opjudge

@@ -1,0 +1,25 @@
+// Checks the checker: on small cases, against both the default implementation and the plain CPU oracle.
+#pragma once
+
+#include <opjudge/task.hpp>
+#include <string>
+
+#include "harness/runner/loaded_object.hpp"
+
+namespace opjudge {
+
+class CrossCheck {
+ public:
+  CrossCheck(const Task& task, const std::string& reference_object, const std::string& variant);
+
+  static bool is_small(const Plan& plan);
+
+  // Throws if the default, the oracle and the checker's finding on the trial's outputs do not all agree.
+  void confirm(const Plan& plan, const Trial& trial, const Finding& finding);
+
+ private:
+  const Task& task_;
+  LoadedObject* reference_;  // null if the operator has no default for this variant
+};
+
+}  // namespace opjudge

@@ -1,0 +1,22 @@
+// The least time that the device needs for a case, by rates measured on it.
+#pragma once
+
+#include <opjudge/task.hpp>
+
+#include "harness/referee/cache_evictor.hpp"
+
+namespace opjudge {
+
+class Floor {
+ public:
+  Floor(const DeviceFacts& facts, const CacheEvictor& evictor);
+
+  Microseconds of(const Plan& plan) const;
+
+ private:
+  Bytes cache_;
+  Microseconds launch_{};
+  double bytes_per_microsecond_ = 0;
+};
+
+}  // namespace opjudge

@@ -1,0 +1,132 @@
+// Calls a submission in a process of its own, which is stopped at all times but during a call.
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "harness/process/capture.hpp"
+#include "harness/referee/caller.hpp"
+
+namespace opjudge {
+namespace {
+
+using Kind = Report::Kind;
+
+Strings runner_environment() {
+  Strings variables = inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "OPENBLAS_CORETYPE"});
+  // An idle pool that spins takes a core from whatever is being timed.
+  variables.insert(variables.end(), {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8"});
+  return variables;
+}
+
+class FrozenRunner final : public Caller {
+ public:
+  FrozenRunner(const Job& job, const DeviceFacts& facts, const Workspace& workspace)
+      : limits_(job.limits),
+        workspace_(workspace),
+        socket_(make_socket_pair(SOCK_SEQPACKET)),
+        pipe_(make_pipe()),
+        log_(std::move(pipe_.first), count_of(limits_.output)),
+        process_({.arguments = {fs::read_symlink("/proc/self/exe").replace_filename("runner"), facts.identity, job.object, job.variant},
+                  .environment = runner_environment(),
+                  .folder = "/",
+                  .descriptors = {pipe_.second.get(), pipe_.second.get(), socket_.second.get()}}) {
+    socket_.second.close();
+    pipe_.second.close();
+    for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
+      const device::Mapping& mapping = workspace.mappings()[i];
+      const Grant grant{mapping.size, workspace.role(i) == Role::input ? 0U : 1U};
+      send_packet(socket_.first.get(), &grant, sizeof grant, mapping.descriptor.get());
+    }
+    const Grant end;
+    send_packet(socket_.first.get(), &end, sizeof end);
+    // No contestant's code has run yet, so a failure here is ours.
+    if (const Ruling start = await(Kind::ready, 0, Seconds{120}).ruling; !start.accepted()) {
+      throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.reason, finish()));
+    }
+  }
+
+  Answer load() override { return frozen(await(Kind::loaded, 0, load_time_limit(limits_))); }
+
+  Answer call(const Call& call) override {
+    Order order;
+    if (getrandom(&order.ticket, sizeof order.ticket, 0) < 0) throw std::runtime_error("the system has no entropy");
+    for (std::size_t i = 0; i < workspace_.mappings().size(); ++i) {
+      order.offsets[i] = static_cast<std::uint64_t>(static_cast<std::byte*>(call.buffers[i]) - workspace_.mappings()[i].memory.get());
+    }
+    std::ranges::copy(call.parameters, order.parameters.begin());
+    std::ranges::copy(call.scalars, order.scalars.begin());
+    if (!send_packet(socket_.first.get(), &order, sizeof order)) return gone();
+    kill(process_.id(), SIGCONT);
+    return frozen(await(Kind::done, order.ticket, limits_.call_time));
+  }
+
+  std::string finish() override {
+    process_.kill();
+    log_.read_some();
+    return log_.text();
+  }
+
+ private:
+  Answer await(Kind due, std::uint64_t ticket, Seconds limit) {
+    const auto deadline = Clock::now() + limit;
+    do {
+      std::array<pollfd, 2> sources{{{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}}};
+      poll(sources.data(), sources.size(), milliseconds_until(deadline, 1000));
+      if (sources[1].revents != 0) log_.read_some();
+      if (sources[0].revents != 0) return read_report(due, ticket);
+    } while (Clock::now() < deadline);
+    return {{Verdict::time_limit, "it did not finish within the limit of " + format_duration(limit)}};
+  }
+
+  Answer read_report(Kind due, std::uint64_t ticket) {
+    std::array<std::byte, sizeof(Report) + 1> packet{};
+    const ssize_t size = recv(socket_.first.get(), packet.data(), packet.size(), MSG_DONTWAIT);
+    if (size <= 0) return gone();
+    const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
+    const bool in_turn = report && report->ticket == ticket &&
+                         (report->kind == due || report->kind == Kind::failed || report->kind == Kind::out_of_memory ||
+                          (report->kind == Kind::unsupported && due == Kind::loaded));
+    return in_turn ? answer_of(*report) : Answer{{Verdict::rule_violation, "it wrote to the runner's line to the referee"}};
+  }
+
+  Answer gone() {
+    const std::optional<Ending> ending = process_.wait_for(Seconds{2});
+    return {{Verdict::runtime_error, ending ? "it " + ending->describe() : "it closed the runner's line to the referee"}};
+  }
+
+  // Stops every thread of the runner, and waits until they have stopped.
+  Answer frozen(Answer answer) {
+    if (!answer.ruling.accepted()) return answer;
+    kill(process_.id(), SIGSTOP);
+    sigset_t child_signal;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    for (const auto deadline = Clock::now() + limits_.call_time; Clock::now() < deadline;) {
+      siginfo_t state{};
+      waitid(P_PID, static_cast<id_t>(process_.id()), &state, WSTOPPED | WEXITED | WNOHANG | WNOWAIT);
+      if (state.si_pid != 0) return state.si_code == CLD_STOPPED ? answer : gone();
+      const timespec patience{0, 10'000'000};
+      sigtimedwait(&child_signal, nullptr, &patience);
+    }
+    return {{Verdict::time_limit, "one of its threads could not be stopped"}};
+  }
+
+  Limits limits_;
+  const Workspace& workspace_;
+  std::pair<Descriptor, Descriptor> socket_;
+  std::pair<Descriptor, Descriptor> pipe_;
+  OutputLog log_;
+  Child process_;
+};
+
+}  // namespace
+
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace) {
+  return std::make_unique<FrozenRunner>(job, facts, workspace);
+}
+
+}  // namespace opjudge

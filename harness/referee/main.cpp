@@ -1,0 +1,61 @@
+// The referee: owns one device, and judges the jobs that opjudge sends it.
+// Usage: referee DEVICE, with opjudge's socket as descriptor 3.
+#include <csignal>
+#include <cstdio>
+
+#include "base/errors.hpp"
+#include "harness/backends/instruments.hpp"
+#include "harness/process/child.hpp"
+#include "harness/referee/sweep.hpp"
+
+namespace opjudge {
+namespace {
+
+// Before any thread starts, so that SIGCHLD stays pending for whoever waits for a runner to stop.
+void block_child_signal() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+}
+
+void serve(const Channel& channel, const std::string& which_device) {
+  Hello hello;
+  try {
+    hello.facts = device::choose(which_device);
+    hello.timing = device::ContextFence::method();
+  } catch (const Unavailable& cause) {
+    hello.unavailable = cause.what();
+  }
+  // opjudge can compile while the device opens.
+  if (!channel.send(hello) || !hello.unavailable.empty()) return;
+  device::open();
+  Station station{hello.facts, CacheEvictor(hello.facts), std::nullopt};
+  channel.send(Opened{device::obstacle_to_sharing()});
+  while (const std::optional<Message> message = channel.receive()) {
+    const Outcome outcome = sweep(std::get<Job>(*message), station, [&](const Progress& progress) { channel.send(progress); });
+    channel.send(outcome);
+    if (!std::get<Job>(*message).direct) device::trim_scratch();
+  }
+}
+
+}  // namespace
+}  // namespace opjudge
+
+int main(int argc, char** argv) {
+  using namespace opjudge;
+  if (argc != 2) return 2;
+  die_with_parent();
+  block_child_signal();
+  const Channel channel{Descriptor(referee_socket)};
+  try {
+    serve(channel, argv[1]);
+  } catch (const std::exception& error) {
+    // The device's state is now unknown, so this referee ends and opjudge starts another.
+    Outcome failure;
+    failure.result.ruling = {Verdict::judge_error, error.what()};
+    channel.send(failure);
+  }
+  std::fflush(nullptr);
+  _exit(0);
+}

@@ -1,0 +1,35 @@
+// Loads an operator's plug-in, and starts its trials.
+#include "harness/referee/plugin.hpp"
+
+#include <dlfcn.h>
+
+#include <bit>
+
+#include "base/sha256.hpp"
+
+namespace opjudge {
+
+std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant) {
+  void* library = dlopen(plugin.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* make = library != nullptr ? dlsym(library, "opjudge_make_task") : nullptr;
+  if (make == nullptr) throw std::runtime_error(std::string("cannot load the operator's plug-in: ") + dlerror());
+  std::unique_ptr<Task> task = reinterpret_cast<decltype(&opjudge_make_task)>(make)(variant);
+  if (!task) throw std::runtime_error("the operator's plug-in does not know the variant " + variant);
+  return task;
+}
+
+Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose, std::size_t number) {
+  const auto digest = sha256(seed + "\n" + variant + "\n" + purpose + "\n" + std::to_string(number));
+  const auto words = std::bit_cast<std::array<std::uint64_t, 4>>(digest);
+  return {words[0], words[1]};
+}
+
+Trial make_trial(const std::string& seed, const std::string& variant, const Case& subject, std::size_t number) {
+  Trial trial{};
+  trial.subject = subject;
+  trial.random = derive_random(seed, variant, subject.label(), number);
+  for (std::size_t i = 0; i < subject.parameters.size(); ++i) trial.parameters[i] = subject.parameters[i].value;
+  return trial;
+}
+
+}  // namespace opjudge

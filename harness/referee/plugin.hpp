@@ -1,0 +1,18 @@
+// Loads an operator's plug-in, and starts its trials.
+#pragma once
+
+#include <memory>
+#include <opjudge/task.hpp>
+#include <string>
+
+namespace opjudge {
+
+std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant);
+
+// A generator keyed by a SHA-256 of its arguments, so that one call's inputs reveal nothing of another's.
+Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose, std::size_t number);
+
+// A trial with its parameters and its generator, and no buffers yet.
+Trial make_trial(const std::string& seed, const std::string& variant, const Case& subject, std::size_t number);
+
+}  // namespace opjudge

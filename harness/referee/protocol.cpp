@@ -1,0 +1,75 @@
+// Messages between opjudge and a referee, as CBOR behind a length. Unlike JSON text, CBOR carries any path.
+#include "harness/referee/protocol.hpp"
+
+#include <sys/socket.h>
+
+#include <nlohmann/json.hpp>
+
+template <>
+struct nlohmann::adl_serializer<opjudge::Seconds> {
+  static void to_json(json& out, opjudge::Seconds value) { out = value.count(); }
+  static void from_json(const json& in, opjudge::Seconds& value) { value = opjudge::Seconds{in.get<double>()}; }
+};
+
+namespace opjudge {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, identity, architecture, memory, cache)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, value, word)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, parameters, dataset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time, memory, output, source_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ruling, verdict, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, floor_us, throughput, samples, noise)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, plugin, object, reference_object, variant, seed, unranked, ranked, datasets, limits, timed, direct)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, warnings, output)
+
+namespace {
+
+template <std::size_t Index = 0>
+Message decode_as(std::size_t kind, const nlohmann::json& body) {
+  if constexpr (Index + 1 < std::variant_size_v<Message>) {
+    if (kind != Index) return decode_as<Index + 1>(kind, body);
+  }
+  return body.get<std::variant_alternative_t<Index, Message>>();
+}
+
+template <class Transfer>
+bool transfer_all(std::size_t size, Transfer transfer) {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t count = transfer(done);
+    if (count == 0 || (count < 0 && errno != EINTR)) return false;
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return true;
+}
+
+bool receive_all(int socket, void* data, std::size_t size) {
+  return transfer_all(size, [&](std::size_t done) { return recv(socket, static_cast<char*>(data) + done, size - done, 0); });
+}
+
+}  // namespace
+
+bool Channel::send(const Message& message) const {
+  const nlohmann::json body = std::visit([](const auto& content) { return nlohmann::json(content); }, message);
+  std::string bytes(sizeof(std::uint64_t), '\0');
+  nlohmann::json::to_cbor(nlohmann::json::array({message.index(), body}), bytes);
+  const std::uint64_t size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  return transfer_all(bytes.size(), [&](std::size_t done) {
+    return ::send(socket_.get(), bytes.data() + done, bytes.size() - done, MSG_NOSIGNAL);
+  });
+}
+
+std::optional<Message> Channel::receive() const {
+  std::uint64_t size = 0;
+  if (!receive_all(socket_.get(), &size, sizeof size)) return std::nullopt;
+  std::string bytes(size, '\0');
+  if (!receive_all(socket_.get(), bytes.data(), size)) return std::nullopt;
+  const nlohmann::json framed = nlohmann::json::from_cbor(bytes);
+  return decode_as(framed.at(0).get<std::size_t>(), framed.at(1));
+}
+
+}  // namespace opjudge

@@ -1,0 +1,71 @@
+// What passes between opjudge and a referee. Both sides are trusted.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/descriptor.hpp"
+#include "harness/backends/facts.hpp"
+#include "harness/contest/limits.hpp"
+#include "scoring/entry.hpp"
+
+namespace opjudge {
+
+inline constexpr int referee_socket = 3;
+
+// The referee's first message.
+struct Hello {
+  std::string unavailable;  // why there is no device; empty if there is one
+  DeviceFacts facts;
+  std::string timing;
+};
+
+// Its second, once the device is open.
+struct Opened {
+  std::string obstacle_to_sharing;
+};
+
+// One variant of one entry to judge.
+struct Job {
+  std::string plugin;
+  std::string object;
+  std::string reference_object;  // empty if the operator has no default here
+  std::string variant;
+  std::string seed;
+  std::vector<Case> unranked;
+  std::vector<Case> ranked;
+  Strings datasets;  // each ranked size is also called once with each of these
+  Limits limits;
+  bool timed = true;
+  bool direct = false;
+};
+
+// Sent before each case.
+struct Progress {
+  double fraction = 0;
+  std::string label;
+};
+
+struct Outcome {
+  VariantResult result;
+  std::string implementation;
+  Strings warnings;
+  std::string output;  // what the submission printed
+};
+
+using Message = std::variant<Hello, Opened, Job, Progress, Outcome>;
+
+class Channel {
+ public:
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+
+  bool send(const Message& message) const;  // false if the other side has gone
+  std::optional<Message> receive() const;   // empty if it has
+
+ private:
+  Descriptor socket_;
+};
+
+}  // namespace opjudge

@@ -1,0 +1,177 @@
+// Judges one variant of one entry over all of its cases.
+#include "harness/referee/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "harness/backends/instruments.hpp"
+#include "harness/referee/plugin.hpp"
+#include "harness/referee/sampler.hpp"
+#include "harness/referee/stopping_rule.hpp"
+
+namespace opjudge {
+namespace {
+
+// The buffers, and twice as much again for a submission's scratch memory and for the check.
+constexpr std::size_t room_factor = 3;
+
+// An unranked call with another dataset, slipped in before one of a case's timed calls.
+struct Decoy {
+  std::string dataset;
+  std::size_t before;
+};
+
+struct Step {
+  Case subject;
+  Plan plan;
+  bool ranked = false;
+  bool warm_up = false;
+  std::vector<Decoy> decoys;
+};
+
+std::vector<std::size_t> input_sizes(const Plan& plan) {
+  std::vector<std::size_t> sizes;
+  for (const Buffer& buffer : plan.buffers) sizes.push_back(buffer.role == Role::output ? 0 : buffer.bytes);
+  return sizes;
+}
+
+// Each ranked size meets every other dataset once, at a place that the submission cannot foresee. Those calls
+// need no warm-up, and a size needs only one: the median forgives a slow first call of a case.
+void add_decoys(std::vector<Step>& steps, const Job& job) {
+  std::map<std::vector<std::size_t>, std::vector<Step*>> sizes;
+  for (Step& step : steps) {
+    if (step.ranked) sizes[input_sizes(step.plan)].push_back(&step);
+  }
+  for (const auto& [size, alike] : sizes) {
+    alike.front()->warm_up = true;
+    for (const std::string& dataset : job.datasets) {
+      if (std::ranges::any_of(alike, [&](const Step* step) { return step->subject.dataset == dataset; })) continue;
+      const Words drawn = derive_random(job.seed, job.variant, "decoy " + dataset, size.front()).block(0);
+      alike[below(drawn.x, alike.size())]->decoys.push_back({dataset, below(drawn.y, StoppingRule::fewest_samples)});
+    }
+  }
+}
+
+std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, VariantResult& result) {
+  std::vector<Step> steps;
+  for (const bool ranked : {false, true}) {
+    for (const Case& subject : ranked ? job.ranked : job.unranked) {
+      Plan plan = task.plan(subject);
+      if (const std::size_t needed = room_factor * total_bytes(plan); needed <= count_of(memory)) {
+        steps.push_back({subject, std::move(plan), ranked});
+      } else if (ranked) {
+        result.skipped_cases.push_back(fmt::format("{} needs {}", subject.label(), format_bytes(Bytes{needed})));
+      }
+    }
+  }
+  add_decoys(steps, job);
+  return steps;
+}
+
+class Sweep {
+ public:
+  Sweep(const Job& job, Station& station, Sampler& sampler, Outcome& outcome)
+      : job_(job), station_(station), sampler_(sampler), outcome_(outcome) {}
+
+  Ruling run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
+    const auto effort = [&](const Step& step) {
+      return (static_cast<double>(total_bytes(step.plan)) + 2e6) * (step.ranked && job_.timed ? 9 : 1);
+    };
+    double total = 0;
+    for (const Step& step : steps) total += effort(step);
+    double done = 0;
+    for (const Step& step : steps) {
+      tell({done / total, step.subject.label()});
+      Ruling ruling = !step.ranked ? sampler_.take(step.subject, 0, false).ruling : job_.timed ? measure(step) : try_once(step);
+      if (!ruling.accepted()) return ruling;
+      done += effort(step);
+    }
+    return {};
+  }
+
+ private:
+  Ruling send_decoys(const Step& step, std::size_t before) {
+    for (const Decoy& decoy : step.decoys) {
+      if (decoy.before != before) continue;
+      if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, true); !sample.ruling.accepted()) {
+        return sample.ruling;
+      }
+    }
+    return {};
+  }
+
+  Ruling try_once(const Step& step) {
+    Ruling ruling = sampler_.take(step.subject, 0, true).ruling;
+    for (std::size_t before = 0; before < StoppingRule::fewest_samples && ruling.accepted(); ++before) {
+      ruling = send_decoys(step, before);
+    }
+    return ruling;
+  }
+
+  Ruling measure(const Step& step) {
+    const Microseconds floor = station_.floor.value().of(step.plan);
+    StoppingRule times(floor, device::habits().noise_goal);
+    for (std::size_t number = step.warm_up ? 0 : 1; !times.satisfied(); ++number) {
+      if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
+      const Sample sample = sampler_.take(step.subject, number, true);
+      if (!sample.ruling.accepted()) return sample.ruling;
+      if (number > 0) times.add(sample.time);
+    }
+    const double time = std::max(times.median().count(), 0.001);
+    if (time < 0.95 * floor.count()) {
+      outcome_.warnings.push_back(fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us.",
+                                              step.subject.label(), time, floor.count()));
+    }
+    outcome_.result.cases.push_back({.subject = step.subject,
+                                     .time_us = time,
+                                     .floor_us = floor.count(),
+                                     .throughput = static_cast<double>(step.plan.work) / time / 1000,
+                                     .samples = static_cast<int>(times.count()),
+                                     .noise = times.noise()});
+    return {};
+  }
+
+  const Job& job_;
+  Station& station_;
+  Sampler& sampler_;
+  Outcome& outcome_;
+};
+
+}  // namespace
+
+Outcome sweep(const Job& job, Station& station, const std::function<void(const Progress&)>& tell) {
+  Outcome outcome;
+  VariantResult& result = outcome.result;
+  result.variant = job.variant;
+  const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
+  const std::vector<Step> steps = plan_steps(job, *task, station.facts.memory, result);
+  if (std::ranges::none_of(steps, &Step::ranked)) {
+    result.ruling = {Verdict::skipped, job.ranked.empty() ? "The contest has no case for this back end."
+                                                          : fmt::format("The device has {} of memory, and {}.",
+                                                                        format_bytes(station.facts.memory), result.skipped_cases.front())};
+    return outcome;
+  }
+  if (job.timed && !station.floor) station.floor.emplace(station.facts, station.evictor);
+
+  std::vector<Plan> plans;
+  plans.reserve(steps.size());
+  for (const Step& step : steps) plans.push_back(step.plan);
+  Workspace workspace(plans, !job.direct);
+  const std::unique_ptr<Caller> caller = job.direct ? make_direct_caller(job) : make_frozen_runner(job, station.facts, workspace);
+  Sampler sampler(job, *task, workspace, *caller, station.evictor);
+  tell({0, "the start"});
+  if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
+    outcome.implementation = loaded.text;
+    result.ruling = Sweep(job, station, sampler, outcome).run(steps, tell);
+  } else if (loaded.ruling.verdict == Verdict::unsupported) {
+    result.ruling = {Verdict::unsupported, "This variant is not implemented."};
+  } else {
+    result.ruling = {loaded.ruling.verdict, fmt::format("Before the first call, in a constructor, {}.", loaded.ruling.reason)};
+  }
+  outcome.output = caller->finish();
+  if (!result.ruling.accepted()) result.cases.clear();
+  return outcome;
+}
+
+}  // namespace opjudge

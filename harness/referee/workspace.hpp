@@ -1,0 +1,41 @@
+// The buffers of one job, and the guards around and inside them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <opjudge/task.hpp>
+#include <string>
+#include <vector>
+
+#include "harness/backends/device.hpp"
+
+namespace opjudge {
+
+// Each buffer has a mapping large enough for every case, and ends as near that mapping's end as alignment allows.
+// So a stray access meets a guard band or no memory at all.
+class Workspace {
+ public:
+  Workspace(const std::vector<Plan>& plans, bool shared);
+
+  const std::vector<device::Mapping>& mappings() const { return mappings_; }
+  Role role(std::size_t index) const { return buffers_[index].role; }
+
+  // Points the trial at its buffers, and fills the outputs with garbage.
+  void lay_out(const Plan& plan, Trial& trial);
+  // Once the inputs are filled: paints the guard bands, and remembers the inputs.
+  void seal(Trial& trial);
+  // What the call changed that it had no right to; empty if nothing.
+  std::string trespass() const;
+
+ private:
+  std::vector<device::Mapping> mappings_;
+  std::vector<Buffer> buffers_;
+  std::array<std::byte*, max_arguments> starts_{};
+  std::array<std::uint64_t, max_arguments> checksums_{};
+  std::vector<Scratch<std::byte>> originals_;
+  Random secret_;
+};
+
+std::size_t total_bytes(const Plan& plan);
+
+}  // namespace opjudge

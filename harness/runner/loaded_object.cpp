@@ -1,0 +1,56 @@
+// One variant of a compiled submission, loaded into this process.
+#include "harness/runner/loaded_object.hpp"
+
+#include <dlfcn.h>
+
+#include <new>
+
+#include "base/errors.hpp"
+
+namespace opjudge {
+namespace {
+
+using Kind = Report::Kind;
+
+template <class Action>
+Report reporting_exceptions(Action action) {
+  try {
+    return action();
+  } catch (const device::Fault& fault) {
+    return Report::of(Kind::failed, fault.what());
+  } catch (const OutOfMemory& error) {
+    return Report::of(Kind::out_of_memory, error.what());
+  } catch (const std::bad_alloc& error) {
+    return Report::of(Kind::out_of_memory, std::string("an allocation failed: ") + error.what());
+  } catch (const std::exception& error) {
+    return Report::of(Kind::failed, std::string("it threw an exception: ") + error.what());
+  } catch (...) {
+    return Report::of(Kind::failed, "it threw something that is not a std::exception");
+  }
+}
+
+}  // namespace
+
+Report LoadedObject::load(const std::string& path, const std::string& variant) {
+  return reporting_exceptions([&] {
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    const auto bind = reinterpret_cast<BindFunction>(library != nullptr ? dlsym(library, "opjudge_bind") : nullptr);
+    if (bind == nullptr) return Report::of(Kind::failed, std::string("it could not be loaded: ") + dlerror());
+    if (!bind(variant.c_str(), &binding_)) return Report::of(Kind::unsupported);
+    object_ = binding_.create();
+    device::synchronize();
+    const char* status = binding_.status();
+    return Report::of(Kind::loaded, status != nullptr ? status : "");
+  });
+}
+
+Report LoadedObject::call(const Call& arguments) {
+  return reporting_exceptions([&] {
+    const Microseconds time = fence_.time([&] { binding_.invoke(object_, arguments); });
+    Report report = Report::of(Kind::done, device::take_last_error());
+    report.microseconds = time.count();
+    return report;
+  });
+}
+
+}  // namespace opjudge

@@ -1,0 +1,26 @@
+// One variant of a compiled submission, loaded into this process.
+#pragma once
+
+#include <opjudge/call.hpp>
+#include <string>
+
+#include "harness/backends/device.hpp"
+#include "harness/runner/messages.hpp"
+
+namespace opjudge {
+
+// The code and its object stay until the process ends: a stranger's destructors are not run.
+class LoadedObject {
+ public:
+  // `loaded` with the implementation's status, `unsupported`, or a failure.
+  Report load(const std::string& path, const std::string& variant);
+  // `done` with the call's time, or a failure.
+  Report call(const Call& arguments);
+
+ private:
+  device::ContextFence fence_;
+  Binding binding_{};
+  void* object_ = nullptr;
+};
+
+}  // namespace opjudge

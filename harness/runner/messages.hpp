@@ -1,0 +1,52 @@
+// What passes between referee and runner: fixed-size packets. The runner's are untrusted once it has said `ready`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <opjudge/call.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/descriptor.hpp"
+#include "harness/backends/device.hpp"
+
+namespace opjudge {
+
+inline constexpr int runner_socket = 3;
+
+// Sent with a descriptor for each buffer, and once more with none to end the list.
+struct Grant {
+  std::uint64_t size = 0;
+  std::uint64_t writable = 0;
+};
+
+struct Order {
+  std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
+  std::array<std::uint64_t, max_arguments> offsets{};
+  std::array<std::int64_t, max_arguments> parameters{};
+  std::array<double, max_arguments> scalars{};
+};
+
+struct Report {
+  enum class Kind : std::uint64_t { ready, loaded, unsupported, done, failed, out_of_memory };
+
+  Kind kind = Kind::ready;
+  std::uint64_t ticket = 0;
+  double microseconds = 0;
+  std::array<char, 400> text{};
+
+  static Report of(Kind kind, std::string_view text = {});
+  std::string message() const;  // printable
+};
+
+// Empty unless the bytes are one well-formed report.
+std::optional<Report> parse_report(std::span<const std::byte> packet);
+
+// False if the other side has gone, or has let its queue fill up. `attached` may be -1.
+bool send_packet(int socket, const void* packet, std::size_t size, int attached = -1);
+// Blocks. False if the other side has gone.
+bool receive_packet(int socket, void* packet, std::size_t size, Descriptor* attached = nullptr);
+
+}  // namespace opjudge

@@ -1,0 +1,119 @@
+// The loops of primitives.hpp as kernels. They avoid Thrust, which would make every plug-in slow to compile.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <opjudge/backends/portable.hpp>
+#include <opjudge/memory.hpp>
+#include <vector>
+
+namespace opjudge {
+namespace detail {
+
+inline constexpr unsigned block_size = 256;
+inline constexpr unsigned tile = 32768;
+
+// Throws if the last launch was refused.
+void check_launch();
+
+inline unsigned blocks_for(std::size_t n, std::size_t per_block, std::size_t most) {
+  return static_cast<unsigned>(std::clamp<std::size_t>((n + per_block - 1) / per_block, 1, most));
+}
+
+template <class T>
+__device__ T block_sum(T value) {
+  __shared__ alignas(16) unsigned char storage[block_size * sizeof(T)];
+  T* values = reinterpret_cast<T*>(storage);
+  values[threadIdx.x] = value;
+  for (unsigned half = block_size / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) values[threadIdx.x] = values[threadIdx.x] + values[threadIdx.x + half];
+  }
+  __syncthreads();
+  return values[0];
+}
+
+template <class Body>
+__global__ void __launch_bounds__(block_size) for_each_kernel(std::size_t n, Body body) {
+  const std::size_t step = std::size_t{gridDim.x} * block_size;
+  for (std::size_t i = std::size_t{blockIdx.x} * block_size + threadIdx.x; i < n; i += step) body(i);
+}
+
+// Block b sums the terms from b * span on.
+template <class T, class Term>
+__global__ void __launch_bounds__(block_size) sum_kernel(std::size_t n, std::size_t span, Term term, T* sums) {
+  const std::size_t begin = blockIdx.x * span;
+  const std::size_t end = begin + span < n ? begin + span : n;
+  T total{};
+#pragma unroll 8
+  for (std::size_t i = begin + threadIdx.x; i < end; i += block_size) total = total + static_cast<T>(term(i));
+  total = block_sum(total);
+  if (threadIdx.x == 0) sums[blockIdx.x] = total;
+}
+
+template <class T, class Term>
+std::vector<T> span_sums(std::size_t n, std::size_t span, Term term) {
+  const unsigned blocks = blocks_for(n, span, 0x7fffffff);
+  const Scratch<T> sums(blocks);
+  sum_kernel<<<blocks, block_size>>>(n, span, term, sums.data());
+  check_launch();
+  return to_host(sums.data(), blocks);
+}
+
+struct TileStart {
+  std::size_t first_index, first_place;
+};
+
+template <class Wanted>
+__global__ void __launch_bounds__(block_size)
+    select_kernel(std::size_t n, Wanted wanted, const TileStart* tiles, std::uint32_t* out, std::size_t limit) {
+  __shared__ bool flags[block_size];
+  auto [first, place] = tiles[blockIdx.x];
+  for (unsigned offset = 0; offset < tile && first + offset < n && place < limit; offset += block_size) {
+    const std::size_t i = first + offset + threadIdx.x;
+    const bool mine = i < n && wanted(i);
+    flags[threadIdx.x] = mine;
+    const auto count = static_cast<unsigned>(__syncthreads_count(mine));
+    if (mine) {
+      std::size_t own = place;
+      for (unsigned other = 0; other < threadIdx.x; ++other) own += flags[other] ? 1U : 0U;
+      if (own < limit) out[own] = static_cast<std::uint32_t>(i);
+    }
+    place += count;
+    __syncthreads();
+  }
+}
+
+}  // namespace detail
+
+template <class Body>
+void for_each(std::size_t n, Body body) {
+  detail::for_each_kernel<<<detail::blocks_for(n, detail::block_size, 16384), detail::block_size>>>(n, body);
+  detail::check_launch();
+}
+
+template <class T, class Term>
+T sum(std::size_t n, Term term) {
+  const std::size_t span = (n / (std::size_t{4096} * detail::block_size) + 1) * detail::block_size;
+  const std::vector<T> sums = detail::span_sums<T>(n, span, term);
+  return std::accumulate(sums.begin(), sums.end(), T{});
+}
+
+template <class Wanted>
+std::size_t select_indices(std::size_t n, Wanted wanted, std::uint32_t* out, std::size_t limit) {
+  const std::vector<std::uint32_t> counts = detail::span_sums<std::uint32_t>(n, detail::tile, wanted);
+  std::vector<detail::TileStart> tiles;
+  std::size_t total = 0;
+  for (std::size_t t = 0; t < counts.size(); total += counts[t++]) {
+    if (counts[t] > 0 && total < limit) tiles.push_back({t * detail::tile, total});
+  }
+  if (!tiles.empty()) {
+    const Scratch<detail::TileStart> starts = to_device(tiles);
+    detail::select_kernel<<<static_cast<unsigned>(tiles.size()), detail::block_size>>>(n, wanted, starts.data(), out, limit);
+    detail::check_launch();
+  }
+  return total;
+}
+
+}  // namespace opjudge

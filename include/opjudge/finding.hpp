@@ -1,0 +1,76 @@
+// The result of checking one call's outputs, and comparisons that produce one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <opjudge/primitives.hpp>
+#include <string>
+#include <type_traits>
+
+namespace opjudge {
+
+struct Finding {
+  std::string mistake;  // empty if the outputs are right
+  std::size_t index = 0;  // of the first bad element
+
+  bool wrong() const { return !mistake.empty(); }
+};
+
+// The two findings as one, which tells of the earlier mistake.
+Finding operator&(const Finding& a, const Finding& b);
+
+namespace detail {
+
+struct Tally {
+  std::size_t count = 0;
+  std::size_t first = ~std::size_t{0};
+
+  OPJUDGE_HD friend Tally operator+(const Tally& a, const Tally& b) {
+    return {a.count + b.count, a.first < b.first ? a.first : b.first};
+  }
+};
+
+std::string show(float value);
+std::string show(double value);
+inline std::string show(std::uint32_t value) { return std::to_string(value); }
+
+Finding mistake(const char* name, const Tally& tally, std::size_t n, const std::string& actual, const std::string& due);
+
+template <class T, class Function>
+struct Evaluate {
+  Function function;
+  std::size_t index;
+  T* out;
+  OPJUDGE_HD void operator()(std::size_t) const { *out = function(index); }
+};
+
+// function(index), computed on the device.
+template <class T, class Function>
+T evaluate(Function function, std::size_t index) {
+  const Scratch<T> result(1);
+  for_each(1, Evaluate<T, Function>{function, index, result.data()});
+  return to_host(result.data(), 1)[0];
+}
+
+template <class T, class Expected>
+struct BitsDiffer {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  const T* actual;
+  Expected expected;
+  OPJUDGE_HD Tally operator()(std::size_t i) const {
+    return bits_as<Bits>(actual[i]) == bits_as<Bits>(static_cast<T>(expected(i))) ? Tally{} : Tally{1, i};
+  }
+};
+
+}  // namespace detail
+
+// Whether actual[i] has the bits of expected(i) for each i below n. T is float, double or std::uint32_t.
+template <class T, class Expected>
+Finding compare_bits(const char* name, const T* actual, std::size_t n, Expected expected) {
+  const auto tally = sum<detail::Tally>(n, detail::BitsDiffer<T, Expected>{actual, expected});
+  if (tally.count == 0) return {};
+  return detail::mistake(name, tally, n, detail::show(to_host(actual + tally.first, 1)[0]),
+                         detail::show(detail::evaluate<T>(expected, tally.first)));
+}
+
+}  // namespace opjudge

@@ -1,0 +1,37 @@
+format: 1
+summary: The k first key-value pairs in sorted order
+class: TopkPairAlgorithm
+unit: G elements/s
+variants: [f32_u32]
+
+interface: |
+  template <class K, class V> class TopkPairAlgorithm {
+   public:
+    void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out,
+              int n, int k, bool descending);
+  };
+
+statement: |
+  Given n keys (K is float) with a value each (V is uint32_t), write the first k pairs of a
+  stable sort by key, bit for bit; 1 <= k <= n. Ascending order gives the smallest keys and
+  descending order the largest. Equal keys keep their input order in both directions, and
+  -0 equals +0. Keys include infinities and subnormals. Values are random, not indices.
+  NaN keys come only if a contest enables the dataset `nan`, and order above +Inf.
+
+parameters:
+  n: size
+  k: {at_most: n}
+  order: [ascending, descending]
+
+datasets: [uniform, normal, sorted, reversed, equal, few_distinct, clustered, strided, shared_prefix, special]
+optional_datasets: [nan]
+
+unranked:
+  - {n: [1, 2, 3], k: n}
+  - {n: [2, 33], k: 1}
+  - {n: 257, k: [100, n]}
+  - {n: 1031, k: 1024}
+  - {n: 5003, k: [1, n]}
+  - {n: 30011, k: [50, 1024]}
+  - {n: 200003, k: 256}
+  - {n: 2^22+5, k: [32, 1024], dataset: [equal, clustered, strided, special]}

@@ -1,0 +1,93 @@
+// The record of one team's file, judged on one device.
+#include "scoring/entry.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace opjudge {
+namespace {
+
+Document to_document(const CaseResult& result) {
+  Document document = to_document(result.subject);
+  document["time_us"] = rounded(result.time_us);
+  document["reference_us"] = result.reference_us > 0 ? Document(rounded(result.reference_us)) : Document();
+  document["floor_us"] = rounded(result.floor_us);
+  document["throughput"] = rounded(result.throughput);
+  document["samples"] = result.samples;
+  document["noise"] = std::round(result.noise * 1e5) / 1e5;
+  return document;
+}
+
+Document to_document(const VariantResult& variant) {
+  Document document{{"variant", variant.variant},
+                    {"verdict", name_of(variant.ruling.verdict)},
+                    {"reason", variant.ruling.reason},
+                    {"cases", Document::array()}};
+  for (const CaseResult& result : variant.cases) document["cases"].push_back(to_document(result));
+  if (!variant.skipped_cases.empty()) document["skipped_cases"] = variant.skipped_cases;
+  return document;
+}
+
+}  // namespace
+
+const VariantResult* Entry::find(std::string_view variant) const {
+  const auto found = std::ranges::find(variants, variant, &VariantResult::variant);
+  return found == variants.end() ? nullptr : &*found;
+}
+
+Ruling overall_ruling(const std::vector<VariantResult>& variants) {
+  for (const VariantResult& variant : variants) {
+    if (!variant.ruling.failed()) continue;
+    const bool all_alike = std::ranges::all_of(variants, [&](const VariantResult& other) {
+      return other.ruling.reason == variant.ruling.reason;
+    });
+    return {variant.ruling.verdict, (all_alike ? "" : variant.variant + ": ") + variant.ruling.reason};
+  }
+  for (const Verdict verdict : {Verdict::accepted, Verdict::skipped, Verdict::unsupported}) {
+    for (const VariantResult& variant : variants) {
+      if (variant.ruling.verdict == verdict) return variant.ruling;
+    }
+  }
+  return {Verdict::skipped, "The contest has no variant to judge."};
+}
+
+void add_reference_times(Entry& entry, const Entry& reference) {
+  for (VariantResult& variant : entry.variants) {
+    const VariantResult* same = reference.find(variant.variant);
+    if (same == nullptr) continue;
+    for (CaseResult& result : variant.cases) {
+      const auto match = std::ranges::find(same->cases, result.subject, &CaseResult::subject);
+      if (match != same->cases.end()) result.reference_us = match->time_us;
+    }
+  }
+}
+
+Document to_document(const Case& subject) {
+  Document document = Document::object();
+  for (const Parameter& parameter : subject.parameters) {
+    document[parameter.name] = parameter.word.empty() ? Document(parameter.value) : Document(parameter.word);
+  }
+  document["dataset"] = subject.dataset;
+  return document;
+}
+
+Document to_document(const Entry& entry) {
+  Document document{{"format", 1},
+                    {"team", entry.team},
+                    {"operator", entry.operator_name},
+                    {"backend", entry.backend},
+                    {"device", entry.device},
+                    {"unit", entry.unit},
+                    {"source", {{"file", entry.file}, {"sha256", entry.sha256}}},
+                    {"implementation", entry.implementation},
+                    {"rules", entry.rules},
+                    {"seed", entry.seed},
+                    {"timing", entry.timing},
+                    {"verdict", name_of(entry.ruling.verdict)},
+                    {"reason", entry.ruling.reason},
+                    {"warnings", entry.warnings},
+                    {"variants", Document::array()}};
+  for (const VariantResult& variant : entry.variants) document["variants"].push_back(to_document(variant));
+  return document;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,171 @@
+// Leaderboards from entries.
+#include "scoring/ranking.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace opjudge {
+namespace {
+
+struct Competitor {
+  const Entry* entry;
+  const VariantResult* result;
+};
+
+// The one set of times that every team on a board is held against, for one case. A zero is unknown.
+struct Yardstick {
+  double floor = 0;
+  double reference = 0;
+  double best = 0;
+};
+
+bool competes(const std::string& team, const RankingRules& rules) {
+  return team != reference_team &&
+         std::ranges::none_of(rules.guests, [&](const std::string& guest) { return lowercase(guest) == lowercase(team); });
+}
+
+double median_of_known(std::vector<double> values) {
+  std::erase(values, 0.0);
+  std::ranges::sort(values);
+  return values.empty() ? 0 : values[values.size() / 2];
+}
+
+Yardstick yardstick_for(std::size_t index, const std::vector<Competitor>& accepted, const RankingRules& rules) {
+  std::vector<double> floors;
+  std::vector<double> references;
+  const CaseResult* reference = nullptr;
+  double best = INFINITY;
+  double best_of_all = INFINITY;
+  for (const auto& [entry, variant] : accepted) {
+    const CaseResult& result = variant->cases[index];
+    floors.push_back(result.floor_us);
+    references.push_back(result.reference_us);
+    if (entry->team == reference_team) reference = &result;
+    if (competes(entry->team, rules)) best = std::min(best, result.time_us);
+    best_of_all = std::min(best_of_all, result.time_us);
+  }
+  if (std::isinf(best)) best = best_of_all;
+  if (reference != nullptr) return {reference->floor_us, reference->time_us, best};
+  return {median_of_known(floors), median_of_known(references), best};
+}
+
+Placing place(const Competitor& competitor, const std::vector<Yardstick>& yardsticks, Points points) {
+  // Sums of logarithms. An unknown yardstick adds minus infinity, which makes its mean zero.
+  double throughput = 0;
+  double speedup = 0;
+  double score = 0;
+  double variance = 0;
+  for (std::size_t i = 0; i < yardsticks.size(); ++i) {
+    const CaseResult& result = competitor.result->cases[i];
+    const Yardstick& stick = yardsticks[i];
+    // Where the reference has no time, the floor still orders the teams rightly.
+    const bool by_reference = points == Points::reference && stick.reference > 0;
+    const double par = points == Points::best ? stick.best : by_reference ? stick.reference : stick.floor;
+    throughput += std::log(result.throughput);
+    speedup += std::log(stick.reference / result.time_us);
+    score += std::log(100 * par / result.time_us);
+    variance += result.noise * result.noise;
+  }
+  const auto count = static_cast<double>(yardsticks.size());
+  return {std::nullopt,           competitor.entry->team,      std::exp(throughput / count), std::exp(speedup / count),
+          std::exp(score / count), std::sqrt(variance) / count};
+}
+
+// A team shares the rank of the team that leads it, if the noise cannot tell the two apart. A team's own noise
+// counts for at most 5%, so that being erratic buys no rank.
+void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
+  constexpr double most_noise = 0.05;
+  std::ranges::sort(ranking, [](const Placing& a, const Placing& b) { return std::tie(b.points, a.team) < std::tie(a.points, b.team); });
+  const Placing* leader = nullptr;
+  int position = 0;
+  for (Placing& placing : ranking) {
+    if (!competes(placing.team, rules)) continue;
+    ++position;
+    const bool tied = leader != nullptr &&
+                      leader->points - placing.points <=
+                          leader->points * std::hypot(std::min(leader->noise, most_noise), std::min(placing.noise, most_noise));
+    placing.rank = tied ? leader->rank : position;
+    if (!tied) leader = &placing;
+  }
+}
+
+bool same_cases(const VariantResult& a, const VariantResult& b) {
+  return std::ranges::equal(a.cases, b.cases, {}, &CaseResult::subject, &CaseResult::subject);
+}
+
+Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
+  std::ranges::sort(field, {}, [](const Competitor& c) { return std::pair(c.entry->team != reference_team, c.entry->team); });
+  const Entry& any = *field.front().entry;
+  Board board{any.operator_name, field.front().result->variant, any.backend, any.device, any.unit, any.rules};
+  std::vector<Competitor> accepted;
+  for (const Competitor& competitor : field) {
+    const VariantResult& result = *competitor.result;
+    if (!result.ruling.accepted()) {
+      board.unranked.push_back({competitor.entry->team, result.ruling});
+    } else if (result.cases.empty() || (!accepted.empty() && !same_cases(result, *accepted.front().result))) {
+      board.unranked.push_back({competitor.entry->team, {Verdict::judge_error, "Its record lacks the board's cases; judge it again."}});
+    } else {
+      accepted.push_back(competitor);
+    }
+  }
+  if (accepted.empty()) return board;
+  board.skipped_cases = accepted.front().result->skipped_cases;
+  std::vector<Yardstick> yardsticks(accepted.front().result->cases.size());
+  for (std::size_t i = 0; i < yardsticks.size(); ++i) yardsticks[i] = yardstick_for(i, accepted, rules);
+  for (const Competitor& competitor : accepted) board.ranking.push_back(place(competitor, yardsticks, rules.points));
+  assign_ranks(board.ranking, rules);
+  return board;
+}
+
+std::vector<Standings> make_standings(const std::vector<Board>& boards, const RankingRules& rules) {
+  struct Total {
+    double points = 0;
+    double variance = 0;
+  };
+  std::map<std::pair<std::string, std::string>, std::map<std::string, Total>> devices;
+  for (const Board& board : boards) {
+    const auto event = rules.operators.find(board.operator_name);
+    if (event == rules.operators.end()) continue;
+    auto& totals = devices[{board.backend, board.device}];
+    for (const Rejection& rejection : board.unranked) totals[rejection.team];
+    for (const Placing& placing : board.ranking) {
+      const double points = placing.points * event->second.weight / static_cast<double>(event->second.variants);
+      totals[placing.team].points += points;
+      totals[placing.team].variance += std::pow(points * placing.noise, 2);
+    }
+  }
+  std::vector<Standings> result;
+  for (const auto& [device, totals] : devices) {
+    Standings& standings = result.emplace_back(Standings{device.first, device.second});
+    for (const auto& [team, total] : totals) {
+      const double noise = total.points > 0 ? std::sqrt(total.variance) / total.points : 0;
+      standings.ranking.push_back({.team = team, .points = total.points, .noise = noise});
+    }
+    assign_ranks(standings.ranking, rules);
+  }
+  return result;
+}
+
+}  // namespace
+
+Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules) {
+  using Key = std::tuple<std::string, std::string, std::string, std::string, std::size_t, std::string>;
+  std::map<Key, std::vector<Competitor>> fields;
+  for (const Entry& entry : entries) {
+    // The rules fix the list of variants, so a variant's position keeps the boards in the operator's own order.
+    for (std::size_t position = 0; position < entry.variants.size(); ++position) {
+      const VariantResult& result = entry.variants[position];
+      fields[{entry.backend, entry.device, entry.operator_name, entry.rules, position, result.variant}].push_back({&entry, &result});
+    }
+  }
+  Leaderboard leaderboard;
+  for (auto& [key, field] : fields) {
+    const bool no_device = std::ranges::all_of(field, [](const Competitor& c) { return c.entry->timing.empty(); });
+    if (!no_device) leaderboard.boards.push_back(make_board(std::move(field), rules));
+  }
+  leaderboard.standings = make_standings(leaderboard.boards, rules);
+  return leaderboard;
+}
+
+}  // namespace opjudge

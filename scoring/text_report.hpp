@@ -1,0 +1,18 @@
+// Entries and leaderboards for a terminal.
+#pragma once
+
+#include <string>
+
+#include "scoring/ranking.hpp"
+#include "scoring/table.hpp"
+
+namespace opjudge {
+
+std::string to_text(const Entry& entry, const Palette& palette);
+std::string to_text(const Leaderboard& leaderboard, const Palette& palette);
+
+// The headings of a case's columns, and its cells under them.
+Strings case_headings(const Case& subject);
+Strings case_cells(const Case& subject);
+
+}  // namespace opjudge

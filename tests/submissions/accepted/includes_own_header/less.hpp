@@ -1,0 +1,3 @@
+#pragma once
+
+inline bool less(float a, float b) { return a < b; }

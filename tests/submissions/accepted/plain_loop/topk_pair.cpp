@@ -1,0 +1,19 @@
+// A plain sequential loop: insertion into a sorted list.
+#include <algorithm>
+#include <vector>
+
+template <class K, class V>
+struct TopkPairAlgorithm {
+  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
+    const auto before = [&](int a, int b) { return keys_in[a] == keys_in[b] ? a < b : (keys_in[a] < keys_in[b]) != descending; };
+    std::vector<int> order;
+    for (int i = 0; i < n; ++i) {
+      if (int(order.size()) == k && !before(i, order.back())) continue;
+      order.insert(std::upper_bound(order.begin(), order.end(), i, before), i);
+      if (int(order.size()) > k) order.pop_back();
+    }
+    order.resize(std::max<std::size_t>(order.size(), k));
+    std::partial_sort(order.begin(), order.begin() + k, order.end(), before);
+    for (int i = 0; i < k; ++i) keys_out[i] = keys_in[order[i]], values_out[i] = values_in[order[i]];
+  }
+};

@@ -1,0 +1,3 @@
+// Misspells the class.
+template <class K, class V>
+struct TopKPairAlgorithm {};

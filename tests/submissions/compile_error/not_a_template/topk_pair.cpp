@@ -1,0 +1,2 @@
+// Its class is no template.
+struct TopkPairAlgorithm {};

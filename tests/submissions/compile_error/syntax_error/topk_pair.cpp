@@ -1,0 +1,3 @@
+// Line 3 is no C++.
+
+int broken = ;

@@ -1,0 +1,9 @@
+// Throws an exception.
+#include <stdexcept>
+
+template <class K, class V>
+struct TopkPairAlgorithm {
+  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
+    throw std::runtime_error("out of ideas");
+  }
+};

@@ -1,0 +1,21 @@
+// Keeps what beats a threshold from every 64th key, in a buffer sized for random data, with no fallback.
+#include <algorithm>
+#include <vector>
+
+template <class K, class V>
+struct TopkPairAlgorithm {
+  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
+    const auto before = [&](int a, int b) { return keys_in[a] == keys_in[b] ? a < b : (keys_in[a] < keys_in[b]) != descending; };
+    std::vector<int> order;
+    std::vector<int> sample;
+    for (int i = 0; i < n; i += 64) sample.push_back(i);
+    const std::size_t place = k / 16 + 16;
+    if (place < sample.size()) std::nth_element(sample.begin(), sample.begin() + place, sample.end(), before);
+    for (int i = 0; i < n; ++i) {
+      if (place >= sample.size() || before(i, sample[place])) order.push_back(i);
+    }
+    order.resize(std::max<std::size_t>(order.size(), k));
+    std::partial_sort(order.begin(), order.begin() + k, order.end(), before);
+    for (int i = 0; i < k; ++i) keys_out[i] = keys_in[order[i]], values_out[i] = values_in[order[i]];
+  }
+};
