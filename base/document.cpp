@@ -21,7 +21,8 @@ std::string number_text(const Document& number) {
 bool fits_a_line(const Document& value, bool in_list) {
   if (value.empty()) return true;
   const bool flat = std::ranges::none_of(value, [](const Document& child) { return child.is_structured(); });
-  return flat && ((in_list && value.is_object()) || value.dump(-1, ' ', false, Document::error_handler_t::replace).size() < 110);
+  return flat && ((in_list && value.is_object()) ||
+                  value.dump(-1, ' ', false, Document::error_handler_t::replace).size() < 110);
 }
 
 void emit(YAML::Emitter& out, const Document& value, bool in_list, bool root) {

@@ -21,8 +21,15 @@ struct Suffix {
   double factor;
 };
 
-constexpr std::array<Suffix, 9> multiples{
-    {{"", 1}, {"k", 1e3}, {"m", 1e6}, {"g", 1e9}, {"t", 1e12}, {"ki", 0x1p10}, {"mi", 0x1p20}, {"gi", 0x1p30}, {"ti", 0x1p40}}};
+constexpr std::array<Suffix, 9> multiples{{{"", 1},
+                                           {"k", 1e3},
+                                           {"m", 1e6},
+                                           {"g", 1e9},
+                                           {"t", 1e12},
+                                           {"ki", 0x1p10},
+                                           {"mi", 0x1p20},
+                                           {"gi", 0x1p30},
+                                           {"ti", 0x1p40}}};
 constexpr std::array<Suffix, 8> time_units{
     {{"", 1}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}};
 constexpr std::array<Suffix, 1> no_suffix{{{"", 1}}};
@@ -84,7 +91,8 @@ Bytes parse_bytes(std::string_view text) {
   std::string_view number = trim(text);
   if (number.ends_with('b') || number.ends_with('B')) number.remove_suffix(1);
   const auto value = contains(number, "^") ? power(number) : scaled(number, multiples);
-  if (!value || *value < 1 || *value > 0x1p60) refuse(text, "is not an amount of memory; write it like 512Mi or 16Gi");
+  if (!value || *value < 1 || *value > 0x1p60)
+    refuse(text, "is not an amount of memory; write it like 512Mi or 16Gi");
   return Bytes{static_cast<std::uint64_t>(*value)};
 }
 

@@ -46,7 +46,9 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnDocumentStart(const YAML::Mark&) override {}
   void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { finish(start(mark, Kind::null), anchor, 1); }
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    finish(start(mark, Kind::null), anchor, 1);
+  }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const YamlNode here = place(mark.line + 1);
     const auto target = anchors_.find(anchor);
@@ -55,7 +57,8 @@ class TreeBuilder final : public YAML::EventHandler {
     if (open_.size() + depth_of(target->second.node) > bounds_.depth) too_deep(here);
     finish(target->second.node, YAML::NullAnchor, 0);
   }
-  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, const std::string& value) override {
+  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                const std::string& value) override {
     YamlNode node = start(mark, Kind::scalar);
     const std::string_view source = text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()));
     node.quoted = source.starts_with('"') || source.starts_with('\'');
@@ -70,7 +73,8 @@ class TreeBuilder final : public YAML::EventHandler {
                        YAML::EmitterStyle::value) override {
     open(start(mark, Kind::list), anchor);
   }
-  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value) override {
     open(start(mark, Kind::map), anchor);
   }
   void OnSequenceEnd() override { close(); }
@@ -103,7 +107,8 @@ class TreeBuilder final : public YAML::EventHandler {
       YamlNode& value = map.children[i + 1];
       value.key = lowercase(trim(key.scalar()));
       if (value.kind != Kind::scalar) value.line = key.line;
-      if (value.kind == Kind::null && value.key.size() == 3 && value.key.find_first_not_of("0123456789") == value.key.npos) {
+      if (value.kind == Kind::null && value.key.size() == 3 &&
+          value.key.find_first_not_of("0123456789") == value.key.npos) {
         key.fail("a comma splits this number; write 1000000, 1_000_000 or 1M");
       }
       if (!seen.insert(value.key).second) key.fail(fmt::format("the key '{}' is repeated", shorten(value.key, 80)));
@@ -166,7 +171,8 @@ void refuse_bad_lines(std::string_view text, const TreeBuilder& builder) {
   int number = 0;
   for (const std::string& line : split(text, '\n')) {
     ++number;
-    if (line.find_first_of(std::string_view("\0\4", 2)) != line.npos) builder.place(number).fail("this is not text");
+    if (line.find_first_of(std::string_view("\0\4", 2)) != line.npos)
+      builder.place(number).fail("this is not text");
     const std::size_t content = line.find_first_not_of(" \t");
     if (content != line.npos && line[content] != '#' && line.find('\t') < content) {
       builder.place(number).fail("a tab in the indentation; YAML needs spaces");
@@ -192,7 +198,8 @@ void YamlNode::fail(const std::string& cause) const {
 
 const std::string& YamlNode::scalar() const {
   if (kind == Kind::null) fail(key.empty() ? "a value is missing" : fmt::format("'{}' has no value", key));
-  if (kind != Kind::scalar) fail(key.empty() ? "expected a single value" : fmt::format("'{}' takes a single value", key));
+  if (kind != Kind::scalar)
+    fail(key.empty() ? "expected a single value" : fmt::format("'{}' takes a single value", key));
   return text;
 }
 
@@ -259,8 +266,10 @@ YamlNode parse_yaml(std::string_view bytes, const fs::path& name, const YamlBoun
     }
   } catch (const YAML::Exception& error) {
     // The parser notices an unclosed bracket lines later; the line that opened it is the one to mend.
-    const bool unclosed = error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW || error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW;
-    if (unclosed) builder.place(builder.open_line()).fail("a bracket opened here is not closed, or a comma is missing");
+    const bool unclosed =
+        error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW || error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW;
+    if (unclosed)
+      builder.place(builder.open_line()).fail("a bracket opened here is not closed, or a comma is missing");
     builder.place(std::max(error.mark.line + 1, 1)).fail("not valid YAML: " + error.msg);
   }
   return builder.take_root();

@@ -40,7 +40,8 @@ void Console::progress(double fraction, const std::string& doing) {
   if (!has_bar_ || (bar_shown_ && Clock::now() - last_drawn_ < std::chrono::milliseconds(50))) return;
   constexpr std::size_t cells = 24;
   const auto full = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * cells);
-  const std::string line = fmt::format("[{}{}] {:3.0f}% {}", std::string(full, '#'), std::string(cells - full, '.'), 100 * fraction, printable(doing));
+  const std::string line = fmt::format("[{}{}] {:3.0f}% {}", std::string(full, '#'), std::string(cells - full, '.'),
+                                       100 * fraction, printable(doing));
   std::fputs(("\r" + fitted(line, terminal_width() - 1) + "\x1b[K").c_str(), stderr);
   bar_shown_ = true;
   last_drawn_ = Clock::now();
@@ -53,12 +54,15 @@ void Console::finished(const Entry& entry) {
 
 void Console::note(const std::string& text) { print_line(printable(text)); }
 
-void Console::warn(const std::string& text) { print_line(palette_.paint(Ink::yellow, "warning: ") + printable(text)); }
+void Console::warn(const std::string& text) {
+  print_line(palette_.paint(Ink::yellow, "warning: ") + printable(text));
+}
 
 void Console::quote(const std::string& log) {
   constexpr std::size_t most_lines = 40;
   const Strings lines = split(log, '\n');
-  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) print_line(printable(shorten(lines[i], 400), true));
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
+    print_line(printable(shorten(lines[i], 400), true));
   if (lines.size() > most_lines) print_line(fmt::format("... and {} more lines", lines.size() - most_lines));
 }
 

@@ -38,14 +38,15 @@ void list_everything(const Arguments& arguments, const Contest& contest, const O
 
 void describe(const Event& event, const Strings& backends, const std::string& contest_name, const Output& output) {
   const Operator& op = *event.op;
-  Document document{{"operator", op.name},       {"summary", op.summary},     {"statement", op.statement},
-                    {"interface", op.interface}, {"unit", op.unit},           {"variants", event.variants},
+  Document document{{"operator", op.name},        {"summary", op.summary},     {"statement", op.statement},
+                    {"interface", op.interface},  {"unit", op.unit},           {"variants", event.variants},
                     {"datasets", event.datasets}, {"cases", Document::array()}};
   Strings headings = case_headings(event.ranked.at(0).subject);
   headings.emplace_back("only for");
   Table cases(headings);
   for (const ListedCase& listed : event.ranked) {
-    if (!listed.backends.empty() && std::ranges::find_first_of(listed.backends, backends) == listed.backends.end()) continue;
+    if (!listed.backends.empty() && std::ranges::find_first_of(listed.backends, backends) == listed.backends.end())
+      continue;
     Strings cells = case_cells(listed.subject);
     cells.emplace_back(trim(join(listed.backends, " ") + " " + join(listed.variants, " ")));
     cases.add(cells);
@@ -54,11 +55,12 @@ void describe(const Event& event, const Strings& backends, const std::string& co
     row["variants"] = listed.variants.empty() ? event.variants : listed.variants;
   }
   const Palette palette = palette_for(STDOUT_FILENO);
-  output.print(fmt::format("{}\n\n{}\n\n{}\n\nVariants: {}\nDatasets: {}\n\nRanked cases of '{}', in {}:\n{}",
-                           palette.paint(Ink::bold, op.name + ": " + op.summary), printable(trim(op.statement), true),
-                           printable(trim(op.interface), true), join(event.variants), join(event.datasets), contest_name,
-                           printable(op.unit), cases.render(palette)),
-               document);
+  output.print(
+      fmt::format("{}\n\n{}\n\n{}\n\nVariants: {}\nDatasets: {}\n\nRanked cases of '{}', in {}:\n{}",
+                  palette.paint(Ink::bold, op.name + ": " + op.summary), printable(trim(op.statement), true),
+                  printable(trim(op.interface), true), join(event.variants), join(event.datasets), contest_name,
+                  printable(op.unit), cases.render(palette)),
+      document);
 }
 
 Exit list(const Arguments& arguments) {
@@ -71,7 +73,8 @@ Exit list(const Arguments& arguments) {
   }
   Arguments named = arguments;
   named.operators = {catalogue.at(arguments.operand).name};
-  describe(*chosen_events(named, catalogue, contest).at(0), chosen_backends(arguments, contest), contest.name, output);
+  describe(*chosen_events(named, catalogue, contest).at(0), chosen_backends(arguments, contest), contest.name,
+           output);
   return Exit::success;
 }
 

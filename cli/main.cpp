@@ -19,7 +19,8 @@ const std::map<std::string, Flag>& flags() {
       {"--backend", {&Arguments::backends, "NAME", "cpu, cuda or hip"}},
       {"--contest", {&Arguments::contest, "FILE", "The contest file; by default contest.yaml, if it is here"}},
       {"--device", {&Arguments::device, "N", "The device's number; by default 0"}},
-      {"--direct", {&Arguments::direct, "", "Call it inside the referee, for debuggers: unconfined and never ranked"}},
+      {"--direct",
+       {&Arguments::direct, "", "Call it inside the referee, for debuggers: unconfined and never ranked"}},
       {"--format", {&Arguments::format, "NAME", "table, yaml or json"}},
       {"--memory-limit", {&Arguments::memory_limit, "SIZE", "Host memory, as in 1Gi"}},
       {"--mode", {&Arguments::mode, "NAME", "correctness, performance or all"}},
@@ -39,7 +40,9 @@ void add_flag(CLI::App& app, const std::string& name, Arguments& arguments) {
   if (const auto* toggle = std::get_if<bool Arguments::*>(&flag.field)) {
     app.add_flag(name, arguments.**toggle, flag.help);
   } else if (const auto* text = std::get_if<std::string Arguments::*>(&flag.field)) {
-    app.add_option(name, arguments.**text, flag.help)->type_name(flag.value)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app.add_option(name, arguments.**text, flag.help)
+        ->type_name(flag.value)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   } else {
     Strings& list = arguments.*std::get<Strings Arguments::*>(flag.field);
     app.add_option(name, list, flag.help)->type_name(flag.value)->allow_extra_args(false);
@@ -49,7 +52,8 @@ void add_flag(CLI::App& app, const std::string& name, Arguments& arguments) {
 void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary);
   parser.footer("Example:\n  " + command.example);
-  if (!command.operand.empty()) parser.add_option(command.operand, arguments.operand)->type_name("")->required(command.operand_required);
+  if (!command.operand.empty())
+    parser.add_option(command.operand, arguments.operand)->type_name("")->required(command.operand_required);
   for (const std::string& name : command.flags) add_flag(parser, name, arguments);
 }
 

@@ -20,14 +20,16 @@ auto parse_flag(const std::string& flag, const std::string& value, Parser parser
 Strings variants_of(const std::vector<const Event*>& events) {
   Strings all;
   for (const Event* event : events) {
-    std::ranges::copy_if(event->variants, std::back_inserter(all), [&](const std::string& name) { return !contains(all, name); });
+    std::ranges::copy_if(event->variants, std::back_inserter(all),
+                         [&](const std::string& name) { return !contains(all, name); });
   }
   return all;
 }
 
 }  // namespace
 
-std::string choice(const std::string& flag, const std::string& value, const Strings& known, const std::string& otherwise) {
+std::string choice(const std::string& flag, const std::string& value, const Strings& known,
+                   const std::string& otherwise) {
   if (value.empty()) return otherwise;
   const auto match = std::ranges::find(known, lowercase(value), lowercase);
   if (match == known.end()) throw InputError(flag + ": " + unknown_name(flag.substr(2), value, known));
@@ -38,7 +40,8 @@ Strings choices(const std::string& flag, const Strings& values, const Strings& k
   Strings chosen;
   for (const std::string& value : values) {
     for (const std::string& part : split(value, ',')) {
-      if (std::string name = choice(flag, part, known, ""); !name.empty() && !contains(chosen, name)) chosen.push_back(std::move(name));
+      if (std::string name = choice(flag, part, known, ""); !name.empty() && !contains(chosen, name))
+        chosen.push_back(std::move(name));
     }
   }
   return chosen;
@@ -46,17 +49,23 @@ Strings choices(const std::string& flag, const Strings& values, const Strings& k
 
 Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite) {
   const std::string suite = choice("--suite", arguments.suite, suite_names, "");
-  const fs::path file = arguments.contest.empty() && fs::exists("contest.yaml") ? "contest.yaml" : arguments.contest;
-  Contest contest = file.empty() ? suite_contest(catalogue, suite.empty() ? default_suite : suite) : load_contest(catalogue, file, suite);
-  if (!arguments.time_limit.empty()) contest.limits.call_time = parse_flag("--time-limit", arguments.time_limit, parse_duration);
-  if (!arguments.memory_limit.empty()) contest.limits.memory = parse_flag("--memory-limit", arguments.memory_limit, parse_memory_limit);
+  const fs::path file =
+      arguments.contest.empty() && fs::exists("contest.yaml") ? "contest.yaml" : arguments.contest;
+  Contest contest = file.empty() ? suite_contest(catalogue, suite.empty() ? default_suite : suite)
+                                 : load_contest(catalogue, file, suite);
+  if (!arguments.time_limit.empty())
+    contest.limits.call_time = parse_flag("--time-limit", arguments.time_limit, parse_duration);
+  if (!arguments.memory_limit.empty())
+    contest.limits.memory = parse_flag("--memory-limit", arguments.memory_limit, parse_memory_limit);
   return contest;
 }
 
-std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue, const Contest& contest) {
+std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue,
+                                        const Contest& contest) {
   const Strings names = choices("--operator", arguments.operators, catalogue.names());
   for (const std::string& name : names) {
-    if (contest.find(name) == nullptr) throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, name));
+    if (contest.find(name) == nullptr)
+      throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, name));
   }
   std::vector<const Event*> events;
   for (const Event& event : contest.events) {
@@ -73,7 +82,8 @@ Strings chosen_backends(const Arguments& arguments, const Contest& contest) {
   const Strings chosen = choices("--backend", arguments.backends, backend_names);
   for (const std::string& backend : chosen) {
     if (!contains(contest.backends, backend)) {
-      throw InputError(fmt::format("--backend: the contest '{}' is judged on {} only", contest.name, join(contest.backends)));
+      throw InputError(
+          fmt::format("--backend: the contest '{}' is judged on {} only", contest.name, join(contest.backends)));
     }
   }
   return chosen.empty() ? contest.backends : chosen;
@@ -88,13 +98,16 @@ int chosen_device(const Arguments& arguments) {
 
 JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<const Event*>& events) {
   const std::string mode = choice("--mode", arguments.mode, {"correctness", "performance", "all"}, "all");
-  return {.mode = mode == "all" ? Mode::all : mode == "correctness" ? Mode::correctness : Mode::performance,
+  return {.mode = mode == "all"           ? Mode::all
+                  : mode == "correctness" ? Mode::correctness
+                                          : Mode::performance,
           .direct = arguments.direct,
           .seed = arguments.seed.empty() ? "" : parse_flag("--seed", arguments.seed, parse_seed),
           .only_variants = choices("--variant", arguments.variants, variants_of(events))};
 }
 
-Output::Output(const Arguments& arguments) : format_(choice("--format", arguments.format, {"table", "yaml", "json"}, "table")) {}
+Output::Output(const Arguments& arguments)
+    : format_(choice("--format", arguments.format, {"table", "yaml", "json"}, "table")) {}
 
 void Output::print(const std::string& table, const Document& document) const {
   const std::string text = is_table() ? table : format_ == "yaml" ? to_yaml(document) : to_json_text(document);

@@ -8,14 +8,16 @@
 namespace opjudge::cli {
 
 // The value spelled as in `known`, or `otherwise` if it is empty.
-std::string choice(const std::string& flag, const std::string& value, const Strings& known, const std::string& otherwise);
+std::string choice(const std::string& flag, const std::string& value, const Strings& known,
+                   const std::string& otherwise);
 Strings choices(const std::string& flag, const Strings& values, const Strings& known);
 
 // --contest, or contest.yaml if the current folder has one, or the suite; with --time-limit and --memory-limit.
 Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite);
 
 // The contest's events that --operator and --variant leave.
-std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue, const Contest& contest);
+std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue,
+                                        const Contest& contest);
 
 Strings chosen_backends(const Arguments& arguments, const Contest& contest);
 int chosen_device(const Arguments& arguments);

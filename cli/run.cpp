@@ -17,22 +17,24 @@ fs::path checked_file(const fs::path& file) {
   const fs::path real = fs::canonical(file, failure);
   if (failure) throw InputError(file.string() + ": " + failure.message());
   if (fs::is_directory(real)) throw InputError(file.string() + " is a folder; `opjudge score` judges a tree");
-  if (language_of(file) == nullptr) throw InputError(file.string() + ": a submission ends in .cpp, .cc, .cu, .hip or .maca");
+  if (language_of(file) == nullptr)
+    throw InputError(file.string() + ": a submission ends in .cpp, .cc, .cu, .hip or .maca");
   return language_of(real) == language_of(file) ? real : fs::absolute(file);
 }
 
-const Event& event_of(const fs::path& file, Arguments arguments, const Catalogue& catalogue, const Contest& contest) {
+const Event* event_of(const fs::path& file, Arguments arguments, const Catalogue& catalogue,
+                      const Contest& contest) {
   if (arguments.operators.empty()) {
     const Operator* op = operator_of(file, catalogue);
     if (op == nullptr) {
-      throw InputError(fmt::format("{} is named for no operator; rename it to {}, or give --operator", file.string(),
-                                   nearest_file_name(file, catalogue)));
+      throw InputError(fmt::format("{} is named for no operator; rename it to {}, or give --operator",
+                                   file.string(), nearest_file_name(file, catalogue)));
     }
     arguments.operators = {op->name};
   }
   const std::vector<const Event*> events = chosen_events(arguments, catalogue, contest);
   if (events.size() != 1) throw InputError("--operator: run takes one operator");
-  return *events[0];
+  return events[0];
 }
 
 // The first back end that takes the file and is usable here.
@@ -47,7 +49,8 @@ std::unique_ptr<Judge> judge_for(const fs::path& file, const Strings& allowed, i
     }
   }
   if (!first_cause.empty()) throw Unavailable(first_cause);
-  throw InputError(fmt::format("{} is judged on {}, not on {}", file.string(), join(possible, " or "), join(allowed, " or ")));
+  throw InputError(
+      fmt::format("{} is judged on {}, not on {}", file.string(), join(possible, " or "), join(allowed, " or ")));
 }
 
 Exit exit_for(Verdict verdict) {
@@ -60,9 +63,10 @@ Exit run(const Arguments& arguments) {
   Catalogue catalogue;
   const Contest contest = chosen_contest(arguments, catalogue, "quick");
   const fs::path file = checked_file(arguments.operand);
-  const Event& event = event_of(arguments.operand, arguments, catalogue, contest);
+  const Event& event = *event_of(arguments.operand, arguments, catalogue, contest);
   const JudgeSettings settings = chosen_settings(arguments, {&event});
-  const std::unique_ptr<Judge> judge = judge_for(file, chosen_backends(arguments, contest), chosen_device(arguments));
+  const std::unique_ptr<Judge> judge =
+      judge_for(file, chosen_backends(arguments, contest), chosen_device(arguments));
 
   Console console;
   console.progress(0, "compiling");
@@ -71,9 +75,12 @@ Exit run(const Arguments& arguments) {
   if (!settings.direct) judge->require_sharing();
 
   const auto showing = [&](const std::string& prefix) {
-    return [&console, prefix](const Progress& progress) { console.progress(progress.fraction, prefix + progress.label); };
+    return [&console, prefix](const Progress& progress) {
+      console.progress(progress.fraction, prefix + progress.label);
+    };
   };
-  const std::string team = arguments.teams.empty() ? team_name(file.parent_path()) : printable(arguments.teams.back());
+  const std::string team =
+      arguments.teams.empty() ? team_name(file.parent_path()) : printable(arguments.teams.back());
   Judged judged = judge->judge(team, event, compiled, contest.limits, settings, showing(""));
   Entry& entry = judged.entry;
   console.quote(judged.run_log);
@@ -92,8 +99,8 @@ Command run_command() {
           .summary = "Judge one file",
           .example = "opjudge run submissions/house/topk_pair.cpp --suite smoke",
           .operand = "FILE",
-          .flags = {"--contest", "--suite", "--mode", "--backend", "--device", "--operator", "--variant", "--team", "--seed",
-                    "--time-limit", "--memory-limit", "--direct", "--format"},
+          .flags = {"--contest", "--suite", "--mode", "--backend", "--device", "--operator", "--variant", "--team",
+                    "--seed", "--time-limit", "--memory-limit", "--direct", "--format"},
           .run = run};
 }
 

@@ -11,16 +11,19 @@ namespace opjudge::cli {
 namespace {
 
 // A team's name may hold commas, so --team is repeated and never split.
-std::vector<Submission> chosen_submissions(const Tree& tree, const Arguments& arguments, const std::vector<const Event*>& events) {
+std::vector<Submission> chosen_submissions(const Tree& tree, const Arguments& arguments,
+                                           const std::vector<const Event*>& events) {
   Strings known;
   for (const Submission& submission : tree.submissions) {
     if (known.empty() || known.back() != submission.team) known.push_back(submission.team);
   }
   Strings teams;
-  for (const std::string& typed : arguments.teams) teams.push_back(contains(known, typed) ? typed : choice("--team", typed, known, ""));
+  for (const std::string& typed : arguments.teams)
+    teams.push_back(contains(known, typed) ? typed : choice("--team", typed, known, ""));
   std::vector<Submission> chosen = tree.submissions;
   std::erase_if(chosen, [&](const Submission& submission) {
-    return (!teams.empty() && !contains(teams, submission.team)) || std::ranges::find(events, submission.op, &Event::op) == events.end();
+    return (!teams.empty() && !contains(teams, submission.team)) ||
+           std::ranges::find(events, submission.op, &Event::op) == events.end();
   });
   return chosen;
 }
@@ -49,7 +52,8 @@ Exit score(const Arguments& arguments) {
                     .device = chosen_device(arguments),
                     .settings = chosen_settings(arguments, events)};
   const bool anything = std::ranges::any_of(batch.submissions, [&](const Submission& submission) {
-    return std::ranges::any_of(batch.backends, [&](const std::string& backend) { return !submission.candidates(backend).empty(); });
+    return std::ranges::any_of(batch.backends,
+                               [&](const std::string& backend) { return !submission.candidates(backend).empty(); });
   });
   if (!anything) {
     throw InputError(fmt::format("{} holds no entry to judge on {}; an entry is <tree>/<team>/<operator>.<ext>",
@@ -61,7 +65,8 @@ Exit score(const Arguments& arguments) {
   console.clear();
   output.print(to_text(result.leaderboard, palette_for(STDOUT_FILENO)), to_document(result.leaderboard));
   console.note("results: " + (batch.results / "leaderboard.yaml").string());
-  const bool all_skipped = std::ranges::all_of(result.verdicts, [](Verdict verdict) { return verdict == Verdict::skipped; });
+  const bool all_skipped =
+      std::ranges::all_of(result.verdicts, [](Verdict verdict) { return verdict == Verdict::skipped; });
   return result.judge_failed || all_skipped ? Exit::judge_failed : Exit::success;
 }
 
@@ -72,8 +77,8 @@ Command score_command() {
           .summary = "Judge a tree of submissions on every usable back end, and write the leaderboards",
           .example = "opjudge score submissions --out results --suite quick",
           .operand = "TREE",
-          .flags = {"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team", "--seed",
-                    "--time-limit", "--memory-limit", "--format"},
+          .flags = {"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
+                    "--seed", "--time-limit", "--memory-limit", "--format"},
           .run = score};
 }
 

@@ -20,7 +20,8 @@ OPJUDGE_HD float logarithm(float x) {
 OPJUDGE_HD float standard_normal(std::uint32_t word) {
   const float tail = (static_cast<float>(static_cast<int>(word >> 1U)) + 0.5F) * 0x1p-32F;
   const float t = sqrtf(-2 * logarithm(tail));
-  const float z = t - (2.515517F + t * (0.802853F + t * 0.010328F)) / (1 + t * (1.432788F + t * (0.189269F + t * 0.001308F)));
+  const float z =
+      t - (2.515517F + t * (0.802853F + t * 0.010328F)) / (1 + t * (1.432788F + t * (0.189269F + t * 0.001308F)));
   return (word & 1U) != 0 ? z : -z;
 }
 
@@ -28,15 +29,30 @@ OPJUDGE_HD float special_key(std::uint32_t word, bool with_nan) {
   const std::uint32_t sign = word << 31U;
   const std::uint32_t mantissa = word >> 9U;
   switch (word >> 1U & 15U) {
-    case 0: case 1: case 2: case 3: return bits_as<float>(sign);
-    case 4: case 5: return bits_as<float>(sign | mantissa);            // subnormal
-    case 6: return bits_as<float>(sign | 1U);                          // the smallest of those
-    case 7: return bits_as<float>(sign | 0x00800000U);                 // FLT_MIN
-    case 8: return bits_as<float>(sign | 0x7f7fffffU);                 // FLT_MAX
-    case 9: return bits_as<float>(sign | 0x7f800000U);                 // infinity
-    case 10: return bits_as<float>(with_nan ? 0x7fc00000U : sign | 0x7f800000U);
-    case 11: case 12: case 13: return bits_as<float>(sign | below(word, 0x7f800000U));  // any finite number
-    default: return 1000 * signed_unit(word);
+    case 0:
+    case 1:
+    case 2:
+    case 3:
+      return bits_as<float>(sign);
+    case 4:
+    case 5:
+      return bits_as<float>(sign | mantissa);  // subnormal
+    case 6:
+      return bits_as<float>(sign | 1U);  // the smallest of those
+    case 7:
+      return bits_as<float>(sign | 0x00800000U);  // FLT_MIN
+    case 8:
+      return bits_as<float>(sign | 0x7f7fffffU);  // FLT_MAX
+    case 9:
+      return bits_as<float>(sign | 0x7f800000U);  // infinity
+    case 10:
+      return bits_as<float>(with_nan ? 0x7fc00000U : sign | 0x7f800000U);
+    case 11:
+    case 12:
+    case 13:
+      return bits_as<float>(sign | below(word, 0x7f800000U));  // any finite number
+    default:
+      return 1000 * signed_unit(word);
   }
 }
 
@@ -49,7 +65,8 @@ void fill_ramp(float* out, std::size_t n, bool rising, Random random) {
 }
 
 // Keys within ±500, but for those at first, first + stride, ..., which beat them all.
-void fill_planted(float* out, std::size_t n, Winners winners, std::size_t first, std::size_t stride, Random random) {
+void fill_planted(float* out, std::size_t n, Winners winners, std::size_t first, std::size_t stride,
+                  Random random) {
   const float centre = winners.largest ? 800.F : -800.F;
   const std::size_t span = winners.count * stride;
   generate(out, n, random, [=] OPJUDGE_HD(std::size_t i, std::uint32_t word) {
@@ -106,7 +123,8 @@ void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
     fill_planted(out, n, winners, drawn.z % 2 == 0 ? 0 : below(drawn.y, stride), stride, random);
   } else if (dataset == "shared_prefix") {
     const std::uint32_t prefix = bits_as<std::uint32_t>(constant) & ~0xfffU;
-    generate(out, n, random, [=] OPJUDGE_HD(std::size_t, std::uint32_t word) { return bits_as<float>(prefix | word >> 20U); });
+    generate(out, n, random,
+             [=] OPJUDGE_HD(std::size_t, std::uint32_t word) { return bits_as<float>(prefix | word >> 20U); });
   } else if (dataset == "special" || dataset == "nan") {
     fill_special(out, n, winners, dataset == "nan", random);
   } else {

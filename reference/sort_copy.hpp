@@ -18,7 +18,8 @@ inline std::uint32_t sortable(float key, bool descending) {
 }
 
 template <class V>
-void sort_copy(const float* keys_in, float* keys_out, const V* values_in, V* values_out, int n, int count, bool descending) {
+void sort_copy(const float* keys_in, float* keys_out, const V* values_in, V* values_out, int n, int count,
+               bool descending) {
   const auto size = static_cast<std::size_t>(n);
   const auto storage = std::make_unique_for_overwrite<std::uint32_t[]>(2 * size);
   std::uint32_t* keys = storage.get();

@@ -37,9 +37,8 @@ const VariantResult* Entry::find(std::string_view variant) const {
 Ruling overall_ruling(const std::vector<VariantResult>& variants) {
   for (const VariantResult& variant : variants) {
     if (!variant.ruling.failed()) continue;
-    const bool all_alike = std::ranges::all_of(variants, [&](const VariantResult& other) {
-      return other.ruling.reason == variant.ruling.reason;
-    });
+    const bool all_alike = std::ranges::all_of(
+        variants, [&](const VariantResult& other) { return other.ruling.reason == variant.ruling.reason; });
     return {variant.ruling.verdict, (all_alike ? "" : variant.variant + ": ") + variant.ruling.reason};
   }
   for (const Verdict verdict : {Verdict::accepted, Verdict::skipped, Verdict::unsupported}) {

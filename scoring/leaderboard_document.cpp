@@ -9,19 +9,20 @@ namespace {
 Document rank_of(const Placing& placing) { return placing.rank ? Document(*placing.rank) : Document(); }
 
 Document board_document(const Board& board) {
-  Document document{{"operator", board.operator_name}, {"variant", board.variant},
-                    {"backend", board.backend},        {"device", board.device},
-                    {"unit", board.unit},              {"rules", board.rules},
+  Document document{{"operator", board.operator_name}, {"variant", board.variant},     {"backend", board.backend},
+                    {"device", board.device},          {"unit", board.unit},           {"rules", board.rules},
                     {"ranking", Document::array()},    {"unranked", Document::array()}};
   for (const Placing& placing : board.ranking) {
-    document["ranking"].push_back({{"rank", rank_of(placing)},
-                                   {"team", placing.team},
-                                   {"throughput", rounded(placing.throughput)},
-                                   {"speedup", placing.speedup > 0 ? Document(rounded(placing.speedup)) : Document()},
-                                   {"points", rounded(placing.points)}});
+    document["ranking"].push_back(
+        {{"rank", rank_of(placing)},
+         {"team", placing.team},
+         {"throughput", rounded(placing.throughput)},
+         {"speedup", placing.speedup > 0 ? Document(rounded(placing.speedup)) : Document()},
+         {"points", rounded(placing.points)}});
   }
   for (const auto& [team, ruling] : board.unranked) {
-    document["unranked"].push_back({{"team", team}, {"verdict", name_of(ruling.verdict)}, {"reason", ruling.reason}});
+    document["unranked"].push_back(
+        {{"team", team}, {"verdict", name_of(ruling.verdict)}, {"reason", ruling.reason}});
   }
   if (!board.skipped_cases.empty()) document["skipped_cases"] = board.skipped_cases;
   return document;
@@ -30,7 +31,8 @@ Document board_document(const Board& board) {
 Document standings_document(const Standings& standings) {
   Document document{{"backend", standings.backend}, {"device", standings.device}, {"ranking", Document::array()}};
   for (const Placing& placing : standings.ranking) {
-    document["ranking"].push_back({{"rank", rank_of(placing)}, {"team", placing.team}, {"points", rounded(placing.points)}});
+    document["ranking"].push_back(
+        {{"rank", rank_of(placing)}, {"team", placing.team}, {"points", rounded(placing.points)}});
   }
   return document;
 }
@@ -40,7 +42,8 @@ Document standings_document(const Standings& standings) {
 Document to_document(const Leaderboard& leaderboard) {
   Document document{{"format", 1}, {"boards", Document::array()}, {"standings", Document::array()}};
   for (const Board& board : leaderboard.boards) document["boards"].push_back(board_document(board));
-  for (const Standings& standings : leaderboard.standings) document["standings"].push_back(standings_document(standings));
+  for (const Standings& standings : leaderboard.standings)
+    document["standings"].push_back(standings_document(standings));
   return document;
 }
 

@@ -21,8 +21,9 @@ struct Yardstick {
 };
 
 bool competes(const std::string& team, const RankingRules& rules) {
-  return team != reference_team &&
-         std::ranges::none_of(rules.guests, [&](const std::string& guest) { return lowercase(guest) == lowercase(team); });
+  return team != reference_team && std::ranges::none_of(rules.guests, [&](const std::string& guest) {
+           return lowercase(guest) == lowercase(team);
+         });
 }
 
 double median_of_known(std::vector<double> values) {
@@ -68,23 +69,29 @@ Placing place(const Competitor& competitor, const std::vector<Yardstick>& yardst
     variance += result.noise * result.noise;
   }
   const auto count = static_cast<double>(yardsticks.size());
-  return {std::nullopt,           competitor.entry->team,      std::exp(throughput / count), std::exp(speedup / count),
-          std::exp(score / count), std::sqrt(variance) / count};
+  return {std::nullopt,
+          competitor.entry->team,
+          std::exp(throughput / count),
+          std::exp(speedup / count),
+          std::exp(score / count),
+          std::sqrt(variance) / count};
 }
 
 // A team shares the rank of the team that leads it, if the noise cannot tell the two apart. A team's own noise
 // counts for at most 5%, so that being erratic buys no rank.
 void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
   constexpr double most_noise = 0.05;
-  std::ranges::sort(ranking, [](const Placing& a, const Placing& b) { return std::tie(b.points, a.team) < std::tie(a.points, b.team); });
+  std::ranges::sort(ranking, [](const Placing& a, const Placing& b) {
+    return std::tie(b.points, a.team) < std::tie(a.points, b.team);
+  });
   const Placing* leader = nullptr;
   int position = 0;
   for (Placing& placing : ranking) {
     if (!competes(placing.team, rules)) continue;
     ++position;
-    const bool tied = leader != nullptr &&
-                      leader->points - placing.points <=
-                          leader->points * std::hypot(std::min(leader->noise, most_noise), std::min(placing.noise, most_noise));
+    const bool tied = leader != nullptr && leader->points - placing.points <=
+                                               leader->points * std::hypot(std::min(leader->noise, most_noise),
+                                                                           std::min(placing.noise, most_noise));
     placing.rank = tied ? leader->rank : position;
     if (!tied) leader = &placing;
   }
@@ -95,7 +102,8 @@ bool same_cases(const VariantResult& a, const VariantResult& b) {
 }
 
 Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
-  std::ranges::sort(field, {}, [](const Competitor& c) { return std::pair(c.entry->team != reference_team, c.entry->team); });
+  std::ranges::sort(field, {},
+                    [](const Competitor& c) { return std::pair(c.entry->team != reference_team, c.entry->team); });
   const Entry& any = *field.front().entry;
   Board board{any.operator_name, field.front().result->variant, any.backend, any.device, any.unit, any.rules};
   std::vector<Competitor> accepted;
@@ -104,7 +112,8 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
     if (!result.ruling.accepted()) {
       board.unranked.push_back({competitor.entry->team, result.ruling});
     } else if (result.cases.empty() || (!accepted.empty() && !same_cases(result, *accepted.front().result))) {
-      board.unranked.push_back({competitor.entry->team, {Verdict::judge_error, "Its record lacks the board's cases; judge it again."}});
+      board.unranked.push_back(
+          {competitor.entry->team, {Verdict::judge_error, "Its record lacks the board's cases; judge it again."}});
     } else {
       accepted.push_back(competitor);
     }
@@ -113,7 +122,8 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
   board.skipped_cases = accepted.front().result->skipped_cases;
   std::vector<Yardstick> yardsticks(accepted.front().result->cases.size());
   for (std::size_t i = 0; i < yardsticks.size(); ++i) yardsticks[i] = yardstick_for(i, accepted, rules);
-  for (const Competitor& competitor : accepted) board.ranking.push_back(place(competitor, yardsticks, rules.points));
+  for (const Competitor& competitor : accepted)
+    board.ranking.push_back(place(competitor, yardsticks, rules.points));
   assign_ranks(board.ranking, rules);
   return board;
 }
@@ -156,7 +166,8 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
     // The rules fix the list of variants, so a variant's position keeps the boards in the operator's own order.
     for (std::size_t position = 0; position < entry.variants.size(); ++position) {
       const VariantResult& result = entry.variants[position];
-      fields[{entry.backend, entry.device, entry.operator_name, entry.rules, position, result.variant}].push_back({&entry, &result});
+      fields[{entry.backend, entry.device, entry.operator_name, entry.rules, position, result.variant}].push_back(
+          {&entry, &result});
     }
   }
   Leaderboard leaderboard;

@@ -28,8 +28,8 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
   Table table(headings);
   for (const CaseResult& result : variant.cases) {
     Strings cells = case_cells(result.subject);
-    cells.insert(cells.end(), {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise), figure(result.throughput),
-                               times(result.reference_us / result.time_us),
+    cells.insert(cells.end(), {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise),
+                               figure(result.throughput), times(result.reference_us / result.time_us),
                                fmt::format("{:.1f}%", 100 * result.floor_us / result.time_us)});
     table.add(cells);
   }
@@ -38,10 +38,13 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
 
 std::string rank_text(const Placing& placing) { return placing.rank ? std::to_string(*placing.rank) : "-"; }
 
-Ink placing_ink(const Placing& placing) { return !placing.rank ? Ink::dim : placing.rank == 1 ? Ink::green : Ink::plain; }
+Ink placing_ink(const Placing& placing) {
+  return !placing.rank ? Ink::dim : placing.rank == 1 ? Ink::green : Ink::plain;
+}
 
 std::string board_text(const Board& board, const Palette& palette) {
-  const std::string title = fmt::format("{} {} on {} ({})", board.operator_name, board.variant, board.backend, board.device);
+  const std::string title =
+      fmt::format("{} {} on {} ({})", board.operator_name, board.variant, board.backend, board.device);
   Table table({">rank", "team", ">" + board.unit, ">speed-up", ">points"});
   for (const Placing& placing : board.ranking) {
     table.add({rank_text(placing), placing.team, figure(placing.throughput), times(placing.speedup),
@@ -49,7 +52,8 @@ std::string board_text(const Board& board, const Palette& palette) {
               placing_ink(placing));
   }
   std::string text = palette.paint(Ink::bold, title) + "\n" + (board.ranking.empty() ? "" : table.render(palette));
-  for (const auto& [team, ruling] : board.unranked) text += "  " + printable(team) + "  " + ruling_text(ruling, palette) + "\n";
+  for (const auto& [team, ruling] : board.unranked)
+    text += "  " + printable(team) + "  " + ruling_text(ruling, palette) + "\n";
   return text + skipped_text(board.skipped_cases);
 }
 
@@ -66,7 +70,8 @@ std::string standings_text(const Standings& standings, const Palette& palette) {
 
 Strings case_headings(const Case& subject) {
   Strings headings;
-  for (const Parameter& parameter : subject.parameters) headings.push_back((parameter.word.empty() ? ">" : "") + parameter.name);
+  for (const Parameter& parameter : subject.parameters)
+    headings.push_back((parameter.word.empty() ? ">" : "") + parameter.name);
   headings.emplace_back("dataset");
   return headings;
 }
@@ -79,14 +84,17 @@ Strings case_cells(const Case& subject) {
 }
 
 std::string to_text(const Entry& entry, const Palette& palette) {
-  std::string text = palette.paint(Ink::bold, fmt::format("{}/{} on {} ({})", entry.team, entry.file, entry.backend, entry.device)) + "\n";
+  std::string text = palette.paint(Ink::bold, fmt::format("{}/{} on {} ({})", entry.team, entry.file, entry.backend,
+                                                          entry.device)) +
+                     "\n";
   for (const VariantResult& variant : entry.variants) {
     if (entry.variants.size() > 1 && (variant.ruling.accepted() || variant.ruling.reason != entry.ruling.reason)) {
       text += printable(variant.variant) + " " + ruling_text(variant.ruling, palette) + "\n";
     }
     text += cases_text(variant, entry.unit, palette) + skipped_text(variant.skipped_cases);
   }
-  for (const std::string& warning : entry.warnings) text += palette.paint(Ink::yellow, "warning: " + warning) + "\n";
+  for (const std::string& warning : entry.warnings)
+    text += palette.paint(Ink::yellow, "warning: " + warning) + "\n";
   const bool is_default = entry.ruling.accepted() && entry.implementation == "DEFAULT_REF_IMPL";
   return text + ruling_text(entry.ruling, palette) + (is_default ? " (DEFAULT_REF_IMPL)" : "") + "\n";
 }

@@ -25,7 +25,9 @@ inline constexpr std::array<std::string_view, 10> verdict_names{
     "accepted",     "wrong_answer",   "compile_error", "runtime_error", "time_limit",
     "memory_limit", "rule_violation", "unsupported",   "skipped",       "judge_error"};
 
-inline std::string name_of(Verdict verdict) { return std::string(verdict_names[static_cast<std::size_t>(verdict)]); }
+inline std::string name_of(Verdict verdict) {
+  return std::string(verdict_names[static_cast<std::size_t>(verdict)]);
+}
 
 inline std::optional<Verdict> verdict_named(std::string_view name) {
   for (std::size_t i = 0; i < verdict_names.size(); ++i) {

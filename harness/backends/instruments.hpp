@@ -12,9 +12,9 @@ void plain_read(const std::byte* memory, std::size_t bytes);
 void trim_scratch();
 
 struct Habits {
-  double noise_goal;         // sampling may stop at this relative half-width of the median's interval
-  std::size_t cache_turns;   // how many times the cache's size must be read to evict it
-  std::size_t probe_bytes;   // enough to measure the memory's bandwidth
+  double noise_goal;        // sampling may stop at this relative half-width of the median's interval
+  std::size_t cache_turns;  // how many times the cache's size must be read to evict it
+  std::size_t probe_bytes;  // enough to measure the memory's bandwidth
 };
 Habits habits();
 

@@ -17,7 +17,8 @@ constexpr int method_version = 1;
 
 std::string fresh_seed() {
   std::array<unsigned char, 16> bytes{};
-  if (getrandom(bytes.data(), bytes.size(), 0) != static_cast<ssize_t>(bytes.size())) throw_errno("cannot draw a seed");
+  if (getrandom(bytes.data(), bytes.size(), 0) != static_cast<ssize_t>(bytes.size()))
+    throw_errno("cannot draw a seed");
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
@@ -44,11 +45,14 @@ void Judge::require_sharing() {
 }
 
 std::string Judge::rules(const Event& event, const JudgeSettings& settings) const {
-  const std::string method = fmt::format("{} {} {} {}", method_version, referee_.timing(), static_cast<int>(settings.mode), settings.direct);
+  const std::string method = fmt::format("{} {} {} {}", method_version, referee_.timing(),
+                                         static_cast<int>(settings.mode), settings.direct);
   return rules_hash(event, backend(), method);
 }
 
-fs::path Judge::reference_object(const Operator& op) const { return layout::backend(backend()) / (op.name + ".reference.so"); }
+fs::path Judge::reference_object(const Operator& op) const {
+  return layout::backend(backend()) / (op.name + ".reference.so");
+}
 
 Judged Judge::judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
                     const JudgeSettings& settings, const ProgressListener& listener) {
@@ -66,14 +70,16 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
                           .timing = referee_.timing()},
                 .compile_log = compiled.log};
   Entry& entry = judged.entry;
-  if (settings.direct) entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
+  if (settings.direct)
+    entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
 
   for (const std::string& variant : event.variants) {
     const auto done = static_cast<double>(entry.variants.size());
     const auto& [ruling, object] = compiled.variants.at(variant);
     const bool wanted = settings.only_variants.empty() || contains(settings.only_variants, variant);
     if (!wanted || !ruling.accepted()) {
-      entry.variants.push_back({variant, wanted ? ruling : Ruling{Verdict::skipped, "It was left out by --variant."}});
+      entry.variants.push_back(
+          {variant, wanted ? ruling : Ruling{Verdict::skipped, "It was left out by --variant."}});
       continue;
     }
     const bool with_unranked = settings.mode != Mode::performance;
@@ -131,9 +137,11 @@ std::string parse_seed(std::string_view text) {
   const bool hexadecimal = digits.starts_with("0x");
   const char* end = digits.data() + digits.size();
   std::uint64_t number = 0;
-  const auto [rest, error] = std::from_chars(digits.data() + (hexadecimal ? 2 : 0), end, number, hexadecimal ? 16 : 10);
+  const auto [rest, error] =
+      std::from_chars(digits.data() + (hexadecimal ? 2 : 0), end, number, hexadecimal ? 16 : 10);
   if (error != std::errc{} || rest != end) {
-    throw InputError(fmt::format("'{}' is neither a whole number nor the 32 hexadecimal digits of an entry's seed", shorten(text, 40)));
+    throw InputError(fmt::format("'{}' is neither a whole number nor the 32 hexadecimal digits of an entry's seed",
+                                 shorten(text, 40)));
   }
   return fmt::format("{:032x}", number);
 }

@@ -13,7 +13,7 @@ enum class Mode : unsigned char { all, correctness, performance };
 struct JudgeSettings {
   Mode mode = Mode::all;
   bool direct = false;
-  std::string seed;      // empty for a fresh one for each entry
+  std::string seed;       // empty for a fresh one for each entry
   Strings only_variants;  // empty for all
 };
 

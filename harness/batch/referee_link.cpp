@@ -15,20 +15,25 @@ namespace {
 // The user's own, so that debuggers and profilers reach the referee, but with nothing in it left to spin.
 Strings referee_environment() {
   Strings variables = whole_environment();
-  std::erase_if(variables, [](const std::string& variable) { return variable.starts_with("OMP_") || variable.starts_with("GOMP_"); });
+  std::erase_if(variables, [](const std::string& variable) {
+    return variable.starts_with("OMP_") || variable.starts_with("GOMP_");
+  });
   variables.insert(variables.begin(), {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4"});
   return variables;
 }
 
 }  // namespace
 
-RefereeLink::RefereeLink(std::string backend, int device) : backend_(std::move(backend)) { start(std::to_string(device)); }
+RefereeLink::RefereeLink(std::string backend, int device) : backend_(std::move(backend)) {
+  start(std::to_string(device));
+}
 
 void RefereeLink::start(const std::string& which) {
   const fs::path program = layout::backend(backend_) / "referee";
   if (!fs::exists(program)) throw Unavailable("this opjudge was built without it");
   auto [ours, theirs] = make_socket_pair(SOCK_STREAM);
-  process_ = std::make_unique<Child>(Command{{program, which}, referee_environment(), {}, {STDERR_FILENO, STDERR_FILENO, theirs.get()}});
+  process_ = std::make_unique<Child>(
+      Command{{program, which}, referee_environment(), {}, {STDERR_FILENO, STDERR_FILENO, theirs.get()}});
   theirs.close();
   opened_.reset();
   const std::optional<Message> message = channel_.emplace(std::move(ours)).receive();
@@ -45,7 +50,8 @@ std::string RefereeLink::obstacle_to_sharing() {
   const std::optional<Message> message = channel_.value().receive();
   if (!message || !std::holds_alternative<Opened>(*message)) {
     process_.reset();
-    throw Unavailable(message ? std::get<Outcome>(*message).result.ruling.reason : "the referee died while opening the device");
+    throw Unavailable(message ? std::get<Outcome>(*message).result.ruling.reason
+                              : "the referee died while opening the device");
   }
   return opened_.emplace(std::get<Opened>(*message)).obstacle_to_sharing;
 }
@@ -78,7 +84,8 @@ Ruling RefereeLink::explain_silence(const Job& job, const std::string& last_labe
   if (!job.direct || last_label.empty()) return {Verdict::judge_error, "the referee " + ending.describe()};
   const std::string place = fmt::format("At {} (seed {}), it ", last_label, job.seed);
   if (ending.signalled && ending.code == SIGALRM) {
-    return {Verdict::time_limit, place + "did not finish within the limit of " + format_duration(job.limits.call_time) + "."};
+    return {Verdict::time_limit,
+            place + "did not finish within the limit of " + format_duration(job.limits.call_time) + "."};
   }
   return {Verdict::runtime_error, place + ending.describe() + "."};
 }

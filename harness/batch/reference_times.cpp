@@ -7,10 +7,13 @@
 
 namespace opjudge {
 
-Entry recent_reference(Judge& judge, const Event& event, const JudgeSettings& settings, const ProgressListener& listener) {
-  const JudgeSettings timing_only{.mode = Mode::performance, .direct = settings.direct, .only_variants = settings.only_variants};
-  const std::string key = sha256_of_parts({judge.facts().name, judge.facts().identity, judge.rules(event, timing_only),
-                                           join(settings.only_variants), read_if_present(judge.reference_object(*event.op))});
+Entry recent_reference(Judge& judge, const Event& event, const JudgeSettings& settings,
+                       const ProgressListener& listener) {
+  const JudgeSettings timing_only{
+      .mode = Mode::performance, .direct = settings.direct, .only_variants = settings.only_variants};
+  const std::string key =
+      sha256_of_parts({judge.facts().name, judge.facts().identity, judge.rules(event, timing_only),
+                       join(settings.only_variants), read_if_present(judge.reference_object(*event.op))});
   const fs::path file = layout::cache() / "reference" / (key + ".yaml");
   std::error_code absent;
   const fs::file_time_type written = fs::last_write_time(file, absent);

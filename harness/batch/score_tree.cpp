@@ -50,7 +50,8 @@ class Scorer {
 
   Compiled compile(const Submission& submission, const Toolchain& toolchain) const {
     const std::vector<fs::path> files = submission.candidates(toolchain.backend);
-    if (files.size() == 1) return compile_submission(files[0], event_of(submission), toolchain, batch_.contest.limits);
+    if (files.size() == 1)
+      return compile_submission(files[0], event_of(submission), toolchain, batch_.contest.limits);
     Strings names;
     for (const fs::path& file : files) names.push_back(printable(decode(file.filename().string())));
     const std::string reason = fmt::format("{} have an equal claim to {} on {}; keep one.", join(names, " and "),
@@ -65,7 +66,9 @@ class Scorer {
     const auto total = static_cast<double>(field.size());
     in_parallel(
         field.size(), [&](std::size_t i) { compiled[i] = compile(*field[i], judge.toolchain()); },
-        [&](std::size_t done) { observer_.progress(static_cast<double>(done) / total, "compiling for " + judge.backend()); });
+        [&](std::size_t done) {
+          observer_.progress(static_cast<double>(done) / total, "compiling for " + judge.backend());
+        });
 
     std::map<std::string, Entry> references;
     for (std::size_t i = 0; i < field.size(); ++i) {
@@ -77,11 +80,13 @@ class Scorer {
         };
       };
       if (!references.contains(event.op->name)) {
-        const Judged reference = judge.judge_reference(event, batch_.settings, listener(std::string(reference_team), 0));
+        const Judged reference =
+            judge.judge_reference(event, batch_.settings, listener(std::string(reference_team), 0));
         references[event.op->name] = reference.entry;
         record(reference);
       }
-      Judged judged = judge.judge(field[i]->team, event, compiled[i], batch_.contest.limits, batch_.settings, listener(field[i]->team, 1));
+      Judged judged = judge.judge(field[i]->team, event, compiled[i], batch_.contest.limits, batch_.settings,
+                                  listener(field[i]->team, 1));
       add_reference_times(judged.entry, references[event.op->name]);
       record(judged);
     }
@@ -90,7 +95,8 @@ class Scorer {
   void record(const Judged& judged) {
     const Entry& entry = judged.entry;
     const fs::path path = entry_path(batch_.results, entry);
-    for (const auto& [extension, log] : {std::pair{".compile.log", &judged.compile_log}, {".run.log", &judged.run_log}}) {
+    for (const auto& [extension, log] :
+         {std::pair{".compile.log", &judged.compile_log}, {".run.log", &judged.run_log}}) {
       const fs::path log_path = fs::path(path).replace_extension(extension);
       if (log->empty()) {
         fs::remove(log_path);
@@ -110,7 +116,8 @@ class Scorer {
     std::map<std::string, int> counts;
     for (const Submission& submission : batch_.submissions) {
       std::vector<fs::path> taken;
-      for (const std::string& backend : usable) std::ranges::copy(submission.candidates(backend), std::back_inserter(taken));
+      for (const std::string& backend : usable)
+        std::ranges::copy(submission.candidates(backend), std::back_inserter(taken));
       for (const auto& [backend, cause] : causes) {
         const std::vector<fs::path> files = submission.candidates(backend);
         if (files.empty() || std::ranges::find(taken, files[0]) != taken.end()) continue;
@@ -119,12 +126,14 @@ class Scorer {
         ++counts[cause];
       }
     }
-    for (const auto& [cause, count] : counts) observer_.note(fmt::format("skipped {} {}: {}", count, count == 1 ? "entry" : "entries", cause));
+    for (const auto& [cause, count] : counts)
+      observer_.note(fmt::format("skipped {} {}: {}", count, count == 1 ? "entry" : "entries", cause));
   }
 
   void rank() {
     const StoredEntries stored = read_entries(batch_.results);
-    for (const std::string& complaint : stored.complaints) observer_.warn(complaint + "; this entry is left off the board");
+    for (const std::string& complaint : stored.complaints)
+      observer_.warn(complaint + "; this entry is left off the board");
     result_.leaderboard = rank_entries(stored.entries, batch_.contest.ranking_rules());
     const Document document = to_document(result_.leaderboard);
     write_atomically(batch_.results / "leaderboard.yaml", to_yaml(document));

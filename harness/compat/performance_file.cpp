@@ -37,7 +37,8 @@ std::vector<Row> rows_of(const std::vector<CaseResult>& cases) {
 }  // namespace
 
 void write_performance_file(const fs::path& results, const Entry& entry) {
-  const std::map<std::string, std::string> algorithms{{"topk_pair", "TopkPair"}, {"sort_pair", "SortPair"}, {"reduce_sum", "ReduceSum"}};
+  const std::map<std::string, std::string> algorithms{
+      {"topk_pair", "TopkPair"}, {"sort_pair", "SortPair"}, {"reduce_sum", "ReduceSum"}};
   const auto algorithm = algorithms.find(entry.operator_name);
   if (algorithm == algorithms.end()) return;
   const fs::path path = results / "contest-format" / path_component(entry.device) / path_component(entry.team) /

@@ -15,7 +15,8 @@ constexpr std::string_view team_prefix = "team/";
 std::string with_colons(std::string line) {
   const std::size_t close = line.find("): ");
   const std::size_t open = close == line.npos ? line.npos : line.rfind('(', close);
-  if (open == line.npos || close == open + 1 || line.find_first_not_of("0123456789", open + 1) != close) return line;
+  if (open == line.npos || close == open + 1 || line.find_first_not_of("0123456789", open + 1) != close)
+    return line;
   line.erase(close, 1);
   line[open] = ':';
   return line;
@@ -37,7 +38,8 @@ bool is_error(const std::string& line) {
 // For an error inside a library's template: the line of the team's own that led there.
 std::string own_place(const Strings& lines, std::size_t error) {
   const auto place_in = [](const std::string& line) -> std::string {
-    if (line.starts_with(team_prefix) && contains(line, "required from here")) return line.substr(0, line.find(": "));
+    if (line.starts_with(team_prefix) && contains(line, "required from here"))
+      return line.substr(0, line.find(": "));
     const std::size_t of = line.rfind(" of team/");
     const std::size_t at = line.rfind("at line ", of);
     if (of == line.npos || at == line.npos) return "";
@@ -72,8 +74,9 @@ Diagnosis diagnose(const std::string& log, const std::string& main_name) {
   } else if (line.starts_with("unit.") || line.starts_with("opjudge/include/opjudge/adapter.hpp")) {
     if (contains(line, "opjudge: no variant is implemented")) return {Kind::nothing_implemented, ""};
     if (contains(line, "does not name a template type") || contains(line, "global scope has no") ||
-        contains(line, "is not a template") || contains(line, "no template named") || contains(line, "template arguments") ||
-        contains(line, "arguments for class template") || contains(line, "may not have a template argument list")) {
+        contains(line, "is not a template") || contains(line, "no template named") ||
+        contains(line, "template arguments") || contains(line, "arguments for class template") ||
+        contains(line, "may not have a template argument list")) {
       return {Kind::no_such_class, ""};
     }
     message = main_name + ": " + line.substr(std::min(line.find("error"), line.size()));

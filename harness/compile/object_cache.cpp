@@ -55,7 +55,8 @@ std::string manifest_of(const Unit& unit, const Strings& files) {
   std::string manifest;
   for (const std::string& file : files) {
     const fs::path listed(file);
-    if (listed.is_absolute() || unit.links.contains(*listed.begin())) manifest += digest_of(resolve(unit, listed)) + " " + file + "\n";
+    if (listed.is_absolute() || unit.links.contains(*listed.begin()))
+      manifest += digest_of(resolve(unit, listed)) + " " + file + "\n";
   }
   return manifest;
 }
@@ -89,7 +90,8 @@ Strings command_line(const Unit& unit) {
 
 Built build_object(const Unit& unit, const Limits& limits) {
   const Strings arguments = command_line(unit);
-  const std::string key = sha256_of_parts({unit.toolchain.identity, sha256_of_parts(arguments), unit.text, unit.sources.digest()});
+  const std::string key =
+      sha256_of_parts({unit.toolchain.identity, sha256_of_parts(arguments), unit.text, unit.sources.digest()});
   const fs::path objects = layout::cache() / "objects";
   const fs::path manifest_file = objects / (key + ".manifest");
   const auto stored = [&](const std::string& manifest, const char* extension) {
@@ -102,8 +104,10 @@ Built build_object(const Unit& unit, const Limits& limits) {
 
   const TemporaryFolder folder(layout::cache() / "work");
   stage(unit, folder.path());
-  const Captured run = run_captured({arguments, unit.toolchain.environment, folder.path(), {}}, limits.compile_time, count_of(limits.output));
-  if (!run.ending) return {{}, run.output, "did not finish within the limit of " + format_duration(limits.compile_time)};
+  const Captured run = run_captured({arguments, unit.toolchain.environment, folder.path(), {}}, limits.compile_time,
+                                    count_of(limits.output));
+  if (!run.ending)
+    return {{}, run.output, "did not finish within the limit of " + format_duration(limits.compile_time)};
   if (!run.succeeded()) return {{}, run.output, ""};
 
   const std::string manifest = manifest_of(unit, read_dependencies(read_file(folder.path() / "unit.d")));

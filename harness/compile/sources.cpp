@@ -22,7 +22,8 @@ std::set<std::string> mentioned_names(const std::string& text) {
   std::set<std::string> names;
   for (const std::string& line : split(replace_all(replace_all(text, "\\\r\n", ""), "\\\n", ""), '\n')) {
     if (!contains(line, "#")) continue;
-    for (std::size_t open = line.find_first_of("\"<", line.find('#')); open != line.npos; open = line.find_first_of("\"<", open + 1)) {
+    for (std::size_t open = line.find_first_of("\"<", line.find('#')); open != line.npos;
+         open = line.find_first_of("\"<", open + 1)) {
       const std::string_view rest = std::string_view(line).substr(open + 1, 256);
       const std::size_t close = rest.find(line[open] == '<' ? '>' : '"');
       if (close != rest.npos && close > 0) names.emplace(rest.substr(0, close));
@@ -57,7 +58,8 @@ class Folder {
     }
     if (!fs::is_regular_file(real)) throw InputError(shown + " is not a regular file.");
     if (fs::file_size(real) > left_ || ++count_ > most_files) {
-      throw InputError(fmt::format("With {}, the source is over the limit of {} in {} files.", shown, format_bytes(limit_), most_files));
+      throw InputError(fmt::format("With {}, the source is over the limit of {} in {} files.", shown,
+                                   format_bytes(limit_), most_files));
     }
     std::string bytes = read_file(real, left_);
     left_ -= bytes.size();
@@ -97,7 +99,8 @@ Sources collect_sources(const fs::path& file, Bytes limit) {
   sources.sha256 = sha256_hex(bytes);
   sources.text = decode(bytes);
   if (trim(sources.text).empty()) throw InputError(sources.name + " is empty.");
-  if (sources.text.find('\0') != std::string::npos) throw InputError(sources.name + " is a binary file, not source text.");
+  if (sources.text.find('\0') != std::string::npos)
+    throw InputError(sources.name + " is a binary file, not source text.");
 
   std::deque<std::pair<fs::path, const std::string*>> pending{{"", &sources.text}};
   for (; !pending.empty(); pending.pop_front()) {
@@ -106,9 +109,11 @@ Sources collect_sources(const fs::path& file, Bytes limit) {
       for (const fs::path& base : {here, fs::path(), fs::path("utils")}) {
         // A path that is absolute or climbs out finds nothing, since no listing holds "/" or "..".
         const fs::path relative = (base / name).lexically_normal();
-        const std::optional<fs::path> found = sources.headers.contains(relative) ? std::nullopt : folder.find(relative);
+        const std::optional<fs::path> found =
+            sources.headers.contains(relative) ? std::nullopt : folder.find(relative);
         if (!found) continue;
-        const auto added = sources.headers.emplace(relative, decode(folder.read(*found, printable(relative.string())))).first;
+        const auto added =
+            sources.headers.emplace(relative, decode(folder.read(*found, printable(relative.string())))).first;
         pending.emplace_back(relative.parent_path(), &added->second);
       }
     }

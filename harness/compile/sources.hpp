@@ -10,9 +10,9 @@
 namespace opjudge {
 
 struct Sources {
-  std::string name;    // of the main file, printable
-  std::string sha256;  // of its bytes as they are stored
-  std::string text;    // as UTF-8
+  std::string name;                            // of the main file, printable
+  std::string sha256;                          // of its bytes as they are stored
+  std::string text;                            // as UTF-8
   std::map<std::string, std::string> headers;  // by path from the folder, spelled as they were included
 
   std::string digest() const;  // of all the text

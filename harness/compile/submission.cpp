@@ -20,33 +20,40 @@ std::string on_one_line(const std::string& text) {
 
 class Attempts {
  public:
-  Attempts(const fs::path& file, const Sources& sources, const Operator& op, const Toolchain& toolchain, const Limits& limits)
+  Attempts(const fs::path& file, const Sources& sources, const Operator& op, const Toolchain& toolchain,
+           const Limits& limits)
       : sources_(sources), op_(op), toolchain_(toolchain), limits_(limits) {
     flags_ = {"-Iopjudge/include", "-Iteam", "-Iteam/utils"};
-    if (language_of(file)->extension == ".maca") flags_.insert(flags_.end(), {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
+    if (language_of(file)->extension == ".maca")
+      flags_.insert(flags_.end(), {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
   }
 
   // With no variants, this only asks whether the file compiles by itself.
   Built build(const Strings& variants) const {
     std::string text = fmt::format("#include \"operator/adapter.hpp\"\n#include \"{}\"\n", staged_main);
     if (!variants.empty()) {
-      text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op_.class_name, join(variants, ", opjudge::variants::"));
+      text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op_.class_name,
+                          join(variants, ", opjudge::variants::"));
     }
-    return build_object({toolchain_, sources_, text, flags_, {{"opjudge", layout::share()}, {"operator", op_.folder}}}, limits_);
+    return build_object(
+        {toolchain_, sources_, text, flags_, {{"opjudge", layout::share()}, {"operator", op_.folder}}}, limits_);
   }
 
   CompiledVariant judge(const Built& built, bool one_of_several) const {
     if (!built.object.empty()) return {{}, built.object};
-    if (!built.stopped.empty()) return {{Verdict::compile_error, fmt::format("Compiling {} {}.", sources_.name, built.stopped)}};
+    if (!built.stopped.empty())
+      return {{Verdict::compile_error, fmt::format("Compiling {} {}.", sources_.name, built.stopped)}};
     const auto [kind, message] = diagnose(built.log, sources_.name);
     if (kind == Diagnosis::Kind::own_error) return {{Verdict::compile_error, message}};
     if (kind == Diagnosis::Kind::nothing_implemented && one_of_several) {
       return {{Verdict::unsupported, "This variant is not implemented."}};
     }
-    const std::string lack = kind == Diagnosis::Kind::no_such_class
-                                 ? "defines no such class template as " + op_.class_name + " in the global namespace"
-                                 : "has no public method of " + op_.class_name + " that takes the judge's call";
-    return {{Verdict::compile_error, fmt::format("{} {}. Expected: {}", sources_.name, lack, on_one_line(op_.interface))}};
+    const std::string lack =
+        kind == Diagnosis::Kind::no_such_class
+            ? "defines no such class template as " + op_.class_name + " in the global namespace"
+            : "has no public method of " + op_.class_name + " that takes the judge's call";
+    return {{Verdict::compile_error,
+             fmt::format("{} {}. Expected: {}", sources_.name, lack, on_one_line(op_.interface))}};
   }
 
  private:
@@ -65,12 +72,14 @@ Compiled alike_for_all(const Event& event, std::string file, const CompiledVaria
   return compiled;
 }
 
-Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain, const Limits& limits) {
+Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
+                            const Limits& limits) {
   Sources sources;
   try {
     sources = collect_sources(file, limits.source_size);
   } catch (const InputError& refusal) {
-    return alike_for_all(event, printable(decode(file.filename().string())), {{Verdict::compile_error, printable(refusal.what())}});
+    return alike_for_all(event, printable(decode(file.filename().string())),
+                         {{Verdict::compile_error, printable(refusal.what())}});
   }
   const Attempts attempts(file, sources, *event.op, toolchain, limits);
   const Built together = attempts.build(event.variants);

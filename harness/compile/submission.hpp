@@ -21,7 +21,8 @@ struct Compiled {
   std::map<std::string, CompiledVariant> variants;  // every one of the event's
 };
 
-Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain, const Limits& limits);
+Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
+                            const Limits& limits);
 
 // The same ruling, or the same object, for every variant.
 Compiled alike_for_all(const Event& event, std::string file, const CompiledVariant& variant);

@@ -30,42 +30,49 @@ fs::path find_compiler(const char* variable, const Strings& usual) {
 
 std::string ask(const fs::path& compiler, Strings arguments) {
   arguments.insert(arguments.begin(), compiler);
-  const Captured answer = run_captured({.arguments = arguments, .environment = compiler_environment(), .folder = "/"}, Seconds{60});
-  if (!answer.succeeded()) throw Unavailable(compiler.string() + " does not work: " + shorten(trim(answer.output), 300));
+  const Captured answer =
+      run_captured({.arguments = arguments, .environment = compiler_environment(), .folder = "/"}, Seconds{60});
+  if (!answer.succeeded())
+    throw Unavailable(compiler.string() + " does not work: " + shorten(trim(answer.output), 300));
   return answer.output;
 }
 
 Toolchain cpu_toolchain() {
   const fs::path compiler = find_compiler("OPJUDGE_CXX", {"g++", "c++"});
-  Toolchain toolchain{.backend = "cpu",
-                      .compiler = compiler,
-                      // -### spells out the version and everything that `native` means here.
-                      .identity = ask(compiler, {"-march=native", "-###", "-E", "-x", "c++", "/dev/null"}),
-                      .extension = ".cpp",
-                      .flags = {"-std=c++20", "-O3", "-march=native", "-fopenmp", "-fPIC", "-shared", "-fvisibility=hidden",
-                                "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-Wl,-z,defs", "-Wl,--as-needed"},
-                      .environment = compiler_environment()};
+  Toolchain toolchain{
+      .backend = "cpu",
+      .compiler = compiler,
+      // -### spells out the version and everything that `native` means here.
+      .identity = ask(compiler, {"-march=native", "-###", "-E", "-x", "c++", "/dev/null"}),
+      .extension = ".cpp",
+      .flags = {"-std=c++20", "-O3", "-march=native", "-fopenmp", "-fPIC", "-shared", "-fvisibility=hidden",
+                "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-Wl,-z,defs", "-Wl,--as-needed"},
+      .environment = compiler_environment()};
   const fs::path thrust = OPJUDGE_THRUST_FOLDER;
-  if (thrust != "/usr/include" && fs::is_directory(thrust)) toolchain.flags.insert(toolchain.flags.end(), {"-isystem", thrust});
+  if (thrust != "/usr/include" && fs::is_directory(thrust))
+    toolchain.flags.insert(toolchain.flags.end(), {"-isystem", thrust});
   if (fs::exists(OPJUDGE_OPENBLAS)) toolchain.libraries.emplace_back(OPJUDGE_OPENBLAS);
   return toolchain;
 }
 
 Toolchain cuda_toolchain(const std::string& architecture) {
-  const fs::path compiler = find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
+  const fs::path compiler =
+      find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
   const fs::path root = fs::canonical(compiler).parent_path().parent_path();
   const std::string number = architecture.substr(architecture.find('_') + 1);
-  Toolchain toolchain{.backend = "cuda",
-                      .compiler = compiler,
-                      .identity = ask(compiler, {"--version"}) + ask(find_compiler("NVCC_CCBIN", {"gcc"}), {"--version"}),
-                      .extension = ".cu",
-                      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
-                                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
-                                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
-                      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
-                      .environment = compiler_environment()};
+  Toolchain toolchain{
+      .backend = "cuda",
+      .compiler = compiler,
+      .identity = ask(compiler, {"--version"}) + ask(find_compiler("NVCC_CCBIN", {"gcc"}), {"--version"}),
+      .extension = ".cu",
+      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
+                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
+                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
+      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
+      .environment = compiler_environment()};
   for (const char* folder : {"lib64", "lib"}) {
-    if (fs::exists(root / folder / "libcudart.so")) toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());
+    if (fs::exists(root / folder / "libcudart.so"))
+      toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());
   }
   return toolchain;
 }

@@ -20,11 +20,14 @@ std::vector<const YamlNode*> values_of(const YamlNode& node) {
 // A size is a number, or the name of an earlier size: {m: [512, 1024], n: m}.
 std::int64_t read_size(const YamlNode& node, const ParameterSpec& spec, const Case& so_far) {
   const auto earlier = std::ranges::find(so_far.parameters, lowercase(trim(node.scalar())), &Parameter::name);
-  const std::int64_t size = earlier != so_far.parameters.end() && earlier->word.empty() ? earlier->value : node.parse(parse_count);
+  const std::int64_t size =
+      earlier != so_far.parameters.end() && earlier->word.empty() ? earlier->value : node.parse(parse_count);
   if (size < 1) node.fail(spec.name + " must be at least 1");
-  if (size > std::numeric_limits<int>::max()) node.fail(fmt::format("{} = {} is above 2^31 - 1, the most that an int holds", spec.name, size));
+  if (size > std::numeric_limits<int>::max())
+    node.fail(fmt::format("{} = {} is above 2^31 - 1, the most that an int holds", spec.name, size));
   if (!spec.at_most.empty() && size > so_far.at(spec.at_most).value) {
-    node.fail(fmt::format("{} = {} is above {} = {}", spec.name, size, spec.at_most, so_far.at(spec.at_most).value));
+    node.fail(
+        fmt::format("{} = {} is above {} = {}", spec.name, size, spec.at_most, so_far.at(spec.at_most).value));
   }
   return size;
 }
@@ -32,7 +35,8 @@ std::int64_t read_size(const YamlNode& node, const ParameterSpec& spec, const Ca
 std::vector<Parameter> read_values(const YamlNode& row, const ParameterSpec& spec, const Case& so_far) {
   std::vector<Parameter> values;
   if (spec.choices.empty()) {
-    for (const YamlNode* item : values_of(row.at(spec.name))) values.push_back({spec.name, read_size(*item, spec, so_far), ""});
+    for (const YamlNode* item : values_of(row.at(spec.name)))
+      values.push_back({spec.name, read_size(*item, spec, so_far), ""});
     return values;
   }
   const YamlNode* node = row.find(spec.name);
@@ -58,10 +62,12 @@ Strings read_filter(const YamlNode& row, const char* key, const char* what, cons
 }
 
 void limit_count(const YamlNode& row, std::size_t count) {
-  if (count > most_cases) row.fail(fmt::format("this makes more than {} cases, the most that one operator may have", most_cases));
+  if (count > most_cases)
+    row.fail(fmt::format("this makes more than {} cases, the most that one operator may have", most_cases));
 }
 
-void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets, std::vector<ListedCase>& cases) {
+void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets,
+              std::vector<ListedCase>& cases) {
   Strings keys;
   for (const ParameterSpec& spec : op.parameters) keys.push_back(spec.name);
   keys.insert(keys.end(), {"dataset", "backends", "variants"});
@@ -83,7 +89,8 @@ void read_row(const YamlNode& row, const Operator& op, const Strings& default_da
   const Strings variants = read_filter(row, "variants", "variant", op.variants);
   limit_count(row, cases.size() + partial.size() * datasets.size());
   for (const Case& subject : partial) {
-    for (const std::string& dataset : datasets) cases.push_back({{subject.parameters, dataset}, backends, variants});
+    for (const std::string& dataset : datasets)
+      cases.push_back({{subject.parameters, dataset}, backends, variants});
   }
 }
 
@@ -95,11 +102,13 @@ std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, con
   return cases;
 }
 
-std::vector<Case> cases_for(const std::vector<ListedCase>& cases, const std::string& backend, const std::string& variant) {
+std::vector<Case> cases_for(const std::vector<ListedCase>& cases, const std::string& backend,
+                            const std::string& variant) {
   std::vector<Case> result;
   std::set<std::string> seen;
   for (const auto& [subject, backends, variants] : cases) {
-    const bool applies = (backends.empty() || contains(backends, backend)) && (variants.empty() || contains(variants, variant));
+    const bool applies =
+        (backends.empty() || contains(backends, backend)) && (variants.empty() || contains(variants, variant));
     if (applies && seen.insert(subject.label()).second) result.push_back(subject);
   }
   return result;

@@ -22,6 +22,7 @@ struct ListedCase {
 std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets);
 
 // Those that apply, in order and each once.
-std::vector<Case> cases_for(const std::vector<ListedCase>& cases, const std::string& backend, const std::string& variant);
+std::vector<Case> cases_for(const std::vector<ListedCase>& cases, const std::string& backend,
+                            const std::string& variant);
 
 }  // namespace opjudge

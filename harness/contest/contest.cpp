@@ -18,7 +18,8 @@ Event plain_event(const Operator& op, const std::string& suite, const Strings& d
   Event event{.op = &op, .variants = op.variants, .datasets = datasets};
   event.ranked = suite_cases(op, suite, datasets);
   event.unranked = read_cases(op.unranked, op, datasets);
-  std::erase_if(event.unranked, [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
+  std::erase_if(event.unranked,
+                [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
   return event;
 }
 
@@ -34,9 +35,11 @@ Strings read_subset(const YamlNode& node, const char* what, const Strings& known
 Event read_event(const YamlNode& node, const Operator& op, const std::string& suite, bool keep_cases) {
   node.allow_keys({"weight", "variants", "cases", "datasets"});
   const YamlNode* datasets = node.find("datasets");
-  Event event = plain_event(op, suite, datasets != nullptr ? read_subset(*datasets, "dataset", op.all_datasets()) : op.datasets);
+  Event event = plain_event(
+      op, suite, datasets != nullptr ? read_subset(*datasets, "dataset", op.all_datasets()) : op.datasets);
   if (const YamlNode* weight = node.find("weight")) event.weight = weight->parse(parse_number);
-  if (const YamlNode* variants = node.find("variants")) event.variants = read_subset(*variants, "variant", op.variants);
+  if (const YamlNode* variants = node.find("variants"))
+    event.variants = read_subset(*variants, "variant", op.variants);
   if (const YamlNode* cases = node.find("cases")) {
     std::vector<ListedCase> own = read_cases(*cases, op, {event.datasets.front()});
     if (keep_cases) event.ranked = std::move(own);
@@ -67,12 +70,14 @@ Points read_points(const YamlNode& node) {
 std::string read_architecture(const YamlNode& node) {
   const std::string name = lowercase(trim(node.scalar()));
   const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
-  if (!plain || !(name.starts_with("sm_") || name.starts_with("gfx"))) node.fail("'arch' must be like sm_90a or gfx90a");
+  if (!plain || !(name.starts_with("sm_") || name.starts_with("gfx")))
+    node.fail("'arch' must be like sm_90a or gfx90a");
   return name;
 }
 
 // `operators` is a map of names to rules, or only the names.
-std::vector<Event> read_events(const YamlNode& operators, const Catalogue& catalogue, const std::string& suite, bool keep_cases) {
+std::vector<Event> read_events(const YamlNode& operators, const Catalogue& catalogue, const std::string& suite,
+                               bool keep_cases) {
   std::vector<Event> events;
   if (operators.kind != YamlNode::Kind::map) {
     for (const std::string& name : operators.choices("operator", catalogue.names())) {
@@ -98,7 +103,8 @@ Bytes parse_memory_limit(std::string_view text) {
 }
 
 const Event* Contest::find(std::string_view operator_name) const {
-  const auto found = std::ranges::find_if(events, [&](const Event& event) { return event.op->name == operator_name; });
+  const auto found =
+      std::ranges::find_if(events, [&](const Event& event) { return event.op->name == operator_name; });
   return found == events.end() ? nullptr : &*found;
 }
 
@@ -123,7 +129,8 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
 
   Contest contest{.name = printable(decode(file.stem().string()))};
   if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
-  if (const YamlNode* backends = root.find("backends")) contest.backends = read_subset(*backends, "back end", backend_names);
+  if (const YamlNode* backends = root.find("backends"))
+    contest.backends = read_subset(*backends, "back end", backend_names);
   if (const YamlNode* architecture = root.find("arch")) contest.architecture = read_architecture(*architecture);
   if (const YamlNode* points = root.find("points")) contest.points = read_points(*points);
   if (const YamlNode* guests = root.find("guests")) contest.guests = guests->scalars();

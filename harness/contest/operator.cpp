@@ -11,8 +11,10 @@ namespace {
 // Names from this file end up in C++ source and as keys of entries.
 std::string identifier(const YamlNode& place, const std::string& text) {
   const auto word_character = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
-  if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) != 0 || !std::ranges::all_of(text, word_character)) {
-    place.fail("'" + shorten(text, 80) + "' must be made of letters, digits and underscores, and not begin with a digit");
+  if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) != 0 ||
+      !std::ranges::all_of(text, word_character)) {
+    place.fail("'" + shorten(text, 80) +
+               "' must be made of letters, digits and underscores, and not begin with a digit");
   }
   return text;
 }
@@ -28,7 +30,8 @@ Strings identifiers(const YamlNode& list) {
 }
 
 std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
-  const Strings taken{"dataset", "backends", "variants", "time_us", "reference_us", "floor_us", "throughput", "samples", "noise"};
+  const Strings taken{"dataset",  "backends",   "variants", "time_us", "reference_us",
+                      "floor_us", "throughput", "samples",  "noise"};
   std::vector<ParameterSpec> parameters;
   Strings sizes;
   for (const YamlNode& node : map.entries()) {
@@ -53,8 +56,8 @@ std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
 Operator read_operator(const fs::path& folder) {
   const YamlNode root = load_yaml(folder / "operator.yaml");
   check_format(root);
-  root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters", "datasets",
-                   "optional_datasets", "unranked"});
+  root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters",
+                   "datasets", "optional_datasets", "unranked"});
   Operator result{.name = identifier(root, lowercase(folder.filename().string())),
                   .folder = folder,
                   .summary = root.at("summary").scalar(),

@@ -34,7 +34,8 @@ void scan_team(const fs::path& folder, const Catalogue& catalogue, Tree& tree) {
                                           nearest_file_name(file, catalogue)));
     }
   }
-  if (found.empty()) tree.warnings.push_back(folder.string() + " holds no entry; entries go directly in a team's folder");
+  if (found.empty())
+    tree.warnings.push_back(folder.string() + " holds no entry; entries go directly in a team's folder");
   for (auto& [name, submission] : found) tree.submissions.push_back(std::move(submission));
 }
 
@@ -72,15 +73,18 @@ std::vector<fs::path> Submission::candidates(const std::string& backend) const {
 }
 
 Tree scan_tree(const fs::path& root, const Catalogue& catalogue) {
-  if (!is_folder(root) || access(root.c_str(), R_OK | X_OK) != 0) throw InputError(root.string() + ": not a readable folder");
+  if (!is_folder(root) || access(root.c_str(), R_OK | X_OK) != 0)
+    throw InputError(root.string() + ": not a readable folder");
   Tree tree;
   std::set<std::string> teams;
   for (const fs::path& child : visible_children(root)) {
     const std::string team = team_name(child);
     if (!is_folder(child)) {
-      if (language_of(child) != nullptr) tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
+      if (language_of(child) != nullptr)
+        tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
     } else if (lowercase(team) == reference_team) {
-      tree.warnings.push_back(child.string() + " is not judged: the name 'reference' is reserved for the default implementation");
+      tree.warnings.push_back(child.string() +
+                              " is not judged: the name 'reference' is reserved for the default implementation");
     } else if (!teams.insert(team).second) {
       tree.warnings.push_back(child.string() + " is not judged: another folder spells the same team's name");
     } else if (team != "__MACOSX") {

@@ -43,10 +43,14 @@ struct SpawnSettings {
 
 const char* explain_signal(int number) {
   switch (number) {
-    case SIGSEGV: return "an invalid address, a write to an input, or a stack overflow";
-    case SIGABRT: return "abort or a failed assertion";
-    case SIGFPE: return "an integer division by zero";
-    default: return strsignal(number);
+    case SIGSEGV:
+      return "an invalid address, a write to an input, or a stack overflow";
+    case SIGABRT:
+      return "abort or a failed assertion";
+    case SIGFPE:
+      return "an integer division by zero";
+    default:
+      return strsignal(number);
   }
 }
 
@@ -55,7 +59,8 @@ const char* explain_signal(int number) {
 std::string Ending::describe() const {
   if (!signalled) return fmt::format("exited with status {}", code);
   const char* name = sigabbrev_np(code);
-  return fmt::format("was killed by SIG{} ({})", name != nullptr ? name : std::to_string(code), explain_signal(code));
+  return fmt::format("was killed by SIG{} ({})", name != nullptr ? name : std::to_string(code),
+                     explain_signal(code));
 }
 
 Child::Child(const Command& command) {
@@ -77,10 +82,12 @@ Child::Child(const Command& command) {
   sigfillset(&signals);
   posix_spawnattr_setsigdefault(&settings.attributes, &signals);
   // SETSID also takes away the terminal.
-  posix_spawnattr_setflags(&settings.attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&settings.attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   const std::vector<char*> arguments = pointers_to(command.arguments);
   const std::vector<char*> environment = pointers_to(command.environment);
-  errno = posix_spawn(&id_, arguments[0], &settings.actions, &settings.attributes, arguments.data(), environment.data());
+  errno = posix_spawn(&id_, arguments[0], &settings.actions, &settings.attributes, arguments.data(),
+                      environment.data());
   if (errno != 0) throw_errno("cannot start " + command.arguments[0]);
 }
 
@@ -133,7 +140,9 @@ Strings whole_environment() {
 }
 
 fs::path find_program(const std::string& name) {
-  const auto runnable = [](const fs::path& path) { return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path); };
+  const auto runnable = [](const fs::path& path) {
+    return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);
+  };
   if (contains(name, "/")) return runnable(name) ? fs::absolute(name) : fs::path{};
   const char* search = std::getenv("PATH");
   for (const fs::path folder : split(search != nullptr ? search : "/usr/bin:/bin", ':')) {

@@ -16,9 +16,9 @@
 namespace opjudge {
 
 struct Command {
-  Strings arguments;    // the first is the program's path
-  Strings environment;  // NAME=value; nothing else is inherited
-  fs::path folder;      // empty for the parent's
+  Strings arguments;             // the first is the program's path
+  Strings environment;           // NAME=value; nothing else is inherited
+  fs::path folder;               // empty for the parent's
   std::vector<int> descriptors;  // become 1, 2, 3, ...; standard input is empty
 };
 

@@ -13,7 +13,8 @@ device::Mapping make_junk(std::size_t bytes) {
   return junk;
 }
 
-CacheEvictor::CacheEvictor(const DeviceFacts& facts) : junk_(make_junk(device::habits().cache_turns * count_of(facts.cache))) {}
+CacheEvictor::CacheEvictor(const DeviceFacts& facts)
+    : junk_(make_junk(device::habits().cache_turns * count_of(facts.cache))) {}
 
 void CacheEvictor::evict() const { device::plain_read(junk_.memory.get(), junk_.size); }
 

@@ -31,10 +31,14 @@ std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
 inline Answer answer_of(const Report& report) {
   switch (report.kind) {
-    case Report::Kind::unsupported: return {{Verdict::unsupported, "it does not implement this variant"}};
-    case Report::Kind::failed: return {{Verdict::runtime_error, report.message()}};
-    case Report::Kind::out_of_memory: return {{Verdict::memory_limit, report.message()}};
-    default: return {{}, Microseconds{report.microseconds}, report.message()};
+    case Report::Kind::unsupported:
+      return {{Verdict::unsupported, "it does not implement this variant"}};
+    case Report::Kind::failed:
+      return {{Verdict::runtime_error, report.message()}};
+    case Report::Kind::out_of_memory:
+      return {{Verdict::memory_limit, report.message()}};
+    default:
+      return {{}, Microseconds{report.microseconds}, report.message()};
   }
 }
 

@@ -8,8 +8,6 @@
 namespace opjudge {
 namespace {
 
-using HostBuffers = std::vector<std::vector<std::byte>>;
-
 [[noreturn]] void disagree(const Trial& trial, const std::string& how) {
   throw std::runtime_error("the operator contradicts itself at " + trial.subject.label() + ": " + how);
 }
@@ -40,13 +38,16 @@ HostBuffers outputs_of(const Plan& plan, const Trial& trial) {
   return outputs;
 }
 
+}  // namespace
+
 HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& trial) {
   Trial on_host = trial;
   HostBuffers buffers(plan.buffers.size());
   HostBuffers originals(plan.buffers.size());
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const bool in_place = plan.buffers[i].role == Role::in_place;
-    buffers[i] = to_host(static_cast<const std::byte*>(in_place ? trial.originals[i] : trial.buffers[i]), plan.buffers[i].bytes);
+    buffers[i] = to_host(static_cast<const std::byte*>(in_place ? trial.originals[i] : trial.buffers[i]),
+                         plan.buffers[i].bytes);
     if (in_place) originals[i] = buffers[i];
     if (plan.buffers[i].role == Role::output) std::ranges::fill(buffers[i], std::byte{0xa5});
     on_host.buffers[i] = buffers[i].data();
@@ -59,12 +60,12 @@ HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& tria
   return buffers;
 }
 
-}  // namespace
-
 CrossCheck::CrossCheck(const Task& task, const std::string& reference_object, const std::string& variant)
     : task_(task), reference_(load_reference(reference_object, variant)) {}
 
-bool CrossCheck::is_small(const Plan& plan) { return total_bytes(plan) <= (std::size_t{1} << 20U) && plan.work <= 10'000'000; }
+bool CrossCheck::is_small(const Plan& plan) {
+  return total_bytes(plan) <= (std::size_t{1} << 20U) && plan.work <= 10'000'000;
+}
 
 void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& finding) {
   const HostBuffers truth = oracle_outputs(task_, plan, trial);
@@ -88,14 +89,16 @@ void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& fi
   for (std::size_t i = 0; i < truth.size(); ++i) {
     const std::size_t bytes = plan.buffers[i].bytes;
     if (plan.buffers[i].role == Role::in_place) copy_bytes(apart.buffers[i], trial.originals[i], bytes);
-    if (plan.buffers[i].role == Role::output) copy_bytes(apart.buffers[i], std::vector(bytes, std::byte{0x5a}).data(), bytes);
+    if (plan.buffers[i].role == Role::output)
+      copy_bytes(apart.buffers[i], std::vector(bytes, std::byte{0x5a}).data(), bytes);
   }
   if (const Report report = reference_->call(apart); report.kind != Report::Kind::done) {
     disagree(trial, "its default implementation failed: " + report.message());
   }
   if (plan.exact && outputs_of(plan, apart) == truth) return;
   const Finding on_default = task_.check(apart);
-  if (on_default.wrong()) disagree(trial, "its check refuses the default implementation's answer: " + on_default.mistake);
+  if (on_default.wrong())
+    disagree(trial, "its check refuses the default implementation's answer: " + on_default.mistake);
   if (plan.exact) disagree(trial, "its default implementation and its oracle give different answers");
 }
 

@@ -8,6 +8,11 @@
 
 namespace opjudge {
 
+using HostBuffers = std::vector<std::vector<std::byte>>;
+
+// The oracle's answer to a trial, by buffer. The inputs' places are empty.
+HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& trial);
+
 class CrossCheck {
  public:
   CrossCheck(const Task& task, const std::string& reference_object, const std::string& variant);

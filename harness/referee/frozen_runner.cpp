@@ -30,7 +30,8 @@ class FrozenRunner final : public Caller {
         socket_(make_socket_pair(SOCK_SEQPACKET)),
         pipe_(make_pipe()),
         log_(std::move(pipe_.first), count_of(limits_.output)),
-        process_({.arguments = {fs::read_symlink("/proc/self/exe").replace_filename("runner"), facts.identity, job.object, job.variant},
+        process_({.arguments = {fs::read_symlink("/proc/self/exe").replace_filename("runner"), facts.identity,
+                                job.object, job.variant},
                   .environment = runner_environment(),
                   .folder = "/",
                   .descriptors = {pipe_.second.get(), pipe_.second.get(), socket_.second.get()}}) {
@@ -55,7 +56,8 @@ class FrozenRunner final : public Caller {
     Order order;
     if (getrandom(&order.ticket, sizeof order.ticket, 0) < 0) throw std::runtime_error("the system has no entropy");
     for (std::size_t i = 0; i < workspace_.mappings().size(); ++i) {
-      order.offsets[i] = static_cast<std::uint64_t>(static_cast<std::byte*>(call.buffers[i]) - workspace_.mappings()[i].memory.get());
+      order.offsets[i] = static_cast<std::uint64_t>(static_cast<std::byte*>(call.buffers[i]) -
+                                                    workspace_.mappings()[i].memory.get());
     }
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
@@ -87,15 +89,18 @@ class FrozenRunner final : public Caller {
     const ssize_t size = recv(socket_.first.get(), packet.data(), packet.size(), MSG_DONTWAIT);
     if (size <= 0) return gone();
     const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
-    const bool in_turn = report && report->ticket == ticket &&
-                         (report->kind == due || report->kind == Kind::failed || report->kind == Kind::out_of_memory ||
-                          (report->kind == Kind::unsupported && due == Kind::loaded));
-    return in_turn ? answer_of(*report) : Answer{{Verdict::rule_violation, "it wrote to the runner's line to the referee"}};
+    const bool in_turn =
+        report && report->ticket == ticket &&
+        (report->kind == due || report->kind == Kind::failed || report->kind == Kind::out_of_memory ||
+         (report->kind == Kind::unsupported && due == Kind::loaded));
+    return in_turn ? answer_of(*report)
+                   : Answer{{Verdict::rule_violation, "it wrote to the runner's line to the referee"}};
   }
 
   Answer gone() {
     const std::optional<Ending> ending = process_.wait_for(Seconds{2});
-    return {{Verdict::runtime_error, ending ? "it " + ending->describe() : "it closed the runner's line to the referee"}};
+    return {{Verdict::runtime_error,
+             ending ? "it " + ending->describe() : "it closed the runner's line to the referee"}};
   }
 
   // Stops every thread of the runner, and waits until they have stopped.

@@ -33,7 +33,8 @@ void serve(const Channel& channel, const std::string& which_device) {
   Station station{hello.facts, CacheEvictor(hello.facts), std::nullopt};
   channel.send(Opened{device::obstacle_to_sharing()});
   while (const std::optional<Message> message = channel.receive()) {
-    const Outcome outcome = sweep(std::get<Job>(*message), station, [&](const Progress& progress) { channel.send(progress); });
+    const Outcome outcome =
+        sweep(std::get<Job>(*message), station, [&](const Progress& progress) { channel.send(progress); });
     channel.send(outcome);
     if (!std::get<Job>(*message).direct) device::trim_scratch();
   }

@@ -18,7 +18,8 @@ std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& va
   return task;
 }
 
-Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose, std::size_t number) {
+Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose,
+                     std::size_t number) {
   const auto digest = sha256(seed + "\n" + variant + "\n" + purpose + "\n" + std::to_string(number));
   const auto words = std::bit_cast<std::array<std::uint64_t, 4>>(digest);
   return {words[0], words[1]};

@@ -10,7 +10,8 @@ namespace opjudge {
 std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant);
 
 // A generator keyed by a SHA-256 of its arguments, so that one call's inputs reveal nothing of another's.
-Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose, std::size_t number);
+Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose,
+                     std::size_t number);
 
 // A trial with its parameters and its generator, and no buffers yet.
 Trial make_trial(const std::string& seed, const std::string& variant, const Case& subject, std::size_t number);

@@ -22,7 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, f
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, plugin, object, reference_object, variant, seed, unranked, ranked, datasets, limits, timed, direct)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, plugin, object, reference_object, variant, seed, unranked, ranked, datasets,
+                                   limits, timed, direct)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, warnings, output)
 
@@ -47,7 +48,8 @@ bool transfer_all(std::size_t size, Transfer transfer) {
 }
 
 bool receive_all(int socket, void* data, std::size_t size) {
-  return transfer_all(size, [&](std::size_t done) { return recv(socket, static_cast<char*>(data) + done, size - done, 0); });
+  return transfer_all(
+      size, [&](std::size_t done) { return recv(socket, static_cast<char*>(data) + done, size - done, 0); });
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ void add_decoys(std::vector<Step>& steps, const Job& job) {
     for (const std::string& dataset : job.datasets) {
       if (std::ranges::any_of(alike, [&](const Step* step) { return step->subject.dataset == dataset; })) continue;
       const Words drawn = derive_random(job.seed, job.variant, "decoy " + dataset, size.front()).block(0);
-      alike[below(drawn.x, alike.size())]->decoys.push_back({dataset, below(drawn.y, StoppingRule::fewest_samples)});
+      alike[below(drawn.x, alike.size())]->decoys.push_back(
+          {dataset, below(drawn.y, StoppingRule::fewest_samples)});
     }
   }
 }
@@ -83,7 +84,9 @@ class Sweep {
     double done = 0;
     for (const Step& step : steps) {
       tell({done / total, step.subject.label()});
-      Ruling ruling = !step.ranked ? sampler_.take(step.subject, 0, false).ruling : job_.timed ? measure(step) : try_once(step);
+      Ruling ruling = !step.ranked ? sampler_.take(step.subject, 0, false).ruling
+                      : job_.timed ? measure(step)
+                                   : try_once(step);
       if (!ruling.accepted()) return ruling;
       done += effort(step);
     }
@@ -94,7 +97,8 @@ class Sweep {
   Ruling send_decoys(const Step& step, std::size_t before) {
     for (const Decoy& decoy : step.decoys) {
       if (decoy.before != before) continue;
-      if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, true); !sample.ruling.accepted()) {
+      if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, true);
+          !sample.ruling.accepted()) {
         return sample.ruling;
       }
     }
@@ -149,7 +153,8 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
   if (std::ranges::none_of(steps, &Step::ranked)) {
     result.ruling = {Verdict::skipped, job.ranked.empty() ? "The contest has no case for this back end."
                                                           : fmt::format("The device has {} of memory, and {}.",
-                                                                        format_bytes(station.facts.memory), result.skipped_cases.front())};
+                                                                        format_bytes(station.facts.memory),
+                                                                        result.skipped_cases.front())};
     return outcome;
   }
   if (job.timed && !station.floor) station.floor.emplace(station.facts, station.evictor);
@@ -158,7 +163,8 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
   plans.reserve(steps.size());
   for (const Step& step : steps) plans.push_back(step.plan);
   Workspace workspace(plans, !job.direct);
-  const std::unique_ptr<Caller> caller = job.direct ? make_direct_caller(job) : make_frozen_runner(job, station.facts, workspace);
+  const std::unique_ptr<Caller> caller =
+      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station.facts, workspace);
   Sampler sampler(job, *task, workspace, *caller, station.evictor);
   tell({0, "the start"});
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
@@ -167,7 +173,8 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
   } else if (loaded.ruling.verdict == Verdict::unsupported) {
     result.ruling = {Verdict::unsupported, "This variant is not implemented."};
   } else {
-    result.ruling = {loaded.ruling.verdict, fmt::format("Before the first call, in a constructor, {}.", loaded.ruling.reason)};
+    result.ruling = {loaded.ruling.verdict,
+                     fmt::format("Before the first call, in a constructor, {}.", loaded.ruling.reason)};
   }
   outcome.output = caller->finish();
   if (!result.ruling.accepted()) result.cases.clear();

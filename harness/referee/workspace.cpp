@@ -29,12 +29,16 @@ struct Bands {
     const std::size_t offset = position % band_size;
     if (offset < band_before) return starts[buffer] - band_before + offset;
     const std::size_t past = offset - band_before;
-    return past < (alignment - sizes[buffer] % alignment) % alignment ? starts[buffer] + sizes[buffer] + past : nullptr;
+    return past < (alignment - sizes[buffer] % alignment) % alignment ? starts[buffer] + sizes[buffer] + past
+                                                                      : nullptr;
   }
-  OPJUDGE_HD std::byte paint(std::size_t position) const { return static_cast<std::byte>(scramble(salt + position) >> 24U); }
+  OPJUDGE_HD std::byte paint(std::size_t position) const {
+    return static_cast<std::byte>(scramble(salt + position) >> 24U);
+  }
 };
 
-Bands bands_of(const std::array<std::byte*, max_arguments>& starts, const std::vector<Buffer>& buffers, Random secret) {
+Bands bands_of(const std::array<std::byte*, max_arguments>& starts, const std::vector<Buffer>& buffers,
+               Random secret) {
   Bands bands{{}, {}, secret.fork(0).key};
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     bands.starts[i] = starts[i];
@@ -64,7 +68,8 @@ std::uint64_t checksum(const std::byte* start, std::size_t bytes, Random secret)
     const Words v = vectors[i];
     std::uint32_t pad = (static_cast<std::uint32_t>(i) ^ key.x) * (key.y | 1U);
     pad ^= pad >> 15U;
-    return std::uint64_t{v.x + pad} * (v.y + (pad ^ key.z)) + std::uint64_t{v.z + (pad ^ key.w)} * (v.w - pad + key.x);
+    return std::uint64_t{v.x + pad} * (v.y + (pad ^ key.z)) +
+           std::uint64_t{v.z + (pad ^ key.w)} * (v.w - pad + key.x);
   });
 }
 
@@ -87,7 +92,9 @@ Workspace::Workspace(const std::vector<Plan>& plans, bool shared) : buffers_(pla
       largest = std::max(largest, plan.buffers[i].bytes);
     }
     using device::Sharing;
-    const Sharing sharing = !shared ? Sharing::none : role(i) == Role::input ? Sharing::read_only : Sharing::writable;
+    const Sharing sharing = !shared                  ? Sharing::none
+                            : role(i) == Role::input ? Sharing::read_only
+                                                     : Sharing::writable;
     mappings_.push_back(device::create_mapping(band_before + aligned(largest), sharing));
   }
 }
@@ -120,8 +127,9 @@ std::string Workspace::trespass() const {
   if (const detail::Tally tally = damage(bands_of(starts_, buffers_, secret_), buffers_.size()); tally.count > 0) {
     const std::string& name = buffers_[tally.first / band_size].name;
     const std::size_t offset = tally.first % band_size;
-    return offset < band_before ? "it wrote " + std::to_string(band_before - offset) + " bytes before the start of " + name
-                                : "it wrote past the end of " + name;
+    return offset < band_before
+               ? "it wrote " + std::to_string(band_before - offset) + " bytes before the start of " + name
+               : "it wrote past the end of " + name;
   }
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (role(i) == Role::input && checksum(starts_[i], buffers_[i].bytes, secret_) != checksums_[i]) {

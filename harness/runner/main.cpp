@@ -27,7 +27,8 @@ std::vector<device::Mapping> import_buffers() {
   }
 }
 
-[[noreturn]] void serve(const std::string& which_device, const std::string& object_path, const std::string& variant) {
+[[noreturn]] void serve(const std::string& which_device, const std::string& object_path,
+                        const std::string& variant) {
   device::choose(which_device);
   device::open();
   const std::vector<device::Mapping> mappings = import_buffers();

@@ -5,28 +5,28 @@
 
 // Declares a variant: its name, the class's template arguments in parentheses, and the call, written over `call`.
 //   OPJUDGE_VARIANT(f32, (float), scale(call.in<float>(0), call.out<float>(1), call.parameter(0)))
-#define OPJUDGE_VARIANT(variant, arguments, ...)                                                     \
-  namespace opjudge::variants {                                                                      \
-  struct variant {                                                                                   \
-    static constexpr const char* name = #variant;                                                    \
-    template <template <class...> class Algorithm>                                                   \
-    using Object = Algorithm<OPJUDGE_UNWRAP arguments>;                                              \
-    template <class T>                                                                               \
+#define OPJUDGE_VARIANT(variant, arguments, ...)                                                         \
+  namespace opjudge::variants {                                                                          \
+  struct variant {                                                                                       \
+    static constexpr const char* name = #variant;                                                        \
+    template <template <class...> class Algorithm>                                                       \
+    using Object = Algorithm<OPJUDGE_UNWRAP arguments>;                                                  \
+    template <class T>                                                                                   \
     static auto invoke(T& object, const Call& call) -> decltype(static_cast<void>(object.__VA_ARGS__)) { \
-      object.__VA_ARGS__;                                                                            \
-    }                                                                                                \
-  };                                                                                                 \
+      object.__VA_ARGS__;                                                                                \
+    }                                                                                                    \
+  };                                                                                                     \
   }
 #define OPJUDGE_UNWRAP(...) __VA_ARGS__
 
 // Follows the submission's text, whose macros could rename any word here, so it says as little as it can.
-#define OPJUDGE_EXPORT(algorithm, ...)                                                                     \
-  template <class... OpjudgeTypes>                                                                         \
-  using OpjudgeAlgorithm = ::algorithm<OpjudgeTypes...>;                                                   \
+#define OPJUDGE_EXPORT(algorithm, ...)                                                                         \
+  template <class... OpjudgeTypes>                                                                             \
+  using OpjudgeAlgorithm = ::algorithm<OpjudgeTypes...>;                                                       \
   static_assert(opjudge::implements_any<OpjudgeAlgorithm, __VA_ARGS__>, "opjudge: no variant is implemented"); \
-  extern "C" __attribute__((__visibility__("default"))) bool opjudge_bind(const char* opjudge_name,        \
-                                                                          opjudge::Binding* opjudge_out) { \
-    return opjudge::bind_named<OpjudgeAlgorithm, __VA_ARGS__>(opjudge_name, *opjudge_out);                 \
+  extern "C" __attribute__((__visibility__("default"))) bool opjudge_bind(const char* opjudge_name,            \
+                                                                          opjudge::Binding* opjudge_out) {     \
+    return opjudge::bind_named<OpjudgeAlgorithm, __VA_ARGS__>(opjudge_name, *opjudge_out);                     \
   }
 
 namespace opjudge {

@@ -9,9 +9,9 @@ inline constexpr int max_arguments = 8;
 
 // Plain arrays keep this header free of the library, since every submission is compiled with it.
 struct Call {
-  void* buffers[max_arguments];         // in the order of the plug-in's plan
+  void* buffers[max_arguments];            // in the order of the plug-in's plan
   std::int64_t parameters[max_arguments];  // in the order of operator.yaml; a choice is its position in the list
-  double scalars[max_arguments];        // whatever the plug-in draws for this call
+  double scalars[max_arguments];           // whatever the plug-in draws for this call
 
   template <class T>
   const T* in(int index) const {

@@ -37,7 +37,8 @@ struct Case {
   // "n=1000 order=ascending dataset=uniform"
   std::string label() const {
     std::string text;
-    for (const Parameter& p : parameters) text += p.name + "=" + (p.word.empty() ? std::to_string(p.value) : p.word) + " ";
+    for (const Parameter& p : parameters)
+      text += p.name + "=" + (p.word.empty() ? std::to_string(p.value) : p.word) + " ";
     return text + "dataset=" + dataset;
   }
 

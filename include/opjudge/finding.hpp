@@ -10,7 +10,7 @@
 namespace opjudge {
 
 struct Finding {
-  std::string mistake;  // empty if the outputs are right
+  std::string mistake;    // empty if the outputs are right
   std::size_t index = 0;  // of the first bad element
 
   bool wrong() const { return !mistake.empty(); }
@@ -34,7 +34,8 @@ std::string show(float value);
 std::string show(double value);
 inline std::string show(std::uint32_t value) { return std::to_string(value); }
 
-Finding mistake(const char* name, const Tally& tally, std::size_t n, const std::string& actual, const std::string& due);
+Finding mistake(const char* name, const Tally& tally, std::size_t n, const std::string& actual,
+                const std::string& due);
 
 template <class T, class Function>
 struct Evaluate {

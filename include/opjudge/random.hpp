@@ -41,7 +41,9 @@ struct Random {
 OPJUDGE_HD inline float signed_unit(std::uint32_t word) {
   return static_cast<float>(static_cast<std::int32_t>(word)) * 0x1p-31F;
 }
-OPJUDGE_HD inline std::uint32_t below(std::uint32_t word, std::uint64_t bound) { return Random::high(word * bound); }
+OPJUDGE_HD inline std::uint32_t below(std::uint32_t word, std::uint64_t bound) {
+  return Random::high(word * bound);
+}
 
 namespace detail {
 

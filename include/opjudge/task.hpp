@@ -21,26 +21,27 @@ struct Buffer {
   std::string name;
   Role role;
   std::size_t bytes;
+  std::size_t element_bytes;
 };
 
 template <class T>
 Buffer input(const char* name, std::size_t count) {
-  return {name, Role::input, count * sizeof(T)};
+  return {name, Role::input, count * sizeof(T), sizeof(T)};
 }
 template <class T>
 Buffer output(const char* name, std::size_t count) {
-  return {name, Role::output, count * sizeof(T)};
+  return {name, Role::output, count * sizeof(T), sizeof(T)};
 }
 template <class T>
 Buffer in_place(const char* name, std::size_t count) {
-  return {name, Role::in_place, count * sizeof(T)};
+  return {name, Role::in_place, count * sizeof(T), sizeof(T)};
 }
 
 struct Plan {
-  std::vector<Buffer> buffers;  // the same names and roles for every case of a variant
-  std::size_t work = 0;         // elements or operations; throughput is 1e-9 of this a second
+  std::vector<Buffer> buffers;   // the same names and roles for every case of a variant
+  std::size_t work = 0;          // elements or operations; throughput is 1e-9 of this a second
   std::size_t unread_bytes = 0;  // of the inputs, how much a right answer need not read
-  bool exact = false;           // only one output is right, bit for bit
+  bool exact = false;            // only one output is right, bit for bit
 };
 
 // One call in the making. The buffers are device memory, except in Task::oracle.

@@ -34,8 +34,8 @@ class Topk final : public Task {
   }
 
   void oracle(const Trial& trial) const override {
-    oracles::first_of_stable_sort(trial.in<float>(0), trial.out<float>(2), trial.in<uint32_t>(1), trial.out<uint32_t>(3),
-                                  trial.size("n"), trial.size("k"), descending(trial));
+    oracles::first_of_stable_sort(trial.in<float>(0), trial.out<float>(2), trial.in<uint32_t>(1),
+                                  trial.out<uint32_t>(3), trial.size("n"), trial.size("k"), descending(trial));
   }
 };
 

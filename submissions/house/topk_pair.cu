@@ -64,7 +64,8 @@ struct Range {
   unsigned before, inside;
 
   __device__ unsigned shift() const {
-    return static_cast<unsigned>(max(64 - __clzll(static_cast<long long>(high - low)) - static_cast<int>(kBinBits), 0));
+    return static_cast<unsigned>(
+        max(64 - __clzll(static_cast<long long>(high - low)) - static_cast<int>(kBinBits), 0));
   }
 };
 
@@ -130,7 +131,8 @@ __device__ __forceinline__ unsigned read_minima(const Problem& p, Shared& s) {
     for (; index + kLoadsInFlight * kRow <= end; index += kLoadsInFlight * kRow) {
       float4 v[kLoadsInFlight];
 #pragma unroll
-      for (unsigned j = 0; j < kLoadsInFlight; ++j) v[j] = __ldg(reinterpret_cast<const float4*>(p.keys + index) + j * 32 + lane);
+      for (unsigned j = 0; j < kLoadsInFlight; ++j)
+        v[j] = __ldg(reinterpret_cast<const float4*>(p.keys + index) + j * 32 + lane);
 #pragma unroll
       for (unsigned j = 0; j < kLoadsInFlight; ++j) rank = min(rank, least_rank(v[j], p.flip));
     }
@@ -148,7 +150,8 @@ __device__ __forceinline__ unsigned read_minima(const Problem& p, Shared& s) {
   __syncthreads();
   if (threadIdx.x < 32) {
     least = s.warp_tags[lane];
-    for (unsigned step = 16; step >= p.groups; step /= 2) least = min(least, __shfl_xor_sync(kAllLanes, least, static_cast<int>(step)));
+    for (unsigned step = 16; step >= p.groups; step /= 2)
+      least = min(least, __shfl_xor_sync(kAllLanes, least, static_cast<int>(step)));
     if (lane < p.groups) p.scratch->minima[blockIdx.x * p.groups + lane] = least;
   }
   return chunks;
@@ -247,7 +250,8 @@ __device__ __forceinline__ void visit_within(const Problem& p, Shared& s, unsign
 }
 
 // Adds this block's survivors to the grid's list. The count goes on past the capacity, which shows an overflow.
-__device__ __forceinline__ void keep_survivors(const Problem& p, Shared& s, unsigned chunks, Tag bound, unsigned* count) {
+__device__ __forceinline__ void keep_survivors(const Problem& p, Shared& s, unsigned chunks, Tag bound,
+                                               unsigned* count) {
   const bool small = p.k <= kLargestSmallK;
   visit_within(p, s, chunks, bound, [&](Tag tag) {
     if (const unsigned place = atomicAdd(&s.kept_count, 1); place < kMostSurvivors) {
@@ -268,7 +272,8 @@ __device__ __forceinline__ void keep_survivors(const Problem& p, Shared& s, unsi
 // Radix selection over the keys within the bound, until few enough are left.
 __device__ __forceinline__ Tag tighten(const Problem& p, Shared& s, unsigned chunks, Range range) {
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-  for (unsigned round = blockIdx.x; round < kMostRounds; round += gridDim.x) p.scratch->bins[round][threadIdx.x] = 0;
+  for (unsigned round = blockIdx.x; round < kMostRounds; round += gridDim.x)
+    p.scratch->bins[round][threadIdx.x] = 0;
   grid.sync();
   unsigned round = 0;
   do {
@@ -416,11 +421,13 @@ class TopkPairAlgorithm {
     p.chunk_shift = p.n >= 4 * kLoadsInFlight * kRow * kWarps * blocks_ ? 10 : 8;
     while ((p.n >> p.chunk_shift) >= kChunksPerBlock * blocks_) ++p.chunk_shift;
     p.groups = 1;
-    while (p.groups < kWarps && p.groups * blocks_ / kGroupsPerWinner < p.k && 2 * p.groups * blocks_ <= kGroupsPerThread * kThreads) {
+    while (p.groups < kWarps && p.groups * blocks_ / kGroupsPerWinner < p.k &&
+           2 * p.groups * blocks_ <= kGroupsPerThread * kThreads) {
       p.groups *= 2;
     }
     void* arguments[] = {&p};
-    check(cudaLaunchCooperativeKernel(large ? select_kernel<true> : select_kernel<false>, blocks_, kThreads, arguments));
+    check(cudaLaunchCooperativeKernel(large ? select_kernel<true> : select_kernel<false>, blocks_, kThreads,
+                                      arguments));
   }
 
  private:

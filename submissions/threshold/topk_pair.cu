@@ -48,12 +48,14 @@ __global__ void choose_digit(unsigned k, unsigned shift, Search* search) {
 
 __global__ void keep_winners(const float* keys, unsigned n, bool descending, Search* search, Tag* winners) {
   for (unsigned i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) {
-    if (const Tag tag = tag_of(keys, i, descending); tag <= search->prefix) winners[atomicAdd(&search->kept, 1)] = tag;
+    if (const Tag tag = tag_of(keys, i, descending); tag <= search->prefix)
+      winners[atomicAdd(&search->kept, 1)] = tag;
   }
 }
 
 template <class V>
-__global__ void place(const Tag* winners, unsigned k, const float* keys, float* keys_out, const V* values, V* values_out) {
+__global__ void place(const Tag* winners, unsigned k, const float* keys, float* keys_out, const V* values,
+                      V* values_out) {
   const unsigned i = blockIdx.x * 256 + threadIdx.x;
   if (i >= k) return;
   unsigned smaller = 0;
@@ -67,7 +69,8 @@ __global__ void place(const Tag* winners, unsigned k, const float* keys, float* 
 template <class K, class V>
 class TopkPairAlgorithm {
  public:
-  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int size, int count, bool descending) {
+  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int size, int count,
+            bool descending) {
     const auto n = static_cast<unsigned>(size);
     const auto k = static_cast<unsigned>(count);
     if (k > capacity_) {

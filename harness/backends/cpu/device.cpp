@@ -50,7 +50,8 @@ Bytes cache_size() {
     for (const fs::path& level : visible_children(fmt::format("/sys/devices/system/cpu/cpu{}/cache", core))) {
       if (fs::exists(level / "size")) last = level;
     }
-    if (const std::string users = read_if_present(last / "shared_cpu_list"); !last.empty() && !contains(counted, users)) {
+    if (const std::string users = read_if_present(last / "shared_cpu_list");
+        !last.empty() && !contains(counted, users)) {
       counted.push_back(users);
       total += std::strtoull(read_if_present(last / "size").c_str(), nullptr, 10) * 1024;
     }
@@ -68,10 +69,11 @@ Bytes memory_size() {
 
 DeviceFacts choose(const std::string& which) {
   const std::string identity = fmt::format("cores-{}", fmt::join(cores(), "-"));
-  if (which != "0" && which != identity) throw Unavailable(fmt::format("there is no CPU device {}; the only one is 0", which));
+  if (which != "0" && which != identity)
+    throw Unavailable(fmt::format("there is no CPU device {}; the only one is 0", which));
   const std::size_t count = cores().size();
-  return {fmt::format("{}, {} core{}", model_name(), count, count == 1 ? "" : "s"), identity, "native", memory_size(),
-          cache_size()};
+  return {fmt::format("{}, {} core{}", model_name(), count, count == 1 ? "" : "s"), identity, "native",
+          memory_size(), cache_size()};
 }
 
 // OMP_PROC_BIND would also confine OpenBLAS and every new thread to one core, so only the workers are pinned.

@@ -34,7 +34,8 @@ Mapping create_mapping(std::size_t at_least, Sharing sharing) {
   }
   std::shared_ptr<std::byte> memory = map(file, size, PROT_READ | PROT_WRITE);
   // A shrunken file would kill the referee with SIGBUS. After FUTURE_WRITE only the mapping above can write.
-  const int seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL | (sharing == Sharing::read_only ? F_SEAL_FUTURE_WRITE : 0);
+  const int seals =
+      F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL | (sharing == Sharing::read_only ? F_SEAL_FUTURE_WRITE : 0);
   if (fcntl(file.get(), F_ADD_SEALS, seals) != 0) throw_errno("cannot seal a shared buffer");
   return {std::move(memory), size, std::move(file)};
 }

@@ -17,7 +17,8 @@ cudaMemPool_t pool() {
     cudaMemPool_t result = nullptr;
     cuda::check(cudaMemPoolCreate(&result, &properties), "making a memory pool");
     std::uint64_t keep_all = ~std::uint64_t{0};
-    cuda::check(cudaMemPoolSetAttribute(result, cudaMemPoolAttrReleaseThreshold, &keep_all), "making a memory pool");
+    cuda::check(cudaMemPoolSetAttribute(result, cudaMemPoolAttrReleaseThreshold, &keep_all),
+                "making a memory pool");
     return result;
   }();
   return made;

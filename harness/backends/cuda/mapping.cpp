@@ -61,12 +61,14 @@ Mapping create_mapping(std::size_t at_least, Sharing sharing) {
   kind.requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
   kind.location = here();
   std::size_t grain = 0;
-  check(OPJUDGE_DRIVER(cuMemGetAllocationGranularity)(&grain, &kind, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED), "sizing a buffer");
+  check(OPJUDGE_DRIVER(cuMemGetAllocationGranularity)(&grain, &kind, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED),
+        "sizing a buffer");
   const std::size_t size = (at_least + grain - 1) / grain * grain;
   Handle handle;
   check(OPJUDGE_DRIVER(cuMemCreate)(&handle.value, size, &kind, 0), "allocating a buffer");
   int number = -1;
-  check(OPJUDGE_DRIVER(cuMemExportToShareableHandle)(&number, handle.value, kind.requestedHandleTypes, 0), "exporting a buffer");
+  check(OPJUDGE_DRIVER(cuMemExportToShareableHandle)(&number, handle.value, kind.requestedHandleTypes, 0),
+        "exporting a buffer");
   Descriptor descriptor(number);
   fcntl(number, F_SETFD, FD_CLOEXEC);
   return {map(handle, size, CU_MEM_ACCESS_FLAGS_PROT_READWRITE), size, std::move(descriptor)};
@@ -75,9 +77,11 @@ Mapping create_mapping(std::size_t at_least, Sharing sharing) {
 Mapping import_mapping(const Descriptor& descriptor, std::size_t size, Sharing sharing) {
   Handle handle;
   void* number = reinterpret_cast<void*>(static_cast<std::intptr_t>(descriptor.get()));
-  check(OPJUDGE_DRIVER(cuMemImportFromShareableHandle)(&handle.value, number, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR),
+  check(OPJUDGE_DRIVER(cuMemImportFromShareableHandle)(&handle.value, number,
+                                                       CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR),
         "importing a buffer");
-  const auto access = sharing == Sharing::writable ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_READ;
+  const auto access =
+      sharing == Sharing::writable ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_READ;
   return {map(handle, size, access), size, {}};
 }
 

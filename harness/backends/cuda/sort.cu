@@ -9,7 +9,9 @@ namespace {
 
 struct PoolAllocator {
   using value_type = char;
-  static char* allocate(std::ptrdiff_t bytes) { return static_cast<char*>(device_allocate(static_cast<std::size_t>(bytes))); }
+  static char* allocate(std::ptrdiff_t bytes) {
+    return static_cast<char*>(device_allocate(static_cast<std::size_t>(bytes)));
+  }
   static void deallocate(char* memory, std::size_t) { device_free(memory); }
 };
 

@@ -28,20 +28,24 @@ inline constexpr int NUM_TEST_SIZES = sizeof TEST_SIZES / sizeof TEST_SIZES[0];
 inline constexpr int WARMUP_ITERATIONS = 5;
 inline constexpr int BENCHMARK_ITERATIONS = 10;
 
-#define MACA_CHECK(...)                                                                                  \
-  do {                                                                                                   \
-    if (const mcError_t maca_check_result = (__VA_ARGS__); maca_check_result != mcSuccess) {             \
-      std::cerr << __FILE__ << ":" << __LINE__ << ": " << mcGetErrorString(maca_check_result) << "\n";   \
-      std::exit(1);                                                                                      \
-    }                                                                                                    \
+#define MACA_CHECK(...)                                                                                \
+  do {                                                                                                 \
+    if (const mcError_t maca_check_result = (__VA_ARGS__); maca_check_result != mcSuccess) {           \
+      std::cerr << __FILE__ << ":" << __LINE__ << ": " << mcGetErrorString(maca_check_result) << "\n"; \
+      std::exit(1);                                                                                    \
+    }                                                                                                  \
   } while (false)
 
 class TestDataGenerator {
  public:
   TestDataGenerator(std::uint32_t seed = 42) : engine_(seed) {}
 
-  std::vector<float> generateRandomFloats(int size, float min = -1000, float max = 1000) { return uniform<float>(size, min, max); }
-  std::vector<half> generateRandomHalfs(int size, float min = -100, float max = 100) { return uniform<half>(size, min, max); }
+  std::vector<float> generateRandomFloats(int size, float min = -1000, float max = 1000) {
+    return uniform<float>(size, min, max);
+  }
+  std::vector<half> generateRandomHalfs(int size, float min = -100, float max = 100) {
+    return uniform<half>(size, min, max);
+  }
   std::vector<std::uint32_t> generateRandomUint32(int size) { return counting<std::uint32_t>(size); }
   std::vector<std::int64_t> generateRandomInt64(int size) { return counting<std::int64_t>(size); }
   std::vector<float> generateSpecialFloats(int size) { return special<float>(size); }
@@ -126,8 +130,9 @@ void cpuTopkPair(const std::vector<K>& keys_in, const std::vector<V>& values_in,
                  std::vector<V>& values_out, int k, bool descending) {
   std::vector<std::pair<K, V>> pairs(keys_in.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {keys_in[i], values_in[i]};
-  std::stable_sort(pairs.begin(), pairs.end(),
-                   [&](const auto& a, const auto& b) { return descending ? b.first < a.first : a.first < b.first; });
+  std::stable_sort(pairs.begin(), pairs.end(), [&](const auto& a, const auto& b) {
+    return descending ? b.first < a.first : a.first < b.first;
+  });
   keys_out.resize(std::min(static_cast<std::size_t>(k), pairs.size()));
   values_out.resize(keys_out.size());
   for (std::size_t i = 0; i < keys_out.size(); ++i) std::tie(keys_out[i], values_out[i]) = pairs[i];

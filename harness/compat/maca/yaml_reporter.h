@@ -13,20 +13,24 @@ class YAMLPerformanceReporter {
 
   static Row createEntry() { return {}; }
 
-  static void generateReduceSumYAML(const std::vector<Row>& rows, const std::string& file = "reduce_sum_performance.yaml") {
+  static void generateReduceSumYAML(const std::vector<Row>& rows,
+                                    const std::string& file = "reduce_sum_performance.yaml") {
     save(file, text("ReduceSum", rows));
   }
-  static void generateSortPairYAML(const std::vector<Row>& rows, const std::string& file = "sort_pair_performance.yaml") {
+  static void generateSortPairYAML(const std::vector<Row>& rows,
+                                   const std::string& file = "sort_pair_performance.yaml") {
     save(file, text("SortPair", rows));
   }
-  static void generateTopkPairYAML(const std::vector<Row>& rows, const std::string& file = "topk_pair_performance.yaml") {
+  static void generateTopkPairYAML(const std::vector<Row>& rows,
+                                   const std::string& file = "topk_pair_performance.yaml") {
     save(file, text("TopkPair", rows));
   }
 
   static std::string text(const std::string& algorithm, const std::vector<Row>& rows) {
     const bool is_sum = algorithm == "ReduceSum";
     std::string out = "algorithm: \"" + algorithm + "\"\ndata_types:\n";
-    out += is_sum ? "  input: \"float\"\n  output: \"float\"\n" : "  key_type: \"float\"\n  value_type: \"uint32_t\"\n";
+    out += is_sum ? "  input: \"float\"\n  output: \"float\"\n"
+                  : "  key_type: \"float\"\n  value_type: \"uint32_t\"\n";
     out += "formulas:\n  throughput: \"elements / time(s) / 1e9 (G/s)\"\n";
     out += rows.empty() ? "performance_data: []\n" : "performance_data:\n";
     for (const Row& row : rows) {
@@ -36,7 +40,8 @@ class YAMLPerformanceReporter {
         out += timing(row, "", "    ") + "    data_type: \"" + field(row, "data_type", "float") + "\"\n";
         continue;
       }
-      out += "    ascending:\n" + timing(row, "asc_", "      ") + "    descending:\n" + timing(row, "desc_", "      ");
+      out +=
+          "    ascending:\n" + timing(row, "asc_", "      ") + "    descending:\n" + timing(row, "desc_", "      ");
       out += "    key_type: \"" + field(row, "key_type", "float") + "\"\n";
       out += "    value_type: \"" + field(row, "value_type", "uint32_t") + "\"\n";
     }

@@ -110,7 +110,8 @@ std::size_t select_indices(std::size_t n, Wanted wanted, std::uint32_t* out, std
   }
   if (!tiles.empty()) {
     const Scratch<detail::TileStart> starts = to_device(tiles);
-    detail::select_kernel<<<static_cast<unsigned>(tiles.size()), detail::block_size>>>(n, wanted, starts.data(), out, limit);
+    detail::select_kernel<<<static_cast<unsigned>(tiles.size()), detail::block_size>>>(n, wanted, starts.data(),
+                                                                                       out, limit);
     detail::check_launch();
   }
   return total;

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/support.cpp)
+target_link_libraries(test_support PUBLIC opjudge_harness GTest::gmock GTest::gtest_main)
+target_compile_options(test_support PUBLIC -O0)
+target_compile_definitions(test_support PRIVATE OPJUDGE_SOURCE="${PROJECT_SOURCE_DIR}" OPJUDGE_BUILD="${PROJECT_BINARY_DIR}")
+
+function(opjudge_add_tests target prefix)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE test_support)
+  gtest_discover_tests(${target} TEST_PREFIX "${prefix}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 900 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
+opjudge_add_tests(unit_tests "" ${unit_sources})
+target_link_libraries(unit_tests PRIVATE opjudge_referee)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+opjudge_add_tests(command_tests "" ${command_sources})
+
+# Generators and checks are tested on each back end's own device.
+file(GLOB operator_sources CONFIGURE_DEPENDS operators/*.cpp)
+add_library(operator_tests OBJECT ${operator_sources})
+target_link_libraries(operator_tests PRIVATE test_support OpenMP::OpenMP_CXX)
+foreach(backend IN LISTS OPJUDGE_BACKENDS)
+  file(CONFIGURE OUTPUT ${backend}_name.cpp CONTENT "const char* tested_backend() { return \"${backend}\"; }\n")
+  opjudge_add_tests(${backend}_operator_tests ${backend}. "$<TARGET_OBJECTS:operator_tests>" ${backend}_name.cpp)
+  target_link_libraries(${backend}_operator_tests PRIVATE opjudge_referee ${backend}_primitives)
+endforeach()

@@ -1,0 +1,100 @@
+// The generators make what their names say, and the same bits on every back end.
+#include <cfloat>
+#include <cmath>
+#include <set>
+
+#include "base/sha256.hpp"
+#include "tests/operators/on_device.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+using Datasets = OnDevice;
+
+constexpr std::int64_t size = 100'003;
+
+std::vector<float> keys(const std::string& dataset, std::int64_t k = 100, const std::string& seed = "seed") {
+  const Bout bout("topk_pair", "f32_u32", {{{"n", size, ""}, {"k", k, ""}, {"order", 1, "descending"}}, dataset},
+                  seed);
+  return to_host(bout.trial.in<float>(0), size);
+}
+
+std::vector<std::size_t> places_above(const std::vector<float>& data, float bound) {
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    if (data[i] > bound) places.push_back(i);
+  }
+  return places;
+}
+
+TEST_F(Datasets, PhiloxGivesItsPublishedAnswer) {
+  const Words words = Random{}.block(0);
+  EXPECT_THAT((std::array{words.x, words.y, words.z, words.w}),
+              ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
+}
+
+TEST_F(Datasets, HaveTheShapeThatTheyAreNamedFor) {
+  const auto [least, greatest] = std::ranges::minmax(keys("uniform"));
+  EXPECT_NEAR(least, -999.5, 0.5);
+  EXPECT_NEAR(greatest, 999.5, 0.5);
+  EXPECT_NEAR(static_cast<double>(places_above(keys("normal"), 1).size()) / size, 0.1587, 0.005);
+  EXPECT_NEAR(static_cast<double>(places_above(keys("normal"), -2).size()) / size, 0.9772, 0.002);
+  EXPECT_TRUE(std::ranges::is_sorted(keys("sorted")));
+  EXPECT_TRUE(std::ranges::is_sorted(keys("reversed"), std::greater{}));
+  const auto distinct = [](const std::vector<float>& data) { return std::set(data.begin(), data.end()).size(); };
+  EXPECT_EQ(distinct(keys("equal")), 1);
+  EXPECT_EQ(distinct(keys("few_distinct")), 7);
+  EXPECT_EQ(distinct(keys("shared_prefix")), 4096);
+  for (const auto& [dataset, stride] : {std::pair{"clustered", 1}, {"strided", 512}}) {
+    const std::vector<std::size_t> winners = places_above(keys(dataset), 500);
+    ASSERT_EQ(winners.size(), 100);
+    EXPECT_EQ(winners.back() - winners.front(), 99 * stride);
+  }
+}
+
+TEST_F(Datasets, SpecialKeysHoldEveryKindAndNanOnlyWhenAsked) {
+  std::set<std::uint32_t> seen;
+  for (const float key : keys("special", 1024)) {
+    ASSERT_FALSE(std::isnan(key));
+    seen.insert(bits_as<std::uint32_t>(key));
+  }
+  for (const float key : {0.F, INFINITY, FLT_MAX, FLT_MIN, FLT_TRUE_MIN}) {
+    EXPECT_TRUE(seen.contains(bits_as<std::uint32_t>(key)) && seen.contains(bits_as<std::uint32_t>(-key))) << key;
+  }
+  EXPECT_TRUE(std::ranges::any_of(keys("nan", 1024), [](float key) { return std::isnan(key); }));
+}
+
+TEST_F(Datasets, ChangeWithTheSeed) {
+  const Catalogue catalogue;
+  for (const std::string& dataset : catalogue.at("topk_pair").datasets)
+    EXPECT_NE(keys(dataset, 100, "a"), keys(dataset, 100, "b")) << dataset;
+}
+
+// The digests pin the inputs: a stored seed must go on meaning the same data, on any back end.
+TEST_F(Datasets, AreTheSameEverywhere) {
+  const std::map<std::string, std::string> pinned{{"topk_pair", "71e0c85c08f9dc47"}};
+  const Catalogue catalogue;
+  for (const Operator& op : catalogue.all()) {
+    Strings parts;
+    for (const std::string& variant : op.variants) {
+      for (const std::string& dataset : op.all_datasets()) {
+        Case subject{{}, dataset};
+        std::int64_t next = op.parameters.size() > 2 && op.parameters[2].choices.empty() ? 131 : 20011;
+        for (const ParameterSpec& spec : op.parameters) {
+          subject.parameters.push_back(spec.choices.empty()
+                                           ? Parameter{spec.name, std::exchange(next, next / 2), ""}
+                                           : Parameter{spec.name, 0, spec.choices[0]});
+        }
+        const Bout bout(op.name, variant, subject);
+        for (std::size_t i = 0; i < bout.plan.buffers.size(); ++i) {
+          const std::vector<std::byte> bytes = bout.bytes(i);
+          parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        }
+      }
+    }
+    EXPECT_EQ(sha256_of_parts(parts).substr(0, 16), pinned.at(op.name)) << op.name;
+  }
+}
+
+}  // namespace
+}  // namespace opjudge::testing

@@ -1,0 +1,38 @@
+// A fixture that sets up single trials of an operator on the back end under test.
+#include "tests/operators/on_device.hpp"
+
+#include "harness/layout.hpp"
+#include "harness/referee/cross_check.hpp"
+#include "harness/referee/plugin.hpp"
+
+namespace opjudge::testing {
+
+Bout::Bout(const std::string& op, const std::string& variant, const Case& subject, const std::string& seed)
+    : task(load_task(layout::backend(tested_backend()) / (op + ".plugin.so"), variant)),
+      plan(task->plan(subject)),
+      trial(make_trial(seed, variant, subject, 0)),
+      workspace({plan}, false) {
+  workspace.lay_out(plan, trial);
+  task->fill(trial);
+  workspace.seal(trial);
+}
+
+void Bout::solve() {
+  const HostBuffers truth = oracle_outputs(*task, plan, trial);
+  for (std::size_t i = 0; i < truth.size(); ++i) copy_bytes(trial.buffers[i], truth[i].data(), truth[i].size());
+}
+
+std::vector<std::byte> Bout::bytes(std::size_t buffer) const {
+  return to_host(static_cast<const std::byte*>(trial.buffers[buffer]), plan.buffers[buffer].bytes);
+}
+
+void OnDevice::SetUp() {
+  try {
+    device::choose("0");
+    device::open();
+  } catch (const Unavailable& cause) {
+    GTEST_SKIP() << cause.what();
+  }
+}
+
+}  // namespace opjudge::testing

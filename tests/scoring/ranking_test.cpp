@@ -1,0 +1,141 @@
+// Ranking, and the entries' round trip through their files.
+#include "scoring/ranking.hpp"
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "scoring/store.hpp"
+#include "scoring/text_report.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+// Two cases with floors of 10 and 40 microseconds.
+Entry entry(const std::string& team, double first, double second, double noise = 0.001) {
+  const auto result = [&](std::int64_t n, double time, double floor) {
+    return CaseResult{{{{"n", n, ""}, {"order", 1, "up"}}, "uniform"},
+                      time,
+                      0,
+                      floor,
+                      static_cast<double>(n) / time / 1000,
+                      7,
+                      noise};
+  };
+  return {.team = team,
+          .operator_name = "op",
+          .backend = "cpu",
+          .device = "chip",
+          .unit = "G elements/s",
+          .rules = "r",
+          .timing = "clock",
+          .variants = {{"v", {}, {result(1000, first, 10), result(4000, second, 40)}}}};
+}
+
+RankingRules rules(Points points = Points::floor) { return {points, {"guest"}, {{"op", {1, 1}}}}; }
+
+Strings order_of(const std::vector<Placing>& ranking) {
+  Strings order;
+  for (const Placing& placing : ranking)
+    order.push_back((placing.rank ? std::to_string(*placing.rank) : "-") + placing.team);
+  return order;
+}
+
+TEST(Ranking, UsesGeometricMeans) {
+  const Board board = rank_entries({entry("a", 20, 320), entry("reference", 80, 1280)}, rules()).boards.at(0);
+  EXPECT_THAT(order_of(board.ranking), ElementsAre("1a", "-reference"));
+  EXPECT_NEAR(board.ranking[0].points, 25, 1e-9);
+  EXPECT_NEAR(board.ranking[0].speedup, 4, 1e-9);
+  EXPECT_NEAR(board.ranking[0].throughput, 0.025, 1e-9);
+}
+
+TEST(Ranking, GuestsStandInPlaceAndSetNoBest) {
+  const std::vector entries{entry("a", 40, 160), entry("guest", 20, 80), entry("b", 80, 320),
+                            entry("reference", 160, 640)};
+  const Board board = rank_entries(entries, rules(Points::best)).boards.at(0);
+  EXPECT_THAT(order_of(board.ranking), ElementsAre("-guest", "1a", "2b", "-reference"));
+  EXPECT_NEAR(board.ranking[1].points, 100, 1e-9);
+  EXPECT_NEAR(rank_entries(entries, rules(Points::reference)).boards[0].ranking[1].points, 400, 1e-9);
+}
+
+TEST(Ranking, EveryTeamMeetsTheSameFloor) {
+  Entry flattered = entry("a", 40, 160);
+  for (CaseResult& result : flattered.variants[0].cases) result.floor_us *= 3;
+  EXPECT_NEAR(rank_entries({flattered, entry("reference", 80, 320)}, rules()).boards[0].ranking[0].points, 25,
+              1e-9);
+}
+
+TEST(Ranking, TiesAreWithARanksLeaderOnly) {
+  const std::vector entries{entry("a", 100, 100, 0.01), entry("b", 100.8, 100.8, 0.01),
+                            entry("c", 101.6, 101.6, 0.01), entry("erratic", 150, 150, 5)};
+  EXPECT_THAT(order_of(rank_entries(entries, rules()).boards[0].ranking),
+              ElementsAre("1a", "1b", "3c", "4erratic"));
+}
+
+TEST(Ranking, OtherRulesMakeAnotherBoard) {
+  Entry other = entry("b", 20, 80);
+  other.rules = "other";
+  EXPECT_EQ(rank_entries({entry("a", 20, 80), other}, rules()).boards.size(), 2);
+}
+
+TEST(Ranking, StandingsWeighOperatorsAndCountMissingVariantsAsZero) {
+  Entry second = entry("a", 10, 40);
+  second.operator_name = "wide";
+  Entry rejected = entry("b", 10, 40);
+  rejected.variants[0] = {"v", {Verdict::wrong_answer, "why"}};
+  RankingRules weighted = rules();
+  weighted.operators["wide"] = {2, 4};
+  const Leaderboard result = rank_entries({entry("a", 20, 80), second, rejected}, weighted);
+  EXPECT_THAT(order_of(result.standings.at(0).ranking), ElementsAre("1a", "2b"));
+  EXPECT_NEAR(result.standings[0].ranking[0].points, 50 + (2 * 100 / 4.0), 1e-9);
+  EXPECT_EQ(result.boards[0].unranked.at(0).ruling.reason, "why");
+}
+
+TEST(Ranking, DoesNotDependOnTheOrderOfEntries) {
+  std::mt19937 random(1);
+  std::vector entries{entry("reference", 90, 900)};
+  for (int i = 0; i < 60; ++i) {
+    entries.push_back(entry("t" + std::to_string(i), static_cast<double>(20 + (random() % 4)),
+                            static_cast<double>(80 + (random() % 4)), 0.01));
+    entries.back().device = i % 3 == 0 ? "other chip" : "chip";
+    if (i % 7 == 0) entries.back().variants[0] = {"v", {Verdict::time_limit, "slow"}};
+  }
+  for (const Points points : {Points::floor, Points::best, Points::reference}) {
+    const std::string expected = to_yaml(to_document(rank_entries(entries, rules(points))));
+    for (int round = 0; round < 10; ++round) {
+      std::shuffle(entries.begin(), entries.end(), random);
+      ASSERT_EQ(to_yaml(to_document(rank_entries(entries, rules(points)))), expected);
+    }
+  }
+}
+
+TEST(Verdicts, AnEntryTakesItsFirstFailure) {
+  const VariantResult good{"a", {}};
+  const VariantResult absent{"b", {Verdict::unsupported, "no"}};
+  const VariantResult slow{"c", {Verdict::time_limit, "slow"}};
+  EXPECT_EQ(overall_ruling({absent, good}).verdict, Verdict::accepted);
+  EXPECT_EQ(overall_ruling({good, slow, {"d", {Verdict::wrong_answer, ""}}}).reason, "c: slow");
+  EXPECT_EQ(overall_ruling({absent}).verdict, Verdict::unsupported);
+}
+
+TEST(Tables, AlignWideNamesAndPassNoControls) {
+  Table table({"team", ">n"});
+  table.add({"队伍甲", "1"});
+  table.add({"\x1b", "22"});
+  EXPECT_EQ(table.render({}), "  team     n\n  队伍甲   1\n  \\x1b    22\n");
+}
+
+using Store = InFolder;
+
+TEST_F(Store, ReadsBackWhatItWroteAndNamesDamage) {
+  const Entry written = entry("007: \"队伍\"", 20.5, 80);
+  write_entry(entry_path(folder(), written), written);
+  write("entries/chip/b/op.yaml", "format: 1\nteam: [");
+  const StoredEntries stored = read_entries(folder());
+  ASSERT_EQ(stored.entries.size(), 1);
+  EXPECT_EQ(to_document(stored.entries[0]), to_document(written));
+  EXPECT_THAT(stored.complaints, ElementsAre(HasSubstr("b/op.yaml:2:")));
+}
+
+}  // namespace
+}  // namespace opjudge::testing

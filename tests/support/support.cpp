@@ -1,0 +1,56 @@
+// What the tests share.
+#include "tests/support/support.hpp"
+
+#include <fcntl.h>
+
+#include "harness/process/child.hpp"
+
+namespace opjudge::testing {
+
+fs::path source_folder() { return OPJUDGE_SOURCE; }
+fs::path build_folder() { return OPJUDGE_BUILD; }
+
+std::string complaint(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+fs::path InFolder::write(const fs::path& relative, std::string_view content) const {
+  write_atomically(folder() / relative, content);
+  return folder() / relative;
+}
+
+Result InFolder::execute(const Strings& arguments, const Strings& variables) const {
+  const TemporaryFolder streams(fs::temp_directory_path());
+  const Descriptor out(open((streams.path() / "out").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  const Descriptor err(open((streams.path() / "err").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  Strings environment = variables;
+  environment.push_back("OPJUDGE_CACHE=" + (build_folder() / "tests/cache").string());
+  std::ranges::copy(whole_environment(), std::back_inserter(environment));
+  Child child({arguments, environment, folder(), {out.get(), err.get()}});
+  const Ending ending = child.wait_for(Seconds{800}).value_or(Ending{false, -1});
+  return {ending.code + (ending.signalled ? 128 : 0), read_file(streams.path() / "out"),
+          read_file(streams.path() / "err")};
+}
+
+Result InFolder::opjudge(Strings arguments, const Strings& variables) const {
+  arguments.insert(arguments.begin(), build_folder() / "bin/opjudge");
+  return execute(arguments, variables);
+}
+
+std::string InFolder::lack_of(const std::string& backend) const {
+  const YamlNode listing = opjudge({"list", "--backend", backend, "--format", "yaml"}).yaml();
+  const YamlNode* reason = listing.at("backends").items().at(0)->find("reason");
+  return reason != nullptr ? reason->text : "";
+}
+
+std::string honest_topk(const std::string& first) {
+  return replace_all(read_file(source_folder() / "submissions/partial_sort/topk_pair.cpp"), "bool descending) {",
+                     "bool descending) {" + first);
+}
+
+}  // namespace opjudge::testing

@@ -1,0 +1,52 @@
+// What the tests share: scratch folders, and running opjudge as a user does.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <string>
+
+#include "base/yaml_input.hpp"
+
+namespace opjudge::testing {
+
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+fs::path source_folder();
+fs::path build_folder();
+
+// The message of the InputError that the action throws; empty if it throws none.
+std::string complaint(const std::function<void()>& action);
+
+struct Result {
+  int status = -1;  // 128 + the signal, if one ended it
+  std::string out;
+  std::string err;
+
+  YamlNode yaml() const { return parse_yaml(out, "output", {.bytes = 1U << 24U, .depth = 16, .nodes = 1'000'000}); }
+};
+
+// A test with a folder of its own, in which programs run.
+class InFolder : public ::testing::Test {
+ protected:
+  const fs::path& folder() const { return folder_.path(); }
+  fs::path write(const fs::path& relative, std::string_view content) const;
+
+  Result execute(const Strings& arguments, const Strings& variables = {}) const;
+  Result opjudge(Strings arguments, const Strings& variables = {}) const;
+  // Why the back end cannot be used here; empty if it can.
+  std::string lack_of(const std::string& backend) const;
+
+ private:
+  TemporaryFolder folder_{fs::temp_directory_path()};
+};
+
+// A right top-k for the CPU, with `first` as its method's first statement.
+std::string honest_topk(const std::string& first = "");
+
+}  // namespace opjudge::testing
