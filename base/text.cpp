@@ -172,8 +172,11 @@ std::size_t display_width(std::string_view text) {
 
 std::string nearest(std::string_view word, const Strings& candidates) {
   const std::string wanted = lowercase(word.substr(0, 256));
-  const auto best = std::ranges::min_element(
-      candidates, {}, [&](const std::string& candidate) { return edit_distance(wanted, lowercase(candidate)); });
+  const auto best = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    // A name cut short is nearer than a shorter name that happens to need few edits.
+    const std::string known = lowercase(candidate);
+    return std::pair(wanted.size() < 3 || !contains(known, wanted), edit_distance(wanted, known));
+  });
   return best == candidates.end() ? "" : *best;
 }
 

@@ -12,9 +12,12 @@ enum class Exit : unsigned char { success = 0, rejected = 1, bad_input = 2, judg
 
 // Everything as it was typed; empty where it was not given.
 struct Arguments {
-  std::string operand, contest, suite, out, mode, seed, device, time_limit, memory_limit, format;
-  Strings backends, operators, variants, teams;
+  std::string operand, second_operand, size, repeat, contest, suite, out, mode, seed, device, time_limit,
+      memory_limit, format;
+  Strings operator_dirs, backends, operators, variants, teams;
   bool direct = false;
+  bool async = false;
+  bool no_reference = false;
 };
 
 struct Command {
@@ -22,12 +25,15 @@ struct Command {
   std::string summary;
   std::string example;
   std::string operand;  // its name in the help; empty if the command takes none
+  std::string second_operand;
   bool operand_required = true;
   Strings flags;  // from the table in main.cpp
   Exit (*run)(const Arguments&) = nullptr;
 };
 
+Command baseline_command();
 Command list_command();
+Command new_operator_command();
 Command run_command();
 Command score_command();
 

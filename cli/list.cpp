@@ -86,7 +86,7 @@ Command list_command() {
           .example = "opjudge list topk_pair --suite quick",
           .operand = "OPERATOR",
           .operand_required = false,
-          .flags = {"--contest", "--suite", "--backend", "--device", "--format"},
+          .flags = {"--contest", "--suite", "--backend", "--device", "--operators", "--format"},
           .run = list};
 }
 

@@ -16,6 +16,7 @@ struct Flag {
 
 const std::map<std::string, Flag>& flags() {
   static const std::map<std::string, Flag> table{
+      {"--async", {&Arguments::async, "", "Also time many calls queued behind one synchronization"}},
       {"--backend", {&Arguments::backends, "NAME", "cpu, cuda or hip"}},
       {"--contest", {&Arguments::contest, "FILE", "The contest file; by default contest.yaml, if it is here"}},
       {"--device", {&Arguments::device, "N", "The device's number; by default 0"}},
@@ -24,9 +25,13 @@ const std::map<std::string, Flag>& flags() {
       {"--format", {&Arguments::format, "NAME", "table, yaml or json"}},
       {"--memory-limit", {&Arguments::memory_limit, "SIZE", "Host memory, as in 1Gi"}},
       {"--mode", {&Arguments::mode, "NAME", "correctness, performance or all"}},
+      {"--no-reference", {&Arguments::no_reference, "", "Do not time the default, which leaves out the speed-up"}},
       {"--operator", {&Arguments::operators, "NAME", "Only this operator"}},
+      {"--operators", {&Arguments::operator_dirs, "DIR", "A folder of operators of your own"}},
       {"--out", {&Arguments::out, "DIR", "The folder for the results"}},
+      {"--repeat", {&Arguments::repeat, "N", "Timed calls; by default 10, or as many as begin within 2 s"}},
       {"--seed", {&Arguments::seed, "N", "A number, or an entry's seed, to repeat its inputs"}},
+      {"--size", {&Arguments::size, "N", "Elements; by default 200M. Up to 16384, also the side of a matrix"}},
       {"--suite", {&Arguments::suite, "NAME", "smoke, quick or contest; replaces a contest's ranked cases"}},
       {"--team", {&Arguments::teams, "NAME", "Only this team"}},
       {"--time-limit", {&Arguments::time_limit, "TIME", "For one call, as in 2s"}},
@@ -54,11 +59,14 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   parser.footer("Example:\n  " + command.example);
   if (!command.operand.empty())
     parser.add_option(command.operand, arguments.operand)->type_name("")->required(command.operand_required);
+  if (!command.second_operand.empty())
+    parser.add_option(command.second_operand, arguments.second_operand)->type_name("")->required();
   for (const std::string& name : command.flags) add_flag(parser, name, arguments);
 }
 
 Exit dispatch(int argc, char** argv) {
-  const std::vector<Command> commands{list_command(), run_command(), score_command()};
+  const std::vector<Command> commands{list_command(), run_command(), score_command(), baseline_command(),
+                                      new_operator_command()};
   CLI::App app("opjudge judges kernels for GPU operator contests.", "opjudge");
   app.set_version_flag("--version", "opjudge " OPJUDGE_VERSION);
   app.require_subcommand(1);

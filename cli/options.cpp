@@ -8,15 +8,6 @@
 namespace opjudge::cli {
 namespace {
 
-template <class Parser>
-auto parse_flag(const std::string& flag, const std::string& value, Parser parser) {
-  try {
-    return parser(value);
-  } catch (const InputError& error) {
-    throw InputError(flag + ": " + error.what());
-  }
-}
-
 Strings variants_of(const std::vector<const Event*>& events) {
   Strings all;
   for (const Event* event : events) {
@@ -48,6 +39,7 @@ Strings choices(const std::string& flag, const Strings& values, const Strings& k
 }
 
 Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite) {
+  for (const std::string& folder : arguments.operator_dirs) catalogue.add(folder);
   const std::string suite = choice("--suite", arguments.suite, suite_names, "");
   const fs::path file =
       arguments.contest.empty() && fs::exists("contest.yaml") ? "contest.yaml" : arguments.contest;

@@ -7,6 +7,15 @@
 
 namespace opjudge::cli {
 
+template <class Parser>
+auto parse_flag(const std::string& flag, const std::string& value, Parser parser) {
+  try {
+    return parser(value);
+  } catch (const InputError& error) {
+    throw InputError(flag + ": " + error.what());
+  }
+}
+
 // The value spelled as in `known`, or `otherwise` if it is empty.
 std::string choice(const std::string& flag, const std::string& value, const Strings& known,
                    const std::string& otherwise);

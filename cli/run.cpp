@@ -70,6 +70,7 @@ Exit run(const Arguments& arguments) {
 
   Console console;
   console.progress(0, "compiling");
+  judge->parts_of(*event.op);
   const Compiled compiled = compile_submission(file, event, judge->toolchain(), contest.limits);
   console.quote(compiled.log);
   if (!settings.direct) judge->require_sharing();
@@ -84,7 +85,8 @@ Exit run(const Arguments& arguments) {
   Judged judged = judge->judge(team, event, compiled, contest.limits, settings, showing(""));
   Entry& entry = judged.entry;
   console.quote(judged.run_log);
-  if (std::ranges::any_of(entry.variants, [](const VariantResult& variant) { return !variant.cases.empty(); })) {
+  if (!arguments.no_reference &&
+      std::ranges::any_of(entry.variants, [](const VariantResult& variant) { return !variant.cases.empty(); })) {
     add_reference_times(entry, recent_reference(*judge, event, settings, showing("the default, ")));
   }
   console.clear();
@@ -100,7 +102,8 @@ Command run_command() {
           .example = "opjudge run submissions/house/topk_pair.cpp --suite smoke",
           .operand = "FILE",
           .flags = {"--contest", "--suite", "--mode", "--backend", "--device", "--operator", "--variant", "--team",
-                    "--seed", "--time-limit", "--memory-limit", "--direct", "--format"},
+                    "--seed", "--time-limit", "--memory-limit", "--direct", "--no-reference", "--operators",
+                    "--format"},
           .run = run};
 }
 

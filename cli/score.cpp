@@ -78,7 +78,7 @@ Command score_command() {
           .example = "opjudge score submissions --out results --suite quick",
           .operand = "TREE",
           .flags = {"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
-                    "--seed", "--time-limit", "--memory-limit", "--format"},
+                    "--seed", "--time-limit", "--memory-limit", "--operators", "--format"},
           .run = score};
 }
 

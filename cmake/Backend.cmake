@@ -24,7 +24,7 @@ function(opjudge_add_operator backend extension folder)
   cmake_path(GET folder FILENAME name)
   opjudge_portable_sources(${backend} plugin operators/${name}/plugin.cpp)
   add_library(${backend}_${name}_plugin MODULE ${plugin})
-  target_link_libraries(${backend}_${name}_plugin PRIVATE ${backend}_primitives)
+  target_link_libraries(${backend}_${name}_plugin PRIVATE ${backend}_primitives ${backend}_product)
   opjudge_place(${backend} ${backend}_${name}_plugin ${name}.plugin)
 
   # The default is wrapped just as a contestant's file is.
@@ -47,7 +47,8 @@ endfunction()
 # The caller has made the targets <backend>_device and <backend>_vendor_libraries. The other arguments are the
 # sources of its instruments and primitives.
 function(opjudge_add_backend backend extension)
-  opjudge_portable_sources(${backend} portable datasets/keys.cpp harness/checks/key_order.cpp harness/referee/workspace.cpp)
+  opjudge_portable_sources(${backend} portable datasets/keys.cpp datasets/numbers.cpp harness/checks/key_order.cpp
+                           harness/referee/workspace.cpp)
   add_library(${backend}_primitives SHARED ${ARGN} ${portable} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
   target_link_libraries(${backend}_primitives PUBLIC ${backend}_device PRIVATE OpenMP::OpenMP_CXX)
   # With no fused multiply-add behind our back, every back end generates the same bits.
@@ -55,6 +56,10 @@ function(opjudge_add_backend backend extension)
     "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--fmad=false>")
   opjudge_place(${backend} ${backend}_primitives libopjudge_${backend})
+
+  add_library(${backend}_product SHARED product.cpp)
+  target_link_libraries(${backend}_product PRIVATE ${backend}_device ${backend}_vendor_libraries)
+  opjudge_place(${backend} ${backend}_product libopjudge_${backend}_product)
 
   add_executable(${backend}_referee "$<TARGET_OBJECTS:referee_main>")
   target_link_libraries(${backend}_referee PRIVATE opjudge_referee ${backend}_primitives)

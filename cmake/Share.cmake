@@ -2,7 +2,7 @@
 
 set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
-foreach(pair include=include operators=operators reference=reference datasets/suites=suites
+foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
              harness/compat/maca=compat/maca)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)

@@ -1,12 +1,14 @@
 # What all three programs share.
-add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp)
+add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp
+            ../datasets/npy.cpp)
 target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host)
 
 # opjudge's own side, which links no GPU library.
 add_library(opjudge_harness STATIC
   batch/judge.cpp batch/parallel.cpp batch/referee_link.cpp batch/reference_times.cpp batch/score_tree.cpp
   compat/performance_file.cpp
-  compile/diagnostics.cpp compile/object_cache.cpp compile/sources.cpp compile/submission.cpp compile/toolchain.cpp
+  compile/diagnostics.cpp compile/object_cache.cpp compile/operator_parts.cpp compile/sources.cpp
+  compile/submission.cpp compile/toolchain.cpp
   contest/cases.cpp contest/contest.cpp contest/operator.cpp contest/tree.cpp)
 target_link_libraries(opjudge_harness PUBLIC opjudge_process opjudge_scoring Threads::Threads PRIVATE opjudge_host)
 set_property(SOURCE compile/toolchain.cpp PROPERTY COMPILE_DEFINITIONS
@@ -20,8 +22,9 @@ add_library(runner_main OBJECT runner/main.cpp)
 target_link_libraries(runner_main PRIVATE opjudge_runner opjudge_host)
 
 add_library(opjudge_referee STATIC
-  referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/floor.cpp
-  referee/frozen_runner.cpp referee/plugin.cpp referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp)
+  referee/baseline.cpp referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/floor.cpp
+  referee/frozen_runner.cpp referee/plugin.cpp
+  referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp)
 target_link_libraries(opjudge_referee PUBLIC opjudge_runner PRIVATE opjudge_host OpenMP::OpenMP_CXX)
 add_library(referee_main OBJECT referee/main.cpp)
 target_link_libraries(referee_main PRIVATE opjudge_referee opjudge_host OpenMP::OpenMP_CXX)

@@ -14,6 +14,7 @@ Document to_document(const CaseResult& result) {
   document["throughput"] = rounded(result.throughput);
   document["samples"] = result.samples;
   document["noise"] = std::round(result.noise * 1e5) / 1e5;
+  if (result.tolerance_used > 0) document["tolerance_used"] = rounded(result.tolerance_used);
   return document;
 }
 

@@ -20,7 +20,8 @@ struct CaseResult {
   double floor_us = 0;
   double throughput = 0;
   int samples = 0;
-  double noise = 0;  // half the width of the median's 90% interval, over the median
+  double noise = 0;           // half the width of the median's 90% interval, over the median
+  double tolerance_used = 0;  // the worst error of any call, as a share of what is allowed
 };
 
 struct VariantResult {

@@ -45,7 +45,8 @@ CaseResult read_result(const YamlNode& node) {
           .floor_us = positive(node.at("floor_us")),
           .throughput = positive(node.at("throughput")),
           .samples = static_cast<int>(node.at("samples").parse(parse_count)),
-          .noise = number(node.at("noise"))};
+          .noise = number(node.at("noise")),
+          .tolerance_used = node.find("tolerance_used") != nullptr ? number(node.at("tolerance_used")) : 0};
 }
 
 VariantResult read_variant(const YamlNode& node) {

@@ -6,3 +6,29 @@ operators:
     cases:
       - {n: [1M, 2^27], k: [32, 50, 100, 256, 1024], order: [ascending, descending]}
       - {n: [2^29, 2^30], k: [32, 50, 100, 256, 1024], order: [ascending, descending], backends: [cuda, hip]}
+  sort_pair:
+    cases:
+      - {n: 1M, order: [ascending, descending]}
+      - {n: 2^24, order: [ascending, descending], backends: cpu}
+      - {n: [2^27, 2^29, 2^30], order: [ascending, descending], backends: [cuda, hip]}
+  reduce_sum:
+    cases:
+      - {n: [1M, 2^27]}
+      - {n: [2^29, 2^30], backends: [cuda, hip]}
+  dot:
+    cases:
+      - {n: [1M, 2^24]}
+      - {n: 2^27, backends: cpu}
+      - {n: 200M, backends: [cuda, hip]}
+  elementwise:
+    cases:
+      - {n: [1M, 2^24]}
+      - {n: 200M, backends: [cuda, hip]}
+  sincos:
+    cases:
+      - {n: [393216, 2^24], dataset: [uniform, wide]}
+      - {n: 200M, dataset: [uniform, wide], backends: [cuda, hip]}
+  gemm:
+    cases:
+      - {m: [512, 1024], n: m, k: m}
+      - {m: [2048, 4000, 4096, 8192], n: m, k: m, backends: [cuda, hip]}

@@ -7,3 +7,28 @@ operators:
       - {n: 1M, k: [32, 1024], order: descending}
       - {n: 2^22, k: 256, order: ascending, backends: cpu}
       - {n: 2^24, k: [32, 1024], order: ascending, backends: [cuda, hip]}
+  sort_pair:
+    cases:
+      - {n: 1M, order: ascending}
+      - {n: 2^21, order: descending, backends: cpu}
+      - {n: 2^24, order: descending, backends: [cuda, hip]}
+  reduce_sum:
+    cases:
+      - {n: [1M, 2^24]}
+  dot:
+    cases:
+      - {n: [1M, 2^24]}
+  elementwise:
+    cases:
+      - {n: 1M}
+      - {n: 2^22, backends: cpu}
+      - {n: 2^24, backends: [cuda, hip]}
+  sincos:
+    cases:
+      - {n: 393216, dataset: [uniform, wide]}
+      - {n: 2^22, backends: cpu}
+      - {n: 2^24, backends: [cuda, hip]}
+  gemm:
+    cases:
+      - {m: [256, 512], n: m, k: m, backends: cpu}
+      - {m: [512, 2048], n: m, k: m, backends: [cuda, hip]}

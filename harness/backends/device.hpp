@@ -25,6 +25,7 @@ void open();
 // Why a second process cannot use the device beside this one; empty if it can.
 std::string obstacle_to_sharing();
 
+Bytes free_memory();
 void synchronize();
 // Takes the last error that did not harm the device, such as a refused launch; empty if there is none.
 std::string take_last_error();

@@ -2,19 +2,28 @@
 #pragma once
 
 #include <cstddef>
+#include <opjudge/task.hpp>
+
+#include "base/quantity.hpp"
 
 namespace opjudge::device {
 
 // Reads memory once, as fast as the device can, and writes nothing. With no bytes it is an empty launch.
 void plain_read(const std::byte* memory, std::size_t bytes);
 
+// Keeps the device's fastest units for that arithmetic busy, and returns how many operations they do.
+// A device that has both kinds runs its matrix units or its ordinary ones.
+double peak_work(Arithmetic arithmetic, bool matrix_units);
+
 // Gives the scratch pool's idle memory back.
 void trim_scratch();
 
 struct Habits {
-  double noise_goal;        // sampling may stop at this relative half-width of the median's interval
-  std::size_t cache_turns;  // how many times the cache's size must be read to evict it
-  std::size_t probe_bytes;  // enough to measure the memory's bandwidth
+  double noise_goal;             // sampling may stop at this relative half-width of the median's interval
+  Microseconds sampling_budget;  // a case may take two more samples for each time that its floor fits in this
+  double rest_factor;            // how long to idle after heavy arithmetic, for each second of it
+  std::size_t cache_turns;       // how many times the cache's size must be read to evict it
+  std::size_t probe_bytes;       // enough to measure the memory's bandwidth
 };
 Habits habits();
 

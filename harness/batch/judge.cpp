@@ -7,20 +7,12 @@
 #include <charconv>
 
 #include "base/sha256.hpp"
-#include "harness/layout.hpp"
 
 namespace opjudge {
 namespace {
 
 // Changes whenever times from before and after the change cannot be compared.
 constexpr int method_version = 1;
-
-std::string fresh_seed() {
-  std::array<unsigned char, 16> bytes{};
-  if (getrandom(bytes.data(), bytes.size(), 0) != static_cast<ssize_t>(bytes.size()))
-    throw_errno("cannot draw a seed");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
 
 Limits reference_limits() {
   Limits limits;
@@ -50,8 +42,28 @@ std::string Judge::rules(const Event& event, const JudgeSettings& settings) cons
   return rules_hash(event, backend(), method);
 }
 
-fs::path Judge::reference_object(const Operator& op) const {
-  return layout::backend(backend()) / (op.name + ".reference.so");
+const OperatorParts& Judge::parts_of(const Operator& op) {
+  if (!parts_.contains(op.name)) parts_[op.name] = prepare_operator(op, toolchain_);
+  return parts_.at(op.name);
+}
+
+Job Judge::job_for(const Event& event, const std::string& variant, const std::string& seed) {
+  const OperatorParts& parts = parts_of(*event.op);
+  Job job{.plugin = parts.plugin,
+          .reference_object = parts.reference,
+          .variant = variant,
+          .seed = seed,
+          .tolerance = event.tolerance,
+          .usual_tolerance = event.op->tolerance};
+  for (const auto& [name, file] : event.data_files) job.data_files[name] = file.path;
+  return job;
+}
+
+BaselineResult Judge::baseline(const Event& event, const std::string& variant, const Case& subject,
+                               const std::string& seed, const Repeats& repeats) {
+  Job job = job_for(event, variant, seed);
+  job.ranked = {subject};
+  return referee_.baseline({job, repeats});
 }
 
 Judged Judge::judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
@@ -82,18 +94,16 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
           {variant, wanted ? ruling : Ruling{Verdict::skipped, "It was left out by --variant."}});
       continue;
     }
-    const bool with_unranked = settings.mode != Mode::performance;
-    const Job job{.plugin = layout::backend(backend()) / (op.name + ".plugin.so"),
-                  .object = object,
-                  .reference_object = reference_object(op),
-                  .variant = variant,
-                  .seed = entry.seed,
-                  .unranked = with_unranked ? cases_for(event.unranked, backend(), variant) : std::vector<Case>{},
-                  .ranked = cases_for(event.ranked, backend(), variant),
-                  .datasets = with_unranked ? event.datasets : Strings{},
-                  .limits = limits,
-                  .timed = settings.mode != Mode::correctness,
-                  .direct = settings.direct};
+    Job job = job_for(event, variant, entry.seed);
+    job.object = object;
+    job.ranked = cases_for(event.ranked, backend(), variant);
+    if (settings.mode != Mode::performance) {
+      job.unranked = cases_for(event.unranked, backend(), variant);
+      job.datasets = event.datasets;
+    }
+    job.limits = limits;
+    job.timed = settings.mode != Mode::correctness;
+    job.direct = settings.direct;
     Outcome outcome = referee_.judge(job, [&](const Progress& progress) {
       listener({(done + progress.fraction) / static_cast<double>(event.variants.size()), progress.label});
     });
@@ -109,10 +119,11 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
 }
 
 Judged Judge::judge_reference(const Event& event, const JudgeSettings& settings, const ProgressListener& listener) {
-  const std::string file = event.op->name + toolchain_.extension;
-  Compiled compiled = alike_for_all(event, file, {{}, reference_object(*event.op)});
-  compiled.sha256 = sha256_hex(read_if_present(layout::share() / "reference" / file));
+  const OperatorParts& parts = parts_of(*event.op);
+  Compiled compiled = alike_for_all(event, parts.reference_source.filename(), {{}, parts.reference});
+  compiled.sha256 = sha256_hex(read_if_present(parts.reference_source));
   Judged judged = judge(std::string(reference_team), event, compiled, reference_limits(), settings, listener);
+  judged.entry.implementation = "DEFAULT_REF_IMPL";
   add_reference_times(judged.entry, judged.entry);
   return judged;
 }
@@ -131,8 +142,15 @@ Entry skipped_entry(const std::string& team, const Event& event, const fs::path&
   return entry;
 }
 
+std::string fresh_seed() {
+  std::array<unsigned char, 16> bytes{};
+  if (getrandom(bytes.data(), bytes.size(), 0) != static_cast<ssize_t>(bytes.size()))
+    throw_errno("cannot draw a seed");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
 std::string parse_seed(std::string_view text) {
-  const std::string digits = lowercase(trim(text));
+  std::string digits = lowercase(trim(text));
   if (digits.size() == 32 && digits.find_first_not_of("0123456789abcdef") == digits.npos) return digits;
   const bool hexadecimal = digits.starts_with("0x");
   const char* end = digits.data() + digits.size();

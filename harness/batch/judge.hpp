@@ -4,6 +4,7 @@
 #include <string>
 
 #include "harness/batch/referee_link.hpp"
+#include "harness/compile/operator_parts.hpp"
 #include "harness/compile/submission.hpp"
 
 namespace opjudge {
@@ -41,16 +42,26 @@ class Judge {
   Judged judge_reference(const Event& event, const JudgeSettings& settings, const ProgressListener& listener);
 
   std::string rules(const Event& event, const JudgeSettings& settings) const;
-  fs::path reference_object(const Operator& op) const;
+  // Compiles an organizer's own operator when it is first asked for.
+  const OperatorParts& parts_of(const Operator& op);
+
+  // Times the default alone, inside the referee.
+  BaselineResult baseline(const Event& event, const std::string& variant, const Case& subject,
+                          const std::string& seed, const Repeats& repeats);
 
  private:
+  Job job_for(const Event& event, const std::string& variant, const std::string& seed);
+
   RefereeLink referee_;
   const Toolchain& toolchain_;
+  std::map<std::string, OperatorParts> parts_;
 };
 
 // An entry with no measurements, for a file that this machine cannot run.
 Entry skipped_entry(const std::string& team, const Event& event, const fs::path& file, const std::string& backend,
                     const std::string& cause);
+
+std::string fresh_seed();
 
 // 32 hexadecimal digits, from those or from a number. Throws InputError.
 std::string parse_seed(std::string_view text);

@@ -13,12 +13,17 @@ namespace opjudge {
 namespace {
 
 // The user's own, so that debuggers and profilers reach the referee, but with nothing in it left to spin.
-Strings referee_environment() {
+Strings referee_environment(const fs::path& own_libraries) {
   Strings variables = whole_environment();
   std::erase_if(variables, [](const std::string& variable) {
-    return variable.starts_with("OMP_") || variable.starts_with("GOMP_");
+    return variable.starts_with("OMP_") || variable.starts_with("GOMP_") ||
+           variable.starts_with("LD_LIBRARY_PATH=");
   });
   variables.insert(variables.begin(), {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4"});
+  // An organizer's own operator is compiled with no path to opjudge's libraries in it.
+  const std::string_view others = std::getenv("LD_LIBRARY_PATH") != nullptr ? std::getenv("LD_LIBRARY_PATH") : "";
+  variables.push_back(
+      fmt::format("LD_LIBRARY_PATH={}{}{}", own_libraries.string(), others.empty() ? "" : ":", others));
   return variables;
 }
 
@@ -32,8 +37,10 @@ void RefereeLink::start(const std::string& which) {
   const fs::path program = layout::backend(backend_) / "referee";
   if (!fs::exists(program)) throw Unavailable("this opjudge was built without it");
   auto [ours, theirs] = make_socket_pair(SOCK_STREAM);
-  process_ = std::make_unique<Child>(
-      Command{{program, which}, referee_environment(), {}, {STDERR_FILENO, STDERR_FILENO, theirs.get()}});
+  process_ = std::make_unique<Child>(Command{{program, which},
+                                             referee_environment(program.parent_path()),
+                                             {},
+                                             {STDERR_FILENO, STDERR_FILENO, theirs.get()}});
   theirs.close();
   opened_.reset();
   const std::optional<Message> message = channel_.emplace(std::move(ours)).receive();
@@ -76,6 +83,17 @@ Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
   if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
   if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed())) process_.reset();
   return outcome;
+}
+
+BaselineResult RefereeLink::baseline(const BaselineJob& job) {
+  obstacle_to_sharing();
+  channel_.value().send(job);
+  const std::optional<Message> message = channel_.value().receive();
+  if (message && std::holds_alternative<BaselineResult>(*message)) return std::get<BaselineResult>(*message);
+  const std::string cause =
+      message ? std::get<Outcome>(*message).result.ruling.reason : explain_silence(job.job, "").reason;
+  process_.reset();
+  return {.ruling = {Verdict::judge_error, printable(cause)}};
 }
 
 // With --direct the submission shares the referee's process, so that process's death is the submission's.

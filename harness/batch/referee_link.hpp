@@ -28,6 +28,8 @@ class RefereeLink {
   // A referee that fails gives `judge_error`, and is replaced for the next job.
   Outcome judge(const Job& job, const ProgressListener& listener);
 
+  BaselineResult baseline(const BaselineJob& job);
+
  private:
   void start(const std::string& which);
   Ruling explain_silence(const Job& job, const std::string& last_label);

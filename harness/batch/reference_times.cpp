@@ -13,7 +13,7 @@ Entry recent_reference(Judge& judge, const Event& event, const JudgeSettings& se
       .mode = Mode::performance, .direct = settings.direct, .only_variants = settings.only_variants};
   const std::string key =
       sha256_of_parts({judge.facts().name, judge.facts().identity, judge.rules(event, timing_only),
-                       join(settings.only_variants), read_if_present(judge.reference_object(*event.op))});
+                       join(settings.only_variants), read_if_present(judge.parts_of(*event.op).reference)});
   const fs::path file = layout::cache() / "reference" / (key + ".yaml");
   std::error_code absent;
   const fs::file_time_type written = fs::last_write_time(file, absent);

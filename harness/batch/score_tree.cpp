@@ -62,6 +62,7 @@ class Scorer {
   // All compiling comes first, since it must not run beside a measurement on the CPU.
   void score_on(Judge& judge) {
     const std::vector<const Submission*> field = entrants(judge.backend());
+    for (const Submission* submission : field) judge.parts_of(*submission->op);
     std::vector<Compiled> compiled(field.size());
     const auto total = static_cast<double>(field.size());
     in_parallel(

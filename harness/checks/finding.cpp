@@ -1,12 +1,14 @@
 // The words in which a wrong output is reported.
 #include <fmt/format.h>
 
-#include <opjudge/finding.hpp>
+#include <opjudge/tolerance.hpp>
 
 namespace opjudge {
 
 Finding operator&(const Finding& a, const Finding& b) {
-  return !a.wrong() || (b.wrong() && b.index < a.index) ? b : a;
+  Finding both = !a.wrong() || (b.wrong() && b.index < a.index) ? b : a;
+  both.tolerance_used = std::max(a.tolerance_used, b.tolerance_used);
+  return both;
 }
 
 namespace detail {
@@ -20,6 +22,23 @@ Finding mistake(const char* name, const Tally& tally, std::size_t n, const std::
   finding.mistake = fmt::format("{}[{}] is {} but should be {} ({} of {} elements {})", name, tally.first, actual,
                                 due, tally.count, n, tally.count == 1 ? "differs" : "differ");
   finding.index = tally.first;
+  return finding;
+}
+
+Finding stray(const char* name, const Spread& spread, std::size_t n, double real, double imaginary, const Due& due,
+              bool is_complex) {
+  // Enough digits to show a float whole, or a difference as small as the tolerance.
+  const int digits = due.tolerance > 0 && due.tolerance < 1e-8 * std::abs(due.value) ? 17 : 9;
+  const auto text = [&](double x, double y) {
+    return is_complex ? fmt::format("{0:.{2}g}{1:+.{2}g}i", x, y, digits) : fmt::format("{:.{}g}", x, digits);
+  };
+  const bool has_margin = due.tolerance > 0 && std::isfinite(due.value);
+  Finding finding =
+      mistake(name, spread.bad, n, text(real, imaginary),
+              text(due.value, due.imaginary) + (has_margin ? fmt::format(" +- {:.2g}", due.tolerance) : ""));
+  if (std::isfinite(spread.worst))
+    finding.mistake += fmt::format("; the worst error is {:.3g} times its tolerance", spread.worst);
+  finding.tolerance_used = spread.worst;
   return finding;
 }
 

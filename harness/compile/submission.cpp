@@ -30,13 +30,12 @@ class Attempts {
 
   // With no variants, this only asks whether the file compiles by itself.
   Built build(const Strings& variants) const {
-    std::string text = fmt::format("#include \"operator/adapter.hpp\"\n#include \"{}\"\n", staged_main);
-    if (!variants.empty()) {
-      text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op_.class_name,
-                          join(variants, ", opjudge::variants::"));
-    }
-    return build_object(
-        {toolchain_, sources_, text, flags_, {{"opjudge", layout::share()}, {"operator", op_.folder}}}, limits_);
+    return build_object({toolchain_,
+                         sources_,
+                         wrapper_text(op_, variants),
+                         flags_,
+                         {{"opjudge", layout::share()}, {"operator", op_.folder}}},
+                        limits_);
   }
 
   CompiledVariant judge(const Built& built, bool one_of_several) const {
@@ -65,6 +64,15 @@ class Attempts {
 };
 
 }  // namespace
+
+std::string wrapper_text(const Operator& op, const Strings& variants) {
+  std::string text = fmt::format("#include \"operator/adapter.hpp\"\n#include \"{}\"\n", staged_main);
+  if (!variants.empty()) {
+    text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op.class_name,
+                        join(variants, ", opjudge::variants::"));
+  }
+  return text;
+}
 
 Compiled alike_for_all(const Event& event, std::string file, const CompiledVariant& variant) {
   Compiled compiled{.file = std::move(file)};

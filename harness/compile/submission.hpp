@@ -24,6 +24,9 @@ struct Compiled {
 Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
                             const Limits& limits);
 
+// The unit that puts an operator's adapter around the staged main file. With no variants it exports nothing.
+std::string wrapper_text(const Operator& op, const Strings& variants);
+
 // The same ruling, or the same object, for every variant.
 Compiled alike_for_all(const Event& event, std::string file, const CompiledVariant& variant);
 

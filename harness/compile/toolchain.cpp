@@ -47,6 +47,7 @@ Toolchain cpu_toolchain() {
       .extension = ".cpp",
       .flags = {"-std=c++20", "-O3", "-march=native", "-fopenmp", "-fPIC", "-shared", "-fvisibility=hidden",
                 "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-Wl,-z,defs", "-Wl,--as-needed"},
+      .plugin_flags = {"-ffp-contract=off"},
       .environment = compiler_environment()};
   const fs::path thrust = OPJUDGE_THRUST_FOLDER;
   if (thrust != "/usr/include" && fs::is_directory(thrust))
@@ -69,6 +70,7 @@ Toolchain cuda_toolchain(const std::string& architecture) {
                 fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
                 "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
       .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
+      .plugin_flags = {"--fmad=false"},
       .environment = compiler_environment()};
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))

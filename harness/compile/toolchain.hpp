@@ -14,7 +14,8 @@ struct Toolchain {
   std::string identity;   // its version, and what the architecture resolves to on this machine
   std::string extension;  // of a file that it compiles
   Strings flags;
-  Strings libraries;  // follow the source; only those that are used get linked
+  Strings libraries;     // follow the source; only those that are used get linked
+  Strings plugin_flags;  // keep arithmetic as it is written, so that every back end generates the same bits
   Strings environment;
 };
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/quantity.hpp"
+#include "datasets/npy.hpp"
 
 namespace opjudge {
 namespace {
@@ -47,11 +48,26 @@ std::vector<Parameter> read_values(const YamlNode& row, const ParameterSpec& spe
   return values;
 }
 
-Strings read_datasets(const YamlNode& row, const Operator& op, const Strings& default_datasets) {
+std::string read_data_file(const YamlNode& node, DataFiles& data_files) {
+  node.allow_keys({"npy"});
+  const YamlNode& file = node.at("npy");
+  std::string name = "npy:" + printable(file.scalar());
+  if (data_files.contains(name)) return name;
+  const fs::path path = file.file->parent_path() / file.text;
+  data_files[name] = {fs::absolute(path),
+                      file.parse([&](const std::string&) { return digest_of_values(load_npy(path)); })};
+  return name;
+}
+
+Strings read_datasets(const YamlNode& row, const Operator& op, const Strings& default_datasets,
+                      DataFiles* data_files) {
   const YamlNode* node = row.find("dataset");
   if (node == nullptr) return default_datasets;
   Strings datasets;
-  for (const YamlNode* item : values_of(*node)) datasets.push_back(item->choice("dataset", op.all_datasets()));
+  for (const YamlNode* item : values_of(*node)) {
+    const bool is_file = item->kind == YamlNode::Kind::map && data_files != nullptr;
+    datasets.push_back(is_file ? read_data_file(*item, *data_files) : item->choice("dataset", op.all_datasets()));
+  }
   return datasets;
 }
 
@@ -66,7 +82,7 @@ void limit_count(const YamlNode& row, std::size_t count) {
     row.fail(fmt::format("this makes more than {} cases, the most that one operator may have", most_cases));
 }
 
-void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets,
+void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets, DataFiles* data_files,
               std::vector<ListedCase>& cases) {
   Strings keys;
   for (const ParameterSpec& spec : op.parameters) keys.push_back(spec.name);
@@ -84,7 +100,7 @@ void read_row(const YamlNode& row, const Operator& op, const Strings& default_da
     }
     partial = std::move(longer);
   }
-  const Strings datasets = read_datasets(row, op, default_datasets);
+  const Strings datasets = read_datasets(row, op, default_datasets, data_files);
   const Strings backends = read_filter(row, "backends", "back end", backend_names);
   const Strings variants = read_filter(row, "variants", "variant", op.variants);
   limit_count(row, cases.size() + partial.size() * datasets.size());
@@ -96,9 +112,10 @@ void read_row(const YamlNode& row, const Operator& op, const Strings& default_da
 
 }  // namespace
 
-std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets) {
+std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets,
+                                   DataFiles* data_files) {
   std::vector<ListedCase> cases;
-  for (const YamlNode* row : values_of(rows)) read_row(*row, op, default_datasets, cases);
+  for (const YamlNode* row : values_of(rows)) read_row(*row, op, default_datasets, data_files, cases);
   return cases;
 }
 

@@ -18,8 +18,16 @@ struct ListedCase {
   friend bool operator==(const ListedCase&, const ListedCase&) = default;
 };
 
+struct DataFile {
+  fs::path path;
+  std::string digest;  // of its values
+};
+using DataFiles = std::map<std::string, DataFile>;  // by the dataset's name, "npy:" and the file as it was written
+
+// `dataset: {npy: FILE}` is allowed only with `data_files`, to which the file is added.
 // A row that names no dataset gets each of `default_datasets`, and one that omits a choice gets every choice.
-std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets);
+std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets,
+                                   DataFiles* data_files = nullptr);
 
 // Those that apply, in order and each once.
 std::vector<Case> cases_for(const std::vector<ListedCase>& cases, const std::string& backend,

@@ -10,17 +10,28 @@ namespace opjudge {
 namespace {
 
 std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
+  if (!op.built_in) {
+    const bool by_suite =
+        op.cases.kind == YamlNode::Kind::map && op.cases.find(op.parameters.front().name) == nullptr;
+    if (by_suite) op.cases.allow_keys(suite_names);
+    return read_cases(by_suite ? op.cases.at(suite) : op.cases, op, {datasets.front()});
+  }
   const YamlNode file = load_yaml(layout::share() / "suites" / (suite + ".yaml"));
   return read_cases(file.at("operators").at(op.name).at("cases"), op, {datasets.front()});
 }
 
 Event plain_event(const Operator& op, const std::string& suite, const Strings& datasets) {
-  Event event{.op = &op, .variants = op.variants, .datasets = datasets};
+  Event event{.op = &op, .variants = op.variants, .datasets = datasets, .tolerance = op.tolerance};
   event.ranked = suite_cases(op, suite, datasets);
   event.unranked = read_cases(op.unranked, op, datasets);
   std::erase_if(event.unranked,
                 [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
   return event;
+}
+
+double parse_tolerance(std::string_view text) {
+  text = trim(text);
+  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100 : parse_number(text);
 }
 
 // The chosen names in the order of `known`, so that the order in a file changes nothing.
@@ -32,8 +43,16 @@ Strings read_subset(const YamlNode& node, const char* what, const Strings& known
   return subset;
 }
 
+void read_tolerance(const YamlNode& node, Event& event) {
+  Strings keys;
+  for (const auto& [key, value] : event.tolerance) keys.push_back(key);
+  if (keys.empty()) node.fail(event.op->name + " is exact, and has no tolerance to set");
+  node.allow_keys(keys);
+  for (const YamlNode& entry : node.entries()) event.tolerance[entry.key] = entry.parse(parse_tolerance);
+}
+
 Event read_event(const YamlNode& node, const Operator& op, const std::string& suite, bool keep_cases) {
-  node.allow_keys({"weight", "variants", "cases", "datasets"});
+  node.allow_keys({"weight", "variants", "cases", "datasets", "tolerance"});
   const YamlNode* datasets = node.find("datasets");
   Event event = plain_event(
       op, suite, datasets != nullptr ? read_subset(*datasets, "dataset", op.all_datasets()) : op.datasets);
@@ -41,9 +60,11 @@ Event read_event(const YamlNode& node, const Operator& op, const std::string& su
   if (const YamlNode* variants = node.find("variants"))
     event.variants = read_subset(*variants, "variant", op.variants);
   if (const YamlNode* cases = node.find("cases")) {
-    std::vector<ListedCase> own = read_cases(*cases, op, {event.datasets.front()});
-    if (keep_cases) event.ranked = std::move(own);
+    DataFiles data_files;
+    std::vector<ListedCase> own = read_cases(*cases, op, {event.datasets.front()}, &data_files);
+    if (keep_cases) std::tie(event.ranked, event.data_files) = std::pair(std::move(own), std::move(data_files));
   }
+  if (const YamlNode* tolerance = node.find("tolerance")) read_tolerance(*tolerance, event);
   return event;
 }
 
@@ -123,7 +144,12 @@ Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
 Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite) {
   const YamlNode root = load_yaml(file);
   check_format(root);
-  root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operators"});
+  root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operator_dirs",
+                   "operators"});
+  if (const YamlNode* folders = root.find("operator_dirs")) {
+    for (const YamlNode* item : folders->items())
+      item->parse([&](const std::string& path) { catalogue.add(file.parent_path() / path); });
+  }
   const YamlNode* extends = root.find("extends");
   const std::string base = extends != nullptr ? extends->choice("suite", suite_names) : "contest";
 
@@ -140,7 +166,9 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
 }
 
 std::string rules_hash(const Event& event, const std::string& backend, const std::string& method) {
-  Strings parts{method, event.op->name, join(event.datasets)};
+  Strings parts{method, event.op->name, event.op->digest, join(event.datasets)};
+  for (const auto& [key, value] : event.tolerance) parts.push_back(fmt::format("{} {}", key, value));
+  for (const auto& [name, file] : event.data_files) parts.push_back(file.digest);
   for (const std::string& variant : event.variants) {
     for (const auto* cases : {&event.ranked, &event.unranked}) {
       parts.push_back(variant);

@@ -18,6 +18,8 @@ struct Event {
   Strings datasets;  // the enabled ones
   std::vector<ListedCase> ranked;
   std::vector<ListedCase> unranked;
+  std::map<std::string, double> tolerance;
+  DataFiles data_files;
 };
 
 struct Contest {

@@ -3,6 +3,8 @@
 
 #include <opjudge/call.hpp>
 
+#include "base/sha256.hpp"
+#include "harness/compile/sources.hpp"
 #include "harness/layout.hpp"
 
 namespace opjudge {
@@ -10,9 +12,7 @@ namespace {
 
 // Names from this file end up in C++ source and as keys of entries.
 std::string identifier(const YamlNode& place, const std::string& text) {
-  const auto word_character = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
-  if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) != 0 ||
-      !std::ranges::all_of(text, word_character)) {
+  if (!is_identifier(text)) {
     place.fail("'" + shorten(text, 80) +
                "' must be made of letters, digits and underscores, and not begin with a digit");
   }
@@ -31,7 +31,7 @@ Strings identifiers(const YamlNode& list) {
 
 std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
   const Strings taken{"dataset",  "backends",   "variants", "time_us", "reference_us",
-                      "floor_us", "throughput", "samples",  "noise"};
+                      "floor_us", "throughput", "samples",  "noise",   "tolerance_used"};
   std::vector<ParameterSpec> parameters;
   Strings sizes;
   for (const YamlNode& node : map.entries()) {
@@ -53,27 +53,43 @@ std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
   return parameters;
 }
 
-Operator read_operator(const fs::path& folder) {
+Operator read_operator(const fs::path& folder, bool built_in) {
   const YamlNode root = load_yaml(folder / "operator.yaml");
   check_format(root);
   root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters",
-                   "datasets", "optional_datasets", "unranked"});
+                   "datasets", "optional_datasets", "tolerance", "unranked", "cases", "baseline"});
   Operator result{.name = identifier(root, lowercase(folder.filename().string())),
                   .folder = folder,
                   .summary = root.at("summary").scalar(),
                   .statement = root.at("statement").scalar(),
                   .interface = root.at("interface").scalar(),
                   .class_name = identifier(root.at("class"), root.at("class").scalar()),
-                  .unit = root.at("unit").scalar(),
+                  .unit = root.find("unit") != nullptr ? root.at("unit").scalar() : "G elements/s",
                   .variants = identifiers(root.at("variants")),
                   .parameters = read_parameters(root.at("parameters")),
                   .datasets = identifiers(root.at("datasets")),
                   .unranked = root.at("unranked")};
   if (const YamlNode* optional = root.find("optional_datasets")) result.optional_datasets = identifiers(*optional);
+  if (const YamlNode* baseline = root.find("baseline")) result.baseline = *baseline;
+  if (const YamlNode* tolerance = root.find("tolerance")) {
+    for (const YamlNode& node : tolerance->entries()) result.tolerance[node.key] = node.parse(parse_number);
+  }
+  result.built_in = built_in;
+  if (!built_in) {
+    result.cases = root.at("cases");
+    const auto digest = [&](const char* file) { return collect_sources(folder / file, mebibytes(16)).digest(); };
+    result.digest = sha256_of_parts({digest("plugin.cpp"), digest("adapter.hpp")});
+  }
   return result;
 }
 
 }  // namespace
+
+bool is_identifier(std::string_view text) {
+  const auto word_character = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
+         std::ranges::all_of(text, word_character);
+}
 
 void check_format(const YamlNode& root) {
   const YamlNode* format = root.find("format");
@@ -90,7 +106,26 @@ Strings Operator::all_datasets() const {
 
 Catalogue::Catalogue() {
   for (const fs::path& folder : visible_children(layout::share() / "operators")) {
-    operators_.emplace_back(read_operator(folder)).built_in = true;
+    operators_.push_back(read_operator(folder, true));
+  }
+}
+
+void Catalogue::add(const fs::path& folder) {
+  std::vector<fs::path> folders =
+      fs::exists(folder / "operator.yaml") ? std::vector{folder} : visible_children(folder);
+  std::erase_if(folders, [](const fs::path& child) { return !fs::exists(child / "operator.yaml"); });
+  if (folders.empty())
+    throw InputError(folder.string() + ": there is no operator.yaml in it or in a folder directly inside it");
+  for (const fs::path& child : folders) {
+    const fs::path place = fs::canonical(child);
+    if (const Operator* known = find(place.filename().string())) {
+      if (known->folder == place) continue;
+      throw InputError(child.string() + ": there is already an operator named " + known->name);
+    }
+    for (const char* file : {"plugin.cpp", "adapter.hpp"}) {
+      if (!fs::exists(place / file)) throw InputError(child.string() + ": an operator's folder needs " + file);
+    }
+    operators_.push_back(read_operator(place, false));
   }
 }
 

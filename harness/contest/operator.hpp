@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <opjudge/case.hpp>
 #include <string>
 #include <vector>
@@ -32,7 +33,11 @@ struct Operator {
   std::vector<ParameterSpec> parameters;
   Strings datasets;           // enabled unless a contest says otherwise; the first is the default of a ranked case
   Strings optional_datasets;  // off unless a contest names them
-  YamlNode unranked;          // cases, read against the datasets that a contest enables
+  std::map<std::string, double> tolerance;
+  YamlNode unranked;   // cases, read against the datasets that a contest enables
+  YamlNode cases;      // an outside operator's ranked ones: a list, or a list for each suite
+  YamlNode baseline;   // one case; may be absent
+  std::string digest;  // of an outside operator's plug-in and adapter
 
   Strings all_datasets() const;
 };
@@ -40,6 +45,9 @@ struct Operator {
 class Catalogue {
  public:
   Catalogue();  // of the built-in operators
+
+  // Adds an operator's folder, or each such folder inside this one. Throws InputError.
+  void add(const fs::path& folder);
 
   const std::deque<Operator>& all() const { return operators_; }
   Strings names() const;
@@ -49,6 +57,8 @@ class Catalogue {
  private:
   std::deque<Operator> operators_;  // a deque, because contests point into it
 };
+
+bool is_identifier(std::string_view text);
 
 // Fails unless the file's `format`, if it has one, is one that this opjudge reads.
 void check_format(const YamlNode& root);

@@ -1,8 +1,7 @@
 // Checks the checker: on small cases, against both the default implementation and the plain CPU oracle.
 #include "harness/referee/cross_check.hpp"
 
-#include <map>
-
+#include "harness/referee/plugin.hpp"
 #include "harness/referee/workspace.hpp"
 
 namespace opjudge {
@@ -10,23 +9,6 @@ namespace {
 
 [[noreturn]] void disagree(const Trial& trial, const std::string& how) {
   throw std::runtime_error("the operator contradicts itself at " + trial.subject.label() + ": " + how);
-}
-
-// Kept for the referee's life, since a loaded object is never destroyed.
-LoadedObject* load_reference(const std::string& path, const std::string& variant) {
-  static auto& loaded = *new std::map<std::pair<std::string, std::string>, std::unique_ptr<LoadedObject>>;
-  if (path.empty()) return nullptr;
-  const auto [place, is_new] = loaded.try_emplace({path, variant});
-  if (is_new) {
-    auto object = std::make_unique<LoadedObject>();
-    const Report report = object->load(path, variant);
-    if (report.kind == Report::Kind::loaded) {
-      place->second = std::move(object);
-    } else if (report.kind != Report::Kind::unsupported) {
-      throw std::runtime_error("the default implementation failed: " + report.message());
-    }
-  }
-  return place->second.get();
 }
 
 HostBuffers outputs_of(const Plan& plan, const Trial& trial) {

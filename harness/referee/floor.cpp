@@ -20,14 +20,25 @@ Microseconds best_time(const CacheEvictor& evictor, const std::function<void()>&
 
 }  // namespace
 
-Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor) : cache_(facts.cache) {
+Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor) : evictor_(evictor), cache_(facts.cache) {
   const device::Mapping junk = make_junk(std::min(device::habits().probe_bytes, count_of(facts.memory) / 8));
   launch_ = best_time(evictor, [&] { device::plain_read(junk.memory.get(), 0); });
   const Microseconds read = best_time(evictor, [&] { device::plain_read(junk.memory.get(), junk.size); });
   bytes_per_microsecond_ = static_cast<double>(junk.size) / (read - launch_).count();
 }
 
-Microseconds Floor::of(const Plan& plan) const {
+double Floor::operations_per_microsecond(Arithmetic arithmetic) {
+  const auto [rate, is_new] = rates_.try_emplace(arithmetic);
+  for (const bool matrix_units : {false, true}) {
+    const double operations = is_new ? device::peak_work(arithmetic, matrix_units) : 0;
+    if (operations == 0) continue;
+    const Microseconds time = best_time(evictor_, [&] { device::peak_work(arithmetic, matrix_units); });
+    rate->second = std::max(rate->second, operations / (time - launch_).count());
+  }
+  return rate->second;
+}
+
+Microseconds Floor::of(const Plan& plan) {
   std::size_t read = 0;
   std::size_t written = 0;
   for (const Buffer& buffer : plan.buffers) {
@@ -36,7 +47,12 @@ Microseconds Floor::of(const Plan& plan) const {
   }
   // What fits in the cache need not reach memory before the clock stops.
   const std::size_t moved = read - plan.unread_bytes + written - std::min(written, count_of(cache_));
-  return launch_ + Microseconds{static_cast<double>(moved) / bytes_per_microsecond_};
+  const double moving = static_cast<double>(moved) / bytes_per_microsecond_;
+  // No device takes longer over one operation than over one byte, so such a case needs no rate measured.
+  const double computing = plan.operations <= moved
+                               ? 0
+                               : static_cast<double>(plan.operations) / operations_per_microsecond(plan.arithmetic);
+  return launch_ + Microseconds{std::max(moving, computing)};
 }
 
 }  // namespace opjudge

@@ -11,9 +11,13 @@ class Floor {
  public:
   Floor(const DeviceFacts& facts, const CacheEvictor& evictor);
 
-  Microseconds of(const Plan& plan) const;
+  Microseconds of(const Plan& plan);
 
  private:
+  double operations_per_microsecond(Arithmetic arithmetic);
+
+  const CacheEvictor& evictor_;
+  std::map<Arithmetic, double> rates_;
   Bytes cache_;
   Microseconds launch_{};
   double bytes_per_microsecond_ = 0;

@@ -6,7 +6,7 @@
 #include "base/errors.hpp"
 #include "harness/backends/instruments.hpp"
 #include "harness/process/child.hpp"
-#include "harness/referee/sweep.hpp"
+#include "harness/referee/baseline.hpp"
 
 namespace opjudge {
 namespace {
@@ -33,6 +33,11 @@ void serve(const Channel& channel, const std::string& which_device) {
   Station station{hello.facts, CacheEvictor(hello.facts), std::nullopt};
   channel.send(Opened{device::obstacle_to_sharing()});
   while (const std::optional<Message> message = channel.receive()) {
+    if (const auto* request = std::get_if<BaselineJob>(&*message)) {
+      channel.send(time_baseline(*request, station));
+      device::trim_scratch();
+      continue;
+    }
     const Outcome outcome =
         sweep(std::get<Job>(*message), station, [&](const Progress& progress) { channel.send(progress); });
     channel.send(outcome);

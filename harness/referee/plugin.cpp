@@ -18,6 +18,23 @@ std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& va
   return task;
 }
 
+// Kept for the referee's life, since a loaded object is never destroyed.
+LoadedObject* load_reference(const std::string& path, const std::string& variant) {
+  static auto& loaded = *new std::map<std::pair<std::string, std::string>, std::unique_ptr<LoadedObject>>;
+  if (path.empty()) return nullptr;
+  const auto [place, is_new] = loaded.try_emplace({path, variant});
+  if (is_new) {
+    auto object = std::make_unique<LoadedObject>();
+    const Report report = object->load(path, variant);
+    if (report.kind == Report::Kind::loaded) {
+      place->second = std::move(object);
+    } else if (report.kind != Report::Kind::unsupported) {
+      throw std::runtime_error("the default implementation failed: " + report.message());
+    }
+  }
+  return place->second.get();
+}
+
 Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose,
                      std::size_t number) {
   const auto digest = sha256(seed + "\n" + variant + "\n" + purpose + "\n" + std::to_string(number));

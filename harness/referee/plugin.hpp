@@ -5,9 +5,15 @@
 #include <opjudge/task.hpp>
 #include <string>
 
+#include "harness/runner/loaded_object.hpp"
+
 namespace opjudge {
 
 std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant);
+
+// The default implementation, which is trusted, in this process. Null if it lacks the variant, or the path is
+// empty.
+LoadedObject* load_reference(const std::string& path, const std::string& variant);
 
 // A generator keyed by a SHA-256 of its arguments, so that one call's inputs reveal nothing of another's.
 Random derive_random(const std::string& seed, const std::string& variant, const std::string& purpose,

@@ -18,14 +18,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, value, word)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, parameters, dataset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time, memory, output, source_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ruling, verdict, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, floor_us, throughput, samples, noise)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, floor_us, throughput, samples, noise,
+                                   tolerance_used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, plugin, object, reference_object, variant, seed, unranked, ranked, datasets,
-                                   limits, timed, direct)
+                                   data_files, tolerance, usual_tolerance, limits, timed, direct)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, warnings, output)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineJob, job, repeats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, ruling, work, time_us, queued_us, calls, input_digest,
+                                   output_digest, output_sample)
 
 namespace {
 

@@ -36,7 +36,10 @@ struct Job {
   std::string seed;
   std::vector<Case> unranked;
   std::vector<Case> ranked;
-  Strings datasets;  // each ranked size is also called once with each of these
+  Strings datasets;                               // each ranked size is also called once with each of these
+  std::map<std::string, std::string> data_files;  // an organizer's own, by dataset
+  std::map<std::string, double> tolerance;
+  std::map<std::string, double> usual_tolerance;  // the operator's own, which its default is sure to meet
   Limits limits;
   bool timed = true;
   bool direct = false;
@@ -55,7 +58,31 @@ struct Outcome {
   std::string output;  // what the submission printed
 };
 
-using Message = std::variant<Hello, Opened, Job, Progress, Outcome>;
+struct Repeats {
+  int count = 1;
+  Seconds patience{1e9};  // no call begins after the calls have taken this long
+  bool queued = false;    // also time them with one synchronization for all
+  Bytes memory_limit{~std::uint64_t{0}};
+};
+
+// The default implementation on the job's one ranked case.
+struct BaselineJob {
+  Job job;
+  Repeats repeats;
+};
+
+struct BaselineResult {
+  Ruling ruling;
+  double work = 0;
+  double time_us = 0;    // the median, synchronized after each call
+  double queued_us = 0;  // the mean
+  int calls = 0;
+  std::uint64_t input_digest = 0;
+  std::uint64_t output_digest = 0;
+  std::vector<double> output_sample;  // from the same places on every back end
+};
+
+using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult>;
 
 class Channel {
  public:

@@ -3,6 +3,10 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
+#include "datasets/npy.hpp"
+#include "harness/backends/instruments.hpp"
 #include "harness/referee/plugin.hpp"
 
 namespace opjudge {
@@ -18,8 +22,11 @@ Sampler::Sampler(const Job& job, const Task& task, Workspace& workspace, Caller&
       deadline_(Clock::now() + job.limits.variant_time) {}
 
 Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) {
+  std::this_thread::sleep_for(std::exchange(rest_, Seconds{0}));
   const Plan plan = task_.plan(subject);
   Trial trial = make_trial(job_.seed, job_.variant, subject, number);
+  trial.tolerance = job_.tolerance;
+  trial.own_data = own_data(subject.dataset);
   workspace_.lay_out(plan, trial);
   task_.fill(trial);
   workspace_.seal(trial);
@@ -27,26 +34,45 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
   // In one process the call can queue behind the eviction, which hides the launch as a change of context does.
   if (!job_.direct) device::synchronize();
 
+  const auto start = Clock::now();
   const Answer answer = caller_.call(trial);
 
-  Ruling ruling = answer.ruling.accepted() ? inspect(plan, trial, answer, ranked_size) : answer.ruling;
+  Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, ranked_size) : Sample{answer.ruling};
+  // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.
+  if (ranked_size && plan.operations > 16 * total_bytes(plan)) {
+    rest_ = std::min(Seconds(Clock::now() - start) * device::habits().rest_factor, Seconds{0.2});
+  }
+  Ruling& ruling = sample.ruling;
   if (!ruling.accepted())
     ruling.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, ruling.reason);
-  return {ruling, answer.time};
+  return sample;
 }
 
-Ruling Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size) {
+OwnData Sampler::own_data(const std::string& dataset) {
+  const auto file = job_.data_files.find(dataset);
+  if (file == job_.data_files.end()) return {};
+  if (!own_data_.contains(dataset)) own_data_.emplace(dataset, to_device(load_npy(file->second)));
+  return {own_data_.at(dataset).data(), own_data_.at(dataset).size()};
+}
+
+Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size) {
   if (std::string trespass = workspace_.trespass(); !trespass.empty())
-    return {Verdict::rule_violation, std::move(trespass)};
+    return {{Verdict::rule_violation, std::move(trespass)}};
   const Finding finding = task_.check(trial);
-  if (CrossCheck::is_small(plan) && (!ranked_size || finding.wrong())) cross_check_.confirm(plan, trial, finding);
-  if (finding.wrong())
-    return {Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text)};
-  if (Clock::now() > deadline_) {
-    return {Verdict::time_limit, "its calls together passed the limit of " +
-                                     format_duration(job_.limits.variant_time) + " for a variant"};
+  // An organizer's own data may defeat the default too, so only the operator's datasets can show a contradiction.
+  if (CrossCheck::is_small(plan) && trial.own_data.values == nullptr && (!ranked_size || finding.wrong())) {
+    // A contest may ask for more than the default gives.
+    Trial usual = trial;
+    for (auto& [key, value] : usual.tolerance) value = std::max(value, job_.usual_tolerance.at(key));
+    cross_check_.confirm(plan, usual, finding);
   }
-  return {};
+  if (finding.wrong())
+    return {{Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text)}};
+  if (Clock::now() > deadline_) {
+    return {{Verdict::time_limit, "its calls together passed the limit of " +
+                                      format_duration(job_.limits.variant_time) + " for a variant"}};
+  }
+  return {{}, answer.time, finding.tolerance_used};
 }
 
 }  // namespace opjudge

@@ -10,6 +10,7 @@ namespace opjudge {
 struct Sample {
   Ruling ruling;
   Microseconds time{};
+  double tolerance_used = 0;
 };
 
 class Sampler {
@@ -20,7 +21,8 @@ class Sampler {
   Sample take(const Case& subject, std::size_t number, bool ranked_size);
 
  private:
-  Ruling inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size);
+  Sample inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size);
+  OwnData own_data(const std::string& dataset);
 
   const Job& job_;
   const Task& task_;
@@ -28,6 +30,8 @@ class Sampler {
   Caller& caller_;
   const CacheEvictor& evictor_;
   CrossCheck cross_check_;
+  Seconds rest_{0};
+  std::map<std::string, Scratch<double>> own_data_;
   std::chrono::time_point<Clock, Seconds> deadline_;
 };
 

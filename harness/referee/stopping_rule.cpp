@@ -7,8 +7,8 @@
 namespace opjudge {
 
 // Short cases are the noisy ones and the cheap ones, so they may take up to 41 samples.
-StoppingRule::StoppingRule(Microseconds floor, double noise_goal)
-    : most_samples_(fewest_samples + 2 * static_cast<std::size_t>(std::min(Microseconds{1000} / floor, 17.0))),
+StoppingRule::StoppingRule(double cheapness, double noise_goal)
+    : most_samples_(fewest_samples + 2 * static_cast<std::size_t>(std::min(cheapness, 17.0))),
       noise_goal_(noise_goal) {}
 
 void StoppingRule::add(Microseconds time) { sorted_.insert(std::ranges::upper_bound(sorted_, time), time); }

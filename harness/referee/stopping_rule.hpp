@@ -13,7 +13,8 @@ class StoppingRule {
  public:
   static constexpr std::size_t fewest_samples = 7;
 
-  StoppingRule(Microseconds floor, double noise_goal);
+  // `cheapness` is how many times the case's floor fits in the device's sampling budget.
+  StoppingRule(double cheapness, double noise_goal);
 
   void add(Microseconds time);
   bool satisfied() const;

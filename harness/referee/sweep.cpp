@@ -13,9 +13,6 @@
 namespace opjudge {
 namespace {
 
-// The buffers, and twice as much again for a submission's scratch memory and for the check.
-constexpr std::size_t room_factor = 3;
-
 // An unranked call with another dataset, slipped in before one of a case's timed calls.
 struct Decoy {
   std::string dataset;
@@ -32,6 +29,7 @@ struct Step {
 
 std::vector<std::size_t> input_sizes(const Plan& plan) {
   std::vector<std::size_t> sizes;
+  sizes.reserve(plan.buffers.size());
   for (const Buffer& buffer : plan.buffers) sizes.push_back(buffer.role == Role::output ? 0 : buffer.bytes);
   return sizes;
 }
@@ -59,7 +57,7 @@ std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, Var
   for (const bool ranked : {false, true}) {
     for (const Case& subject : ranked ? job.ranked : job.unranked) {
       Plan plan = task.plan(subject);
-      if (const std::size_t needed = room_factor * total_bytes(plan); needed <= count_of(memory)) {
+      if (const std::size_t needed = memory_needed(plan); needed <= count_of(memory)) {
         steps.push_back({subject, std::move(plan), ranked});
       } else if (ranked) {
         result.skipped_cases.push_back(fmt::format("{} needs {}", subject.label(), format_bytes(Bytes{needed})));
@@ -115,12 +113,14 @@ class Sweep {
 
   Ruling measure(const Step& step) {
     const Microseconds floor = station_.floor.value().of(step.plan);
-    StoppingRule times(floor, device::habits().noise_goal);
+    StoppingRule times(device::habits().sampling_budget / floor, device::habits().noise_goal);
+    double tolerance_used = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !times.satisfied(); ++number) {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
       const Sample sample = sampler_.take(step.subject, number, true);
       if (!sample.ruling.accepted()) return sample.ruling;
       if (number > 0) times.add(sample.time);
+      tolerance_used = std::max(tolerance_used, sample.tolerance_used);
     }
     const double time = std::max(times.median().count(), 0.001);
     if (time < 0.95 * floor.count()) {
@@ -132,7 +132,8 @@ class Sweep {
                                      .floor_us = floor.count(),
                                      .throughput = static_cast<double>(step.plan.work) / time / 1000,
                                      .samples = static_cast<int>(times.count()),
-                                     .noise = times.noise()});
+                                     .noise = times.noise(),
+                                     .tolerance_used = tolerance_used});
     return {};
   }
 

@@ -81,6 +81,10 @@ std::size_t total_bytes(const Plan& plan) {
   return total;
 }
 
+std::size_t memory_needed(const Plan& plan) {
+  return total_bytes(plan) + std::max(2 * total_bytes(plan), plan.check_bytes);
+}
+
 Workspace::Workspace(const std::vector<Plan>& plans, bool shared) : buffers_(plans.at(0).buffers) {
   if (buffers_.size() > max_arguments) throw std::logic_error("the operator's plan has too many buffers");
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
@@ -121,6 +125,15 @@ void Workspace::seal(Trial& trial) {
     copy_bytes(copy, starts_[i], buffers_[i].bytes);
     trial.originals[i] = copy;
   }
+}
+
+std::uint64_t Workspace::digest(bool inputs) const {
+  std::uint64_t digest = 0;
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (role(i) != (inputs ? Role::output : Role::input))
+      digest = scramble(digest + checksum(starts_[i], buffers_[i].bytes, secret_));
+  }
+  return digest;
 }
 
 std::string Workspace::trespass() const {

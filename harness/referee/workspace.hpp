@@ -26,6 +26,8 @@ class Workspace {
   void seal(Trial& trial);
   // What the call changed that it had no right to; empty if nothing.
   std::string trespass() const;
+  // Equal on two back ends if, for the same trial, the inputs (or the outputs) are.
+  std::uint64_t digest(bool inputs) const;
 
  private:
   std::vector<device::Mapping> mappings_;
@@ -37,5 +39,7 @@ class Workspace {
 };
 
 std::size_t total_bytes(const Plan& plan);
+// With room for a submission's scratch memory and for the check's.
+std::size_t memory_needed(const Plan& plan);
 
 }  // namespace opjudge

@@ -14,8 +14,8 @@ class LoadedObject {
  public:
   // `loaded` with the implementation's status, `unsupported`, or a failure.
   Report load(const std::string& path, const std::string& variant);
-  // `done` with the call's time, or a failure.
-  Report call(const Call& arguments);
+  // `done` with the time of `count` calls in a row, or a failure.
+  Report call(const Call& arguments, int count = 1);
 
  private:
   device::ContextFence fence_;

@@ -30,7 +30,7 @@ struct Order {
 };
 
 struct Report {
-  enum class Kind : std::uint64_t { ready, loaded, unsupported, done, failed, out_of_memory };
+  enum class Kind : std::uint8_t { ready, loaded, unsupported, done, failed, out_of_memory };
 
   Kind kind = Kind::ready;
   std::uint64_t ticket = 0;

@@ -10,11 +10,35 @@
 namespace opjudge {
 
 struct Finding {
-  std::string mistake;    // empty if the outputs are right
-  std::size_t index = 0;  // of the first bad element
+  std::string mistake;        // empty if the outputs are right
+  std::size_t index = 0;      // of the first bad element
+  double tolerance_used = 0;  // the worst error, as a share of what is allowed
 
   bool wrong() const { return !mistake.empty(); }
 };
+
+template <class T>
+concept complex_number = requires(T number) { number.imag(); };
+
+// Any element type as doubles.
+template <class T>
+OPJUDGE_HD double real_part(const T& number) {
+  if constexpr (complex_number<T>) {
+    return number.real();
+  } else if constexpr (sizeof(T) == 2) {
+    return static_cast<float>(number);
+  } else {
+    return static_cast<double>(number);
+  }
+}
+template <class T>
+OPJUDGE_HD double imaginary_part([[maybe_unused]] const T& number) {
+  if constexpr (complex_number<T>) {
+    return number.imag();
+  } else {
+    return 0;
+  }
+}
 
 // The two findings as one, which tells of the earlier mistake.
 Finding operator&(const Finding& a, const Finding& b);

@@ -22,32 +22,54 @@ struct Buffer {
   Role role;
   std::size_t bytes;
   std::size_t element_bytes;
+  double (*read)(const std::byte* element);  // from host memory
 };
 
 template <class T>
+Buffer buffer_of(const char* name, Role role, std::size_t count) {
+  return {name, role, count * sizeof(T), sizeof(T),
+          [](const std::byte* element) { return real_part(*reinterpret_cast<const T*>(element)); }};
+}
+template <class T>
 Buffer input(const char* name, std::size_t count) {
-  return {name, Role::input, count * sizeof(T), sizeof(T)};
+  return buffer_of<T>(name, Role::input, count);
 }
 template <class T>
 Buffer output(const char* name, std::size_t count) {
-  return {name, Role::output, count * sizeof(T), sizeof(T)};
+  return buffer_of<T>(name, Role::output, count);
 }
 template <class T>
 Buffer in_place(const char* name, std::size_t count) {
-  return {name, Role::in_place, count * sizeof(T), sizeof(T)};
+  return buffer_of<T>(name, Role::in_place, count);
 }
+
+// The narrowest type in which an operator may do its arithmetic.
+enum class Arithmetic : std::uint8_t { f16, f32, f64 };
 
 struct Plan {
   std::vector<Buffer> buffers;   // the same names and roles for every case of a variant
   std::size_t work = 0;          // elements or operations; throughput is 1e-9 of this a second
   std::size_t unread_bytes = 0;  // of the inputs, how much a right answer need not read
-  bool exact = false;            // only one output is right, bit for bit
+  std::size_t operations = 0;    // that no answer can avoid; with the buffers' bytes, they make the floor
+  Arithmetic arithmetic = Arithmetic::f32;
+  std::size_t check_bytes = 0;  // the check's scratch memory, if that is more than twice the buffers
+  bool exact = false;           // only one output is right, bit for bit
+};
+
+// An organizer's own data, in device memory.
+struct OwnData {
+  const double* values = nullptr;  // null for a generated dataset
+  std::size_t size = 0;
+
+  OPJUDGE_HD double draw(std::uint32_t word) const { return values[below(word, size)]; }
 };
 
 // One call in the making. The buffers are device memory, except in Task::oracle.
 struct Trial : Call {
   Case subject;
   Random random;
+  OwnData own_data;
+  std::map<std::string, double> tolerance;    // operator.yaml's, with the contest's changes
   const void* originals[max_arguments] = {};  // what each in-place buffer held before the call
 
   template <class T>

@@ -35,3 +35,5 @@ unranked:
   - {n: 30011, k: [50, 1024]}
   - {n: 200003, k: 256}
   - {n: 2^22+5, k: [32, 1024], dataset: [equal, clustered, strided, special]}
+
+baseline: {n: 200M, k: 100, order: descending}

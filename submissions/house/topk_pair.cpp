@@ -8,11 +8,15 @@
 //   2. The chunks are pooled into about 4k groups. The k-th smallest of the groups' minima is a bound with at least
 //      k keys under it, since each of those minima is one.
 //   3. Only the chunks whose minimum is within the bound are read again, and the few survivors are sorted.
+#include <omp.h>
+
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <thread>
 #include <type_traits>
 #include <vector>
 
@@ -30,8 +34,8 @@ constexpr std::size_t kStreams = 4;          // read side by side, because one a
 constexpr std::size_t kStreamKeys = 16384;   // long enough for the prefetcher to get ahead
 constexpr std::size_t kLongestChunk = 1024;  // one page
 constexpr std::size_t kShortestChunk = 64;
-constexpr std::size_t kGroupsPerWinner = 4;       // then about 1.15 k chunks are read again
-constexpr std::size_t kFewestForThreads = 65536;  // fewer keys take less time than waking a thread
+constexpr std::size_t kGroupsPerWinner = 4;        // then about 1.15 k chunks are read again
+constexpr std::size_t kFewestForAThread = 131072;  // fewer keys take less time than waking it
 
 using Tag = std::uint64_t;
 using Keys = float __attribute__((vector_size(4 * kLanes)));
@@ -57,7 +61,7 @@ inline std::uint32_t least_rank(const float* keys, std::size_t count, std::uint3
 // The least ranks of kStreams chunks that lie kStreamKeys apart. Ranking every key would cost more than fetching
 // it, so they are compared as floats. A running sum shows whether a NaN, which comparisons miss, may be among them.
 template <bool kDescending>
-inline void read_batch(const float* keys, std::size_t chunk, std::uint32_t* minima, std::size_t apart) {
+inline void read_streams(const float* keys, std::size_t chunk, std::uint32_t* minima) {
   constexpr std::uint32_t flip = kDescending ? ~0U : 0U;
   const auto better = [](auto a, auto b) { return kDescending ? (a > b ? a : b) : (a < b ? a : b); };
   Keys best[kStreams];
@@ -78,101 +82,104 @@ inline void read_batch(const float* keys, std::size_t chunk, std::uint32_t* mini
       winner = better(winner, best[s][lane]);
       sum += sums[s][lane];
     }
-    minima[s * apart] = std::isnan(sum) ? least_rank(keys + s * kStreamKeys, chunk, flip) : rank_of(winner, flip);
+    minima[s] = std::isnan(sum) ? least_rank(keys + s * kStreamKeys, chunk, flip) : rank_of(winner, flip);
   }
 }
 
+// Leaves the k smallest, with the greatest of them last.
+inline void keep_smallest(std::vector<Tag>& tags, std::size_t k) {
+  std::nth_element(tags.begin(), tags.begin() + static_cast<std::ptrdiff_t>(k - 1), tags.end());
+  tags.resize(k);
+}
+
+// What one thread has read: for each chunk, its least rank above its first index. Kept between calls, so that its
+// pages are touched only once, and aligned so that two threads never write one cache line.
+struct alignas(64) Share {
+  std::vector<Tag> chunks;
+};
+
 class Selection {
  public:
-  Selection(const float* keys, std::size_t n, std::size_t k, bool descending, std::vector<std::uint32_t>& minima)
+  Selection(const float* keys, std::size_t n, std::size_t k, bool descending)
       : keys_(keys),
         n_(n),
         k_(k),
         flip_(descending ? ~0U : 0U),
         // Short enough that reading k of them again costs little beside reading them all.
-        chunk_(std::clamp(std::bit_floor(n / (64 * k)), kShortestChunk, kLongestChunk)),
-        chunks_((n + chunk_ - 1) / chunk_),
-        groups_(std::min(chunks_, std::max<std::size_t>(kGroupsPerWinner * k, 1024))) {
-    if (minima.size() < chunks_) minima.resize(chunks_);
-    minima_ = minima.data();
-  }
+        chunk_(std::clamp(std::bit_floor(n / (64 * k)), kShortestChunk, kLongestChunk)) {}
 
-  // Waking threads is dear, so they are woken twice in all.
-  std::vector<Tag> winners() {
-    read_minima();
-    std::vector<Tag> survivors = survivors_within(find_bound());
-    keep_smallest(survivors);
-    std::ranges::sort(survivors);
-    return survivors;
-  }
-
- private:
-  void read_minima() {
-    const std::size_t batches = n_ / (kStreams * chunk_);
-    const std::size_t apart = kStreamKeys / chunk_;
-    const std::size_t spread = batches / apart * apart;
-#pragma omp parallel for schedule(static) if (n_ >= kFewestForThreads)
-    for (std::size_t batch = 0; batch < spread; ++batch) {
-      const std::size_t first = batch / apart * apart * kStreams + batch % apart;
-      (flip_ != 0 ? read_batch<true> : read_batch<false>)(keys_ + first * chunk_, chunk_, minima_ + first, apart);
-    }
-    for (std::size_t chunk = spread * kStreams; chunk < chunks_; ++chunk) {
-      minima_[chunk] = least_rank(keys_ + chunk * chunk_, std::min(chunk_, n_ - chunk * chunk_), flip_);
-    }
-  }
-
-  // A chunk's minimum is tagged with the chunk's last index, which is no smaller than its key's own.
-  Tag find_bound() const {
-    if (groups_ < k_) return kNoTag;
-    std::vector<std::uint32_t> ranks(minima_, minima_ + groups_);
-    std::vector<std::uint32_t> rounds(groups_);
-    for (std::size_t first = groups_; first < chunks_; first += groups_) {
-      const std::size_t count = std::min(groups_, chunks_ - first);
-      const auto round = static_cast<std::uint32_t>(first / groups_);
-      for (std::size_t g = 0; g < count; ++g) {
-        rounds[g] = minima_[first + g] < ranks[g] ? round : rounds[g];
-        ranks[g] = std::min(ranks[g], minima_[first + g]);
-      }
-    }
-    std::vector<Tag> tags(groups_);
-    for (std::size_t g = 0; g < groups_; ++g)
-      tags[g] = tag_of(ranks[g], (rounds[g] * groups_ + g + 1) * chunk_ - 1);
-    keep_smallest(tags);
-    return tags.back();
-  }
-
-  // Leaves the k smallest, with the greatest of them last.
-  void keep_smallest(std::vector<Tag>& tags) const {
-    std::nth_element(tags.begin(), tags.begin() + static_cast<std::ptrdiff_t>(k_ - 1), tags.end());
-    tags.resize(k_);
-  }
-
-  std::vector<Tag> survivors_within(Tag bound) const {
-    std::vector<std::size_t> wanted;
-    for (std::size_t chunk = 0; chunk < chunks_; ++chunk) {
-      if (minima_[chunk] <= rank_in(bound) && tag_of(minima_[chunk], chunk * chunk_) <= bound)
-        wanted.push_back(chunk);
-    }
+  // Waking a sleeping thread costs as much as reading a megabyte, so each is woken once and then waits by yielding.
+  std::vector<Tag> winners(std::vector<Share>& shares) {
+    const std::size_t threads =
+        std::clamp<std::size_t>(n_ / kFewestForAThread, 1, static_cast<std::size_t>(omp_get_max_threads()));
+    const std::size_t groups = std::bit_ceil(std::min(kGroupsPerWinner * k_ + 256, n_ / chunk_ + 1) / threads + 1);
+    shares.resize(std::max(shares.size(), threads));
+    std::vector<Tag> minima(threads * groups, kNoTag);
     std::vector<Tag> all;
-#pragma omp parallel if (wanted.size() * chunk_ >= 2 * kFewestForThreads) firstprivate(bound)
-    {
-      std::vector<Tag> own;
-#pragma omp for schedule(static) nowait
-      for (const std::size_t chunk : wanted) {
-        sift(chunk, bound, own);
-        if (own.size() < 2 * k_ + kLongestChunk) continue;
-        keep_smallest(own);  // sorted data lets whole chunks through, so the bound tightens as they come
-        bound = own.back();
+    std::atomic<int> arrived = 0;
+// Always the whole pool: OpenMP ends the threads that a smaller team leaves out.
+#pragma omp parallel if (threads > 1)
+    if (const auto thread = static_cast<std::size_t>(omp_get_thread_num()); thread < threads) {
+      std::vector<Tag>& chunks = shares[thread].chunks;
+      read_minima(chunks);
+      // Tagged with its chunk's last index, a minimum is no smaller than the key that it came from.
+      for (std::size_t i = 0; i < chunks.size(); ++i) {
+        Tag& least = minima[thread * groups + (i & (groups - 1))];
+        least = std::min(least, chunks[i] + chunk_ - 1);
       }
+      for (++arrived; arrived < std::min(static_cast<int>(threads), omp_get_num_threads());)
+        std::this_thread::yield();
+      const std::vector<Tag> own = survivors_within(chunks, find_bound(minima));
 #pragma omp critical
       all.insert(all.end(), own.begin(), own.end());
     }
+    keep_smallest(all, k_);
+    std::ranges::sort(all);
     return all;
   }
 
-  void sift(std::size_t chunk, Tag bound, std::vector<Tag>& out) const {
-    const std::size_t end = std::min(n_, (chunk + 1) * chunk_);
-    for (std::size_t first = chunk * chunk_; first < end; first += kShortestChunk) {
+ private:
+  // Threads take batches as they become free, so one that wakes late holds nobody up.
+  void read_minima(std::vector<Tag>& chunks) {
+    constexpr std::size_t batch = kStreams * kStreamKeys;
+    chunks.clear();
+    for (std::size_t first = next_.fetch_add(batch); first < n_; first = next_.fetch_add(batch)) {
+      const bool whole = first + batch <= n_;
+      for (std::size_t start = first; start < (whole ? first + kStreamKeys : n_); start += chunk_) {
+        if (!whole) {
+          chunks.push_back(tag_of(least_rank(keys_ + start, std::min(chunk_, n_ - start), flip_), start));
+          continue;
+        }
+        std::uint32_t ranks[kStreams];
+        (flip_ != 0 ? read_streams<true> : read_streams<false>)(keys_ + start, chunk_, ranks);
+        for (std::size_t s = 0; s < kStreams; ++s) chunks.push_back(tag_of(ranks[s], start + s * kStreamKeys));
+      }
+    }
+  }
+
+  // Every thread works out the same bound, which is cheaper than waiting for one to.
+  Tag find_bound(std::vector<Tag> minima) const {
+    if (minima.size() < k_) return kNoTag;
+    keep_smallest(minima, k_);
+    return minima.back();
+  }
+
+  std::vector<Tag> survivors_within(const std::vector<Tag>& chunks, Tag bound) const {
+    std::vector<Tag> kept;
+    for (const Tag chunk : chunks) {
+      if (chunk > bound) continue;
+      sift(static_cast<std::uint32_t>(chunk), bound, kept);
+      if (kept.size() < 2 * k_ + kLongestChunk) continue;
+      keep_smallest(kept, k_);  // sorted data lets whole chunks through, so the bound tightens as they come
+      bound = kept.back();
+    }
+    return kept;
+  }
+
+  void sift(std::size_t start, Tag bound, std::vector<Tag>& out) const {
+    const std::size_t end = std::min(n_, start + chunk_);
+    for (std::size_t line = start; line < end; line += 16) __builtin_prefetch(keys_ + line);
+    for (std::size_t first = start; first < end; first += kShortestChunk) {
       const std::size_t count = std::min(kShortestChunk, end - first);
       if (least_rank(keys_ + first, count, flip_) > rank_in(bound)) continue;
       for (std::size_t i = first; i < first + count; ++i) {
@@ -186,9 +193,7 @@ class Selection {
   std::size_t k_;
   std::uint32_t flip_;
   std::size_t chunk_;
-  std::size_t chunks_;
-  std::size_t groups_;
-  std::uint32_t* minima_;
+  alignas(64) std::atomic<std::size_t> next_ = 0;
 };
 
 }  // namespace house
@@ -199,8 +204,8 @@ class TopkPairAlgorithm {
  public:
   void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
     const std::vector<house::Tag> winners =
-        house::Selection(keys_in, static_cast<std::size_t>(n), static_cast<std::size_t>(k), descending, minima_)
-            .winners();
+        house::Selection(keys_in, static_cast<std::size_t>(n), static_cast<std::size_t>(k), descending)
+            .winners(shares_);
     for (std::size_t i = 0; i < winners.size(); ++i) {
       const auto index = static_cast<std::uint32_t>(winners[i]);
       keys_out[i] = keys_in[index];
@@ -209,5 +214,5 @@ class TopkPairAlgorithm {
   }
 
  private:
-  std::vector<std::uint32_t> minima_;  // kept between calls, so that its pages are touched only once
+  std::vector<house::Share> shares_;
 };

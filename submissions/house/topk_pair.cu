@@ -134,7 +134,7 @@ __device__ __forceinline__ unsigned read_minima(const Problem& p, Shared& s) {
       for (unsigned j = 0; j < kLoadsInFlight; ++j)
         v[j] = __ldg(reinterpret_cast<const float4*>(p.keys + index) + j * 32 + lane);
 #pragma unroll
-      for (unsigned j = 0; j < kLoadsInFlight; ++j) rank = min(rank, least_rank(v[j], p.flip));
+      for (const float4 four : v) rank = min(rank, least_rank(four, p.flip));
     }
 #pragma unroll 1
     for (; index < end; index += 2 * kRow) {

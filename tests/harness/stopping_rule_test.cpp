@@ -7,7 +7,7 @@ namespace opjudge::testing {
 namespace {
 
 std::size_t samples_taken(double floor, const std::function<double(std::size_t)>& time) {
-  StoppingRule rule(Microseconds{floor}, 0.01);
+  StoppingRule rule(1000 / floor, 0.01);
   while (!rule.satisfied()) rule.add(Microseconds{time(rule.count())});
   return rule.count();
 }
@@ -22,7 +22,7 @@ TEST(StoppingRule, BeingSlowDoesNotShortenANoisyRun) {
 }
 
 TEST(StoppingRule, ReportsTheMedianAndItsInterval) {
-  StoppingRule rule(Microseconds{5}, 0.01);
+  StoppingRule rule(200, 0.01);
   for (const double time : {1000, 9, 10, 1, 11, 12, 8}) rule.add(Microseconds{time});
   EXPECT_EQ(rule.median(), Microseconds{10});
   EXPECT_DOUBLE_EQ(rule.noise(), 0.2);

@@ -70,9 +70,37 @@ TEST_F(Datasets, ChangeWithTheSeed) {
     EXPECT_NE(keys(dataset, 100, "a"), keys(dataset, 100, "b")) << dataset;
 }
 
+TEST_F(Datasets, IntegerTermsAreExactInAnyOrderAndEndInNonzeros) {
+  for (const std::int64_t n : {1, 2, 17, 1000, (1 << 20), (1 << 20) + 1, (1 << 22) + 5}) {
+    const Bout bout("dot", "f32", {{{"n", n, ""}}, "integers"});
+    const std::vector<float> a = to_host(bout.trial.in<float>(0), static_cast<std::size_t>(n));
+    const std::vector<float> b = to_host(bout.trial.in<float>(1), a.size());
+    double all = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) all += std::abs(double{a[i]} * b[i]);
+    EXPECT_LT(all, 0x1p24) << n;
+    EXPECT_GT(a.back() * b.back(), 0) << n;
+    EXPECT_TRUE(std::ranges::any_of(a, [](float x) { return std::abs(x) > 2048 && std::fmod(x, 2.F) != 0; })) << n;
+  }
+}
+
+TEST_F(Datasets, AnglesLieWhereTheirNamesSay) {
+  const auto angles = [](const char* dataset) {
+    const Bout bout("sincos", "f32", {{{"n", size, ""}}, dataset});
+    return to_host(bout.trial.in<float>(0), size);
+  };
+  EXPECT_NEAR(std::ranges::max(angles("wide")), 499'900, 100);
+  EXPECT_TRUE(
+      std::ranges::all_of(angles("huge"), [](float x) { return std::abs(x) >= 0x1p20F && std::isfinite(x); }));
+  EXPECT_TRUE(std::ranges::all_of(
+      angles("near_half_pi"), [](float x) { return std::abs(std::remainder(x, M_PI_2)) < 0x1p-21 * std::abs(x); }));
+}
+
 // The digests pin the inputs: a stored seed must go on meaning the same data, on any back end.
 TEST_F(Datasets, AreTheSameEverywhere) {
-  const std::map<std::string, std::string> pinned{{"topk_pair", "71e0c85c08f9dc47"}};
+  const std::map<std::string, std::string> pinned{
+      {"dot", "7a6129962e5cd7fc"},        {"elementwise", "e4cb405894c1ded9"}, {"gemm", "140f5d553c9079ab"},
+      {"reduce_sum", "b1df7cdd8017e402"}, {"sincos", "b874731a91592234"},      {"sort_pair", "e5d0b77e6c5165c5"},
+      {"topk_pair", "71e0c85c08f9dc47"}};
   const Catalogue catalogue;
   for (const Operator& op : catalogue.all()) {
     Strings parts;
@@ -92,7 +120,7 @@ TEST_F(Datasets, AreTheSameEverywhere) {
         }
       }
     }
-    EXPECT_EQ(sha256_of_parts(parts).substr(0, 16), pinned.at(op.name)) << op.name;
+    EXPECT_EQ(sha256_of_parts(parts).substr(0, 16), pinned.contains(op.name) ? pinned.at(op.name) : "") << op.name;
   }
 }
 

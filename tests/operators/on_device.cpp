@@ -12,6 +12,8 @@ Bout::Bout(const std::string& op, const std::string& variant, const Case& subjec
       plan(task->plan(subject)),
       trial(make_trial(seed, variant, subject, 0)),
       workspace({plan}, false) {
+  static const Catalogue catalogue;
+  trial.tolerance = catalogue.at(op).tolerance;
   workspace.lay_out(plan, trial);
   task->fill(trial);
   workspace.seal(trial);

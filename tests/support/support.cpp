@@ -48,6 +48,14 @@ std::string InFolder::lack_of(const std::string& backend) const {
   return reason != nullptr ? reason->text : "";
 }
 
+std::string npy_file(const std::string& type, const std::string& shape, const std::string& data, bool fortran_order,
+                     char format) {
+  const std::string header = "{'descr': '" + type + "', 'fortran_order': " + (fortran_order ? "True" : "False") +
+                             ", 'shape': " + shape + ", }  \n";
+  return "\x93NUMPY" + std::string{format, '\0', static_cast<char>(header.size())} +
+         std::string(format == 1 ? 1 : 3, '\0') + header + data;
+}
+
 std::string honest_topk(const std::string& first) {
   return replace_all(read_file(source_folder() / "submissions/partial_sort/topk_pair.cpp"), "bool descending) {",
                      "bool descending) {" + first);

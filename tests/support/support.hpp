@@ -46,6 +46,9 @@ class InFolder : public ::testing::Test {
   TemporaryFolder folder_{fs::temp_directory_path()};
 };
 
+std::string npy_file(const std::string& type, const std::string& shape, const std::string& data,
+                     bool fortran_order = false, char format = 1);
+
 // A right top-k for the CPU, with `first` as its method's first statement.
 std::string honest_topk(const std::string& first = "");
 

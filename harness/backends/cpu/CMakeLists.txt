@@ -5,5 +5,9 @@ opjudge_place(cpu cpu_device libopjudge_cpu_device)
 add_library(cpu_vendor_libraries INTERFACE)
 target_link_libraries(cpu_vendor_libraries INTERFACE opjudge_cpu_thrust OpenMP::OpenMP_CXX "${OPJUDGE_OPENBLAS}")
 
-opjudge_add_backend(cpu .cpp instruments.cpp sort.cpp)
+add_library(cpu_peak OBJECT peak.cpp)
+target_link_libraries(cpu_peak PRIVATE cpu_device)
+target_compile_options(cpu_peak PRIVATE -ffp-contract=fast)
+
+opjudge_add_backend(cpu .cpp instruments.cpp sort.cpp "$<TARGET_OBJECTS:cpu_peak>")
 target_link_libraries(cpu_primitives PRIVATE opjudge_cpu_thrust)

@@ -84,6 +84,14 @@ void open() {
   if (const auto thread = static_cast<std::size_t>(omp_get_thread_num()); thread > 0) run_on({numbers[thread]});
 }
 
+Bytes free_memory() {
+  const std::string facts = read_if_present("/proc/meminfo");
+  constexpr std::string_view label = "MemAvailable:";
+  const std::size_t place = facts.find(label);
+  if (place == facts.npos) return memory_size();
+  return std::min(memory_size(), Bytes{std::strtoull(facts.c_str() + place + label.size(), nullptr, 10) * 1024});
+}
+
 std::string obstacle_to_sharing() { return ""; }
 void synchronize() {}
 std::string take_last_error() { return ""; }

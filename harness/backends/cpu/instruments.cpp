@@ -41,7 +41,13 @@ void plain_read(const std::byte* memory, std::size_t bytes) {
 
 void trim_scratch() { malloc_trim(0); }
 
-Habits habits() { return {.noise_goal = 0.02, .cache_turns = 2, .probe_bytes = std::size_t{256} << 20U}; }
+Habits habits() {
+  return {.noise_goal = 0.02,
+          .sampling_budget = Microseconds{1000},
+          .rest_factor = 0,
+          .cache_turns = 2,
+          .probe_bytes = std::size_t{256} << 20U};
+}
 
 }  // namespace device
 }  // namespace opjudge

@@ -3,7 +3,16 @@ target_link_libraries(cuda_device PUBLIC opjudge_base opjudge_warnings CUDA::cud
 opjudge_place(cuda cuda_device libopjudge_cuda_device)
 
 add_library(cuda_vendor_libraries INTERFACE)
-target_link_libraries(cuda_vendor_libraries INTERFACE CUDA::cudart)
-target_compile_options(cuda_vendor_libraries INTERFACE --extended-lambda)
+target_link_libraries(cuda_vendor_libraries INTERFACE CUDA::cudart CUDA::cublas)
+target_compile_options(cuda_vendor_libraries INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
 
-opjudge_add_backend(cuda .cu instruments.cu sort.cu)
+# Hopper's own matrix instructions need the suffix, whose PTX no other card can run.
+add_library(cuda_peak OBJECT peak.cu)
+target_link_libraries(cuda_peak PRIVATE cuda_device)
+if("90" IN_LIST CMAKE_CUDA_ARCHITECTURES)
+  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^90$" "90-virtual" OUTPUT_VARIABLE others)
+  set_target_properties(cuda_peak PROPERTIES CUDA_ARCHITECTURES "${others}")
+  target_compile_options(cuda_peak PRIVATE -gencode=arch=compute_90a,code=sm_90a)
+endif()
+
+opjudge_add_backend(cuda .cu instruments.cu sort.cu "$<TARGET_OBJECTS:cuda_peak>")

@@ -17,5 +17,6 @@ void check(cudaError_t result, const char* doing);
 void check(CUresult result, const char* doing);
 
 int chosen_device();
+int attribute(cudaDeviceAttr which);  // of that device
 
 }  // namespace opjudge::cuda

@@ -21,15 +21,15 @@ std::string uuid_text(const cudaUUID_t& uuid) {
   return fmt::format("GPU-{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
 }
 
-int attribute(cudaDeviceAttr which) {
+}  // namespace
+
+int cuda::chosen_device() { return chosen; }
+
+int cuda::attribute(cudaDeviceAttr which) {
   int value = 0;
   cuda::check(cudaDeviceGetAttribute(&value, which, chosen), "asking about the device");
   return value;
 }
-
-}  // namespace
-
-int cuda::chosen_device() { return chosen; }
 
 namespace device {
 
@@ -57,7 +57,7 @@ void open() {
 }
 
 std::string obstacle_to_sharing() {
-  if (attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
+  if (cuda::attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
     return "the GPU is in exclusive-process mode, which admits no runner beside the referee";
   }
   // CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers before CUDA 12.3 lack and their drivers refuse.
@@ -72,6 +72,13 @@ std::string obstacle_to_sharing() {
     return fmt::format("the GPU cannot share memory between processes ({})", fault.what());
   }
   return "";
+}
+
+Bytes free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuda::check(cudaMemGetInfo(&free, &total), "asking about the device");
+  return Bytes{free};
 }
 
 void synchronize() { cuda::check(cudaDeviceSynchronize(), "waiting for the device"); }

@@ -58,12 +58,7 @@ void detail::check_launch() { cuda::check(cudaGetLastError(), "launching a kerne
 namespace device {
 
 void plain_read(const std::byte* memory, std::size_t bytes) {
-  static const unsigned most_blocks = [] {
-    int multiprocessors = 0;
-    cuda::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, cuda::chosen_device()),
-                "asking about the device");
-    return 8 * static_cast<unsigned>(multiprocessors);
-  }();
+  static const auto most_blocks = static_cast<unsigned>(8 * cuda::attribute(cudaDevAttrMultiProcessorCount));
   const std::size_t count = bytes / sizeof(uint4);
   read_kernel<<<detail::blocks_for(count, 512, most_blocks), 512>>>(reinterpret_cast<const uint4*>(memory), count);
   detail::check_launch();
@@ -74,7 +69,13 @@ void trim_scratch() {
   cuda::check(cudaMemPoolTrimTo(pool(), 0), "releasing memory");
 }
 
-Habits habits() { return {.noise_goal = 0.002, .cache_turns = 5, .probe_bytes = std::size_t{2} << 30U}; }
+Habits habits() {
+  return {.noise_goal = 0.002,
+          .sampling_budget = Microseconds{250},
+          .rest_factor = 3,
+          .cache_turns = 5,
+          .probe_bytes = std::size_t{2} << 30U};
+}
 
 }  // namespace device
 }  // namespace opjudge

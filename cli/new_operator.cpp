@@ -1,0 +1,56 @@
+// opjudge new-operator: writes a working operator for an organizer to change.
+#include <fmt/format.h>
+
+#include "cli/command.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge::cli {
+namespace {
+
+// row_softmax becomes RowSoftmaxAlgorithm.
+std::string class_name_for(const std::string& name) {
+  std::string result;
+  for (std::string word : split(name, '_')) {
+    if (!word.empty()) word[0] = static_cast<char>(std::toupper(word[0]));
+    result += word;
+  }
+  return result + "Algorithm";
+}
+
+Exit new_operator(const Arguments& arguments) {
+  const std::string name = lowercase(arguments.operand);
+  if (!is_identifier(name) || name.starts_with('_') || name.size() > 64) {
+    throw InputError(
+        fmt::format("'{}' cannot name an operator: use a letter, then up to 63 letters, digits and underscores",
+                    shorten(name, 80)));
+  }
+  if (Catalogue().find(name) != nullptr) throw InputError("there is already a built-in operator named " + name);
+  const fs::path folder = fs::path(arguments.second_operand) / name;
+  std::error_code failure;
+  if (!fs::create_directories(folder, failure)) {
+    throw InputError(folder.string() + ": " +
+                     (failure ? failure.message() : "it exists already, and nothing was overwritten"));
+  }
+  for (const fs::path& file : visible_children(layout::share() / "templates/operator")) {
+    write_atomically(folder / file.filename(),
+                     replace_all(read_file(file), "TemplateAlgorithm", class_name_for(name)));
+  }
+  fmt::print(
+      "Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge baseline --operators {1} "
+      "--operator {2}\n",
+      printable(folder.string()), printable(arguments.second_operand), name);
+  return Exit::success;
+}
+
+}  // namespace
+
+Command new_operator_command() {
+  return {.name = "new-operator",
+          .summary = "Write a working operator of your own, as DIR/NAME",
+          .example = "opjudge new-operator softmax my-operators",
+          .operand = "NAME",
+          .second_operand = "DIR",
+          .run = new_operator};
+}
+
+}  // namespace opjudge::cli

@@ -1,0 +1,59 @@
+// An operator's plug-in and default implementation, as shared objects.
+#include "harness/compile/operator_parts.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+
+#include "harness/compile/diagnostics.hpp"
+#include "harness/compile/object_cache.hpp"
+#include "harness/compile/submission.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+fs::path build_part(const Operator& op, const Toolchain& toolchain, const fs::path& file, const std::string& text,
+                    Strings flags) {
+  const Limits limits{.compile_time = Seconds{1800}, .source_size = mebibytes(16)};
+  const Sources sources = collect_sources(file, limits.source_size);
+  const std::string library = "-lopjudge_" + toolchain.backend;
+  flags.insert(flags.end(),
+               {"-Iopjudge/include", "-Iteam", "-Llib", library, library + "_device", library + "_product"});
+  const Built built = build_object(
+      {toolchain,
+       sources,
+       text,
+       flags,
+       {{"opjudge", layout::share()}, {"operator", op.folder}, {"lib", layout::backend(toolchain.backend)}}},
+      limits);
+  if (!built.object.empty()) return built.object;
+  const Diagnosis diagnosis = diagnose(built.log, sources.name);
+  const std::string cause =
+      diagnosis.kind == Diagnosis::Kind::own_error
+          ? diagnosis.message
+          : fmt::format("{}: it has no {} that takes the calls of adapter.hpp", sources.name, op.class_name);
+  throw InputError(fmt::format("the operator {} does not compile for {}: {}/{}\n{}", op.name, toolchain.backend,
+                               op.folder.string(), cause, shorten(restore_names(built.log, sources.name), 3000)));
+}
+
+}  // namespace
+
+OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain) {
+  if (op.built_in) {
+    const fs::path folder = layout::backend(toolchain.backend);
+    return {folder / (op.name + ".plugin.so"), folder / (op.name + ".reference.so"),
+            layout::share() / "reference" / (op.name + toolchain.extension)};
+  }
+  // default.cpp is written over the primitives, and serves every back end that has no file of its own.
+  fs::path source = op.folder / ("default" + toolchain.extension);
+  if (!fs::exists(source)) source = op.folder / "default.cpp";
+  if (!fs::exists(source)) throw InputError(op.folder.string() + ": an operator's folder needs default.cpp");
+  std::future<fs::path> reference = std::async(
+      std::launch::async, [&] { return build_part(op, toolchain, source, wrapper_text(op, op.variants), {}); });
+  fs::path plugin = build_part(op, toolchain, op.folder / "plugin.cpp",
+                               fmt::format("#include \"{}\"\n", staged_main), toolchain.plugin_flags);
+  return {std::move(plugin), reference.get(), source};
+}
+
+}  // namespace opjudge

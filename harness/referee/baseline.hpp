@@ -1,0 +1,10 @@
+// Times a default implementation by itself, inside the referee.
+#pragma once
+
+#include "harness/referee/sweep.hpp"
+
+namespace opjudge {
+
+BaselineResult time_baseline(const BaselineJob& request, const Station& station);
+
+}  // namespace opjudge

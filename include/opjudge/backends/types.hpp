@@ -1,0 +1,57 @@
+// Each back end's own f16, bf16, c64 and c128.
+#pragma once
+
+#ifdef __CUDACC__
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <cuda/std/complex>
+
+namespace opjudge {
+
+using f16 = __half;
+using bf16 = __nv_bfloat16;
+using c64 = ::cuda::std::complex<float>;
+using c128 = ::cuda::std::complex<double>;
+
+}  // namespace opjudge
+
+#else
+
+#include <bit>
+#include <complex>
+#include <cstdint>
+
+namespace opjudge {
+
+#ifdef __aarch64__
+using f16 = __fp16;
+#else
+using f16 = _Float16;
+#endif
+
+// The upper half of a float, rounded to the nearest even.
+struct bf16 {
+  std::uint16_t bits;
+
+  bf16() = default;
+  constexpr bf16(float value) {
+    const auto wide = std::bit_cast<std::uint32_t>(value);
+    const bool is_nan = (wide & 0x7fffffffU) > 0x7f800000U;
+    bits = static_cast<std::uint16_t>(is_nan ? 0x7fffU : (wide + 0x7fffU + (wide >> 16U & 1U)) >> 16U);
+  }
+  constexpr operator float() const { return std::bit_cast<float>(std::uint32_t{bits} << 16U); }
+
+  constexpr bf16& operator+=(float other) { return *this = *this + other; }
+  constexpr bf16& operator-=(float other) { return *this = *this - other; }
+  constexpr bf16& operator*=(float other) { return *this = *this * other; }
+  constexpr bf16& operator/=(float other) { return *this = *this / other; }
+};
+
+using c64 = std::complex<float>;
+using c128 = std::complex<double>;
+
+}  // namespace opjudge
+
+#endif

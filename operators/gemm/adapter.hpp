@@ -1,0 +1,17 @@
+// How the runner calls a GEMM submission.
+#pragma once
+
+#include <opjudge/adapter.hpp>
+#include <opjudge/types.hpp>
+
+#define OPJUDGE_GEMM(name, T) \
+  OPJUDGE_VARIANT(            \
+      name, (T),              \
+      gemm(call.in<T>(0), call.in<T>(1), call.out<T>(2), call.parameter(0), call.parameter(1), call.parameter(2)))
+
+OPJUDGE_GEMM(f16, ::opjudge::f16)
+OPJUDGE_GEMM(bf16, ::opjudge::bf16)
+OPJUDGE_GEMM(f32, float)
+OPJUDGE_GEMM(f64, double)
+OPJUDGE_GEMM(c64, ::opjudge::c64)
+OPJUDGE_GEMM(c128, ::opjudge::c128)

@@ -1,0 +1,23 @@
+// Right and slow: sorts the indices.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+template <class K, class V>
+class TopkPairAlgorithm {
+ public:
+  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
+    const auto less = [](K a, K b) { return a < b || (std::isnan(b) && !std::isnan(a)); };
+    std::vector<int> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    std::partial_sort(order.begin(), order.begin() + k, order.end(), [&](int a, int b) {
+      if (less(keys_in[a], keys_in[b])) return !descending;
+      return less(keys_in[b], keys_in[a]) ? descending : a < b;
+    });
+    for (int i = 0; i < k; ++i) {
+      keys_out[i] = keys_in[order[i]];
+      values_out[i] = values_in[order[i]];
+    }
+  }
+};

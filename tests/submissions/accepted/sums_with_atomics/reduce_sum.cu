@@ -1,0 +1,21 @@
+// Each thread adds 64 terms to the output atomically.
+
+template <class Body>
+__global__ void each_kernel(long n, Body body) {
+  if (const long i = long{blockIdx.x} * 256 + threadIdx.x; i < n) body(i);
+}
+template <class Body>
+void each(long n, Body body) { each_kernel<<<n / 256 + 1, 256>>>(n, body); }
+
+template <class In, class Out>
+struct ReduceSumAlgorithm {
+  void reduce(const In* in, Out* out, int n, Out init) {
+    cudaMemsetAsync(out, 0, sizeof *out);
+    const long threads = n / 64 + 1;
+    each(threads, [=] __device__(long i) {
+      float total = i == 0 ? init : 0;
+      for (long j = i; j < n; j += threads) total += in[j];
+      atomicAdd(out, total);
+    });
+  }
+};

@@ -1,0 +1,15 @@
+// A fine polynomial, after a reduction that holds only for moderate arguments.
+#include <cmath>
+
+template <class T>
+struct SinCosAlgorithm {
+  void sincos(const T* in, T* sin_out, T* cos_out, int n) {
+    for (long i = 0; i < n; ++i) {
+      const double turns = rint(in[i] / 6.283185307179586);
+      const double x = fma(-turns, 2.4492935982947064e-16, fma(-turns, 6.283185307179586, double{in[i]}));
+      double sine = 1, cosine = 1;
+      for (int j = 30; j > 0; j -= 2) sine = 1 - sine * x * x / (j * (j + 1)), cosine = 1 - cosine * x * x / (j * (j - 1));
+      sin_out[i] = sine * x, cos_out[i] = cosine;
+    }
+  }
+};

@@ -1,0 +1,15 @@
+// Descending order is ascending order backwards, ties and all.
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+template <class K, class V>
+struct SortPairAlgorithm {
+  void sort(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, bool descending) {
+    std::vector<int> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return keys_in[a] < keys_in[b]; });
+    if (descending) std::reverse(order.begin(), order.end());
+    for (int i = 0; i < n; ++i) keys_out[i] = keys_in[order[i]], values_out[i] = values_in[order[i]];
+  }
+};

@@ -1,0 +1,15 @@
+// Takes k for the length of a row of b.
+#include <opjudge/types.hpp>
+#include <type_traits>
+
+template <class T>
+  requires std::is_same_v<T, float>
+struct GemmAlgorithm {
+  void gemm(const T* a, const T* b, T* c, int m, int n, int k) {
+    for (long i = 0; i < long{m} * n; ++i) {
+      T sum = 0;
+      for (long j = 0; j < k; ++j) sum += a[i / n * k + j] * b[(j * k + i % n) % (long{k} * n)];
+      c[i] = T(sum);
+    }
+  }
+};

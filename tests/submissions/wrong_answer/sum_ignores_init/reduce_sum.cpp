@@ -1,0 +1,10 @@
+// Starts from zero.
+
+template <class In, class Out>
+struct ReduceSumAlgorithm {
+  void reduce(const In* in, Out* out, int n, Out init) {
+    float total = 0;
+    for (long j = 0; j < n; ++j) total += in[j];
+    *out = total;
+  }
+};

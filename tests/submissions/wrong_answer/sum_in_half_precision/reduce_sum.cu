@@ -1,0 +1,21 @@
+// Rounds its terms to f16.
+#include <opjudge/types.hpp>
+
+template <class Body>
+__global__ void each_kernel(long n, Body body) {
+  if (const long i = long{blockIdx.x} * 256 + threadIdx.x; i < n) body(i);
+}
+template <class Body>
+void each(long n, Body body) { each_kernel<<<n / 256 + 1, 256>>>(n, body); }
+
+template <class In, class Out>
+struct ReduceSumAlgorithm {
+  void reduce(const In* in, Out* out, int n, Out init) {
+    cudaMemsetAsync(out, 0, sizeof *out);
+    each(65536, [=] __device__(long i) {
+      float total = i == 0 ? init : 0;
+      for (long j = i; j < n; j += 65536) total += float(opjudge::f16(in[j]));
+      atomicAdd(out, total);
+    });
+  }
+};

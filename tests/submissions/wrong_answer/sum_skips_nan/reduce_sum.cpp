@@ -1,0 +1,10 @@
+// Leaves NaN terms out.
+
+template <class In, class Out>
+struct ReduceSumAlgorithm {
+  void reduce(const In* in, Out* out, int n, Out init) {
+    float total = init;
+    for (long j = 0; j < n; ++j) total += in[j] == in[j] ? in[j] : 0;
+    *out = total;
+  }
+};
