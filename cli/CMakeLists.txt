@@ -1,4 +1,4 @@
-add_executable(opjudge baseline.cpp baseline_report.cpp console.cpp list.cpp main.cpp new_operator.cpp options.cpp
+add_executable(opjudge baseline.cpp baseline_report.cpp console.cpp doctor.cpp list.cpp main.cpp new_operator.cpp options.cpp
                run.cpp score.cpp)
 target_link_libraries(opjudge PRIVATE opjudge_harness opjudge_host CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OPJUDGE_VERSION="${PROJECT_VERSION}")

@@ -12,11 +12,13 @@ enum class Exit : unsigned char { success = 0, rejected = 1, bad_input = 2, judg
 
 // Everything as it was typed; empty where it was not given.
 struct Arguments {
-  std::string operand, second_operand, size, repeat, contest, suite, out, mode, seed, device, time_limit,
+  std::string operand, second_operand, size, repeat, verdict, contest, suite, out, mode, seed, device, time_limit,
       memory_limit, format;
   Strings operator_dirs, backends, operators, variants, teams;
   bool direct = false;
   bool async = false;
+  bool unconfined = false;
+  bool self_test = false;
   bool no_reference = false;
 };
 
@@ -32,6 +34,7 @@ struct Command {
 };
 
 Command baseline_command();
+Command doctor_command();
 Command list_command();
 Command new_operator_command();
 Command run_command();

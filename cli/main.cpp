@@ -31,10 +31,14 @@ const std::map<std::string, Flag>& flags() {
       {"--out", {&Arguments::out, "DIR", "The folder for the results"}},
       {"--repeat", {&Arguments::repeat, "N", "Timed calls; by default 10, or as many as begin within 2 s"}},
       {"--seed", {&Arguments::seed, "N", "A number, or an entry's seed, to repeat its inputs"}},
+      {"--self-test",
+       {&Arguments::self_test, "", "Judge honest, wrong and broken submissions, and compare the verdicts"}},
       {"--size", {&Arguments::size, "N", "Elements; by default 200M. Up to 16384, also the side of a matrix"}},
       {"--suite", {&Arguments::suite, "NAME", "smoke, quick or contest; replaces a contest's ranked cases"}},
       {"--team", {&Arguments::teams, "NAME", "Only this team"}},
       {"--time-limit", {&Arguments::time_limit, "TIME", "For one call, as in 2s"}},
+      {"--unconfined", {&Arguments::unconfined, "", "Confine nothing; only for files that you would run yourself"}},
+      {"--verdict", {&Arguments::verdict, "NAME", "Only the self-test's submissions that are due this verdict"}},
       {"--variant", {&Arguments::variants, "NAME", "Only this variant"}},
   };
   return table;
@@ -65,8 +69,8 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
 }
 
 Exit dispatch(int argc, char** argv) {
-  const std::vector<Command> commands{list_command(), run_command(), score_command(), baseline_command(),
-                                      new_operator_command()};
+  const std::vector<Command> commands{list_command(),     run_command(),    score_command(),
+                                      baseline_command(), doctor_command(), new_operator_command()};
   CLI::App app("opjudge judges kernels for GPU operator contests.", "opjudge");
   app.set_version_flag("--version", "opjudge " OPJUDGE_VERSION);
   app.require_subcommand(1);

@@ -48,7 +48,8 @@ Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const s
   if (!arguments.time_limit.empty())
     contest.limits.call_time = parse_flag("--time-limit", arguments.time_limit, parse_duration);
   if (!arguments.memory_limit.empty())
-    contest.limits.memory = parse_flag("--memory-limit", arguments.memory_limit, parse_memory_limit);
+    contest.limits.set_memory(parse_flag("--memory-limit", arguments.memory_limit, parse_memory_limit));
+  contest.limits.confined = !arguments.unconfined;
   return contest;
 }
 
@@ -94,6 +95,7 @@ JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<cons
                   : mode == "correctness" ? Mode::correctness
                                           : Mode::performance,
           .direct = arguments.direct,
+          .confined = !arguments.unconfined,
           .seed = arguments.seed.empty() ? "" : parse_flag("--seed", arguments.seed, parse_seed),
           .only_variants = choices("--variant", arguments.variants, variants_of(events))};
 }

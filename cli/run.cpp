@@ -6,6 +6,8 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "harness/batch/reference_times.hpp"
+#include "harness/confine/launcher.hpp"
+#include "harness/confine/layers.hpp"
 #include "scoring/text_report.hpp"
 
 namespace opjudge::cli {
@@ -68,10 +70,16 @@ Exit run(const Arguments& arguments) {
   const std::unique_ptr<Judge> judge =
       judge_for(file, chosen_backends(arguments, contest), chosen_device(arguments));
 
+  const std::string team =
+      arguments.teams.empty() ? team_name(file.parent_path()) : printable(arguments.teams.back());
+
   Console console;
+  if (settings.direct || !settings.confined || !is_confined(available_layers()))
+    console.warn("the submission runs unconfined, with all of your rights");
   console.progress(0, "compiling");
   judge->parts_of(*event.op);
-  const Compiled compiled = compile_submission(file, event, judge->toolchain(), contest.limits);
+  const Compiled compiled =
+      compile_submission(file, event, judge->toolchain(), contest.limits, contest.forbidden_to(team, event));
   console.quote(compiled.log);
   if (!settings.direct) judge->require_sharing();
 
@@ -80,8 +88,6 @@ Exit run(const Arguments& arguments) {
       console.progress(progress.fraction, prefix + progress.label);
     };
   };
-  const std::string team =
-      arguments.teams.empty() ? team_name(file.parent_path()) : printable(arguments.teams.back());
   Judged judged = judge->judge(team, event, compiled, contest.limits, settings, showing(""));
   Entry& entry = judged.entry;
   console.quote(judged.run_log);
@@ -102,8 +108,8 @@ Command run_command() {
           .example = "opjudge run submissions/house/topk_pair.cpp --suite smoke",
           .operand = "FILE",
           .flags = {"--contest", "--suite", "--mode", "--backend", "--device", "--operator", "--variant", "--team",
-                    "--seed", "--time-limit", "--memory-limit", "--direct", "--no-reference", "--operators",
-                    "--format"},
+                    "--seed", "--time-limit", "--memory-limit", "--direct", "--unconfined", "--no-reference",
+                    "--operators", "--format"},
           .run = run};
 }
 

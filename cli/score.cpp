@@ -5,6 +5,8 @@
 
 #include "cli/console.hpp"
 #include "cli/options.hpp"
+#include "harness/confine/launcher.hpp"
+#include "harness/confine/layers.hpp"
 #include "scoring/text_report.hpp"
 
 namespace opjudge::cli {
@@ -59,6 +61,11 @@ Exit score(const Arguments& arguments) {
     throw InputError(fmt::format("{} holds no entry to judge on {}; an entry is <tree>/<team>/<operator>.<ext>",
                                  arguments.operand, join(batch.backends, " or ")));
   }
+  if (!arguments.unconfined && !is_confined(available_layers())) {
+    throw Unavailable(
+        "this machine cannot confine submissions; `opjudge doctor` says why, and --unconfined runs them with all "
+        "of your rights");
+  }
   prepare_results_folder(batch.results);
 
   const BatchResult result = score_tree(batch, console);
@@ -78,7 +85,7 @@ Command score_command() {
           .example = "opjudge score submissions --out results --suite quick",
           .operand = "TREE",
           .flags = {"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
-                    "--seed", "--time-limit", "--memory-limit", "--operators", "--format"},
+                    "--seed", "--time-limit", "--memory-limit", "--unconfined", "--operators", "--format"},
           .run = score};
 }
 

@@ -1,12 +1,17 @@
 # What all three programs share.
 add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp
-            ../datasets/npy.cpp)
-target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host)
+            process/work_folder.cpp ../datasets/npy.cpp confine/landlock.cpp confine/launcher.cpp confine/layers.cpp
+            confine/namespaces.cpp confine/policy.cpp confine/system_calls.cpp)
+target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host "${OPJUDGE_SECCOMP}")
+
+add_executable(confine confine/main.cpp)
+target_link_libraries(confine PRIVATE opjudge_process opjudge_host)
+set_target_properties(confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opjudge")
 
 # opjudge's own side, which links no GPU library.
 add_library(opjudge_harness STATIC
   batch/judge.cpp batch/parallel.cpp batch/referee_link.cpp batch/reference_times.cpp batch/score_tree.cpp
-  compat/performance_file.cpp
+  batch/self_test.cpp compat/performance_file.cpp compile/forbidden.cpp
   compile/diagnostics.cpp compile/object_cache.cpp compile/operator_parts.cpp compile/sources.cpp
   compile/submission.cpp compile/toolchain.cpp
   contest/cases.cpp contest/contest.cpp contest/operator.cpp contest/tree.cpp)
@@ -24,7 +29,7 @@ target_link_libraries(runner_main PRIVATE opjudge_runner opjudge_host)
 add_library(opjudge_referee STATIC
   referee/baseline.cpp referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/floor.cpp
   referee/frozen_runner.cpp referee/plugin.cpp
-  referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp)
+  referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp referee/usage_watch.cpp)
 target_link_libraries(opjudge_referee PUBLIC opjudge_runner PRIVATE opjudge_host OpenMP::OpenMP_CXX)
 add_library(referee_main OBJECT referee/main.cpp)
 target_link_libraries(referee_main PRIVATE opjudge_referee opjudge_host OpenMP::OpenMP_CXX)

@@ -29,6 +29,10 @@ fs::path share() { return prefix() / "share/opjudge"; }
 
 fs::path backend(const std::string& backend) { return prefix() / "lib/opjudge" / backend; }
 
+fs::path launcher() { return prefix() / "lib/opjudge/confine"; }
+
+fs::path work() { return cache() / "work"; }
+
 fs::path cache() {
   if (const fs::path own = variable("OPJUDGE_CACHE"); !own.empty()) return fs::absolute(own);
   if (const fs::path xdg = variable("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "opjudge";

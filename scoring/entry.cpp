@@ -71,21 +71,24 @@ Document to_document(const Case& subject) {
 }
 
 Document to_document(const Entry& entry) {
-  Document document{{"format", 1},
-                    {"team", entry.team},
-                    {"operator", entry.operator_name},
-                    {"backend", entry.backend},
-                    {"device", entry.device},
-                    {"unit", entry.unit},
-                    {"source", {{"file", entry.file}, {"sha256", entry.sha256}}},
-                    {"implementation", entry.implementation},
-                    {"rules", entry.rules},
-                    {"seed", entry.seed},
-                    {"timing", entry.timing},
-                    {"verdict", name_of(entry.ruling.verdict)},
-                    {"reason", entry.ruling.reason},
-                    {"warnings", entry.warnings},
-                    {"variants", Document::array()}};
+  Document document{
+      {"format", 1},
+      {"team", entry.team},
+      {"operator", entry.operator_name},
+      {"backend", entry.backend},
+      {"device", entry.device},
+      {"unit", entry.unit},
+      {"source", {{"file", entry.file}, {"sha256", entry.sha256}}},
+      {"implementation", entry.implementation},
+      {"rules", entry.rules},
+      {"seed", entry.seed},
+      {"timing", entry.timing},
+      {"confinement", entry.usage.confinement},
+      {"peak_memory", {{"host_bytes", entry.usage.peak_host}, {"device_bytes", entry.usage.peak_device}}},
+      {"verdict", name_of(entry.ruling.verdict)},
+      {"reason", entry.ruling.reason},
+      {"warnings", entry.warnings},
+      {"variants", Document::array()}};
   for (const VariantResult& variant : entry.variants) document["variants"].push_back(to_document(variant));
   return document;
 }

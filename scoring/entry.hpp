@@ -31,6 +31,13 @@ struct VariantResult {
   Strings skipped_cases;          // too large for the device
 };
 
+// What a submission ran under, and the most memory that it was seen to hold beyond the judge's own.
+struct Usage {
+  Strings confinement;
+  std::uint64_t peak_host = 0;
+  std::uint64_t peak_device = 0;
+};
+
 struct Entry {
   std::string team;
   std::string operator_name;
@@ -46,6 +53,7 @@ struct Entry {
   Ruling ruling;
   Strings warnings;
   std::vector<VariantResult> variants;
+  Usage usage;
 
   const VariantResult* find(std::string_view variant) const;
 };

@@ -20,12 +20,6 @@ struct Yardstick {
   double best = 0;
 };
 
-bool competes(const std::string& team, const RankingRules& rules) {
-  return team != reference_team && std::ranges::none_of(rules.guests, [&](const std::string& guest) {
-           return lowercase(guest) == lowercase(team);
-         });
-}
-
 double median_of_known(std::vector<double> values) {
   std::erase(values, 0.0);
   std::ranges::sort(values);
@@ -158,6 +152,12 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
 }
 
 }  // namespace
+
+bool competes(const std::string& team, const RankingRules& rules) {
+  return team != reference_team && std::ranges::none_of(rules.guests, [&](const std::string& guest) {
+           return lowercase(guest) == lowercase(team);
+         });
+}
 
 Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules) {
   using Key = std::tuple<std::string, std::string, std::string, std::string, std::size_t, std::string>;

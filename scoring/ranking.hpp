@@ -23,6 +23,9 @@ struct RankingRules {
   std::map<std::string, Event> operators;  // those that count towards the standings
 };
 
+// False for the reference and for guests.
+bool competes(const std::string& team, const RankingRules& rules);
+
 struct Placing {
   std::optional<int> rank;  // empty for the reference and for guests
   std::string team;

@@ -84,6 +84,10 @@ Entry read_entry(const fs::path& path) {
               .timing = text("timing"),
               .ruling = read_ruling(root),
               .warnings = root.at("warnings").scalars()};
+  const auto peak = [&](const char* key) {
+    return static_cast<std::uint64_t>(root.at("peak_memory").at(key).parse(parse_count));
+  };
+  entry.usage = {root.at("confinement").scalars(), peak("host_bytes"), peak("device_bytes")};
   for (const YamlNode* variant : root.at("variants").items()) entry.variants.push_back(read_variant(*variant));
   return entry;
 }

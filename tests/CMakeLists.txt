@@ -17,6 +17,9 @@ file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
 opjudge_add_tests(unit_tests "" ${unit_sources})
 target_link_libraries(unit_tests PRIVATE opjudge_referee)
 
+add_executable(poorer_machine support/poorer_machine.cpp)
+target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
+
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 opjudge_add_tests(command_tests "" ${command_sources})
 

@@ -9,6 +9,7 @@
 
 #include "base/descriptor.hpp"
 #include "harness/backends/facts.hpp"
+#include "harness/confine/policy.hpp"
 
 namespace opjudge::device {
 
@@ -25,6 +26,10 @@ void open();
 // Why a second process cannot use the device beside this one; empty if it can.
 std::string obstacle_to_sharing();
 
+// Adds the files that opening and using the device takes.
+void admit(Policy& policy);
+
+bool has_own_memory();
 Bytes free_memory();
 void synchronize();
 // Takes the last error that did not harm the device, such as a refused launch; empty if there is none.

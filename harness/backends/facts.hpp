@@ -15,4 +15,11 @@ struct DeviceFacts {
   Bytes cache{};  // the last level
 };
 
+// One thing that `opjudge doctor` looked at.
+struct Diagnostic {
+  std::string subject;
+  std::string finding;
+  std::string remedy;  // empty if all is well
+};
+
 }  // namespace opjudge

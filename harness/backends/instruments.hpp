@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <opjudge/task.hpp>
 
-#include "base/quantity.hpp"
+#include "harness/backends/facts.hpp"
 
 namespace opjudge::device {
 
@@ -14,6 +14,9 @@ void plain_read(const std::byte* memory, std::size_t bytes);
 // Keeps the device's fastest units for that arithmetic busy, and returns how many operations they do.
 // A device that has both kinds runs its matrix units or its ordinary ones.
 double peak_work(Arithmetic arithmetic, bool matrix_units);
+
+// What would make times on this device unsteady.
+std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts);
 
 // Gives the scratch pool's idle memory back.
 void trim_scratch();

@@ -14,8 +14,9 @@ namespace {
 // Changes whenever times from before and after the change cannot be compared.
 constexpr int method_version = 1;
 
-Limits reference_limits() {
+Limits reference_limits(bool confined) {
   Limits limits;
+  limits.confined = confined;
   limits.call_time = Seconds{600};
   limits.variant_time = Seconds{24 * 3600};
   limits.memory = mebibytes(std::uint64_t{1} << 24U);
@@ -49,7 +50,8 @@ const OperatorParts& Judge::parts_of(const Operator& op) {
 
 Job Judge::job_for(const Event& event, const std::string& variant, const std::string& seed) {
   const OperatorParts& parts = parts_of(*event.op);
-  Job job{.plugin = parts.plugin,
+  Job job{.libraries = toolchain_.library_folders,
+          .plugin = parts.plugin,
           .reference_object = parts.reference,
           .variant = variant,
           .seed = seed,
@@ -104,9 +106,15 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
     job.limits = limits;
     job.timed = settings.mode != Mode::correctness;
     job.direct = settings.direct;
-    Outcome outcome = referee_.judge(job, [&](const Progress& progress) {
+    const auto tell = [&](const Progress& progress) {
       listener({(done + progress.fraction) / static_cast<double>(event.variants.size()), progress.label});
-    });
+    };
+    Outcome outcome = referee_.judge(job, tell);
+    // The referee has been replaced by now, and with it whatever state the device was left in.
+    if (outcome.result.ruling.verdict == Verdict::judge_error) outcome = referee_.judge(job, tell);
+    if (!outcome.usage.confinement.empty()) entry.usage.confinement = outcome.usage.confinement;
+    entry.usage.peak_host = std::max(entry.usage.peak_host, outcome.usage.peak_host);
+    entry.usage.peak_device = std::max(entry.usage.peak_device, outcome.usage.peak_device);
     if (outcome.implementation == "DEFAULT_REF_IMPL") entry.implementation = outcome.implementation;
     for (const std::string& warning : outcome.warnings) {
       entry.warnings.push_back(event.variants.size() > 1 ? variant + ": " + warning : warning);
@@ -122,7 +130,8 @@ Judged Judge::judge_reference(const Event& event, const JudgeSettings& settings,
   const OperatorParts& parts = parts_of(*event.op);
   Compiled compiled = alike_for_all(event, parts.reference_source.filename(), {{}, parts.reference});
   compiled.sha256 = sha256_hex(read_if_present(parts.reference_source));
-  Judged judged = judge(std::string(reference_team), event, compiled, reference_limits(), settings, listener);
+  Judged judged =
+      judge(std::string(reference_team), event, compiled, reference_limits(settings.confined), settings, listener);
   judged.entry.implementation = "DEFAULT_REF_IMPL";
   add_reference_times(judged.entry, judged.entry);
   return judged;

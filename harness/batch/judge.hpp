@@ -14,6 +14,7 @@ enum class Mode : unsigned char { all, correctness, performance };
 struct JudgeSettings {
   Mode mode = Mode::all;
   bool direct = false;
+  bool confined = true;
   std::string seed;       // empty for a fresh one for each entry
   Strings only_variants;  // empty for all
 };
@@ -35,6 +36,7 @@ class Judge {
 
   // Throws Unavailable unless a runner can work beside the referee.
   void require_sharing();
+  std::vector<Diagnostic> sources_of_noise() { return referee_.sources_of_noise(); }
 
   Judged judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
                const JudgeSettings& settings, const ProgressListener& listener);

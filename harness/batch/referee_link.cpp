@@ -67,6 +67,9 @@ Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
   Outcome outcome;
   try {
     obstacle_to_sharing();
+    // The referee enforces the limits itself, so a longer silence means that it or the device has hung.
+    channel_.value().set_patience(job.direct ? Seconds{0}
+                                             : job.limits.variant_time + 3 * job.limits.call_time + Seconds{300});
     channel_.value().send(job);
     std::string label;
     std::optional<Message> message;
@@ -83,6 +86,14 @@ Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
   if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
   if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed())) process_.reset();
   return outcome;
+}
+
+std::vector<Diagnostic> RefereeLink::sources_of_noise() {
+  obstacle_to_sharing();
+  channel_.value().send(Noise{});
+  const std::optional<Message> message = channel_.value().receive();
+  if (!message || !std::holds_alternative<Noise>(*message)) throw Unavailable("the referee died");
+  return std::get<Noise>(*message).sources;
 }
 
 BaselineResult RefereeLink::baseline(const BaselineJob& job) {

@@ -29,6 +29,7 @@ class RefereeLink {
   Outcome judge(const Job& job, const ProgressListener& listener);
 
   BaselineResult baseline(const BaselineJob& job);
+  std::vector<Diagnostic> sources_of_noise();
 
  private:
   void start(const std::string& which);

@@ -9,8 +9,10 @@ namespace opjudge {
 
 Entry recent_reference(Judge& judge, const Event& event, const JudgeSettings& settings,
                        const ProgressListener& listener) {
-  const JudgeSettings timing_only{
-      .mode = Mode::performance, .direct = settings.direct, .only_variants = settings.only_variants};
+  const JudgeSettings timing_only{.mode = Mode::performance,
+                                  .direct = settings.direct,
+                                  .confined = settings.confined,
+                                  .only_variants = settings.only_variants};
   const std::string key =
       sha256_of_parts({judge.facts().name, judge.facts().identity, judge.rules(event, timing_only),
                        join(settings.only_variants), read_if_present(judge.parts_of(*event.op).reference)});

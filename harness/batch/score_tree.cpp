@@ -50,8 +50,11 @@ class Scorer {
 
   Compiled compile(const Submission& submission, const Toolchain& toolchain) const {
     const std::vector<fs::path> files = submission.candidates(toolchain.backend);
-    if (files.size() == 1)
-      return compile_submission(files[0], event_of(submission), toolchain, batch_.contest.limits);
+    if (files.size() == 1) {
+      const Event& event = event_of(submission);
+      return compile_submission(files[0], event, toolchain, batch_.contest.limits,
+                                batch_.contest.forbidden_to(submission.team, event));
+    }
     Strings names;
     for (const fs::path& file : files) names.push_back(printable(decode(file.filename().string())));
     const std::string reason = fmt::format("{} have an equal claim to {} on {}; keep one.", join(names, " and "),

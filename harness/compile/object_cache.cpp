@@ -10,8 +10,10 @@
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
+#include "harness/confine/launcher.hpp"
 #include "harness/layout.hpp"
 #include "harness/process/capture.hpp"
+#include "harness/process/work_folder.hpp"
 
 namespace opjudge {
 namespace {
@@ -86,12 +88,35 @@ Strings command_line(const Unit& unit) {
   return arguments;
 }
 
+Policy policy_for(const Unit& unit, const Limits& limits, const fs::path& folder) {
+  Policy policy{
+      limits.confined, unit.toolchain.folders, {folder, "/dev/null"}, limits.scratch, limits.compile_memory};
+  policy.readable.emplace_back("/proc/self");
+  for (const auto& [name, target] : unit.links) policy.readable.push_back(target);
+  return policy;
+}
+
+// Throws where the fault is the machine's.
+Built failure(const Captured& run, const Limits& limits, const fs::path& folder) {
+  if (run.ending->signalled || run.ending->code == launcher_failed)
+    throw std::runtime_error("the compiler could not be run: " + printable(trim(run.output)));
+  if (contains(run.output, "No space left on device") && fs::space(folder).available < count_of(limits.scratch)) {
+    throw std::runtime_error("the disk that holds " + layout::cache().string() + " is full");
+  }
+  for (const char* sign : {"out of memory allocating", "virtual memory exhausted", "error: out of memory"}) {
+    if (contains(run.output, sign))
+      return {{}, run.output, "took more than the limit of " + format_bytes(limits.compile_memory) + " of memory"};
+  }
+  const bool too_large = contains(run.output, "File size limit exceeded");
+  return {{}, run.output, too_large ? "wrote a file larger than the limit of " + format_bytes(limits.scratch) : ""};
+}
+
 }  // namespace
 
 Built build_object(const Unit& unit, const Limits& limits) {
   const Strings arguments = command_line(unit);
-  const std::string key =
-      sha256_of_parts({unit.toolchain.identity, sha256_of_parts(arguments), unit.text, unit.sources.digest()});
+  const std::string key = sha256_of_parts({unit.toolchain.identity, sha256_of_parts(arguments),
+                                           limits.confined ? "confined" : "", unit.text, unit.sources.digest()});
   const fs::path objects = layout::cache() / "objects";
   const fs::path manifest_file = objects / (key + ".manifest");
   const auto stored = [&](const std::string& manifest, const char* extension) {
@@ -99,22 +124,26 @@ Built build_object(const Unit& unit, const Limits& limits) {
   };
   if (const std::string old = read_if_present(manifest_file); !old.empty()) {
     const std::string now = manifest_of(unit, files_in(old));
-    if (fs::exists(stored(now, ".so"))) return {stored(now, ".so"), read_if_present(stored(now, ".log")), "", true};
+    if (fs::exists(stored(now, ".so")))
+      return {stored(now, ".so"), read_if_present(stored(now, ".log")), "", files_in(now)};
   }
 
-  const TemporaryFolder folder(layout::cache() / "work");
+  const WorkFolder folder;
   stage(unit, folder.path());
-  const Captured run = run_captured({arguments, unit.toolchain.environment, folder.path(), {}}, limits.compile_time,
-                                    count_of(limits.output));
+  const Captured run = run_captured({confined_command(policy_for(unit, limits, folder.path()), arguments),
+                                     unit.toolchain.environment,
+                                     folder.path(),
+                                     {}},
+                                    limits.compile_time, count_of(limits.output));
   if (!run.ending)
     return {{}, run.output, "did not finish within the limit of " + format_duration(limits.compile_time)};
-  if (!run.succeeded()) return {{}, run.output, ""};
+  if (!run.succeeded()) return failure(run, limits, folder.path());
 
   const std::string manifest = manifest_of(unit, read_dependencies(read_file(folder.path() / "unit.d")));
   write_atomically(stored(manifest, ".log"), run.output);
   fs::rename(folder.path() / "unit.so", stored(manifest, ".so"));
   write_atomically(manifest_file, manifest);
-  return {stored(manifest, ".so"), run.output, ""};
+  return {stored(manifest, ".so"), run.output, "", files_in(manifest)};
 }
 
 }  // namespace opjudge

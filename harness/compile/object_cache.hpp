@@ -28,7 +28,7 @@ struct Built {
   fs::path object;      // empty on failure
   std::string log;      // the compiler's own words
   std::string stopped;  // the limit that ended it, as a clause; empty if none did
-  bool cached = false;
+  Strings includes;     // from outside the team's folder
 };
 
 // The key is the content of everything included, the flags, the resolved architecture and the compiler.

@@ -15,7 +15,7 @@ namespace {
 
 fs::path build_part(const Operator& op, const Toolchain& toolchain, const fs::path& file, const std::string& text,
                     Strings flags) {
-  const Limits limits{.compile_time = Seconds{1800}, .source_size = mebibytes(16)};
+  const Limits limits{.compile_time = Seconds{1800}, .confined = false, .source_size = mebibytes(16)};
   const Sources sources = collect_sources(file, limits.source_size);
   const std::string library = "-lopjudge_" + toolchain.backend;
   flags.insert(flags.end(),

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "harness/compile/diagnostics.hpp"
-#include "harness/compile/object_cache.hpp"
+#include "harness/compile/forbidden.hpp"
 #include "harness/contest/tree.hpp"
 #include "harness/layout.hpp"
 
@@ -21,9 +21,11 @@ std::string on_one_line(const std::string& text) {
 class Attempts {
  public:
   Attempts(const fs::path& file, const Sources& sources, const Operator& op, const Toolchain& toolchain,
-           const Limits& limits)
-      : sources_(sources), op_(op), toolchain_(toolchain), limits_(limits) {
+           const Limits& limits, const Strings& forbidden)
+      : sources_(sources), op_(op), toolchain_(toolchain), limits_(limits), forbidden_(forbidden) {
     flags_ = {"-Iopjudge/include", "-Iteam", "-Iteam/utils"};
+    // CUB's profiling marks look symbols up by name, which would pass for loading a forbidden library.
+    if (!forbidden.empty()) flags_.emplace_back("-DNVTX_DISABLE");
     if (language_of(file)->extension == ".maca")
       flags_.insert(flags_.end(), {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
   }
@@ -39,7 +41,10 @@ class Attempts {
   }
 
   CompiledVariant judge(const Built& built, bool one_of_several) const {
-    if (!built.object.empty()) return {{}, built.object};
+    if (!built.object.empty()) {
+      const std::string use = forbidden_use(built, forbidden_);
+      return {{use.empty() ? Verdict::accepted : Verdict::rule_violation, use}, built.object};
+    }
     if (!built.stopped.empty())
       return {{Verdict::compile_error, fmt::format("Compiling {} {}.", sources_.name, built.stopped)}};
     const auto [kind, message] = diagnose(built.log, sources_.name);
@@ -60,6 +65,7 @@ class Attempts {
   const Operator& op_;
   const Toolchain& toolchain_;
   const Limits& limits_;
+  const Strings& forbidden_;
   Strings flags_;
 };
 
@@ -81,7 +87,7 @@ Compiled alike_for_all(const Event& event, std::string file, const CompiledVaria
 }
 
 Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
-                            const Limits& limits) {
+                            const Limits& limits, const Strings& forbidden) {
   Sources sources;
   try {
     sources = collect_sources(file, limits.source_size);
@@ -89,7 +95,7 @@ Compiled compile_submission(const fs::path& file, const Event& event, const Tool
     return alike_for_all(event, printable(decode(file.filename().string())),
                          {{Verdict::compile_error, printable(refusal.what())}});
   }
-  const Attempts attempts(file, sources, *event.op, toolchain, limits);
+  const Attempts attempts(file, sources, *event.op, toolchain, limits, forbidden);
   const Built together = attempts.build(event.variants);
   Compiled compiled = alike_for_all(event, sources.name, attempts.judge(together, false));
   compiled.sha256 = sources.sha256;

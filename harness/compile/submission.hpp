@@ -22,7 +22,7 @@ struct Compiled {
 };
 
 Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
-                            const Limits& limits);
+                            const Limits& limits, const Strings& forbidden);
 
 // The unit that puts an operator's adapter around the staged main file. With no variants it exports nothing.
 std::string wrapper_text(const Operator& op, const Strings& variants);

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/errors.hpp"
+#include "harness/confine/policy.hpp"
 #include "harness/process/capture.hpp"
 
 namespace opjudge {
@@ -15,7 +16,7 @@ namespace {
 Strings compiler_environment() {
   Strings variables = inherited_variables({"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "NVCC_CCBIN"});
   // TMPDIR is relative because nvcc hands it to a shell.
-  variables.insert(variables.end(), {"LC_ALL=C", "TMPDIR=tmp"});
+  variables.insert(variables.end(), {"LC_ALL=C", "TMPDIR=tmp", "CCACHE_DISABLE=1"});
   return variables;
 }
 
@@ -37,6 +38,26 @@ std::string ask(const fs::path& compiler, Strings arguments) {
   return answer.output;
 }
 
+// The parts of an install's prefix that a compiler uses. A whole prefix may be a home folder.
+void add_prefix(Toolchain& toolchain, const fs::path& prefix) {
+  for (const char* part :
+       {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"})
+    toolchain.folders.push_back(prefix / part);
+}
+
+void add_installs(Toolchain& toolchain, const std::vector<fs::path>& programs) {
+  for (const std::vector<fs::path>& paths : {library_paths(), paths_in("LIBRARY_PATH")})
+    toolchain.folders.insert(toolchain.folders.end(), paths.begin(), paths.end());
+  toolchain.folders.insert(toolchain.folders.end(), {"/etc/ld.so.conf", "/etc/ld.so.conf.d"});
+  for (const char* prefix : {"/", "/usr", "/usr/local"}) add_prefix(toolchain, prefix);
+  for (const fs::path& program : programs) {
+    const fs::path prefix = fs::canonical(program).parent_path().parent_path();
+    add_prefix(toolchain, prefix);
+    toolchain.folders.push_back(program);
+    for (const char* part : {"lib", "lib64"}) toolchain.library_folders.push_back(prefix / part);
+  }
+}
+
 Toolchain cpu_toolchain() {
   const fs::path compiler = find_compiler("OPJUDGE_CXX", {"g++", "c++"});
   Toolchain toolchain{
@@ -52,6 +73,8 @@ Toolchain cpu_toolchain() {
   const fs::path thrust = OPJUDGE_THRUST_FOLDER;
   if (thrust != "/usr/include" && fs::is_directory(thrust))
     toolchain.flags.insert(toolchain.flags.end(), {"-isystem", thrust});
+  add_installs(toolchain, {compiler});
+  toolchain.folders.insert(toolchain.folders.end(), {thrust, fs::path(OPJUDGE_OPENBLAS).parent_path()});
   if (fs::exists(OPJUDGE_OPENBLAS)) toolchain.libraries.emplace_back(OPJUDGE_OPENBLAS);
   return toolchain;
 }
@@ -60,11 +83,12 @@ Toolchain cuda_toolchain(const std::string& architecture) {
   const fs::path compiler =
       find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
   const fs::path root = fs::canonical(compiler).parent_path().parent_path();
+  const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
   const std::string number = architecture.substr(architecture.find('_') + 1);
   Toolchain toolchain{
       .backend = "cuda",
       .compiler = compiler,
-      .identity = ask(compiler, {"--version"}) + ask(find_compiler("NVCC_CCBIN", {"gcc"}), {"--version"}),
+      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
       .extension = ".cu",
       .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
                 fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
@@ -72,6 +96,7 @@ Toolchain cuda_toolchain(const std::string& architecture) {
       .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
       .plugin_flags = {"--fmad=false"},
       .environment = compiler_environment()};
+  add_installs(toolchain, {compiler, host_compiler});
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))
       toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());

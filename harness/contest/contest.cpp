@@ -52,7 +52,7 @@ void read_tolerance(const YamlNode& node, Event& event) {
 }
 
 Event read_event(const YamlNode& node, const Operator& op, const std::string& suite, bool keep_cases) {
-  node.allow_keys({"weight", "variants", "cases", "datasets", "tolerance"});
+  node.allow_keys({"weight", "variants", "cases", "datasets", "tolerance", "forbid"});
   const YamlNode* datasets = node.find("datasets");
   Event event = plain_event(
       op, suite, datasets != nullptr ? read_subset(*datasets, "dataset", op.all_datasets()) : op.datasets);
@@ -64,12 +64,15 @@ Event read_event(const YamlNode& node, const Operator& op, const std::string& su
     std::vector<ListedCase> own = read_cases(*cases, op, {event.datasets.front()}, &data_files);
     if (keep_cases) std::tie(event.ranked, event.data_files) = std::pair(std::move(own), std::move(data_files));
   }
+  if (const YamlNode* forbid = node.find("forbid"))
+    event.forbidden = forbid->choices("library", forbiddable_libraries);
   if (const YamlNode* tolerance = node.find("tolerance")) read_tolerance(*tolerance, event);
   return event;
 }
 
 Limits read_limits(const YamlNode& node) {
-  node.allow_keys({"call_time", "variant_time", "compile_time", "memory", "output", "source_size"});
+  node.allow_keys({"call_time", "variant_time", "compile_time", "memory", "compile_memory", "device_memory",
+                   "scratch", "threads", "output", "source_size"});
   Limits limits;
   const auto read = [&](const char* key, auto& field, auto parser) {
     if (const YamlNode* value = node.find(key)) field = value->parse(parser);
@@ -77,7 +80,12 @@ Limits read_limits(const YamlNode& node) {
   read("call_time", limits.call_time, parse_duration);
   read("variant_time", limits.variant_time, parse_duration);
   read("compile_time", limits.compile_time, parse_duration);
-  read("memory", limits.memory, parse_memory_limit);
+  if (const YamlNode* memory = node.find("memory")) limits.set_memory(memory->parse(parse_memory_limit));
+  read("compile_memory", limits.compile_memory, parse_memory_limit);
+  read("device_memory", limits.device_memory, parse_memory_limit);
+  read("scratch", limits.scratch, parse_memory_limit);
+  read("threads", limits.threads, parse_count);
+  if (limits.threads < 1) node.at("threads").fail("'threads' must be at least 1");
   read("output", limits.output, parse_bytes);
   read("source_size", limits.source_size, parse_bytes);
   return limits;
@@ -129,6 +137,10 @@ const Event* Contest::find(std::string_view operator_name) const {
   return found == events.end() ? nullptr : &*found;
 }
 
+Strings Contest::forbidden_to(const std::string& team, const Event& event) const {
+  return competes(team, ranking_rules()) ? event.forbidden : Strings{};
+}
+
 RankingRules Contest::ranking_rules() const {
   RankingRules rules{points, guests, {}};
   for (const Event& event : events) rules.operators[event.op->name] = {event.weight, event.variants.size()};
@@ -168,6 +180,9 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
 std::string rules_hash(const Event& event, const std::string& backend, const std::string& method) {
   Strings parts{method, event.op->name, event.op->digest, join(event.datasets)};
   for (const auto& [key, value] : event.tolerance) parts.push_back(fmt::format("{} {}", key, value));
+  for (const std::string& library : forbiddable_libraries) {
+    if (contains(event.forbidden, library)) parts.push_back("forbid " + library);
+  }
   for (const auto& [name, file] : event.data_files) parts.push_back(file.digest);
   for (const std::string& variant : event.variants) {
     for (const auto* cases : {&event.ranked, &event.unranked}) {

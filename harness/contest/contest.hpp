@@ -10,6 +10,8 @@
 
 namespace opjudge {
 
+inline const Strings forbiddable_libraries{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas"};
+
 // One operator's part in a contest.
 struct Event {
   const Operator* op = nullptr;
@@ -20,6 +22,7 @@ struct Event {
   std::vector<ListedCase> unranked;
   std::map<std::string, double> tolerance;
   DataFiles data_files;
+  Strings forbidden;  // libraries
 };
 
 struct Contest {
@@ -33,6 +36,7 @@ struct Contest {
 
   const Event* find(std::string_view operator_name) const;
   RankingRules ranking_rules() const;
+  Strings forbidden_to(const std::string& team, const Event& event) const;  // nothing, to a guest
 };
 
 // Every operator of the catalogue, with a suite's cases.

@@ -49,6 +49,8 @@ const char* explain_signal(int number) {
       return "abort or a failed assertion";
     case SIGFPE:
       return "an integer division by zero";
+    case SIGXFSZ:
+      return "a file larger than its scratch folder may be";
     default:
       return strsignal(number);
   }

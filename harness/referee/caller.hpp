@@ -24,9 +24,11 @@ class Caller {
   virtual Answer call(const Call& call) = 0;
   // Ends the submission, and returns what it printed.
   virtual std::string finish() = 0;
+  virtual Usage usage() const { return {}; }
 };
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace);
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace,
+                                           std::size_t spare_bytes);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
 inline Answer answer_of(const Report& report) {

@@ -8,7 +8,9 @@
 #include <csignal>
 
 #include "harness/process/capture.hpp"
+#include "harness/process/work_folder.hpp"
 #include "harness/referee/caller.hpp"
+#include "harness/referee/usage_watch.hpp"
 
 namespace opjudge {
 namespace {
@@ -18,22 +20,37 @@ using Kind = Report::Kind;
 Strings runner_environment() {
   Strings variables = inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "OPENBLAS_CORETYPE"});
   // An idle pool that spins takes a core from whatever is being timed.
-  variables.insert(variables.end(), {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8"});
+  variables.insert(variables.end(),
+                   {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});
   return variables;
+}
+
+Strings runner_arguments(const Job& job, const DeviceFacts& facts, const fs::path& scratch) {
+  // The rest of /proc would show opjudge's command line, and a seed may be on it.
+  Policy policy{.enforced = job.limits.confined,
+                .readable = library_paths(),
+                .writable = {scratch, "/dev/null", "/dev/zero", "/proc/self"},
+                .file_size = job.limits.scratch};
+  policy.readable.insert(policy.readable.end(),
+                         {job.object, "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
+  policy.readable.insert(policy.readable.end(), job.libraries.begin(), job.libraries.end());
+  Strings arguments = policy.to_arguments();
+  arguments.insert(arguments.begin(), {fs::read_symlink("/proc/self/exe").replace_filename("runner"),
+                                       facts.identity, job.object, job.variant});
+  return arguments;
 }
 
 class FrozenRunner final : public Caller {
  public:
-  FrozenRunner(const Job& job, const DeviceFacts& facts, const Workspace& workspace)
+  FrozenRunner(const Job& job, const DeviceFacts& facts, const Workspace& workspace, std::size_t spare_bytes)
       : limits_(job.limits),
         workspace_(workspace),
         socket_(make_socket_pair(SOCK_SEQPACKET)),
         pipe_(make_pipe()),
         log_(std::move(pipe_.first), count_of(limits_.output)),
-        process_({.arguments = {fs::read_symlink("/proc/self/exe").replace_filename("runner"), facts.identity,
-                                job.object, job.variant},
+        process_({.arguments = runner_arguments(job, facts, scratch_.path()),
                   .environment = runner_environment(),
-                  .folder = "/",
+                  .folder = scratch_.path(),
                   .descriptors = {pipe_.second.get(), pipe_.second.get(), socket_.second.get()}}) {
     socket_.second.close();
     pipe_.second.close();
@@ -45,12 +62,18 @@ class FrozenRunner final : public Caller {
     const Grant end;
     send_packet(socket_.first.get(), &end, sizeof end);
     // No contestant's code has run yet, so a failure here is ours.
-    if (const Ruling start = await(Kind::ready, 0, Seconds{120}).ruling; !start.accepted()) {
-      throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.reason, finish()));
-    }
+    const Answer start = await(Kind::ready, 0, Seconds{120});
+    if (!start.ruling.accepted())
+      throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.ruling.reason, finish()));
+    layers_ = split(start.text, ',');
+    watch_.emplace(process_.id(), scratch_.path(), limits_, spare_bytes);
   }
 
-  Answer load() override { return frozen(await(Kind::loaded, 0, load_time_limit(limits_))); }
+  Answer load() override {
+    const Order go_ahead;
+    if (!send_packet(socket_.first.get(), &go_ahead, sizeof go_ahead)) return gone();
+    return watched(frozen(await(Kind::loaded, 0, load_time_limit(limits_))));
+  }
 
   Answer call(const Call& call) override {
     Order order;
@@ -62,8 +85,9 @@ class FrozenRunner final : public Caller {
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
     if (!send_packet(socket_.first.get(), &order, sizeof order)) return gone();
+    watch_.value().resume();
     kill(process_.id(), SIGCONT);
-    return frozen(await(Kind::done, order.ticket, limits_.call_time));
+    return watched(frozen(await(Kind::done, order.ticket, limits_.call_time)));
   }
 
   std::string finish() override {
@@ -72,14 +96,32 @@ class FrozenRunner final : public Caller {
     return log_.text();
   }
 
+  Usage usage() const override {
+    Usage usage = watch_.value().usage();
+    usage.confinement = layers_;
+    return usage;
+  }
+
  private:
+  // A limit that has been passed explains whatever else went wrong.
+  Answer watched(const Answer& answer) {
+    const Ruling ruling = watch_.value().look();
+    return ruling.accepted() ? answer : Answer{ruling};
+  }
+
   Answer await(Kind due, std::uint64_t ticket, Seconds limit) {
+    // Asking a GPU for its free memory holds up the runner's own requests, so only a long call is looked in on.
+    constexpr std::chrono::milliseconds interval(100);
     const auto deadline = Clock::now() + limit;
+    auto next_look = Clock::now() + interval;
     do {
       std::array<pollfd, 2> sources{{{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}}};
-      poll(sources.data(), sources.size(), milliseconds_until(deadline, 1000));
+      poll(sources.data(), sources.size(), milliseconds_until(deadline, interval.count()));
       if (sources[1].revents != 0) log_.read_some();
       if (sources[0].revents != 0) return read_report(due, ticket);
+      if (!watch_ || Clock::now() < next_look) continue;
+      if (Ruling ruling = watch_->look(); !ruling.accepted()) return {std::move(ruling)};
+      next_look = Clock::now() + interval / 2;
     } while (Clock::now() < deadline);
     return {{Verdict::time_limit, "it did not finish within the limit of " + format_duration(limit)}};
   }
@@ -125,13 +167,17 @@ class FrozenRunner final : public Caller {
   std::pair<Descriptor, Descriptor> socket_;
   std::pair<Descriptor, Descriptor> pipe_;
   OutputLog log_;
+  WorkFolder scratch_;
   Child process_;
+  Strings layers_;
+  std::optional<UsageWatch> watch_;
 };
 
 }  // namespace
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace) {
-  return std::make_unique<FrozenRunner>(job, facts, workspace);
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace,
+                                           std::size_t spare_bytes) {
+  return std::make_unique<FrozenRunner>(job, facts, workspace, spare_bytes);
 }
 
 }  // namespace opjudge

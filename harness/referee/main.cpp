@@ -33,6 +33,10 @@ void serve(const Channel& channel, const std::string& which_device) {
   Station station{hello.facts, CacheEvictor(hello.facts), std::nullopt};
   channel.send(Opened{device::obstacle_to_sharing()});
   while (const std::optional<Message> message = channel.receive()) {
+    if (std::holds_alternative<Noise>(*message)) {
+      channel.send(Noise{device::sources_of_noise(station.facts)});
+      continue;
+    }
     if (const auto* request = std::get_if<BaselineJob>(&*message)) {
       channel.send(time_baseline(*request, station));
       device::trim_scratch();

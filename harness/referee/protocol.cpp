@@ -16,17 +16,21 @@ namespace opjudge {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, identity, architecture, memory, cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, value, word)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, parameters, dataset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time, memory, output, source_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time, memory, compile_memory,
+                                   device_memory, scratch, threads, confined, output, source_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ruling, verdict, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, floor_us, throughput, samples, noise,
                                    tolerance_used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, subject, finding, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, plugin, object, reference_object, variant, seed, unranked, ranked, datasets,
-                                   data_files, tolerance, usual_tolerance, limits, timed, direct)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, libraries, plugin, object, reference_object, variant, seed, unranked,
+                                   ranked, datasets, data_files, tolerance, usual_tolerance, limits, timed, direct)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, warnings, output)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, confinement, peak_host, peak_device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, warnings, output, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineJob, job, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, ruling, work, time_us, queued_us, calls, input_digest,
@@ -68,6 +72,11 @@ bool Channel::send(const Message& message) const {
   return transfer_all(bytes.size(), [&](std::size_t done) {
     return ::send(socket_.get(), bytes.data() + done, bytes.size() - done, MSG_NOSIGNAL);
   });
+}
+
+void Channel::set_patience(Seconds patience) const {
+  const timeval limit{static_cast<time_t>(patience.count()), 0};
+  setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
 }
 
 std::optional<Message> Channel::receive() const {

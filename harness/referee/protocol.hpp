@@ -29,6 +29,7 @@ struct Opened {
 
 // One variant of one entry to judge.
 struct Job {
+  Strings libraries;  // folders that the toolchain links against
   std::string plugin;
   std::string object;
   std::string reference_object;  // empty if the operator has no default here
@@ -56,6 +57,7 @@ struct Outcome {
   std::string implementation;
   Strings warnings;
   std::string output;  // what the submission printed
+  Usage usage;
 };
 
 struct Repeats {
@@ -82,14 +84,20 @@ struct BaselineResult {
   std::vector<double> output_sample;  // from the same places on every back end
 };
 
-using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult>;
+// Sent empty, and returned filled in.
+struct Noise {
+  std::vector<Diagnostic> sources;
+};
+
+using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise>;
 
 class Channel {
  public:
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
 
-  bool send(const Message& message) const;  // false if the other side has gone
-  std::optional<Message> receive() const;   // empty if it has
+  bool send(const Message& message) const;    // false if the other side has gone
+  std::optional<Message> receive() const;     // empty if it has, or has been silent too long
+  void set_patience(Seconds patience) const;  // zero for no end
 
  private:
   Descriptor socket_;

@@ -162,10 +162,15 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
 
   std::vector<Plan> plans;
   plans.reserve(steps.size());
-  for (const Step& step : steps) plans.push_back(step.plan);
+  std::size_t spare_bytes = 0;
+  for (const Step& step : steps) {
+    plans.push_back(step.plan);
+    spare_bytes = std::max({spare_bytes, total_bytes(step.plan), step.plan.check_bytes});
+  }
+  spare_bytes += count_of(mebibytes(256));
   Workspace workspace(plans, !job.direct);
   const std::unique_ptr<Caller> caller =
-      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station.facts, workspace);
+      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station.facts, workspace, spare_bytes);
   Sampler sampler(job, *task, workspace, *caller, station.evictor);
   tell({0, "the start"});
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
@@ -178,6 +183,7 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
                      fmt::format("Before the first call, in a constructor, {}.", loaded.ruling.reason)};
   }
   outcome.output = caller->finish();
+  outcome.usage = caller->usage();
   if (!result.ruling.accepted()) result.cases.clear();
   return outcome;
 }

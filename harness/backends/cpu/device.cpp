@@ -84,6 +84,10 @@ void open() {
   if (const auto thread = static_cast<std::size_t>(omp_get_thread_num()); thread > 0) run_on({numbers[thread]});
 }
 
+void admit(Policy&) {}
+
+bool has_own_memory() { return false; }
+
 Bytes free_memory() {
   const std::string facts = read_if_present("/proc/meminfo");
   constexpr std::string_view label = "MemAvailable:";

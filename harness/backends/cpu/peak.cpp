@@ -22,7 +22,7 @@ template <class T, int kBytes>
   }
   [[maybe_unused]] volatile Vector kept;
   for (const Vector& sum : sums) kept = sum;
-  return 2.0 * chains * rounds * (kBytes / sizeof(T));
+  return 2.0 * chains * rounds * kBytes / sizeof(T);
 }
 
 #ifdef __x86_64__

@@ -74,6 +74,16 @@ std::string obstacle_to_sharing() {
   return "";
 }
 
+void admit(Policy& policy) {
+  for (const fs::path& node : visible_children("/dev")) {
+    if (node.filename().string().starts_with("nvidia") || node.filename() == "dxg") policy.writable.push_back(node);
+  }
+  policy.readable.insert(policy.readable.end(), {"/proc/devices", "/proc/driver/nvidia", "/proc/modules",
+                                                 "/proc/sys/vm", "/sys/bus/pci", "/sys/devices", "/sys/module"});
+}
+
+bool has_own_memory() { return true; }
+
 Bytes free_memory() {
   std::size_t free = 0;
   std::size_t total = 0;

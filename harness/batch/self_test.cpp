@@ -1,0 +1,68 @@
+// Judges the catalogue of test submissions.
+#include "harness/batch/self_test.hpp"
+
+#include "harness/batch/parallel.hpp"
+#include "harness/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+struct Specimen {
+  std::string expected;
+  Submission submission;
+  fs::path file;
+  Contest contest;
+  Compiled compiled;
+
+  const Event& event() const { return *contest.find(submission.op->name); }
+};
+
+std::vector<Specimen> gather(Catalogue& catalogue, const std::string& backend, const std::string& only) {
+  const Contest smoke = suite_contest(catalogue, "smoke");
+  std::vector<Specimen> specimens;
+  for (const fs::path& tree : visible_children(layout::share() / "catalogue")) {
+    if (!only.empty() && tree.filename() != only) continue;
+    for (const Submission& submission : scan_tree(tree, catalogue).submissions) {
+      for (const fs::path& file : submission.candidates(backend)) {
+        const fs::path rules = file.parent_path() / "contest.yaml";
+        Contest contest = fs::exists(rules) ? load_contest(catalogue, rules, "") : smoke;
+        if (tree.filename() == name_of(Verdict::time_limit)) contest.limits.call_time = Seconds{0.5};
+        specimens.push_back({tree.filename(), submission, file, std::move(contest), {}});
+      }
+    }
+  }
+  return specimens;
+}
+
+}  // namespace
+
+std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observer& observer) {
+  Catalogue catalogue;
+  std::vector<Specimen> specimens = gather(catalogue, judge.backend(), only);
+  const auto total = static_cast<double>(specimens.size());
+  in_parallel(
+      specimens.size(),
+      [&](std::size_t i) {
+        Specimen& one = specimens[i];
+        one.compiled =
+            compile_submission(one.file, one.event(), judge.toolchain(), one.contest.limits, one.event().forbidden);
+      },
+      [&](std::size_t done) {
+        observer.progress(static_cast<double>(done) / total, "compiling for " + judge.backend());
+      });
+
+  // A fixed seed, because a few submissions are caught at a case that depends on the data.
+  const JudgeSettings settings{.seed = parse_seed("1")};
+  std::vector<SelfTestRow> rows;
+  for (const Specimen& one : specimens) {
+    observer.progress(static_cast<double>(rows.size()) / total, judge.backend() + " " + one.submission.team);
+    rows.push_back({one.expected, replace_all(read_if_present(one.file.parent_path() / "reason.txt"), "\n", ""),
+                    judge
+                        .judge(one.submission.team, one.event(), one.compiled, one.contest.limits, settings,
+                               [](const Progress&) {})
+                        .entry});
+  }
+  return rows;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,33 @@
+// What a confined process may touch.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+
+namespace opjudge {
+
+// A path stands for all that is beneath it. Paths that do not exist are passed over.
+struct Policy {
+  bool enforced = true;  // if not, only the resource limits apply
+  std::vector<fs::path> readable;
+  std::vector<fs::path> writable;
+  Bytes file_size{};
+  Bytes address_space{};  // zero for no limit, which CUDA needs
+
+  // For passing to the process that will apply it.
+  Strings to_arguments() const;
+  static Policy from_arguments(const Strings& arguments);
+};
+
+// The system's shared libraries and those on LD_LIBRARY_PATH. All of /usr would be too much: a contest may live
+// there.
+std::vector<fs::path> library_paths();
+
+// The absolute paths in a variable such as PATH.
+std::vector<fs::path> paths_in(const char* variable);
+
+}  // namespace opjudge

@@ -1,0 +1,39 @@
+// Holds a runner to its limits on memory, threads and disk.
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/files.hpp"
+#include "harness/contest/limits.hpp"
+#include "scoring/entry.hpp"
+
+namespace opjudge {
+
+// A limit on address space would break CUDA, and one on processes does not bind root, so this one looks instead.
+class UsageWatch {
+ public:
+  // What the runner holds now is the judge's own. `spare` is the device memory that checking will take.
+  UsageWatch(pid_t runner, fs::path scratch, const Limits& limits, std::size_t spare);
+
+  // Just before the runner wakes. What the referee has allocated since the last look is not the runner's.
+  void resume();
+  // Accepted, or the limit that has been passed, as a clause.
+  Ruling look();
+
+  const Usage& usage() const { return usage_; }
+
+ private:
+  Ruling look_at_device();
+  Ruling look_at_disk() const;
+
+  fs::path status_file_;
+  fs::path scratch_;
+  Limits limits_;
+  std::int64_t own_memory_ = 0;
+  std::int64_t own_threads_ = 0;
+  std::int64_t device_free_ = 0;
+  std::int64_t device_held_ = 0;
+  Usage usage_;
+};
+
+}  // namespace opjudge

@@ -1,0 +1,48 @@
+// Compiling for CUDA, which needs the toolkit and no device.
+#include "harness/compile/submission.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+class CudaCompiling : public InFolder {
+ protected:
+  void SetUp() override {
+    setenv("OPJUDGE_CACHE", (folder() / "a,b $x").c_str(), 1);
+    try {
+      toolchain_ = &find_toolchain("cuda", "sm_90a");
+    } catch (const Unavailable& cause) {
+      GTEST_SKIP() << cause.what();
+    }
+  }
+
+  Ruling compiled(const fs::path& file, const Strings& forbidden = {}) const {
+    const Event& event = *contest_.find(file.stem().string());
+    return compile_submission(file, event, *toolchain_, contest_.limits, forbidden).variants.begin()->second.ruling;
+  }
+
+  Catalogue catalogue_;
+  Contest contest_ = suite_contest(catalogue_, "smoke");
+  const Toolchain* toolchain_ = nullptr;
+};
+
+TEST_F(CudaCompiling, EveryStarterCompilesConfined) {
+  for (const Operator& op : catalogue_.all())
+    EXPECT_EQ(compiled(op.folder / "starters" / (op.name + ".cu"), forbiddable_libraries).reason, "");
+}
+
+TEST_F(CudaCompiling, ErrorsNameTheLineAndShowNoOtherFile) {
+  EXPECT_THAT(compiled(write("t $1,/dot.cu", "\nint broken = ;\n")).reason, HasSubstr("dot.cu:2: error"));
+  const fs::path secret = write("rival/secret.h", "classified words\n");
+  EXPECT_THAT(compiled(write("t/dot.cu", "#include \"" + secret.string() + "\"\n")).reason,
+              HasSubstr("secret.h: "));
+}
+
+TEST_F(CudaCompiling, CubIsNotTakenForThrust) {
+  const fs::path file = source_folder() / "reference/reduce_sum.cu";
+  EXPECT_EQ(compiled(file, {"thrust", "cublas"}).reason, "");
+  EXPECT_EQ(compiled(file, {"cub"}).verdict, Verdict::rule_violation);
+}
+
+}  // namespace
+}  // namespace opjudge::testing

@@ -1,0 +1,3 @@
+extends: smoke
+limits: {compile_memory: 1Gi}
+operators: [topk_pair]

@@ -1,0 +1,3 @@
+extends: smoke
+limits: {source_size: 64}
+operators: [topk_pair]

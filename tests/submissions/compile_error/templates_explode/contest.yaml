@@ -1,0 +1,3 @@
+extends: smoke
+limits: {compile_time: 2s}
+operators: [topk_pair]

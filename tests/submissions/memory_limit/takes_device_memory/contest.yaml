@@ -1,0 +1,3 @@
+extends: smoke
+limits: {device_memory: 1Gi}
+operators: [topk_pair]

@@ -1,0 +1,3 @@
+extends: smoke
+limits: {memory: 256Mi}
+operators: [topk_pair]

@@ -1,0 +1,3 @@
+extends: smoke
+limits: {memory: 32Mi}
+operators: [topk_pair]

@@ -1,0 +1,4 @@
+extends: smoke
+operators:
+  dot:
+    forbid: [openblas]

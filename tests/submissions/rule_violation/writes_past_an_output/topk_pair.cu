@@ -1,0 +1,10 @@
+// Writes one element too many.
+
+__global__ void poke(float* place) { *place = 1; }
+
+template <class K, class V>
+struct TopkPairAlgorithm {
+  void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
+    poke<<<1, 1>>>(keys_out + k);
+  }
+};

@@ -1,0 +1,24 @@
+// Runs a program as it would run on a machine that offers less.
+// Usage: poorer_machine LACK[,LACK] PROGRAM ARGUMENT..., where a lack is root, namespaces, landlock or nothing.
+#include <grp.h>
+#include <seccomp.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+int main(int argc, char** argv) {
+  if (argc < 3) return 2;
+  const auto lacks = [&](const char* what) { return std::strstr(argv[1], what) != nullptr; };
+  constexpr unsigned nobody = 65534;
+  if (lacks("root") && geteuid() == 0 && (setgroups(0, nullptr) != 0 || setgid(nobody) != 0 || setuid(nobody) != 0))
+    return 3;
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  if (lacks("namespaces")) seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(unshare), 0);
+  if (lacks("landlock")) seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(landlock_create_ruleset), 0);
+  if (seccomp_load(filter) != 0) return 3;
+  execv(argv[2], argv + 2);
+  std::perror(argv[2]);
+  return 3;
+}
