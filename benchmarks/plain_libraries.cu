@@ -1,5 +1,7 @@
 // Times the vendor's libraries the plain way, with no judge: events around one call, after evicting L2 by reading.
-// scripts/benchmark holds the defaults' judged times against these. Prints "operator variant microseconds".
+// scripts/benchmark holds the defaults' judged times against these. Prints the operator, the variant, and
+// microseconds both for calls back to back and for calls with a rest between them, which differ at the card's power
+// limit.
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -49,7 +51,7 @@ __global__ void read_through(uint4* data, std::size_t count) {
 }
 
 template <class Call>
-void report(const char* name, Call call) {
+double median_time(Call call, std::chrono::milliseconds rest) {
   constexpr std::size_t junk_count = std::size_t{16} << 20U;
   static auto* const junk = allocate<uint4>(junk_count);
   cudaEvent_t start = nullptr;
@@ -59,6 +61,9 @@ void report(const char* name, Call call) {
   std::this_thread::sleep_for(std::chrono::milliseconds(500));  // for the last one's heat
   std::vector<float> times(9);
   for (float& time : times) {
+    std::this_thread::sleep_for(rest);
+    // A host that has slept is slow to launch, so it gets more time to.
+    for (int i = 0; i < (rest.count() > 0 ? 5 : 0); ++i) read_through<<<1056, 512>>>(junk, junk_count);
     read_through<<<1056, 512>>>(junk, junk_count);
     check(cudaEventRecord(start));
     call();
@@ -67,7 +72,13 @@ void report(const char* name, Call call) {
     check(cudaEventElapsedTime(&time, start, stop));
   }
   std::sort(times.begin() + 2, times.end());  // two are for warming up
-  std::printf("%s %.1f\n", name, 1000.0 * times[5]);
+  return 1000.0 * times[5];
+}
+
+template <class Call>
+void report(const char* name, Call call, std::chrono::milliseconds rest = {}) {
+  const double back_to_back = median_time(call, {});
+  std::printf("%s %.1f %.1f\n", name, back_to_back, rest.count() > 0 ? median_time(call, rest) : back_to_back);
 }
 
 template <class Part, class Scalar>
@@ -77,11 +88,14 @@ void report_gemm(const char* name, cublasHandle_t cublas, void* memory, cudaData
   Part* a = static_cast<Part*>(memory);
   fill<<<2048, 256>>>(a, 2 * parts, 1);
   const Scalar zero{};
-  report(name, [&] {
-    check(cublasGemmEx(cublas, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, a, type, side, a + parts, type,
-                       side, &zero, a + 2 * parts, type, side,
-                       sizeof(Part) == 8 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
-  });
+  report(
+      name,
+      [&] {
+        check(cublasGemmEx(cublas, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, a, type, side, a + parts, type,
+                           side, &zero, a + 2 * parts, type, side,
+                           sizeof(Part) == 8 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+      },
+      std::chrono::milliseconds(200));
 }
 
 void report_all() {

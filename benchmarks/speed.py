@@ -69,12 +69,17 @@ def defaults() -> None:
     show("contest suite of all seven defaults", f"{run.seconds:.1f} s", "<= 90 s", run.seconds <= 90)
     show("its host memory, all processes", f"{run.peak_bytes / 2**30:.2f} GiB", "< 2 GiB", run.peak_bytes < 2**31)
     for line in subprocess.run([program], check=True, capture_output=True, text=True).stdout.splitlines():
-        operator, variant, plain = line.split()
+        operator, variant, plain, rested = line.split()
         entry = next(results.glob(f"entries/*/reference/{operator}.yaml")).read_text()
         block = entry.split(f'variant: "{variant}"')[1].split("- variant:")[0]
         judged, floor = map(float, re.findall(r"time_us: ([\d.]+).*floor_us: ([\d.]+)", block)[-1])
         gap = judged / float(plain) - 1
         show(f"{operator} {variant}, largest size (floor {floor:.0f} us)", f"{judged:.1f} us, plainly {plain}: {gap:+.1%}", "within 2%", abs(gap) <= 0.02)
+        if operator == "gemm":
+            gap = judged / float(rested) - 1
+            show("  the same, with a rest between the plain calls", f"plainly {rested}: {gap:+.1%}", "within 2%", abs(gap) <= 0.02)
+            small = re.findall(r"time_us: ([\d.]+)", block)[0]
+            print(f"        at size 512: {small} us")
 
 
 def smoke_cpu() -> None:

@@ -44,7 +44,9 @@ class ContextFence {
   ~ContextFence();
 
   static std::string method();
-  Microseconds time(const std::function<void()>& call);
+  // With `head_start`, a GPU's clock starts a little after the call does, so that the host's launching is not
+  // timed.
+  Microseconds time(const std::function<void()>& call, bool head_start);
 
  private:
   struct State;

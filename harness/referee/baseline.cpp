@@ -42,7 +42,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
   workspace.seal(trial);
   BaselineResult result{.work = static_cast<double>(plan.work), .input_digest = workspace.digest(true)};
 
-  const Report first = reference->call(trial);
+  const Report first = reference->call(trial, true);
   if (first.kind == Report::Kind::out_of_memory) throw OutOfMemory(first.message());
   if (first.kind != Report::Kind::done) return {.ruling = {Verdict::unsupported, first.message()}};
   if (const Finding finding = task.check(trial); finding.wrong())
@@ -52,7 +52,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
 
   const auto time_of = [&](int count) {
     evictor.evict();
-    const Report report = reference->call(trial, count);
+    const Report report = reference->call(trial, true, count);
     if (report.kind != Report::Kind::done)
       throw std::runtime_error("the default implementation failed: " + report.message());
     return Microseconds{report.microseconds};

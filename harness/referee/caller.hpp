@@ -21,7 +21,7 @@ class Caller {
   virtual ~Caller() = default;
 
   virtual Answer load() = 0;
-  virtual Answer call(const Call& call) = 0;
+  virtual Answer call(const Call& call, bool ranked_size) = 0;
   // Ends the submission, and returns what it printed.
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }

@@ -74,7 +74,7 @@ void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& fi
     if (plan.buffers[i].role == Role::output)
       copy_bytes(apart.buffers[i], std::vector(bytes, std::byte{0x5a}).data(), bytes);
   }
-  if (const Report report = reference_->call(apart); report.kind != Report::Kind::done) {
+  if (const Report report = reference_->call(apart, false); report.kind != Report::Kind::done) {
     disagree(trial, "its default implementation failed: " + report.message());
   }
   if (plan.exact && outputs_of(plan, apart) == truth) return;

@@ -34,9 +34,9 @@ class DirectCaller final : public Caller {
     return answer_of(submission_.load(job_.object, job_.variant));
   }
 
-  Answer call(const Call& call) override {
+  Answer call(const Call& call, bool ranked_size) override {
     const Alarm alarm(job_.limits.call_time);
-    return answer_of(submission_.call(call));
+    return answer_of(submission_.call(call, ranked_size));
   }
 
   std::string finish() override {

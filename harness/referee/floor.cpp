@@ -13,7 +13,7 @@ Microseconds best_time(const CacheEvictor& evictor, const std::function<void()>&
   Microseconds best = Microseconds::max();
   for (int attempt = 0; attempt < 9; ++attempt) {
     evictor.evict();
-    best = std::min(best, fence.time(work));
+    best = std::min(best, fence.time(work, true));
   }
   return best;
 }

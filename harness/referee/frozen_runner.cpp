@@ -75,8 +75,8 @@ class FrozenRunner final : public Caller {
     return watched(frozen(await(Kind::loaded, 0, load_time_limit(limits_))));
   }
 
-  Answer call(const Call& call) override {
-    Order order;
+  Answer call(const Call& call, bool ranked_size) override {
+    Order order{.ranked_size = ranked_size ? 1U : 0U};
     if (getrandom(&order.ticket, sizeof order.ticket, 0) < 0) throw std::runtime_error("the system has no entropy");
     for (std::size_t i = 0; i < workspace_.mappings().size(); ++i) {
       order.offsets[i] = static_cast<std::uint64_t>(static_cast<std::byte*>(call.buffers[i]) -

@@ -31,11 +31,10 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
   task_.fill(trial);
   workspace_.seal(trial);
   if (ranked_size) evictor_.evict();
-  // In one process the call can queue behind the eviction, which hides the launch as a change of context does.
-  if (!job_.direct) device::synchronize();
+  device::synchronize();
 
   const auto start = Clock::now();
-  const Answer answer = caller_.call(trial);
+  const Answer answer = caller_.call(trial, ranked_size);
 
   Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, ranked_size) : Sample{answer.ruling};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.

@@ -60,7 +60,7 @@ void admit_own_libraries(Policy& policy) {
     for (std::size_t i = 0; i < mappings.size(); ++i) call.buffers[i] = mappings[i].memory.get() + order.offsets[i];
     std::ranges::copy(order.parameters, call.parameters);
     std::ranges::copy(order.scalars, call.scalars);
-    Report report = submission.call(call);
+    Report report = submission.call(call, order.ranked_size != 0);
     report.ticket = order.ticket;
     std::fflush(nullptr);
     send(report);

@@ -24,6 +24,7 @@ struct Grant {
 
 struct Order {
   std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
+  std::uint64_t ranked_size = 0;
   std::array<std::uint64_t, max_arguments> offsets{};
   std::array<std::int64_t, max_arguments> parameters{};
   std::array<double, max_arguments> scalars{};

@@ -16,6 +16,9 @@ void* required_symbol(const char* name);
 void check(cudaError_t result, const char* doing);
 void check(CUresult result, const char* doing);
 
+// Queues a short wait on the default stream.
+void give_head_start();
+
 int chosen_device();
 int attribute(cudaDeviceAttr which);  // of that device
 

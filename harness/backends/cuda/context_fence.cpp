@@ -44,9 +44,10 @@ std::string ContextFence::method() {
   return find("cuCtxRecordEvent") != nullptr ? "events, context fence" : "events, device synchronization";
 }
 
-Microseconds ContextFence::time(const std::function<void()>& call) {
+Microseconds ContextFence::time(const std::function<void()>& call, bool head_start) {
   const State& s = *state_;
   const char* doing = "running the call";
+  if (head_start && s.record != nullptr) cuda::give_head_start();
   cuda::check(cudaEventRecord(s.start.get(), nullptr), doing);
   if (s.record != nullptr) {
     cuda::check(s.wait_for(s.context, s.start.get()), doing);

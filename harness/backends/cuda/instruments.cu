@@ -71,7 +71,7 @@ void trim_scratch() {
 
 Habits habits() {
   return {.noise_goal = 0.002,
-          .sampling_budget = Microseconds{250},
+          .sampling_budget = Microseconds{150},
           .rest_factor = 3,
           .cache_turns = 5,
           .probe_bytes = std::size_t{2} << 30U};
