@@ -78,8 +78,7 @@ def defaults() -> None:
         if operator == "gemm":
             gap = judged / float(rested) - 1
             show("  the same, with a rest between the plain calls", f"plainly {rested}: {gap:+.1%}", "within 2%", abs(gap) <= 0.02)
-            small = re.findall(r"time_us: ([\d.]+)", block)[0]
-            print(f"        at size 512: {small} us")
+            print(f"{'':6}  at size 512: {re.findall('time_us: ([0-9.]+)', block)[0]} us")
 
 
 def smoke_cpu() -> None:

@@ -32,3 +32,13 @@ foreach(backend IN LISTS OPJUDGE_BACKENDS)
   opjudge_add_tests(${backend}_operator_tests ${backend}. "$<TARGET_OBJECTS:operator_tests>" ${backend}_name.cpp)
   target_link_libraries(${backend}_operator_tests PRIVATE opjudge_referee ${backend}_primitives)
 endforeach()
+
+set(parsers base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy.cpp
+            harness/compile/diagnostics.cpp harness/runner/messages.cpp)
+list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
+add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})
+target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp)
+target_compile_options(parsers_fuzz PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+target_link_options(parsers_fuzz PRIVATE -fsanitize=address,undefined)
+add_test(NAME Parsers.SurviveMutatedInput COMMAND parsers_fuzz)
+set_tests_properties(Parsers.SurviveMutatedInput PROPERTIES TIMEOUT 300)

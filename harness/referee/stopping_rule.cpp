@@ -8,13 +8,18 @@ namespace opjudge {
 
 // Short cases are the noisy ones and the cheap ones, so they may take up to 41 samples.
 StoppingRule::StoppingRule(double cheapness, double noise_goal)
-    : most_samples_(fewest_samples + 2 * static_cast<std::size_t>(std::min(cheapness, 17.0))),
+    : enough_samples_(fewest_samples + 2 * static_cast<std::size_t>(std::min(cheapness, 17.0))),
       noise_goal_(noise_goal) {}
 
-void StoppingRule::add(Microseconds time) { sorted_.insert(std::ranges::upper_bound(sorted_, time), time); }
+void StoppingRule::add(Microseconds time) {
+  sorted_.insert(std::ranges::upper_bound(sorted_, time), time);
+  total_ += time;
+}
 
 bool StoppingRule::satisfied() const {
-  return count() >= most_samples_ || (count() >= fewest_samples && noise() <= noise_goal_);
+  if (count() < fewest_samples) return false;
+  return noise() <= noise_goal_ || count() >= most_samples ||
+         (count() >= enough_samples_ && total_ >= Microseconds{10'000});
 }
 
 Microseconds StoppingRule::median() const { return (sorted_.at((count() - 1) / 2) + sorted_.at(count() / 2)) / 2; }

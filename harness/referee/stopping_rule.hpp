@@ -8,10 +8,12 @@
 
 namespace opjudge {
 
-// The bounds on the count come from the case and the device, so no submission can shorten the run by being slow.
+// The count that a noisy case must reach comes from the case and the device, so no submission can lower it by being
+// slow. Quick calls go on beyond it, since they cost little.
 class StoppingRule {
  public:
   static constexpr std::size_t fewest_samples = 7;
+  static constexpr std::size_t most_samples = 41;
 
   // `cheapness` is how many times the case's floor fits in the device's sampling budget.
   StoppingRule(double cheapness, double noise_goal);
@@ -24,9 +26,10 @@ class StoppingRule {
   double noise() const;  // half the width of the median's 90% interval, over the median
 
  private:
-  std::size_t most_samples_;
+  std::size_t enough_samples_;
   double noise_goal_;
   std::vector<Microseconds> sorted_;
+  Microseconds total_{0};
 };
 
 }  // namespace opjudge

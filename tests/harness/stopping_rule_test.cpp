@@ -21,6 +21,11 @@ TEST(StoppingRule, BeingSlowDoesNotShortenANoisyRun) {
   EXPECT_EQ(samples_taken(5, [](std::size_t i) { return 1e6 * static_cast<double>(1 + i); }), 41);
 }
 
+TEST(StoppingRule, ALargeCaseGoesOnOnlyWhileItsCallsAreQuick) {
+  EXPECT_EQ(samples_taken(2000, [](std::size_t i) { return 5000.0 * static_cast<double>(1 + i); }), 7);
+  EXPECT_EQ(samples_taken(2000, [](std::size_t i) { return static_cast<double>(1 + i); }), 41);
+}
+
 TEST(StoppingRule, ReportsTheMedianAndItsInterval) {
   StoppingRule rule(200, 0.01);
   for (const double time : {1000, 9, 10, 1, 11, 12, 8}) rule.add(Microseconds{time});

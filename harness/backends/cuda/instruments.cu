@@ -70,7 +70,7 @@ void trim_scratch() {
 }
 
 Habits habits() {
-  return {.noise_goal = 0.002,
+  return {.noise_goal = 0.001,
           .sampling_budget = Microseconds{150},
           .rest_factor = 3,
           .cache_turns = 5,
