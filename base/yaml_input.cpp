@@ -173,6 +173,11 @@ void refuse_bad_lines(std::string_view text, const TreeBuilder& builder) {
     ++number;
     if (line.find_first_of(std::string_view("\0\4", 2)) != line.npos)
       builder.place(number).fail("this is not text");
+    // What comes along when a file is pasted from a web page.
+    if (line.starts_with("```")) builder.place(number).fail("a Markdown fence is not YAML; remove this line");
+    const std::string_view code = trim(std::string_view(line).substr(0, line.find_first_of("#\"'")));
+    if (code.starts_with("\u00a0") || contains(code, ":\u00a0"))
+      builder.place(number).fail("a no-break space; YAML needs a plain one");
     const std::size_t content = line.find_first_not_of(" \t");
     if (content != line.npos && line[content] != '#' && line.find('\t') < content) {
       builder.place(number).fail("a tab in the indentation; YAML needs spaces");

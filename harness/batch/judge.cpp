@@ -50,7 +50,7 @@ const OperatorParts& Judge::parts_of(const Operator& op) {
 
 Job Judge::job_for(const Event& event, const std::string& variant, const std::string& seed) {
   const OperatorParts& parts = parts_of(*event.op);
-  Job job{.libraries = toolchain_.library_folders,
+  Job job{.libraries = toolchain_.runtime_folders,
           .plugin = parts.plugin,
           .reference_object = parts.reference,
           .variant = variant,

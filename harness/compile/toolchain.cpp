@@ -54,7 +54,7 @@ void add_installs(Toolchain& toolchain, const std::vector<fs::path>& programs) {
     const fs::path prefix = fs::canonical(program).parent_path().parent_path();
     add_prefix(toolchain, prefix);
     toolchain.folders.push_back(program);
-    for (const char* part : {"lib", "lib64"}) toolchain.library_folders.push_back(prefix / part);
+    for (const char* part : {"lib", "lib64"}) toolchain.runtime_folders.push_back(prefix / part);
   }
 }
 

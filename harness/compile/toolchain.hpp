@@ -18,7 +18,7 @@ struct Toolchain {
   Strings plugin_flags;  // keep arithmetic as it is written, so that every back end generates the same bits
   Strings environment;
   std::vector<fs::path> folders;  // all that the compiler must read
-  Strings library_folders;        // what its output needs at run time, beyond the system's
+  Strings runtime_folders;        // what its output needs at run time, beyond the system's
 };
 
 // Throws Unavailable if the compiler is missing or does not work. Each is looked for once.

@@ -83,6 +83,8 @@ TEST_F(ContestFile, MistakesAreNamedWithTheirLine) {
       {"operators:\n  topk:\n", ":2: unknown operator 'topk'"},
       {"operators: [topk_pair]\nname: \"open\n", ":2: this quote is never closed"},
       {"operators: [topk_pair]\n---\nname: b\n", ":3: a second document"},
+      {"name:\u00a0a\n", ":1: a no-break space"},
+      {"```yaml\nname: a\n```\n", ":1: a Markdown fence"},
       {"format: 2\n", ":1: the file has format 2"},
       {"limits: {memory: 16}\n", ":1: '16' is under 1 MiB"},
       {"name: &a [*a]\n", ":1: this alias refers to the value that contains it"},
