@@ -15,7 +15,15 @@ find_library(OPJUDGE_SECCOMP NAMES seccomp libseccomp.so.2 REQUIRED)
 
 set(OPJUDGE_BACKENDS cpu)
 if(OPJUDGE_CUDA)
-  find_program(OPJUDGE_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda)
+  # A wrapper or a link can outlive its toolkit.
+  function(opjudge_nvcc_runs result candidate)
+    execute_process(COMMAND "${candidate}" --version RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(NOT status EQUAL 0)
+      set(${result} FALSE PARENT_SCOPE)
+    endif()
+  endfunction()
+  find_program(OPJUDGE_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda
+               VALIDATOR opjudge_nvcc_runs)
   if(OPJUDGE_NVCC AND NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
     set(CMAKE_CUDA_COMPILER "${OPJUDGE_NVCC}")
   endif()
