@@ -112,6 +112,8 @@ Sources collect_sources(const fs::path& file, Bytes limit) {
         const std::optional<fs::path> found =
             sources.headers.contains(relative) ? std::nullopt : folder.find(relative);
         if (!found) continue;
+        if (*relative.begin() == staged_name)
+          throw InputError(fmt::format("The name {} is reserved; rename that header or folder.", staged_name));
         const auto added =
             sources.headers.emplace(relative, decode(folder.read(*found, printable(relative.string())))).first;
         pending.emplace_back(relative.parent_path(), &added->second);

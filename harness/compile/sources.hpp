@@ -9,6 +9,9 @@
 
 namespace opjudge {
 
+// What the main file is called when the compiler sees it.
+inline constexpr std::string_view staged_name = "__main__";
+
 struct Sources {
   std::string name;                            // of the main file, printable
   std::string sha256;                          // of its bytes as they are stored

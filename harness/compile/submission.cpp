@@ -48,7 +48,10 @@ class Attempts {
     if (!built.stopped.empty())
       return {{Verdict::compile_error, fmt::format("Compiling {} {}.", sources_.name, built.stopped)}};
     const auto [kind, message] = diagnose(built.log, sources_.name);
-    if (kind == Diagnosis::Kind::own_error) return {{Verdict::compile_error, message}};
+    if (kind == Diagnosis::Kind::own_error) {
+      if (!message.starts_with(sources_.name)) require_working_compiler();
+      return {{Verdict::compile_error, message}};
+    }
     if (kind == Diagnosis::Kind::nothing_implemented && one_of_several) {
       return {{Verdict::unsupported, "This variant is not implemented."}};
     }
@@ -61,6 +64,20 @@ class Attempts {
   }
 
  private:
+  // An error that is not in the team's file may be the toolchain's, and then it must not count against the team.
+  void require_working_compiler() const {
+    const Built empty = build_object({toolchain_,
+                                      {},
+                                      wrapper_text(op_, {}),
+                                      {"-Iopjudge/include"},
+                                      {{"opjudge", layout::share()}, {"operator", op_.folder}}},
+                                     {.confined = limits_.confined});
+    if (!empty.object.empty()) return;
+    throw std::runtime_error(fmt::format("{} cannot compile even an empty submission{}: {}",
+                                         toolchain_.compiler.string(), limits_.confined ? " when confined" : "",
+                                         shorten(printable(trim(empty.log)), 400)));
+  }
+
   const Sources& sources_;
   const Operator& op_;
   const Toolchain& toolchain_;

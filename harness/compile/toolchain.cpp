@@ -79,10 +79,21 @@ Toolchain cpu_toolchain() {
   return toolchain;
 }
 
+// What is on the PATH may be a script that runs it.
+fs::path real_nvcc(const fs::path& compiler) {
+  constexpr std::string_view label = "#$ _HERE_=";
+  for (const std::string& line : split(ask(compiler, {"--dryrun", "-E", "-x", "cu", "/dev/null"}), '\n')) {
+    const fs::path program = line.starts_with(label) ? fs::path(line.substr(label.size())) / "nvcc" : fs::path();
+    if (program.is_absolute() && fs::exists(program)) return fs::canonical(program);
+  }
+  return fs::canonical(compiler);
+}
+
 Toolchain cuda_toolchain(const std::string& architecture) {
   const fs::path compiler =
       find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
-  const fs::path root = fs::canonical(compiler).parent_path().parent_path();
+  const fs::path real = real_nvcc(compiler);
+  const fs::path root = real.parent_path().parent_path();
   const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
   const std::string number = architecture.substr(architecture.find('_') + 1);
   Toolchain toolchain{
@@ -96,7 +107,7 @@ Toolchain cuda_toolchain(const std::string& architecture) {
       .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
       .plugin_flags = {"--fmad=false"},
       .environment = compiler_environment()};
-  add_installs(toolchain, {compiler, host_compiler});
+  add_installs(toolchain, {compiler, real, host_compiler});
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))
       toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());

@@ -126,6 +126,18 @@ TEST_F(Run, AMissingDeviceOrCompilerIsExitStatusThree) {
   EXPECT_THAT(result.err, HasSubstr("no-such-compiler was not found"));
 }
 
+TEST_F(Run, ACompilerThatFailsWhenConfinedIsNotTheTeamsFault) {
+  const fs::path settings = write("elsewhere/settings.h", "");
+  const fs::path wrapper =
+      write("tools/bin/c++", "#!/bin/sh\nexec g++ -include " + settings.string() + " \"$@\"\n");
+  fs::permissions(wrapper, fs::perms::owner_all);
+  const fs::path file = write("topk_pair.cpp", honest_topk());
+  const Result result = run_briefly(file, {}, {"OPJUDGE_CXX=" + wrapper.string()});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("cannot compile even an empty submission when confined"));
+  EXPECT_EQ(run_briefly(file, {"--unconfined"}, {"OPJUDGE_CXX=" + wrapper.string()}).status, 0);
+}
+
 TEST_F(Run, ListShowsTheInterfaceAndTheContestsCases) {
   EXPECT_THAT(opjudge({"list"}).out, ContainsRegex("topk_pair +f32_u32.*cpu +yes"));
   EXPECT_THAT(opjudge({"list", "topk_pair"}).out,

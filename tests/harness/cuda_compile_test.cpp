@@ -38,6 +38,16 @@ TEST_F(CudaCompiling, ErrorsNameTheLineAndShowNoOtherFile) {
               HasSubstr("secret.h: "));
 }
 
+TEST_F(CudaCompiling, NvccMayBeAScript) {
+  const fs::path script = write("tools/bin/nvcc", "#!/bin/sh\nexec " + toolchain_->compiler.string() + " \"$@\"\n");
+  fs::permissions(script, fs::perms::owner_all);
+  setenv("OPJUDGE_NVCC", script.c_str(), 1);
+  toolchain_ = &find_toolchain("cuda", "sm_80");
+  unsetenv("OPJUDGE_NVCC");
+  EXPECT_EQ(toolchain_->compiler, script);
+  EXPECT_EQ(compiled(source_folder() / "operators/dot/starters/dot.cu").reason, "");
+}
+
 TEST_F(CudaCompiling, CubIsNotTakenForThrust) {
   const fs::path file = source_folder() / "reference/reduce_sum.cu";
   EXPECT_EQ(compiled(file, {"thrust", "cublas"}).reason, "");

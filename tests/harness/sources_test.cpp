@@ -52,6 +52,12 @@ TEST_F(Gathering, RefusesLinksOutAndSourcesOverTheLimit) {
   EXPECT_THAT(complaint([&] { collect_sources(file, Bytes{10}); }), HasSubstr("over the limit of 10 bytes"));
 }
 
+TEST_F(Gathering, RefusesTheNameThatTheMainFileIsStagedUnder) {
+  write("t/__main__/a.h", "");
+  const fs::path file = write("t/x.cu", "#include \"__main__/a.h\"\n");
+  EXPECT_THAT(complaint([&] { collect_sources(file, mebibytes(1)); }), HasSubstr("__main__ is reserved"));
+}
+
 TEST(Diagnostics, NameTheContestantsFileAndLine) {
   EXPECT_EQ(
       diagnose("team/__main__(7): warning #177-D: unused\n  x error: y\nteam/__main__(12): error: no\n", "a.cu")
