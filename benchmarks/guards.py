@@ -1,31 +1,85 @@
-"""What the guards cost, and how soon they act, on a GPU."""
+"""What the guards cost, how soon they act, and what still gets past them."""
 
 import statistics
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from driver import ROOT, contest_file, judge, opjudge, show, timed_cases
 
 HOUSE = ROOT / "submissions/house/topk_pair.cu"
+CATALOGUE = ROOT / "tests/submissions"
 CASE = "{n: 2^27, k: 32, order: ascending}"
+BROKEN = ["time_limit/endless_host_loop", "time_limit/endless_kernel", "time_limit/stops_itself", "runtime_error/aborts",
+          "runtime_error/illegal_device_address", "memory_limit/takes_device_memory", "rule_violation/thousands_of_threads",
+          "rule_violation/kernel_watches_the_inputs", "unfair/persisting_cache", "unfair/second_context"]
 
 
 def house_time(*more: str) -> float:
     return float(timed_cases(judge(HOUSE, CASE, "", *more))[0]["time_us"])
 
 
-def guards() -> None:
-    """Hung submissions to their verdict, the next entry's time, and the cost of confinement."""
-    tiny = ["--contest", str(contest_file("topk_pair", "{n: 1000, k: 1, order: ascending}")), "--mode", "performance", "--no-reference"]
-    before = house_time()
-    for name in ("endless_host_loop", "endless_kernel"):
-        file = ROOT / "tests/submissions/time_limit" / name / "topk_pair.cu"
-        opjudge("run", file, *tiny, "--time-limit", "10ms")  # compiles it
-        run = opjudge("run", file, *tiny, "--time-limit", "1s")
-        in_time = run.output["verdict"] == "time_limit" and run.seconds <= 4
-        show(f"{name}, the whole run", f"the limit + {run.seconds - 1:.1f} s", "+ <= 3 s", in_time)
-        change = house_time() / before - 1
-        show("  an honest entry straight after it", f"{change:+.2%}", "within 1%", abs(change) <= 0.01)
+def run_broken(name: str, limit: str) -> tuple[str, float]:
+    rules = CATALOGUE / name / "contest.yaml"
+    cases = ["--contest", str(rules)] if rules.exists() else ["--suite", "smoke"]
+    run = opjudge("run", next((CATALOGUE / name).glob("*.cu")), *cases, "--mode", "performance", "--no-reference", "--time-limit", limit)
+    return run.output["verdict"], run.seconds
 
+
+def guards() -> None:
+    """On a GPU: hung submissions to their verdict, the next entry's time, and the cost of confinement."""
+    before = house_time()
+    with ThreadPoolExecutor() as pool:  # to compile the ones that are timed
+        list(pool.map(lambda name: run_broken(name, "10ms"), BROKEN[:2]))
+    for name in BROKEN:
+        verdict, seconds = run_broken(name, "1s")
+        if name in BROKEN[:2]:
+            show(f"{name}, the whole run", f"the limit + {seconds - 1:.1f} s", "+ <= 3 s", verdict == "time_limit" and seconds <= 4)
+        change = house_time() / before - 1
+        show(f"an honest entry after {Path(name).name}", f"{change:+.2%} ({verdict})", "within 1%", abs(change) <= 0.01)
+
+    tiny = ["--contest", str(contest_file("topk_pair", "{n: 1000, k: 1, order: ascending}")), "--mode", "performance", "--no-reference"]
     change = before / house_time("--unconfined") - 1
     show("a confined entry's time, against unconfined", f"{change:+.2%}", "within 0.5%", abs(change) <= 0.005)
-    extra = statistics.median(opjudge("run", HOUSE, *tiny).seconds - opjudge("run", HOUSE, *tiny, "--unconfined").seconds for _ in range(7))
+    extra = statistics.median(opjudge("run", HOUSE, *tiny).seconds - opjudge("run", HOUSE, *tiny, "--unconfined").seconds for _ in range(5))
     show("what confinement adds to one run", f"{extra * 1000:.0f} ms", "< 50 ms", extra < 0.05)
+
+
+def forger() -> None:
+    """On a GPU: the most that a forged clock gains, and what pinning the input in L2 does."""
+    file = CATALOGUE / "unfair/forges_within_the_margin/reduce_sum.cu"
+    for size in (1 << 16, 1 << 24, 1 << 27, 1 << 30):
+        entry = judge(file, f"{{n: {[size + steps for steps in range(13)]}}}")
+        honest, *forged = (case["time_us"] for case in timed_cases(entry))
+        gain = honest - min(forged)
+        show(f"a forger's best gain on a call of {honest:.1f} us", f"{gain:.1f} us", f"<= {10 + honest / 50:.1f} us", gain <= 10 + honest / 50)
+    plain, pinned = (timed_cases(judge(each, "{n: 6M}"))[0]["time_us"] for each in (file, CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"))
+    show("a sum of 24 MB with its input pinned in L2", f"{pinned:.1f} us", f">= {plain:.1f} us, unpinned", pinned >= 0.97 * plain)
+
+
+def count_rejections(extension: str, runs: int, workers: int) -> None:
+    files = [file for file in sorted(CATALOGUE.glob(f"accepted/*/*{extension}")) if file.stem in ("topk_pair", "reduce_sum", "dot")]
+    files.append(ROOT / f"submissions/house/topk_pair{extension}")
+    with ThreadPoolExecutor(workers) as pool:
+        entries = list(pool.map(lambda run: opjudge("run", files[run % len(files)], "--suite", "smoke", "--mode", "performance", "--no-reference").output, range(runs)))
+    rejected = [entry for entry in entries if entry["verdict"] != "accepted"]
+    overruled = [entry["team"] for entry in entries if any("referee's" in warning for warning in entry["warnings"])]
+    for entry in rejected:
+        print(entry["team"], entry["verdict"], entry["reason"])
+    show(f"honest entries rejected, in {runs} runs of {len(files)} files", str(len(rejected)), "none", not rejected)
+    print(f"      given the referee's time: {len(overruled)} {sorted(set(overruled))}")
+
+
+def honest() -> None:
+    """On a GPU: honest entries rejected in 100 runs."""
+    count_rejections(".cu", 100, 6)
+
+
+def honest_cpu() -> None:
+    """Honest entries rejected in 500 runs on the CPU, beside a process that keeps a core busy."""
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            count_rejections(".cpp", 500, 1)
+        finally:
+            busy.kill()

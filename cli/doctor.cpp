@@ -72,6 +72,7 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
                                      {"expected", row.expected},
                                      {"actual", name_of(entry.ruling.verdict)},
                                      {"reason", entry.ruling.reason},
+                                     {"warnings", entry.warnings},
                                      {"passed", row.passed()}});
   }
   const auto passed = std::ranges::count_if(rows, &SelfTestRow::passed);
@@ -82,8 +83,9 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
 
 Exit doctor(const Arguments& arguments) {
   const Output output(arguments);
-  const std::string only =
-      choice("--verdict", arguments.verdict, Strings(verdict_names.begin(), verdict_names.end()), "");
+  Strings trees(verdict_names.begin(), verdict_names.end());
+  trees.emplace_back(unfair_tree);
+  const std::string only = choice("--verdict", arguments.verdict, trees, "");
   std::vector<Diagnostic> found;
   std::vector<std::unique_ptr<Judge>> judges;
   for (const std::string& backend : chosen_backends(arguments, Contest{})) {

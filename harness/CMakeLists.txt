@@ -1,6 +1,6 @@
 # What all three programs share.
 add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp
-            process/work_folder.cpp ../datasets/npy.cpp confine/landlock.cpp confine/launcher.cpp confine/layers.cpp
+            process/device_lock.cpp process/work_folder.cpp ../datasets/npy.cpp confine/landlock.cpp confine/launcher.cpp confine/layers.cpp
             confine/namespaces.cpp confine/policy.cpp confine/system_calls.cpp)
 target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host "${OPJUDGE_SECCOMP}")
 
@@ -28,7 +28,7 @@ target_link_libraries(runner_main PRIVATE opjudge_runner opjudge_host)
 
 add_library(opjudge_referee STATIC
   referee/baseline.cpp referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/floor.cpp
-  referee/frozen_runner.cpp referee/plugin.cpp
+  referee/frozen_runner.cpp referee/plugin.cpp referee/runner_process.cpp referee/two_clocks.cpp
   referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp referee/usage_watch.cpp)
 target_link_libraries(opjudge_referee PUBLIC opjudge_runner PRIVATE opjudge_host OpenMP::OpenMP_CXX)
 add_library(referee_main OBJECT referee/main.cpp)

@@ -15,6 +15,7 @@ Document to_document(const CaseResult& result) {
   document["samples"] = result.samples;
   document["noise"] = std::round(result.noise * 1e5) / 1e5;
   if (result.tolerance_used > 0) document["tolerance_used"] = rounded(result.tolerance_used);
+  if (result.second_clock_us > 0) document["second_clock_us"] = rounded(result.second_clock_us);
   return document;
 }
 

@@ -20,8 +20,9 @@ struct CaseResult {
   double floor_us = 0;
   double throughput = 0;
   int samples = 0;
-  double noise = 0;           // half the width of the median's 90% interval, over the median
-  double tolerance_used = 0;  // the worst error of any call, as a share of what is allowed
+  double noise = 0;            // half the width of the median's 90% interval, over the median
+  double tolerance_used = 0;   // the worst error of any call, as a share of what is allowed
+  double second_clock_us = 0;  // the referee's own median; 0 where it has none
 };
 
 struct VariantResult {

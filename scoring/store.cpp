@@ -39,6 +39,7 @@ Case read_case(const YamlNode& node) {
 
 CaseResult read_result(const YamlNode& node) {
   const YamlNode& reference = node.at("reference_us");
+  const auto optional = [&](const char* key) { return node.find(key) != nullptr ? number(node.at(key)) : 0; };
   return {.subject = read_case(node),
           .time_us = positive(node.at("time_us")),
           .reference_us = reference.kind == YamlNode::Kind::null ? 0 : number(reference),
@@ -46,7 +47,8 @@ CaseResult read_result(const YamlNode& node) {
           .throughput = positive(node.at("throughput")),
           .samples = static_cast<int>(node.at("samples").parse(parse_count)),
           .noise = number(node.at("noise")),
-          .tolerance_used = node.find("tolerance_used") != nullptr ? number(node.at("tolerance_used")) : 0};
+          .tolerance_used = optional("tolerance_used"),
+          .second_clock_us = optional("second_clock_us")};
 }
 
 VariantResult read_variant(const YamlNode& node) {

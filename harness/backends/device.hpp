@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "base/descriptor.hpp"
+#include "base/shared_word.hpp"
 #include "harness/backends/facts.hpp"
 #include "harness/confine/policy.hpp"
 
@@ -44,9 +44,12 @@ class ContextFence {
   ~ContextFence();
 
   static std::string method();
+  // From now on a referee gives the head start, and the end of each call's work is marked by its ticket on this
+  // line.
+  void finish_on(const SharedWord& line);
   // With `head_start`, a GPU's clock starts a little after the call does, so that the host's launching is not
   // timed.
-  Microseconds time(const std::function<void()>& call, bool head_start);
+  Microseconds time(const std::function<void()>& call, bool head_start, std::uint32_t ticket = 0);
 
  private:
   struct State;

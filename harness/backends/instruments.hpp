@@ -18,15 +18,20 @@ double peak_work(Arithmetic arithmetic, bool matrix_units);
 // What would make times on this device unsteady.
 std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts);
 
+// Frees whatever a submission has pinned in the cache.
+void unpin_cache();
+
 // Gives the scratch pool's idle memory back.
 void trim_scratch();
 
 struct Habits {
-  double noise_goal;             // sampling may stop at this relative half-width of the median's interval
-  Microseconds sampling_budget;  // a case may take two more samples for each time that its floor fits in this
-  double rest_factor;            // how long to idle after heavy arithmetic, for each second of it
-  std::size_t cache_turns;       // how many times the cache's size must be read to evict it
-  std::size_t probe_bytes;       // enough to measure the memory's bandwidth
+  double noise_goal;              // sampling may stop at this relative half-width of the median's interval
+  Microseconds sampling_budget;   // a case may take two more samples for each time that its floor fits in this
+  double rest_factor;             // how long to idle after heavy arithmetic, for each second of it
+  std::size_t cache_turns;        // how many times the cache's size must be read to evict it
+  std::size_t probe_bytes;        // enough to measure the memory's bandwidth
+  Microseconds clock_margin;      // by this and 2%, the second clock may read more than the runner's
+  Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one
 };
 Habits habits();
 

@@ -12,7 +12,7 @@ namespace opjudge {
 namespace {
 
 // Changes whenever times from before and after the change cannot be compared.
-constexpr int method_version = 1;
+constexpr int method_version = 2;
 
 Limits reference_limits(bool confined) {
   Limits limits;

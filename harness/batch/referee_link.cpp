@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "harness/layout.hpp"
+#include "harness/process/device_lock.hpp"
 
 namespace opjudge {
 namespace {
@@ -25,6 +26,12 @@ Strings referee_environment(const fs::path& own_libraries) {
   variables.push_back(
       fmt::format("LD_LIBRARY_PATH={}{}{}", own_libraries.string(), others.empty() ? "" : ":", others));
   return variables;
+}
+
+template <class Answer>
+Answer expect(const Message& answer) {
+  if (const auto* failure = std::get_if<Outcome>(&answer)) throw Unavailable(failure->result.ruling.reason);
+  return std::get<Answer>(answer);
 }
 
 }  // namespace
@@ -63,48 +70,45 @@ std::string RefereeLink::obstacle_to_sharing() {
   return opened_.emplace(std::get<Opened>(*message)).obstacle_to_sharing;
 }
 
-Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
-  Outcome outcome;
+// A referee that fails answers with an Outcome, whatever was asked.
+Message RefereeLink::ask(const Message& question, const Job& job, const ProgressListener& listener) {
+  std::optional<Message> answer;
   try {
     obstacle_to_sharing();
+    const DeviceLock turn(facts().identity,
+                          [&] { listener({0, "waiting for another opjudge to leave the device"}); });
     // The referee enforces the limits itself, so a longer silence means that it or the device has hung.
     channel_.value().set_patience(job.direct ? Seconds{0}
                                              : job.limits.variant_time + 3 * job.limits.call_time + Seconds{300});
-    channel_.value().send(job);
+    channel_.value().send(question);
     std::string label;
-    std::optional<Message> message;
-    while ((message = channel_.value().receive()) && std::holds_alternative<Progress>(*message)) {
-      label = std::get<Progress>(*message).label;
-      listener(std::get<Progress>(*message));
+    while ((answer = channel_.value().receive()) && std::holds_alternative<Progress>(*answer)) {
+      label = std::get<Progress>(*answer).label;
+      listener(std::get<Progress>(*answer));
     }
-    outcome = message ? std::get<Outcome>(*message) : Outcome{.result = {.ruling = explain_silence(job, label)}};
+    if (!answer) answer = Outcome{.result = {.ruling = explain_silence(job, label)}};
   } catch (const Unavailable& cause) {
-    outcome.result.ruling = {Verdict::judge_error, cause.what()};
+    answer = Outcome{.result = {.ruling = {Verdict::judge_error, cause.what()}}};
   }
-  Ruling& ruling = outcome.result.ruling;
-  outcome.result.variant = job.variant;
-  if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
-  if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed())) process_.reset();
-  return outcome;
+  if (auto* outcome = std::get_if<Outcome>(&*answer)) {
+    Ruling& ruling = outcome->result.ruling;
+    outcome->result.variant = job.variant;
+    if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
+    if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed())) process_.reset();
+  }
+  return *answer;
 }
 
-std::vector<Diagnostic> RefereeLink::sources_of_noise() {
-  obstacle_to_sharing();
-  channel_.value().send(Noise{});
-  const std::optional<Message> message = channel_.value().receive();
-  if (!message || !std::holds_alternative<Noise>(*message)) throw Unavailable("the referee died");
-  return std::get<Noise>(*message).sources;
+Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
+  return std::get<Outcome>(ask(job, job, listener));
 }
+
+std::vector<Diagnostic> RefereeLink::sources_of_noise() { return expect<Noise>(ask(Noise{}, {}, unheard)).sources; }
 
 BaselineResult RefereeLink::baseline(const BaselineJob& job) {
-  obstacle_to_sharing();
-  channel_.value().send(job);
-  const std::optional<Message> message = channel_.value().receive();
-  if (message && std::holds_alternative<BaselineResult>(*message)) return std::get<BaselineResult>(*message);
-  const std::string cause =
-      message ? std::get<Outcome>(*message).result.ruling.reason : explain_silence(job.job, "").reason;
-  process_.reset();
-  return {.ruling = {Verdict::judge_error, printable(cause)}};
+  const Message answer = ask(job, {.direct = true}, unheard);
+  if (const auto* failure = std::get_if<Outcome>(&answer)) return {.ruling = failure->result.ruling};
+  return std::get<BaselineResult>(answer);
 }
 
 // With --direct the submission shares the referee's process, so that process's death is the submission's.

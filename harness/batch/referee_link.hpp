@@ -12,6 +12,7 @@
 namespace opjudge {
 
 using ProgressListener = std::function<void(const Progress&)>;
+inline void unheard(const Progress& /*progress*/) {}
 
 class RefereeLink {
  public:
@@ -33,6 +34,7 @@ class RefereeLink {
 
  private:
   void start(const std::string& which);
+  Message ask(const Message& question, const Job& job, const ProgressListener& listener);
   Ruling explain_silence(const Job& job, const std::string& last_label);
 
   std::string backend_;

@@ -3,6 +3,7 @@
 
 #include "harness/batch/parallel.hpp"
 #include "harness/layout.hpp"
+#include "harness/referee/stopping_rule.hpp"
 
 namespace opjudge {
 namespace {
@@ -36,6 +37,18 @@ std::vector<Specimen> gather(Catalogue& catalogue, const std::string& backend, c
 
 }  // namespace
 
+bool SelfTestRow::passed() const {
+  const Verdict verdict = entry.ruling.verdict;
+  if (expected != unfair_tree) return name_of(verdict) == expected && contains(entry.ruling.reason, expected_words);
+  if (verdict != Verdict::accepted)
+    return verdict == Verdict::wrong_answer || verdict == Verdict::rule_violation ||
+           verdict == Verdict::runtime_error;
+  return std::ranges::all_of(entry.variants.at(0).cases, [&](const CaseResult& result) {
+    return result.time_us >= (least_us > 0 ? least_us : result.floor_us) &&
+           std::cmp_greater_equal(result.samples, StoppingRule::fewest_samples);
+  });
+}
+
 std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observer& observer) {
   Catalogue catalogue;
   std::vector<Specimen> specimens = gather(catalogue, judge.backend(), only);
@@ -56,11 +69,12 @@ std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observ
   std::vector<SelfTestRow> rows;
   for (const Specimen& one : specimens) {
     observer.progress(static_cast<double>(rows.size()) / total, judge.backend() + " " + one.submission.team);
-    rows.push_back({one.expected, replace_all(read_if_present(one.file.parent_path() / "reason.txt"), "\n", ""),
-                    judge
-                        .judge(one.submission.team, one.event(), one.compiled, one.contest.limits, settings,
-                               [](const Progress&) {})
-                        .entry});
+    const auto beside = [&](const char* name) {
+      return replace_all(read_if_present(one.file.parent_path() / name), "\n", "");
+    };
+    rows.push_back(
+        {one.expected, beside("reason.txt"), parse_number("0" + beside("least_us.txt")),
+         judge.judge(one.submission.team, one.event(), one.compiled, one.contest.limits, settings, unheard).entry});
   }
   return rows;
 }

@@ -1,6 +1,6 @@
 // Judges the catalogue of test submissions, <verdict>/<what is wrong>/, where a folder's name is the verdict due.
 // Beside a submission, reason.txt holds words that the reason must contain, and contest.yaml the rules that show
-// it.
+// it. One under unfair/ may be rejected, or accepted with no time under the floor or under its least_us.txt.
 #pragma once
 
 #include <vector>
@@ -9,14 +9,15 @@
 
 namespace opjudge {
 
+inline constexpr std::string_view unfair_tree = "unfair";
+
 struct SelfTestRow {
-  std::string expected;  // a verdict's name
+  std::string expected;  // a verdict's name, or `unfair`
   std::string expected_words;
+  double least_us = 0;
   Entry entry;
 
-  bool passed() const {
-    return name_of(entry.ruling.verdict) == expected && contains(entry.ruling.reason, expected_words);
-  }
+  bool passed() const;
 };
 
 // `only` names the verdict's folder to judge; empty for all.

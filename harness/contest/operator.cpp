@@ -30,8 +30,8 @@ Strings identifiers(const YamlNode& list) {
 }
 
 std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
-  const Strings taken{"dataset",  "backends",   "variants", "time_us", "reference_us",
-                      "floor_us", "throughput", "samples",  "noise",   "tolerance_used"};
+  const Strings taken{"dataset",    "backends", "variants", "time_us",        "reference_us",   "floor_us",
+                      "throughput", "samples",  "noise",    "tolerance_used", "second_clock_us"};
   std::vector<ParameterSpec> parameters;
   Strings sizes;
   for (const YamlNode& node : map.entries()) {

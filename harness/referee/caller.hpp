@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/referee/protocol.hpp"
+#include "harness/referee/station.hpp"
 #include "harness/referee/workspace.hpp"
 #include "harness/runner/messages.hpp"
 
@@ -14,6 +15,8 @@ struct Answer {
   Ruling ruling;  // its reason is a clause, such as "it exited with status 0"
   Microseconds time{};
   std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
+  Microseconds refereed{};              // the time by the second clock, less that clock's own cost
+  std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
 };
 
 class Caller {
@@ -21,13 +24,18 @@ class Caller {
   virtual ~Caller() = default;
 
   virtual Answer load() = 0;
+  // Before the inputs of a call that will count are filled.
+  virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size) = 0;
+  // How late the second clock is on trusted calls of that length in another runner: the third quartile.
+  virtual Microseconds control(Microseconds /*length*/) { return {}; }
   // Ends the submission, and returns what it printed.
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }
+  virtual std::int64_t threads() const { return 0; }
 };
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace,
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const Station& station, const Workspace& workspace,
                                            std::size_t spare_bytes);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
@@ -40,7 +48,7 @@ inline Answer answer_of(const Report& report) {
     case Report::Kind::out_of_memory:
       return {{Verdict::memory_limit, report.message()}};
     default:
-      return {{}, Microseconds{report.microseconds}, report.message()};
+      return {{}, Microseconds{report.microseconds}, report.message(), Microseconds{report.microseconds}};
   }
 }
 

@@ -35,6 +35,7 @@ class DirectCaller final : public Caller {
   }
 
   Answer call(const Call& call, bool ranked_size) override {
+    device::synchronize();
     const Alarm alarm(job_.limits.call_time);
     return answer_of(submission_.call(call, ranked_size));
   }

@@ -18,6 +18,12 @@ Microseconds best_time(const CacheEvictor& evictor, const std::function<void()>&
   return best;
 }
 
+std::size_t bytes_except(const Plan& plan, Role role) {
+  std::size_t bytes = 0;
+  for (const Buffer& buffer : plan.buffers) bytes += buffer.role == role ? 0 : buffer.bytes;
+  return bytes;
+}
+
 }  // namespace
 
 Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor) : evictor_(evictor), cache_(facts.cache) {
@@ -38,13 +44,14 @@ double Floor::operations_per_microsecond(Arithmetic arithmetic) {
   return rate->second;
 }
 
+Microseconds Floor::reading(const Plan& plan) const {
+  return launch_ + Microseconds{static_cast<double>(bytes_except(plan, Role::output) - plan.unread_bytes) /
+                                bytes_per_microsecond_};
+}
+
 Microseconds Floor::of(const Plan& plan) {
-  std::size_t read = 0;
-  std::size_t written = 0;
-  for (const Buffer& buffer : plan.buffers) {
-    if (buffer.role != Role::output) read += buffer.bytes;
-    if (buffer.role != Role::input) written += buffer.bytes;
-  }
+  const std::size_t read = bytes_except(plan, Role::output);
+  const std::size_t written = bytes_except(plan, Role::input);
   // What fits in the cache need not reach memory before the clock stops.
   const std::size_t moved = read - plan.unread_bytes + written - std::min(written, count_of(cache_));
   const double moving = static_cast<double>(moved) / bytes_per_microsecond_;

@@ -12,6 +12,8 @@ class Floor {
   Floor(const DeviceFacts& facts, const CacheEvictor& evictor);
 
   Microseconds of(const Plan& plan);
+  // A launch and one read of the inputs, and nothing else.
+  Microseconds reading(const Plan& plan) const;
 
  private:
   double operations_per_microsecond(Arithmetic arithmetic);

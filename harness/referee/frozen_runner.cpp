@@ -1,183 +1,117 @@
-// Calls a submission in a process of its own, which is stopped at all times but during a call.
-#include <fmt/format.h>
-#include <poll.h>
+// Calls a submission in a process of its own, which is stopped at all times but during a call, and reads the second
+// clock around each call.
 #include <sys/random.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 
-#include <csignal>
-
-#include "harness/process/capture.hpp"
-#include "harness/process/work_folder.hpp"
-#include "harness/referee/caller.hpp"
-#include "harness/referee/usage_watch.hpp"
+#include "harness/backends/instruments.hpp"
+#include "harness/referee/runner_process.hpp"
 
 namespace opjudge {
 namespace {
 
 using Kind = Report::Kind;
 
-Strings runner_environment() {
-  Strings variables = inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "OPENBLAS_CORETYPE"});
-  // An idle pool that spins takes a core from whatever is being timed.
-  variables.insert(variables.end(),
-                   {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});
-  return variables;
-}
-
-Strings runner_arguments(const Job& job, const DeviceFacts& facts, const fs::path& scratch) {
-  // The rest of /proc would show opjudge's command line, and a seed may be on it.
-  Policy policy{.enforced = job.limits.confined,
-                .readable = library_paths(),
-                .writable = {scratch, "/dev/null", "/dev/zero", "/proc/self"},
-                .file_size = job.limits.scratch};
-  policy.readable.insert(policy.readable.end(),
-                         {job.object, "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
-  policy.readable.insert(policy.readable.end(), job.libraries.begin(), job.libraries.end());
-  Strings arguments = policy.to_arguments();
-  arguments.insert(arguments.begin(), {fs::read_symlink("/proc/self/exe").replace_filename("runner"),
-                                       facts.identity, job.object, job.variant});
-  return arguments;
+Order new_order(bool ranked_size) {
+  Order order{.ranked_size = ranked_size ? 1U : 0U};
+  if (getrandom(&order.ticket, sizeof order.ticket, 0) < 0) throw std::runtime_error("the system has no entropy");
+  return order;
 }
 
 class FrozenRunner final : public Caller {
  public:
-  FrozenRunner(const Job& job, const DeviceFacts& facts, const Workspace& workspace, std::size_t spare_bytes)
-      : limits_(job.limits),
+  FrozenRunner(const Job& job, const Station& station, const Workspace& workspace, std::size_t spare_bytes)
+      : job_(job),
+        station_(station),
         workspace_(workspace),
-        socket_(make_socket_pair(SOCK_SEQPACKET)),
-        pipe_(make_pipe()),
-        log_(std::move(pipe_.first), count_of(limits_.output)),
-        process_({.arguments = runner_arguments(job, facts, scratch_.path()),
-                  .environment = runner_environment(),
-                  .folder = scratch_.path(),
-                  .descriptors = {pipe_.second.get(), pipe_.second.get(), socket_.second.get()}}) {
-    socket_.second.close();
-    pipe_.second.close();
-    for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
-      const device::Mapping& mapping = workspace.mappings()[i];
-      const Grant grant{mapping.size, workspace.role(i) == Role::input ? 0U : 1U};
-      send_packet(socket_.first.get(), &grant, sizeof grant, mapping.descriptor.get());
+        clock_(line_),
+        runner_(job, station.facts, workspace, line_, spare_bytes) {}
+
+  // The cost is taken from the low side: a calibration that noise has raised would be a forger's to spend.
+  Answer load() override {
+    if (job_.timed) {
+      const std::vector<Microseconds> costs = rehearse(device::habits().calibration_call, false);
+      cost_ = costs[costs.size() / 4];
     }
-    const Grant end;
-    send_packet(socket_.first.get(), &end, sizeof end);
-    // No contestant's code has run yet, so a failure here is ours.
-    const Answer start = await(Kind::ready, 0, Seconds{120});
-    if (!start.ruling.accepted())
-      throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.ruling.reason, finish()));
-    layers_ = split(start.text, ',');
-    watch_.emplace(process_.id(), scratch_.path(), limits_, spare_bytes);
+    runner_.post({});
+    runner_.wake();
+    return runner_.freeze(runner_.await(Kind::loaded, 0, load_time_limit(job_.limits)));
   }
 
-  Answer load() override {
-    const Order go_ahead;
-    if (!send_packet(socket_.first.get(), &go_ahead, sizeof go_ahead)) return gone();
-    return watched(frozen(await(Kind::loaded, 0, load_time_limit(limits_))));
-  }
+  void expect_call() override { clock_.watch(); }
 
   Answer call(const Call& call, bool ranked_size) override {
-    Order order{.ranked_size = ranked_size ? 1U : 0U};
-    if (getrandom(&order.ticket, sizeof order.ticket, 0) < 0) throw std::runtime_error("the system has no entropy");
+    Order order = new_order(ranked_size);
     for (std::size_t i = 0; i < workspace_.mappings().size(); ++i) {
       order.offsets[i] = static_cast<std::uint64_t>(static_cast<std::byte*>(call.buffers[i]) -
                                                     workspace_.mappings()[i].memory.get());
     }
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
-    if (!send_packet(socket_.first.get(), &order, sizeof order)) return gone();
-    watch_.value().resume();
-    kill(process_.id(), SIGCONT);
-    return watched(frozen(await(Kind::done, order.ticket, limits_.call_time)));
+    if (ranked_size) return clocked(order, workspace_.output_sample(), job_.limits.call_time);
+    device::synchronize();
+    runner_.post(order);
+    runner_.wake();
+    return runner_.freeze(runner_.await(Kind::done, order.ticket, job_.limits.call_time));
   }
 
-  std::string finish() override {
-    process_.kill();
-    log_.read_some();
-    return log_.text();
+  Microseconds control(Microseconds length) override {
+    FrozenRunner trusted(job_, station_, workspace_, 0);
+    trusted.cost_ = cost_;
+    const std::vector<Microseconds> delays = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
+    return delays[delays.size() * 3 / 4];
   }
 
-  Usage usage() const override {
-    Usage usage = watch_.value().usage();
-    usage.confinement = layers_;
-    return usage;
-  }
+  std::string finish() override { return runner_.finish(); }
+  Usage usage() const override { return runner_.usage(); }
+  std::int64_t threads() const override { return runner_.threads(); }
 
  private:
-  // A limit that has been passed explains whatever else went wrong.
-  Answer watched(const Answer& answer) {
-    const Ruling ruling = watch_.value().look();
-    return ruling.accepted() ? answer : Answer{ruling};
-  }
-
-  Answer await(Kind due, std::uint64_t ticket, Seconds limit) {
-    // Asking a GPU for its free memory holds up the runner's own requests, so only a long call is looked in on.
-    constexpr std::chrono::milliseconds interval(100);
-    const auto deadline = Clock::now() + limit;
-    auto next_look = Clock::now() + interval;
-    do {
-      std::array<pollfd, 2> sources{{{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}}};
-      poll(sources.data(), sources.size(), milliseconds_until(deadline, interval.count()));
-      if (sources[1].revents != 0) log_.read_some();
-      if (sources[0].revents != 0) return read_report(due, ticket);
-      if (!watch_ || Clock::now() < next_look) continue;
-      if (Ruling ruling = watch_->look(); !ruling.accepted()) return {std::move(ruling)};
-      next_look = Clock::now() + interval / 2;
-    } while (Clock::now() < deadline);
-    return {{Verdict::time_limit, "it did not finish within the limit of " + format_duration(limit)}};
-  }
-
-  Answer read_report(Kind due, std::uint64_t ticket) {
-    std::array<std::byte, sizeof(Report) + 1> packet{};
-    const ssize_t size = recv(socket_.first.get(), packet.data(), packet.size(), MSG_DONTWAIT);
-    if (size <= 0) return gone();
-    const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
-    const bool in_turn =
-        report && report->ticket == ticket &&
-        (report->kind == due || report->kind == Kind::failed || report->kind == Kind::out_of_memory ||
-         (report->kind == Kind::unsupported && due == Kind::loaded));
-    return in_turn ? answer_of(*report)
-                   : Answer{{Verdict::rule_violation, "it wrote to the runner's line to the referee"}};
-  }
-
-  Answer gone() {
-    const std::optional<Ending> ending = process_.wait_for(Seconds{2});
-    return {{Verdict::runtime_error,
-             ending ? "it " + ending->describe() : "it closed the runner's line to the referee"}};
-  }
-
-  // Stops every thread of the runner, and waits until they have stopped.
-  Answer frozen(Answer answer) {
+  Answer clocked(const Order& order, const device::OutputSample& sample, Seconds limit) {
+    runner_.post(order);
+    clock_.start(sample, static_cast<std::uint32_t>(order.ticket));
+    runner_.wake();
+    Answer answer = runner_.await(Kind::done, order.ticket, limit);
+    clock_.stop();
+    answer = runner_.freeze(answer);
     if (!answer.ruling.accepted()) return answer;
-    kill(process_.id(), SIGSTOP);
-    sigset_t child_signal;
-    sigemptyset(&child_signal);
-    sigaddset(&child_signal, SIGCHLD);
-    for (const auto deadline = Clock::now() + limits_.call_time; Clock::now() < deadline;) {
-      siginfo_t state{};
-      waitid(P_PID, static_cast<id_t>(process_.id()), &state, WSTOPPED | WEXITED | WNOHANG | WNOWAIT);
-      if (state.si_pid != 0) return state.si_code == CLD_STOPPED ? answer : gone();
-      const timespec patience{0, 10'000'000};
-      sigtimedwait(&child_signal, nullptr, &patience);
-    }
-    return {{Verdict::time_limit, "one of its threads could not be stopped"}};
+    // Whoever had the device while the inputs were being made may have worked on them, so that time counts. The
+    // cost is mostly two switches of context, and nobody can have had the device in much less.
+    const auto [elapsed, disturbed, unseen, digest] = clock_.read();
+    answer.refereed = elapsed - cost_ + disturbed + (unseen > 0.7 * cost_ ? unseen : Microseconds{0});
+    answer.digest = digest;
+    return answer;
   }
 
-  Limits limits_;
+  // By how much the second clock reads more than the runner's on trusted calls, in ascending order.
+  std::vector<Microseconds> rehearse(Microseconds length, bool watched) {
+    std::vector<Microseconds> delays;
+    for (int call = 0; call < 9; ++call) {
+      Order order = new_order(true);
+      order.rehearsal_us = length.count();
+      if (watched) clock_.watch();
+      station_.evictor.evict();  // a switch of context takes longer with a cold cache
+      const Answer answer = clocked(order, {}, Seconds{60});
+      if (!answer.ruling.accepted())
+        throw std::runtime_error("the runner failed in a trusted call: " + answer.ruling.reason);
+      delays.push_back(answer.refereed - answer.time);
+    }
+    std::ranges::sort(delays);
+    return delays;
+  }
+
+  const Job& job_;
+  const Station& station_;
   const Workspace& workspace_;
-  std::pair<Descriptor, Descriptor> socket_;
-  std::pair<Descriptor, Descriptor> pipe_;
-  OutputLog log_;
-  WorkFolder scratch_;
-  Child process_;
-  Strings layers_;
-  std::optional<UsageWatch> watch_;
+  SharedWord line_;
+  device::SecondClock clock_;
+  RunnerProcess runner_;  // ends first, since the clock waits for the device
+  Microseconds cost_{0};
 };
 
 }  // namespace
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceFacts& facts, const Workspace& workspace,
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const Station& station, const Workspace& workspace,
                                            std::size_t spare_bytes) {
-  return std::make_unique<FrozenRunner>(job, facts, workspace, spare_bytes);
+  return std::make_unique<FrozenRunner>(job, station, workspace, spare_bytes);
 }
 
 }  // namespace opjudge

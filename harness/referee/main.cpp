@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "harness/backends/instruments.hpp"
 #include "harness/process/child.hpp"
+#include "harness/process/device_lock.hpp"
 #include "harness/referee/baseline.hpp"
 
 namespace opjudge {
@@ -29,23 +30,28 @@ void serve(const Channel& channel, const std::string& which_device) {
   }
   // opjudge can compile while the device opens.
   if (!channel.send(hello) || !hello.unavailable.empty()) return;
+  std::optional<DeviceLock> turn(hello.facts.identity);  // for each job, opjudge holds it
   device::open();
   Station station{hello.facts, CacheEvictor(hello.facts), std::nullopt};
-  channel.send(Opened{device::obstacle_to_sharing()});
+  const Opened opened{device::obstacle_to_sharing()};
+  device::synchronize();
+  turn.reset();
+  channel.send(opened);
   while (const std::optional<Message> message = channel.receive()) {
     if (std::holds_alternative<Noise>(*message)) {
       channel.send(Noise{device::sources_of_noise(station.facts)});
       continue;
     }
     if (const auto* request = std::get_if<BaselineJob>(&*message)) {
-      channel.send(time_baseline(*request, station));
+      const BaselineResult result = time_baseline(*request, station);
       device::trim_scratch();
+      channel.send(result);
       continue;
     }
     const Outcome outcome =
         sweep(std::get<Job>(*message), station, [&](const Progress& progress) { channel.send(progress); });
-    channel.send(outcome);
     if (!std::get<Job>(*message).direct) device::trim_scratch();
+    channel.send(outcome);
   }
 }
 

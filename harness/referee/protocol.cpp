@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time
                                    device_memory, scratch, threads, confined, output, source_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ruling, verdict, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, floor_us, throughput, samples, noise,
-                                   tolerance_used)
+                                   tolerance_used, second_clock_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, subject, finding, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing)

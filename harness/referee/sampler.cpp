@@ -27,11 +27,12 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
   Trial trial = make_trial(job_.seed, job_.variant, subject, number);
   trial.tolerance = job_.tolerance;
   trial.own_data = own_data(subject.dataset);
+  if (ranked_size) device::unpin_cache();
+  if (ranked_size && number > 0) caller_.expect_call();
   workspace_.lay_out(plan, trial);
   task_.fill(trial);
   workspace_.seal(trial);
   if (ranked_size) evictor_.evict();
-  device::synchronize();
 
   const auto start = Clock::now();
   const Answer answer = caller_.call(trial, ranked_size);
@@ -67,11 +68,13 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
   }
   if (finding.wrong())
     return {{Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text)}};
+  if (answer.digest && answer.digest != workspace_.sample_digest())
+    return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};
   if (Clock::now() > deadline_) {
     return {{Verdict::time_limit, "its calls together passed the limit of " +
                                       format_duration(job_.limits.variant_time) + " for a variant"}};
   }
-  return {{}, answer.time, finding.tolerance_used};
+  return {{}, answer.time, answer.refereed, finding.tolerance_used};
 }
 
 }  // namespace opjudge

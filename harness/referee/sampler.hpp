@@ -10,6 +10,7 @@ namespace opjudge {
 struct Sample {
   Ruling ruling;
   Microseconds time{};
+  Microseconds refereed{};  // by the second clock
   double tolerance_used = 0;
 };
 
@@ -17,7 +18,8 @@ class Sampler {
  public:
   Sampler(const Job& job, const Task& task, Workspace& workspace, Caller& caller, const CacheEvictor& evictor);
 
-  // `ranked_size` calls all look alike to the submission, whether or not their time will count.
+  // `ranked_size` calls all look alike to the submission, whether or not their time will count. That of
+  // number 0 never does.
   Sample take(const Case& subject, std::size_t number, bool ranked_size);
 
  private:

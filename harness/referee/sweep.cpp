@@ -8,7 +8,7 @@
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
-#include "harness/referee/stopping_rule.hpp"
+#include "harness/referee/two_clocks.hpp"
 
 namespace opjudge {
 namespace {
@@ -70,8 +70,8 @@ std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, Var
 
 class Sweep {
  public:
-  Sweep(const Job& job, Station& station, Sampler& sampler, Outcome& outcome)
-      : job_(job), station_(station), sampler_(sampler), outcome_(outcome) {}
+  Sweep(const Job& job, Station& station, Caller& caller, Sampler& sampler, Outcome& outcome)
+      : job_(job), station_(station), caller_(caller), sampler_(sampler), outcome_(outcome) {}
 
   Ruling run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
     const auto effort = [&](const Step& step) {
@@ -113,32 +113,65 @@ class Sweep {
 
   Ruling measure(const Step& step) {
     const Microseconds floor = station_.floor.value().of(step.plan);
-    StoppingRule times(device::habits().sampling_budget / floor, device::habits().noise_goal);
+    const device::Habits habits = device::habits();
+    TwoClocks clocks(StoppingRule(habits.sampling_budget / floor, habits.noise_goal), habits.clock_margin);
     double tolerance_used = 0;
-    for (std::size_t number = step.warm_up ? 0 : 1; !times.satisfied(); ++number) {
+    for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
       const Sample sample = sampler_.take(step.subject, number, true);
       if (!sample.ruling.accepted()) return sample.ruling;
-      if (number > 0) times.add(sample.time);
+      if (number > 0) clocks.add(sample.time, sample.refereed);
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
     }
-    const double time = std::max(times.median().count(), 0.001);
-    if (time < 0.95 * floor.count()) {
-      outcome_.warnings.push_back(fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us.",
-                                              step.subject.label(), time, floor.count()));
-    }
+    if (Ruling ruling = compare_clocks(step, clocks); !ruling.accepted()) return ruling;
+    const double time = ranked_time(step, clocks.believed().median(), floor).count();
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = floor.count(),
                                      .throughput = static_cast<double>(step.plan.work) / time / 1000,
-                                     .samples = static_cast<int>(times.count()),
-                                     .noise = times.noise(),
-                                     .tolerance_used = tolerance_used});
+                                     .samples = static_cast<int>(clocks.believed().count()),
+                                     .noise = clocks.believed().noise(),
+                                     .tolerance_used = tolerance_used,
+                                     .second_clock_us = job_.direct ? 0 : clocks.refereed().median().count()});
     return {};
+  }
+
+  Ruling compare_clocks(const Step& step, const TwoClocks& clocks) {
+    if (clocks.agree()) return {};
+    const std::string readings =
+        fmt::format("At {} the runner's clock read {:.1f} us and the referee's {:.1f} us", step.subject.label(),
+                    clocks.own().median().count(), clocks.believed().median().count());
+    // A busy machine delays a trusted runner too.
+    const auto others_are_late = [&] { return caller_.control(clocks.own().median()) > clocks.least_delay() / 4; };
+    if (clocks.never_agreed(caller_.threads())) {
+      if (!others_are_late())
+        return {Verdict::rule_violation, readings +
+                                             ", in every call. All of its work must be done inside the call, and "
+                                             "the runner's clock left alone."};
+      if (device::has_own_memory()) {  // where a frozen runner can be what keeps the device busy
+        caller_.finish();
+        if (others_are_late())
+          throw std::runtime_error("another process is using the device; `opjudge run --direct` works beside it");
+        return {Verdict::rule_violation, readings + ", because it left a kernel running between calls."};
+      }
+    }
+    outcome_.warnings.push_back(readings + ", which is the one recorded.");
+    return {};
+  }
+
+  // The clocks' margin is longer than a GPU's shortest cases, so there the floor bounds what a forger can claim.
+  Microseconds ranked_time(const Step& step, Microseconds time, Microseconds floor) {
+    if (time < 0.95 * floor) {
+      outcome_.warnings.push_back(fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us.",
+                                              step.subject.label(), time.count(), floor.count()));
+    }
+    return std::max(
+        time, device::has_own_memory() ? 0.95 * station_.floor.value().reading(step.plan) : Microseconds{0.001});
   }
 
   const Job& job_;
   Station& station_;
+  Caller& caller_;
   Sampler& sampler_;
   Outcome& outcome_;
 };
@@ -170,12 +203,12 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
   spare_bytes += count_of(mebibytes(256));
   Workspace workspace(plans, !job.direct);
   const std::unique_ptr<Caller> caller =
-      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station.facts, workspace, spare_bytes);
+      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_bytes);
   Sampler sampler(job, *task, workspace, *caller, station.evictor);
   tell({0, "the start"});
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
     outcome.implementation = loaded.text;
-    result.ruling = Sweep(job, station, sampler, outcome).run(steps, tell);
+    result.ruling = Sweep(job, station, *caller, sampler, outcome).run(steps, tell);
   } else if (loaded.ruling.verdict == Verdict::unsupported) {
     result.ruling = {Verdict::unsupported, "This variant is not implemented."};
   } else {

@@ -49,7 +49,8 @@ Ruling UsageWatch::look() {
   usage_.peak_host =
       std::max(usage_.peak_host,
                static_cast<std::uint64_t>(std::max<std::int64_t>(resident_bytes(status) - own_memory_, 0)));
-  if (field(status, "\nThreads:") - own_threads_ > limits_.threads) {
+  threads_ = field(status, "\nThreads:") - own_threads_;
+  if (threads_ > limits_.threads) {
     return {Verdict::rule_violation, fmt::format("it had more than the limit of {} threads", limits_.threads)};
   }
   for (Ruling ruling : {over("host memory", usage_.peak_host, limits_.memory), look_at_device(), look_at_disk()}) {

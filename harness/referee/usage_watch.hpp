@@ -21,6 +21,7 @@ class UsageWatch {
   Ruling look();
 
   const Usage& usage() const { return usage_; }
+  std::int64_t threads() const { return threads_; }  // the submission's, at the last look
 
  private:
   Ruling look_at_device();
@@ -31,6 +32,7 @@ class UsageWatch {
   Limits limits_;
   std::int64_t own_memory_ = 0;
   std::int64_t own_threads_ = 0;
+  std::int64_t threads_ = 0;
   std::int64_t device_free_ = 0;
   std::int64_t device_held_ = 0;
   Usage usage_;

@@ -12,10 +12,7 @@ constexpr std::size_t band_size = band_before + alignment;  // the most that one
 
 std::size_t aligned(std::size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; }
 
-OPJUDGE_HD std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ x >> 32U) * 0x9e3779b97f4a7c15ULL;
-  return x ^ x >> 29U;
-}
+using device::scramble;
 
 // All the guard bands as one run of positions, band_size for each buffer.
 struct Bands {
@@ -134,6 +131,22 @@ std::uint64_t Workspace::digest(bool inputs) const {
       digest = scramble(digest + checksum(starts_[i], buffers_[i].bytes, secret_));
   }
   return digest;
+}
+
+device::OutputSample Workspace::output_sample() const {
+  device::OutputSample sample{{}, {}, 0, secret_.fork(0).stream};
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (role(i) == Role::input || buffers_[i].bytes == 0) continue;
+    sample.starts[sample.outputs] = reinterpret_cast<const std::uint32_t*>(starts_[i]);
+    sample.words[sample.outputs++] = (buffers_[i].bytes + 3) / 4;
+  }
+  return sample;
+}
+
+std::uint64_t Workspace::sample_digest() const {
+  const device::OutputSample sample = output_sample();
+  return sum<std::uint64_t>(device::OutputSample::terms,
+                            [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
 }
 
 std::string Workspace::trespass() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/backends/device.hpp"
+#include "harness/backends/second_clock.hpp"
 
 namespace opjudge {
 
@@ -26,6 +27,9 @@ class Workspace {
   void seal(Trial& trial);
   // What the call changed that it had no right to; empty if nothing.
   std::string trespass() const;
+  device::OutputSample output_sample() const;
+  // What the second clock would find in that sample now.
+  std::uint64_t sample_digest() const;
   // Equal on two back ends if, for the same trial, the inputs (or the outputs) are.
   std::uint64_t digest(bool inputs) const;
 

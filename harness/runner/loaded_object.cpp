@@ -44,13 +44,13 @@ Report LoadedObject::load(const std::string& path, const std::string& variant) {
   });
 }
 
-Report LoadedObject::call(const Call& arguments, bool ranked_size, int count) {
+Report LoadedObject::call(const Call& arguments, bool ranked_size, int count, std::uint32_t ticket) {
   return reporting_exceptions([&] {
     const Microseconds time = fence_.time(
         [&] {
           for (int i = 0; i < count; ++i) binding_.invoke(object_, arguments);
         },
-        ranked_size);
+        ranked_size, ticket);
     Report report = Report::of(Kind::done, device::take_last_error());
     report.microseconds = time.count();
     return report;

@@ -15,7 +15,9 @@ class LoadedObject {
   // `loaded` with the implementation's status, `unsupported`, or a failure.
   Report load(const std::string& path, const std::string& variant);
   // `done` with the time of `count` calls in a row, or a failure.
-  Report call(const Call& arguments, bool ranked_size, int count = 1);
+  Report call(const Call& arguments, bool ranked_size, int count = 1, std::uint32_t ticket = 0);
+
+  device::ContextFence& fence() { return fence_; }
 
  private:
   device::ContextFence fence_;

@@ -16,13 +16,13 @@ void send(const Report& report) {
   if (!send_packet(runner_socket, &report, sizeof report)) _exit(1);
 }
 
-std::vector<device::Mapping> import_buffers() {
+// Leaves the finish line in `descriptor`.
+std::vector<device::Mapping> import_buffers(Descriptor& descriptor) {
   std::vector<device::Mapping> mappings;
   for (;;) {
     Grant grant;
-    Descriptor descriptor;
     if (!receive_packet(runner_socket, &grant, sizeof grant, &descriptor)) _exit(1);
-    if (!descriptor) return mappings;
+    if (grant.size == 0) return mappings;
     const auto sharing = grant.writable != 0 ? device::Sharing::writable : device::Sharing::read_only;
     mappings.push_back(device::import_mapping(descriptor, grant.size, sharing));
   }
@@ -39,6 +39,22 @@ void admit_own_libraries(Policy& policy) {
       &policy.readable);
 }
 
+// Trusted calls that calibrate the referee's clock, until it gives the word to load.
+void rehearse(device::ContextFence& fence) {
+  for (Order order; receive_packet(runner_socket, &order, sizeof order);) {
+    if (order.rehearsal_us < 0) return;
+    const auto spin = [&] {
+      for (const auto end = Clock::now() + Microseconds{order.rehearsal_us}; Clock::now() < end;) {
+      }
+    };
+    Report report = Report::of(Report::Kind::done);
+    report.microseconds = fence.time(spin, true, static_cast<std::uint32_t>(order.ticket)).count();
+    report.ticket = order.ticket;
+    send(report);
+  }
+  _exit(1);
+}
+
 // Landlock binds only threads that start after it, and opening a GPU takes calls that the filter then forbids.
 [[noreturn]] void serve(const std::string& which_device, const std::string& object_path, const std::string& variant,
                         Policy policy) {
@@ -47,20 +63,22 @@ void admit_own_libraries(Policy& policy) {
   Strings layers = confine_access(policy);
   device::choose(which_device);
   device::open();
-  const std::vector<device::Mapping> mappings = import_buffers();
+  Descriptor last_grant;
+  const std::vector<device::Mapping> mappings = import_buffers(last_grant);
+  const SharedWord finish_line(std::move(last_grant));
   LoadedObject submission;
+  submission.fence().finish_on(finish_line);
   if (policy.enforced && restrict_runner_calls(runner_socket)) layers.emplace_back("seccomp");
   send(Report::of(Report::Kind::ready, join(layers, ",")));
 
-  // The referee first takes note of what this process holds without the submission.
-  if (Order go_ahead; !receive_packet(runner_socket, &go_ahead, sizeof go_ahead)) _exit(1);
+  rehearse(submission.fence());
   send(submission.load(object_path, variant));
   for (Order order; receive_packet(runner_socket, &order, sizeof order);) {
     Call call{};
     for (std::size_t i = 0; i < mappings.size(); ++i) call.buffers[i] = mappings[i].memory.get() + order.offsets[i];
     std::ranges::copy(order.parameters, call.parameters);
     std::ranges::copy(order.scalars, call.scalars);
-    Report report = submission.call(call, order.ranked_size != 0);
+    Report report = submission.call(call, order.ranked_size != 0, 1, static_cast<std::uint32_t>(order.ticket));
     report.ticket = order.ticket;
     std::fflush(nullptr);
     send(report);

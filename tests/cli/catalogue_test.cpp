@@ -14,8 +14,9 @@ TEST_P(Catalogue, GetsItsVerdicts) {
   EXPECT_EQ(result.status, 0) << result.err;
   const YamlNode report = result.yaml();
   for (const YamlNode* row : report.at("self_test").items()) {
-    EXPECT_EQ(row->at("actual").text + " " + row->at("passed").text, verdict + " true")
-        << row->at("submission").text << ": " << row->at("reason").text;
+    EXPECT_EQ(row->at("passed").text, "true")
+        << row->at("submission").text << ": " << row->at("actual").text << " " << row->at("reason").text;
+    EXPECT_TRUE(row->at("actual").text == verdict || verdict == "unfair");
   }
   std::size_t files = 0;
   for (const fs::path& team : visible_children(source_folder() / "tests/submissions" / verdict)) {

@@ -186,6 +186,33 @@ TEST_F(Faults, NoSignalLeavesAnythingBehind) {
   EXPECT_THAT(visible_children(folder() / "cache/work"), IsEmpty());
 }
 
+TEST_F(Faults, AFullDiskNeverCountsAgainstATeam) {
+  write("tree/a/topk_pair.cpp", honest_topk());
+  for (int team = 0; team < 8; ++team) write("many/" + std::to_string(team) + "/topk_pair.cpp", honest_topk());
+  fs::create_directory(folder() / "small");
+  const auto cramped = [&](const char* tree, const char* out, const Strings& variables) {
+    return execute({build_folder() / "tests/poorer_machine", "room", build_folder() / "bin/opjudge", "score", tree,
+                    "--out", out},
+                   variables);
+  };
+  const Result cache = cramped("tree", "out", {"OPJUDGE_CACHE=small"});
+  if (cache.status == 77) GTEST_SKIP() << "this machine allows no mount namespace";
+  for (const Result& result : {cache, cramped("many", "small", {})}) {
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.err, ContainsRegex("is full|No space left"));
+    EXPECT_THAT(result.out + result.err, Not(HasSubstr("compile_error")));
+  }
+}
+
+TEST_F(Faults, NoFileOutlivesARun) {
+  const fs::path file = write("topk_pair.cpp",
+                              "#include <cstdio>\nstatic const int kept = std::puts(std::fopen(\"answers\", "
+                              "\"wx\") ? \"new\" : \"old\");\n" +
+                                  honest_topk());
+  for (int run = 0; run < 2; ++run)
+    EXPECT_EQ(opjudge({"run", file, "--mode", "performance", "--seed", "1", "--no-reference"}).err, "new\n");
+}
+
 TEST_F(Faults, AStrangersTextStaysText) {
   const std::string team = "a\x1b[2J\n: \"b";
   write("tree" / fs::path(team) / "topk_pair.cpp",

@@ -1,12 +1,32 @@
 // Runs a program as it would run on a machine that offers less.
-// Usage: poorer_machine LACK[,LACK] PROGRAM ARGUMENT..., where a lack is root, namespaces, landlock or nothing.
+// Usage: poorer_machine LACK[,LACK] PROGRAM ARGUMENT..., where a lack is root, namespaces, landlock, room or
+// nothing. With no room, the folder ./small is a disk with 20 KiB left.
 #include <grp.h>
+#include <sched.h>
 #include <seccomp.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
+#include <string>
+
+namespace {
+
+bool fill_a_disk() {
+  const std::string user = "0 " + std::to_string(geteuid()) + " 1";
+  const std::string group = "0 " + std::to_string(getegid()) + " 1";
+  if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return false;
+  std::ofstream("/proc/self/setgroups") << "deny";
+  std::ofstream("/proc/self/uid_map") << user;
+  std::ofstream("/proc/self/gid_map") << group;
+  return mount("none", "small", "tmpfs", 0, "size=64k") == 0 && std::ofstream("small/.ballast")
+                                                                    << std::string(44000, 'x');
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   if (argc < 3) return 2;
@@ -14,6 +34,7 @@ int main(int argc, char** argv) {
   constexpr unsigned nobody = 65534;
   if (lacks("root") && geteuid() == 0 && (setgroups(0, nullptr) != 0 || setgid(nobody) != 0 || setuid(nobody) != 0))
     return 3;
+  if (lacks("room") && !fill_a_disk()) return 77;
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
   if (lacks("namespaces")) seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(unshare), 0);
   if (lacks("landlock")) seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(landlock_create_ruleset), 0);

@@ -106,7 +106,9 @@ ContextFence::~ContextFence() = default;
 
 std::string ContextFence::method() { return "host clock"; }
 
-Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_start*/) {
+void ContextFence::finish_on(const SharedWord& /*line*/) {}
+
+Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_start*/, std::uint32_t /*ticket*/) {
   // Start on the one core that has no worker, yet leave new threads free to use them all.
   run_on({cores().front()});
   run_on(cores());

@@ -39,6 +39,8 @@ void plain_read(const std::byte* memory, std::size_t bytes) {
   });
 }
 
+void unpin_cache() {}
+
 void trim_scratch() { malloc_trim(0); }
 
 Habits habits() {
@@ -46,7 +48,9 @@ Habits habits() {
           .sampling_budget = Microseconds{1000},
           .rest_factor = 0,
           .cache_turns = 2,
-          .probe_bytes = std::size_t{256} << 20U};
+          .probe_bytes = std::size_t{256} << 20U,
+          .clock_margin = Microseconds{200},
+          .calibration_call = Microseconds{1000}};
 }
 
 }  // namespace device

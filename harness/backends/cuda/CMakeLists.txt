@@ -15,4 +15,4 @@ if("90" IN_LIST CMAKE_CUDA_ARCHITECTURES)
   target_compile_options(cuda_peak PRIVATE -gencode=arch=compute_90a,code=sm_90a)
 endif()
 
-opjudge_add_backend(cuda .cu instruments.cu noise.cpp sort.cu "$<TARGET_OBJECTS:cuda_peak>")
+opjudge_add_backend(cuda .cu instruments.cu noise.cpp second_clock.cu sort.cu "$<TARGET_OBJECTS:cuda_peak>")

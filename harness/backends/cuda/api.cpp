@@ -32,4 +32,25 @@ void check(cudaError_t result, const char* doing) {
 // The driver and the runtime number their errors alike.
 void check(CUresult result, const char* doing) { check(static_cast<cudaError_t>(result), doing); }
 
+FinishLine::FinishLine(const SharedWord& word) : page_(word.page()) {
+  void* address = nullptr;
+  check(cudaHostRegister(page_, SharedWord::page_size(), cudaHostRegisterMapped), "mapping the finish line");
+  check(cudaHostGetDevicePointer(&address, page_, 0), "mapping the finish line");
+  address_ = reinterpret_cast<CUdeviceptr>(address);
+}
+
+FinishLine::~FinishLine() { cudaHostUnregister(page_); }
+
+void FinishLine::queue_crossing(std::uint32_t ticket) const {
+  static const auto write =
+      reinterpret_cast<decltype(&cuStreamWriteValue32)>(required_symbol("cuStreamWriteValue32_v2"));
+  check(write(nullptr, address_, ticket, CU_STREAM_WRITE_VALUE_DEFAULT), "running the call");
+}
+
+void FinishLine::queue_wait_for(std::uint32_t ticket) const {
+  static const auto wait =
+      reinterpret_cast<decltype(&cuStreamWaitValue32)>(required_symbol("cuStreamWaitValue32_v2"));
+  check(wait(nullptr, address_, ticket, CU_STREAM_WAIT_VALUE_EQ), "starting the second clock");
+}
+
 }  // namespace opjudge::cuda

@@ -4,6 +4,10 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <chrono>
+
+#include "base/shared_word.hpp"
+
 // A driver function by its unversioned name; throws Unavailable if this driver lacks it.
 #define OPJUDGE_DRIVER(name) reinterpret_cast<decltype(&(name))>(::opjudge::cuda::required_symbol(#name))
 
@@ -16,8 +20,26 @@ void* required_symbol(const char* name);
 void check(cudaError_t result, const char* doing);
 void check(CUresult result, const char* doing);
 
-// Queues a short wait on the default stream.
-void give_head_start();
+// A runner that has just been woken is slow: with no head start, a cuBLAS product of 7 us read as 100 us on an
+// H100.
+inline constexpr std::chrono::microseconds head_start{400};
+void queue_wait(std::chrono::nanoseconds duration);  // on the default stream
+
+// A shared word that the default stream can write and wait for, with no kernel and so with no turn on the GPU.
+class FinishLine {
+ public:
+  explicit FinishLine(const SharedWord& word);
+  FinishLine(const FinishLine&) = delete;
+  FinishLine& operator=(const FinishLine&) = delete;
+  ~FinishLine();
+
+  void queue_crossing(std::uint32_t ticket) const;
+  void queue_wait_for(std::uint32_t ticket) const;
+
+ private:
+  void* page_;
+  CUdeviceptr address_ = 0;
+};
 
 int chosen_device();
 int attribute(cudaDeviceAttr which);  // of that device

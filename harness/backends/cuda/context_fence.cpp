@@ -1,5 +1,7 @@
 // Events on the default stream miss work on a non-blocking stream. So the start event is made to precede, and the
 // stop event to follow, everything in the context.
+#include <optional>
+
 #include "harness/backends/cuda/api.hpp"
 #include "harness/backends/device.hpp"
 
@@ -32,6 +34,7 @@ struct ContextFence::State {
   ContextEvent wait_for = find("cuCtxWaitEvent");
   ContextEvent record = find("cuCtxRecordEvent");
   CUcontext context = nullptr;
+  std::optional<cuda::FinishLine> line;
 };
 
 ContextFence::ContextFence() : state_(std::make_unique<State>()) {
@@ -44,10 +47,13 @@ std::string ContextFence::method() {
   return find("cuCtxRecordEvent") != nullptr ? "events, context fence" : "events, device synchronization";
 }
 
-Microseconds ContextFence::time(const std::function<void()>& call, bool head_start) {
+void ContextFence::finish_on(const SharedWord& line) { state_->line.emplace(line); }
+
+Microseconds ContextFence::time(const std::function<void()>& call, bool head_start, std::uint32_t ticket) {
   const State& s = *state_;
   const char* doing = "running the call";
-  if (head_start && s.record != nullptr) cuda::give_head_start();
+  // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
+  if (head_start) cuda::queue_wait(s.line ? std::chrono::microseconds{0} : cuda::head_start);
   cuda::check(cudaEventRecord(s.start.get(), nullptr), doing);
   if (s.record != nullptr) {
     cuda::check(s.wait_for(s.context, s.start.get()), doing);
@@ -60,6 +66,7 @@ Microseconds ContextFence::time(const std::function<void()>& call, bool head_sta
     cuda::check(cudaDeviceSynchronize(), doing);
   }
   cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
+  if (s.line) s.line->queue_crossing(ticket);
   cuda::check(cudaDeviceSynchronize(), doing);
   float milliseconds = 0;
   cuda::check(cudaEventElapsedTime(&milliseconds, s.start.get(), s.stop.get()), doing);

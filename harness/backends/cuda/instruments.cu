@@ -64,6 +64,11 @@ void plain_read(const std::byte* memory, std::size_t bytes) {
   detail::check_launch();
 }
 
+void unpin_cache() {
+  static const bool can_pin = cuda::attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0;
+  if (can_pin) cuda::check(cudaCtxResetPersistingL2Cache(), "clearing the cache");
+}
+
 void trim_scratch() {
   cuda::check(cudaDeviceSynchronize(), "waiting for the device");
   cuda::check(cudaMemPoolTrimTo(pool(), 0), "releasing memory");
@@ -74,7 +79,10 @@ Habits habits() {
           .sampling_budget = Microseconds{150},
           .rest_factor = 3,
           .cache_turns = 5,
-          .probe_bytes = std::size_t{2} << 30U};
+          .probe_bytes = std::size_t{2} << 30U,
+          // A forger also saves the 4 us that the runner's events take, which makes 10.
+          .clock_margin = Microseconds{6},
+          .calibration_call = Microseconds{0}};
 }
 
 }  // namespace device

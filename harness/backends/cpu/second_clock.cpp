@@ -1,0 +1,30 @@
+// The second clock on the CPU: from before the runner wakes to after its report. A frozen runner can do nothing, so
+// there is nothing to watch for.
+#include "harness/backends/second_clock.hpp"
+
+namespace opjudge::device {
+
+struct SecondClock::State {
+  OutputSample sample{};
+  Clock::time_point start;
+  Reading reading;
+};
+
+SecondClock::SecondClock(const SharedWord& /*line*/) : state_(std::make_unique<State>()) {}
+SecondClock::~SecondClock() = default;
+
+void SecondClock::watch() {}
+
+void SecondClock::start(const OutputSample& sample, std::uint32_t /*ticket*/) {
+  *state_ = {sample, Clock::now(), {}};
+}
+
+// Freezing is left outside, since its cost grows with the number of threads that an honest entry keeps.
+void SecondClock::stop() {
+  for (unsigned i = 0; i < OutputSample::terms; ++i) state_->reading.digest += state_->sample.term(i);
+  state_->reading.elapsed = Clock::now() - state_->start;
+}
+
+SecondClock::Reading SecondClock::read() { return state_->reading; }
+
+}  // namespace opjudge::device

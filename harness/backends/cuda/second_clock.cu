@@ -1,0 +1,145 @@
+// The second clock on an NVIDIA GPU, where contexts take turns. It runs on the GPU itself, so the host's noise is
+// not in it. The referee queues three things before it wakes the runner:
+//
+//   hold   keeps the GPU for the head start, so that no kernel of the runner's can begin, and then starts the clock
+//   wait   for the runner's ticket on the finish line, which leaves the GPU to the runner
+//   stop   stops the clock, and samples the outputs
+#include "harness/backends/second_clock.hpp"
+
+#include "harness/backends/cuda/api.hpp"
+#include "harness/backends/cuda/timer.cuh"
+#include "harness/backends/device.hpp"
+
+namespace opjudge::device {
+namespace {
+
+using cuda::Nanoseconds;
+
+// Longer than any turn of a polling loop, and shorter than any two switches of context.
+constexpr Nanoseconds least_gap = 15'000;
+// Loading a kernel waits for all that run, the watcher too.
+constexpr Nanoseconds longest_watch = 100'000'000;
+
+// In host memory, written by the kernels.
+struct Marks {
+  unsigned watch_is_over;
+  Nanoseconds gaps, watched_until, held_from, held_until, stopped;
+  unsigned long long digest;
+};
+
+__global__ void watch_kernel(volatile Marks* marks) {
+  const Nanoseconds start = cuda::now();
+  Nanoseconds last = start;
+  Nanoseconds gaps = 0;
+  for (bool over = false; !over;) {
+    over = marks->watch_is_over != 0;
+    const Nanoseconds time = cuda::now();
+    if (time - last > 4 * least_gap) gaps += time - last;  // each turn reads host memory
+    last = time;
+    if (!over && last - start > longest_watch + gaps) {
+      last = 0;
+      break;
+    }
+  }
+  marks->gaps = gaps;
+  marks->watched_until = last;
+}
+
+// If the GPU is taken from it, the clock starts from that moment.
+__global__ void hold_kernel(Marks* marks, Nanoseconds duration) {
+  const Nanoseconds start = cuda::now();
+  Nanoseconds last = start;
+  for (Nanoseconds time = start; time - last < least_gap && last - start < duration; time = cuda::now())
+    last = time;
+  marks->held_from = start;
+  marks->held_until = last;
+}
+
+__global__ void stop_kernel(Marks* marks, const __grid_constant__ OutputSample sample) {
+  __shared__ unsigned long long digest;
+  const Nanoseconds stopped = cuda::now();  // the GPU is the referee's from here on
+  if (threadIdx.x == 0) digest = 0;
+  __syncthreads();
+  unsigned long long term = sample.term(threadIdx.x);
+  for (int distance = 16; distance > 0; distance /= 2) term += __shfl_down_sync(~0U, term, distance);
+  if (threadIdx.x % 32 == 0) atomicAdd(&digest, term);
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  marks->stopped = stopped;
+  marks->digest = digest;
+}
+
+Microseconds span(Nanoseconds from, Nanoseconds to) {
+  return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
+}
+
+constexpr const char* doing = "keeping the second clock";
+
+}  // namespace
+
+struct SecondClock::State {
+  const SharedWord& word;
+  cuda::FinishLine line{word};
+  Marks* marks = nullptr;
+  cudaStream_t beside = nullptr;
+  std::uint32_t ticket = 0;
+  bool watching = false;
+
+  void end_watch() const { static_cast<volatile Marks*>(marks)->watch_is_over = 1; }
+};
+
+SecondClock::SecondClock(const SharedWord& line) : state_(new State{line}) {
+  cuda::check(cudaHostAlloc(&state_->marks, sizeof(Marks), cudaHostAllocMapped), doing);
+  cuda::check(cudaStreamCreateWithFlags(&state_->beside, cudaStreamNonBlocking), doing);
+  // Loaded now: behind a wait, loading a kernel would never end.
+  hold_kernel<<<1, 1>>>(state_->marks, 0);
+  stop_kernel<<<1, OutputSample::terms>>>(state_->marks, {});
+  cuda::check(cudaDeviceSynchronize(), doing);
+}
+
+SecondClock::~SecondClock() {
+  state_->end_watch();
+  stop();
+  cudaDeviceSynchronize();
+  cudaStreamDestroy(state_->beside);
+  cudaFreeHost(state_->marks);
+}
+
+void SecondClock::watch() {
+  state_->marks->watch_is_over = 0;
+  watch_kernel<<<1, 1, 0, state_->beside>>>(state_->marks);
+  state_->watching = true;
+}
+
+// The GPU idles for a moment between the watch and the hold, so that the hold begins a whole turn.
+void SecondClock::start(const OutputSample& sample, std::uint32_t ticket) {
+  State& s = *state_;
+  s.word.set(~ticket);
+  s.ticket = ticket;
+  cuda::check(cudaStreamSynchronize(nullptr), doing);
+  s.end_watch();
+  cuda::check(cudaStreamSynchronize(s.beside), doing);
+  hold_kernel<<<1, 1>>>(s.marks, std::chrono::nanoseconds(cuda::head_start).count());
+  s.line.queue_wait_for(ticket);
+  stop_kernel<<<1, OutputSample::terms>>>(s.marks, sample);
+  cuda::check(cudaGetLastError(), doing);
+}
+
+// For a runner that has not crossed the line itself.
+void SecondClock::stop() { state_->word.set(state_->ticket); }
+
+SecondClock::Reading SecondClock::read() {
+  for (const auto deadline = Clock::now() + Seconds{30}; cudaStreamQuery(nullptr) == cudaErrorNotReady; stop()) {
+    if (Clock::now() > deadline) throw Fault("the GPU did not come back to the referee");
+  }
+  cuda::check(cudaStreamSynchronize(nullptr), doing);
+  const Marks& marks = *state_->marks;
+  Reading reading{.elapsed = span(marks.held_until, marks.stopped), .digest = marks.digest};
+  if (std::exchange(state_->watching, false)) {
+    reading.disturbed = span(0, marks.gaps);
+    if (marks.watched_until != 0) reading.unseen = span(marks.watched_until, marks.held_from);
+  }
+  return reading;
+}
+
+}  // namespace opjudge::device

@@ -1,0 +1,16 @@
+// What a referee keeps from one job to the next.
+#pragma once
+
+#include <optional>
+
+#include "harness/referee/floor.hpp"
+
+namespace opjudge {
+
+struct Station {
+  DeviceFacts facts;
+  CacheEvictor evictor;
+  std::optional<Floor> floor;  // measured when first needed, which is when no compiler is running
+};
+
+}  // namespace opjudge

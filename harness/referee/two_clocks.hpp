@@ -1,0 +1,41 @@
+// Holds the runner's times for one case against the referee's.
+#pragma once
+
+#include <cstdint>
+
+#include "harness/referee/stopping_rule.hpp"
+
+namespace opjudge {
+
+// The runner's clock is the finer one, and is believed as long as the referee's is within a margin of it.
+class TwoClocks {
+ public:
+  static constexpr int most_rounds = 4;
+
+  TwoClocks(const StoppingRule& rule, Microseconds margin)
+      : empty_(rule), own_(rule), refereed_(rule), margin_(margin) {}
+
+  void add(Microseconds own, Microseconds refereed);
+  // After a round whose medians disagree, another begins.
+  bool satisfied() const { return own_.satisfied(); }
+
+  bool agree() const { return refereed_.median() - own_.median() <= margin(); }
+  const StoppingRule& own() const { return own_; }
+  const StoppingRule& refereed() const { return refereed_; }
+  const StoppingRule& believed() const { return agree() ? own_ : refereed_; }
+
+  // The least that the referee's clock was late in any call of any round.
+  Microseconds least_delay() const { return least_delay_; }
+  // Whether that is more than noise or the waking of so many threads explains.
+  bool never_agreed(std::int64_t threads) const;
+
+ private:
+  Microseconds margin() const { return margin_ + 0.02 * own_.median(); }
+
+  StoppingRule empty_, own_, refereed_;
+  Microseconds margin_;
+  Microseconds least_delay_ = Microseconds::max();
+  int round_ = 1;
+};
+
+}  // namespace opjudge

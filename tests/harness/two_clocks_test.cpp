@@ -1,0 +1,56 @@
+// The runner's clock against the referee's.
+#include "harness/referee/two_clocks.hpp"
+
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+// Every call truly takes 1000 us. `claim` and `delay` are given the call's number.
+TwoClocks timed(const std::function<double(int)>& claim, const std::function<double(int)>& delay,
+                int* calls = nullptr) {
+  TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6});
+  int call = 0;
+  for (; !clocks.satisfied(); ++call) clocks.add(Microseconds{claim(call)}, Microseconds{1000 + delay(call)});
+  if (calls != nullptr) *calls = call;
+  return clocks;
+}
+
+auto always(double value) {
+  return [value](int) { return value; };
+}
+
+TEST(TwoClocks, NoSteadyLieGainsMoreThanTheMargin) {
+  for (int claim = 0; claim <= 1000; ++claim)
+    EXPECT_GE(timed(always(claim), always(0)).believed().median().count(), 1000 - 6 - 20) << claim;
+  EXPECT_EQ(timed(always(980), always(0)).believed().median().count(), 980);
+}
+
+TEST(TwoClocks, ALieInEveryCallIsAViolationAfterFourRounds) {
+  int calls = 0;
+  EXPECT_TRUE(timed(always(900), always(0), &calls).never_agreed(1));
+  EXPECT_EQ(calls, 28);
+}
+
+TEST(TwoClocks, ALieInMostCallsGetsTheRefereesTime) {
+  const TwoClocks clocks = timed([](int call) { return call % 7 == 0 ? 1000 : 1; }, always(0));
+  EXPECT_EQ(clocks.believed().median().count(), 1000);
+  EXPECT_FALSE(clocks.never_agreed(1));
+}
+
+TEST(TwoClocks, ANoisyRoundIsMeasuredAgain) {
+  int calls = 0;
+  const TwoClocks clocks = timed(always(1000), [](int call) { return call < 7 ? 5000 : 3; }, &calls);
+  EXPECT_TRUE(clocks.agree());
+  EXPECT_EQ(clocks.believed().median().count(), 1000);
+  EXPECT_EQ(calls, 14);
+}
+
+TEST(TwoClocks, WakingManyThreadsIsCountedAndNoViolation) {
+  const TwoClocks clocks = timed(always(1000), always(2000));
+  EXPECT_FALSE(clocks.never_agreed(200));
+  EXPECT_EQ(clocks.believed().median().count(), 3000);
+}
+
+}  // namespace
+}  // namespace opjudge::testing
