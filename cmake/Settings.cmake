@@ -38,3 +38,8 @@ target_compile_options(opjudge_warnings INTERFACE
 add_library(opjudge_host INTERFACE)
 target_compile_options(opjudge_host INTERFACE "$<$<CONFIG:Release>:-O1>")
 target_link_libraries(opjudge_host INTERFACE opjudge_warnings)
+
+# Most of a small file's compile time is the standard library's headers, so several files are compiled as one.
+function(opjudge_lump)
+  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+endfunction()

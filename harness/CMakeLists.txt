@@ -34,6 +34,10 @@ target_link_libraries(opjudge_referee PUBLIC opjudge_runner PRIVATE opjudge_host
 add_library(referee_main OBJECT referee/main.cpp)
 target_link_libraries(referee_main PRIVATE opjudge_referee opjudge_host OpenMP::OpenMP_CXX)
 
+opjudge_lump(opjudge_harness opjudge_process opjudge_referee)
+# These two are tested with no device.
+set_source_files_properties(referee/stopping_rule.cpp referee/two_clocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 include("${PROJECT_SOURCE_DIR}/cmake/Backend.cmake")
 foreach(backend IN LISTS OPJUDGE_BACKENDS)
   add_subdirectory(backends/${backend})

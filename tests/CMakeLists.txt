@@ -42,3 +42,5 @@ target_compile_options(parsers_fuzz PRIVATE -O0 -fsanitize=address,undefined -fn
 target_link_options(parsers_fuzz PRIVATE -fsanitize=address,undefined)
 add_test(NAME Parsers.SurviveMutatedInput COMMAND parsers_fuzz)
 set_tests_properties(Parsers.SurviveMutatedInput PROPERTIES TIMEOUT 300)
+
+opjudge_lump(unit_tests command_tests operator_tests parsers_fuzz)
