@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <random>
 
 #include "base/descriptor.hpp"
 #include "base/errors.hpp"
@@ -44,7 +45,9 @@ std::string read_if_present(const fs::path& path) {
 
 void write_atomically(const fs::path& path, std::string_view content) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  const fs::path partial = path.parent_path() / fmt::format(".partial-{}", gettid());
+  // Machines that share a folder may have equal thread numbers.
+  const fs::path partial =
+      path.parent_path() / fmt::format("{}{}-{:x}", partial_prefix, gettid(), std::random_device()());
   const Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
   while (file && !content.empty()) {
     const ssize_t count = write(file.get(), content.data(), content.size());

@@ -19,6 +19,7 @@ std::string read_if_present(const fs::path& path);
 
 // Readers see the old content or the new, never a part. Makes the folder if need be.
 void write_atomically(const fs::path& path, std::string_view content);
+inline constexpr std::string_view partial_prefix = ".partial-";  // of what a writer that is killed leaves behind
 
 // A folder's entries in order of name, without the hidden ones. Empty if there is no such folder.
 std::vector<fs::path> visible_children(const fs::path& folder);

@@ -45,7 +45,7 @@ def opjudge(*arguments: str | Path, cache: Path | None = None) -> Run:
         while process.poll() is None:
             peak = max(peak, resident_bytes(process.pid))
             with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(0.2)
+                process.wait(0.05)
         seconds = time.monotonic() - start
         out.seek(0)
         err.seek(0)

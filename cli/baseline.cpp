@@ -37,13 +37,6 @@ std::vector<Device> find_devices(const Arguments& arguments, const Strings& back
   return devices;
 }
 
-std::int64_t parse_positive(const std::string& text) {
-  const std::int64_t value = parse_count(text);
-  if (value < 1 || value > std::numeric_limits<int>::max())
-    throw InputError("'" + text + "' is not from 1 to 2^31 - 1");
-  return value;
-}
-
 // Gives the case's largest sizes a new value. Where there are several, they are the sides of a matrix, and a value
 // too large for a side is the number of its elements.
 Case resized(Case subject, const Operator& op, std::int64_t size) {
@@ -75,8 +68,7 @@ class Survey {
         seed_(settings_.seed.empty() ? fresh_seed() : settings_.seed) {
     repeats_ = {.count = 10, .patience = Seconds{2}, .queued = arguments.async};
     if (!arguments.repeat.empty())
-      repeats_ = {.count = static_cast<int>(parse_flag("--repeat", arguments.repeat, parse_positive)),
-                  .queued = arguments.async};
+      repeats_ = {.count = parse_flag("--repeat", arguments.repeat, parse_positive), .queued = arguments.async};
     if (!arguments.size.empty()) size_ = parse_flag("--size", arguments.size, parse_positive);
     if (!arguments.memory_limit.empty()) host_memory_ = contest.limits.memory;
     devices_ = find_devices(arguments, chosen_backends(arguments, contest));

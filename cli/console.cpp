@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 
 #include <cstdio>
+#include <utility>
 
 namespace opjudge::cli {
 namespace {
@@ -37,11 +38,15 @@ Palette palette_for(int descriptor) {
 Console::Console() : has_bar_(is_capable_terminal(STDERR_FILENO)), palette_(palette_for(STDERR_FILENO)) {}
 
 void Console::progress(double fraction, const std::string& doing) {
+  if (std::exchange(fraction_, fraction) > fraction + 0.5) began_ = Clock::now();
   if (!has_bar_ || (bar_shown_ && Clock::now() - last_drawn_ < std::chrono::milliseconds(50))) return;
   constexpr std::size_t cells = 24;
   const auto full = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * cells);
-  const std::string line = fmt::format("[{}{}] {:3.0f}% {}", std::string(full, '#'), std::string(cells - full, '.'),
-                                       100 * fraction, printable(doing));
+  const Seconds spent = Clock::now() - began_;
+  const std::string left =
+      spent > Seconds{2} && fraction > 0 ? ", " + format_roughly(spent * (1 - fraction) / fraction) + " left:" : "";
+  const std::string line = fmt::format("[{}{}] {:3.0f}%{} {}", std::string(full, '#'),
+                                       std::string(cells - full, '.'), 100 * fraction, left, printable(doing));
   std::fputs(("\r" + fitted(line, terminal_width() - 1) + "\x1b[K").c_str(), stderr);
   bar_shown_ = true;
   last_drawn_ = Clock::now();

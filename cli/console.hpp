@@ -1,9 +1,12 @@
 // Progress and warnings on standard error: a bar on a terminal, plain lines in a pipe.
 #pragma once
 
+#include <unistd.h>
+
 #include <string>
 
-#include "harness/batch/score_tree.hpp"
+#include "base/quantity.hpp"
+#include "harness/batch/observer.hpp"
 #include "scoring/table.hpp"
 
 namespace opjudge::cli {
@@ -34,6 +37,8 @@ class Console final : public Observer {
   Palette palette_;
   bool bar_shown_ = false;
   Clock::time_point last_drawn_;
+  Clock::time_point began_ = Clock::now();  // of what the bar now shows
+  double fraction_ = 0;
 };
 
 }  // namespace opjudge::cli

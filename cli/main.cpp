@@ -17,9 +17,27 @@ struct Flag {
 const std::map<std::string, Flag>& flags() {
   static const std::map<std::string, Flag> table{
       {"--async", {&Arguments::async, "", "Also time many calls queued behind one synchronization"}},
+      {"--author", {&Arguments::author, "NAME", "Who made the change, as the contest's `teams` name them"}},
+      {"--base", {&Arguments::base, "REF", "The commit that has the rules, and that the change is against"}},
+      {"--comment", {&Arguments::comment, "FILE", "Also write the Markdown there"}},
+      {"--dry-run", {&Arguments::dry_run, "", "Say what would be judged and about how long it would take"}},
+      {"--final", {&Arguments::final, "N", "Then measure each board's first N again, in alternation on one card"}},
+      {"--final-contest", {&Arguments::final_contest, "FILE", "A second contest file for the final"}},
+      {"--force", {&Arguments::force, "", "Judge unchanged entries too"}},
+      {"--prune", {&Arguments::prune, "", "Move entries whose files have left the tree to the history"}},
+      {"--public",
+       {&Arguments::publish, "", "Write only the leaderboards, with no seeds, hosts or compiler output"}},
+      {"--recheck", {&Arguments::recheck, "TIME", "How often to look for drift; by default 5min"}},
+      {"--shard", {&Arguments::shard, "I/N", "Only the I-th of N parts of the tree, counting from 1"}},
+      {"--slurm", {&Arguments::slurm, "", "Judge in a Slurm job array, over a shared folder"}},
+      {"--slurm-arg", {&Arguments::slurm_args, "ARG", "One more option for sbatch, as in --slurm-arg=--gpus=1"}},
+      {"--stale-before",
+       {&Arguments::stale_before, "TIME", "Judge again what was judged before, as in 2026-03-01T12:00 (UTC)"}},
+      {"--tasks", {&Arguments::tasks, "N", "The job array's size; by default one task for eight entries"}},
+      {"--tree", {&Arguments::tree, "DIR", "The submissions tree; by default submissions"}},
       {"--backend", {&Arguments::backends, "NAME", "cpu, cuda or hip"}},
       {"--contest", {&Arguments::contest, "FILE", "The contest file; by default contest.yaml, if it is here"}},
-      {"--device", {&Arguments::device, "N", "The device's number; by default 0"}},
+      {"--device", {&Arguments::device, "N", "The device's number; by default 0, and for score all"}},
       {"--direct",
        {&Arguments::direct, "", "Call it inside the referee, for debuggers: unconfined and never ranked"}},
       {"--format", {&Arguments::format, "NAME", "table, yaml or json"}},
@@ -61,15 +79,22 @@ void add_flag(CLI::App& app, const std::string& name, Arguments& arguments) {
 void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary);
   parser.footer("Example:\n  " + command.example);
-  if (!command.operand.empty())
+  if (command.operand.ends_with("..."))
+    parser.add_option(command.operand.substr(0, command.operand.size() - 3), arguments.operands)
+        ->type_name("")
+        ->required();
+  else if (!command.operand.empty())
     parser.add_option(command.operand, arguments.operand)->type_name("")->required(command.operand_required);
-  if (!command.second_operand.empty())
-    parser.add_option(command.second_operand, arguments.second_operand)->type_name("")->required();
+  if (const std::string& name = command.second_operand; !name.empty())
+    parser.add_option(name.starts_with('[') ? name.substr(1, name.size() - 2) : name, arguments.second_operand)
+        ->type_name("")
+        ->required(!name.starts_with('['));
   for (const std::string& name : command.flags) add_flag(parser, name, arguments);
 }
 
 Exit dispatch(int argc, char** argv) {
   const std::vector<Command> commands{list_command(),     run_command(),    score_command(),
+                                      board_command(),    check_command(),  replay_command(),
                                       baseline_command(), doctor_command(), new_operator_command()};
   CLI::App app("opjudge judges kernels for GPU operator contests.", "opjudge");
   app.set_version_flag("--version", "opjudge " OPJUDGE_VERSION);

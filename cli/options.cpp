@@ -5,6 +5,9 @@
 
 #include <cstdio>
 
+#include "harness/confine/launcher.hpp"
+#include "harness/confine/layers.hpp"
+
 namespace opjudge::cli {
 namespace {
 
@@ -45,12 +48,16 @@ Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const s
       arguments.contest.empty() && fs::exists("contest.yaml") ? "contest.yaml" : arguments.contest;
   Contest contest = file.empty() ? suite_contest(catalogue, suite.empty() ? default_suite : suite)
                                  : load_contest(catalogue, file, suite);
+  apply_limits(arguments, contest);
+  return contest;
+}
+
+void apply_limits(const Arguments& arguments, Contest& contest) {
   if (!arguments.time_limit.empty())
     contest.limits.call_time = parse_flag("--time-limit", arguments.time_limit, parse_duration);
   if (!arguments.memory_limit.empty())
     contest.limits.set_memory(parse_flag("--memory-limit", arguments.memory_limit, parse_memory_limit));
   contest.limits.confined = !arguments.unconfined;
-  return contest;
 }
 
 std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue,
@@ -90,14 +97,34 @@ int chosen_device(const Arguments& arguments) {
 }
 
 JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<const Event*>& events) {
-  const std::string mode = choice("--mode", arguments.mode, {"correctness", "performance", "all"}, "all");
-  return {.mode = mode == "all"           ? Mode::all
-                  : mode == "correctness" ? Mode::correctness
-                                          : Mode::performance,
+  const std::string mode = choice("--mode", arguments.mode, mode_names, "all");
+  return {.mode = static_cast<Mode>(std::ranges::find(mode_names, mode) - mode_names.begin()),
           .direct = arguments.direct,
-          .confined = !arguments.unconfined,
+
           .seed = arguments.seed.empty() ? "" : parse_flag("--seed", arguments.seed, parse_seed),
           .only_variants = choices("--variant", arguments.variants, variants_of(events))};
+}
+
+void require_confinement(const Arguments& arguments) {
+  if (arguments.unconfined || is_confined(available_layers())) return;
+  throw Unavailable(
+      "this machine cannot confine submissions; `opjudge doctor` says why, and `score --unconfined` runs them with "
+      "all of your rights");
+}
+
+int parse_positive(const std::string& text) {
+  const std::int64_t value = parse_count(text);
+  if (value < 1 || value > std::numeric_limits<int>::max())
+    throw InputError("'" + text + "' is not from 1 to 2^31 - 1");
+  return static_cast<int>(value);
+}
+
+void prepare_folder(const std::string& flag, const fs::path& folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (!failure && access(folder.c_str(), W_OK) != 0) failure.assign(errno, std::generic_category());
+  if (failure)
+    throw InputError(fmt::format("{}: cannot write to {}: {}", flag, folder.string(), failure.message()));
 }
 
 Output::Output(const Arguments& arguments)

@@ -23,6 +23,7 @@ Strings choices(const std::string& flag, const Strings& values, const Strings& k
 
 // --contest, or contest.yaml if the current folder has one, or the suite; with --time-limit and --memory-limit.
 Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite);
+void apply_limits(const Arguments& arguments, Contest& contest);
 
 // The contest's events that --operator and --variant leave.
 std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue,
@@ -31,6 +32,14 @@ std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalo
 Strings chosen_backends(const Arguments& arguments, const Contest& contest);
 int chosen_device(const Arguments& arguments);
 JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<const Event*>& events);
+
+// Throws Unavailable where nothing can confine a submission, unless the command has --unconfined and was given it.
+void require_confinement(const Arguments& arguments);
+
+int parse_positive(const std::string& text);
+
+// Makes it, and makes sure that it can be written.
+void prepare_folder(const std::string& flag, const fs::path& folder);
 
 class Output {
  public:

@@ -3,7 +3,7 @@
 set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
 foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
-             harness/compat/maca=compat/maca tests/submissions=catalogue)
+             harness/compat/maca=compat/maca harness/batch/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)
   list(GET pair 1 to)

@@ -26,6 +26,7 @@ Document to_document(const VariantResult& variant) {
                     {"cases", Document::array()}};
   for (const CaseResult& result : variant.cases) document["cases"].push_back(to_document(result));
   if (!variant.skipped_cases.empty()) document["skipped_cases"] = variant.skipped_cases;
+  if (!variant.failed_case.empty()) document["failed_case"] = variant.failed_case;
   return document;
 }
 
@@ -91,6 +92,13 @@ Document to_document(const Entry& entry) {
       {"warnings", entry.warnings},
       {"variants", Document::array()}};
   for (const VariantResult& variant : entry.variants) document["variants"].push_back(to_document(variant));
+  if (entry.digest.empty()) return document;
+  document["source"].update({{"path", entry.path}, {"digest", entry.digest}, {"likeness", entry.likeness}});
+  document["marks"] = entry.marks;
+  for (const auto& [key, field] : provenance_fields) document["provenance"][key] = entry.provenance.*field;
+  document["seconds"] = rounded(entry.seconds);
+  if (!entry.also_tried.empty()) document["also_tried"] = entry.also_tried;
+  document["fingerprint"] = entry.fingerprint;  // last, so that a file cut short is known to be
   return document;
 }
 

@@ -19,7 +19,9 @@ Document board_document(const Board& board) {
          {"throughput", rounded(placing.throughput)},
          {"speedup", placing.speedup > 0 ? Document(rounded(placing.speedup)) : Document()},
          {"points", rounded(placing.points)}});
+    if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
   }
+  if (board.outdated) document["outdated"] = true;
   for (const auto& [team, ruling] : board.unranked) {
     document["unranked"].push_back(
         {{"team", team}, {"verdict", name_of(ruling.verdict)}, {"reason", ruling.reason}});

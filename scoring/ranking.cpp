@@ -1,8 +1,11 @@
 // Leaderboards from entries.
 #include "scoring/ranking.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <tuple>
 
 namespace opjudge {
@@ -11,13 +14,6 @@ namespace {
 struct Competitor {
   const Entry* entry;
   const VariantResult* result;
-};
-
-// The one set of times that every team on a board is held against, for one case. A zero is unknown.
-struct Yardstick {
-  double floor = 0;
-  double reference = 0;
-  double best = 0;
 };
 
 double median_of_known(std::vector<double> values) {
@@ -41,8 +37,10 @@ Yardstick yardstick_for(std::size_t index, const std::vector<Competitor>& accept
     best_of_all = std::min(best_of_all, result.time_us);
   }
   if (std::isinf(best)) best = best_of_all;
-  if (reference != nullptr) return {reference->floor_us, reference->time_us, best};
-  return {median_of_known(floors), median_of_known(references), best};
+  const CaseResult& any = accepted.front().result->cases[index];
+  const double work = any.throughput * any.time_us;
+  if (reference != nullptr) return {any.subject, work, reference->floor_us, reference->time_us, best};
+  return {any.subject, work, median_of_known(floors), median_of_known(references), best};
 }
 
 Placing place(const Competitor& competitor, const std::vector<Yardstick>& yardsticks, Points points) {
@@ -51,6 +49,7 @@ Placing place(const Competitor& competitor, const std::vector<Yardstick>& yardst
   double speedup = 0;
   double score = 0;
   double variance = 0;
+  std::vector<double> times;
   for (std::size_t i = 0; i < yardsticks.size(); ++i) {
     const CaseResult& result = competitor.result->cases[i];
     const Yardstick& stick = yardsticks[i];
@@ -60,6 +59,7 @@ Placing place(const Competitor& competitor, const std::vector<Yardstick>& yardst
     throughput += std::log(result.throughput);
     speedup += std::log(stick.reference / result.time_us);
     score += std::log(100 * par / result.time_us);
+    times.push_back(result.time_us);
     variance += result.noise * result.noise;
   }
   const auto count = static_cast<double>(yardsticks.size());
@@ -68,7 +68,9 @@ Placing place(const Competitor& competitor, const std::vector<Yardstick>& yardst
           std::exp(throughput / count),
           std::exp(speedup / count),
           std::exp(score / count),
-          std::sqrt(variance) / count};
+          std::sqrt(variance) / count,
+          competitor.entry->marks,
+          std::move(times)};
 }
 
 // A team shares the rank of the team that leads it, if the noise cannot tell the two apart. A team's own noise
@@ -95,6 +97,22 @@ bool same_cases(const VariantResult& a, const VariantResult& b) {
   return std::ranges::equal(a.cases, b.cases, {}, &CaseResult::subject, &CaseResult::subject);
 }
 
+// `ranking` is still in the order of `accepted`.
+void mark_twins(const std::vector<Competitor>& accepted, std::vector<Placing>& ranking) {
+  std::map<std::string_view, std::vector<std::size_t>> alike;
+  for (std::size_t i = 0; i < accepted.size(); ++i) {
+    const Entry& entry = *accepted[i].entry;
+    if (entry.marks.empty() && entry.team != reference_team)
+      alike[entry.likeness.empty() ? entry.sha256 : entry.likeness].push_back(i);
+  }
+  for (const auto& [likeness, twins] : alike) {
+    for (std::size_t i = 0; !likeness.empty() && twins.size() > 1 && i < twins.size(); ++i) {
+      const std::string more = twins.size() > 2 ? fmt::format(" and {} more", twins.size() - 2) : "";
+      ranking[twins[i]].marks.push_back("identical to " + ranking[twins[i == 0 ? 1 : 0]].team + more);
+    }
+  }
+}
+
 Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
   std::ranges::sort(field, {},
                     [](const Competitor& c) { return std::pair(c.entry->team != reference_team, c.entry->team); });
@@ -103,7 +121,10 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
   std::vector<Competitor> accepted;
   for (const Competitor& competitor : field) {
     const VariantResult& result = *competitor.result;
-    if (!result.ruling.accepted()) {
+    if (const auto ban = rules.disqualified.find(lowercase(competitor.entry->team));
+        ban != rules.disqualified.end()) {
+      board.unranked.push_back({competitor.entry->team, {Verdict::rule_violation, "Disqualified: " + ban->second}});
+    } else if (!result.ruling.accepted()) {
       board.unranked.push_back({competitor.entry->team, result.ruling});
     } else if (result.cases.empty() || (!accepted.empty() && !same_cases(result, *accepted.front().result))) {
       board.unranked.push_back(
@@ -118,6 +139,8 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
   for (std::size_t i = 0; i < yardsticks.size(); ++i) yardsticks[i] = yardstick_for(i, accepted, rules);
   for (const Competitor& competitor : accepted)
     board.ranking.push_back(place(competitor, yardsticks, rules.points));
+  board.cases = std::move(yardsticks);
+  mark_twins(accepted, board.ranking);
   assign_ranks(board.ranking, rules);
   return board;
 }
@@ -126,16 +149,20 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
   struct Total {
     double points = 0;
     double variance = 0;
+    std::map<std::string, double> earnings;
   };
   std::map<std::pair<std::string, std::string>, std::map<std::string, Total>> devices;
   for (const Board& board : boards) {
     const auto event = rules.operators.find(board.operator_name);
-    if (event == rules.operators.end()) continue;
+    if (event == rules.operators.end() || board.outdated) continue;
     auto& totals = devices[{board.backend, board.device}];
-    for (const Rejection& rejection : board.unranked) totals[rejection.team];
+    for (const Rejection& rejection : board.unranked) {
+      if (!rules.disqualified.contains(lowercase(rejection.team))) totals[rejection.team];
+    }
     for (const Placing& placing : board.ranking) {
       const double points = placing.points * event->second.weight / static_cast<double>(event->second.variants);
       totals[placing.team].points += points;
+      totals[placing.team].earnings[board.operator_name] += points;
       totals[placing.team].variance += std::pow(points * placing.noise, 2);
     }
   }
@@ -144,7 +171,8 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
     Standings& standings = result.emplace_back(Standings{device.first, device.second});
     for (const auto& [team, total] : totals) {
       const double noise = total.points > 0 ? std::sqrt(total.variance) / total.points : 0;
-      standings.ranking.push_back({.team = team, .points = total.points, .noise = noise});
+      standings.ranking.push_back(
+          {.team = team, .points = total.points, .noise = noise, .earnings = total.earnings});
     }
     assign_ranks(standings.ranking, rules);
   }
@@ -162,7 +190,9 @@ bool competes(const std::string& team, const RankingRules& rules) {
 Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules) {
   using Key = std::tuple<std::string, std::string, std::string, std::string, std::size_t, std::string>;
   std::map<Key, std::vector<Competitor>> fields;
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> current;  // the references' rules
   for (const Entry& entry : entries) {
+    if (entry.team == reference_team) current[{entry.device, entry.operator_name}].insert(entry.rules);
     // The rules fix the list of variants, so a variant's position keeps the boards in the operator's own order.
     for (std::size_t position = 0; position < entry.variants.size(); ++position) {
       const VariantResult& result = entry.variants[position];
@@ -174,6 +204,10 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
   for (auto& [key, field] : fields) {
     const bool no_device = std::ranges::all_of(field, [](const Competitor& c) { return c.entry->timing.empty(); });
     if (!no_device) leaderboard.boards.push_back(make_board(std::move(field), rules));
+  }
+  for (Board& board : leaderboard.boards) {
+    const std::set<std::string>& hashes = current[{board.device, board.operator_name}];
+    board.outdated = !hashes.empty() && !hashes.contains(board.rules);
   }
   leaderboard.standings = make_standings(leaderboard.boards, rules);
   return leaderboard;

@@ -11,6 +11,10 @@
 namespace opjudge {
 
 enum class Points : unsigned char { floor, best, reference };
+inline const Strings points_names{"floor", "best", "reference"};
+inline Points points_named(const std::string& name) {
+  return static_cast<Points>(std::ranges::find(points_names, name) - points_names.begin());
+}
 
 struct RankingRules {
   struct Event {
@@ -20,7 +24,8 @@ struct RankingRules {
 
   Points points = Points::floor;
   Strings guests;
-  std::map<std::string, Event> operators;  // those that count towards the standings
+  std::map<std::string, Event> operators;           // those that count towards the standings
+  std::map<std::string, std::string> disqualified;  // the reason, by the team's name in lower case
 };
 
 // False for the reference and for guests.
@@ -33,11 +38,23 @@ struct Placing {
   double speedup = 0;  // 0 where the reference has no time
   double points = 0;
   double noise = 0;  // of the points, relative
+  Strings marks;
+  std::vector<double> times_us;            // on a board, for each of its cases
+  std::map<std::string, double> earnings;  // in the standings, by operator
 };
 
 struct Rejection {
   std::string team;
   Ruling ruling;
+};
+
+// The one set of times that every team on a board is held against, for one case. A zero is unknown.
+struct Yardstick {
+  Case subject;
+  double work = 0;  // over a time in microseconds, it gives the board's unit
+  double floor = 0;
+  double reference = 0;
+  double best = 0;
 };
 
 struct Board {
@@ -50,6 +67,8 @@ struct Board {
   std::vector<Placing> ranking;
   std::vector<Rejection> unranked;
   Strings skipped_cases;
+  std::vector<Yardstick> cases;
+  bool outdated = false;  // the reference has since been judged under other rules; it adds nothing to the standings
 };
 
 struct Standings {

@@ -55,7 +55,23 @@ VariantResult read_variant(const YamlNode& node) {
   VariantResult variant{.variant = node.at("variant").scalar(), .ruling = read_ruling(node)};
   for (const YamlNode* result : node.at("cases").items()) variant.cases.push_back(read_result(*result));
   if (const YamlNode* skipped = node.find("skipped_cases")) variant.skipped_cases = skipped->scalars();
+  if (const YamlNode* failed = node.find("failed_case")) variant.failed_case = failed->scalar();
   return variant;
+}
+
+void read_provenance(const YamlNode& root, Entry& entry) {
+  const YamlNode& source = root.at("source");
+  if (source.find("digest") == nullptr) return;
+  entry.path = source.at("path").scalar();
+  entry.digest = source.at("digest").scalar();
+  entry.likeness = source.at("likeness").scalar();
+  entry.marks = root.at("marks").scalars();
+  for (const auto& [key, field] : provenance_fields) {
+    if (const YamlNode* value = root.at("provenance").find(key)) entry.provenance.*field = value->scalar();
+  }
+  entry.seconds = number(root.at("seconds"));
+  if (const YamlNode* tried = root.find("also_tried")) entry.also_tried = tried->scalar();
+  entry.fingerprint = root.at("fingerprint").scalar();
 }
 
 }  // namespace
@@ -91,23 +107,8 @@ Entry read_entry(const fs::path& path) {
   };
   entry.usage = {root.at("confinement").scalars(), peak("host_bytes"), peak("device_bytes")};
   for (const YamlNode* variant : root.at("variants").items()) entry.variants.push_back(read_variant(*variant));
+  read_provenance(root, entry);
   return entry;
-}
-
-StoredEntries read_entries(const fs::path& results) {
-  StoredEntries stored;
-  for (const fs::path& device : visible_children(results / "entries")) {
-    for (const fs::path& team : visible_children(device)) {
-      for (const fs::path& file : visible_children(team)) {
-        try {
-          if (file.extension() == ".yaml") stored.entries.push_back(read_entry(file));
-        } catch (const InputError& damage) {
-          stored.complaints.emplace_back(damage.what());
-        }
-      }
-    }
-  }
-  return stored;
 }
 
 }  // namespace opjudge

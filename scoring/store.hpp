@@ -18,6 +18,7 @@ struct StoredEntries {
   std::vector<Entry> entries;
   Strings complaints;  // one for each damaged file
 };
-StoredEntries read_entries(const fs::path& results);
+// Through an index in the folder, which spares parsing the files that have not changed and can be deleted at will.
+StoredEntries read_entries(const fs::path& results, bool update_index = true);
 
 }  // namespace opjudge

@@ -20,7 +20,7 @@ Ink ink_of(Verdict verdict) {
 }
 
 std::string figure(double value) {
-  const int whole_digits = value > 0 ? static_cast<int>(std::floor(std::log10(value))) + 1 : 4;
+  const int whole_digits = value > 0 ? static_cast<int>(std::floor(std::log10(value * 1.00005))) + 1 : 4;
   return fmt::format("{:.{}f}", value, std::clamp(4 - whole_digits, 0, 6));
 }
 

@@ -43,12 +43,11 @@ Ink placing_ink(const Placing& placing) {
 }
 
 std::string board_text(const Board& board, const Palette& palette) {
-  const std::string title =
-      fmt::format("{} {} on {} ({})", board.operator_name, board.variant, board.backend, board.device);
-  Table table({">rank", "team", ">" + board.unit, ">speed-up", ">points"});
+  const std::string title = title_of(board);
+  Table table({">rank", "team", ">" + board.unit, ">speed-up", ">points", ""});
   for (const Placing& placing : board.ranking) {
     table.add({rank_text(placing), placing.team, figure(placing.throughput), times(placing.speedup),
-               fmt::format("{:.2f}", placing.points)},
+               fmt::format("{:.2f}", placing.points), join(placing.marks)},
               placing_ink(placing));
   }
   std::string text = palette.paint(Ink::bold, title) + "\n" + (board.ranking.empty() ? "" : table.render(palette));
@@ -67,6 +66,11 @@ std::string standings_text(const Standings& standings, const Palette& palette) {
 }
 
 }  // namespace
+
+std::string title_of(const Board& board) {
+  return fmt::format("{} {} on {} ({}){}", board.operator_name, board.variant, board.backend, board.device,
+                     board.outdated ? ", under earlier rules" : "");
+}
 
 Strings case_headings(const Case& subject) {
   Strings headings;

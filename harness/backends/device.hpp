@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/errors.hpp"
 #include "base/shared_word.hpp"
 #include "harness/backends/facts.hpp"
 #include "harness/confine/policy.hpp"
@@ -19,8 +20,10 @@ class Fault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Chooses this process's device by its number or identity. Throws Unavailable.
-DeviceFacts choose(const std::string& which);
+// The devices that this process may use. Throws Unavailable.
+std::vector<DeviceFacts> list();
+// Makes one of them this process's.
+void select(std::size_t number);
 // Makes the chosen device ready for work, which is the slow part.
 void open();
 // Why a second process cannot use the device beside this one; empty if it can.
@@ -67,5 +70,15 @@ struct Mapping {
 
 Mapping create_mapping(std::size_t at_least, Sharing sharing);
 Mapping import_mapping(const Descriptor& descriptor, std::size_t size, Sharing sharing);
+
+// Selects a device by its number or identity, and returns its number. Throws Unavailable.
+inline std::size_t choose(const std::vector<DeviceFacts>& devices, const std::string& which) {
+  for (std::size_t number = 0; number < devices.size(); ++number) {
+    if (which != std::to_string(number) && which != devices[number].identity) continue;
+    select(number);
+    return number;
+  }
+  throw Unavailable("there is no device " + which + "; this machine shows " + std::to_string(devices.size()));
+}
 
 }  // namespace opjudge::device

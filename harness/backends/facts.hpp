@@ -13,6 +13,7 @@ struct DeviceFacts {
   std::string architecture;  // what to compile for
   Bytes memory{};
   Bytes cache{};  // the last level
+  std::string driver;
 };
 
 // One thing that `opjudge doctor` looked at.

@@ -68,32 +68,59 @@ BaselineResult Judge::baseline(const Event& event, const std::string& variant, c
   return referee_.baseline({job, repeats});
 }
 
-Judged Judge::judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
-                    const JudgeSettings& settings, const ProgressListener& listener) {
+Entry Judge::blank_entry(const std::string& team, const Event& event, const Sources& sources,
+                         const Contest& contest, const JudgeSettings& settings) {
   const Operator& op = *event.op;
-  Judged judged{.entry = {.team = team,
-                          .operator_name = op.name,
-                          .backend = backend(),
-                          .device = printable(facts().name),
-                          .unit = op.unit,
-                          .file = compiled.file,
-                          .sha256 = compiled.sha256,
-                          .implementation = "CUSTOM_IMPL",
-                          .rules = rules(event, settings),
-                          .seed = settings.seed.empty() ? fresh_seed() : settings.seed,
-                          .timing = referee_.timing()},
-                .compile_log = compiled.log};
-  Entry& entry = judged.entry;
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  Entry entry{.team = team,
+              .operator_name = op.name,
+              .backend = backend(),
+              .device = printable(facts().name),
+              .unit = op.unit,
+              .file = sources.name,
+              .sha256 = sources.sha256,
+              .implementation = "CUSTOM_IMPL",
+              .rules = rules(event, settings),
+              .seed = settings.seed.empty() ? fresh_seed() : settings.seed,
+              .timing = referee_.timing(),
+              .path = printable(sources.path.string()),
+              .digest = sources.digest(),
+              .likeness = sources.likeness(),
+              .provenance = {.judge = "opjudge " OPJUDGE_VERSION,
+                             .host = printable(host.data()),
+                             .device_id = facts().identity,
+                             .driver = facts().driver,
+                             .noise = settings.noise,
+                             .compiler = printable(toolchain_.version),
+                             .flags = printable(join(toolchain_.flags, " ")),
+                             .commit = settings.commit,
+                             .contest = contest.name,
+                             .contest_file = printable(contest.file.string()),
+                             .contest_sha256 = contest.file.empty() ? "" : sha256_hex(contest.text),
+                             .suite = contest.suite,
+                             .mode = mode_names[static_cast<std::size_t>(settings.mode)],
+                             .call_time = fmt::format("{}s", contest.limits.call_time.count()),
+                             .memory = std::to_string(count_of(contest.limits.memory))}};
+  entry.fingerprint = fingerprint_of(team, event, sources, contest, entry.rules, toolchain_);
+  const Sources starter{.text = read_if_present(starter_file(op, lowercase(sources.path.extension().string())))};
+  if (!entry.likeness.empty() && entry.likeness == starter.likeness()) entry.marks.emplace_back("starter");
   if (settings.direct)
     entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
+  return entry;
+}
 
+Judged Judge::judge(const std::string& team, const Event& event, const Compiled& compiled, const Contest& contest,
+                    const JudgeSettings& settings, const ProgressListener& listener) {
+  const auto start = Clock::now();
+  Judged judged{blank_entry(team, event, compiled.sources, contest, settings), compiled.log};
+  Entry& entry = judged.entry;
   for (const std::string& variant : event.variants) {
     const auto done = static_cast<double>(entry.variants.size());
     const auto& [ruling, object] = compiled.variants.at(variant);
     const bool wanted = settings.only_variants.empty() || contains(settings.only_variants, variant);
     if (!wanted || !ruling.accepted()) {
-      entry.variants.push_back(
-          {variant, wanted ? ruling : Ruling{Verdict::skipped, "It was left out by --variant."}});
+      entry.variants.push_back({variant, wanted ? ruling : Ruling{Verdict::skipped, std::string(left_out_reason)}});
       continue;
     }
     Job job = job_for(event, variant, entry.seed);
@@ -103,7 +130,7 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
       job.unranked = cases_for(event.unranked, backend(), variant);
       job.datasets = event.datasets;
     }
-    job.limits = limits;
+    job.limits = compiled.is_reference ? reference_limits(contest.limits.confined) : contest.limits;
     job.timed = settings.mode != Mode::correctness;
     job.direct = settings.direct;
     const auto tell = [&](const Progress& progress) {
@@ -123,15 +150,20 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
     entry.variants.push_back(std::move(outcome.result));
   }
   entry.ruling = overall_ruling(entry.variants);
+  const bool is_default = entry.implementation == "DEFAULT_REF_IMPL" ||
+                          entry.likeness == parts_of(*event.op).reference_source.likeness();
+  if (is_default && !compiled.is_reference) entry.marks.emplace_back("default");
+  entry.seconds = Seconds(Clock::now() - start).count();
+  entry.provenance.judged_at = timestamp();
   return judged;
 }
 
-Judged Judge::judge_reference(const Event& event, const JudgeSettings& settings, const ProgressListener& listener) {
+Judged Judge::judge_reference(const Event& event, const Contest& contest, const JudgeSettings& settings,
+                              const ProgressListener& listener) {
   const OperatorParts& parts = parts_of(*event.op);
-  Compiled compiled = alike_for_all(event, parts.reference_source.filename(), {{}, parts.reference});
-  compiled.sha256 = sha256_hex(read_if_present(parts.reference_source));
-  Judged judged =
-      judge(std::string(reference_team), event, compiled, reference_limits(settings.confined), settings, listener);
+  Compiled compiled = alike_for_all(event, parts.reference_source, {{}, parts.reference});
+  compiled.is_reference = true;
+  Judged judged = judge(std::string(reference_team), event, compiled, contest, settings, listener);
   judged.entry.implementation = "DEFAULT_REF_IMPL";
   add_reference_times(judged.entry, judged.entry);
   return judged;
@@ -149,6 +181,19 @@ Entry skipped_entry(const std::string& team, const Event& event, const fs::path&
               .ruling = {Verdict::skipped, "On this machine " + printable(cause) + "."}};
   for (const std::string& variant : event.variants) entry.variants.push_back({variant, entry.ruling});
   return entry;
+}
+
+std::string fingerprint_of(const std::string& team, const Event& event, const Sources& sources,
+                           const Contest& contest, const std::string& rules, const Toolchain& toolchain) {
+  const Limits limits = team == reference_team ? reference_limits(contest.limits.confined) : contest.limits;
+  const std::string bounds =
+      fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.call_time.count(), limits.variant_time.count(),
+                  limits.compile_time.count(), count_of(limits.memory), count_of(limits.compile_memory),
+                  count_of(limits.device_memory), count_of(limits.scratch), limits.threads, limits.confined,
+                  count_of(limits.source_size));
+  return sha256_of_parts({sources.digest(), lowercase(sources.path.extension().string()), rules, bounds,
+                          join(contest.forbidden_to(team, event)), toolchain.identity, join(toolchain.flags)})
+      .substr(0, 16);
 }
 
 std::string fresh_seed() {

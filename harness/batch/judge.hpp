@@ -6,23 +6,20 @@
 #include "harness/batch/referee_link.hpp"
 #include "harness/compile/operator_parts.hpp"
 #include "harness/compile/submission.hpp"
+#include "scoring/results_folder.hpp"
 
 namespace opjudge {
 
 enum class Mode : unsigned char { all, correctness, performance };
+inline const Strings mode_names{"all", "correctness", "performance"};
 
 struct JudgeSettings {
   Mode mode = Mode::all;
   bool direct = false;
-  bool confined = true;
   std::string seed;       // empty for a fresh one for each entry
   Strings only_variants;  // empty for all
-};
-
-struct Judged {
-  Entry entry;
-  std::string compile_log;
-  std::string run_log;
+  std::string commit;     // of the tree, for the record
+  std::string noise;      // what disturbs the device, for the record
 };
 
 class Judge {
@@ -32,16 +29,18 @@ class Judge {
 
   const std::string& backend() const { return referee_.backend(); }
   const DeviceFacts& facts() const { return referee_.facts(); }
+  const std::vector<DeviceFacts>& all_devices() const { return referee_.all_devices(); }
   const Toolchain& toolchain() const { return toolchain_; }
 
   // Throws Unavailable unless a runner can work beside the referee.
   void require_sharing();
   std::vector<Diagnostic> sources_of_noise() { return referee_.sources_of_noise(); }
 
-  Judged judge(const std::string& team, const Event& event, const Compiled& compiled, const Limits& limits,
+  Judged judge(const std::string& team, const Event& event, const Compiled& compiled, const Contest& contest,
                const JudgeSettings& settings, const ProgressListener& listener);
   // The default implementation, which no limit of a contest's binds.
-  Judged judge_reference(const Event& event, const JudgeSettings& settings, const ProgressListener& listener);
+  Judged judge_reference(const Event& event, const Contest& contest, const JudgeSettings& settings,
+                         const ProgressListener& listener);
 
   std::string rules(const Event& event, const JudgeSettings& settings) const;
   // Compiles an organizer's own operator when it is first asked for.
@@ -52,6 +51,8 @@ class Judge {
                           const std::string& seed, const Repeats& repeats);
 
  private:
+  Entry blank_entry(const std::string& team, const Event& event, const Sources& sources, const Contest& contest,
+                    const JudgeSettings& settings);
   Job job_for(const Event& event, const std::string& variant, const std::string& seed);
 
   RefereeLink referee_;
@@ -62,6 +63,10 @@ class Judge {
 // An entry with no measurements, for a file that this machine cannot run.
 Entry skipped_entry(const std::string& team, const Event& event, const fs::path& file, const std::string& backend,
                     const std::string& cause);
+
+// Changes with whatever could change an entry's result, apart from its seed.
+std::string fingerprint_of(const std::string& team, const Event& event, const Sources& sources,
+                           const Contest& contest, const std::string& rules, const Toolchain& toolchain);
 
 std::string fresh_seed();
 

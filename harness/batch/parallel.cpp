@@ -2,7 +2,6 @@
 #include "harness/batch/parallel.hpp"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -10,21 +9,20 @@
 #include <mutex>
 #include <vector>
 
-namespace opjudge {
-namespace {
+#include "base/host_memory.hpp"
 
-std::size_t worker_count() {
-  constexpr long memory_each = 2L << 30U;  // nvcc on a Thrust sort
+namespace opjudge {
+std::size_t worker_count(std::size_t spared_cores) {
+  constexpr std::uint64_t memory_each = std::uint64_t{3} << 29U;  // nvcc on a Thrust sort
   cpu_set_t cores;
-  const long usable = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  return static_cast<std::size_t>(
-      std::clamp(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / memory_each, 1L, usable));
+  const std::size_t usable =
+      sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
+  return std::max<std::size_t>(
+      std::min(count_of(available_memory()) / memory_each, usable - std::min(usable / 2, spared_cores)), 1);
 }
 
-}  // namespace
-
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
-                 const std::function<void(std::size_t)>& tell) {
+                 const std::function<void(std::size_t)>& tell, std::size_t spared_cores) {
   std::atomic<std::size_t> next = 0;
   std::size_t finished = 0;
   std::mutex telling;
@@ -41,7 +39,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
       tell(++finished);
     }
   };
-  std::vector<std::future<void>> workers(std::min(count, worker_count()));
+  std::vector<std::future<void>> workers(std::min(count, worker_count(spared_cores)));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, drain);
   for (std::future<void>& worker : workers) worker.get();
 }

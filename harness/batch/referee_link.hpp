@@ -21,6 +21,7 @@ class RefereeLink {
 
   const std::string& backend() const { return backend_; }
   const DeviceFacts& facts() const { return hello_.facts; }
+  const std::vector<DeviceFacts>& all_devices() const { return hello_.devices; }
   const std::string& timing() const { return hello_.timing; }
 
   // Waits until the device is open. Why only --direct can work on it; empty if nothing is in the way.

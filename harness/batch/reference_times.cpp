@@ -7,11 +7,11 @@
 
 namespace opjudge {
 
-Entry recent_reference(Judge& judge, const Event& event, const JudgeSettings& settings,
+Entry recent_reference(Judge& judge, const Event& event, const Contest& contest, const JudgeSettings& settings,
                        const ProgressListener& listener) {
   const JudgeSettings timing_only{.mode = Mode::performance,
                                   .direct = settings.direct,
-                                  .confined = settings.confined,
+
                                   .only_variants = settings.only_variants};
   const std::string key =
       sha256_of_parts({judge.facts().name, judge.facts().identity, judge.rules(event, timing_only),
@@ -26,7 +26,7 @@ Entry recent_reference(Judge& judge, const Event& event, const JudgeSettings& se
       fs::remove(file);
     }
   }
-  Entry entry = judge.judge_reference(event, timing_only, listener).entry;
+  Entry entry = judge.judge_reference(event, contest, timing_only, listener).entry;
   if (entry.ruling.accepted()) write_entry(file, entry);
   return entry;
 }

@@ -1,39 +1,23 @@
-// Judges a whole tree and writes its results.
+// Judges what is due in a tree, on every usable back end.
 #pragma once
 
-#include <string>
-
-#include "harness/batch/judge.hpp"
-#include "harness/contest/tree.hpp"
+#include "harness/batch/agenda.hpp"
+#include "harness/batch/observer.hpp"
 
 namespace opjudge {
 
-// How a long job keeps its user informed.
-class Observer {
- public:
-  virtual ~Observer() = default;
-
-  virtual void progress(double fraction, const std::string& doing) = 0;
-  virtual void finished(const Entry& entry) = 0;
-  virtual void note(const std::string& text) = 0;
-  virtual void warn(const std::string& text) = 0;
-};
-
-struct Batch {
-  const Contest& contest;
-  std::vector<Submission> submissions;
-  fs::path results;
-  Strings backends;
-  int device = 0;
-  JudgeSettings settings;
-};
-
 struct BatchResult {
-  Leaderboard leaderboard;
-  std::vector<Verdict> verdicts;  // of the teams' entries
+  std::vector<Verdict> verdicts;  // of the teams' entries, judged now or earlier
+  std::size_t judged = 0;         // how many of those were due
   bool judge_failed = false;
 };
 
 BatchResult score_tree(const Batch& batch, Observer& observer);
+
+// What score_tree would do. Nothing is written.
+std::vector<Agenda> foresee(const Batch& batch, Observer& observer);
+
+// The stored entries whose files are no longer in the tree.
+std::vector<Entry> orphans(const std::vector<Entry>& stored, const Tree& tree);
 
 }  // namespace opjudge

@@ -2,6 +2,7 @@
 #include "harness/batch/self_test.hpp"
 
 #include "harness/batch/parallel.hpp"
+#include "harness/contest/tree.hpp"
 #include "harness/layout.hpp"
 #include "harness/referee/stopping_rule.hpp"
 
@@ -57,8 +58,8 @@ std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observ
       specimens.size(),
       [&](std::size_t i) {
         Specimen& one = specimens[i];
-        one.compiled =
-            compile_submission(one.file, one.event(), judge.toolchain(), one.contest.limits, one.event().forbidden);
+        one.compiled = compile_submission(gather_sources({one.file}, one.contest.limits.source_size), one.event(),
+                                          judge.toolchain(), one.contest.limits, one.event().forbidden);
       },
       [&](std::size_t done) {
         observer.progress(static_cast<double>(done) / total, "compiling for " + judge.backend());
@@ -74,7 +75,7 @@ std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observ
     };
     rows.push_back(
         {one.expected, beside("reason.txt"), parse_number("0" + beside("least_us.txt")),
-         judge.judge(one.submission.team, one.event(), one.compiled, one.contest.limits, settings, unheard).entry});
+         judge.judge(one.submission.team, one.event(), one.compiled, one.contest, settings, unheard).entry});
   }
   return rows;
 }

@@ -5,7 +5,8 @@
 
 #include <vector>
 
-#include "harness/batch/score_tree.hpp"
+#include "harness/batch/judge.hpp"
+#include "harness/batch/observer.hpp"
 
 namespace opjudge {
 

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <mutex>
+#include <shared_mutex>
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
@@ -96,6 +98,21 @@ Policy policy_for(const Unit& unit, const Limits& limits, const fs::path& folder
   return policy;
 }
 
+bool was_killed(const Captured& run) {
+  return run.ending && !run.succeeded() && (run.ending->code == 128 + SIGKILL || contains(run.output, "Killed"));
+}
+
+// When compilers together exhaust the machine's memory, the system may kill any of them. That one tries again
+// alone.
+Captured run_compiler(const Command& command, const Limits& limits) {
+  static std::shared_mutex company;
+  const auto attempt = [&](auto /*lock*/) {
+    return run_captured(command, limits.compile_time, count_of(limits.output));
+  };
+  const Captured run = attempt(std::shared_lock(company));
+  return was_killed(run) ? attempt(std::unique_lock(company)) : run;
+}
+
 // Throws where the fault is the machine's.
 Built failure(const Captured& run, const Limits& limits, const fs::path& folder) {
   if (run.ending->signalled || run.ending->code == launcher_failed)
@@ -130,11 +147,11 @@ Built build_object(const Unit& unit, const Limits& limits) {
 
   const WorkFolder folder;
   stage(unit, folder.path());
-  const Captured run = run_captured({confined_command(policy_for(unit, limits, folder.path()), arguments),
+  const Captured run = run_compiler({confined_command(policy_for(unit, limits, folder.path()), arguments),
                                      unit.toolchain.environment,
                                      folder.path(),
                                      {}},
-                                    limits.compile_time, count_of(limits.output));
+                                    limits);
   if (!run.ending)
     return {{}, run.output, "did not finish within the limit of " + format_duration(limits.compile_time)};
   if (!run.succeeded()) return failure(run, limits, folder.path());

@@ -20,13 +20,9 @@ fs::path build_part(const Operator& op, const Toolchain& toolchain, const fs::pa
   const std::string library = "-lopjudge_" + toolchain.backend;
   flags.insert(flags.end(),
                {"-Iopjudge/include", "-Iteam", "-Llib", library, library + "_device", library + "_product"});
-  const Built built = build_object(
-      {toolchain,
-       sources,
-       text,
-       flags,
-       {{"opjudge", layout::share()}, {"operator", op.folder}, {"lib", layout::backend(toolchain.backend)}}},
-      limits);
+  Unit unit{toolchain, sources, text, flags, links_for(op)};
+  unit.links["lib"] = layout::backend(toolchain.backend);
+  const Built built = build_object(unit, limits);
   if (!built.object.empty()) return built.object;
   const Diagnosis diagnosis = diagnose(built.log, sources.name);
   const std::string cause =
@@ -39,18 +35,28 @@ fs::path build_part(const Operator& op, const Toolchain& toolchain, const fs::pa
 
 }  // namespace
 
+// default.cpp is written over the primitives, and serves every back end that has no file of its own.
+Sources default_source(const Operator& op, const Toolchain& toolchain) {
+  fs::path file = op.built_in ? layout::share() / "reference" / (op.name + toolchain.extension)
+                              : op.folder / ("default" + toolchain.extension);
+  if (!fs::exists(file)) file = op.folder / "default.cpp";
+  if (!fs::exists(file)) throw InputError(op.folder.string() + ": an operator's folder needs default.cpp");
+  return collect_sources(file, mebibytes(16));
+}
+
+fs::path starter_file(const Operator& op, const std::string& extension) {
+  return op.folder / "starters" / (op.name + extension);
+}
+
 OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain) {
+  const Sources source = default_source(op, toolchain);
   if (op.built_in) {
     const fs::path folder = layout::backend(toolchain.backend);
-    return {folder / (op.name + ".plugin.so"), folder / (op.name + ".reference.so"),
-            layout::share() / "reference" / (op.name + toolchain.extension)};
+    return {folder / (op.name + ".plugin.so"), folder / (op.name + ".reference.so"), source};
   }
-  // default.cpp is written over the primitives, and serves every back end that has no file of its own.
-  fs::path source = op.folder / ("default" + toolchain.extension);
-  if (!fs::exists(source)) source = op.folder / "default.cpp";
-  if (!fs::exists(source)) throw InputError(op.folder.string() + ": an operator's folder needs default.cpp");
-  std::future<fs::path> reference = std::async(
-      std::launch::async, [&] { return build_part(op, toolchain, source, wrapper_text(op, op.variants), {}); });
+  std::future<fs::path> reference = std::async(std::launch::async, [&] {
+    return build_part(op, toolchain, source.path, wrapper_text(op, op.variants), {});
+  });
   fs::path plugin = build_part(op, toolchain, op.folder / "plugin.cpp",
                                fmt::format("#include \"{}\"\n", staged_main), toolchain.plugin_flags);
   return {std::move(plugin), reference.get(), source};

@@ -84,17 +84,54 @@ class Folder {
   std::map<fs::path, std::map<std::string, fs::path>> listings_;
 };
 
+// Good enough to tell copies by: a quote inside a raw string or a number only leaves more of the text in.
+std::string bare_code(std::string_view text) {
+  std::string code;
+  for (std::size_t i = 0; i < text.size();) {
+    const std::string_view rest = text.substr(i);
+    if (rest.starts_with("//") || rest.starts_with("/*")) {
+      const std::string_view close = rest[1] == '/' ? "\n" : "*/";
+      i += std::min(rest.find(close, 2), rest.size()) + close.size();
+    } else if (rest[0] == '"') {
+      const std::string_view quoted = rest.substr(0, std::min(rest.find_first_of("\"\n", 1), rest.size()) + 1);
+      code += quoted;
+      i += quoted.size();
+    } else if (const char c = text[i++]; std::isspace(static_cast<unsigned char>(c)) == 0) {
+      code += c;
+    }
+  }
+  return code;
+}
+
 }  // namespace
 
+std::string Sources::likeness() const {
+  Strings parts{bare_code(text)};
+  for (const auto& [place, content] : headers) parts.push_back(bare_code(content));
+  return text.empty() ? "" : sha256_of_parts(parts).substr(0, 16);
+}
+
+Sources gather_sources(const std::vector<fs::path>& files, Bytes limit) {
+  Strings names;
+  for (const fs::path& file : files) names.push_back(printable(decode(file.filename().string())));
+  try {
+    if (files.size() > 1)
+      throw InputError(join(names, " and ") + " have an equal claim to the operator on this back end; keep one.");
+    return collect_sources(files.at(0), limit);
+  } catch (const InputError& refusal) {
+    return {.name = names.at(0), .path = fs::absolute(files[0]), .refusal = printable(refusal.what())};
+  }
+}
+
 std::string Sources::digest() const {
-  Strings parts{text};
-  for (const auto& [path, content] : headers) parts.insert(parts.end(), {path, content});
+  Strings parts{text + refusal};
+  for (const auto& [place, content] : headers) parts.insert(parts.end(), {place, content});
   return sha256_of_parts(parts);
 }
 
 Sources collect_sources(const fs::path& file, Bytes limit) {
   Folder folder(fs::absolute(file).parent_path(), limit);
-  Sources sources{.name = printable(decode(file.filename().string()))};
+  Sources sources{.name = printable(decode(file.filename().string())), .path = fs::absolute(file)};
   const std::string bytes = folder.read(file, sources.name);
   sources.sha256 = sha256_hex(bytes);
   sources.text = decode(bytes);

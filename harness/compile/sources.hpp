@@ -17,12 +17,18 @@ struct Sources {
   std::string sha256;                          // of its bytes as they are stored
   std::string text;                            // as UTF-8
   std::map<std::string, std::string> headers;  // by path from the folder, spelled as they were included
+  fs::path path;
+  std::string refusal;  // why it cannot be compiled, for the contestant; empty if it can
 
-  std::string digest() const;  // of all the text
+  std::string digest() const;    // of all the text
+  std::string likeness() const;  // the same without comments and white space
 };
 
 // Only these files reach the compiler. A link that leads out of the folder is refused. Throws InputError with a
 // reason for the contestant.
 Sources collect_sources(const fs::path& file, Bytes limit);
+
+// The same for a submission's candidates, of which there must be one, with any failure as the result's `refusal`.
+Sources gather_sources(const std::vector<fs::path>& files, Bytes limit);
 
 }  // namespace opjudge

@@ -20,24 +20,19 @@ std::string on_one_line(const std::string& text) {
 
 class Attempts {
  public:
-  Attempts(const fs::path& file, const Sources& sources, const Operator& op, const Toolchain& toolchain,
-           const Limits& limits, const Strings& forbidden)
+  Attempts(const Sources& sources, const Operator& op, const Toolchain& toolchain, const Limits& limits,
+           const Strings& forbidden)
       : sources_(sources), op_(op), toolchain_(toolchain), limits_(limits), forbidden_(forbidden) {
     flags_ = {"-Iopjudge/include", "-Iteam", "-Iteam/utils"};
     // CUB's profiling marks look symbols up by name, which would pass for loading a forbidden library.
     if (!forbidden.empty()) flags_.emplace_back("-DNVTX_DISABLE");
-    if (language_of(file)->extension == ".maca")
+    if (language_of(sources.path)->extension == ".maca")
       flags_.insert(flags_.end(), {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
   }
 
   // With no variants, this only asks whether the file compiles by itself.
   Built build(const Strings& variants) const {
-    return build_object({toolchain_,
-                         sources_,
-                         wrapper_text(op_, variants),
-                         flags_,
-                         {{"opjudge", layout::share()}, {"operator", op_.folder}}},
-                        limits_);
+    return build_object({toolchain_, sources_, wrapper_text(op_, variants), flags_, links_for(op_)}, limits_);
   }
 
   CompiledVariant judge(const Built& built, bool one_of_several) const {
@@ -66,11 +61,7 @@ class Attempts {
  private:
   // An error that is not in the team's file may be the toolchain's, and then it must not count against the team.
   void require_working_compiler() const {
-    const Built empty = build_object({toolchain_,
-                                      {},
-                                      wrapper_text(op_, {}),
-                                      {"-Iopjudge/include"},
-                                      {{"opjudge", layout::share()}, {"operator", op_.folder}}},
+    const Built empty = build_object({toolchain_, {}, wrapper_text(op_, {}), {"-Iopjudge/include"}, links_for(op_)},
                                      {.confined = limits_.confined});
     if (!empty.object.empty()) return;
     throw std::runtime_error(fmt::format("{} cannot compile even an empty submission{}: {}",
@@ -97,25 +88,18 @@ std::string wrapper_text(const Operator& op, const Strings& variants) {
   return text;
 }
 
-Compiled alike_for_all(const Event& event, std::string file, const CompiledVariant& variant) {
-  Compiled compiled{.file = std::move(file)};
+Compiled alike_for_all(const Event& event, const Sources& sources, const CompiledVariant& variant) {
+  Compiled compiled{.sources = sources};
   for (const std::string& name : event.variants) compiled.variants[name] = variant;
   return compiled;
 }
 
-Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
+Compiled compile_submission(const Sources& sources, const Event& event, const Toolchain& toolchain,
                             const Limits& limits, const Strings& forbidden) {
-  Sources sources;
-  try {
-    sources = collect_sources(file, limits.source_size);
-  } catch (const InputError& refusal) {
-    return alike_for_all(event, printable(decode(file.filename().string())),
-                         {{Verdict::compile_error, printable(refusal.what())}});
-  }
-  const Attempts attempts(file, sources, *event.op, toolchain, limits, forbidden);
+  if (!sources.refusal.empty()) return alike_for_all(event, sources, {{Verdict::compile_error, sources.refusal}});
+  const Attempts attempts(sources, *event.op, toolchain, limits, forbidden);
   const Built together = attempts.build(event.variants);
-  Compiled compiled = alike_for_all(event, sources.name, attempts.judge(together, false));
-  compiled.sha256 = sources.sha256;
+  Compiled compiled = alike_for_all(event, sources, attempts.judge(together, false));
   compiled.log = restore_names(together.log, sources.name);
 
   // An error may belong to one variant's instantiation, and then it must not sink the others.
@@ -125,6 +109,10 @@ Compiled compile_submission(const fs::path& file, const Event& event, const Tool
     for (auto& [name, variant] : compiled.variants) variant = attempts.judge(attempts.build({name}), true);
   }
   return compiled;
+}
+
+std::map<std::string, fs::path> links_for(const Operator& op) {
+  return {{"opjudge", layout::share()}, {"operator", op.folder}};
 }
 
 }  // namespace opjudge

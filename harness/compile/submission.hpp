@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "harness/compile/sources.hpp"
 #include "harness/compile/toolchain.hpp"
 #include "harness/contest/contest.hpp"
 
@@ -15,19 +16,22 @@ struct CompiledVariant {
 };
 
 struct Compiled {
-  std::string file;
-  std::string sha256;
+  Sources sources;
   std::string log;
   std::map<std::string, CompiledVariant> variants;  // every one of the event's
+  bool is_reference = false;
 };
 
-Compiled compile_submission(const fs::path& file, const Event& event, const Toolchain& toolchain,
+Compiled compile_submission(const Sources& sources, const Event& event, const Toolchain& toolchain,
                             const Limits& limits, const Strings& forbidden);
 
 // The unit that puts an operator's adapter around the staged main file. With no variants it exports nothing.
 std::string wrapper_text(const Operator& op, const Strings& variants);
 
+// The folders of ours that such a unit sees.
+std::map<std::string, fs::path> links_for(const Operator& op);
+
 // The same ruling, or the same object, for every variant.
-Compiled alike_for_all(const Event& event, std::string file, const CompiledVariant& variant);
+Compiled alike_for_all(const Event& event, const Sources& sources, const CompiledVariant& variant);
 
 }  // namespace opjudge

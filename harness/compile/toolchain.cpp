@@ -124,7 +124,12 @@ const Toolchain& find_toolchain(const std::string& backend, const std::string& a
   const std::pair key(backend, architecture);
   if (const auto known = found.find(key); known != found.end()) return known->second;
   if (backend != "cpu" && backend != "cuda") throw Unavailable("this opjudge has no " + backend + " back end");
-  return found[key] = backend == "cpu" ? cpu_toolchain() : cuda_toolchain(architecture);
+  Toolchain toolchain = backend == "cpu" ? cpu_toolchain() : cuda_toolchain(architecture);
+  for (const std::string& line : split(toolchain.identity, '\n')) {
+    if (toolchain.version.empty() && (contains(line, " version ") || contains(line, ", release ")))
+      toolchain.version = trim(line);
+  }
+  return found[key] = std::move(toolchain);
 }
 
 }  // namespace opjudge

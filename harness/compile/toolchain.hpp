@@ -12,6 +12,7 @@ struct Toolchain {
   std::string backend;
   fs::path compiler;
   std::string identity;   // its version, and what the architecture resolves to on this machine
+  std::string version;    // one line of that, for people
   std::string extension;  // of a file that it compiles
   Strings flags;
   Strings libraries;     // follow the source; only those that are used get linked

@@ -1,10 +1,12 @@
 // Runs a compiler confined, and takes all of its processes along when opjudge dies.
 // Usage: confine POLICY... -- PROGRAM ARGUMENT..., or confine --probe to print the layers that work here.
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 
 #include "base/errors.hpp"
 #include "harness/confine/launcher.hpp"
@@ -34,6 +36,9 @@ int launch(char** first, char** last) {
   const pid_t child = fork();
   if (child < 0) throw_errno("cannot start a process");
   if (child == 0) {
+    // A compiler yields to a measurement, for the processor and for memory.
+    setpriority(PRIO_PROCESS, 0, 19);
+    std::ofstream("/proc/self/oom_score_adj") << 1000;
     confine_access(policy);
     if (policy.enforced) restrict_compiler_calls();
     execv(separator[1], separator + 1);

@@ -91,9 +91,20 @@ Limits read_limits(const YamlNode& node) {
   return limits;
 }
 
-Points read_points(const YamlNode& node) {
-  const std::string word = node.choice("kind of points", {"floor", "best", "reference"});
-  return word == "floor" ? Points::floor : word == "best" ? Points::best : Points::reference;
+void read_teams(const YamlNode& root, Contest& contest) {
+  if (const YamlNode* teams = root.find("teams")) {
+    for (const YamlNode& team : teams->entries()) {
+      Strings& authors = contest.authors[printable(team.key)];
+      for (const std::string& author : team.scalars()) authors.push_back(lowercase(author));
+    }
+  }
+  if (const YamlNode* disqualified = root.find("disqualified")) {
+    for (const YamlNode& team : disqualified->entries()) {
+      if (team.kind != YamlNode::Kind::scalar || trim(team.text).empty())
+        team.fail("give the reason, as in 'team: copied another entry'");
+      contest.disqualified[printable(team.key)] = printable(trim(team.text));
+    }
+  }
 }
 
 std::string read_architecture(const YamlNode& node) {
@@ -142,22 +153,23 @@ Strings Contest::forbidden_to(const std::string& team, const Event& event) const
 }
 
 RankingRules Contest::ranking_rules() const {
-  RankingRules rules{points, guests, {}};
+  RankingRules rules{points, guests, {}, disqualified};
   for (const Event& event : events) rules.operators[event.op->name] = {event.weight, event.variants.size()};
   return rules;
 }
 
 Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
-  Contest contest{.name = suite};
+  Contest contest{.name = suite, .suite = suite};
   for (const Operator& op : catalogue.all()) contest.events.push_back(plain_event(op, suite, op.datasets));
   return contest;
 }
 
-Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite) {
-  const YamlNode root = load_yaml(file);
+Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite, const fs::path& copy) {
+  const std::string text = read_file(copy.empty() ? file : copy, YamlBounds{}.bytes);
+  const YamlNode root = parse_yaml(text, file);
   check_format(root);
   root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operator_dirs",
-                   "operators"});
+                   "operators", "keep", "teams", "disqualified"});
   if (const YamlNode* folders = root.find("operator_dirs")) {
     for (const YamlNode* item : folders->items())
       item->parse([&](const std::string& path) { catalogue.add(file.parent_path() / path); });
@@ -165,14 +177,19 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
   const YamlNode* extends = root.find("extends");
   const std::string base = extends != nullptr ? extends->choice("suite", suite_names) : "contest";
 
-  Contest contest{.name = printable(decode(file.stem().string()))};
+  Contest contest{
+      .name = printable(decode(file.stem().string())), .suite = suite, .file = fs::absolute(file), .text = text};
   if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
   if (const YamlNode* backends = root.find("backends"))
     contest.backends = read_subset(*backends, "back end", backend_names);
   if (const YamlNode* architecture = root.find("arch")) contest.architecture = read_architecture(*architecture);
-  if (const YamlNode* points = root.find("points")) contest.points = read_points(*points);
+  if (const YamlNode* points = root.find("points"))
+    contest.points = points_named(points->choice("kind of points", points_names));
   if (const YamlNode* guests = root.find("guests")) contest.guests = guests->scalars();
   if (const YamlNode* limits = root.find("limits")) contest.limits = read_limits(*limits);
+  if (const YamlNode* keep = root.find("keep"))
+    contest.keep_best = keep->choice("way of keeping", {"latest", "best"}) == "best";
+  read_teams(root, contest);
   contest.events = read_events(root.at("operators"), catalogue, suite.empty() ? base : suite, suite.empty());
   return contest;
 }

@@ -6,7 +6,7 @@
 
 #include "harness/contest/cases.hpp"
 #include "harness/contest/limits.hpp"
-#include "scoring/ranking.hpp"
+#include "scoring/charter.hpp"
 
 namespace opjudge {
 
@@ -33,17 +33,25 @@ struct Contest {
   Strings guests;
   Limits limits;
   std::vector<Event> events;
+  bool keep_best = false;
+  std::map<std::string, Strings> authors;           // who may write a team's folder; all names in lower case
+  std::map<std::string, std::string> disqualified;  // the reason, by team
+  std::string suite;                                // empty where the file's own cases are ranked
+  fs::path file;                                    // empty for a suite
+  std::string text;                                 // the file's bytes
 
   const Event* find(std::string_view operator_name) const;
   RankingRules ranking_rules() const;
+  Charter charter() const { return {name, suite, keep_best, ranking_rules()}; }
   Strings forbidden_to(const std::string& team, const Event& event) const;  // nothing, to a guest
 };
 
 // Every operator of the catalogue, with a suite's cases.
 Contest suite_contest(const Catalogue& catalogue, const std::string& suite);
 
-// A `suite` that is not empty replaces the file's ranked cases.
-Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite);
+// A `suite` that is not empty replaces the file's ranked cases. A `copy` is read in the file's place.
+Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite,
+                     const fs::path& copy = {});
 
 // Entries share a board only if this is equal: it covers the cases, the tolerances and the method.
 std::string rules_hash(const Event& event, const std::string& backend, const std::string& method);

@@ -72,13 +72,14 @@ std::vector<fs::path> Submission::candidates(const std::string& backend) const {
   return native.empty() ? mapped : native;
 }
 
-Tree scan_tree(const fs::path& root, const Catalogue& catalogue) {
+Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::optional<Strings>& only) {
   if (!is_folder(root) || access(root.c_str(), R_OK | X_OK) != 0)
     throw InputError(root.string() + ": not a readable folder");
   Tree tree;
   std::set<std::string> teams;
   for (const fs::path& child : visible_children(root)) {
     const std::string team = team_name(child);
+    if (only && !contains(*only, team)) continue;
     if (!is_folder(child)) {
       if (language_of(child) != nullptr)
         tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");

@@ -39,6 +39,7 @@ struct Tree {
   Strings warnings;
 };
 
-Tree scan_tree(const fs::path& root, const Catalogue& catalogue);
+// With `only`, the other teams are passed over.
+Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::optional<Strings>& only = {});
 
 }  // namespace opjudge

@@ -36,7 +36,7 @@ int milliseconds_until(std::chrono::time_point<Clock, Seconds> deadline, int mos
 
 Captured run_captured(Command command, Seconds limit, std::size_t output_limit) {
   auto [reader, writer] = make_pipe();
-  command.descriptors = {writer.get(), writer.get()};
+  command.descriptors = {writer.get(), command.descriptors.empty() ? writer.get() : command.descriptors[0]};
   Child child(command);
   writer.close();
   OutputLog log(std::move(reader), output_limit);

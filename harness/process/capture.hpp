@@ -32,6 +32,7 @@ struct Captured {
   bool succeeded() const { return ending && ending->clean(); }
 };
 
+// If the command has a descriptor, standard error goes there instead.
 Captured run_captured(Command command, Seconds limit, std::size_t output_limit = std::size_t{1} << 20U);
 
 // For poll: the time to a deadline in milliseconds, rounded up, and no more than `most`.

@@ -23,7 +23,8 @@ void block_child_signal() {
 void serve(const Channel& channel, const std::string& which_device) {
   Hello hello;
   try {
-    hello.facts = device::choose(which_device);
+    hello.devices = device::list();
+    hello.facts = hello.devices[device::choose(hello.devices, which_device)];
     hello.timing = device::ContextFence::method();
   } catch (const Unavailable& cause) {
     hello.unavailable = cause.what();

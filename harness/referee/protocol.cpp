@@ -13,7 +13,7 @@ struct nlohmann::adl_serializer<opjudge::Seconds> {
 
 namespace opjudge {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, identity, architecture, memory, cache)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, identity, architecture, memory, cache, driver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, value, word)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, parameters, dataset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time, memory, compile_memory,
@@ -21,9 +21,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ruling, verdict, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, subject, time_us, reference_us, floor_us, throughput, samples, noise,
                                    tolerance_used, second_clock_us)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantResult, variant, ruling, cases, skipped_cases, failed_case)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, subject, finding, remedy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, libraries, plugin, object, reference_object, variant, seed, unranked,

@@ -20,6 +20,7 @@ struct Hello {
   std::string unavailable;  // why there is no device; empty if there is one
   DeviceFacts facts;
   std::string timing;
+  std::vector<DeviceFacts> devices;  // all of the back end's
 };
 
 // Its second, once the device is open.

@@ -43,8 +43,9 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
     rest_ = std::min(Seconds(Clock::now() - start) * device::habits().rest_factor, Seconds{0.2});
   }
   Ruling& ruling = sample.ruling;
-  if (!ruling.accepted())
-    ruling.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, ruling.reason);
+  if (ruling.accepted()) return sample;
+  failed_case_ = subject.label();
+  ruling.reason = fmt::format("At {} (seed {}), {}.", failed_case_, job_.seed, ruling.reason);
   return sample;
 }
 

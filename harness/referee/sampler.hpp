@@ -22,6 +22,9 @@ class Sampler {
   // number 0 never does.
   Sample take(const Case& subject, std::size_t number, bool ranked_size);
 
+  // The label of the last call that failed.
+  const std::string& failed_case() const { return failed_case_; }
+
  private:
   Sample inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size);
   OwnData own_data(const std::string& dataset);
@@ -32,6 +35,7 @@ class Sampler {
   Caller& caller_;
   const CacheEvictor& evictor_;
   CrossCheck cross_check_;
+  std::string failed_case_;
   Seconds rest_{0};
   std::map<std::string, Scratch<double>> own_data_;
   std::chrono::time_point<Clock, Seconds> deadline_;

@@ -209,6 +209,7 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
     outcome.implementation = loaded.text;
     result.ruling = Sweep(job, station, *caller, sampler, outcome).run(steps, tell);
+    result.failed_case = sampler.failed_case();
   } else if (loaded.ruling.verdict == Verdict::unsupported) {
     result.ruling = {Verdict::unsupported, "This variant is not implemented."};
   } else {

@@ -61,7 +61,7 @@ void rehearse(device::ContextFence& fence) {
   admit_own_libraries(policy);
   device::admit(policy);
   Strings layers = confine_access(policy);
-  device::choose(which_device);
+  device::choose(device::list(), which_device);
   device::open();
   Descriptor last_grant;
   const std::vector<device::Mapping> mappings = import_buffers(last_grant);

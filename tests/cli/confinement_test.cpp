@@ -3,11 +3,8 @@
 #include <sys/socket.h>
 
 #include <csignal>
-#include <thread>
 
-#include "harness/process/child.hpp"
-#include "scoring/store.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/contest.hpp"
 
 namespace opjudge::testing {
 namespace {
@@ -131,16 +128,6 @@ class Faults : public InFolder {
       std::error_code gone;
       return fs::read_symlink(process / "cwd", gone).string().starts_with(folder().string());
     }));
-  }
-  // It must hold for a while, since a process that is being started passes through our folder on its way to
-  // another.
-  static bool soon(const std::function<bool()>& condition) {
-    int held = 0;
-    for (int i = 0; i < 3000 && held < 10; ++i) {
-      held = condition() ? held + 1 : 0;
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    return held == 10;
   }
   std::string own_cache() const { return "OPJUDGE_CACHE=" + (folder() / "cache").string(); }
 };

@@ -18,7 +18,10 @@ class CudaCompiling : public InFolder {
 
   Ruling compiled(const fs::path& file, const Strings& forbidden = {}) const {
     const Event& event = *contest_.find(file.stem().string());
-    return compile_submission(file, event, *toolchain_, contest_.limits, forbidden).variants.begin()->second.ruling;
+    return compile_submission(gather_sources({file}, contest_.limits.source_size), event, *toolchain_,
+                              contest_.limits, forbidden)
+        .variants.begin()
+        ->second.ruling;
   }
 
   Catalogue catalogue_;

@@ -30,7 +30,7 @@ std::vector<std::byte> Bout::bytes(std::size_t buffer) const {
 
 void OnDevice::SetUp() {
   try {
-    device::choose("0");
+    device::choose(device::list(), "0");
     device::open();
   } catch (const Unavailable& cause) {
     GTEST_SKIP() << cause.what();

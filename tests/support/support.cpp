@@ -10,6 +10,12 @@ namespace opjudge::testing {
 fs::path source_folder() { return OPJUDGE_SOURCE; }
 fs::path build_folder() { return OPJUDGE_BUILD; }
 
+static Strings environment_with(Strings variables) {
+  variables.push_back("OPJUDGE_CACHE=" + (build_folder() / "tests/cache").string());
+  std::ranges::copy(whole_environment(), std::back_inserter(variables));
+  return variables;
+}
+
 std::string complaint(const std::function<void()>& action) {
   try {
     action();
@@ -28,10 +34,7 @@ Result InFolder::execute(const Strings& arguments, const Strings& variables) con
   const TemporaryFolder streams(fs::temp_directory_path());
   const Descriptor out(open((streams.path() / "out").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   const Descriptor err(open((streams.path() / "err").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
-  Strings environment = variables;
-  environment.push_back("OPJUDGE_CACHE=" + (build_folder() / "tests/cache").string());
-  std::ranges::copy(whole_environment(), std::back_inserter(environment));
-  Child child({arguments, environment, folder(), {out.get(), err.get()}});
+  Child child({arguments, environment_with(variables), folder(), {out.get(), err.get()}});
   const Ending ending = child.wait_for(Seconds{800}).value_or(Ending{false, -1});
   return {ending.code + (ending.signalled ? 128 : 0), read_file(streams.path() / "out"),
           read_file(streams.path() / "err")};
@@ -40,6 +43,12 @@ Result InFolder::execute(const Strings& arguments, const Strings& variables) con
 Result InFolder::opjudge(Strings arguments, const Strings& variables) const {
   arguments.insert(arguments.begin(), build_folder() / "bin/opjudge");
   return execute(arguments, variables);
+}
+
+std::unique_ptr<Child> InFolder::start_opjudge(Strings arguments, const Strings& variables) const {
+  arguments.insert(arguments.begin(), build_folder() / "bin/opjudge");
+  const Descriptor log(open((folder() / "log").c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  return std::make_unique<Child>(Command{arguments, environment_with(variables), folder(), {log.get(), log.get()}});
 }
 
 std::string InFolder::lack_of(const std::string& backend) const {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/yaml_input.hpp"
+#include "harness/process/child.hpp"
 
 namespace opjudge::testing {
 
@@ -39,6 +40,8 @@ class InFolder : public ::testing::Test {
 
   Result execute(const Strings& arguments, const Strings& variables = {}) const;
   Result opjudge(Strings arguments, const Strings& variables = {}) const;
+  // In the background, with its output in ./log.
+  std::unique_ptr<Child> start_opjudge(Strings arguments, const Strings& variables = {}) const;
   // Why the back end cannot be used here; empty if it can.
   std::string lack_of(const std::string& backend) const;
 

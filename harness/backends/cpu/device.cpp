@@ -4,18 +4,20 @@
 #include <fmt/format.h>
 #include <omp.h>
 #include <sched.h>
+#include <sys/utsname.h>
 
 #include <vector>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/host_memory.hpp"
 #include "base/text.hpp"
 
 namespace opjudge::device {
 namespace {
 
-const std::vector<std::size_t>& cores() {
-  static const std::vector<std::size_t> allowed = [] {
+std::vector<std::size_t>& cores() {
+  static std::vector<std::size_t> allowed = [] {
     cpu_set_t set;
     if (sched_getaffinity(0, sizeof set, &set) != 0) throw_errno("cannot list the processor's cores");
     std::vector<std::size_t> numbers;
@@ -42,10 +44,10 @@ std::string model_name() {
 }
 
 // The last level, over all of its instances that our cores use.
-Bytes cache_size() {
+Bytes cache_size(const std::vector<std::size_t>& numbers) {
   Strings counted;
   std::uint64_t total = 0;
-  for (const std::size_t core : cores()) {
+  for (const std::size_t core : numbers) {
     fs::path last;
     for (const fs::path& level : visible_children(fmt::format("/sys/devices/system/cpu/cpu{}/cache", core))) {
       if (fs::exists(level / "size")) last = level;
@@ -59,21 +61,39 @@ Bytes cache_size() {
   return total > 0 ? Bytes{total} : mebibytes(64);
 }
 
-Bytes memory_size() {
-  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  const std::uint64_t allowed = std::strtoull(read_if_present("/sys/fs/cgroup/memory.max").c_str(), nullptr, 10);
-  return Bytes{allowed > 0 ? std::min(installed, allowed) : installed};
+// OPJUDGE_CPU_DEVICES=N makes N devices of equal size out of the cores.
+std::vector<std::vector<std::size_t>> sets_of_cores() {
+  const char* wish = std::getenv("OPJUDGE_CPU_DEVICES");
+  const std::size_t count = wish != nullptr ? std::strtoul(wish, nullptr, 10) : 1;
+  if (count < 1 || count > cores().size())
+    throw Unavailable(fmt::format("OPJUDGE_CPU_DEVICES must be from 1 to {}, the number of cores", cores().size()));
+  std::vector<std::vector<std::size_t>> sets(count);
+  const std::size_t each = cores().size() / count;
+  for (std::size_t i = 0; i < each * count; ++i) sets[i / each].push_back(cores()[i]);
+  return sets;
 }
 
 }  // namespace
 
-DeviceFacts choose(const std::string& which) {
-  const std::string identity = fmt::format("cores-{}", fmt::join(cores(), "-"));
-  if (which != "0" && which != identity)
-    throw Unavailable(fmt::format("there is no CPU device {}; the only one is 0", which));
-  const std::size_t count = cores().size();
-  return {fmt::format("{}, {} core{}", model_name(), count, count == 1 ? "" : "s"), identity, "native",
-          memory_size(), cache_size()};
+std::vector<DeviceFacts> list() {
+  utsname system{};
+  uname(&system);
+  std::vector<DeviceFacts> devices;
+  const std::vector<std::vector<std::size_t>> sets = sets_of_cores();
+  devices.reserve(sets.size());
+  for (const std::vector<std::size_t>& set : sets) {
+    devices.push_back({fmt::format("{}, {} core{}", model_name(), set.size(), set.size() == 1 ? "" : "s"),
+                       fmt::format("cores-{}", fmt::join(set, "-")), "native",
+                       Bytes{count_of(total_memory()) / sets.size()}, cache_size(set),
+                       fmt::format("Linux {}", system.release)});
+  }
+  return devices;
+}
+
+// A runner inherits the set, and so finds it to be its only device.
+void select(std::size_t number) {
+  cores() = sets_of_cores().at(number);
+  run_on(cores());
 }
 
 // OMP_PROC_BIND would also confine OpenBLAS and every new thread to one core, so only the workers are pinned.
@@ -88,13 +108,7 @@ void admit(Policy&) {}
 
 bool has_own_memory() { return false; }
 
-Bytes free_memory() {
-  const std::string facts = read_if_present("/proc/meminfo");
-  constexpr std::string_view label = "MemAvailable:";
-  const std::size_t place = facts.find(label);
-  if (place == facts.npos) return memory_size();
-  return std::min(memory_size(), Bytes{std::strtoull(facts.c_str() + place + label.size(), nullptr, 10) * 1024});
-}
+Bytes free_memory() { return available_memory(); }
 
 std::string obstacle_to_sharing() { return ""; }
 void synchronize() {}

@@ -21,6 +21,16 @@ std::string uuid_text(const cudaUUID_t& uuid) {
   return fmt::format("GPU-{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
 }
 
+std::string driver_version() {
+  int api = 0;
+  cudaDriverGetVersion(&api);
+  const std::string module = read_if_present("/proc/driver/nvidia/version");
+  const Strings words = split(module.substr(0, module.find('\n')), ' ');
+  const auto number = std::ranges::find_if(
+      words, [](const std::string& word) { return contains(word, ".") && std::isdigit(word[0]) != 0; });
+  return fmt::format("{}CUDA {}.{}", number != words.end() ? *number + ", " : "", api / 1000, api % 1000 / 10);
+}
+
 }  // namespace
 
 int cuda::chosen_device() { return chosen; }
@@ -33,23 +43,25 @@ int cuda::attribute(cudaDeviceAttr which) {
 
 namespace device {
 
-DeviceFacts choose(const std::string& which) {
+std::vector<DeviceFacts> list() {
   cuda::required_symbol("cuInit");
   int count = 0;
-  if (const cudaError_t result = cudaGetDeviceCount(&count); result != cudaSuccess) {
+  if (const cudaError_t result = cudaGetDeviceCount(&count); result != cudaSuccess)
     throw Unavailable(cudaGetErrorString(result));
-  }
-  for (chosen = 0; chosen < count; ++chosen) {
+  std::vector<DeviceFacts> devices;
+  for (int number = 0; number < count; ++number) {
     cudaDeviceProp device{};
-    cuda::check(cudaGetDeviceProperties(&device, chosen), "asking about the device");
-    const std::string uuid = uuid_text(device.uuid);
-    if (which != std::to_string(chosen) && which != uuid) continue;
+    cuda::check(cudaGetDeviceProperties(&device, number), "asking about the device");
     // From Hopper on, the suffix unlocks instructions that only this very architecture has.
-    return {device.name, uuid, fmt::format("sm_{}{}{}", device.major, device.minor, device.major >= 9 ? "a" : ""),
-            Bytes{device.totalGlobalMem}, Bytes{static_cast<std::uint64_t>(device.l2CacheSize)}};
+    devices.push_back({device.name, uuid_text(device.uuid),
+                       fmt::format("sm_{}{}{}", device.major, device.minor, device.major >= 9 ? "a" : ""),
+                       Bytes{device.totalGlobalMem}, Bytes{static_cast<std::uint64_t>(device.l2CacheSize)},
+                       driver_version()});
   }
-  throw Unavailable(fmt::format("there is no CUDA device {}; this machine shows {}", which, count));
+  return devices;
 }
+
+void select(std::size_t number) { chosen = static_cast<int>(number); }
 
 void open() {
   cuda::check(cudaSetDevice(chosen), "opening the device");

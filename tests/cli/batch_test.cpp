@@ -1,0 +1,224 @@
+// Batches: what is judged again, what is kept, and what survives.
+#include <random>
+
+#include "tests/support/contest.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+using Batches = SmallContest;
+
+TEST_F(Batches, JudgeOnlyWhatHasChanged) {
+  enter("a", "#include \"own.h\"\n" + honest_sum());
+  write("tree/a/own.h", "");
+  enter("b", wrong_sum);
+  const YamlNode plan = opjudge(score_with({"--dry-run", "--format", "yaml"})).yaml();
+  EXPECT_EQ(plan.at("due").items().size(), 3);
+  EXPECT_GT(std::stod(plan.at("estimate_s").text), 0);
+  EXPECT_FALSE(fs::exists(folder() / "out"));
+  EXPECT_THAT(score(), ElementsAre("a", "b", "reference"));
+  EXPECT_THAT(last_.err, ContainsRegex("judged 2 of 2 entries in .*: 1 accepted, 1 wrong_answer"));
+  EXPECT_THAT(score(), IsEmpty());
+
+  const auto points = [&] {
+    return std::stod(load_yaml(folder() / "out/leaderboard.yaml")
+                         .at("standings")
+                         .items()[0]
+                         ->at("ranking")
+                         .items()[0]
+                         ->at("points")
+                         .text);
+  };
+  const double before = points();
+  rules("", "weight: 3, cases: {n: 999}");
+  EXPECT_THAT(score(), IsEmpty());
+  EXPECT_NEAR(points() / before, 3, 1e-4);
+
+  write("tree/a/own.h", "int unused;");
+  EXPECT_THAT(opjudge(score_with({"--dry-run"})).out, HasSubstr("its source changed\n1 to judge"));
+  EXPECT_THAT(score(), ElementsAre("a"));
+  EXPECT_THAT(score({"--team", "b"}), ElementsAre("b"));
+  EXPECT_THAT(score({"--force"}), ElementsAre("a", "b", "reference"));
+  EXPECT_THAT(score({"--time-limit", "5s"}), ElementsAre("a", "b"));
+  rules("", "cases: {n: 998}");
+  EXPECT_THAT(score(), ElementsAre("a", "b", "reference"));
+  fs::permissions(write("other-c++", "#!/bin/sh\nexec g++ -DOTHER \"$@\"\n"), fs::perms::owner_all);
+  EXPECT_THAT(opjudge(score_with({"--dry-run"}), {"OPJUDGE_CXX=./other-c++"}).out,
+              HasSubstr("the toolchain changed\n3 to judge"));
+  EXPECT_EQ(history_of("a"), 4);
+}
+
+TEST_F(Batches, LoseNothingByASlip) {
+  enter("a", honest_sum());
+  enter("b", slow_sum(1));
+  score();
+  const std::string stored = read_file(file_of("a"));
+  EXPECT_THAT(opjudge(score_with({"--suite", "smoke"})).err,
+              HasSubstr("holds the results of the contest 'Cup', not of the contest 'Cup' on the suite smoke"));
+  write("other.yaml", "operators: reduce_sum");
+  EXPECT_EQ(opjudge(score_with({"--contest", "other.yaml"})).status, 2);
+  EXPECT_EQ(opjudge(score_with({"--device", "9", "--force"})).status, 3);
+  EXPECT_EQ(read_file(file_of("a")), stored);
+
+  fs::remove_all(folder() / "tree/b");
+  score();
+  EXPECT_THAT(verdicts(), ElementsAre("a accepted", "b accepted", "reference accepted"));
+  score({"--prune"});
+  EXPECT_THAT(verdicts(), ElementsAre("a accepted", "reference accepted"));
+  EXPECT_EQ(history_of("b"), 1);
+}
+
+TEST_F(Batches, JudgeDamagedEntriesAndTheJudgesOwnFailuresAgain) {
+  for (const char* team : {"cut", "failed", "garbled", "whole"}) enter(team, honest_sum());
+  score();
+  const std::string cut = read_file(file_of("cut"));
+  write_atomically(file_of("cut"), cut.substr(0, cut.find("\nmarks")));
+  write_atomically(file_of("failed"), replace_all(read_file(file_of("failed")), "accepted", "judge_error"));
+  write_atomically(file_of("garbled"), "{{{");
+  write("out/.index", "nonsense");
+  EXPECT_THAT(score(), ElementsAre("cut", "failed", "garbled"));
+  EXPECT_THAT(last_.err, ContainsRegex("cut/reduce_sum.yaml:.*damaged"));
+  EXPECT_THAT(last_.err, ContainsRegex("garbled/reduce_sum.yaml:.*damaged"));
+  EXPECT_EQ(history_of("garbled"), 1);
+}
+
+TEST_F(Batches, AJudgeThatFailsReplacesNoResult) {
+  enter("a", honest_sum());
+  score({"--unconfined"});
+  enter("a", "#include <csignal>\n" + honest_sum("kill(getppid(), SIGKILL);"));
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(opjudge(score_with({"--unconfined"})).status, 3);
+  EXPECT_TRUE(entry("a").ruling.accepted());
+}
+
+TEST_F(Batches, KeepTheBestOnlyIfTold) {
+  rules("keep: best");
+  const auto time_after = [&](const std::string& text) {
+    enter("a", text);
+    EXPECT_TRUE(contains(score(), "a"));
+    return entry("a").variants.at(0).cases.at(0).time_us;
+  };
+  const double first = time_after(slow_sum(10));
+  EXPECT_EQ(time_after(wrong_sum), first);
+  EXPECT_LT(time_after(honest_sum()), first / 4);
+  EXPECT_LT(time_after(slow_sum(11)), first / 4);
+  EXPECT_THAT(score(), IsEmpty());
+  EXPECT_EQ(history_of("a"), 3);
+  rules();
+  EXPECT_GT(time_after(slow_sum(11)), 11'000);
+}
+
+TEST_F(Batches, OneVariantLeavesTheOthersTheirResults) {
+  write("contest.yaml",
+        "operators:\n  elementwise: {variants: [add, multiply], datasets: uniform, cases: {n: 99}}");
+  const std::string starter = read_file(source_folder() / "operators/elementwise/starters/elementwise.cpp");
+  write("tree/a/elementwise.cpp", starter);
+  const auto measured = [&] {
+    return std::ranges::count_if(entry("a").variants,
+                                 [](const VariantResult& variant) { return !variant.cases.empty(); });
+  };
+  score({"--variant", "add"});
+  EXPECT_EQ(measured(), 1);
+  EXPECT_THAT(entry("a").marks, ElementsAre("starter"));
+  score({"--variant", "multiply"});
+  EXPECT_EQ(measured(), 2);
+  EXPECT_THAT(score(), IsEmpty());
+  write("tree/a/elementwise.cpp", starter + "int more;");
+  score({"--variant", "add"});
+  EXPECT_EQ(measured(), 2);
+  EXPECT_THAT(entry("a").marks, IsEmpty());
+}
+
+class Crowd : public SmallContest {
+ protected:
+  void SetUp() override {
+    rules();
+    for (int team = 0; team < 6; ++team) {
+      enter("t" + std::to_string(team), team % 2 == 0 ? slow_sum(2) : wrong_sum);
+      due_.push_back("t" + std::to_string(team) + (team % 2 == 0 ? " accepted" : " wrong_answer"));
+    }
+  }
+  Strings due_{"reference accepted"};
+};
+
+TEST_F(Crowd, AKilledBatchResumes) {
+  std::mt19937 random(1);
+  std::map<std::string, std::string> finished;
+  for (int round = 0; round < 8; ++round) {
+    start_opjudge(score_with({}))->wait_for(std::chrono::milliseconds(100 + (random() % 500)));
+    const StoredEntries stored = read_entries(folder() / "out");
+    EXPECT_THAT(stored.complaints, IsEmpty());
+    for (const Entry& one : stored.entries) finished.try_emplace(one.team, one.seed);
+  }
+  score();
+  EXPECT_EQ(verdicts(), due_);
+  for (const auto& [team, seed] : finished) EXPECT_EQ(entry(team).seed, seed) << team;
+}
+
+TEST_F(Crowd, TwoCommandsShareTheWork) {
+  const std::unique_ptr<Child> other = start_opjudge(score_with({}));
+  const std::size_t mine = score().size();
+  ASSERT_TRUE(other->wait_for(Seconds{300}).value().clean());
+  EXPECT_EQ(mine + judged_in(read_file(folder() / "log")).size(), 7);
+  EXPECT_EQ(verdicts(), due_);
+  EXPECT_FALSE(fs::exists(folder() / "out/history"));
+}
+
+TEST_F(Crowd, EveryDeviceWorksAndNoneTwiceAtOnce) {
+  if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "this machine has one core";
+  const Strings two{"OPJUDGE_CPU_DEVICES=2"};
+  // Each prints when its first and last calls were.
+  for (int team = 0; team < 6; ++team)
+    enter("t" + std::to_string(team),
+          "#include <cstdio>\n#include <ctime>\n" +
+              honest_sum("timespec t; clock_gettime(CLOCK_MONOTONIC, &t); printf(\"%f\\n\", t.tv_sec + 1e-9 * "
+                         "t.tv_nsec); usleep(9000);"));
+  const std::unique_ptr<Child> other = start_opjudge(score_with({"--out", "second"}), two);
+  score({}, two);
+  ASSERT_TRUE(other->wait_for(Seconds{300}).value().clean());
+  std::map<std::string, std::map<double, double>> spans;
+  for (const char* results : {"out", "second"}) {
+    for (const Entry& one : read_entries(folder() / results).entries) {
+      const Strings moments =
+          split(trim(read_if_present(entry_path(folder() / results, one).replace_extension(".run.log"))), '\n');
+      if (one.team != "reference")
+        spans[one.provenance.device_id][std::stod(moments.front())] = std::stod(moments.back());
+    }
+  }
+  EXPECT_EQ(spans.size(), 2);
+  for (const auto& [device, times] : spans) {
+    double free_from = 0;
+    for (const auto& [start, end] : times) EXPECT_GT(start, std::exchange(free_from, end)) << device;
+  }
+}
+
+TEST_F(Crowd, ShardsMergeIntoOneBoard) {
+  EXPECT_THAT(score({"--shard", "1/2", "--out", "one"}), ElementsAre("reference", "t0", "t2", "t4"));
+  EXPECT_THAT(score({"--shard", "2/2", "--out", "two"}), ElementsAre("reference", "t1", "t3", "t5"));
+  const Result merged = opjudge({"board", "one", "two", "--out", "out", "--format", "json"});
+  EXPECT_EQ(verdicts(), due_);
+  EXPECT_EQ(opjudge({"board", "two", "one", "--out", "back", "--format", "json"}).out, merged.out);
+  EXPECT_THAT(score(), IsEmpty());
+  EXPECT_EQ(opjudge(score_with({"--shard", "0/2"})).status, 2);
+  EXPECT_EQ(opjudge({"board", "one", "two"}).status, 2);
+}
+
+TEST_F(Batches, DriftIsSaidAndMeasuredAgain) {
+  ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
+  // The default slows down once the second team's entry has made a file.
+  const std::string mark = "\"" + (folder() / "mark").string() + "\"";
+  const auto square = [](const std::string& first) {
+    return "#include <unistd.h>\n#include <cstdio>\ntemplate <class T> struct SquareAlgorithm { void run(const T* "
+           "in, T* out, int n) { " +
+           first + " for (int i = 0; i < n; ++i) out[i] = in[i] * in[i]; } };";
+  };
+  write("own/square/default.cpp", square("if (n == 999) usleep(access(" + mark + ", F_OK) == 0 ? 30000 : 3000);"));
+  write("tree/a/square.cpp", square(""));
+  write("tree/b/square.cpp", square("fclose(fopen(" + mark + ", \"w\"));"));
+  write("contest.yaml", "operator_dirs: own\noperators:\n  square: {cases: {n: 999}}");
+  EXPECT_THAT(score({"--recheck", "1ms", "--unconfined"}),
+              ElementsAre("a", "a", "b", "b", "reference", "reference"));
+  EXPECT_THAT(last_.err, ContainsRegex("has drifted by .*; measuring . entries again"));
+}
+
+}  // namespace
+}  // namespace opjudge::testing
