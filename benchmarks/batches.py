@@ -1,9 +1,9 @@
 """How batches and boards scale."""
 
 import json
+import os
 import random
 import re
-import shutil
 import signal
 import subprocess
 import time
@@ -70,7 +70,7 @@ def fifty() -> None:
 
 def kills() -> None:
     """One batch, killed at 50 random moments."""
-    tree = tree_of([SUM % ("return;", "", "*(volatile int*)0 = 0;", "", "oops")[number % 5] + f"int team{number};" for number in range(120)], "reduce_sum.cpp")
+    tree = tree_of([SUM % ("oops" if number % 100 == 99 else ("return;", "", "*(volatile int*)0 = 0;", "")[number % 4]) + f"int team{number % 60};" for number in range(600)], "reduce_sum.cpp")
     rules = ["--contest", str(contest_file("reduce_sum", "{n: 999}", "datasets: uniform"))]
 
     def verdicts(results: Path) -> dict[str, str]:
@@ -79,18 +79,16 @@ def kills() -> None:
 
     unbroken, broken = scratch_folder(), scratch_folder()
     opjudge("score", tree, *rules, "--out", unbroken)
-    hits = 0
+    cache = scratch_folder()
     seen: dict[Path, str] = {}
-    while hits < 50:
-        with subprocess.Popen([OPJUDGE, "score", tree, *rules, "--out", broken], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            time.sleep(random.uniform(0.02, 0.5 + 0.05 * hits) if not seen else random.uniform(0.02, 0.9))
+    for _ in range(50):
+        with subprocess.Popen([OPJUDGE, "score", tree, *rules, "--out", broken], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                              env=os.environ | {"OPJUDGE_CACHE": str(cache)}) as process:
+            time.sleep(random.uniform(0.02, 2))
             process.kill()
-        hits += process.returncode == -signal.SIGKILL
+        assert process.returncode == -signal.SIGKILL, "the batch ended before its fiftieth kill"
         for file in broken.glob("entries/*/*/*.yaml"):
             assert seen.setdefault(file, file.read_text()) == file.read_text() and "\nfingerprint: " in seen[file], file
-        if process.returncode == 0:
-            shutil.rmtree(broken)
-            seen.clear()
-    opjudge("score", tree, *rules, "--out", broken)
+    opjudge("score", tree, *rules, "--out", broken, cache=cache)
     same = verdicts(broken) == verdicts(unbroken)
-    show(f"50 kills, which left {len(seen)} of 121 entries whole and unchanged", "the same verdicts" if same else "other verdicts", "the same", same)
+    show(f"50 kills, which left {len(seen)} of 601 entries whole and unchanged", "the same verdicts" if same else "other verdicts", "the same", same)

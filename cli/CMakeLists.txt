@@ -1,5 +1,5 @@
-add_executable(opjudge baseline.cpp baseline_report.cpp board.cpp check.cpp console.cpp doctor.cpp list.cpp main.cpp new_operator.cpp options.cpp
-               replay.cpp run.cpp single.cpp score.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(opjudge ${sources})
 target_link_libraries(opjudge PRIVATE opjudge_harness opjudge_host CLI11::CLI11)
 set_target_properties(opjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 opjudge_lump(opjudge)

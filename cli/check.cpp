@@ -94,7 +94,7 @@ class Reviewer {
       try {
         Judge judge(backend, chosen_device(arguments_));
         review_.entries.push_back(
-            judge_one(judge, submission.team, *event, sources, contest_, {}, !arguments_.no_reference, console_));
+            judge_one(judge, {submission.team, sources}, *event, contest_, {}, !arguments_.no_reference, console_));
         judged.push_back(files[0]);
       } catch (const Unavailable& cause) {
         skipped.try_emplace(files[0], skipped_entry(submission.team, *event, files[0], backend, cause.what()));

@@ -13,8 +13,9 @@ enum class Exit : unsigned char { success = 0, rejected = 1, bad_input = 2, judg
 // Everything as it was typed; empty where it was not given.
 struct Arguments {
   std::string operand, second_operand, size, repeat, verdict, contest, suite, out, mode, seed, device, time_limit,
-      memory_limit, format, author, base, comment, final, final_contest, recheck, shard, stale_before, tasks, tree;
-  Strings operands, operator_dirs, backends, operators, variants, teams, slurm_args;
+      memory_limit, format, author, base, comment, final, final_contest, recheck, shard, stale_before, tasks, tree,
+      arch, count, dump, fail_if_slower, interval, log;
+  Strings operands, operator_dirs, backends, operators, variants, teams, slurm_args, cases, macros;
   bool direct = false;
   bool async = false;
   bool unconfined = false;
@@ -25,6 +26,11 @@ struct Arguments {
   bool prune = false;
   bool publish = false;
   bool slurm = false;
+  bool compile_only = false;
+  bool counters = false;
+  bool only_static = false;
+  bool sanitize = false;
+  bool watch = false;
 };
 
 struct Command {
@@ -34,18 +40,26 @@ struct Command {
   std::string operand;         // its name in the help, which ends in ... if there may be many; empty for none
   std::string second_operand;  // in brackets if it may be left out
   bool operand_required = true;
-  Strings flags;  // from the table in main.cpp
+  Strings flags;  // from the table in flags.cpp
   Exit (*run)(const Arguments&) = nullptr;
 };
 
 Command baseline_command();
 Command board_command();
 Command check_command();
+Command compare_command();
+Command completion_command();
 Command doctor_command();
 Command list_command();
+Command new_command();
 Command new_operator_command();
+Command probe_command();
+Command profile_command();
 Command replay_command();
 Command run_command();
 Command score_command();
+Command tune_command();
+
+std::vector<Command> all_commands();
 
 }  // namespace opjudge::cli

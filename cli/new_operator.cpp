@@ -31,9 +31,11 @@ Exit new_operator(const Arguments& arguments) {
     throw InputError(folder.string() + ": " +
                      (failure ? failure.message() : "it exists already, and nothing was overwritten"));
   }
-  for (const fs::path& file : visible_children(layout::share() / "templates/operator")) {
-    write_atomically(folder / file.filename(),
-                     replace_all(read_file(file), "TemplateAlgorithm", class_name_for(name)));
+  const fs::path pattern = layout::share() / "templates/operator";
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(pattern)) {
+    if (file.is_regular_file())
+      write_atomically(folder / replace_all(file.path().lexically_relative(pattern), "NAME", name),
+                       replace_all(read_file(file), "TemplateAlgorithm", class_name_for(name)));
   }
   fmt::print(
       "Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge baseline --operators {1} "

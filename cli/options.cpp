@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <nlohmann/json.hpp>
 
 #include "harness/confine/launcher.hpp"
 #include "harness/confine/layers.hpp"
@@ -127,8 +128,30 @@ void prepare_folder(const std::string& flag, const fs::path& folder) {
     throw InputError(fmt::format("{}: cannot write to {}: {}", flag, folder.string(), failure.message()));
 }
 
+std::vector<std::pair<std::string, std::string>> given(const FlagValues& flags) {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const auto& [flag, values] : flags) {
+    for (const std::string& value : values) {
+      if (!value.empty()) pairs.emplace_back(flag, value);
+    }
+  }
+  return pairs;
+}
+
 Output::Output(const Arguments& arguments)
     : format_(choice("--format", arguments.format, {"table", "yaml", "json"}, "table")) {}
+
+void Output::begin_document() const {
+  if (format_ == "yaml") std::fputs("---\n", stdout);
+}
+
+// JSON on one line is also an item of a YAML list.
+std::string Output::line(const std::string& text, const Document& document) const {
+  return (is_table() ? text
+                     : (format_ == "yaml" ? "- " : "") +
+                           document.dump(-1, ' ', false, Document::error_handler_t::replace)) +
+         "\n";
+}
 
 void Output::print(const std::string& table, const Document& document) const {
   const std::string text = is_table() ? table : format_ == "yaml" ? to_yaml(document) : to_json_text(document);

@@ -41,11 +41,18 @@ int parse_positive(const std::string& text);
 // Makes it, and makes sure that it can be written.
 void prepare_folder(const std::string& flag, const fs::path& folder);
 
+// Flags to pass on to another command, one for each value that is not empty.
+using FlagValues = std::vector<std::pair<std::string, Strings>>;
+std::vector<std::pair<std::string, std::string>> given(const FlagValues& flags);
+
 class Output {
  public:
   explicit Output(const Arguments& arguments);
 
   bool is_table() const { return format_ == "table"; }
+  // For commands that print many results: the mark between YAML documents, and one result as a line.
+  void begin_document() const;
+  std::string line(const std::string& text, const Document& document) const;
   void print(const std::string& table, const Document& document) const;
 
  private:

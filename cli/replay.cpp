@@ -84,7 +84,7 @@ Exit replay(const Arguments& typed) {
   if (judge.rules(event, settings) != stored.rules)
     console.warn("the cases, rules or method are not those that the entry was judged by");
   const Entry entry = stored.team == reference_team ? judge.judge_reference(event, contest, settings, unheard).entry
-                                                    : judge_one(judge, stored.team, event, sources, contest,
+                                                    : judge_one(judge, {stored.team, sources}, event, contest,
                                                                 settings, !arguments.no_reference, console);
   output.print(to_text(entry, palette_for(STDOUT_FILENO)), to_document(entry));
   console.note(comparison(stored, entry));

@@ -114,25 +114,21 @@ void show_plan(const Batch& batch, const std::vector<Entry>& leaving, const Outp
 // over.
 Strings task_command(const Arguments& arguments, const Batch& batch) {
   Strings command{fs::read_symlink("/proc/self/exe"), "score", fs::absolute(arguments.operand)};
-  const std::vector<std::pair<const char*, Strings>> flags{{"--out", {arguments.out}},
-                                                           {"--contest", {arguments.contest}},
-                                                           {"--suite", {arguments.suite}},
-                                                           {"--backend", arguments.backends},
-                                                           {"--device", {arguments.device}},
-                                                           {"--operator", arguments.operators},
-                                                           {"--variant", arguments.variants},
-                                                           {"--team", arguments.teams},
-                                                           {"--seed", {arguments.seed}},
-                                                           {"--time-limit", {arguments.time_limit}},
-                                                           {"--memory-limit", {arguments.memory_limit}},
-                                                           {"--operators", arguments.operator_dirs},
-                                                           {"--recheck", {arguments.recheck}},
-                                                           {"--stale-before", {batch.stale_before}}};
-  for (const auto& [flag, values] : flags) {
-    for (const std::string& value : values) {
-      if (!value.empty()) command.push_back(fmt::format("{}={}", flag, value));
-    }
-  }
+  const FlagValues passed{{"--out", {arguments.out}},
+                          {"--contest", {arguments.contest}},
+                          {"--suite", {arguments.suite}},
+                          {"--backend", arguments.backends},
+                          {"--device", {arguments.device}},
+                          {"--operator", arguments.operators},
+                          {"--variant", arguments.variants},
+                          {"--team", arguments.teams},
+                          {"--seed", {arguments.seed}},
+                          {"--time-limit", {arguments.time_limit}},
+                          {"--memory-limit", {arguments.memory_limit}},
+                          {"--operators", arguments.operator_dirs},
+                          {"--recheck", {arguments.recheck}},
+                          {"--stale-before", {batch.stale_before}}};
+  for (const auto& [flag, value] : given(passed)) command.push_back(flag + "=" + value);
   if (arguments.unconfined) command.emplace_back("--unconfined");
   return command;
 }

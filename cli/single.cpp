@@ -4,21 +4,14 @@
 #include <fmt/format.h>
 
 #include "harness/batch/reference_times.hpp"
+#include "harness/bench/case_filter.hpp"
 #include "harness/confine/launcher.hpp"
 #include "harness/confine/layers.hpp"
 #include "harness/contest/tree.hpp"
 
 namespace opjudge::cli {
 
-fs::path checked_file(const fs::path& file) {
-  std::error_code failure;
-  const fs::path real = fs::canonical(file, failure);
-  if (failure) throw InputError(file.string() + ": " + failure.message());
-  if (fs::is_directory(real)) throw InputError(file.string() + " is a folder; `opjudge score` judges a tree");
-  if (language_of(file) == nullptr)
-    throw InputError(file.string() + ": a submission ends in .cpp, .cc, .cu, .hip or .maca");
-  return language_of(real) == language_of(file) ? real : fs::absolute(file);
-}
+namespace {
 
 const Event* event_of(const fs::path& file, Arguments arguments, const Catalogue& catalogue,
                       const Contest& contest) {
@@ -35,19 +28,40 @@ const Event* event_of(const fs::path& file, Arguments arguments, const Catalogue
   return events[0];
 }
 
-std::unique_ptr<Judge> judge_for(const fs::path& file, const Strings& allowed, int device) {
+Strings backends_for(const fs::path& file, const Strings& allowed) {
   const Strings& possible = language_of(file)->backends;
+  Strings backends = possible;
+  std::erase_if(backends, [&](const std::string& backend) { return !contains(allowed, backend); });
+  if (backends.empty())
+    throw InputError(
+        fmt::format("{} is judged on {}, not on {}", file.string(), join(possible, " or "), join(allowed, " or ")));
+  return backends;
+}
+
+// What `attempt` gives for the first back end on which it works. Otherwise the first one's cause is thrown.
+template <class Attempt>
+auto first_usable(const Strings& backends, Attempt attempt) {
   std::string first_cause;
-  for (const std::string& backend : possible) {
+  for (const std::string& backend : backends) {
     try {
-      if (contains(allowed, backend)) return std::make_unique<Judge>(backend, device);
+      return attempt(backend);
     } catch (const Unavailable& cause) {
       if (first_cause.empty()) first_cause = cause.what();
     }
   }
-  if (!first_cause.empty()) throw Unavailable(first_cause);
-  throw InputError(
-      fmt::format("{} is judged on {}, not on {}", file.string(), join(possible, " or "), join(allowed, " or ")));
+  throw Unavailable(first_cause);
+}
+
+}  // namespace
+
+fs::path checked_file(const fs::path& file) {
+  std::error_code failure;
+  const fs::path real = fs::canonical(file, failure);
+  if (failure) throw InputError(file.string() + ": " + failure.message());
+  if (fs::is_directory(real)) throw InputError(file.string() + " is a folder; `opjudge score` judges a tree");
+  if (language_of(file) == nullptr)
+    throw InputError(file.string() + ": a submission ends in .cpp, .cc, .cu, .hip or .maca");
+  return language_of(real) == language_of(file) ? real : fs::absolute(file);
 }
 
 Exit exit_for(Verdict verdict) {
@@ -55,15 +69,24 @@ Exit exit_for(Verdict verdict) {
   return verdict == Verdict::judge_error || verdict == Verdict::skipped ? Exit::judge_failed : Exit::rejected;
 }
 
-Entry judge_one(Judge& judge, const std::string& team, const Event& event, const Sources& sources,
-                const Contest& contest, const JudgeSettings& settings, bool with_reference, Console& console) {
+Compiled compile_aloud(const Contender& contender, const Event& event, const Toolchain& toolchain,
+                       const Contest& contest, Console& console) {
+  console.progress(0, "compiling");
+  Compiled compiled = compile_submission(contender.sources, event, toolchain, contest.limits,
+                                         contest.forbidden_to(contender.team, event), contender.extras);
+  console.quote(compiled.log);
+  for (const KernelResources& kernel : compiled.kernels) {
+    if (const std::string warning = spill_warning(kernel); !warning.empty()) console.warn(warning);
+  }
+  return compiled;
+}
+
+Entry judge_one(Judge& judge, const Contender& contender, const Event& event, const Contest& contest,
+                const JudgeSettings& settings, bool with_reference, Console& console) {
   if (settings.direct || !contest.limits.confined || !is_confined(available_layers()))
     console.warn("the submission runs unconfined, with all of your rights");
-  console.progress(0, "compiling");
   judge.parts_of(*event.op);
-  const Compiled compiled =
-      compile_submission(sources, event, judge.toolchain(), contest.limits, contest.forbidden_to(team, event));
-  console.quote(compiled.log);
+  const Compiled compiled = compile_aloud(contender, event, judge.toolchain(), contest, console);
   if (!settings.direct) judge.require_sharing();
 
   const auto showing = [&](const std::string& prefix) {
@@ -71,7 +94,7 @@ Entry judge_one(Judge& judge, const std::string& team, const Event& event, const
       console.progress(progress.fraction, prefix + progress.label);
     };
   };
-  Judged judged = judge.judge(team, event, compiled, contest, settings, showing(""));
+  Judged judged = judge.judge(contender.team, event, compiled, contest, settings, showing(""));
   Entry& entry = judged.entry;
   console.quote(judged.run_log);
   if (with_reference &&
@@ -80,6 +103,68 @@ Entry judge_one(Judge& judge, const std::string& team, const Event& event, const
   }
   console.clear();
   return entry;
+}
+
+OneFile::OneFile(const Arguments& arguments)
+    : arguments_(arguments),
+      contest(chosen_contest(arguments, catalogue_, "quick")),
+      file(checked_file(arguments.operand)),
+      event(*event_of(arguments.operand, arguments, catalogue_, contest)),
+      settings(chosen_settings(arguments, {&event})) {}
+
+Judge& OneFile::judge() {
+  if (judge_) return *judge_;
+  judge_ = first_usable(backends_for(file, chosen_backends(arguments_, contest)), [&](const std::string& backend) {
+    return std::make_unique<Judge>(backend, chosen_device(arguments_));
+  });
+  event = parse_flag("--case", "",
+                     [&](const std::string&) { return narrowed(event, arguments_.cases, judge_->backend()); });
+  return *judge_;
+}
+
+const Toolchain& OneFile::toolchain_at_hand() {
+  const std::string wish =
+      arguments_.arch.empty() ? contest.architecture : parse_flag("--arch", arguments_.arch, parse_architecture);
+  const auto suits = [&](const std::string& backend) {
+    return !wish.empty() && backend == (wish.starts_with("gfx") ? "hip" : "cuda");
+  };
+  Strings backends = backends_for(file, chosen_backends(arguments_, contest));
+  std::ranges::stable_partition(backends, suits);
+  if (!arguments_.arch.empty() && !suits(backends[0]))
+    throw InputError(
+        fmt::format("--arch: {} is compiled for {}, which has no {}", file.string(), join(backends, " or "), wish));
+  return *first_usable(backends, [&](const std::string& backend) {
+    try {
+      if (!suits(backend)) return &Judge(backend, chosen_device(arguments_)).toolchain();
+    } catch (const Unavailable&) {
+      return &find_toolchain(backend, backend == "cuda" ? "sm_90a" : backend == "hip" ? "gfx90a" : "native");
+    }
+    return &find_toolchain(backend, wish);
+  });
+}
+
+Contender OneFile::contender() const {
+  Contender contender{arguments_.teams.empty() ? team_name(file.parent_path()) : printable(arguments_.teams.back()),
+                      gather_sources({file}, contest.limits.source_size)};
+  for (const std::string& macro : arguments_.macros) {
+    auto [name, value] = parse_macro(macro);
+    contender.extras.macros[name] = std::move(value);
+  }
+  return contender;
+}
+
+std::pair<std::string, std::string> parse_macro(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (!is_identifier(text.substr(0, equals)) || printable(text) != text || text.ends_with('\\'))
+    throw InputError("-D: '" + text + "' is not like NAME=value");
+  return {text.substr(0, equals), equals == text.npos ? "1" : text.substr(equals + 1)};
+}
+
+std::string typed_form(const std::string& word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
+    return std::isalnum(c) != 0 || contains("_-./=", std::string(1, static_cast<char>(c)));
+  });
+  return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
 }
 
 }  // namespace opjudge::cli

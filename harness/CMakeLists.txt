@@ -1,6 +1,6 @@
 # What all three programs share.
 add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp
-            process/device_lock.cpp process/work_folder.cpp ../datasets/npy.cpp confine/landlock.cpp confine/launcher.cpp confine/layers.cpp
+            process/device_lock.cpp process/rendezvous.cpp process/work_folder.cpp ../datasets/npy.cpp confine/landlock.cpp confine/launcher.cpp confine/layers.cpp
             confine/namespaces.cpp confine/policy.cpp confine/system_calls.cpp)
 target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host "${OPJUDGE_SECCOMP}")
 
@@ -12,7 +12,8 @@ set_target_properties(confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BIN
 add_library(opjudge_harness STATIC
   batch/judge.cpp batch/parallel.cpp batch/referee_link.cpp batch/reference_times.cpp batch/score_tree.cpp
   batch/agenda.cpp batch/drift_watch.cpp batch/final.cpp batch/gate.cpp batch/git.cpp batch/scheduler.cpp
-  batch/self_test.cpp batch/slurm.cpp compat/performance_file.cpp compile/forbidden.cpp
+  batch/self_test.cpp batch/slurm.cpp bench/case_filter.cpp bench/counters.cpp bench/sanitizers.cpp
+  compat/performance_file.cpp compile/resources.cpp compile/forbidden.cpp
   compile/diagnostics.cpp compile/object_cache.cpp compile/operator_parts.cpp compile/sources.cpp
   compile/submission.cpp compile/toolchain.cpp
   contest/cases.cpp contest/contest.cpp contest/operator.cpp contest/tree.cpp)
@@ -28,10 +29,11 @@ add_library(runner_main OBJECT runner/main.cpp)
 target_link_libraries(runner_main PRIVATE opjudge_runner opjudge_host)
 
 add_library(opjudge_referee STATIC
-  referee/baseline.cpp referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/floor.cpp
+  referee/baseline.cpp referee/cache_evictor.cpp referee/cross_check.cpp referee/direct_caller.cpp referee/duel.cpp
+  referee/dump.cpp referee/probe.cpp referee/profile.cpp referee/floor.cpp
   referee/frozen_runner.cpp referee/plugin.cpp referee/runner_process.cpp referee/two_clocks.cpp
   referee/sampler.cpp referee/stopping_rule.cpp referee/sweep.cpp referee/usage_watch.cpp)
-target_link_libraries(opjudge_referee PUBLIC opjudge_runner PRIVATE opjudge_host OpenMP::OpenMP_CXX)
+target_link_libraries(opjudge_referee PUBLIC opjudge_runner opjudge_scoring PRIVATE opjudge_host OpenMP::OpenMP_CXX)
 add_library(referee_main OBJECT referee/main.cpp)
 target_link_libraries(referee_main PRIVATE opjudge_referee opjudge_host OpenMP::OpenMP_CXX)
 

@@ -33,8 +33,8 @@ foreach(backend IN LISTS OPJUDGE_BACKENDS)
   target_link_libraries(${backend}_operator_tests PRIVATE opjudge_referee ${backend}_primitives)
 endforeach()
 
-set(parsers base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy.cpp
-            harness/compile/diagnostics.cpp harness/runner/messages.cpp)
+set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy.cpp
+            harness/compile/diagnostics.cpp harness/compile/resources.cpp harness/runner/messages.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})
 target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp)

@@ -59,7 +59,8 @@ class ContextFence {
   std::unique_ptr<State> state_;
 };
 
-enum class Sharing : unsigned char { none, read_only, writable };
+// `exact` is not shared either, and is not a byte longer than asked for, so that a sanitizer knows its end.
+enum class Sharing : unsigned char { none, exact, read_only, writable };
 
 // Device memory with nothing mapped on either side of it.
 struct Mapping {

@@ -1,6 +1,7 @@
 // What the rest of opjudge knows about a device.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "base/quantity.hpp"
@@ -21,6 +22,26 @@ struct Diagnostic {
   std::string subject;
   std::string finding;
   std::string remedy;  // empty if all is well
+};
+
+// One thing that `opjudge probe` found: a text, or else a number.
+struct Figure {
+  enum class Unit : unsigned char { none, bytes, bytes_per_second, flops, microseconds, megahertz, celsius, watts };
+
+  std::string name;
+  double value = 0;
+  Unit unit = Unit::none;
+  std::string text;
+};
+
+// One kernel, copy or allocation inside a call.
+struct Activity {
+  std::string kind;  // kernel, copy, fill, allocate or free
+  std::string name;  // a kernel's is mangled
+  double start_us = 0;
+  double time_us = 0;
+  std::uint64_t bytes = 0;  // for a kernel, of shared memory
+  std::array<int, 3> grid{}, block{};
 };
 
 }  // namespace opjudge

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <opjudge/task.hpp>
 
 #include "harness/backends/facts.hpp"
@@ -17,6 +18,17 @@ double peak_work(Arithmetic arithmetic, bool matrix_units);
 
 // What would make times on this device unsteady.
 std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts);
+
+// What the device is, beyond its DeviceFacts, and how it is now.
+std::vector<Figure> describe();
+std::vector<Figure> vitals(const DeviceFacts& facts);
+// The rates of copies of that size: within the device, and to and from the host where that is another memory.
+std::vector<Figure> copy_rates(std::size_t bytes);
+
+// What the device does during `work`, in order. Throws Unavailable where there is no way to see that.
+std::vector<Activity> trace(const std::function<void()>& work);
+// A profiler that was started around this process looks only at `work`.
+void show_to_profiler(const std::function<void()>& work);
 
 // Frees whatever a submission has pinned in the cache.
 void unpin_cache();

@@ -14,6 +14,8 @@ namespace {
 // Changes whenever times from before and after the change cannot be compared.
 constexpr int method_version = 2;
 
+}  // namespace
+
 Limits reference_limits(bool confined) {
   Limits limits;
   limits.confined = confined;
@@ -23,10 +25,9 @@ Limits reference_limits(bool confined) {
   return limits;
 }
 
-}  // namespace
-
-Judge::Judge(const std::string& backend, int device) try
-    : referee_(backend, device), toolchain_(find_toolchain(backend, referee_.facts().architecture)) {
+Judge::Judge(const std::string& backend, int device, Wrapping wrapping) try
+    : referee_(backend, device, std::move(wrapping)),
+      toolchain_(find_toolchain(backend, referee_.facts().architecture)) {
 } catch (const Unavailable& cause) {
   throw Unavailable(fmt::format("the {} back end is not usable: {}", backend, cause.what()));
 }
@@ -133,6 +134,9 @@ Judged Judge::judge(const std::string& team, const Event& event, const Compiled&
     job.limits = compiled.is_reference ? reference_limits(contest.limits.confined) : contest.limits;
     job.timed = settings.mode != Mode::correctness;
     job.direct = settings.direct;
+    job.sanitized = settings.sanitized;
+    job.dump = settings.dump.empty() || event.variants.size() == 1 ? settings.dump : settings.dump / variant;
+    job.dump_first = settings.dump_first;
     const auto tell = [&](const Progress& progress) {
       listener({(done + progress.fraction) / static_cast<double>(event.variants.size()), progress.label});
     };

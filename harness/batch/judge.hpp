@@ -20,12 +20,15 @@ struct JudgeSettings {
   Strings only_variants;  // empty for all
   std::string commit;     // of the tree, for the record
   std::string noise;      // what disturbs the device, for the record
+  bool sanitized = false;
+  fs::path dump;            // a folder for the call that fails; may be empty
+  bool dump_first = false;  // and for the first call, until one does
 };
 
 class Judge {
  public:
   // Throws Unavailable, with the back end's name and the cause, if the device or its compiler is missing.
-  Judge(const std::string& backend, int device);
+  Judge(const std::string& backend, int device, Wrapping wrapping = {});
 
   const std::string& backend() const { return referee_.backend(); }
   const DeviceFacts& facts() const { return referee_.facts(); }
@@ -34,7 +37,8 @@ class Judge {
 
   // Throws Unavailable unless a runner can work beside the referee.
   void require_sharing();
-  std::vector<Diagnostic> sources_of_noise() { return referee_.sources_of_noise(); }
+  std::vector<Diagnostic> sources_of_noise() { return referee_.request<Noise>(Noise{}).sources; }
+  RefereeLink& referee() { return referee_; }
 
   Judged judge(const std::string& team, const Event& event, const Compiled& compiled, const Contest& contest,
                const JudgeSettings& settings, const ProgressListener& listener);
@@ -50,10 +54,12 @@ class Judge {
   BaselineResult baseline(const Event& event, const std::string& variant, const Case& subject,
                           const std::string& seed, const Repeats& repeats);
 
+  // With no object and no cases yet.
+  Job job_for(const Event& event, const std::string& variant, const std::string& seed);
+
  private:
   Entry blank_entry(const std::string& team, const Event& event, const Sources& sources, const Contest& contest,
                     const JudgeSettings& settings);
-  Job job_for(const Event& event, const std::string& variant, const std::string& seed);
 
   RefereeLink referee_;
   const Toolchain& toolchain_;
@@ -67,6 +73,9 @@ Entry skipped_entry(const std::string& team, const Event& event, const fs::path&
 // Changes with whatever could change an entry's result, apart from its seed.
 std::string fingerprint_of(const std::string& team, const Event& event, const Sources& sources,
                            const Contest& contest, const std::string& rules, const Toolchain& toolchain);
+
+// No limit of a contest's binds the default.
+Limits reference_limits(bool confined);
 
 std::string fresh_seed();
 

@@ -1,6 +1,7 @@
 // opjudge's end of one referee, and so of one device.
 #include "harness/batch/referee_link.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/socket.h>
 
@@ -9,6 +10,7 @@
 #include "base/errors.hpp"
 #include "harness/layout.hpp"
 #include "harness/process/device_lock.hpp"
+#include "harness/process/rendezvous.hpp"
 
 namespace opjudge {
 namespace {
@@ -28,27 +30,33 @@ Strings referee_environment(const fs::path& own_libraries) {
   return variables;
 }
 
-template <class Answer>
-Answer expect(const Message& answer) {
-  if (const auto* failure = std::get_if<Outcome>(&answer)) throw Unavailable(failure->result.ruling.reason);
-  return std::get<Answer>(answer);
-}
-
 }  // namespace
 
-RefereeLink::RefereeLink(std::string backend, int device) : backend_(std::move(backend)) {
+RefereeLink::RefereeLink(std::string backend, int device, Wrapping wrapping)
+    : backend_(std::move(backend)), wrapping_(std::move(wrapping)) {
   start(std::to_string(device));
 }
 
 void RefereeLink::start(const std::string& which) {
   const fs::path program = layout::backend(backend_) / "referee";
   if (!fs::exists(program)) throw Unavailable("this opjudge was built without it");
-  auto [ours, theirs] = make_socket_pair(SOCK_STREAM);
-  process_ = std::make_unique<Child>(Command{{program, which},
-                                             referee_environment(program.parent_path()),
-                                             {},
-                                             {STDERR_FILENO, STDERR_FILENO, theirs.get()}});
-  theirs.close();
+  const Descriptor log(wrapping_.log.empty()
+                           ? dup(STDERR_FILENO)
+                           : open(wrapping_.log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  Command command{{program, which}, referee_environment(program.parent_path()), {}, {log.get(), log.get()}};
+  command.environment.insert(command.environment.begin(), wrapping_.variables.begin(), wrapping_.variables.end());
+  Descriptor ours;
+  if (wrapping_.command.empty()) {
+    Descriptor theirs;
+    std::tie(ours, theirs) = make_socket_pair(SOCK_STREAM);
+    command.descriptors.push_back(theirs.get());
+    process_ = std::make_unique<Child>(command);
+  } else {
+    const Rendezvous place;
+    command.arguments.insert(command.arguments.begin(), wrapping_.command.begin(), wrapping_.command.end());
+    command.arguments.push_back(place.address());
+    ours = place.meet(*(process_ = std::make_unique<Child>(command)));
+  }
   opened_.reset();
   const std::optional<Message> message = channel_.emplace(std::move(ours)).receive();
   if (!message) throw Unavailable("its referee " + process_->wait_for(Seconds{5}).value_or(Ending{}).describe());
@@ -94,7 +102,8 @@ Message RefereeLink::ask(const Message& question, const Job& job, const Progress
     Ruling& ruling = outcome->result.ruling;
     outcome->result.variant = job.variant;
     if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
-    if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed())) process_.reset();
+    if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed()))
+      wrapping_.log.empty() ? process_.reset() : close();
   }
   return *answer;
 }
@@ -103,7 +112,11 @@ Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
   return std::get<Outcome>(ask(job, job, listener));
 }
 
-std::vector<Diagnostic> RefereeLink::sources_of_noise() { return expect<Noise>(ask(Noise{}, {}, unheard)).sources; }
+void RefereeLink::close() {
+  channel_.reset();
+  if (process_) process_->wait_for(Seconds{120});
+  process_.reset();
+}
 
 BaselineResult RefereeLink::baseline(const BaselineJob& job) {
   const Message answer = ask(job, {.direct = true}, unheard);

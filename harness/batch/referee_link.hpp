@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/errors.hpp"
 #include "harness/process/child.hpp"
 #include "harness/referee/protocol.hpp"
 
@@ -14,10 +15,17 @@ namespace opjudge {
 using ProgressListener = std::function<void(const Progress&)>;
 inline void unheard(const Progress& /*progress*/) {}
 
+// A sanitizer or a profiler around the referee.
+struct Wrapping {
+  Strings command;  // to which the referee's own is added; may be empty
+  Strings variables;
+  fs::path log;  // takes all that they print; empty for standard error
+};
+
 class RefereeLink {
  public:
   // Throws Unavailable if this machine has no such back end or device.
-  RefereeLink(std::string backend, int device);
+  RefereeLink(std::string backend, int device, Wrapping wrapping = {});
 
   const std::string& backend() const { return backend_; }
   const DeviceFacts& facts() const { return hello_.facts; }
@@ -31,7 +39,18 @@ class RefereeLink {
   Outcome judge(const Job& job, const ProgressListener& listener);
 
   BaselineResult baseline(const BaselineJob& job);
-  std::vector<Diagnostic> sources_of_noise();
+
+  // For the other messages. `job` says how long to wait, and whom to blame. Throws Unavailable if the referee
+  // fails.
+  template <class Answer>
+  Answer request(const Message& question, const Job& job = {}, const ProgressListener& listener = unheard) {
+    const Message answer = ask(question, job, listener);
+    if (const auto* failure = std::get_if<Outcome>(&answer)) throw Unavailable(failure->result.ruling.reason);
+    return std::get<Answer>(answer);
+  }
+
+  // Lets the referee end by itself, which is when a wrapping writes its report.
+  void close();
 
  private:
   void start(const std::string& which);
@@ -39,6 +58,7 @@ class RefereeLink {
   Ruling explain_silence(const Job& job, const std::string& last_label);
 
   std::string backend_;
+  Wrapping wrapping_;
   Hello hello_;
   std::optional<Opened> opened_;
   std::optional<Channel> channel_;

@@ -12,6 +12,7 @@
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
+#include "harness/compile/resources.hpp"
 #include "harness/confine/launcher.hpp"
 #include "harness/layout.hpp"
 #include "harness/process/capture.hpp"
@@ -98,6 +99,9 @@ Policy policy_for(const Unit& unit, const Limits& limits, const fs::path& folder
   return policy;
 }
 
+// The report on the kernels comes before the linker's errors, and must not crowd them out.
+constexpr std::size_t room_for_resources = std::size_t{4} << 20U;
+
 bool was_killed(const Captured& run) {
   return run.ending && !run.succeeded() && (run.ending->code == 128 + SIGKILL || contains(run.output, "Killed"));
 }
@@ -107,7 +111,7 @@ bool was_killed(const Captured& run) {
 Captured run_compiler(const Command& command, const Limits& limits) {
   static std::shared_mutex company;
   const auto attempt = [&](auto /*lock*/) {
-    return run_captured(command, limits.compile_time, count_of(limits.output));
+    return run_captured(command, limits.compile_time, count_of(limits.output) + room_for_resources);
   };
   const Captured run = attempt(std::shared_lock(company));
   return was_killed(run) ? attempt(std::unique_lock(company)) : run;
@@ -147,15 +151,16 @@ Built build_object(const Unit& unit, const Limits& limits) {
 
   const WorkFolder folder;
   stage(unit, folder.path());
-  const Captured run = run_compiler({confined_command(policy_for(unit, limits, folder.path()), arguments),
-                                     unit.toolchain.environment,
-                                     folder.path(),
-                                     {}},
-                                    limits);
+  Captured run = run_compiler({confined_command(policy_for(unit, limits, folder.path()), arguments),
+                               unit.toolchain.environment,
+                               folder.path(),
+                               {}},
+                              limits);
   if (!run.ending)
     return {{}, run.output, "did not finish within the limit of " + format_duration(limits.compile_time)};
   if (!run.succeeded()) return failure(run, limits, folder.path());
 
+  run.output += launch_bounds_in(read_if_present(folder.path() / "tmp/unit.ptx"));
   const std::string manifest = manifest_of(unit, read_dependencies(read_file(folder.path() / "unit.d")));
   write_atomically(stored(manifest, ".log"), run.output);
   fs::rename(folder.path() / "unit.so", stored(manifest, ".so"));

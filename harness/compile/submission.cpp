@@ -21,9 +21,14 @@ std::string on_one_line(const std::string& text) {
 class Attempts {
  public:
   Attempts(const Sources& sources, const Operator& op, const Toolchain& toolchain, const Limits& limits,
-           const Strings& forbidden)
+           const Strings& forbidden, const Extras& extras)
       : sources_(sources), op_(op), toolchain_(toolchain), limits_(limits), forbidden_(forbidden) {
     flags_ = {"-Iopjudge/include", "-Iteam", "-Iteam/utils"};
+    if (extras.sanitized)
+      flags_.insert(flags_.end(), toolchain.sanitizer_flags.begin(), toolchain.sanitizer_flags.end());
+    // As text, since a flag would pass through nvcc's shell, and after the adapter, whose names they must not
+    // change.
+    for (const auto& [name, value] : extras.macros) macros_ += fmt::format("#define {} {}\n", name, value);
     // CUB's profiling marks look symbols up by name, which would pass for loading a forbidden library.
     if (!forbidden.empty()) flags_.emplace_back("-DNVTX_DISABLE");
     if (language_of(sources.path)->extension == ".maca")
@@ -31,8 +36,13 @@ class Attempts {
   }
 
   // With no variants, this only asks whether the file compiles by itself.
-  Built build(const Strings& variants) const {
-    return build_object({toolchain_, sources_, wrapper_text(op_, variants), flags_, links_for(op_)}, limits_);
+  Built build(const Strings& variants, std::vector<KernelResources>* kernels = nullptr) const {
+    Built built =
+        build_object({toolchain_, sources_, wrapper_text(op_, variants, macros_), flags_, links_for(op_)}, limits_);
+    const std::vector<KernelResources> found = take_resources(built.log);
+    if (kernels != nullptr) kernels->insert(kernels->end(), found.begin(), found.end());
+    built.log = shorten(built.log, count_of(limits_.output));
+    return built;
   }
 
   CompiledVariant judge(const Built& built, bool one_of_several) const {
@@ -75,12 +85,13 @@ class Attempts {
   const Limits& limits_;
   const Strings& forbidden_;
   Strings flags_;
+  std::string macros_;
 };
 
 }  // namespace
 
-std::string wrapper_text(const Operator& op, const Strings& variants) {
-  std::string text = fmt::format("#include \"operator/adapter.hpp\"\n#include \"{}\"\n", staged_main);
+std::string wrapper_text(const Operator& op, const Strings& variants, const std::string& macros) {
+  std::string text = fmt::format("#include \"operator/adapter.hpp\"\n{}#include \"{}\"\n", macros, staged_main);
   if (!variants.empty()) {
     text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op.class_name,
                         join(variants, ", opjudge::variants::"));
@@ -95,10 +106,11 @@ Compiled alike_for_all(const Event& event, const Sources& sources, const Compile
 }
 
 Compiled compile_submission(const Sources& sources, const Event& event, const Toolchain& toolchain,
-                            const Limits& limits, const Strings& forbidden) {
+                            const Limits& limits, const Strings& forbidden, const Extras& extras) {
   if (!sources.refusal.empty()) return alike_for_all(event, sources, {{Verdict::compile_error, sources.refusal}});
-  const Attempts attempts(sources, *event.op, toolchain, limits, forbidden);
-  const Built together = attempts.build(event.variants);
+  const Attempts attempts(sources, *event.op, toolchain, limits, forbidden, extras);
+  std::vector<KernelResources> kernels;
+  const Built together = attempts.build(event.variants, &kernels);
   Compiled compiled = alike_for_all(event, sources, attempts.judge(together, false));
   compiled.log = restore_names(together.log, sources.name);
 
@@ -106,7 +118,12 @@ Compiled compile_submission(const Sources& sources, const Event& event, const To
   const bool worth_singling = together.object.empty() && together.stopped.empty() && event.variants.size() > 1 &&
                               diagnose(together.log, sources.name).kind == Diagnosis::Kind::own_error;
   if (worth_singling && !attempts.build({}).object.empty()) {
-    for (auto& [name, variant] : compiled.variants) variant = attempts.judge(attempts.build({name}), true);
+    for (auto& [name, variant] : compiled.variants)
+      variant = attempts.judge(attempts.build({name}, &kernels), true);
+  }
+  for (const KernelResources& kernel : kernels) {
+    if (std::ranges::count(compiled.kernels, kernel.symbol, &KernelResources::symbol) == 0)
+      compiled.kernels.push_back(kernel);
   }
   return compiled;
 }

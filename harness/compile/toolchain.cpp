@@ -69,6 +69,7 @@ Toolchain cpu_toolchain() {
       .flags = {"-std=c++20", "-O3", "-march=native", "-fopenmp", "-fPIC", "-shared", "-fvisibility=hidden",
                 "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-Wl,-z,defs", "-Wl,--as-needed"},
       .plugin_flags = {"-ffp-contract=off"},
+      .sanitizer_flags = {"-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"},
       .environment = compiler_environment()};
   const fs::path thrust = OPJUDGE_THRUST_FOLDER;
   if (thrust != "/usr/include" && fs::is_directory(thrust))
@@ -96,17 +97,18 @@ Toolchain cuda_toolchain(const std::string& architecture) {
   const fs::path root = real.parent_path().parent_path();
   const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
   const std::string number = architecture.substr(architecture.find('_') + 1);
-  Toolchain toolchain{
-      .backend = "cuda",
-      .compiler = compiler,
-      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
-      .extension = ".cu",
-      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
-                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
-                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
-      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
-      .plugin_flags = {"--fmad=false"},
-      .environment = compiler_environment()};
+  Toolchain toolchain{.backend = "cuda",
+                      .compiler = compiler,
+                      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
+                      .extension = ".cu",
+                      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
+                                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared",
+                                "--no-device-link", "--resource-usage", "--keep", "--keep-dir=tmp",
+                                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
+                      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
+                      .plugin_flags = {"--fmad=false"},
+                      .sanitizer_flags = {"-lineinfo"},
+                      .environment = compiler_environment()};
   add_installs(toolchain, {compiler, real, host_compiler});
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))

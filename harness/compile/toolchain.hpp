@@ -17,6 +17,7 @@ struct Toolchain {
   Strings flags;
   Strings libraries;     // follow the source; only those that are used get linked
   Strings plugin_flags;  // keep arithmetic as it is written, so that every back end generates the same bits
+  Strings sanitizer_flags;
   Strings environment;
   std::vector<fs::path> folders;  // all that the compiler must read
   Strings runtime_folders;        // what its output needs at run time, beyond the system's

@@ -107,14 +107,6 @@ void read_teams(const YamlNode& root, Contest& contest) {
   }
 }
 
-std::string read_architecture(const YamlNode& node) {
-  const std::string name = lowercase(trim(node.scalar()));
-  const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
-  if (!plain || !(name.starts_with("sm_") || name.starts_with("gfx")))
-    node.fail("'arch' must be like sm_90a or gfx90a");
-  return name;
-}
-
 // `operators` is a map of names to rules, or only the names.
 std::vector<Event> read_events(const YamlNode& operators, const Catalogue& catalogue, const std::string& suite,
                                bool keep_cases) {
@@ -135,6 +127,14 @@ std::vector<Event> read_events(const YamlNode& operators, const Catalogue& catal
 }
 
 }  // namespace
+
+std::string parse_architecture(std::string_view text) {
+  const std::string name = lowercase(trim(text));
+  const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
+  if (!plain || !(name.starts_with("sm_") || name.starts_with("gfx")))
+    throw InputError("'arch' must be like sm_90a or gfx90a");
+  return name;
+}
 
 Bytes parse_memory_limit(std::string_view text) {
   const Bytes bytes = parse_bytes(text);
@@ -182,7 +182,8 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
   if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
   if (const YamlNode* backends = root.find("backends"))
     contest.backends = read_subset(*backends, "back end", backend_names);
-  if (const YamlNode* architecture = root.find("arch")) contest.architecture = read_architecture(*architecture);
+  if (const YamlNode* architecture = root.find("arch"))
+    contest.architecture = architecture->parse(parse_architecture);
   if (const YamlNode* points = root.find("points"))
     contest.points = points_named(points->choice("kind of points", points_names));
   if (const YamlNode* guests = root.find("guests")) contest.guests = guests->scalars();

@@ -56,6 +56,7 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
 // Entries share a board only if this is equal: it covers the cases, the tolerances and the method.
 std::string rules_hash(const Event& event, const std::string& backend, const std::string& method);
 
+std::string parse_architecture(std::string_view text);
 Bytes parse_memory_limit(std::string_view text);
 
 }  // namespace opjudge

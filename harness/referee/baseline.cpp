@@ -34,7 +34,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
   const auto& [job, repeats] = request;
   LoadedObject* reference = load_reference(job.reference_object, job.variant);
   if (reference == nullptr) return {.ruling = {Verdict::unsupported, "the default has no such variant"}};
-  Workspace workspace({plan}, false);
+  Workspace workspace({plan}, Workspace::Kind::own);
   Trial trial = make_trial(job.seed, job.variant, job.ranked.at(0), 0);
   trial.tolerance = job.tolerance;
   workspace.lay_out(plan, trial);

@@ -52,6 +52,12 @@ inline Answer answer_of(const Report& report) {
   }
 }
 
+inline Ruling failure_to_load(const Answer& loaded) {
+  if (loaded.ruling.verdict == Verdict::unsupported)
+    return {Verdict::unsupported, "This variant is not implemented."};
+  return {loaded.ruling.verdict, "Before the first call, in a constructor, " + loaded.ruling.reason + "."};
+}
+
 // Loading runs the submission's constructors, and also reads libraries that may be large.
 inline Seconds load_time_limit(const Limits& limits) { return limits.call_time + Seconds{2}; }
 

@@ -11,6 +11,8 @@ namespace {
   throw std::runtime_error("the operator contradicts itself at " + trial.subject.label() + ": " + how);
 }
 
+}  // namespace
+
 HostBuffers outputs_of(const Plan& plan, const Trial& trial) {
   HostBuffers outputs(plan.buffers.size());
   for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -19,8 +21,6 @@ HostBuffers outputs_of(const Plan& plan, const Trial& trial) {
   }
   return outputs;
 }
-
-}  // namespace
 
 HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& trial) {
   Trial on_host = trial;

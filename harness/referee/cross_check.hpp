@@ -10,7 +10,8 @@ namespace opjudge {
 
 using HostBuffers = std::vector<std::vector<std::byte>>;
 
-// The oracle's answer to a trial, by buffer. The inputs' places are empty.
+// A trial's outputs, and the oracle's answer to it, by buffer. The inputs' places are empty.
+HostBuffers outputs_of(const Plan& plan, const Trial& trial);
 HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& trial);
 
 class CrossCheck {

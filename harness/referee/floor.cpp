@@ -26,22 +26,25 @@ std::size_t bytes_except(const Plan& plan, Role role) {
 
 }  // namespace
 
-Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor) : evictor_(evictor), cache_(facts.cache) {
-  const device::Mapping junk = make_junk(std::min(device::habits().probe_bytes, count_of(facts.memory) / 8));
-  launch_ = best_time(evictor, [&] { device::plain_read(junk.memory.get(), 0); });
-  const Microseconds read = best_time(evictor, [&] { device::plain_read(junk.memory.get(), junk.size); });
-  bytes_per_microsecond_ = static_cast<double>(junk.size) / (read - launch_).count();
+Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor)
+    : evictor_(evictor),
+      cache_(facts.cache),
+      launch_(best_time(evictor, [] { device::plain_read(nullptr, 0); })),
+      bytes_per_microsecond_(read_rate(std::min(device::habits().probe_bytes, count_of(facts.memory) / 8))) {}
+
+// For a few bytes, the difference from an empty launch would be mostly noise.
+double Floor::read_rate(std::size_t bytes) const {
+  const device::Mapping junk = make_junk(bytes);
+  const Microseconds time = best_time(evictor_, [&] { device::plain_read(junk.memory.get(), junk.size); });
+  return static_cast<double>(junk.size) / std::max(time - launch_, time / 4).count();
 }
 
-double Floor::operations_per_microsecond(Arithmetic arithmetic) {
-  const auto [rate, is_new] = rates_.try_emplace(arithmetic);
-  for (const bool matrix_units : {false, true}) {
-    const double operations = is_new ? device::peak_work(arithmetic, matrix_units) : 0;
-    if (operations == 0) continue;
-    const Microseconds time = best_time(evictor_, [&] { device::peak_work(arithmetic, matrix_units); });
-    rate->second = std::max(rate->second, operations / (time - launch_).count());
-  }
-  return rate->second;
+double Floor::arithmetic_rate(Arithmetic arithmetic, bool matrix_units) const {
+  const double operations = device::peak_work(arithmetic, matrix_units);
+  return operations == 0
+             ? 0
+             : operations /
+                   (best_time(evictor_, [&] { device::peak_work(arithmetic, matrix_units); }) - launch_).count();
 }
 
 Microseconds Floor::reading(const Plan& plan) const {
@@ -49,17 +52,23 @@ Microseconds Floor::reading(const Plan& plan) const {
                                 bytes_per_microsecond_};
 }
 
-Microseconds Floor::of(const Plan& plan) {
-  const std::size_t read = bytes_except(plan, Role::output);
+// What fits in the cache need not reach memory before the clock stops.
+std::size_t Floor::bytes_moved(const Plan& plan) const {
   const std::size_t written = bytes_except(plan, Role::input);
-  // What fits in the cache need not reach memory before the clock stops.
-  const std::size_t moved = read - plan.unread_bytes + written - std::min(written, count_of(cache_));
-  const double moving = static_cast<double>(moved) / bytes_per_microsecond_;
-  // No device takes longer over one operation than over one byte, so such a case needs no rate measured.
-  const double computing = plan.operations <= moved
-                               ? 0
-                               : static_cast<double>(plan.operations) / operations_per_microsecond(plan.arithmetic);
-  return launch_ + Microseconds{std::max(moving, computing)};
+  return bytes_except(plan, Role::output) - plan.unread_bytes + written - std::min(written, count_of(cache_));
+}
+
+Microseconds Floor::moving(const Plan& plan) const {
+  return Microseconds{static_cast<double>(bytes_moved(plan)) / bytes_per_microsecond_};
+}
+
+// No device takes longer over one operation than over one byte, so such a case needs no rate measured.
+Microseconds Floor::computing(const Plan& plan) {
+  if (plan.operations <= bytes_moved(plan)) return {};
+  const auto [rate, is_new] = rates_.try_emplace(plan.arithmetic);
+  if (is_new)
+    rate->second = std::max(arithmetic_rate(plan.arithmetic, false), arithmetic_rate(plan.arithmetic, true));
+  return Microseconds{static_cast<double>(plan.operations) / rate->second};
 }
 
 }  // namespace opjudge

@@ -1,5 +1,5 @@
 // The referee: owns one device, and judges the jobs that opjudge sends it.
-// Usage: referee DEVICE, with opjudge's socket as descriptor 3.
+// Usage: referee DEVICE [ADDRESS]. With no address, opjudge's socket is descriptor 3.
 #include <csignal>
 #include <cstdio>
 
@@ -7,7 +7,9 @@
 #include "harness/backends/instruments.hpp"
 #include "harness/process/child.hpp"
 #include "harness/process/device_lock.hpp"
+#include "harness/process/rendezvous.hpp"
 #include "harness/referee/baseline.hpp"
+#include "harness/referee/bench.hpp"
 
 namespace opjudge {
 namespace {
@@ -18,6 +20,15 @@ void block_child_signal() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
   sigprocmask(SIG_BLOCK, &signals, nullptr);
+}
+
+Message answer_to(const Message& question, Station& station, const std::function<void(const Progress&)>& tell) {
+  if (const auto* job = std::get_if<Job>(&question)) return sweep(*job, station, tell);
+  if (const auto* request = std::get_if<BaselineJob>(&question)) return time_baseline(*request, station);
+  if (const auto* duel = std::get_if<Duel>(&question)) return hold_duel(*duel, station, tell);
+  if (const auto* request = std::get_if<ProfileJob>(&question)) return profile_call(*request, station);
+  if (const auto* probe = std::get_if<Probe>(&question)) return probe_device(*probe, station);
+  return Noise{device::sources_of_noise(station.facts)};
 }
 
 void serve(const Channel& channel, const std::string& which_device) {
@@ -39,20 +50,10 @@ void serve(const Channel& channel, const std::string& which_device) {
   turn.reset();
   channel.send(opened);
   while (const std::optional<Message> message = channel.receive()) {
-    if (std::holds_alternative<Noise>(*message)) {
-      channel.send(Noise{device::sources_of_noise(station.facts)});
-      continue;
-    }
-    if (const auto* request = std::get_if<BaselineJob>(&*message)) {
-      const BaselineResult result = time_baseline(*request, station);
-      device::trim_scratch();
-      channel.send(result);
-      continue;
-    }
-    const Outcome outcome =
-        sweep(std::get<Job>(*message), station, [&](const Progress& progress) { channel.send(progress); });
-    if (!std::get<Job>(*message).direct) device::trim_scratch();
-    channel.send(outcome);
+    const Message answer = answer_to(*message, station, [&](const Progress& progress) { channel.send(progress); });
+    // With --direct, a submission that has failed may have taken the device with it.
+    if (const auto* job = std::get_if<Job>(&*message); job == nullptr || !job->direct) device::trim_scratch();
+    channel.send(answer);
   }
 }
 
@@ -61,10 +62,10 @@ void serve(const Channel& channel, const std::string& which_device) {
 
 int main(int argc, char** argv) {
   using namespace opjudge;
-  if (argc != 2) return 2;
+  if (argc < 2) return 2;
   die_with_parent();
   block_child_signal();
-  const Channel channel{Descriptor(referee_socket)};
+  const Channel channel{argc > 2 ? Rendezvous::join(argv[2]) : Descriptor(referee_socket)};
   try {
     serve(channel, argv[1]);
   } catch (const std::exception& error) {

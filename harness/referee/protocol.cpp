@@ -27,7 +27,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, libraries, plugin, object, reference_object, variant, seed, unranked,
-                                   ranked, datasets, data_files, tolerance, usual_tolerance, limits, timed, direct)
+                                   ranked, datasets, data_files, tolerance, usual_tolerance, limits, timed, direct,
+                                   sanitized, dump, dump_first)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, confinement, peak_host, peak_device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, warnings, output, usage)
@@ -35,6 +36,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limi
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineJob, job, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, ruling, work, time_us, queued_us, calls, input_digest,
                                    output_digest, output_sample)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Duel, sides)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DuelResult::Times, subject, microseconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DuelResult, rulings, cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Activity, kind, name, start_us, time_us, bytes, grid, block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, lack, launch_us, moving_us, computing_us)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, unit, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, bytes, brief, figures)
 
 namespace {
 

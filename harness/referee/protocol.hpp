@@ -45,6 +45,9 @@ struct Job {
   Limits limits;
   bool timed = true;
   bool direct = false;
+  bool sanitized = false;
+  std::string dump;         // a folder for the call that fails; may be empty
+  bool dump_first = false;  // and for the first call, until one does
 };
 
 // Sent before each case.
@@ -90,7 +93,41 @@ struct Noise {
   std::vector<Diagnostic> sources;
 };
 
-using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise>;
+// Two submissions in alternation on the same inputs. The jobs differ only in their objects and limits.
+struct Duel {
+  std::array<Job, 2> sides;
+};
+
+struct DuelResult {
+  struct Times {
+    Case subject;
+    std::array<std::vector<double>, 2> microseconds;  // in pairs
+  };
+  std::array<Ruling, 2> rulings;
+  std::vector<Times> cases;
+};
+
+// One call of the job's one ranked case, inside the referee.
+struct ProfileJob {
+  Job job;
+  bool for_profiler = false;  // one that was started around the referee; otherwise the referee traces the call
+};
+
+struct ProfileResult {
+  std::vector<Activity> activities;
+  std::string lack;                                       // why there are none
+  double launch_us = 0, moving_us = 0, computing_us = 0;  // the parts of the floor
+};
+
+// Sent with no figures, and returned with them.
+struct Probe {
+  std::size_t bytes = 0;
+  bool brief = false;
+  std::vector<Figure> figures;
+};
+
+using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise, Duel,
+                             DuelResult, ProfileJob, ProfileResult, Probe>;
 
 class Channel {
  public:

@@ -7,6 +7,7 @@
 
 #include "datasets/npy.hpp"
 #include "harness/backends/instruments.hpp"
+#include "harness/referee/dump.hpp"
 #include "harness/referee/plugin.hpp"
 
 namespace opjudge {
@@ -43,6 +44,10 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
     rest_ = std::min(Seconds(Clock::now() - start) * device::habits().rest_factor, Seconds{0.2});
   }
   Ruling& ruling = sample.ruling;
+  // With --direct, a call that has failed may have taken the device with it.
+  const bool worth_dumping = ruling.accepted() ? job_.dump_first && !std::exchange(dumped_, true)
+                                               : answer.ruling.accepted() || !job_.direct;
+  if (!job_.dump.empty() && worth_dumping) dump_call(job_, task_, plan, trial, answer.ruling.accepted());
   if (ruling.accepted()) return sample;
   failed_case_ = subject.label();
   ruling.reason = fmt::format("At {} (seed {}), {}.", failed_case_, job_.seed, ruling.reason);

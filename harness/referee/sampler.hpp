@@ -36,6 +36,7 @@ class Sampler {
   const CacheEvictor& evictor_;
   CrossCheck cross_check_;
   std::string failed_case_;
+  bool dumped_ = false;
   Seconds rest_{0};
   std::map<std::string, Scratch<double>> own_data_;
   std::chrono::time_point<Clock, Seconds> deadline_;

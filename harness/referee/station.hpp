@@ -11,6 +11,8 @@ struct Station {
   DeviceFacts facts;
   CacheEvictor evictor;
   std::optional<Floor> floor;  // measured when first needed, which is when no compiler is running
+
+  Floor& measured_floor() { return floor ? *floor : floor.emplace(facts, evictor); }
 };
 
 }  // namespace opjudge

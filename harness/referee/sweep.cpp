@@ -112,7 +112,7 @@ class Sweep {
   }
 
   Ruling measure(const Step& step) {
-    const Microseconds floor = station_.floor.value().of(step.plan);
+    const Microseconds floor = station_.measured_floor().of(step.plan);
     const device::Habits habits = device::habits();
     TwoClocks clocks(StoppingRule(habits.sampling_budget / floor, habits.noise_goal), habits.clock_margin);
     double tolerance_used = 0;
@@ -166,7 +166,7 @@ class Sweep {
                                               step.subject.label(), time.count(), floor.count()));
     }
     return std::max(
-        time, device::has_own_memory() ? 0.95 * station_.floor.value().reading(step.plan) : Microseconds{0.001});
+        time, device::has_own_memory() ? 0.95 * station_.measured_floor().reading(step.plan) : Microseconds{0.001});
   }
 
   const Job& job_;
@@ -191,30 +191,23 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
                                                                         result.skipped_cases.front())};
     return outcome;
   }
-  if (job.timed && !station.floor) station.floor.emplace(station.facts, station.evictor);
+  if (job.timed) station.measured_floor();
 
   std::vector<Plan> plans;
   plans.reserve(steps.size());
-  std::size_t spare_bytes = 0;
-  for (const Step& step : steps) {
-    plans.push_back(step.plan);
-    spare_bytes = std::max({spare_bytes, total_bytes(step.plan), step.plan.check_bytes});
-  }
-  spare_bytes += count_of(mebibytes(256));
-  Workspace workspace(plans, !job.direct);
+  for (const Step& step : steps) plans.push_back(step.plan);
+  using Kind = Workspace::Kind;
+  Workspace workspace(plans, job.sanitized ? Kind::exact : job.direct ? Kind::own : Kind::shared);
   const std::unique_ptr<Caller> caller =
-      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_bytes);
+      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_for(plans));
   Sampler sampler(job, *task, workspace, *caller, station.evictor);
   tell({0, "the start"});
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
     outcome.implementation = loaded.text;
     result.ruling = Sweep(job, station, *caller, sampler, outcome).run(steps, tell);
     result.failed_case = sampler.failed_case();
-  } else if (loaded.ruling.verdict == Verdict::unsupported) {
-    result.ruling = {Verdict::unsupported, "This variant is not implemented."};
   } else {
-    result.ruling = {loaded.ruling.verdict,
-                     fmt::format("Before the first call, in a constructor, {}.", loaded.ruling.reason)};
+    result.ruling = failure_to_load(loaded);
   }
   outcome.output = caller->finish();
   outcome.usage = caller->usage();

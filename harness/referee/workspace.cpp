@@ -82,7 +82,13 @@ std::size_t memory_needed(const Plan& plan) {
   return total_bytes(plan) + std::max(2 * total_bytes(plan), plan.check_bytes);
 }
 
-Workspace::Workspace(const std::vector<Plan>& plans, bool shared) : buffers_(plans.at(0).buffers) {
+std::size_t spare_for(const std::vector<Plan>& plans) {
+  std::size_t bytes = 0;
+  for (const Plan& plan : plans) bytes = std::max({bytes, total_bytes(plan), plan.check_bytes});
+  return bytes + count_of(mebibytes(256));
+}
+
+Workspace::Workspace(const std::vector<Plan>& plans, Kind kind) : kind_(kind), buffers_(plans.at(0).buffers) {
   if (buffers_.size() > max_arguments) throw std::logic_error("the operator's plan has too many buffers");
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     std::size_t largest = 0;
@@ -93,7 +99,7 @@ Workspace::Workspace(const std::vector<Plan>& plans, bool shared) : buffers_(pla
       largest = std::max(largest, plan.buffers[i].bytes);
     }
     using device::Sharing;
-    const Sharing sharing = !shared                  ? Sharing::none
+    const Sharing sharing = kind != Kind::shared     ? Sharing::none
                             : role(i) == Role::input ? Sharing::read_only
                                                      : Sharing::writable;
     mappings_.push_back(device::create_mapping(band_before + aligned(largest), sharing));
@@ -104,7 +110,10 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   buffers_ = plan.buffers;
   secret_ = trial.random.fork(0xffffffffU);
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
+    if (kind_ == Kind::exact)
+      mappings_[i] = device::create_mapping((buffers_[i].bytes + 3) / 4 * 4, device::Sharing::exact);
+    starts_[i] =
+        mappings_[i].memory.get() + (kind_ == Kind::exact ? 0 : mappings_[i].size - aligned(buffers_[i].bytes));
     trial.buffers[i] = starts_[i];
     if (role(i) != Role::output) continue;
     fill_words(reinterpret_cast<std::uint32_t*>(starts_[i]), (buffers_[i].bytes + 3) / 4,
@@ -113,7 +122,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
 }
 
 void Workspace::seal(Trial& trial) {
-  paint(bands_of(starts_, buffers_, secret_), buffers_.size());
+  paint(bands_of(starts_, buffers_, secret_), guarded());
   originals_.clear();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (role(i) == Role::input) checksums_[i] = checksum(starts_[i], buffers_[i].bytes, secret_);
@@ -150,7 +159,7 @@ std::uint64_t Workspace::sample_digest() const {
 }
 
 std::string Workspace::trespass() const {
-  if (const detail::Tally tally = damage(bands_of(starts_, buffers_, secret_), buffers_.size()); tally.count > 0) {
+  if (const detail::Tally tally = damage(bands_of(starts_, buffers_, secret_), guarded()); tally.count > 0) {
     const std::string& name = buffers_[tally.first / band_size].name;
     const std::size_t offset = tally.first % band_size;
     return offset < band_before

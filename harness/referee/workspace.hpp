@@ -16,7 +16,10 @@ namespace opjudge {
 // So a stray access meets a guard band or no memory at all.
 class Workspace {
  public:
-  Workspace(const std::vector<Plan>& plans, bool shared);
+  // For a sanitizer, each call's buffers are allocated `exact`, with no guard bands.
+  enum class Kind : unsigned char { own, shared, exact };
+
+  Workspace(const std::vector<Plan>& plans, Kind kind);
 
   const std::vector<device::Mapping>& mappings() const { return mappings_; }
   Role role(std::size_t index) const { return buffers_[index].role; }
@@ -34,6 +37,9 @@ class Workspace {
   std::uint64_t digest(bool inputs) const;
 
  private:
+  std::size_t guarded() const { return kind_ == Kind::exact ? 0 : buffers_.size(); }
+
+  Kind kind_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;
   std::array<std::byte*, max_arguments> starts_{};
@@ -45,5 +51,7 @@ class Workspace {
 std::size_t total_bytes(const Plan& plan);
 // With room for a submission's scratch memory and for the check's.
 std::size_t memory_needed(const Plan& plan);
+// What a submission must leave free for the checks.
+std::size_t spare_for(const std::vector<Plan>& plans);
 
 }  // namespace opjudge

@@ -23,12 +23,21 @@ struct Buffer {
   std::size_t bytes;
   std::size_t element_bytes;
   double (*read)(const std::byte* element);  // from host memory
+  char kind = 'V';                           // NumPy's letter for the elements
+  std::size_t columns = 0;                   // of a row-major matrix, which only a dump shows
 };
 
 template <class T>
 Buffer buffer_of(const char* name, Role role, std::size_t count) {
-  return {name, role, count * sizeof(T), sizeof(T),
-          [](const std::byte* element) { return real_part(*reinterpret_cast<const T*>(element)); }};
+  return {name,
+          role,
+          count * sizeof(T),
+          sizeof(T),
+          [](const std::byte* element) { return real_part(*reinterpret_cast<const T*>(element)); },
+          complex_number<T>       ? 'c'
+          : std::is_unsigned_v<T> ? 'u'
+          : std::is_integral_v<T> ? 'i'
+                                  : 'f'};
 }
 template <class T>
 Buffer input(const char* name, std::size_t count) {
@@ -41,6 +50,11 @@ Buffer output(const char* name, std::size_t count) {
 template <class T>
 Buffer in_place(const char* name, std::size_t count) {
   return buffer_of<T>(name, Role::in_place, count);
+}
+
+inline Buffer in_rows_of(std::size_t columns, Buffer buffer) {
+  buffer.columns = columns;
+  return buffer;
 }
 
 // The narrowest type in which an operator may do its arithmetic.

@@ -5,10 +5,12 @@
 #include <functional>
 #include <random>
 
+#include "base/csv.hpp"
 #include "base/quantity.hpp"
 #include "base/yaml_input.hpp"
 #include "datasets/npy.hpp"
 #include "harness/compile/diagnostics.hpp"
+#include "harness/compile/resources.hpp"
 #include "harness/runner/messages.hpp"
 
 namespace opjudge {
@@ -49,6 +51,20 @@ std::vector<Target> targets() {
        [](const std::string& log) {
          return is_safe_text(diagnose(log, "a.cu").message) && is_safe_text(restore_names(log, "a.cu"));
        }},
+      {"resource report",
+       {"ptxas info    : Compiling entry function '_Z1kIN1a1bEEvv' for 'sm_90a'\nptxas info    : Function "
+        "properties for _Z1kIN1a1bEEvv\n    8 bytes stack frame, 4 bytes spill stores, 4 bytes spill loads\nptxas "
+        "info    : Used 40 registers, 64 bytes smem\nopjudge bounds _Z1kIN1a1bEEvv 64 32\n",
+        ".entry k(\n)\n.maxntid 1, 1, 1\n.minnctapersm 1\n{"},
+       [](const std::string& text) {
+         std::string log = text + launch_bounds_in(text);
+         return std::ranges::all_of(take_resources(log), [](const KernelResources& kernel) {
+           return occupancy_of(kernel).share <= 1 && is_safe_text(spill_warning(kernel));
+         });
+       }},
+      {"csv",
+       {"a,\"b\"\"c\",d"},
+       [](const std::string& text) { return csv_cells(csv_text(text)).size() == 1 && !csv_cells(text).empty(); }},
       {"text",
        {"中文\xd6\xd0", "\xff\xfek\0:\0"s},
        [](const std::string& bytes) {

@@ -11,7 +11,7 @@ Bout::Bout(const std::string& op, const std::string& variant, const Case& subjec
     : task(load_task(layout::backend(tested_backend()) / (op + ".plugin.so"), variant)),
       plan(task->plan(subject)),
       trial(make_trial(seed, variant, subject, 0)),
-      workspace({plan}, false) {
+      workspace({plan}, Workspace::Kind::own) {
   static const Catalogue catalogue;
   trial.tolerance = catalogue.at(op).tolerance;
   workspace.lay_out(plan, trial);

@@ -25,6 +25,11 @@ std::shared_ptr<std::byte> map(const Descriptor& file, std::size_t size, int pro
 }  // namespace
 
 Mapping create_mapping(std::size_t at_least, Sharing sharing) {
+  if (sharing == Sharing::exact) {
+    void* memory = nullptr;
+    if (posix_memalign(&memory, 256, at_least) != 0) throw std::bad_alloc();
+    return {std::shared_ptr<std::byte>(static_cast<std::byte*>(memory), std::free), at_least, {}};
+  }
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const std::size_t size = (at_least + page - 1) / page * page;
   Descriptor file(memfd_create("opjudge-buffer", MFD_CLOEXEC | MFD_ALLOW_SEALING));

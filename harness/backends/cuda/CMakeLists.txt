@@ -15,4 +15,11 @@ if("90" IN_LIST CMAKE_CUDA_ARCHITECTURES)
   target_compile_options(cuda_peak PRIVATE -gencode=arch=compute_90a,code=sm_90a)
 endif()
 
-opjudge_add_backend(cuda .cu instruments.cu noise.cpp second_clock.cu sort.cu "$<TARGET_OBJECTS:cuda_peak>")
+opjudge_add_backend(cuda .cu check_up.cpp copies.cpp instruments.cu noise.cpp second_clock.cu sort.cu trace.cpp
+                    "$<TARGET_OBJECTS:cuda_peak>")
+
+# CUPTI is loaded only when it is asked for, and some toolkits lack it.
+if(TARGET CUDA::cupti)
+  target_include_directories(cuda_primitives SYSTEM PRIVATE "$<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>")
+  set_property(SOURCE trace.cpp PROPERTY COMPILE_DEFINITIONS OPJUDGE_CUPTI="$<TARGET_FILE:CUDA::cupti>")
+endif()

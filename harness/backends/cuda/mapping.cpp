@@ -50,9 +50,9 @@ std::shared_ptr<std::byte> map(const Handle& handle, std::size_t size, CUmemAcce
 }  // namespace
 
 Mapping create_mapping(std::size_t at_least, Sharing sharing) {
-  if (sharing == Sharing::none) {  // plain memory, for cards that can export none
+  if (sharing == Sharing::none || sharing == Sharing::exact) {  // plain memory, for cards that can export none
     void* memory = nullptr;
-    const std::size_t size = (at_least + 255) / 256 * 256;
+    const std::size_t size = sharing == Sharing::exact ? at_least : (at_least + 255) / 256 * 256;
     check(cudaMalloc(&memory, size), "allocating a buffer");
     return {std::shared_ptr<std::byte>(static_cast<std::byte*>(memory), cudaFree), size, {}};
   }

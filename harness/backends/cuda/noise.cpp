@@ -1,7 +1,11 @@
-// What makes times on an NVIDIA GPU unsteady. Some toolkits lack nvml.h, so NVML is called by name.
+// The state of an NVIDIA GPU, and what makes its times unsteady. Some toolkits lack nvml.h, so NVML is called by
+// name.
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <optional>
+
+#include "harness/backends/device.hpp"
 #include "harness/backends/instruments.hpp"
 
 namespace opjudge::device {
@@ -9,7 +13,6 @@ namespace {
 
 constexpr int nvml_absent = -1;
 constexpr int nvml_list_too_short = 7;
-constexpr unsigned long long slowdowns = 0xec;  // the power cap, and the thermal and hardware slowdowns
 
 template <class... Arguments>
 int nvml(const char* name, Arguments... arguments) {
@@ -18,11 +21,45 @@ int nvml(const char* name, Arguments... arguments) {
   return function != nullptr ? reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) : nvml_absent;
 }
 
+// Null if NVML does not answer.
+void* card_of(const DeviceFacts& facts) {
+  static const bool ready = nvml("nvmlInit_v2") == 0;
+  void* card = nullptr;
+  return ready && nvml("nvmlDeviceGetHandleByUUID", facts.identity.c_str(), &card) == 0 ? card : nullptr;
+}
+
+std::optional<std::string> throttling(void* card) {
+  unsigned long long reasons = 0;
+  if (nvml("nvmlDeviceGetCurrentClocksThrottleReasons", card, &reasons) != 0) return std::nullopt;
+  Strings causes;
+  for (const auto& [bits, cause] : {std::pair{0x84U, "power"}, {0x60U, "heat"}, {0x08U, "hardware"}}) {
+    if ((reasons & bits) != 0) causes.emplace_back(cause);
+  }
+  return causes.empty() ? "none" : join(causes, " and ");
+}
+
 }  // namespace
 
+std::vector<Figure> vitals(const DeviceFacts& facts) {
+  using Unit = Figure::Unit;
+  std::vector<Figure> figures{
+      {"memory in use", static_cast<double>(count_of(facts.memory) - count_of(free_memory())), Unit::bytes}};
+  void* card = card_of(facts);
+  if (card == nullptr) return figures;
+  unsigned value = 0;
+  if (nvml("nvmlDeviceGetClockInfo", card, 1, &value) == 0)
+    figures.push_back({"clock now", static_cast<double>(value), Unit::megahertz});
+  if (nvml("nvmlDeviceGetTemperature", card, 0, &value) == 0)
+    figures.push_back({"temperature", static_cast<double>(value), Unit::celsius});
+  if (nvml("nvmlDeviceGetPowerUsage", card, &value) == 0) figures.push_back({"power", value / 1000.0, Unit::watts});
+  if (const std::optional<std::string> causes = throttling(card))
+    figures.push_back({.name = "throttling", .text = *causes});
+  return figures;
+}
+
 std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts) {
-  void* card = nullptr;
-  if (nvml("nvmlInit_v2") != 0 || nvml("nvmlDeviceGetHandleByUUID", facts.identity.c_str(), &card) != 0) {
+  void* card = card_of(facts);
+  if (card == nullptr) {
     return {{"other users", "unknown, since NVML does not answer",
              "make libnvidia-ml.so.1 available, or look with nvidia-smi"}};
   }
@@ -35,12 +72,10 @@ std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts) {
                      others == 0 ? "none" : fmt::format("{} more processes have the GPU open", others),
                      others == 0 ? "" : "give the judge a GPU of its own; nvidia-smi names them"});
   }
-  if (unsigned long long reasons = 0; nvml("nvmlDeviceGetCurrentClocksThrottleReasons", card, &reasons) == 0) {
-    const bool slowed = (reasons & slowdowns) != 0;
-    found.push_back({"throttling",
-                     slowed ? fmt::format("the clocks are held down (reasons {:#x})", reasons) : "none",
-                     slowed ? "check the card's cooling and power with `nvidia-smi -q -d PERFORMANCE`" : ""});
-  }
+  if (const std::optional<std::string> causes = throttling(card))
+    found.push_back(
+        {"throttling", *causes,
+         causes == "none" ? "" : "check the card's cooling and power with `nvidia-smi -q -d PERFORMANCE`"});
   return found;
 }
 

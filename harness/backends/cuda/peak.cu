@@ -37,6 +37,21 @@ __global__ void __launch_bounds__(threads) multiply_add(Tally* tally, T half) {
   report(tally, 2.0 * chains * 4 * rounds, total);
 }
 
+__global__ void __launch_bounds__(threads) multiply_add_f16(Tally* tally, unsigned halves) {
+  unsigned sums[chains];
+#pragma unroll
+  for (int c = 0; c < chains; ++c) sums[c] = threadIdx.x + static_cast<unsigned>(c);
+#pragma unroll 32
+  for (int round = 0; round < 4 * rounds; ++round) {
+#pragma unroll
+    for (unsigned& sum : sums) asm volatile("fma.rn.f16x2 %0, %0, %1, %1;" : "+r"(sum) : "r"(halves));
+  }
+  unsigned total = 0;
+#pragma unroll
+  for (const unsigned sum : sums) total ^= sum;
+  report(tally, 4.0 * chains * 4 * rounds, __uint_as_float(total));
+}
+
 __global__ void __launch_bounds__(threads) matrix_f64(Tally* tally, [[maybe_unused]] double x) {
   double d[chains][4] = {};
   double operations = 0;
@@ -132,6 +147,8 @@ double peak_work(Arithmetic arithmetic, bool matrix_units) {
   if (!matrix_units) {
     if (arithmetic == Arithmetic::f64) {
       multiply_add<<<blocks, threads>>>(tally.data(), 0.5);
+    } else if (arithmetic == Arithmetic::f16) {
+      multiply_add_f16<<<blocks, threads>>>(tally.data(), 0x38003800);
     } else {
       multiply_add<<<blocks, threads>>>(tally.data(), 0.5F);
     }

@@ -1,0 +1,26 @@
+// Hardware counters of a submission's kernels, from the vendor's profiler.
+#pragma once
+
+#include "harness/batch/judge.hpp"
+
+namespace opjudge {
+
+struct Counter {
+  std::string group;   // and the name of its CSV file
+  std::string kernel;  // its place in the call, and its name
+  std::string label;
+  std::string metric;  // the profiler's name for it
+  std::string unit;
+  double value = 0;
+};
+
+// Throws Unavailable if the profiler is absent or may not read the counters. `job` has one ranked case.
+std::vector<Counter> read_counters(const Job& job, const Toolchain& toolchain, int device);
+
+// From `ncu --csv`, in the order of our own table. Throws Unavailable for a refusal.
+std::vector<Counter> parse_ncu(const std::string& report);
+
+// One file for each group.
+void write_counters(const fs::path& folder, const std::vector<Counter>& counters);
+
+}  // namespace opjudge

@@ -1,0 +1,12 @@
+// The referee's part in `compare`, `profile` and `probe`.
+#pragma once
+
+#include "harness/referee/sweep.hpp"
+
+namespace opjudge {
+
+DuelResult hold_duel(const Duel& duel, Station& station, const std::function<void(const Progress&)>& tell);
+ProfileResult profile_call(const ProfileJob& request, Station& station);
+Probe probe_device(Probe probe, Station& station);
+
+}  // namespace opjudge

@@ -1,0 +1,66 @@
+// Saves one call as .npy files.
+#include "harness/referee/dump.hpp"
+
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "harness/referee/plugin.hpp"
+
+namespace opjudge {
+namespace {
+
+// NumPy has no bf16, so both 16-bit kinds of float are widened.
+void save_npy(const fs::path& file, const Buffer& buffer, const std::vector<std::byte>& bytes) {
+  const std::size_t count = buffer.bytes / buffer.element_bytes;
+  const bool widened = buffer.kind == 'f' && buffer.element_bytes == 2;
+  const std::string shape = buffer.columns > 0 ? fmt::format("{}, {}", count / buffer.columns, buffer.columns)
+                                               : fmt::format("{},", count);
+  const std::string facts = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                                        buffer.kind, widened ? 4 : buffer.element_bytes, shape);
+  std::string text = std::string("\x93NUMPY\1\0\x76\0", 10) + fmt::format("{:117}\n", facts);
+  for (std::size_t i = 0; widened && i < count; ++i) {
+    const auto value = static_cast<float>(buffer.read(&bytes[2 * i]));
+    text.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  if (!widened) text.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  write_atomically(file, text);
+}
+
+// The oracle is the more exact, but takes too long over a large case.
+HostBuffers expected_outputs(const Job& job, const Task& task, const Plan& plan, const Trial& trial) {
+  LoadedObject* reference = load_reference(job.reference_object, job.variant);
+  if (reference == nullptr || plan.work <= 100'000'000) return oracle_outputs(task, plan, trial);
+  Trial apart = trial;
+  std::vector<Scratch<std::byte>> storage;
+  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+    const Buffer& buffer = plan.buffers[i];
+    if (buffer.role != Role::input) apart.buffers[i] = storage.emplace_back(buffer.bytes).data();
+    if (buffer.role == Role::in_place) copy_bytes(apart.buffers[i], trial.originals[i], buffer.bytes);
+  }
+  if (const Report report = reference->call(apart, false); report.kind != Report::Kind::done)
+    throw std::runtime_error("the default implementation failed: " + report.message());
+  return outputs_of(plan, apart);
+}
+
+}  // namespace
+
+void dump_call(const Job& job, const Task& task, const Plan& plan, const Trial& trial, bool answered) {
+  const HostBuffers expected = expected_outputs(job, task, plan, trial);
+  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+    const Buffer& buffer = plan.buffers[i];
+    const auto file = [&](const char* part) {
+      return fs::path(job.dump) / fmt::format("{}.{}.npy", path_component(buffer.name), part);
+    };
+    const auto fetch = [&](const void* memory) {
+      return to_host(static_cast<const std::byte*>(memory), buffer.bytes);
+    };
+    if (buffer.role != Role::output)
+      save_npy(file("input"), buffer, fetch(buffer.role == Role::input ? trial.buffers[i] : trial.originals[i]));
+    if (buffer.role == Role::input) continue;
+    save_npy(file("expected"), buffer, expected[i]);
+    answered ? save_npy(file("actual"), buffer, fetch(trial.buffers[i]))
+             : static_cast<void>(fs::remove(file("actual")));
+  }
+}
+
+}  // namespace opjudge

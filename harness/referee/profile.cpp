@@ -1,0 +1,68 @@
+// Looks inside one call, which takes having the submission in the referee's own process.
+#include "harness/backends/instruments.hpp"
+#include "harness/referee/bench.hpp"
+#include "harness/referee/plugin.hpp"
+#include "harness/referee/sampler.hpp"
+
+namespace opjudge {
+namespace {
+
+class ObservedCaller final : public Caller {
+ public:
+  ObservedCaller(const ProfileJob& request, ProfileResult& result)
+      : request_(request), result_(result), inner_(make_direct_caller(request.job)) {}
+
+  Answer load() override { return inner_->load(); }
+  std::string finish() override { return inner_->finish(); }
+
+  // The first call is a warm-up. A tracer is slow on its own first use, so its second look is the one kept.
+  Answer call(const Call& call, bool /*ranked_size*/) override {
+    Answer answer;
+    const auto work = [&] { answer = inner_->call(call, false); };
+    try {
+      if (!std::exchange(warm_, true)) {
+        work();
+      } else if (request_.for_profiler) {
+        device::show_to_profiler(work);
+      } else {
+        result_.activities = device::trace(work);
+      }
+    } catch (const Unavailable& cause) {
+      result_.lack = cause.what();
+      work();
+    }
+    return answer;
+  }
+
+ private:
+  const ProfileJob& request_;
+  ProfileResult& result_;
+  std::unique_ptr<Caller> inner_;
+  bool warm_ = false;
+};
+
+}  // namespace
+
+ProfileResult profile_call(const ProfileJob& request, Station& station) {
+  const Job& job = request.job;
+  const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
+  const Plan plan = task->plan(job.ranked.at(0));
+  ProfileResult result;
+  if (!request.for_profiler) {
+    Floor& floor = station.measured_floor();
+    result = {.launch_us = floor.launch().count(),
+              .moving_us = floor.moving(plan).count(),
+              .computing_us = floor.computing(plan).count()};
+  }
+  if (!device::has_own_memory()) return result;
+  Workspace workspace({plan}, Workspace::Kind::own);
+  ObservedCaller caller(request, result);
+  Sampler sampler(job, *task, workspace, caller, station.evictor);
+  Ruling ruling = caller.load().ruling;
+  for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && ruling.accepted(); ++number)
+    ruling = sampler.take(job.ranked[0], number, true).ruling;
+  if (!ruling.accepted()) throw std::runtime_error("a call that was being profiled failed: " + ruling.reason);
+  return result;
+}
+
+}  // namespace opjudge

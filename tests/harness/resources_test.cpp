@@ -1,0 +1,65 @@
+// Reading what the compiler, the profiler and the sanitizers report.
+#include "harness/compile/resources.hpp"
+
+#include "harness/bench/counters.hpp"
+#include "harness/bench/sanitizers.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+TEST(Resources, AKernelIsNotGivenTheFrameOfAFunctionThatItCalls) {
+  std::string log =
+      "a.cu(1): warning: kept\nptxas info    : Compiling entry function '_Z1kILi4EEvPf' for 'sm_86'\nptxas info    "
+      ": Function properties for _Z1kILi4EEvPf\n"
+      "    8 bytes stack frame, 4 bytes spill stores, 12 bytes spill loads\nptxas info    : Used 40 registers, "
+      "used 1 barriers, 1024 bytes smem\n"
+      "ptxas info    : Function properties for helper\n    99 bytes stack frame, 99 bytes spill stores, 99 bytes "
+      "spill loads\n" +
+      launch_bounds_in(
+          ".visible .entry other(\n)\n{ }\n.entry _Z1kILi4EEvPf(\n.param .u64 p\n)\n.maxntid 512, 1, "
+          "1\n.minnctapersm 3\n{\n");
+  const KernelResources kernel = take_resources(log).at(0);
+  EXPECT_EQ(log, "a.cu(1): warning: kept\n");
+  EXPECT_THAT((std::array{kernel.registers, kernel.stack_bytes, kernel.spill_stores, kernel.spill_loads,
+                          kernel.shared_bytes}),
+              ElementsAre(40, 8, 4, 12, 1024));
+  EXPECT_EQ(spill_warning(kernel),
+            "k<4> spills 4 bytes to local memory, with 40 registers a thread. __launch_bounds__(512, 3) allows 40; "
+            "__launch_bounds__(512, 1) would allow 128.");
+}
+
+TEST(Resources, OccupancyTakesTheTightestLimit) {
+  const auto occupancy = [](int registers, int shared, int threads) {
+    const Occupancy found = occupancy_of(
+        {.architecture = "sm_90a", .registers = registers, .shared_bytes = shared, .bound_threads = threads});
+    return std::to_string(std::lround(64 * found.share)) + " warps, " + found.limit;
+  };
+  EXPECT_EQ(occupancy(32, 0, 256), "64 warps, threads");
+  EXPECT_EQ(occupancy(33, 0, 256), "48 warps, registers");
+  EXPECT_EQ(occupancy(16, 48 << 10, 128), "16 warps, shared memory");
+  EXPECT_EQ(occupancy(16, 0, 32), "32 warps, blocks");
+}
+
+TEST(Counters, AreReadByTheirHeadingsAndARefusalIsSaid) {
+  const std::vector<Counter> counters = parse_ncu(
+      "==PROF== Connected\n\"ID\",\"Kernel Name\",\"Metric Name\",\"Metric Unit\",\"Metric Value\"\n"
+      "\"0\",\"_Z1kPf\",\"dram__bytes_read.sum\",\"byte\",\"1,234\"\n\"0\",\"_Z1kPf\",\"lts__t_sectors.sum\",\"\","
+      "\"n/a\"\n");
+  ASSERT_EQ(counters.size(), 1);
+  EXPECT_EQ(counters[0].kernel + " " + counters[0].group, "1 k memory");
+  EXPECT_EQ(counters[0].value, 1234);
+  EXPECT_THROW(parse_ncu("==ERROR== ERR_NVGPUCTRPERM - no permission"), Unavailable);
+}
+
+TEST(Sanitizers, AFaultInAHeaderNamesTheHeader) {
+  const Sources sources{.name = "dot.cu", .headers = {{"detail/sum.cuh", ""}}};
+  EXPECT_EQ(first_fault("========= COMPUTE-SANITIZER\n========= Invalid __global__ read of size 4 bytes\n========= "
+                        "    at f()+0x10 in sum.cuh:7\n=========  in __main__:3\n",
+                        sources),
+            "detail/sum.cuh:7: Invalid __global__ read of size 4 bytes");
+  EXPECT_EQ(first_fault("========= ERROR SUMMARY: 0 errors\n", sources), "");
+}
+
+}  // namespace
+}  // namespace opjudge::testing
