@@ -46,11 +46,14 @@ struct Command {
 
 Command baseline_command();
 Command board_command();
+Command cache_command();
 Command check_command();
 Command compare_command();
 Command completion_command();
 Command doctor_command();
+Command init_command();
 Command list_command();
+Command manual_command();
 Command new_command();
 Command new_operator_command();
 Command probe_command();

@@ -38,8 +38,7 @@ std::unique_ptr<Judge> examine_backend(const std::string& backend, int device, s
     judge = std::make_unique<Judge>(backend, device);
   } catch (const Unavailable& cause) {
     found.push_back(
-        {backend, cause.what(),
-         backend == "hip" ? "" : "to judge on it, install its driver and compiler, and build opjudge again"});
+        {backend, cause.what(), "to judge on it, install its driver and compiler, and build opjudge again"});
     return nullptr;
   }
   found.push_back(

@@ -68,9 +68,10 @@ const std::map<std::string, Flag>& flags() {
 }
 
 std::vector<Command> all_commands() {
-  return {list_command(),    new_command(),      run_command(),    compare_command(),      tune_command(),
-          profile_command(), probe_command(),    score_command(),  board_command(),        check_command(),
-          replay_command(),  baseline_command(), doctor_command(), new_operator_command(), completion_command()};
+  return {list_command(),    new_command(),        run_command(),      compare_command(), tune_command(),
+          profile_command(), probe_command(),      init_command(),     score_command(),   board_command(),
+          check_command(),   replay_command(),     baseline_command(), doctor_command(),  new_operator_command(),
+          cache_command(),   completion_command(), manual_command()};
 }
 
 }  // namespace opjudge::cli

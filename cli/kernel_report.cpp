@@ -14,6 +14,18 @@ std::string bounds_text(const KernelResources& kernel) {
                                  : std::to_string(kernel.bound_threads);
 }
 
+std::string amd_table(const std::vector<KernelResources>& kernels, const Palette& palette) {
+  Table table({"kernel", ">VGPRs", ">SGPRs", ">scratch bytes", ">spill bytes", ">LDS bytes", ">waves a SIMD"});
+  for (const KernelResources& kernel : kernels) {
+    Strings cells{readable_name(kernel.symbol)};
+    for (const int value : {kernel.registers, kernel.scalar_registers, kernel.stack_bytes, kernel.spill_stores,
+                            kernel.shared_bytes, kernel.waves})
+      cells.push_back(std::to_string(value));
+    table.add(cells, kernel.spill_stores > 0 ? Ink::yellow : Ink::plain);
+  }
+  return table.render(palette);
+}
+
 struct CounterColumn {
   std::string heading;
   std::map<std::string, double> values;  // by label
@@ -58,6 +70,7 @@ std::string counters_table(const std::vector<Counter>& rows, const std::vector<C
 }  // namespace
 
 std::string resources_table(const std::vector<KernelResources>& kernels, const Palette& palette) {
+  if (kernels.at(0).architecture == "AMD") return amd_table(kernels, palette);
   Table table({"kernel", ">registers", ">stack", ">spill stores", ">spill loads", ">shared", ">bounds",
                ">occupancy", "limited by"});
   for (const KernelResources& kernel : kernels) {
@@ -89,6 +102,8 @@ Document resources_document(const std::vector<KernelResources>& kernels) {
                     {"bound_blocks", kernel.bound_blocks},
                     {"occupancy", occupancy.share},
                     {"limited_by", occupancy.limit}});
+    if (kernel.waves > 0)
+      list.back().update({{"scalar_registers", kernel.scalar_registers}, {"waves_per_simd", kernel.waves}});
   }
   return list;
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "cli/flags.hpp"
+#include "harness/compile/cache.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -60,7 +61,10 @@ Exit dispatch(int argc, char** argv) {
     app.exit(error);
     return Exit::success;
   }
-  return std::ranges::find(commands, app.get_subcommands().at(0)->get_name(), &Command::name)->run(arguments);
+  const Exit status =
+      std::ranges::find(commands, app.get_subcommands().at(0)->get_name(), &Command::name)->run(arguments);
+  cache::release();
+  return status;
 }
 
 Exit complain(const std::exception& error, Exit status) {

@@ -1,28 +1,37 @@
 # Builds one back end into lib/opjudge/<backend>: its referee, its runner, and every operator's plug-in and default.
 
-# Code that is written once for every back end goes to a GPU's compiler through a one-line file.
-function(opjudge_portable_sources backend result)
-  set(sources)
-  foreach(source IN LISTS ARGN)
+# Makes what a back end's compiler takes of some files, which are compiled as one. hipcc is run by hand, since CMake's own
+# support for it does not fit Debian's layout.
+function(opjudge_device_code backend name result)
+  cmake_parse_arguments(PARSE_ARGV 3 given "" "END" "")
+  list(TRANSFORM given_UNPARSED_ARGUMENTS REPLACE "^(.+)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
+  string(JOIN "" text ${lines} "${given_END}\n")
+  set(unit "${PROJECT_BINARY_DIR}/generated/${backend}/${name}")
+  if(backend STREQUAL "hip" AND OPJUDGE_HIP_ON_AMD)
+    file(CONFIGURE OUTPUT "${unit}.hip" CONTENT "${text}")
+    add_custom_command(OUTPUT "${unit}.o" DEPENDS "${unit}.hip" DEPFILE "${unit}.d" COMMENT "Building HIP object ${name}" VERBATIM
+      COMMAND "${OPJUDGE_HIPCC}" ${OPJUDGE_HIPCC_FLAGS} -MD -MF "${unit}.d" -c "${unit}.hip" -o "${unit}.o")
+    set(${result} "${unit}.o" PARENT_SCOPE)
+  else()
+    set(extension .cu)
     if(backend STREQUAL "cpu")
-      list(APPEND sources "${PROJECT_SOURCE_DIR}/${source}")
-    else()
-      file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/${source}.cu" CONTENT "#include \"${source}\"\n")
-      list(APPEND sources "${PROJECT_BINARY_DIR}/generated/${source}.cu")
+      set(extension .cpp)
     endif()
-  endforeach()
-  set(${result} ${sources} PARENT_SCOPE)
+    file(CONFIGURE OUTPUT "${unit}${extension}" CONTENT "${text}")
+    set(${result} "${unit}${extension}" PARENT_SCOPE)
+  endif()
 endfunction()
 
 function(opjudge_place backend target name)
   set(folder "${PROJECT_BINARY_DIR}/lib/opjudge/${backend}")
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME "${name}" PREFIX ""
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME "${name}" PREFIX "" LINKER_LANGUAGE CXX
                         RUNTIME_OUTPUT_DIRECTORY "${folder}" LIBRARY_OUTPUT_DIRECTORY "${folder}")
+  install(TARGETS ${target} DESTINATION lib/opjudge/${backend})
 endfunction()
 
-function(opjudge_add_operator backend extension folder)
+function(opjudge_add_operator backend folder)
   cmake_path(GET folder FILENAME name)
-  opjudge_portable_sources(${backend} plugin operators/${name}/plugin.cpp)
+  opjudge_device_code(${backend} ${name}.plugin plugin operators/${name}/plugin.cpp)
   add_library(${backend}_${name}_plugin MODULE ${plugin})
   target_link_libraries(${backend}_${name}_plugin PRIVATE ${backend}_primitives ${backend}_product)
   opjudge_place(${backend} ${backend}_${name}_plugin ${name}.plugin)
@@ -34,21 +43,27 @@ function(opjudge_add_operator backend extension folder)
   string(REGEX REPLACE "^class: " "" class "${class}")
   string(REGEX REPLACE "^variants: \\[(.*)\\]" "\\1" variants "${variants}")
   string(REPLACE ", " ", opjudge::variants::" variants "${variants}")
-  set(unit "${PROJECT_BINARY_DIR}/generated/reference/${name}${extension}")
-  file(CONFIGURE OUTPUT "${unit}" CONTENT "#include \"operators/${name}/adapter.hpp\"
-#include \"reference/${name}${extension}\"
-OPJUDGE_EXPORT(${class}, opjudge::variants::${variants})\n")
+  foreach(pattern IN LISTS default_sources)
+    string(REPLACE "NAME" ${name} source "${pattern}")
+    if(EXISTS "${PROJECT_SOURCE_DIR}/reference/${source}")
+      break()
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT "${OPJUDGE_SHARE}/defaults/${backend}/${name}" CONTENT "${source}")
+  opjudge_device_code(${backend} ${name}.reference unit operators/${name}/adapter.hpp reference/${source}
+                      END "OPJUDGE_EXPORT(${class}, opjudge::variants::${variants})")
   add_library(${backend}_${name}_reference MODULE "${unit}")
   target_link_libraries(${backend}_${name}_reference PRIVATE ${backend}_vendor_libraries opjudge_warnings)
   set_target_properties(${backend}_${name}_reference PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
   opjudge_place(${backend} ${backend}_${name}_reference ${name}.reference)
 endfunction()
 
-# The caller has made the targets <backend>_device and <backend>_vendor_libraries. The other arguments are the
-# sources of its instruments and primitives.
-function(opjudge_add_backend backend extension)
-  opjudge_portable_sources(${backend} portable datasets/keys.cpp datasets/numbers.cpp harness/checks/key_order.cpp
-                           harness/referee/workspace.cpp)
+# The caller has made the targets <backend>_device and <backend>_vendor_libraries, and has set `product_source` and
+# `default_sources`, the names under reference/ in order of preference. The other arguments are the sources of its
+# instruments and primitives.
+function(opjudge_add_backend backend)
+  opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp harness/checks/key_order.cpp
+                      harness/referee/workspace.cpp)
   add_library(${backend}_primitives SHARED ${ARGN} ${portable} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
   target_link_libraries(${backend}_primitives PUBLIC ${backend}_device PRIVATE OpenMP::OpenMP_CXX)
   # With no fused multiply-add behind our back, every back end generates the same bits.
@@ -57,7 +72,7 @@ function(opjudge_add_backend backend extension)
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--fmad=false>")
   opjudge_place(${backend} ${backend}_primitives libopjudge_${backend})
 
-  add_library(${backend}_product SHARED product.cpp)
+  add_library(${backend}_product SHARED ${product_source})
   target_link_libraries(${backend}_product PRIVATE ${backend}_device ${backend}_vendor_libraries)
   opjudge_place(${backend} ${backend}_product libopjudge_${backend}_product)
 
@@ -71,6 +86,6 @@ function(opjudge_add_backend backend extension)
 
   file(GLOB operators CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/operators/*")
   foreach(folder IN LISTS operators)
-    opjudge_add_operator(${backend} ${extension} "${folder}")
+    opjudge_add_operator(${backend} "${folder}")
   endforeach()
 endfunction()

@@ -1,4 +1,4 @@
-# Everything comes from the system's packages. CUDA is optional.
+# Everything comes from the system's packages. CUDA and HIP are optional.
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
@@ -45,6 +45,28 @@ if(OPJUDGE_CUDA AND (CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX}))
   endif()
   find_package(CUDAToolkit 12.0 REQUIRED)
   list(APPEND OPJUDGE_BACKENDS cuda)
+endif()
+
+# OPJUDGE_HIP=CUDA builds the hip back end over the mapping header, to test it on an NVIDIA card.
+if(OPJUDGE_HIP STREQUAL "CUDA")
+  list(APPEND OPJUDGE_BACKENDS hip)
+elseif(OPJUDGE_HIP)
+  set(rocm HINTS ENV ROCM_PATH PATHS /opt/rocm)
+  find_program(OPJUDGE_HIPCC hipcc ${rocm} PATH_SUFFIXES bin)
+  find_library(OPJUDGE_HIP_RUNTIME amdhip64 ${rocm} PATH_SUFFIXES lib)
+  find_path(OPJUDGE_HIP_HEADERS hip/hip_runtime_api.h ${rocm} PATH_SUFFIXES include)
+  find_path(OPJUDGE_ROCPRIM rocprim/rocprim.hpp ${rocm} PATH_SUFFIXES include)
+  find_path(OPJUDGE_ROCTHRUST thrust/rocthrust_version.hpp ${rocm} PATH_SUFFIXES include)
+  find_path(OPJUDGE_ROCBLAS_HEADERS rocblas/rocblas.h ${rocm} PATH_SUFFIXES include)
+  find_library(OPJUDGE_ROCBLAS rocblas ${rocm} PATH_SUFFIXES lib)
+  if(OPJUDGE_HIPCC AND OPJUDGE_HIP_RUNTIME AND OPJUDGE_HIP_HEADERS AND OPJUDGE_ROCPRIM)
+    set(OPJUDGE_HIP_ON_AMD TRUE)
+    list(APPEND OPJUDGE_BACKENDS hip)
+    cmake_path(REPLACE_FILENAME OPJUDGE_HIPCC rocm_agent_enumerator OUTPUT_VARIABLE enumerator)
+    execute_process(COMMAND "${enumerator}" OUTPUT_VARIABLE cards ERROR_QUIET)
+    string(REGEX MATCH "gfx[1-9][0-9a-z]+" card "${cards} gfx90a")
+    set(OPJUDGE_HIP_ARCHITECTURES "${card}" CACHE STRING "AMD architectures")
+  endif()
 endif()
 message(STATUS "Back ends: ${OPJUDGE_BACKENDS}")
 

@@ -3,7 +3,8 @@
 set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
 foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
-             harness/compat/maca=compat/maca harness/batch/slurm=slurm tests/submissions=catalogue)
+             harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
+             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/batch/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)
   list(GET pair 1 to)
@@ -17,6 +18,14 @@ foreach(pair include=include operators=operators reference=reference templates=t
 endforeach()
 add_custom_target(opjudge_share ALL DEPENDS ${shared_files})
 
-if("cuda" IN_LIST OPJUDGE_BACKENDS)
-  include("${CMAKE_CURRENT_LIST_DIR}/MacaNames.cmake")
-endif()
+# A starter for HIP is the one for CUDA under HIP's names.
+file(GLOB starters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/operators/*/starters/*.cu")
+foreach(starter IN LISTS starters)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${starter}")
+  file(READ "${starter}" text)
+  string(REGEX REPLACE "cuda([A-Z])" "hip\\1" text "${text}")
+  string(REGEX REPLACE "\\.cu$" ".hip" starter "${starter}")
+  file(CONFIGURE OUTPUT "${OPJUDGE_SHARE}/${starter}" CONTENT "#include <hip/hip_runtime.h>\n\n@text@" @ONLY)
+endforeach()
+
+include("${CMAKE_CURRENT_LIST_DIR}/MappedNames.cmake")

@@ -12,14 +12,15 @@ set_target_properties(confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BIN
 add_library(opjudge_harness STATIC
   batch/judge.cpp batch/parallel.cpp batch/referee_link.cpp batch/reference_times.cpp batch/score_tree.cpp
   batch/agenda.cpp batch/drift_watch.cpp batch/final.cpp batch/gate.cpp batch/git.cpp batch/scheduler.cpp
-  batch/self_test.cpp batch/slurm.cpp bench/case_filter.cpp bench/counters.cpp bench/sanitizers.cpp
+  batch/self_test.cpp batch/slurm.cpp bench/case_filter.cpp bench/counters.cpp bench/rocprof.cpp bench/sanitizers.cpp compile/cache.cpp
   compat/performance_file.cpp compile/resources.cpp compile/forbidden.cpp
   compile/diagnostics.cpp compile/object_cache.cpp compile/operator_parts.cpp compile/sources.cpp
   compile/submission.cpp compile/toolchain.cpp
   contest/cases.cpp contest/contest.cpp contest/operator.cpp contest/tree.cpp)
 target_link_libraries(opjudge_harness PUBLIC opjudge_process opjudge_scoring Threads::Threads PRIVATE opjudge_host)
 target_compile_definitions(opjudge_harness PUBLIC OPJUDGE_VERSION="${PROJECT_VERSION}" PRIVATE
-  OPJUDGE_BUILT_WITH_NVCC="${CMAKE_CUDA_COMPILER}" OPJUDGE_OPENBLAS="${OPJUDGE_OPENBLAS}"
+  OPJUDGE_BUILT_WITH_NVCC="${CMAKE_CUDA_COMPILER}" OPJUDGE_BUILT_WITH_HIPCC="${OPJUDGE_HIPCC}"
+  OPJUDGE_ROCBLAS="${OPJUDGE_ROCBLAS}" OPJUDGE_OPENBLAS="${OPJUDGE_OPENBLAS}"
   OPJUDGE_THRUST_FOLDER="${OPJUDGE_THRUST_FOLDER}")
 
 # The runner and the referee are compiled once, and linked with each back end.

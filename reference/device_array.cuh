@@ -17,7 +17,7 @@ class DeviceArray {
   }
   DeviceArray(const DeviceArray&) = delete;
   DeviceArray& operator=(const DeviceArray&) = delete;
-  ~DeviceArray() { cudaFree(data_); }
+  ~DeviceArray() { static_cast<void>(cudaFree(data_)); }
 
   T* data() const { return data_; }
 
@@ -27,7 +27,7 @@ class DeviceArray {
 
 template <class T>
 void copy(T* to, const T* from, int count) {
-  cudaMemcpy(to, from, static_cast<std::size_t>(count) * sizeof(T), cudaMemcpyDeviceToDevice);
+  static_cast<void>(cudaMemcpy(to, from, static_cast<std::size_t>(count) * sizeof(T), cudaMemcpyDeviceToDevice));
 }
 
 }  // namespace reference

@@ -6,19 +6,9 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/transform.h>
 
-#include <cmath>
-#include <opjudge/backends/portable.hpp>
+#include "functors.hpp"
 
 namespace reference {
-
-struct Cosine {
-  OPJUDGE_HD float operator()(float x) const { return cosf(x); }
-};
-
-struct AddScalar {
-  float scalar;
-  OPJUDGE_HD float operator()(float x) const { return x + scalar; }
-};
 
 struct SineAndCosine {
   const float* in;

@@ -49,7 +49,8 @@ void RefereeLink::start(const std::string& which) {
   if (wrapping_.command.empty()) {
     Descriptor theirs;
     std::tie(ours, theirs) = make_socket_pair(SOCK_STREAM);
-    command.descriptors.push_back(theirs.get());
+    const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+    command.descriptors = {log.get(), nowhere.get(), theirs.get()};
     process_ = std::make_unique<Child>(command);
   } else {
     const Rendezvous place;
@@ -59,7 +60,12 @@ void RefereeLink::start(const std::string& which) {
   }
   opened_.reset();
   const std::optional<Message> message = channel_.emplace(std::move(ours)).receive();
-  if (!message) throw Unavailable("its referee " + process_->wait_for(Seconds{5}).value_or(Ending{}).describe());
+  if (!message) {
+    const Ending ending = process_->wait_for(Seconds{5}).value_or(Ending{});
+    throw Unavailable(ending.code == 127
+                          ? "a library that it needs is not installed; ldd names it for " + program.string()
+                          : "its referee " + ending.describe());
+  }
   if (const auto* failure = std::get_if<Outcome>(&*message)) throw Unavailable(failure->result.ruling.reason);
   const auto& hello = std::get<Hello>(*message);
   if (!hello.unavailable.empty()) throw Unavailable(hello.unavailable);

@@ -1,6 +1,7 @@
 // Judges the catalogue of test submissions, <verdict>/<what is wrong>/, where a folder's name is the verdict due.
 // Beside a submission, reason.txt holds words that the reason must contain, and contest.yaml the rules that show
 // it. One under unfair/ may be rejected, or accepted with no time under the floor or under its least_us.txt.
+// The .cu files serve HIP too, but for those beside a file named nvidia_only.
 #pragma once
 
 #include <vector>

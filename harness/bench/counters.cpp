@@ -76,6 +76,7 @@ std::vector<Counter> parse_ncu(const std::string& report) {
 
 std::vector<Counter> read_counters(const Job& job, const Toolchain& toolchain, int device) {
   if (toolchain.backend == "cpu") throw Unavailable("opjudge reads no counters on the CPU");
+  if (toolchain.backend == "hip") return read_with_rocprof(job, toolchain, device);
   const fs::path ncu = find_tool("ncu", toolchain);
   if (ncu.empty()) throw Unavailable("ncu is not installed; it comes with Nsight Compute");
   Strings names;

@@ -20,6 +20,10 @@ std::vector<Counter> read_counters(const Job& job, const Toolchain& toolchain, i
 // From `ncu --csv`, in the order of our own table. Throws Unavailable for a refusal.
 std::vector<Counter> parse_ncu(const std::string& report);
 
+// rocprof reads a few counters in each run. From one run's file, those of the kernels between the referee's marks.
+std::vector<Counter> read_with_rocprof(const Job& job, const Toolchain& toolchain, int device);
+std::vector<Counter> parse_rocprof(const std::string& table);
+
 // One file for each group.
 void write_counters(const fs::path& folder, const std::vector<Counter>& counters);
 

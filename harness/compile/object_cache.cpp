@@ -12,6 +12,7 @@
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
+#include "harness/compile/cache.hpp"
 #include "harness/compile/resources.hpp"
 #include "harness/confine/launcher.hpp"
 #include "harness/layout.hpp"
@@ -135,6 +136,7 @@ Built failure(const Captured& run, const Limits& limits, const fs::path& folder)
 }  // namespace
 
 Built build_object(const Unit& unit, const Limits& limits) {
+  cache::hold();
   const Strings arguments = command_line(unit);
   const std::string key = sha256_of_parts({unit.toolchain.identity, sha256_of_parts(arguments),
                                            limits.confined ? "confined" : "", unit.text, unit.sources.digest()});
@@ -145,8 +147,10 @@ Built build_object(const Unit& unit, const Limits& limits) {
   };
   if (const std::string old = read_if_present(manifest_file); !old.empty()) {
     const std::string now = manifest_of(unit, files_in(old));
-    if (fs::exists(stored(now, ".so")))
-      return {stored(now, ".so"), read_if_present(stored(now, ".log")), "", files_in(now)};
+    std::error_code absent;
+    for (const fs::path& file : {manifest_file, stored(now, ".so")})
+      fs::last_write_time(file, fs::file_time_type::clock::now(), absent);
+    if (!absent) return {stored(now, ".so"), read_if_present(stored(now, ".log")), "", files_in(now)};
   }
 
   const WorkFolder folder;

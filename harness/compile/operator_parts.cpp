@@ -37,8 +37,13 @@ fs::path build_part(const Operator& op, const Toolchain& toolchain, const fs::pa
 
 // default.cpp is written over the primitives, and serves every back end that has no file of its own.
 Sources default_source(const Operator& op, const Toolchain& toolchain) {
-  fs::path file = op.built_in ? layout::share() / "reference" / (op.name + toolchain.extension)
-                              : op.folder / ("default" + toolchain.extension);
+  if (op.built_in) {  // the build has chosen among the libraries that it found, and the name says which
+    const std::string name = read_file(layout::share() / "defaults" / toolchain.backend / op.name);
+    Sources sources = collect_sources(layout::share() / "reference" / trim(name), mebibytes(16));
+    sources.name = trim(name);
+    return sources;
+  }
+  fs::path file = op.folder / ("default" + toolchain.extension);
   if (!fs::exists(file)) file = op.folder / "default.cpp";
   if (!fs::exists(file)) throw InputError(op.folder.string() + ": an operator's folder needs default.cpp");
   return collect_sources(file, mebibytes(16));

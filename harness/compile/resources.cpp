@@ -19,7 +19,7 @@ int leading_number(std::string_view text) {
   int value = 0;
   text = trim(text);
   std::from_chars(text.data(), text.data() + text.size(), value);
-  return std::clamp(value, 0, 1 << 24);
+  return std::clamp(value, 0, 1 << 20);
 }
 
 // "12 bytes smem" gives 12 for " bytes smem".
@@ -55,6 +55,21 @@ int registers_allowed(int threads, int blocks) {
   return std::min(512 / (((threads + 31) / 32 * std::max(blocks, 1) + 3) / 4) / 8 * 8, 255);
 }
 
+// One line of hipcc's report. Spills are counted in registers of four bytes.
+void take_remark(const std::string& line, std::vector<KernelResources>& kernels) {
+  constexpr std::string_view label = "Function Name: ";
+  if (const std::size_t start = line.find(label); start != line.npos)
+    kernels.push_back({split(line.substr(start + label.size()) + " ", ' ').at(0), "AMD"});
+  if (kernels.empty()) return;
+  KernelResources& kernel = kernels.back();
+  kernel.registers += number_after(line, " VGPRs: ") + number_after(line, " AGPRs: ");
+  kernel.scalar_registers += number_after(line, "SGPRs: ");
+  kernel.stack_bytes += number_after(line, "[bytes/lane]: ");
+  kernel.waves += number_after(line, "[waves/SIMD]: ");
+  kernel.spill_loads = kernel.spill_stores += 4 * number_after(line, "VGPRs Spill: ");
+  kernel.shared_bytes += number_after(line, "[bytes/block]: ");
+}
+
 // Everything between brackets that lie deeper than `kept` becomes "...".
 std::string cut_templates(std::string_view name, int kept) {
   std::string text;
@@ -85,10 +100,17 @@ std::string launch_bounds_in(std::string_view ptx) {
 std::vector<KernelResources> take_resources(std::string& log) {
   std::vector<KernelResources> kernels;
   std::string rest;
+  int quoted_lines = 0;    // that may follow a remark
   bool own_frame = false;  // the next frame is the kernel's, and not that of a function which it calls
   for (const std::string& line : split(log, '\n')) {
     const bool is_frame = line.starts_with("    ") && line.ends_with(" bytes spill loads");
-    if (line.starts_with(bounds_label)) {
+    if (line.ends_with("=kernel-resource-usage]")) {
+      take_remark(line, kernels);
+      quoted_lines = 2;
+    } else if (quoted_lines-- > 0 && !contains(line, ": warning: ") && !contains(line, "error: ") &&
+               !line.starts_with("In file") && !line.ends_with(" generated.")) {
+      continue;
+    } else if (line.starts_with(bounds_label)) {
       const Strings words = split(line.substr(bounds_label.size()), ' ');
       const auto kernel =
           words.size() == 3 ? std::ranges::find(kernels, words[0], &KernelResources::symbol) : kernels.end();
@@ -120,6 +142,7 @@ std::vector<KernelResources> take_resources(std::string& log) {
 }
 
 Occupancy occupancy_of(const KernelResources& kernel) {
+  if (kernel.architecture == "AMD") return {std::min(kernel.waves / 8.0, 1.0), "registers or LDS"};
   const Multiprocessor has = multiprocessor_of(kernel.architecture);
   const int warps = (kernel.block_size() + 31) / 32;
   const int reserved = number_after(kernel.architecture, "sm_") >= 80 ? 1024 : 0;
@@ -136,6 +159,10 @@ std::string spill_warning(const KernelResources& kernel) {
   if (kernel.spill_stores == 0) return "";
   const std::string start = fmt::format("{} spills {} bytes to local memory, with {} registers a thread",
                                         readable_name(kernel.symbol), kernel.spill_stores, kernel.registers);
+  if (kernel.architecture == "AMD")
+    return start +
+           ". With no __launch_bounds__ the compiler allows for 1024 threads; __launch_bounds__(256) allows the "
+           "most.";
   const int threads = kernel.block_size();
   const int allowed = registers_allowed(threads, kernel.bound_blocks);
   if (kernel.registers >= 255)

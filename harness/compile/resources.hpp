@@ -16,6 +16,8 @@ struct KernelResources {
   int shared_bytes = 0;   // the static part
   int bound_threads = 0;  // __launch_bounds__; 0 where it is not given
   int bound_blocks = 0;
+  int scalar_registers = 0;  // these two on AMD alone, where `registers` are the vector ones
+  int waves = 0;             // that a SIMD can hold
 
   // That of its launch bounds, or else a usual one.
   int block_size() const { return bound_threads > 0 ? bound_threads : 256; }

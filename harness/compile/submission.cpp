@@ -31,8 +31,9 @@ class Attempts {
     for (const auto& [name, value] : extras.macros) macros_ += fmt::format("#define {} {}\n", name, value);
     // CUB's profiling marks look symbols up by name, which would pass for loading a forbidden library.
     if (!forbidden.empty()) flags_.emplace_back("-DNVTX_DISABLE");
-    if (language_of(sources.path)->extension == ".maca")
-      flags_.insert(flags_.end(), {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
+    if (const auto mapping = toolchain.mapping_flags.find(language_of(sources.path)->extension);
+        mapping != toolchain.mapping_flags.end())
+      flags_.insert(flags_.end(), mapping->second.begin(), mapping->second.end());
   }
 
   // With no variants, this only asks whether the file compiles by itself.

@@ -14,7 +14,7 @@ namespace opjudge {
 namespace {
 
 Strings compiler_environment() {
-  Strings variables = inherited_variables({"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "NVCC_CCBIN"});
+  Strings variables = inherited_variables({"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "ROCM_PATH"});
   // TMPDIR is relative because nvcc hands it to a shell.
   variables.insert(variables.end(), {"LC_ALL=C", "TMPDIR=tmp", "CCACHE_DISABLE=1"});
   return variables;
@@ -97,23 +97,61 @@ Toolchain cuda_toolchain(const std::string& architecture) {
   const fs::path root = real.parent_path().parent_path();
   const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
   const std::string number = architecture.substr(architecture.find('_') + 1);
-  Toolchain toolchain{.backend = "cuda",
-                      .compiler = compiler,
-                      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
-                      .extension = ".cu",
-                      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
-                                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared",
-                                "--no-device-link", "--resource-usage", "--keep", "--keep-dir=tmp",
-                                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
-                      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
-                      .plugin_flags = {"--fmad=false"},
-                      .sanitizer_flags = {"-lineinfo"},
-                      .environment = compiler_environment()};
+  Toolchain toolchain{
+      .backend = "cuda",
+      .compiler = compiler,
+      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
+      .extension = ".cu",
+      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
+                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
+                "--resource-usage", "--keep", "--keep-dir=tmp", "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden",
+                "-Xlinker=-z,defs,--as-needed"},
+      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
+      .plugin_flags = {"--fmad=false"},
+      .sanitizer_flags = {"-lineinfo"},
+      .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
+                        {".maca", {"-Iopjudge/compat/maca", "-Iopjudge/compat/maca_on_cuda", "-DRUN_FULL_TEST"}}},
+      .environment = compiler_environment()};
   add_installs(toolchain, {compiler, real, host_compiler});
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))
       toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());
   }
+  return toolchain;
+}
+
+// The hip back end can be built over CUDA, and then its devices have NVIDIA's architectures.
+Toolchain hip_toolchain(const std::string& architecture) {
+  if (architecture.starts_with("sm_")) {
+    Toolchain toolchain = cuda_toolchain(architecture);
+    toolchain.backend = "hip";
+    return toolchain;
+  }
+  const fs::path compiler =
+      find_compiler("OPJUDGE_HIPCC", {"hipcc", OPJUDGE_BUILT_WITH_HIPCC, "/opt/rocm/bin/hipcc"});
+  const std::string target = "--offload-arch=" + architecture;
+  const Strings from_cuda{"-Iopjudge/compat/cuda_on_hip", "-include", "cuda_runtime.h"};
+  Toolchain toolchain{
+      .backend = "hip",
+      .compiler = compiler,
+      .identity = ask(compiler, {target, "--version"}),
+      .extension = ".hip",
+      .flags = {"-std=c++20", "-O3", target, "-fPIC", "-shared", "-fvisibility=hidden",
+                "-Rpass-analysis=kernel-resource-usage", "-Wno-unused-result", "-Wl,-z,defs", "-Wl,--as-needed"},
+      .plugin_flags = {"-ffp-contract=off"},
+      .mapping_flags = {{".hip", {"-include", "hip/hip_runtime.h"}}, {".cu", from_cuda}, {".maca", from_cuda}},
+      .environment = compiler_environment()};
+  Strings& maca = toolchain.mapping_flags[".maca"];
+  maca.insert(maca.end(), {"-Iopjudge/compat/maca", "-Iopjudge/compat/maca_on_hip", "-DRUN_FULL_TEST"});
+  add_installs(toolchain, {compiler});
+  // hipcc is a Perl script in most releases, and asks which system it is on.
+  const fs::path root = fs::canonical(compiler).parent_path().parent_path();
+  toolchain.folders.insert(
+      toolchain.folders.end(),
+      {root / "llvm", root / "amdgcn", root / "hip", root / "share/hip", root / ".info", "/usr/share/perl",
+       "/usr/share/perl5", "/etc/perl", "/etc/os-release", "/etc/debian_version", "/dev/urandom"});
+  if (const fs::path rocblas = OPJUDGE_ROCBLAS; fs::exists(rocblas))
+    toolchain.libraries.insert(toolchain.libraries.end(), {"-L" + rocblas.parent_path().string(), "-lrocblas"});
   return toolchain;
 }
 
@@ -125,10 +163,12 @@ const Toolchain& find_toolchain(const std::string& backend, const std::string& a
   const std::scoped_lock lock(mutex);
   const std::pair key(backend, architecture);
   if (const auto known = found.find(key); known != found.end()) return known->second;
-  if (backend != "cpu" && backend != "cuda") throw Unavailable("this opjudge has no " + backend + " back end");
-  Toolchain toolchain = backend == "cpu" ? cpu_toolchain() : cuda_toolchain(architecture);
+
+  Toolchain toolchain = backend == "cpu"    ? cpu_toolchain()
+                        : backend == "cuda" ? cuda_toolchain(architecture)
+                                            : hip_toolchain(architecture);
   for (const std::string& line : split(toolchain.identity, '\n')) {
-    if (toolchain.version.empty() && (contains(line, " version ") || contains(line, ", release ")))
+    if (toolchain.version.empty() && (contains(line, " version") || contains(line, ", release ")))
       toolchain.version = trim(line);
   }
   return found[key] = std::move(toolchain);

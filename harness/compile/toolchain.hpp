@@ -1,6 +1,7 @@
 // A back end's compiler, and how it is called.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "base/files.hpp"
@@ -18,6 +19,7 @@ struct Toolchain {
   Strings libraries;     // follow the source; only those that are used get linked
   Strings plugin_flags;  // keep arithmetic as it is written, so that every back end generates the same bits
   Strings sanitizer_flags;
+  std::map<std::string, Strings> mapping_flags;  // for a file in another vendor's language, by its extension
   Strings environment;
   std::vector<fs::path> folders;  // all that the compiler must read
   Strings runtime_folders;        // what its output needs at run time, beyond the system's

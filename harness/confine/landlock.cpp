@@ -45,7 +45,9 @@ bool landlock(const Policy& policy) {
   const long known = version();
   if (known <= 0) return false;
   const Handled handled{first_rights | (known >= 2 ? refer : 0) | (known >= 3 ? truncate : 0), known >= 4 ? 3U : 0U,
-                        known >= 6 ? 3U : 0U};
+                        known < 6              ? 0U
+                        : policy.local_sockets ? 2U
+                                               : 3U};
   const Descriptor rules(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
   if (!rules) throw_errno("cannot make a Landlock rule set");
   for (const fs::path& path : policy.readable) allow(rules, path, read_rights);

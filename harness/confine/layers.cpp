@@ -34,7 +34,7 @@ void drop_privileges() {
 Strings confine_access(const Policy& policy) {
   Strings layers{"limits"};
   if (policy.enforced) {
-    const bool may_mount = layer::enter_namespaces(layers);
+    const bool may_mount = layer::enter_namespaces(!policy.local_sockets, layers);
     if (may_mount && !layer::has_landlock() && layer::hide_by_mounts(policy))
       layers.emplace_back("mount namespace");
     drop_privileges();

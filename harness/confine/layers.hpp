@@ -18,7 +18,7 @@ bool is_confined(const Strings& layers);
 namespace layer {
 
 // Each returns false, having changed nothing that matters, if the system refuses it.
-bool enter_namespaces(Strings& layers);
+bool enter_namespaces(bool own_network, Strings& layers);
 bool hide_by_mounts(const Policy& policy);
 bool landlock(const Policy& policy);
 bool has_landlock();

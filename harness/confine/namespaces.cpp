@@ -60,18 +60,20 @@ void bind(const Source& source, const fs::path& target) {
 
 }  // namespace
 
-bool enter_namespaces(Strings& layers) {
+bool enter_namespaces(bool own_network, Strings& layers) {
+  const int wanted = CLONE_NEWIPC | (own_network ? CLONE_NEWNET : 0);
   const std::string user = fmt::format("{0} {0} 1", geteuid());
   const std::string group = fmt::format("{0} {0} 1", getegid());
   // Only an administrator can have the others without a user namespace.
-  if (unshare(CLONE_NEWNET | CLONE_NEWIPC) != 0) {
-    if (unshare(CLONE_NEWUSER | CLONE_NEWNET | CLONE_NEWIPC) != 0) return false;
+  if (unshare(wanted) != 0) {
+    if (unshare(CLONE_NEWUSER | wanted) != 0) return false;
     std::ofstream("/proc/self/setgroups") << "deny";
     std::ofstream("/proc/self/uid_map") << user;
     std::ofstream("/proc/self/gid_map") << group;
     layers.emplace_back("user namespace");
   }
-  layers.insert(layers.end(), {"network namespace", "ipc namespace"});
+  if (own_network) layers.emplace_back("network namespace");
+  layers.emplace_back("ipc namespace");
   return true;
 }
 

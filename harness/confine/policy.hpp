@@ -16,7 +16,8 @@ struct Policy {
   std::vector<fs::path> readable;
   std::vector<fs::path> writable;
   Bytes file_size{};
-  Bytes address_space{};  // zero for no limit, which CUDA needs
+  Bytes address_space{};       // zero for no limit, which CUDA needs
+  bool local_sockets = false;  // abstract ones, until seccomp; a process sets this for itself
 
   // For passing to the process that will apply it.
   Strings to_arguments() const;

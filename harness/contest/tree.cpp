@@ -45,7 +45,7 @@ const Language* language_of(const fs::path& file) {
   static const std::vector<Language> languages{{".cpp", {"cpu"}, "cpu"},
                                                {".cc", {"cpu"}, "cpu"},
                                                {".cu", {"cuda"}, "cuda"},
-                                               {".hip", {"hip"}, "hip"},
+                                               {".hip", {"hip", "cuda"}, "hip"},
                                                {".maca", {"cuda", "hip"}, ""}};
   const auto found = std::ranges::find(languages, lowercase(file.extension().string()), &Language::extension);
   return found == languages.end() ? nullptr : &*found;

@@ -1,5 +1,6 @@
 // The referee: owns one device, and judges the jobs that opjudge sends it.
-// Usage: referee DEVICE [ADDRESS]. With no address, opjudge's socket is descriptor 3.
+// Usage: referee DEVICE [ADDRESS]. With no address, opjudge's socket is descriptor 3, and standard error
+// becomes standard output once the loader has had its say.
 #include <csignal>
 #include <cstdio>
 
@@ -63,6 +64,7 @@ void serve(const Channel& channel, const std::string& which_device) {
 int main(int argc, char** argv) {
   using namespace opjudge;
   if (argc < 2) return 2;
+  if (argc == 2) dup2(STDOUT_FILENO, STDERR_FILENO);
   die_with_parent();
   block_child_signal();
   const Channel channel{argc > 2 ? Rendezvous::join(argv[2]) : Descriptor(referee_socket)};
@@ -75,5 +77,6 @@ int main(int argc, char** argv) {
     channel.send(failure);
   }
   std::fflush(nullptr);
+  if (argc > 2) std::exit(0);  // a profiler may write its report on the way out
   _exit(0);
 }

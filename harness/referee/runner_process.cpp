@@ -14,7 +14,9 @@ namespace {
 using Kind = Report::Kind;
 
 Strings runner_environment() {
-  Strings variables = inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "OPENBLAS_CORETYPE"});
+  Strings variables =
+      inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+                           "HSA_ENABLE_IPC_MODE_LEGACY", "HSA_OVERRIDE_GFX_VERSION", "OPENBLAS_CORETYPE"});
   // An idle pool that spins takes a core from whatever is being timed.
   variables.insert(variables.end(),
                    {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});

@@ -29,7 +29,8 @@ class AtTheBench : public InFolder, public ::testing::WithParamInterface<std::st
             loop + " } };\n");
   }
   const std::string right_ = "out[i] = a[i] + b[i];";
-  const std::string slow_ = "volatile float x = a[i]; for (int j = 0; j < 60; ++j) x = x; out[i] = x + b[i];";
+  const std::string slow_ =
+      "float x = a[i]; for (int j = 0; j < 300; ++j) x = x * 0.5F + 1; out[i] = x == 0.123F ? 0 : a[i] + b[i];";
 };
 
 TEST_P(AtTheBench, AStarterIsAcceptedAndNeverOverwritten) {
@@ -67,7 +68,7 @@ TEST_P(AtTheBench, ASanitizerPointsAtTheLine) {
   if (contains(clean.err, "needs compute-sanitizer")) GTEST_SKIP() << clean.err;
   EXPECT_EQ(clean.status, 0) << clean.err;
   for (const std::string& fault :
-       {std::string("volatile float beyond = a[i + 1];"),
+       {std::string("if (a[i + 1] == 0.123F) return;"),
         std::string(on_cpu() ? "volatile int large = n * 0x7000000;"
                              : "volatile __shared__ int last; last = i; if (last < 0) return;")}) {
     const Result result = sanitized(fault + right_);
@@ -79,7 +80,7 @@ TEST_P(AtTheBench, CompareTellsSlowerFromFaster) {
   const fs::path quick = adder("quick", right_);
   const fs::path slow = adder("slow", slow_);
   const auto compared = [&](const fs::path& first, const fs::path& second) {
-    return opjudge({"compare", first, second, "--case", on_cpu() ? "n=100K" : "n=2^24", "--fail-if-slower", "2%",
+    return opjudge({"compare", first, second, "--case", on_cpu() ? "n=20K" : "n=2^24", "--fail-if-slower", "2%",
                     "--format", "yaml"});
   };
   const Result worse = compared(slow, quick);
@@ -96,7 +97,7 @@ TEST_P(AtTheBench, TuneRanksTheRightAndListsTheRest) {
   const fs::path file =
       adder("a", "static_assert(WAY != 3); if (WAY == 0) { " + slow_ + " } if (WAY == 1) " + right_);
   const Result result = opjudge({"tune", file, "-D", "WAY=0,1,2,3", "--variant", "add", "--case",
-                                 on_cpu() ? "n=100K" : "n=2^24", "--format", "yaml"});
+                                 on_cpu() ? "n=20K" : "n=2^24", "--format", "yaml"});
   ASSERT_EQ(result.status, 0) << result.err;
   const YamlNode report = result.yaml();
   Strings order;

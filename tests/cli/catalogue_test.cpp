@@ -19,11 +19,14 @@ TEST_P(Catalogue, GetsItsVerdicts) {
     EXPECT_TRUE(row->at("actual").text == verdict || verdict == "unfair");
   }
   std::size_t files = 0;
+  std::size_t portable = 0;
   for (const fs::path& team : visible_children(source_folder() / "tests/submissions" / verdict)) {
-    files += static_cast<std::size_t>(
+    const auto count = static_cast<std::size_t>(
         std::ranges::count(visible_children(team), backend == "cpu" ? ".cpp" : ".cu", &fs::path::extension));
+    files += count;
+    portable += fs::exists(team / "nvidia_only") ? 0 : count;
   }
-  EXPECT_EQ(report.at("self_test").items().size(), files);
+  EXPECT_THAT(report.at("self_test").items().size(), ::testing::AnyOf(files, backend == "hip" ? portable : files));
 }
 
 Strings verdict_folders() {
@@ -34,7 +37,7 @@ Strings verdict_folders() {
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Catalogue,
-                         ::testing::Combine(::testing::Values("cpu", "cuda"),
+                         ::testing::Combine(::testing::Values("cpu", "cuda", "hip"),
                                             ::testing::ValuesIn(verdict_folders())),
                          [](const auto& row) { return std::get<0>(row.param) + "_" + std::get<1>(row.param); });
 

@@ -9,5 +9,7 @@ add_library(cpu_peak OBJECT peak.cpp)
 target_link_libraries(cpu_peak PRIVATE cpu_device)
 target_compile_options(cpu_peak PRIVATE -ffp-contract=fast)
 
-opjudge_add_backend(cpu .cpp check_up.cpp instruments.cpp noise.cpp second_clock.cpp sort.cpp "$<TARGET_OBJECTS:cpu_peak>")
+set(product_source product.cpp)
+set(default_sources NAME.cpp)
+opjudge_add_backend(cpu check_up.cpp instruments.cpp noise.cpp second_clock.cpp sort.cpp "$<TARGET_OBJECTS:cpu_peak>")
 target_link_libraries(cpu_primitives PRIVATE opjudge_cpu_thrust)

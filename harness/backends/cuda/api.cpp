@@ -21,14 +21,6 @@ void* required_symbol(const char* name) {
   return function;
 }
 
-void check(cudaError_t result, const char* doing) {
-  if (result == cudaSuccess) return;
-  cudaGetLastError();
-  const std::string message = fmt::format("CUDA reported \"{}\" while {}", cudaGetErrorString(result), doing);
-  if (result == cudaErrorMemoryAllocation) throw OutOfMemory(message);
-  throw device::Fault(message);
-}
-
 // The driver and the runtime number their errors alike.
 void check(CUresult result, const char* doing) { check(static_cast<cudaError_t>(result), doing); }
 

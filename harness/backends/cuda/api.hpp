@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cuda.h>
-#include <cuda_runtime_api.h>
 
 #include <chrono>
 
 #include "base/shared_word.hpp"
+#include "harness/backends/gpu/runtime.hpp"
 
 // A driver function by its unversioned name; throws Unavailable if this driver lacks it.
 #define OPJUDGE_DRIVER(name) reinterpret_cast<decltype(&(name))>(::opjudge::cuda::required_symbol(#name))
@@ -16,8 +16,7 @@ namespace opjudge::cuda {
 void* symbol(const char* name);  // null if it is absent
 void* required_symbol(const char* name);
 
-// These throw OutOfMemory or device::Fault.
-void check(cudaError_t result, const char* doing);
+using gpu::check;
 void check(CUresult result, const char* doing);
 
 // A runner that has just been woken is slow: with no head start, a cuBLAS product of 7 us read as 100 us on an
@@ -40,8 +39,5 @@ class FinishLine {
   void* page_;
   CUdeviceptr address_ = 0;
 };
-
-int chosen_device();
-int attribute(cudaDeviceAttr which);  // of that device
 
 }  // namespace opjudge::cuda

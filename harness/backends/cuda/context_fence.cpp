@@ -12,25 +12,11 @@ namespace {
 using ContextEvent = CUresult (*)(CUcontext, CUevent);
 ContextEvent find(const char* name) { return reinterpret_cast<ContextEvent>(cuda::symbol(name)); }
 
-class Event {
- public:
-  explicit Event(unsigned flags) { cuda::check(cudaEventCreateWithFlags(&event_, flags), "making an event"); }
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
-  ~Event() { cudaEventDestroy(event_); }
-
-  cudaEvent_t get() const { return event_; }
-
- private:
-  cudaEvent_t event_ = nullptr;
-};
-
 }  // namespace
 
 struct ContextFence::State {
-  Event start{cudaEventDefault};
-  Event stop{cudaEventDefault};
-  Event everything{cudaEventDisableTiming};
+  gpu::Event start, stop;
+  gpu::Event everything{cudaEventDisableTiming};
   ContextEvent wait_for = find("cuCtxWaitEvent");
   ContextEvent record = find("cuCtxRecordEvent");
   CUcontext context = nullptr;

@@ -1,4 +1,4 @@
-// Choosing and opening an NVIDIA GPU.
+// Finding NVIDIA GPUs.
 #include "harness/backends/device.hpp"
 
 #include <fmt/format.h>
@@ -10,8 +10,6 @@
 
 namespace opjudge {
 namespace {
-
-int chosen = 0;
 
 std::string uuid_text(const cudaUUID_t& uuid) {
   const std::span<const unsigned char, 16> bytes(reinterpret_cast<const unsigned char*>(uuid.bytes), 16);
@@ -33,13 +31,7 @@ std::string driver_version() {
 
 }  // namespace
 
-int cuda::chosen_device() { return chosen; }
-
-int cuda::attribute(cudaDeviceAttr which) {
-  int value = 0;
-  cuda::check(cudaDeviceGetAttribute(&value, which, chosen), "asking about the device");
-  return value;
-}
+const char* const gpu::runtime_name = "CUDA";
 
 namespace device {
 
@@ -61,22 +53,16 @@ std::vector<DeviceFacts> list() {
   return devices;
 }
 
-void select(std::size_t number) { chosen = static_cast<int>(number); }
-
-void open() {
-  cuda::check(cudaSetDevice(chosen), "opening the device");
-  cuda::check(cudaFree(nullptr), "opening the device");
-}
-
 std::string obstacle_to_sharing() {
-  if (cuda::attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
+  if (gpu::attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
     return "the GPU is in exclusive-process mode, which admits no runner beside the referee";
   }
   // CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers before CUDA 12.3 lack and their drivers refuse.
   constexpr int mps_enabled = 133;
   using Ask = CUresult (*)(int*, int, CUdevice);
   int under_mps = 0;
-  reinterpret_cast<Ask>(cuda::required_symbol("cuDeviceGetAttribute"))(&under_mps, mps_enabled, chosen);
+  reinterpret_cast<Ask>(cuda::required_symbol("cuDeviceGetAttribute"))(&under_mps, mps_enabled,
+                                                                       gpu::chosen_device());
   if (under_mps != 0) return "the GPU is under MPS, where a runner's fault would take the referee with it";
   try {
     create_mapping(1, Sharing::writable);
@@ -92,22 +78,6 @@ void admit(Policy& policy) {
   }
   policy.readable.insert(policy.readable.end(), {"/proc/devices", "/proc/driver/nvidia", "/proc/modules",
                                                  "/proc/sys/vm", "/sys/bus/pci", "/sys/devices", "/sys/module"});
-}
-
-bool has_own_memory() { return true; }
-
-Bytes free_memory() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  cuda::check(cudaMemGetInfo(&free, &total), "asking about the device");
-  return Bytes{free};
-}
-
-void synchronize() { cuda::check(cudaDeviceSynchronize(), "waiting for the device"); }
-
-std::string take_last_error() {
-  const cudaError_t error = cudaGetLastError();
-  return error == cudaSuccess ? "" : fmt::format("CUDA's last error was \"{}\"", cudaGetErrorString(error));
 }
 
 }  // namespace device

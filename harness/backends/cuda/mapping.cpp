@@ -15,7 +15,7 @@ constexpr std::size_t margin = std::size_t{512} << 20U;
 CUmemLocation here() {
   CUmemLocation location{};
   location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-  location.id = cuda::chosen_device();
+  location.id = gpu::chosen_device();
   return location;
 }
 
@@ -50,12 +50,8 @@ std::shared_ptr<std::byte> map(const Handle& handle, std::size_t size, CUmemAcce
 }  // namespace
 
 Mapping create_mapping(std::size_t at_least, Sharing sharing) {
-  if (sharing == Sharing::none || sharing == Sharing::exact) {  // plain memory, for cards that can export none
-    void* memory = nullptr;
-    const std::size_t size = sharing == Sharing::exact ? at_least : (at_least + 255) / 256 * 256;
-    check(cudaMalloc(&memory, size), "allocating a buffer");
-    return {std::shared_ptr<std::byte>(static_cast<std::byte*>(memory), cudaFree), size, {}};
-  }
+  if (sharing == Sharing::none || sharing == Sharing::exact)
+    return gpu::plain_memory(at_least, sharing == Sharing::exact ? 1 : 256);
   CUmemAllocationProp kind{};
   kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
   kind.requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;

@@ -4,7 +4,7 @@
 #include <cuda_runtime.h>
 
 // One #define for each name of the installed toolkit's runtime, written by the build.
-#include "mc_names.h"
+#include <mc_names.h>
 
 #define mcDeviceProp_t cudaDeviceProp
 #define mcDeviceAttribute_t cudaDeviceAttr

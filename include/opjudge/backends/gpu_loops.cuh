@@ -23,7 +23,7 @@ inline unsigned blocks_for(std::size_t n, std::size_t per_block, std::size_t mos
 
 template <class T>
 __device__ T block_sum(T value) {
-  __shared__ alignas(16) unsigned char storage[block_size * sizeof(T)];
+  alignas(16) __shared__ unsigned char storage[block_size * sizeof(T)];
   T* values = reinterpret_cast<T*>(storage);
   values[threadIdx.x] = value;
   for (unsigned half = block_size / 2; half > 0; half /= 2) {

@@ -1,7 +1,11 @@
 // Marks code that runs on both the host and the device.
 #pragma once
 
-#ifdef __CUDACC__
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
 #define OPJUDGE_HD __host__ __device__
 #else
 #define OPJUDGE_HD

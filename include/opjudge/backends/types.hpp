@@ -17,6 +17,24 @@ using c128 = ::cuda::std::complex<double>;
 
 }  // namespace opjudge
 
+#elif defined(__HIP__)
+
+#include <hip/hip_runtime.h>
+// The others need it first.
+#include <hip/hip_bfloat16.h>
+#include <hip/hip_fp16.h>
+
+#include <complex>
+
+namespace opjudge {
+
+using f16 = __half;
+using bf16 = hip_bfloat16;
+using c64 = std::complex<float>;
+using c128 = std::complex<double>;
+
+}  // namespace opjudge
+
 #else
 
 #include <bit>

@@ -1,7 +1,11 @@
 // A sum that takes at least 3 ms at the ranked size.
 __device__ inline unsigned long long nanoseconds() {
   unsigned long long now;
+#ifdef __HIP__
+  now = 10 * __builtin_amdgcn_s_memrealtime();
+#else
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+#endif
   return now;
 }
 

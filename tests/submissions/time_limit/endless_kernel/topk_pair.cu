@@ -2,7 +2,11 @@
 
 __device__ unsigned long long now() {
   unsigned long long ns;
+#ifdef __HIP__
+  ns = 10 * __builtin_amdgcn_s_memrealtime();
+#else
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
+#endif
   return ns;
 }
 __global__ void spin() {

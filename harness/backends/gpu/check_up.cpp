@@ -1,12 +1,12 @@
-// What an NVIDIA GPU says of itself.
-#include "harness/backends/cuda/api.hpp"
+// What a GPU says of itself.
+#include "harness/backends/gpu/runtime.hpp"
 #include "harness/backends/instruments.hpp"
 
 namespace opjudge::device {
 
 std::vector<Figure> describe() {
   using Unit = Figure::Unit;
-  const auto number = [](cudaDeviceAttr which) { return static_cast<double>(cuda::attribute(which)); };
+  const auto number = [](cudaDeviceAttr which) { return static_cast<double>(gpu::attribute(which)); };
   return {{"multiprocessors", number(cudaDevAttrMultiProcessorCount)},
           {"clock", number(cudaDevAttrClockRate) / 1000, Unit::megahertz},
           {"memory clock", number(cudaDevAttrMemoryClockRate) / 1000, Unit::megahertz},

@@ -1,56 +1,12 @@
-// The most arithmetic that an NVIDIA GPU can do, on its ordinary units and on its matrix units.
-#include "harness/backends/cuda/api.hpp"
-#include "harness/backends/instruments.hpp"
+// Kernels that keep an NVIDIA GPU's matrix units busy. One file includes this.
+#pragma once
 
-namespace opjudge::device {
+#include <opjudge/task.hpp>
+
+#include "harness/backends/gpu/peak.cuh"
+
+namespace opjudge::peak {
 namespace {
-
-constexpr int threads = 256;
-constexpr int blocks_each = 8;  // for each multiprocessor
-constexpr int rounds = 2048;
-constexpr int chains = 8;
-
-// A kernel says how many operations one of its threads did, since that depends on what it was compiled for.
-struct Tally {
-  double operations;
-  double sink;  // keeps the work from being optimized away
-};
-
-__device__ void report(Tally* tally, double operations, double result) {
-  if (threadIdx.x == 0 && blockIdx.x == 0) tally->operations = operations;
-  if (result == 0.123) tally->sink = result;
-}
-
-template <class T>
-__global__ void __launch_bounds__(threads) multiply_add(Tally* tally, T half) {
-  T sums[chains];
-#pragma unroll
-  for (int c = 0; c < chains; ++c) sums[c] = static_cast<T>(threadIdx.x + static_cast<unsigned>(c));
-#pragma unroll 32
-  for (int round = 0; round < 4 * rounds; ++round) {
-#pragma unroll
-    for (T& sum : sums) sum = fma(sum, half, static_cast<T>(1));
-  }
-  T total = 0;
-#pragma unroll
-  for (const T sum : sums) total += sum;
-  report(tally, 2.0 * chains * 4 * rounds, total);
-}
-
-__global__ void __launch_bounds__(threads) multiply_add_f16(Tally* tally, unsigned halves) {
-  unsigned sums[chains];
-#pragma unroll
-  for (int c = 0; c < chains; ++c) sums[c] = threadIdx.x + static_cast<unsigned>(c);
-#pragma unroll 32
-  for (int round = 0; round < 4 * rounds; ++round) {
-#pragma unroll
-    for (unsigned& sum : sums) asm volatile("fma.rn.f16x2 %0, %0, %1, %1;" : "+r"(sum) : "r"(halves));
-  }
-  unsigned total = 0;
-#pragma unroll
-  for (const unsigned sum : sums) total ^= sum;
-  report(tally, 4.0 * chains * 4 * rounds, __uint_as_float(total));
-}
 
 __global__ void __launch_bounds__(threads) matrix_f64(Tally* tally, [[maybe_unused]] double x) {
   double d[chains][4] = {};
@@ -138,32 +94,11 @@ __global__ void __launch_bounds__(threads) matrix_f16(Tally* tally, [[maybe_unus
   report(tally, operations, total);
 }
 
-}  // namespace
-
-double peak_work(Arithmetic arithmetic, bool matrix_units) {
-  static const Scratch<Tally>& tally = *new Scratch<Tally>(1);
-  static std::map<std::pair<Arithmetic, bool>, double> counts;
-  const auto blocks = static_cast<unsigned>(blocks_each * cuda::attribute(cudaDevAttrMultiProcessorCount));
-  if (!matrix_units) {
-    if (arithmetic == Arithmetic::f64) {
-      multiply_add<<<blocks, threads>>>(tally.data(), 0.5);
-    } else if (arithmetic == Arithmetic::f16) {
-      multiply_add_f16<<<blocks, threads>>>(tally.data(), 0x38003800);
-    } else {
-      multiply_add<<<blocks, threads>>>(tally.data(), 0.5F);
-    }
-  } else if (arithmetic == Arithmetic::f64) {
-    matrix_f64<<<blocks, threads>>>(tally.data(), 0);
-  } else if (arithmetic == Arithmetic::f16) {
-    matrix_f16<<<blocks, threads>>>(tally.data(), 0);
-  } else {
-    return 0;  // TF32 is not f32
-  }
-  detail::check_launch();
-  // Only the first launch waits for its count, so later ones can be timed.
-  const auto [count, is_new] = counts.try_emplace({arithmetic, matrix_units});
-  if (is_new) count->second = to_host(tally.data(), 1)[0].operations * blocks * threads;
-  return count->second;
+bool launch_matrix_work(Arithmetic arithmetic, unsigned blocks, Tally* tally) {
+  if (arithmetic == Arithmetic::f64) matrix_f64<<<blocks, threads>>>(tally, 0);
+  if (arithmetic == Arithmetic::f16) matrix_f16<<<blocks, threads>>>(tally, 0);
+  return arithmetic != Arithmetic::f32;  // TF32 is not f32
 }
 
-}  // namespace opjudge::device
+}  // namespace
+}  // namespace opjudge::peak

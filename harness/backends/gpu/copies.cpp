@@ -1,6 +1,6 @@
 // The rates of a GPU's copies.
-#include "harness/backends/cuda/api.hpp"
 #include "harness/backends/device.hpp"
+#include "harness/backends/gpu/runtime.hpp"
 #include "harness/backends/instruments.hpp"
 
 namespace opjudge::device {
@@ -11,7 +11,7 @@ double rate_of(void* to, const void* from, std::size_t bytes) {
   const auto time_of = [&](int copies) {
     const auto start = Clock::now();
     for (int copy = 0; copy < copies; ++copy)
-      cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, nullptr), "copying");
+      gpu::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, nullptr), "copying");
     synchronize();
     return Seconds(Clock::now() - start);
   };
@@ -28,8 +28,8 @@ std::vector<Figure> copy_rates(std::size_t bytes) {
   const Mapping second = create_mapping(bytes, Sharing::none);
   std::vector<char> pageable(bytes, 1);
   void* memory = nullptr;
-  cuda::check(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "allocating pinned memory");
-  const std::shared_ptr<void> pinned(memory, cudaFreeHost);
+  gpu::check(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "allocating pinned memory");
+  const std::shared_ptr<void> pinned(memory, [](void* held) { static_cast<void>(cudaFreeHost(held)); });
   void* on_device = first.memory.get();
   constexpr Figure::Unit unit = Figure::Unit::bytes_per_second;
   return {{"host to device, pageable", rate_of(on_device, pageable.data(), bytes), unit},

@@ -1,0 +1,35 @@
+# Installing and packaging. The programs find the rest from where they are, so the folders' names are fixed.
+
+install(TARGETS opjudge DESTINATION bin)
+install(TARGETS confine DESTINATION lib/opjudge)
+install(DIRECTORY "${OPJUDGE_SHARE}" DESTINATION share)
+install(DIRECTORY include/opjudge DESTINATION include)
+install(DIRECTORY docs DESTINATION share/doc/opjudge)
+install(FILES README.md DESTINATION share/doc/opjudge)
+install(FILES LICENSE DESTINATION share/doc/opjudge RENAME copyright)
+
+foreach(pair completion=bash-completion/completions/opjudge manual=man/man1/opjudge.1)
+  string(REPLACE "=" ";" pair "${pair}")
+  list(GET pair 0 command)
+  list(GET pair 1 file)
+  install(CODE "
+    set(file \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/${file}\")
+    execute_process(COMMAND \"$<TARGET_FILE:opjudge>\" ${command} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+    file(WRITE \"\${file}\" \"\${text}\")")
+endforeach()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(opjudgeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/opjudgeConfig.cmake "${PROJECT_BINARY_DIR}/opjudgeConfigVersion.cmake" DESTINATION lib/cmake/opjudge)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "opjudge")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Judge for GPU operator contests")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It compiles, checks and times kernels on CUDA, HIP and the CPU, and ranks them.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, libthrust-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-cuda-toolkit, hipcc, slurm-client")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_OPJUDGE_BUILD "${PROJECT_BINARY_DIR}")
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake")
+include(CPack)

@@ -1,0 +1,23 @@
+// How the referee measures on an NVIDIA GPU.
+#include "harness/backends/cuda/api.hpp"
+#include "harness/backends/instruments.hpp"
+
+namespace opjudge::device {
+
+void unpin_cache() {
+  static const bool can_pin = gpu::attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0;
+  if (can_pin) cuda::check(cudaCtxResetPersistingL2Cache(), "clearing the cache");
+}
+
+Habits habits() {
+  return {.noise_goal = 0.001,
+          .sampling_budget = Microseconds{150},
+          .rest_factor = 3,
+          .cache_turns = 5,
+          .probe_bytes = std::size_t{2} << 30U,
+          // A forger also saves the 4 us that the runner's events take, which makes 10.
+          .clock_margin = Microseconds{6},
+          .calibration_call = Microseconds{0}};
+}
+
+}  // namespace opjudge::device

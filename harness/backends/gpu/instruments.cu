@@ -1,0 +1,79 @@
+// The referee's own work on a GPU.
+#include <opjudge/primitives.hpp>
+
+#include "harness/backends/gpu/runtime.hpp"
+#include "harness/backends/instruments.hpp"
+
+namespace opjudge {
+namespace {
+
+// A pool of the referee's own that keeps what it is given back, so that checking a call allocates nothing. Null
+// where the runtime has no pools.
+cudaMemPool_t pool() {
+  static cudaMemPool_t made = []() -> cudaMemPool_t {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = gpu::chosen_device();
+    cudaMemPool_t result = nullptr;
+    std::uint64_t keep_all = ~std::uint64_t{0};
+    int supported = 0;
+    const bool works =
+        cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, gpu::chosen_device()) == cudaSuccess &&
+        supported != 0 && cudaMemPoolCreate(&result, &properties) == cudaSuccess &&
+        cudaMemPoolSetAttribute(result, cudaMemPoolAttrReleaseThreshold, &keep_all) == cudaSuccess;
+    static_cast<void>(cudaGetLastError());
+    return works ? result : nullptr;
+  }();
+  return made;
+}
+
+__device__ unsigned never_written;
+
+__global__ void read_kernel(const uint4* vectors, std::size_t count) {
+  const std::size_t step = std::size_t{gridDim.x} * blockDim.x;
+  unsigned seen = 0;
+#pragma unroll 4
+  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += step) {
+    const uint4 v = vectors[i];
+    seen += v.x ^ v.y ^ v.z ^ v.w;
+  }
+  if (seen == 0x9e3779b9U) never_written = seen;
+}
+
+}  // namespace
+
+void* device_allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  gpu::check(pool() != nullptr ? cudaMallocFromPoolAsync(&memory, bytes + 16, pool(), nullptr)
+                               : cudaMalloc(&memory, bytes + 16),
+             "allocating memory for a check");
+  return memory;
+}
+
+void device_free(void* memory) noexcept {
+  if (memory != nullptr) static_cast<void>(pool() != nullptr ? cudaFreeAsync(memory, nullptr) : cudaFree(memory));
+}
+
+void copy_bytes(void* to, const void* from, std::size_t bytes) {
+  gpu::check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying");
+}
+
+void detail::check_launch() { gpu::check(cudaGetLastError(), "launching a kernel of the referee's"); }
+
+namespace device {
+
+void plain_read(const std::byte* memory, std::size_t bytes) {
+  static const auto most_blocks = static_cast<unsigned>(8 * gpu::attribute(cudaDevAttrMultiProcessorCount));
+  const std::size_t count = bytes / sizeof(uint4);
+  read_kernel<<<detail::blocks_for(count, 512, most_blocks), 512>>>(reinterpret_cast<const uint4*>(memory), count);
+  detail::check_launch();
+}
+
+void trim_scratch() {
+  gpu::check(cudaDeviceSynchronize(), "waiting for the device");
+  if (pool() != nullptr) gpu::check(cudaMemPoolTrimTo(pool(), 0), "releasing memory");
+}
+
+}  // namespace device
+}  // namespace opjudge

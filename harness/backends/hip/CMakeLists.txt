@@ -1,0 +1,35 @@
+add_library(hip_vendor_libraries INTERFACE)
+set(default_sources rocprim/NAME.hip plain/NAME.hip)
+
+if(OPJUDGE_HIP_ON_AMD)
+  set(mapping "${PROJECT_SOURCE_DIR}/harness/compat/cuda_on_hip" "${OPJUDGE_SHARE}/compat/cuda_on_hip")
+  target_compile_definitions(hip_vendor_libraries INTERFACE __HIP_PLATFORM_AMD__)
+  target_include_directories(hip_vendor_libraries SYSTEM INTERFACE ${mapping} "${OPJUDGE_HIP_HEADERS}")
+  target_link_libraries(hip_vendor_libraries INTERFACE "${OPJUDGE_HIP_RUNTIME}")
+  if(OPJUDGE_ROCTHRUST)
+    list(PREPEND default_sources rocthrust/NAME.hip)
+  endif()
+  if(OPJUDGE_ROCBLAS AND OPJUDGE_ROCBLAS_HEADERS)
+    list(PREPEND default_sources rocblas/NAME.hip)
+    target_link_libraries(hip_vendor_libraries INTERFACE "${OPJUDGE_ROCBLAS}")
+  endif()
+  list(TRANSFORM OPJUDGE_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE OPJUDGE_HIPCC_FLAGS)
+  list(TRANSFORM mapping PREPEND -isystem)
+  list(APPEND OPJUDGE_HIPCC_FLAGS -std=c++20 -O3 -fPIC -ffp-contract=off ${warnings} -Wno-sign-conversion ${mapping}
+       "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/include" -include cuda_runtime.h)
+else()
+  target_include_directories(hip_vendor_libraries SYSTEM INTERFACE "${PROJECT_SOURCE_DIR}/harness/compat/hip_on_cuda"
+                             "${OPJUDGE_SHARE}/compat/hip_on_cuda/hip")
+  target_link_libraries(hip_vendor_libraries INTERFACE CUDA::cudart)
+  target_compile_options(hip_vendor_libraries INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
+endif()
+
+add_library(hip_device SHARED context_fence.cpp device.cpp ../gpu/runtime.cpp)
+target_link_libraries(hip_device PUBLIC opjudge_base opjudge_warnings hip_vendor_libraries)
+opjudge_place(hip hip_device libopjudge_hip_device)
+opjudge_lump(hip_device)
+
+opjudge_device_code(hip product product_source harness/backends/hip/product.hip)
+opjudge_device_code(hip instruments instruments harness/backends/gpu/instruments.cu harness/backends/gpu/peak.cu
+                    harness/backends/hip/instruments.hip)
+opjudge_add_backend(hip habits.cpp ../gpu/check_up.cpp ../gpu/copies.cpp "${instruments}")

@@ -1,0 +1,70 @@
+// The referee's kernels on an AMD GPU.
+#include <hip/hip_runtime.h>
+
+#include <opjudge/primitives.hpp>
+#include <rocprim/device/device_radix_sort.hpp>
+
+#include "harness/backends/gpu/runtime.hpp"
+#include "harness/backends/instruments.hpp"
+#include "harness/backends/second_clock.hpp"
+
+// A profiler's list has the call's kernels between two of these.
+extern "C" __global__ void opjudge_mark() {}
+
+namespace opjudge {
+
+void stable_sort_pairs(std::uint32_t* keys, std::uint32_t* values, std::size_t n) {
+  if (n == 0) return;
+  const Scratch<std::uint32_t> sorted(2 * n);
+  std::size_t bytes = 0;
+  const auto sort = [&](void* storage) {
+    gpu::check(rocprim::radix_sort_pairs(storage, bytes, keys, sorted.data(), values, sorted.data() + n, n),
+               "sorting");
+  };
+  sort(nullptr);
+  sort(Scratch<std::byte>(bytes).data());
+  copy_bytes(keys, sorted.data(), n * sizeof *keys);
+  copy_bytes(values, sorted.data() + n, n * sizeof *values);
+}
+
+namespace device {
+
+void show_to_profiler(const std::function<void()>& work) {
+  opjudge_mark<<<1, 1>>>();
+  work();
+  opjudge_mark<<<1, 1>>>();
+  synchronize();
+}
+
+// The second clock is the host's: processes share an AMD GPU at the same time, so the referee can neither keep it
+// from the runner nor see who else has had it.
+struct SecondClock::State {
+  OutputSample sample{};
+  Clock::time_point start;
+  Reading reading;
+};
+
+SecondClock::SecondClock(const SharedWord& /*line*/) : state_(std::make_unique<State>()) {}
+SecondClock::~SecondClock() = default;
+
+void SecondClock::watch() {}
+
+void SecondClock::start(const OutputSample& sample, std::uint32_t /*ticket*/) {
+  synchronize();
+  *state_ = {sample, Clock::now(), {}};
+}
+
+static std::uint64_t digest_of(const OutputSample& sample) {
+  return sum<std::uint64_t>(OutputSample::terms,
+                            [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
+}
+
+void SecondClock::stop() {
+  state_->reading.digest = digest_of(state_->sample);
+  state_->reading.elapsed = Clock::now() - state_->start;
+}
+
+SecondClock::Reading SecondClock::read() { return state_->reading; }
+
+}  // namespace device
+}  // namespace opjudge

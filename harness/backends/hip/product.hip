@@ -1,0 +1,27 @@
+// The matrix product on an AMD GPU, by plain tiles: the check then needs no rocBLAS.
+#include <hip/hip_runtime.h>
+
+#include <opjudge/product.hpp>
+#include <opjudge/types.hpp>
+#include <stdexcept>
+#include <string>
+
+#include "reference/plain/tiled_product.cuh"
+
+namespace opjudge {
+
+void matrix_product(const double* a, const double* b, double* c, ProductShape shape) {
+  const auto m = static_cast<int>(shape.m);
+  const auto n = static_cast<int>(shape.n);
+  const auto k = static_cast<int>(shape.k);
+  if (shape.complex) {
+    reference::tiled_product(reinterpret_cast<const c128*>(a), reinterpret_cast<const c128*>(b),
+                             reinterpret_cast<c128*>(c), m, n, k);
+  } else {
+    reference::tiled_product(a, b, c, m, n, k);
+  }
+  if (const hipError_t error = hipGetLastError(); error != hipSuccess)
+    throw std::runtime_error(std::string("HIP refused a check's product: ") + hipGetErrorString(error));
+}
+
+}  // namespace opjudge

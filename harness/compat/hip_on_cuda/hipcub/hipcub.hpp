@@ -1,0 +1,6 @@
+// hipCUB has CUB's interface.
+#pragma once
+
+#include <cub/cub.cuh>
+
+namespace hipcub = cub;

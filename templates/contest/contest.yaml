@@ -1,0 +1,11 @@
+# The rules. `opjudge list OPERATOR` shows the cases that follow from them.
+format: 1
+name: NAME
+extends: quick      # `contest` has the full sizes
+# backends: [cuda]  # by default, all that the judging machine has
+keep: latest        # or best
+guests: [example]   # shown, but not ranked
+# teams: {alpha: [alice, ann]}   # who may change which folder in a pull request
+operators:
+  reduce_sum:
+  topk_pair: {weight: 2}
