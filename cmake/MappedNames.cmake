@@ -34,6 +34,7 @@ if("cuda" IN_LIST OPJUDGE_BACKENDS)
   find_path(OPJUDGE_CUDA_HEADERS cuda_runtime_api.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
   opjudge_names_in(names cuda "${OPJUDGE_CUDA_HEADERS}" cuda_runtime_api.h cuda_runtime.h driver_types.h)
   opjudge_write_names(maca_on_cuda/mc_names.h mc cuda ${names})
+  list(REMOVE_ITEM names ErrorOutOfMemory)  # only a comment has it
   opjudge_write_names(hip_on_cuda/hip/hip_names.h hip cuda ${names})
 
   find_path(OPJUDGE_CUB_FOLDER cub/cub.cuh PATHS ${cccl_folders} ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
@@ -49,7 +50,7 @@ endif()
 
 if(OPJUDGE_HIP_ON_AMD)
   opjudge_names_in(names hip "${OPJUDGE_HIP_HEADERS}/hip" hip_runtime_api.h driver_types.h)
-  list(REMOVE_ITEM names HostAlloc MallocHost FreeHost)  # deprecated; the headers map these to their successors
+  list(REMOVE_ITEM names DeviceProp HostAlloc MallocHost FreeHost)  # the headers map these themselves
   opjudge_write_names(cuda_on_hip/cuda_names.h cuda hip ${names})
   list(REMOVE_ITEM names DeviceProp_t DeviceAttribute_t)
   opjudge_write_names(maca_on_hip/mc_names.h mc hip ${names})

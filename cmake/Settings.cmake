@@ -17,7 +17,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # for a toolkit outside the loader's 
 
 find_program(OPJUDGE_CCACHE ccache)
 if(OPJUDGE_CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${OPJUDGE_CCACHE}")
+  # With a base folder, one checkout's objects serve another.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${OPJUDGE_CCACHE}")
   set(CMAKE_CUDA_COMPILER_LAUNCHER "${OPJUDGE_CCACHE}")
 endif()
 

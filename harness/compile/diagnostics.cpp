@@ -11,6 +11,12 @@ namespace {
 
 constexpr std::string_view team_prefix = "team/";
 
+// clang writes ./ before the name of an included file.
+Strings lines_of(const std::string& log) {
+  return split(replace_all(replace_all(printable(log, true), "./team/", team_prefix), "./opjudge/", "opjudge/"),
+               '\n');
+}
+
 // nvcc writes file(12): where the others write file:12:.
 std::string with_colons(std::string line) {
   const std::size_t close = line.find("): ");
@@ -58,13 +64,13 @@ std::string own_place(const Strings& lines, std::size_t error) {
 
 std::string restore_names(const std::string& log, const std::string& main_name) {
   std::string text;
-  for (const std::string& line : split(printable(log, true), '\n')) text += restore_line(line, main_name) + "\n";
+  for (const std::string& line : lines_of(log)) text += restore_line(line, main_name) + "\n";
   return text;
 }
 
 Diagnosis diagnose(const std::string& log, const std::string& main_name) {
   using Kind = Diagnosis::Kind;
-  const Strings lines = split(printable(log, true), '\n');
+  const Strings lines = lines_of(log);
   const auto error = std::ranges::find_if(lines, is_error);
   if (error == lines.end()) return {Kind::own_error, "The compiler failed: " + shorten(printable(trim(log)), 300)};
   const std::string& line = *error;

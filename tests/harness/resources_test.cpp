@@ -52,6 +52,16 @@ TEST(Counters, AreReadByTheirHeadingsAndARefusalIsSaid) {
   EXPECT_THROW(parse_ncu("==ERROR== ERR_NVGPUCTRPERM - no permission"), Unavailable);
 }
 
+TEST(Counters, OfRocprofAreThoseBetweenTheMarks) {
+  const std::vector<Counter> counters = parse_rocprof(
+      "Index,KernelName,FetchSize,BeginNs,EndNs\n0,\"fill() [clone .kd]\",9,0,1\n1,\"opjudge_mark.kd\",0,2,3\n"
+      "2,\"void add<float, 4>(float*) [clone "
+      ".kd]\",77.5,100,350\n3,\"opjudge_mark.kd\",0,400,401\n4,\"check()\",9,500,501\n");
+  ASSERT_EQ(counters.size(), 2);
+  EXPECT_EQ(counters[0].kernel, "1 add<float, 4>");
+  EXPECT_THAT((std::array{counters[0].value, counters[1].value}), ElementsAre(250, 77.5));
+}
+
 TEST(Sanitizers, AFaultInAHeaderNamesTheHeader) {
   const Sources sources{.name = "dot.cu", .headers = {{"detail/sum.cuh", ""}}};
   EXPECT_EQ(first_fault("========= COMPUTE-SANITIZER\n========= Invalid __global__ read of size 4 bytes\n========= "

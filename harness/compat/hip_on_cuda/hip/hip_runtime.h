@@ -3,6 +3,11 @@
 
 #include <cuda_runtime.h>
 
+// These come before the macros below, which would garble them.
+#include <cuda_fp16.h>
+
+#include <cuda/std/functional>
+
 #include "hip_runtime_api.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)

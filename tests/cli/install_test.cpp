@@ -1,0 +1,112 @@
+// opjudge away from its checkout: installed, packaged, and cloned.
+#include "tests/support/contest.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+class Installed : public InFolder {
+ protected:
+  Result tool(Strings arguments, const Strings& variables = {}) const {
+    arguments[0] = find_program(arguments[0]);
+    Result result = execute(arguments, variables);
+    EXPECT_EQ(result.status, 0) << join(arguments, " ") << "\n" << result.out << result.err;
+    return result;
+  }
+
+  // As an ordinary user, with nothing in the environment but a home.
+  void expect_a_contest_runs(const fs::path& program) const {
+    fs::permissions(folder(), fs::perms::all);
+    const auto as_user = [&](Strings arguments) {
+      arguments.insert(arguments.begin(),
+                       {"env", "-i", "PATH=/usr/bin:/bin", "HOME=" + (folder() / "home").string(),
+                        build_folder() / "tests/poorer_machine", "root", program});
+      return tool(arguments);
+    };
+    as_user({"init", "my cup"});
+    const Result scored = as_user({"score", "my cup/submissions", "--contest", "my cup/contest.yaml", "--out",
+                                   "results", "--suite", "smoke", "--backend", "cpu"});
+    EXPECT_THAT(scored.err, HasSubstr("1 accepted"));
+    EXPECT_THAT(read_file(folder() / "results/leaderboard.md"), ::testing::StartsWith("# my cup"));
+    EXPECT_THAT(visible_children(folder() / "home/.cache/opjudge/objects"), Not(IsEmpty()));
+    as_user({"cache", "clean"});
+    EXPECT_THAT(visible_children(folder() / "home/.cache/opjudge/objects"), IsEmpty());
+  }
+};
+
+TEST_F(Installed, APrefixCanBeMovedAndServesAuthorsOfOperators) {
+  tool({"cmake", "--install", build_folder(), "--prefix", folder() / "first"});
+  const fs::path prefix = folder() / "moved prefix";
+  fs::rename(folder() / "first", prefix);
+  expect_a_contest_runs(prefix / "bin/opjudge");
+  EXPECT_THAT(tool({"ldd", prefix / "lib/opjudge/cpu/referee"}).out, Not(HasSubstr(build_folder().string())));
+  EXPECT_THAT(read_file(prefix / "share/man/man1/opjudge.1"), HasSubstr(".B score TREE"));
+  EXPECT_THAT(read_file(prefix / "share/bash-completion/completions/opjudge"), HasSubstr("complete "));
+
+  tool({prefix / "bin/opjudge", "new-operator", "square", "own"});
+  write("own/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.25)\nproject(own CXX)\nfind_package(opjudge "
+        "REQUIRED)\nenable_testing()\nopjudge_operator(square)\n");
+  tool({"cmake", "-S", "own", "-B", "own/build", "-GNinja", "-DCMAKE_PREFIX_PATH=" + prefix.string()});
+  tool({"cmake", "--build", "own/build"});
+  tool({"ctest", "--test-dir", "own/build", "--no-tests=error", "--output-on-failure"});
+}
+
+// dpkg installs it under a root of the test's own, and apt says whether this system could meet its needs.
+TEST_F(Installed, ThePackageNeedsNoGpuLibrary) {
+  if (find_program("dpkg-shlibdeps").empty()) GTEST_SKIP() << "dpkg-dev is not installed";
+  tool({"cpack", "--config", build_folder() / "CPackConfig.cmake", "-B", "made"});
+  const fs::path package = visible_children(folder() / "made").back();
+  const std::string depends = tool({"dpkg-deb", "--field", package, "Depends"}).out;
+  EXPECT_THAT(depends, ::testing::AllOf(HasSubstr("libyaml-cpp"), HasSubstr("libseccomp2"), HasSubstr("g++"),
+                                        Not(ContainsRegex("cuda|cublas|hip|roc"))));
+  tool({"apt-get", "install", "--simulate", "--no-install-recommends", package});
+  write("root/var/lib/dpkg/status", "");
+  fs::create_directories(folder() / "root/var/lib/dpkg/updates");
+  tool({"dpkg", "--root=" + (folder() / "root").string(), "--log=/dev/null", "--force-depends,not-root,bad-path",
+        "--install", package});
+  expect_a_contest_runs(folder() / "root/usr/bin/opjudge");
+}
+
+// With ccache, which is told to overlook the folders' names, this compiles next to nothing.
+TEST_F(Installed, AFreshCloneBuildsAndOutlivesItsCheckout) {
+  if (find_program("git").empty() || !fs::exists(source_folder() / ".git/HEAD"))
+    GTEST_SKIP() << "this is no git checkout";
+  tool({"git", "-c", "safe.directory=*", "clone", "-q", "file://" + source_folder().string(), "clone"});
+  tool({"cmake", "-S", "clone", "--preset", "default", "-DOPJUDGE_CUDA=OFF", "-DOPJUDGE_HIP=OFF",
+        "-DOPJUDGE_WERROR=ON"});
+  tool({"cmake", "--build", "clone/build"});
+  tool({"cmake", "--install", "clone/build", "--prefix", folder() / "prefix"});
+  fs::remove_all(folder() / "clone");
+  expect_a_contest_runs(folder() / "prefix/bin/opjudge");
+}
+
+using Cache = InFolder;
+
+TEST_F(Cache, KeepsToItsLimitAndSparesWhatIsInUse) {
+  const std::string own = "OPJUDGE_CACHE=" + (folder() / "cache").string();
+  const auto bytes = [&] {
+    return std::stol(opjudge({"cache", "--format", "yaml"}, {own}).yaml().at("bytes").text);
+  };
+  const auto compile = [&](int number, const std::string& limit) {
+    ASSERT_EQ(opjudge({"run", write("reduce_sum.cpp", honest_sum("init += 0 * " + std::to_string(number) + ";")),
+                       "--compile-only"},
+                      {own, "OPJUDGE_CACHE_LIMIT=" + limit})
+                  .status,
+              0);
+  };
+  compile(0, "1G");
+  const long one = bytes();
+  for (int number = 1; number < 4; ++number) compile(number, std::to_string(2 * one + 100));
+  EXPECT_THAT(bytes(), ::testing::AllOf(::testing::Gt(one), ::testing::Le(2 * one + 100)));
+
+  const std::unique_ptr<Child> watcher =
+      start_opjudge({"run", "reduce_sum.cpp", "--compile-only", "--watch"}, {own});
+  ASSERT_TRUE(soon([&] { return contains(read_file(folder() / "log"), "waiting"); }));
+  EXPECT_EQ(opjudge({"cache", "clean"}, {own}).status, 3);
+  watcher->kill();
+  EXPECT_EQ(opjudge({"cache", "clean"}, {own}).status, 0);
+  EXPECT_EQ(bytes(), 0);
+}
+
+}  // namespace
+}  // namespace opjudge::testing
