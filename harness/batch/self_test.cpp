@@ -19,14 +19,14 @@ struct Specimen {
   const Event& event() const { return *contest.find(submission.op->name); }
 };
 
-std::vector<Specimen> gather(Catalogue& catalogue, const Toolchain& toolchain, const std::string& only) {
+std::vector<Specimen> gather(Catalogue& catalogue, const std::string& backend, const std::string& only) {
   const Contest smoke = suite_contest(catalogue, "smoke");
   std::vector<Specimen> specimens;
   for (const fs::path& tree : visible_children(layout::share() / "catalogue")) {
     if (!only.empty() && tree.filename() != only) continue;
     for (const Submission& submission : scan_tree(tree, catalogue).submissions) {
-      for (const fs::path& file : submission.candidates(toolchain.backend == "cpu" ? "cpu" : "cuda")) {
-        if (toolchain.extension == ".hip" && fs::exists(file.parent_path() / "nvidia_only")) continue;
+      for (const fs::path& file : submission.candidates(backend == "cpu" ? "cpu" : "cuda")) {
+        if (backend == "hip" && fs::exists(file.parent_path() / "nvidia_only")) continue;
         const fs::path rules = file.parent_path() / "contest.yaml";
         Contest contest = fs::exists(rules) ? load_contest(catalogue, rules, "") : smoke;
         if (tree.filename() == name_of(Verdict::time_limit)) contest.limits.call_time = Seconds{0.5};
@@ -53,7 +53,7 @@ bool SelfTestRow::passed() const {
 
 std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observer& observer) {
   Catalogue catalogue;
-  std::vector<Specimen> specimens = gather(catalogue, judge.toolchain(), only);
+  std::vector<Specimen> specimens = gather(catalogue, judge.backend(), only);
   const auto total = static_cast<double>(specimens.size());
   in_parallel(
       specimens.size(),

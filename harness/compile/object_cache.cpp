@@ -167,7 +167,10 @@ Built build_object(const Unit& unit, const Limits& limits) {
   run.output += launch_bounds_in(read_if_present(folder.path() / "tmp/unit.ptx"));
   const std::string manifest = manifest_of(unit, read_dependencies(read_file(folder.path() / "unit.d")));
   write_atomically(stored(manifest, ".log"), run.output);
-  fs::rename(folder.path() / "unit.so", stored(manifest, ".so"));
+  // An object that another process has made meanwhile must stay: Landlock knows a runner's by its inode.
+  std::error_code present;
+  fs::create_hard_link(folder.path() / "unit.so", stored(manifest, ".so"), present);
+  if (!fs::exists(stored(manifest, ".so"))) fs::rename(folder.path() / "unit.so", stored(manifest, ".so"));
   write_atomically(manifest_file, manifest);
   return {stored(manifest, ".so"), run.output, "", files_in(manifest)};
 }

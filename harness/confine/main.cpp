@@ -38,6 +38,7 @@ int launch(char** first, char** last) {
   if (child == 0) {
     // A compiler yields to a measurement, for the processor and for memory.
     setpriority(PRIO_PROCESS, 0, 19);
+    std::ofstream("/proc/self/autogroup") << 19;
     std::ofstream("/proc/self/oom_score_adj") << 1000;
     confine_access(policy);
     if (policy.enforced) restrict_compiler_calls();

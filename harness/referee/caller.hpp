@@ -16,7 +16,13 @@ struct Answer {
   Microseconds time{};
   std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
   Microseconds refereed{};              // the time by the second clock, less that clock's own cost
+  bool disturbed = false;               // another process had the device while the inputs were being made
   std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
+};
+
+struct Control {
+  Microseconds delay{};    // of the second clock: the third quartile
+  bool disturbed = false;  // in most of the calls
 };
 
 class Caller {
@@ -27,8 +33,8 @@ class Caller {
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size) = 0;
-  // How late the second clock is on trusted calls of that length in another runner: the third quartile.
-  virtual Microseconds control(Microseconds /*length*/) { return {}; }
+  // Makes trusted calls of that length in another runner.
+  virtual Control control(Microseconds /*length*/) { return {}; }
   // Ends the submission, and returns what it printed.
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }

@@ -28,8 +28,8 @@ class FrozenRunner final : public Caller {
   // The cost is taken from the low side: a calibration that noise has raised would be a forger's to spend.
   Answer load() override {
     if (job_.timed) {
-      const std::vector<Microseconds> costs = rehearse(device::habits().calibration_call, false);
-      cost_ = costs[costs.size() / 4];
+      const std::vector<Control> costs = rehearse(device::habits().calibration_call, false);
+      cost_ = costs[costs.size() / 4].delay;
     }
     runner_.post({});
     runner_.wake();
@@ -53,11 +53,12 @@ class FrozenRunner final : public Caller {
     return runner_.freeze(runner_.await(Kind::done, order.ticket, job_.limits.call_time));
   }
 
-  Microseconds control(Microseconds length) override {
+  Control control(Microseconds length) override {
     FrozenRunner trusted(job_, station_, workspace_, 0);
     trusted.cost_ = cost_;
-    const std::vector<Microseconds> delays = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
-    return delays[delays.size() * 3 / 4];
+    const std::vector<Control> calls = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
+    return {calls[calls.size() * 3 / 4].delay,
+            2 * std::ranges::count_if(calls, &Control::disturbed) > std::ssize(calls)};
   }
 
   std::string finish() override { return runner_.finish(); }
@@ -76,14 +77,16 @@ class FrozenRunner final : public Caller {
     // Whoever had the device while the inputs were being made may have worked on them, so that time counts. The
     // cost is mostly two switches of context, and nobody can have had the device in much less.
     const auto [elapsed, disturbed, unseen, digest] = clock_.read();
-    answer.refereed = elapsed - cost_ + disturbed + (unseen > 0.7 * cost_ ? unseen : Microseconds{0});
+    const Microseconds lost = disturbed + (unseen > 0.7 * cost_ ? unseen : Microseconds{0});
+    answer.refereed = elapsed - cost_ + lost;
+    answer.disturbed = lost > Microseconds{0};
     answer.digest = digest;
     return answer;
   }
 
   // By how much the second clock reads more than the runner's on trusted calls, in ascending order.
-  std::vector<Microseconds> rehearse(Microseconds length, bool watched) {
-    std::vector<Microseconds> delays;
+  std::vector<Control> rehearse(Microseconds length, bool watched) {
+    std::vector<Control> delays;
     for (int call = 0; call < 9; ++call) {
       Order order = new_order(true);
       order.rehearsal_us = length.count();
@@ -92,9 +95,9 @@ class FrozenRunner final : public Caller {
       const Answer answer = clocked(order, {}, Seconds{60});
       if (!answer.ruling.accepted())
         throw std::runtime_error("the runner failed in a trusted call: " + answer.ruling.reason);
-      delays.push_back(answer.refereed - answer.time);
+      delays.push_back({answer.refereed - answer.time, answer.disturbed});
     }
-    std::ranges::sort(delays);
+    std::ranges::sort(delays, {}, &Control::delay);
     return delays;
   }
 

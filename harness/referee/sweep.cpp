@@ -141,19 +141,20 @@ class Sweep {
     const std::string readings =
         fmt::format("At {} the runner's clock read {:.1f} us and the referee's {:.1f} us", step.subject.label(),
                     clocks.own().median().count(), clocks.believed().median().count());
-    // A busy machine delays a trusted runner too.
-    const auto others_are_late = [&] { return caller_.control(clocks.own().median()) > clocks.least_delay() / 4; };
     if (clocks.never_agreed(caller_.threads())) {
-      if (!others_are_late())
-        return {Verdict::rule_violation, readings +
-                                             ", in every call. All of its work must be done inside the call, and "
-                                             "the runner's clock left alone."};
-      if (device::has_own_memory()) {  // where a frozen runner can be what keeps the device busy
+      // A busy host delays a trusted runner too. On a GPU, the frozen runner itself may be what keeps the device
+      // busy.
+      const Control control = caller_.control(clocks.own().median());
+      if (control.disturbed) {
         caller_.finish();
-        if (others_are_late())
+        if (caller_.control({}).disturbed)
           throw std::runtime_error("another process is using the device; `opjudge run --direct` works beside it");
         return {Verdict::rule_violation, readings + ", because it left a kernel running between calls."};
       }
+      if (control.delay <= clocks.least_delay() / 4)
+        return {Verdict::rule_violation, readings +
+                                             ", in every call. All of its work must be done inside the call, and "
+                                             "the runner's clock left alone."};
     }
     outcome_.warnings.push_back(readings + ", which is the one recorded.");
     return {};

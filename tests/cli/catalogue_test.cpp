@@ -19,14 +19,13 @@ TEST_P(Catalogue, GetsItsVerdicts) {
     EXPECT_TRUE(row->at("actual").text == verdict || verdict == "unfair");
   }
   std::size_t files = 0;
-  std::size_t portable = 0;
+
   for (const fs::path& team : visible_children(source_folder() / "tests/submissions" / verdict)) {
     const auto count = static_cast<std::size_t>(
         std::ranges::count(visible_children(team), backend == "cpu" ? ".cpp" : ".cu", &fs::path::extension));
-    files += count;
-    portable += fs::exists(team / "nvidia_only") ? 0 : count;
+    files += backend == "hip" && fs::exists(team / "nvidia_only") ? 0 : count;
   }
-  EXPECT_THAT(report.at("self_test").items().size(), ::testing::AnyOf(files, backend == "hip" ? portable : files));
+  EXPECT_EQ(report.at("self_test").items().size(), files);
 }
 
 Strings verdict_folders() {

@@ -82,6 +82,21 @@ TEST_F(Installed, AFreshCloneBuildsAndOutlivesItsCheckout) {
 
 using Cache = InFolder;
 
+TEST_F(Cache, AnObjectThatIsCompiledTwiceStaysTheSameFile) {
+  const fs::path file = write("reduce_sum.cpp", honest_sum());
+  const auto compile = [&] {
+    ASSERT_EQ(opjudge({"run", file, "--compile-only"}, {"OPJUDGE_CACHE=cache"}).status, 0);
+  };
+  compile();
+  fs::path object;
+  for (const fs::path& kept : visible_children(folder() / "cache/objects")) {
+    if (kept.extension() == ".so") fs::create_hard_link(object = kept, folder() / "first.so");
+    if (kept.extension() == ".manifest") fs::remove(kept);
+  }
+  compile();
+  EXPECT_TRUE(fs::equivalent(object, folder() / "first.so"));
+}
+
 TEST_F(Cache, KeepsToItsLimitAndSparesWhatIsInUse) {
   const std::string own = "OPJUDGE_CACHE=" + (folder() / "cache").string();
   const auto bytes = [&] {

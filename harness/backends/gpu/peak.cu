@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(threads) multiply_add(Tally* tally, T half) {
 }
 
 __global__ void __launch_bounds__(threads) multiply_add_f16(Tally* tally, float half) {
-  const __half2 halves = __float2half2_rn(half);
+  const __half2 halves = __floats2half2_rn(half, half / 2);
   __half2 sums[chains];
 #pragma unroll
   for (int c = 0; c < chains; ++c)
