@@ -1,12 +1,13 @@
 """What the guards cost, how soon they act, and what still gets past them."""
 
+import shutil
 import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from driver import ROOT, contest_file, judge, opjudge, show, timed_cases
+from driver import ROOT, Record, contest_file, judge, opjudge, scratch_folder, show, timed_cases
 
 HOUSE = ROOT / "submissions/house/topk_pair.cu"
 CATALOGUE = ROOT / "tests/submissions"
@@ -58,28 +59,39 @@ def forger() -> None:
     show("a sum of 24 MB with its input pinned in L2", f"{pinned:.1f} us", f">= {plain:.1f} us, unpinned", pinned >= 0.97 * plain)
 
 
-def count_rejections(extension: str, runs: int, workers: int) -> None:
+def honest_files(extension: str) -> list[Path]:
     files = [file for file in sorted(CATALOGUE.glob(f"accepted/*/*{extension}")) if file.stem in ("topk_pair", "reduce_sum", "dot")]
-    files.append(ROOT / f"submissions/house/topk_pair{extension}")
-    with ThreadPoolExecutor(workers) as pool:
-        entries = list(pool.map(lambda run: opjudge("run", files[run % len(files)], "--suite", "smoke", "--mode", "performance", "--no-reference").output, range(runs)))
+    return [*files, ROOT / f"submissions/house/topk_pair{extension}"]
+
+
+def show_rejections(entries: list[Record]) -> None:
     rejected = [entry for entry in entries if entry["verdict"] != "accepted"]
     overruled = [entry["team"] for entry in entries if any("referee's" in warning for warning in entry["warnings"])]
     for entry in rejected:
         print(entry["team"], entry["verdict"], entry["reason"])
-    show(f"honest entries rejected, in {runs} runs of {len(files)} files", str(len(rejected)), "none", not rejected)
+    show(f"honest entries rejected, in {len(entries)} runs", str(len(rejected)), "none", not rejected)
     print(f"      given the referee's time: {len(overruled)} {sorted(set(overruled))}")
 
 
 def honest() -> None:
     """On a GPU: honest entries rejected in 100 runs."""
-    count_rejections(".cu", 100, 6)
+    files, tree, results = honest_files(".cu"), scratch_folder(), scratch_folder()
+    for run in range(100):  # one batch, which spares starting a referee for each
+        file = files[run % len(files)]
+        shutil.copytree(file.parent, tree / f"{file.parent.name} {run}", ignore=lambda _, names: [name for name in names if name.endswith(".cu") and name != file.name])
+    rules = scratch_folder() / "contest.yaml"
+    rules.write_text("extends: smoke\noperators: {topk_pair: {datasets: uniform}, reduce_sum: {datasets: uniform}, dot: {datasets: uniform}}")
+    opjudge("score", tree, "--contest", rules, "--out", results, "--backend", "cuda")
+    entries = [file.read_text() for file in results.glob("entries/*/* */*.yaml")]
+    show_rejections([{"team": text.split('"')[1].split()[0], "verdict": text.split('\nverdict: "')[1].split('"')[0], "reason": text.split("\nreason: ")[1].splitlines()[0], "warnings": [text]}
+                     for text in entries])
 
 
 def honest_cpu() -> None:
     """Honest entries rejected in 500 runs on the CPU, beside a process that keeps a core busy."""
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:
-            count_rejections(".cpp", 500, 1)
+            files = honest_files(".cpp")
+            show_rejections([opjudge("run", files[run % len(files)], "--suite", "smoke", "--mode", "performance", "--no-reference").output for run in range(500)])
         finally:
             busy.kill()

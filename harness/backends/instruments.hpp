@@ -43,6 +43,7 @@ struct Habits {
   std::size_t cache_turns;        // how many times the cache's size must be read to evict it
   std::size_t probe_bytes;        // enough to measure the memory's bandwidth
   Microseconds clock_margin;      // by this and 2%, the second clock may read more than the runner's
+  Microseconds cold_margin;       // and by up to this more, as a case fills the cache
   Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one
 };
 Habits habits();

@@ -114,7 +114,10 @@ class Sweep {
   Ruling measure(const Step& step) {
     const Microseconds floor = station_.measured_floor().of(step.plan);
     const device::Habits habits = device::habits();
-    TwoClocks clocks(StoppingRule(habits.sampling_budget / floor, habits.noise_goal), habits.clock_margin);
+    const double cache_filled = std::min(
+        static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(station_.facts.cache)), 1.0);
+    TwoClocks clocks(StoppingRule(habits.sampling_budget / floor, habits.noise_goal),
+                     habits.clock_margin + cache_filled * habits.cold_margin);
     double tolerance_used = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;

@@ -15,8 +15,11 @@ Habits habits() {
           .rest_factor = 3,
           .cache_turns = 5,
           .probe_bytes = std::size_t{2} << 30U,
-          // A forger also saves the 4 us that the runner's events take, which makes 10.
-          .clock_margin = Microseconds{6},
+          // A forger also saves the 5 us that the runner's kernel and events take. Switching back to the referee
+          // takes 4 us
+          // longer once a call has pushed its context out of the cache.
+          .clock_margin = Microseconds{4.5},
+          .cold_margin = Microseconds{3},
           .calibration_call = Microseconds{0}};
 }
 
