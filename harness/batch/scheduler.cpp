@@ -7,6 +7,7 @@
 #include <future>
 
 #include "harness/batch/drift_watch.hpp"
+#include "harness/batch/hush.hpp"
 #include "harness/batch/parallel.hpp"
 
 namespace opjudge {
@@ -106,6 +107,7 @@ class Scheduler {
         [&](std::size_t i) {
           const Assignment& one = slots_[i].assignment;
           if (one.is_reference() || abandoned_) return;
+          const Hush::Turn turn = hush_.noise();
           slots_[i].compiled = compile_submission(one.sources, *one.event, *one.toolchain, batch_.contest.limits,
                                                   batch_.contest.forbidden_to(one.key.team, *one.event));
           locked([&] { slots_[i].state = State::ready; });
@@ -196,7 +198,10 @@ class Scheduler {
 
     Judged judged;
     if (one.is_reference()) {
+      const Hush::Turn turn = hush_.quiet();
       judged = bench.judge.judge_reference(*one.event, batch_.contest, settings, listener);
+      if (!bench.watch && agenda_.estimate() >= batch_.recheck_interval / 30)
+        begin_watch(bench, *one.event, judged.entry);
     } else {
       const Entry reference = batch_.results
                                   .stored({.team = std::string(reference_team),
@@ -221,6 +226,7 @@ class Scheduler {
   }
 
   void begin_watch(Bench& bench, const Event& event, const Entry& reference) {
+    const Hush::Turn turn = hush_.quiet();
     const double change = bench.watch.emplace(bench.judge, batch_, event, reference).change_since_reference();
     if (change == 0 || reference.provenance.judged_at >= began_) return;
     locked([&] {
@@ -233,6 +239,7 @@ class Scheduler {
 
   // Returns whether there is more to do. Entries are made due on disk first, so that a kill cannot spare them.
   bool recheck(Bench& bench) {
+    const Hush::Turn turn = hush_.quiet();
     const DriftWatch::Drift drift = bench.watch.value().check();
     bench.noise.clear();
     std::vector<Slot*> affected(
@@ -268,6 +275,7 @@ class Scheduler {
   const Batch& batch_;
   Observer& observer_;
   const std::string began_ = timestamp();
+  Hush hush_;
   std::mutex mutex_;  // guards the slots' states, the benches and the observer
   std::condition_variable changed_;
   std::vector<Slot> slots_;

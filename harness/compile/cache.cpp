@@ -83,7 +83,8 @@ bool trim_to(Bytes most) {
   std::ranges::sort(all, std::greater(), &Item::used);
   std::uint64_t kept = 0;
   for (const Item& item : all) {
-    if ((kept += item.bytes + 1) <= count_of(most)) continue;
+    kept += item.bytes + 1;
+    if (kept <= count_of(most)) continue;
     for (const fs::path& file : item.files) fs::remove(file);
   }
   if (most == Bytes{}) const WorkFolder sweeps_the_others;

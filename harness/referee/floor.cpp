@@ -68,6 +68,9 @@ Microseconds Floor::computing(const Plan& plan) {
   const auto [rate, is_new] = rates_.try_emplace(plan.arithmetic);
   if (is_new)
     rate->second = std::max(arithmetic_rate(plan.arithmetic, false), arithmetic_rate(plan.arithmetic, true));
+  // Six products of 16-bit parts make one of floats, at full accuracy.
+  if (is_new && plan.arithmetic == Arithmetic::f32)
+    rate->second = std::max(rate->second, arithmetic_rate(Arithmetic::f16, true) / 6);
   return Microseconds{static_cast<double>(plan.operations) / rate->second};
 }
 

@@ -5,6 +5,8 @@
 // finish however few the GPU runs at once. The order of the additions is fixed, and so is the result.
 #pragma once
 
+#include <algorithm>
+
 #ifndef THREADS
 #define THREADS 512
 #endif
@@ -79,7 +81,7 @@ class Total {
 
   template <class Terms>
   void launch(Terms terms, int n, float init, float* out) {
-    const int blocks = min(n / (4 * IN_FLIGHT * THREADS) + 1, most_blocks_);
+    const int blocks = std::min(n / (4 * IN_FLIGHT * THREADS) + 1, most_blocks_);
     total_kernel<<<blocks, THREADS>>>(terms, n, init, out, slots_, ++calls_);
   }
 
