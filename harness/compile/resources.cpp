@@ -100,12 +100,14 @@ std::string launch_bounds_in(std::string_view ptx) {
 std::vector<KernelResources> take_resources(std::string& log) {
   std::vector<KernelResources> kernels;
   std::string rest;
+  std::size_t said = 0;    // the length of `rest` without a last chain of includes, which may lead to a remark
   int quoted_lines = 0;    // that may follow a remark
   bool own_frame = false;  // the next frame is the kernel's, and not that of a function which it calls
   for (const std::string& line : split(log, '\n')) {
     const bool is_frame = line.starts_with("    ") && line.ends_with(" bytes spill loads");
     if (line.ends_with("=kernel-resource-usage]")) {
       take_remark(line, kernels);
+      rest.resize(said);
       quoted_lines = 2;
     } else if (quoted_lines-- > 0 && !contains(line, ": warning: ") && !contains(line, "error: ") &&
                !line.starts_with("In file") && !line.ends_with(" generated.")) {
@@ -119,6 +121,7 @@ std::vector<KernelResources> take_resources(std::string& log) {
         kernel->bound_blocks = std::min(leading_number(words[2]), 32);
     } else if (!line.starts_with("ptxas info") && !is_frame) {
       rest += line + "\n";
+      if (!line.starts_with("In file included from ")) said = rest.size();
     } else if (const Strings quoted = split(line, '\'');
                contains(line, "Compiling entry function") && quoted.size() >= 4) {
       kernels.push_back({quoted[1], quoted[3]});

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <thread>
 
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/plugin.hpp"
@@ -123,7 +124,7 @@ class Sweep {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
       const Sample sample = sampler_.take(step.subject, number, true);
       if (!sample.ruling.accepted()) return sample.ruling;
-      if (number > 0) clocks.add(sample.time, sample.refereed);
+      if (number > 0) std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
     }
     if (Ruling ruling = compare_clocks(step, clocks); !ruling.accepted()) return ruling;

@@ -2,16 +2,18 @@
 #include "harness/referee/two_clocks.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace opjudge {
 
-void TwoClocks::add(Microseconds own, Microseconds refereed) {
+Seconds TwoClocks::add(Microseconds own, Microseconds refereed) {
   own_.add(own);
   refereed_.add(refereed);
   least_delay_ = std::min(least_delay_, refereed - own);
-  if (!own_.satisfied() || agree() || round_ == most_rounds) return;
-  ++round_;
+  if (!own_.satisfied() || agree() || round_ == most_rounds) return {};
+  constexpr std::array<double, most_rounds - 1> pauses{0, 0.1, 1};
   own_ = refereed_ = empty_;
+  return Seconds{pauses.at(static_cast<std::size_t>(round_++ - 1))};
 }
 
 // This may be lenient, since a submission that it spares is still given the referee's time.

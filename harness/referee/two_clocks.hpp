@@ -15,8 +15,10 @@ class TwoClocks {
   TwoClocks(const StoppingRule& rule, Microseconds margin)
       : empty_(rule), own_(rule), refereed_(rule), margin_(margin) {}
 
-  void add(Microseconds own, Microseconds refereed);
-  // After a round whose medians disagree, another begins.
+  // After a round whose medians disagree, another begins. Returns how long to wait for it, since rounds that follow
+  // each other at once can all fall within one disturbance, such as the driver's clearing up after a killed
+  // program.
+  Seconds add(Microseconds own, Microseconds refereed);
   bool satisfied() const { return own_.satisfied(); }
 
   bool agree() const { return refereed_.median() - own_.median() <= margin(); }

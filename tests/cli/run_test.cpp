@@ -42,8 +42,10 @@ TEST_F(Run, AWrongAnswerRepeatsWithItsSeed) {
   EXPECT_THAT(entry.at("reason").text,
               ContainsRegex("^At n=1000 k=5 order=ascending dataset=uniform .seed [0-9a-f]{32}., "
                             "values_out.0. is [0-9]+ but should be [0-9]+ .5 of 5 elements differ..$"));
-  EXPECT_EQ(run_briefly(file, {"--format", "yaml", "--seed", entry.at("seed").text}).out, first.out);
-  EXPECT_NE(run_briefly(file, {"--format", "yaml"}).out, first.out);
+  const std::string& reason = entry.at("reason").text;
+  EXPECT_EQ(run_briefly(file, {"--format", "yaml", "--seed", entry.at("seed").text}).yaml().at("reason").text,
+            reason);
+  EXPECT_NE(run_briefly(file, {"--format", "yaml"}).yaml().at("seed").text, entry.at("seed").text);
 }
 
 TEST_F(Run, ModesChooseTheCasesButEveryCallIsChecked) {

@@ -29,6 +29,16 @@ TEST(Resources, AKernelIsNotGivenTheFrameOfAFunctionThatItCalls) {
             "__launch_bounds__(512, 1) would allow 128.");
 }
 
+TEST(Resources, ARemarkTakesItsIncludesAndItsQuoteAlong) {
+  const std::string warning = "In file included from unit.hip:2:\na.hip:1:1: warning: kept\n";
+  std::string log = warning +
+                    "In file included from unit.hip:2:\nIn file included from a.hip:1:\n"
+                    "b.h:3:1: remark: Function Name: k [-Rpass-analysis=kernel-resource-usage]\nvoid k() {\n^\n"
+                    "b.h:3:1: remark:     VGPRs: 7 [-Rpass-analysis=kernel-resource-usage]\n";
+  EXPECT_EQ(take_resources(log).at(0).registers, 7);
+  EXPECT_EQ(log, warning);
+}
+
 TEST(Resources, OccupancyTakesTheTightestLimit) {
   const auto occupancy = [](int registers, int shared, int threads) {
     const Occupancy found = occupancy_of(

@@ -46,6 +46,13 @@ TEST(TwoClocks, ANoisyRoundIsMeasuredAgain) {
   EXPECT_EQ(calls, 14);
 }
 
+TEST(TwoClocks, ADisturbanceOfASecondIsWaitedOut) {
+  TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6});
+  for (Seconds now{0}; !clocks.satisfied();)
+    now += clocks.add(Microseconds{5}, Microseconds{now < Seconds{1} ? 320 : 6}) + Seconds{0.001};
+  EXPECT_EQ(clocks.believed().median().count(), 5);
+}
+
 TEST(TwoClocks, WakingManyThreadsIsCountedAndNoViolation) {
   const TwoClocks clocks = timed(always(1000), always(2000));
   EXPECT_FALSE(clocks.never_agreed(200));
