@@ -30,6 +30,10 @@ set(warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(OPJUDGE_WERROR)
   list(APPEND warnings -Werror)
 endif()
+# From version 19, clang blames callers of std::stable_sort for a deprecated function that libstdc++ uses inside it.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>")
+endif()
 list(JOIN warnings "," host_warnings)
 add_library(opjudge_warnings INTERFACE)
 target_compile_options(opjudge_warnings INTERFACE

@@ -31,7 +31,7 @@ std::string with_colons(std::string line) {
 std::string restore_line(const std::string& line, const std::string& main_name) {
   std::string text = with_colons(line);
   if (text.starts_with(team_prefix) && !text.starts_with(staged_main)) text.erase(0, team_prefix.size());
-  return replace_all(replace_all(text, " from team/__main__", " from " + main_name), staged_main, main_name);
+  return replace_all(replace_all(text, staged_main, main_name), " from team/", " from ");
 }
 
 // Lines that quote the source are indented, and may hold any word.

@@ -26,13 +26,15 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) {
 namespace device {
 
 void plain_read(const std::byte* memory, std::size_t bytes) {
-  // Four pages at a time: the prefetcher stops at the end of each, and more streams hide that.
+  // Four pages at a time: the prefetcher stops at the end of each, and more streams hide that. A tile is of cache
+  // lines, so that a stream is long enough for the prefetcher to get ahead.
+  constexpr std::size_t line = 16;
   constexpr std::size_t streams = 4;
   const auto* words = reinterpret_cast<const std::uint32_t*>(memory);
-  detail::for_each_tile(bytes / sizeof *words, [words](std::size_t begin, std::size_t end) {
-    const std::size_t part = (end - begin) / streams;
+  detail::for_each_tile(bytes / (line * sizeof *words), [words](std::size_t begin, std::size_t end) {
+    const std::size_t part = line * (end - begin) / streams;
     std::uint32_t seen = 0;
-    for (std::size_t i = begin; i < begin + part; ++i) {
+    for (std::size_t i = line * begin; i < line * begin + part; ++i) {
       seen |= words[i] | words[i + part] | words[i + 2 * part] | words[i + 3 * part];
     }
     asm volatile("" : : "r"(seen));

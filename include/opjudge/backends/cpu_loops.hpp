@@ -56,7 +56,9 @@ std::vector<T> tile_sums(std::size_t n, Term term) {
 template <class Body>
 void for_each(std::size_t n, Body body) {
   detail::for_each_tile(n, [body](std::size_t begin, std::size_t end) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
 }
