@@ -1,0 +1,43 @@
+"""The house kernels against their baselines."""
+
+import statistics
+from collections import defaultdict
+
+from driver import ROOT, Record, opjudge, scratch_folder, show, timed_cases
+
+HOUSE = ROOT / "submissions/house"
+
+
+def label(operator: str, variant: str, case: Record) -> str:
+    return " ".join([operator, variant, *(str(case[key]) for key in ("n", "order", "dataset") if key in case)])
+
+
+def house() -> None:
+    """On a GPU: each house kernel but top-k on the contest suite, with the default and the floor of the same run."""
+    for operator in ("reduce_sum", "dot", "elementwise", "sincos", "gemm", "sort_pair"):
+        for case in timed_cases(opjudge("run", HOUSE / f"{operator}.cu", "--suite", "contest", cache=scratch_folder()).output):
+            own, default, floor = case["time_us"], case["reference_us"], case["floor_us"]
+            print(f"{label(operator, case['variant'], case):<48} {own:9.1f} us  default {default:9.1f}  floor {floor:9.1f}  {default / own:.3f}x", flush=True)
+
+
+def against_the_default(operator: str, size: str) -> dict[str, tuple[float, str]]:
+    cases = opjudge("compare", HOUSE / f"{operator}.cpp", "--suite", "contest", "--case", size).output["cases"]
+    return {label(operator, case["variant"], case["case"]): (1 / case["ratio"], f"{case['first_us'] / 1000:.1f} against {case['second_us'] / 1000:.1f} ms") for case in cases}
+
+
+def house_cpu() -> None:
+    """The same on the CPU, at each operator's largest size: against the floor in five runs, and the default in alternation."""
+    for operator, size in (("reduce_sum", "n=2^27"), ("dot", "n=2^27"), ("elementwise", "n=2^24")):
+        runs: dict[str, list[Record]] = defaultdict(list)
+        for _ in range(5):
+            entry = opjudge("run", HOUSE / f"{operator}.cpp", "--suite", "contest", "--case", size, "--mode", "performance", "--no-reference").output
+            for case in timed_cases(entry):
+                runs[label(operator, case["variant"], case)].append(case)
+        for name, (speedup, times) in against_the_default(operator, size).items():
+            shares = sorted(case["floor_us"] / case["time_us"] for case in runs[name])
+            share, floor = statistics.median(shares), statistics.median(case["floor_us"] for case in runs[name])
+            show(name, f"{share:.0%} of {floor / 1000:.1f} ms ({shares[0]:.0%} to {shares[-1]:.0%}); {speedup:.2f}x, {times}", ">= 90% of the floor", share >= 0.9)
+    for operator, size, target in (("sincos", "n=2^24", 5), ("gemm", "m=1024", 0.9), ("sort_pair", "n=2^24", 4)):
+        for name, (speedup, times) in against_the_default(operator, size).items():
+            has_target = operator != "gemm" or name.split()[1] in ("f32", "f64")
+            show(name, f"{speedup:.2f}x, {times}", f">= {target}x the default" if has_target else "", speedup >= target or not has_target)
