@@ -1,0 +1,52 @@
+// What the GEMM kernels share.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+#ifndef PATCH
+#define PATCH 8  // tiles; 4 is as good on an H100
+#endif
+
+namespace house {
+
+struct Shape {
+  int m, n, k;
+};
+
+__host__ __device__ constexpr int tiles(int size, int tile) { return (size - 1) / tile + 1; }
+
+template <class T>
+inline constexpr bool is_complex = requires(T number) { number.imag(); };
+template <class T>
+using Real = std::conditional_t<sizeof(T) == (is_complex<T> ? 8 : 4), float, double>;
+
+// Blocks that run together take a patch of c PATCH tiles high, so that they find each other's operands in L2.
+__device__ inline int2 place_of_tile(int tile, int rows, int columns) {
+  const int top = tile / (PATCH * columns) * PATCH;
+  const int height = min(PATCH, rows - top);
+  const int inside = tile - top * columns;
+  return {inside / height, top + inside % height};
+}
+
+struct Card {
+  int multiprocessors = 0;
+  bool is_hopper = false;
+
+  Card() {
+    int device = 0;
+    int major = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    is_hopper = major == 9;
+  }
+
+  // Whether tiles of that size would keep most multiprocessors busy.
+  bool is_filled_by(Shape shape, int height, int width) const {
+    return 4LL * tiles(shape.m, height) * tiles(shape.n, width) >= 3 * multiprocessors;
+  }
+};
+
+}  // namespace house

@@ -1,0 +1,149 @@
+// Hopper's barriers, copy engine and warpgroup matrix instruction, one thin function each. Addresses are of shared
+// memory.
+#pragma once
+
+#include <cuda.h>
+#include <cuda_fp16.h>
+
+#include "common.cuh"
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+namespace house::hopper {
+
+__device__ inline void init_barrier(unsigned barrier, int arrivals) {
+  asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals));
+}
+
+__device__ inline void wait(unsigned barrier, unsigned phase) {
+  for (unsigned passed = 0; passed == 0;) {
+    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+                 : "=r"(passed)
+                 : "r"(barrier), "r"(phase)
+                 : "memory");
+  }
+}
+
+// Arrives, and makes the barrier wait for that many bytes of copies as well.
+__device__ inline void expect_bytes(unsigned barrier, int bytes) {
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
+}
+
+// At the barrier of that block of the cluster.
+__device__ inline void arrive(unsigned barrier, unsigned block) {
+  asm volatile(
+      "{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [there]; "
+      "}" ::"r"(barrier),
+      "r"(block)
+      : "memory");
+}
+
+__device__ inline void sync_cluster() {
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+__device__ inline void sync_warpgroup(int group) { asm volatile("bar.sync %0, 128;" ::"r"(group + 1) : "memory"); }
+
+// What lies outside the matrix arrives as zeros. With two blocks, the box goes to both.
+template <int kBlocks>
+__device__ void load_box(unsigned to, const CUtensorMap& map, int x, int y, int plane, unsigned barrier) {
+  if constexpr (kBlocks == 1) {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], "
+        "[%5];" ::"r"(to),
+        "l"(&map), "r"(x), "r"(y), "r"(plane), "r"(barrier)
+        : "memory");
+  } else {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [%0], [%1, "
+        "{%2, %3, %4}], [%5], %6;" ::"r"(to),
+        "l"(&map), "r"(x), "r"(y), "r"(plane), "r"(barrier), "h"(std::uint16_t{3})
+        : "memory");
+  }
+}
+
+__device__ inline void store_box(const CUtensorMap& map, int x, int y, unsigned from) {
+  asm volatile(
+      "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4]; "
+      "cp.async.bulk.commit_group;" ::"l"(&map),
+      "r"(x), "r"(y), "r"(0), "r"(from)
+      : "memory");
+}
+
+// Until all but the last kPending stores have read their boxes.
+template <int kPending>
+__device__ void wait_for_stores() {
+  asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(kPending) : "memory");
+}
+
+template <int kPending>
+__device__ void wait_for_products() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
+}
+
+// An operand in boxes of 64 by 64, swizzled in rows of 128 bytes: 8 KiB from one box to the next, and 1 KiB from
+// eight rows to the next eight.
+__device__ inline std::uint64_t descriptor(unsigned address) {
+  return (address & 0x3ffffU) >> 4U | 512ULL << 16U | 64ULL << 32U | 1ULL << 62U;
+}
+
+#define HOUSE_4(i) "+f"(d[(i)]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
+#define HOUSE_16(i) HOUSE_4(i), HOUSE_4((i) + 4), HOUSE_4((i) + 8), HOUSE_4((i) + 12)
+#define HOUSE_32(i) HOUSE_16(i), HOUSE_16((i) + 16)
+#define HOUSE_TO_32                                                        \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
+  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define HOUSE_TO_64                                                                  \
+  HOUSE_TO_32                                                                        \
+  ", "                                                                               \
+  "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
+  "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define HOUSE_TO_128                                                                             \
+  HOUSE_TO_64                                                                                    \
+  ", "                                                                                           \
+  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "             \
+  "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, "             \
+  "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
+  "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+// The last 1 says that b's rows, not its columns, are contiguous.
+#define HOUSE_PRODUCT(shape_and_types, sums, operands, adds, ...)                                          \
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, " adds ", 0; wgmma.mma_async.sync.aligned." shape_and_types \
+               " {" sums "}, " operands ", p, 1, 1, 0, 1; }"                                               \
+               : __VA_ARGS__                                                                               \
+               : "l"(a), "l"(b), "r"(add))
+#define HOUSE_PRODUCTS(types)                                                                                    \
+  if constexpr (kSums == 32) HOUSE_PRODUCT("m64n64k16.f32." types, HOUSE_TO_32, "%32, %33", "%34", HOUSE_32(0)); \
+  if constexpr (kSums == 64)                                                                                     \
+    HOUSE_PRODUCT("m64n128k16.f32." types, HOUSE_TO_64, "%64, %65", "%66", HOUSE_32(0), HOUSE_32(32));           \
+  if constexpr (kSums == 128)                                                                                    \
+  HOUSE_PRODUCT("m64n256k16.f32." types, HOUSE_TO_128, "%128, %129", "%130", HOUSE_32(0), HOUSE_32(32),          \
+                HOUSE_32(64), HOUSE_32(96))
+
+// Starts d = a b, or with `add` d += a b, for 64 rows, a depth of 16, and 2 kSums columns.
+template <class T, int kSums>
+__device__ void product(float (&d)[kSums], std::uint64_t a, std::uint64_t b, int add) {
+  if constexpr (std::is_same_v<T, __half>) {
+    HOUSE_PRODUCTS("f16.f16");
+  } else {
+    HOUSE_PRODUCTS("bf16.bf16");
+  }
+}
+
+template <class T>
+__device__ unsigned narrowed(const float* pair) {
+  unsigned bits = 0;
+  if constexpr (std::is_same_v<T, __half>) {
+    asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(bits) : "f"(pair[0]), "f"(pair[1]));
+  } else {
+    asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(bits) : "f"(pair[0]), "f"(pair[1]));
+  }
+  return bits;
+}
+
+// Keeps the compiler from reading the sums before the wait that comes first.
+template <int kSums>
+__device__ void settle(float (&d)[kSums]) {
+#pragma unroll
+  for (float& sum : d) asm volatile("" : "+f"(sum)::"memory");
+}
+
+}  // namespace house::hopper
+#endif

@@ -1,0 +1,252 @@
+// GEMM on Hopper's warpgroup instructions. One thread has the copy engine fill a ring of stages, one or two
+// warpgroups multiply them, and each block stays for tile after tile, so that the next one's loads overlap this
+// one's stores.
+#pragma once
+
+#include <cuda_bf16.h>
+
+#include "hopper.cuh"
+
+namespace house {
+
+// A tile is 64 rows for each warpgroup, by kWidth. A cluster's two blocks lie one above the other and load b
+// together.
+template <int kGroups, int kWidth, int kCluster>
+struct Tiling {
+  static constexpr int groups = kGroups, width = kWidth, cluster = kCluster;
+  static constexpr int height = 64 * groups;
+  static constexpr int box = 64 * 64 * 2;  // bytes
+  static constexpr int stage = (groups + width / 64) * box;
+  static constexpr int stages = 24 * box / stage < 8 ? 24 * box / stage : 8;
+  static constexpr int shared =
+      stages * stage + 2 * groups * box + 16 * stages + 1024;  // with boxes of c, barriers, slack
+};
+
+using Large = Tiling<2, 256, 2>;   // the most sums that the registers hold, so the fewest bytes loaded for each
+using Medium = Tiling<2, 128, 2>;  // leaves registers for a second set of sums
+using Small = Tiling<1, 128, 1>;   // these two, so that a small product still fills the card
+using Tiny = Tiling<1, 64, 1>;
+
+struct Operands {
+  CUtensorMap a, b, c;
+  float* wide_c;  // for split.cuh, in place of c
+  Shape shape;
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+namespace hopper {
+
+template <class Tile>
+struct Ring {
+  unsigned base;
+  unsigned stage = 0;
+  unsigned phase = 0;
+
+  __device__ unsigned a() const { return base + stage * Tile::stage; }
+  __device__ unsigned b() const { return a() + Tile::groups * Tile::box; }
+  __device__ unsigned box_of_c(unsigned number) const {
+    return base + Tile::stages * Tile::stage + number * Tile::box;
+  }
+  __device__ unsigned filled() const { return box_of_c(2 * Tile::groups) + 16 * stage; }
+  __device__ unsigned emptied() const { return filled() + 8; }
+  __device__ void advance() {
+    if (++stage == Tile::stages) stage = 0, phase ^= 1U;
+  }
+};
+
+template <class Tile, class Body>
+__device__ void for_each_tile(Shape shape, Body body) {
+  const int rows = tiles(shape.m, Tile::height * Tile::cluster);
+  const int columns = tiles(shape.n, Tile::width);
+  for (int tile = blockIdx.x / Tile::cluster; tile < rows * columns; tile += gridDim.x / Tile::cluster) {
+    const int2 place = place_of_tile(tile, rows, columns);
+    body((place.y * Tile::cluster + blockIdx.x % Tile::cluster) * Tile::height, place.x * Tile::width);
+  }
+}
+
+// With six terms, a and b have three planes each, and the smallest products of two planes come first.
+template <class Tile, int kTerms>
+__device__ void load_tiles(const Operands& operands, Ring<Tile> ring) {
+  for_each_tile<Tile>(operands.shape, [&](int top, int left) {
+    for (int step = 0; step < tiles(operands.shape.k, 64) * kTerms; ++step, ring.advance()) {
+      const int depth = step / kTerms * 64;
+      const int digit = 4 * (kTerms - 1 - step % kTerms);
+      wait(ring.emptied(), ring.phase ^ 1U);
+      expect_bytes(ring.filled(), Tile::stage);
+      load_box<1>(ring.a(), operands.a, depth, top, 0x201100 >> digit & 3, ring.filled());
+      for (int box = blockIdx.x % Tile::cluster; box < Tile::width / 64; box += Tile::cluster)
+        load_box<Tile::cluster>(ring.b() + box * Tile::box, operands.b, left + 64 * box, depth,
+                                0x021010 >> digit & 3, ring.filled());
+    }
+  });
+}
+
+// sums = the product of the next `steps` stages. Each is given back while the one after it is being multiplied.
+template <class T, class Tile>
+__device__ void multiply(float (&sums)[Tile::width / 2], Ring<Tile>& ring, int group, int steps) {
+  unsigned last = 0;
+  const auto give_back = [&] {
+    if (threadIdx.x % 128 < Tile::cluster) arrive(last, threadIdx.x % 128);
+  };
+  for (int step = 0; step < steps; ++step, ring.advance()) {
+    wait(ring.filled(), ring.phase);
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+#pragma unroll
+    for (int i = 0; i < 4; ++i)
+      product<T>(sums, descriptor(ring.a() + group * Tile::box + 32 * i), descriptor(ring.b() + 2048 * i),
+                 step + i);
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+    wait_for_products<1>();
+    if (step > 0) give_back();
+    last = ring.emptied();
+  }
+  wait_for_products<0>();
+  settle(sums);
+  give_back();
+}
+
+// A thread has two neighbours in each of two rows, eight apart, in every eighth pair of columns. They go out by way
+// of two boxes in shared memory, one being filled while the other is copied.
+template <class T, class Tile>
+__device__ void store_narrow(const float (&sums)[Tile::width / 2], const CUtensorMap& c, int top, int left,
+                             unsigned boxes, unsigned& turn, int group) {
+  const unsigned thread = threadIdx.x % 128;
+  const unsigned row = thread / 32 * 16 + thread % 16;  // whose address this thread gives
+#pragma unroll
+  for (int box = 0; box < Tile::width / 64; ++box) {
+    const unsigned place = boxes + (turn++ % 2) * Tile::box;
+    if (thread == 0) wait_for_stores<1>();
+    sync_warpgroup(group);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const float* own = sums + 32 * box + 8 * i;
+      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+                       place + row * 128 + ((2 * i + thread % 32 / 16) ^ row % 8) * 16),
+                   "r"(narrowed<T>(own)), "r"(narrowed<T>(own + 2)), "r"(narrowed<T>(own + 4)),
+                   "r"(narrowed<T>(own + 6))
+                   : "memory");
+    }
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    sync_warpgroup(group);
+    if (thread == 0) store_box(c, left + 64 * box, top, place);
+  }
+}
+
+// The matrix units cut their sums off instead of rounding them, and over a long k that bias would pass f32's
+// tolerance. So each 64 of depth starts from zero, and is added to the total by ordinary arithmetic.
+template <class Tile>
+__device__ void multiply_and_store_wide(const Operands& operands, Ring<Tile>& ring, int top, int left, int group) {
+  float totals[Tile::width / 2] = {};
+  float sums[Tile::width / 2] = {};
+  for (int depth = 0; depth < tiles(operands.shape.k, 64); ++depth) {
+    multiply<__nv_bfloat16>(sums, ring, group, 6);
+#pragma unroll
+    for (int i = 0; i < Tile::width / 2; ++i) totals[i] += sums[i];
+  }
+#pragma unroll
+  for (int i = 0; i < Tile::width / 4; ++i) {
+    const int row = top + threadIdx.x % 128 / 32 * 16 + threadIdx.x % 32 / 4 + i % 2 * 8;
+    const int column = left + i / 2 * 8 + threadIdx.x % 4 * 2;
+    if (row < operands.shape.m && column < operands.shape.n)
+      *reinterpret_cast<float2*>(operands.wide_c + std::size_t{1} * row * operands.shape.n + column) = {
+          totals[2 * i], totals[2 * i + 1]};
+  }
+}
+
+}  // namespace hopper
+#endif
+
+// T is the type of c.
+template <class T, class Tile>
+__global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
+    warpgroup_kernel([[maybe_unused]] const __grid_constant__ Operands operands) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  using namespace hopper;
+  extern __shared__ char memory[];
+  Ring<Tile> ring{(static_cast<unsigned>(__cvta_generic_to_shared(memory)) + 1023) / 1024 * 1024};
+  if (threadIdx.x / 32 == 1 && threadIdx.x % 32 < (sizeof(T) == 2 ? 3 : 2))
+    asm volatile("prefetch.tensormap [%0];" ::"l"(&operands.a + threadIdx.x % 32) : "memory");
+  if (threadIdx.x < Tile::stages) {
+    init_barrier(ring.filled() + 16 * threadIdx.x, 1);
+    init_barrier(ring.emptied() + 16 * threadIdx.x, Tile::groups * Tile::cluster);
+    asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+  }
+  Tile::cluster > 1 ? sync_cluster() : __syncthreads();
+
+  const int group = __shfl_sync(~0U, threadIdx.x / 128, 0);
+  if (group == Tile::groups) {
+    if constexpr (Tile::groups == 2) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+    if (threadIdx.x % 128 == 0) load_tiles<Tile, sizeof(T) == 2 ? 1 : 6>(operands, ring);
+  } else {
+    if constexpr (Tile::groups == 2) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+    [[maybe_unused]] unsigned turn = 0;
+    for_each_tile<Tile>(operands.shape, [&](int top, int left) {
+      if constexpr (sizeof(T) == 2) {
+        float sums[Tile::width / 2];
+        multiply<T>(sums, ring, group, tiles(operands.shape.k, 64));
+        store_narrow<T, Tile>(sums, operands.c, top + 64 * group, left, ring.box_of_c(2 * group), turn, group);
+      } else {
+        multiply_and_store_wide(operands, ring, top + 64 * group, left, group);
+      }
+    });
+    wait_for_stores<0>();
+  }
+  if constexpr (Tile::cluster > 1) sync_cluster();  // the other block may still be signalling this one
+#endif
+}
+
+// Planes of 16-bit numbers, `pitch` apart from row to row, in boxes 64 wide.
+inline CUtensorMap map_of(const void* data, int planes, int rows, int columns, std::size_t pitch, int box_rows) {
+  const cuuint64_t sizes[] = {static_cast<cuuint64_t>(columns), static_cast<cuuint64_t>(rows),
+                              static_cast<cuuint64_t>(planes)};
+  const cuuint64_t strides[] = {2 * pitch, 2 * pitch * rows};
+  const cuuint32_t box[] = {64, static_cast<cuuint32_t>(box_rows), 1};
+  const cuuint32_t steps[] = {1, 1, 1};
+  CUtensorMap map{};
+  cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, const_cast<void*>(data), sizes, strides, box,
+                         steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                         CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  return map;
+}
+
+constexpr std::size_t padded(int columns) { return std::size_t{8} * tiles(columns, 8); }
+
+template <class Tile, class T>
+void launch_warpgroups(const void* a, const void* b, T* c, Shape shape, const Card& card) {
+  constexpr int planes = sizeof(T) == 2 ? 1 : 3;
+  Operands operands{map_of(a, planes, shape.m, shape.k, padded(shape.k), Tile::height),
+                    map_of(b, planes, shape.k, shape.n, padded(shape.n), 64),
+                    {},
+                    nullptr,
+                    shape};
+  if constexpr (sizeof(T) == 2) {
+    operands.c = map_of(c, 1, shape.m, shape.n, shape.n, 64);
+  } else {
+    operands.wide_c = c;
+  }
+  const int clusters = std::min(tiles(shape.m, Tile::height * Tile::cluster) * tiles(shape.n, Tile::width),
+                                card.multiprocessors / Tile::cluster);
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {Tile::cluster, 1, 1};
+  const cudaLaunchConfig_t launch{
+      dim3(clusters * Tile::cluster), dim3(128 * (Tile::groups + 1)), Tile::shared, nullptr, &cluster, 1};
+  cudaFuncSetAttribute(warpgroup_kernel<T, Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, Tile::shared);
+  cudaLaunchKernelEx(&launch, warpgroup_kernel<T, Tile>, operands);
+}
+
+// False, with nothing done, where a row is not a multiple of the copy engine's 16 bytes.
+template <class T>
+bool warpgroup_product(const T* a, const T* b, T* c, Shape shape, const Card& card) {
+  if (shape.n % 8 != 0 || shape.k % 8 != 0) return false;
+  if (card.is_filled_by(shape, Large::height, Large::width)) {
+    launch_warpgroups<Large>(a, b, c, shape, card);
+  } else if (card.is_filled_by(shape, Small::height, Small::width)) {
+    launch_warpgroups<Small>(a, b, c, shape, card);
+  } else {
+    launch_warpgroups<Tiny>(a, b, c, shape, card);
+  }
+  return true;
+}
+
+}  // namespace house
