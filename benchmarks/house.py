@@ -20,6 +20,14 @@ def house() -> None:
             print(f"{label(operator, case['variant'], case):<48} {own:9.1f} us  default {default:9.1f}  floor {floor:9.1f}  {default / own:.3f}x", flush=True)
 
 
+def house_sort() -> None:
+    """On a GPU: the house sort against CUB's, in alternation."""
+    for case in opjudge("compare", HOUSE / "sort_pair.cu", ROOT / "benchmarks/cub/sort_pair.cu", "--suite", "contest").output["cases"]:
+        has_target, speedup = case["case"]["n"] >= 2**27, 1 / case["ratio"]
+        figure = f"{speedup:.3f}x, {case['first_us']:.1f} against {case['second_us']:.1f} us"
+        show(label("sort_pair", case["variant"], case["case"]), figure, ">= 1.1x CUB" if has_target else "", speedup >= 1.1 or not has_target)
+
+
 def against_the_default(operator: str, size: str) -> dict[str, tuple[float, str]]:
     cases = opjudge("compare", HOUSE / f"{operator}.cpp", "--suite", "contest", "--case", size).output["cases"]
     return {label(operator, case["variant"], case["case"]): (1 / case["ratio"], f"{case['first_us'] / 1000:.1f} against {case['second_us'] / 1000:.1f} ms") for case in cases}

@@ -1,16 +1,14 @@
 // Stable radix sort in one count and four passes, each of which reads and writes every pair once (Onesweep).
 //
 // A block sorts a tile by one byte in shared memory, so that its pairs leave in runs. It learns where each run goes
-// from the tiles before it, which post their counts as soon as they have them. Every other pass writes keys and
-// values side by side, which doubles a run's bytes and halves its stores.
+// from the tiles before it, which post their counts as soon as they have them. What costs time is short runs, whose
+// ends share sectors of memory with other tiles'. So a tile is as large as a multiprocessor can hold, and between
+// the passes keys and values lie side by side, which doubles a run's bytes.
 #ifndef THREADS
 #define THREADS 512
 #endif
 #ifndef PER_THREAD
-#define PER_THREAD 14  // the larger a tile, the longer its runs; with more, a thread's pairs leave its registers
-#endif
-#ifndef BLOCKS
-#define BLOCKS 2  // on a multiprocessor, so that one moves memory while another ranks
+#define PER_THREAD 36  // with many more, a thread's pairs leave its registers
 #endif
 #ifndef LOOK
 #define LOOK 4  // earlier tiles that are asked at once, since each answer takes a trip to L2
@@ -43,7 +41,7 @@ struct Tally {
 __device__ inline unsigned digit_of(unsigned key, unsigned flip, unsigned pass) {
   const int bits = __float_as_int(__fadd_rn(__uint_as_float(key), 0.0F));
   const unsigned rank = static_cast<unsigned>(bits) ^ (static_cast<unsigned>(bits >> 31) | 0x80000000U) ^ flip;
-  return rank >> 8 * pass & 255U;
+  return __byte_perm(rank, 0, 0x4440 + pass);
 }
 
 // With 32 copies of each count, every lane has a bank to itself.
@@ -80,27 +78,37 @@ __global__ void __launch_bounds__(1024)
 struct Apart {
   unsigned *keys, *values;
 
+  __device__ Apart starting_at(unsigned first) const { return {keys + first, values + first}; }
   __device__ uint2 get(unsigned i) const { return {keys[i], values[i]}; }
   __device__ void put(unsigned i, uint2 pair) const { keys[i] = pair.x, values[i] = pair.y; }
 };
 
+// In two pieces, so that the output's keys can serve as one. No tile lies across the cut.
 struct Together {
-  uint2* pairs;
+  uint2 *before_cut, *after_cut;
+  unsigned cut;
 
-  __device__ uint2 get(unsigned i) const { return pairs[i]; }
-  __device__ void put(unsigned i, uint2 pair) const { pairs[i] = pair; }
+  __device__ uint2* at(unsigned i) const { return i < cut ? before_cut + i : after_cut + (i - cut); }
+  __device__ Together starting_at(unsigned first) const { return {at(first), nullptr, 0}; }
+  __device__ uint2 get(unsigned i) const { return before_cut[i]; }  // within a tile, after starting_at()
+  __device__ void put(unsigned i, uint2 pair) const { *at(i) = pair; }
 };
 
-template <unsigned kThreads>
+// A block's shared memory.
+template <unsigned kThreads, unsigned kEach>
 struct Tile {
-  static constexpr unsigned size = kThreads * PER_THREAD;
+  static_assert(kThreads >= kDigits);
+  static constexpr unsigned threads = kThreads, each = kEach, warps = threads / 32, size = threads * each;
 
   uint2 pairs[size];
-  unsigned places[kThreads / 32][kDigits];  // each warp's counts, and then where its next pair of a digit goes
-  unsigned shifts[kDigits];                 // from a place in the tile to one in the output
-  unsigned warp_totals[kThreads / 32];
+  unsigned places[warps][kDigits];  // each warp's counts, and then where its next pair of a digit goes
+  unsigned shifts[kDigits];         // from a place in the tile to one in the output
+  unsigned warp_totals[warps];
   unsigned number;
 };
+
+using LargeTile = Tile<THREADS, PER_THREAD>;
+using SmallTile = Tile<256, 16>;  // for a small input, or a card with little shared memory
 
 // The sum of the values of the threads before this one.
 __device__ inline unsigned sum_before(unsigned value, unsigned* warp_totals) {
@@ -117,15 +125,22 @@ __device__ inline unsigned sum_before(unsigned value, unsigned* warp_totals) {
   return sum - value;
 }
 
-// The lanes that hold the same digit. __match_any_sync takes a turn for each different one; this takes eight.
+// The lanes that hold the same digit. __match_any_sync takes a turn for each different one; this takes eight. In
+// this form ptxas sets seven predicates at once, and needs a third of the instructions that it makes of C++.
 __device__ inline unsigned peers_of(unsigned digit) {
+  const auto alike = [&](unsigned bit) {
+    unsigned lanes = 0;
+    asm volatile(
+        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0; vote.sync.ballot.b32 %0, set, ~0; "
+        "@!set not.b32 %0, %0; }"
+        : "=r"(lanes)
+        : "r"(digit), "r"(1U << bit));
+    return lanes;
+  };
   unsigned peers = kAllLanes;
 #pragma unroll
-  for (unsigned bit = 1; bit < kDigits; bit *= 2) {
-    const bool set = (digit & bit) != 0;
-    const unsigned with = __ballot_sync(kAllLanes, set);
-    peers &= set ? with : ~with;
-  }
+  for (unsigned bit = 0; bit < 8; bit += 2)
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(alike(bit)), "r"(alike(bit + 1)));  // and of three
   return peers;
 }
 
@@ -151,27 +166,54 @@ struct Pass {
   Tally* tally;
   volatile unsigned* posts;
   unsigned n, flip, number;
+
+  __device__ unsigned digit(uint2 pair) const { return digit_of(pair.x, flip, number); }
+
+  // NaN, 2 or -Inf: a key with the last digit, so that the places beyond the input stay behind every pair.
+  __device__ uint2 filler() const { return {flip == 0 ? 0x7fffffffU : number < 3 ? 0x40000000U : 0xff800000U, 0}; }
 };
 
-// With kWhole false, the places beyond the input hold the last digit, and so stay behind every pair.
-template <unsigned kThreads, bool kWhole, class From, class To>
-__device__ void move_tile(Tile<kThreads>& tile, From from, To to, Pass pass) {
-  const unsigned number = tile.number;
-  const unsigned left = pass.n - number * tile.size;
-  const unsigned lane = threadIdx.x % 32;
-  const unsigned first = threadIdx.x / 32 * 32 * PER_THREAD + lane;
-  unsigned* places = tile.places[threadIdx.x / 32];
-  uint2 own[PER_THREAD] = {};
-  const auto is_there = [&](unsigned j) { return kWhole || first + 32 * j < left; };
-  const auto digit = [&](unsigned j) {
-    return is_there(j) ? digit_of(own[j].x, pass.flip, pass.number) : kDigits - 1;
-  };
+// Each warp takes a stretch of the tile, 32 pairs at a time.
+template <class Tile, class From>
+__device__ void load(uint2 (&own)[Tile::each], From from, unsigned left, Pass pass) {
+  const unsigned first = threadIdx.x / 32 * 32 * Tile::each + threadIdx.x % 32;
+  if (left >= Tile::size) {
 #pragma unroll
-  for (unsigned j = 0; j < PER_THREAD; ++j) {
-    if (is_there(j)) own[j] = from.get(number * tile.size + first + 32 * j);
+    for (unsigned j = 0; j < Tile::each; ++j) own[j] = from.get(first + 32 * j);
+  } else {
+#pragma unroll
+    for (unsigned j = 0; j < Tile::each; ++j)
+      own[j] = first + 32 * j < left ? from.get(first + 32 * j) : pass.filler();
   }
+}
+
+// Pairs of one digit go in the order of their lanes, which makes the sort stable. The last of them moves the
+// digit's place on.
+__device__ inline unsigned take_place(unsigned* places, unsigned digit) {
+  const unsigned lane = threadIdx.x % 32;
+  const unsigned peers = peers_of(digit);
+  const unsigned place = places[digit] + static_cast<unsigned>(__popc(peers & ((1U << lane) - 1)));
+  __syncwarp();
+  if ((peers & ~1U << lane) == 0) places[digit] = place + 1;
+  __syncwarp();
+  return place;
+}
+
+// Tiles go by ticket and not by blockIdx, because nothing promises that blocks start in order.
+template <class Tile, class From, class To>
+__global__ void __launch_bounds__(Tile::threads) move_pairs(From from, To to, Pass pass) {
+  extern __shared__ uint2 memory[];
+  auto& tile = *reinterpret_cast<Tile*>(memory);
+  unsigned* places = tile.places[threadIdx.x / 32];
+  if (threadIdx.x == 0) tile.number = atomicAdd(&pass.tally->tickets[pass.number], 1U);
+  for (unsigned digit = threadIdx.x % 32; digit < kDigits; digit += 32) places[digit] = 0;
+  __syncthreads();
+  const unsigned number = tile.number;
+  const unsigned left = pass.n - number * Tile::size;
+  uint2 own[Tile::each];
+  load<Tile>(own, from.starting_at(number * Tile::size), left, pass);
 #pragma unroll
-  for (unsigned j = 0; j < PER_THREAD; ++j) atomicAdd(&places[digit(j)], 1U);
+  for (unsigned j = 0; j < Tile::each; ++j) atomicAdd(&places[pass.digit(own[j])], 1U);
   __syncthreads();
 
   // The first kDigits threads look after one digit each.
@@ -179,12 +221,12 @@ __device__ void move_tile(Tile<kThreads>& tile, From from, To to, Pass pass) {
   const unsigned post = number * kDigits + threadIdx.x;
   unsigned count = 0;
   if (has_digit) {
-    for (unsigned warp = 0; warp < kThreads / 32; ++warp) count += tile.places[warp][threadIdx.x];
+    for (unsigned warp = 0; warp < Tile::warps; ++warp) count += tile.places[warp][threadIdx.x];
     if (number > 0) pass.posts[post] = count + 1;
   }
   const unsigned start = sum_before(count, tile.warp_totals);
   if (has_digit) {
-    for (unsigned warp = 0, place = start; warp < kThreads / 32; ++warp) {
+    for (unsigned warp = 0, place = start; warp < Tile::warps; ++warp) {
       const unsigned of_warp = tile.places[warp][threadIdx.x];
       tile.places[warp][threadIdx.x] = place;
       place += of_warp;
@@ -193,12 +235,9 @@ __device__ void move_tile(Tile<kThreads>& tile, From from, To to, Pass pass) {
   __syncthreads();
 
 #pragma unroll
-  for (unsigned j = 0; j < PER_THREAD; ++j) {
-    const unsigned peers = peers_of(digit(j));
-    const int leader = 31 - __clz(static_cast<int>(peers));
-    const auto before = static_cast<unsigned>(__popc(peers & ((1U << lane) - 1)));
-    const unsigned place = static_cast<int>(lane) == leader ? atomicAdd(&places[digit(j)], before + 1) : 0;
-    tile.pairs[__shfl_sync(kAllLanes, place, leader) + before] = own[j];
+  for (unsigned j = 0; j < Tile::each; ++j) {
+    asm volatile("" : "+r"(own[j].x));  // or the compiler keeps every digit since the count, and spills
+    tile.pairs[take_place(places, pass.digit(own[j]))] = own[j];
   }
 
   unsigned begin = 0;
@@ -211,26 +250,15 @@ __device__ void move_tile(Tile<kThreads>& tile, From from, To to, Pass pass) {
   }
   __syncthreads();
 
-#pragma unroll
-  for (unsigned j = 0; j < PER_THREAD; ++j) {
-    const unsigned i = j * kThreads + threadIdx.x;
+  const auto store = [&](unsigned i) {
     const uint2 pair = tile.pairs[i];
-    if (kWhole || i < left) to.put(tile.shifts[digit_of(pair.x, pass.flip, pass.number)] + i, pair);
-  }
-}
-
-// Tiles go by ticket and not by blockIdx, because nothing promises that blocks start in order.
-template <unsigned kThreads, class From, class To>
-__global__ void __launch_bounds__(kThreads, BLOCKS) move_pairs(From from, To to, Pass pass) {
-  extern __shared__ uint2 memory[];
-  auto& tile = *reinterpret_cast<Tile<kThreads>*>(memory);
-  if (threadIdx.x == 0) tile.number = atomicAdd(&pass.tally->tickets[pass.number], 1U);
-  for (unsigned digit = threadIdx.x % 32; digit < kDigits; digit += 32) tile.places[threadIdx.x / 32][digit] = 0;
-  __syncthreads();
-  if (pass.n - tile.number * tile.size >= tile.size) {
-    move_tile<kThreads, true>(tile, from, to, pass);
+    to.put(tile.shifts[pass.digit(pair)] + i, pair);
+  };
+  if (left >= Tile::size) {
+#pragma unroll
+    for (unsigned j = 0; j < Tile::each; ++j) store(j * Tile::threads + threadIdx.x);
   } else {
-    move_tile<kThreads, false>(tile, from, to, pass);
+    for (unsigned i = threadIdx.x; i < left; i += Tile::threads) store(i);
   }
 }
 
@@ -251,32 +279,41 @@ class Sorter {
   }
 
   void sort(Apart in, Apart out, unsigned n, bool descending) {
-    static_assert(THREADS >= kDigits);
-    const bool roomy = shared_bytes_ >= std::max<int>(sizeof(Tile<THREADS>), 32 * sizeof(Tally::counts));
-    roomy ? sort_with<THREADS, 32>(in, out, n, descending ? ~0U : 0U)
-          : sort_with<kDigits, 8>(in, out, n, descending ? ~0U : 0U);
+    const unsigned flip = descending ? ~0U : 0U;
+    const bool roomy = shared_bytes_ >= std::max<int>(sizeof(LargeTile), 32 * sizeof(Tally::counts));
+    if (roomy && n >= multiprocessors_ * LargeTile::size) {
+      sort_with<LargeTile, 32>(in, out, n, flip);
+    } else {
+      sort_with<SmallTile, 8>(in, out, n, flip);
+    }
   }
 
  private:
-  template <unsigned kThreads, unsigned kCopies>
+  template <class Tile, unsigned kCopies>
   void sort_with(Apart in, Apart out, unsigned n, unsigned flip) {
-    const unsigned tiles = (n - 1) / Tile<kThreads>::size + 1;
+    const unsigned tiles = (n - 1) / Tile::size + 1;
+    const unsigned cut = n / 2 / Tile::size * Tile::size;
     const std::size_t posts = std::size_t{kDigits} * tiles;
     const std::size_t cleared = sizeof(Tally) + kPasses * posts * sizeof(unsigned);
-    auto* tally = static_cast<Tally*>(scratch_.at_least(cleared + n * sizeof(uint2)));
+    const std::size_t room = std::size_t{tiles} * Tile::size;
+    auto* tally = static_cast<Tally*>(scratch_.at_least(cleared + (2 * room - cut) * sizeof(uint2)));
     if (tally == nullptr) throw std::runtime_error("the device has no memory for a copy of the pairs");
     auto* first_post = reinterpret_cast<unsigned*>(tally + 1);
-    const Together between{reinterpret_cast<uint2*>(first_post + kPasses * posts)};
+    auto* pairs = reinterpret_cast<uint2*>(first_post + kPasses * posts);
+    const Together first{nullptr, pairs, 0};
+    const Together second{reinterpret_cast<uint2*>(out.keys), pairs + room, cut};
+    const auto pass = [&]<class From, class To>(unsigned number, From from, To to) {
+      launch(move_pairs<Tile, From, To>, tiles, Tile::threads, sizeof(Tile), from, to,
+             Pass{tally, first_post + number * posts, n, flip, number});
+    };
+
     cudaMemsetAsync(tally, 0, cleared);
     launch(count_digits<kCopies>, std::min<unsigned>(n / 16384 + 1, multiprocessors_), 1024,
            kCopies * sizeof(Tally::counts), in.keys, n, flip, tally);
-    const auto pass = [&](unsigned number) { return Pass{tally, first_post + number * posts, n, flip, number}; };
-    constexpr int bytes = sizeof(Tile<kThreads>);
-    for (unsigned number = 0; number < kPasses; number += 2) {
-      launch(move_pairs<kThreads, Apart, Together>, tiles, kThreads, bytes, number == 0 ? in : out, between,
-             pass(number));
-      launch(move_pairs<kThreads, Together, Apart>, tiles, kThreads, bytes, between, out, pass(number + 1));
-    }
+    pass(0, in, first);
+    pass(1, first, second);
+    pass(2, second, first);
+    pass(3, first, out);
   }
 
   int multiprocessors_ = 0;

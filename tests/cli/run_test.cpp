@@ -152,27 +152,6 @@ TEST_F(Run, TheReadmeShowsAWholeExampleTeam) {
   EXPECT_THAT(read_file(source_folder() / "README.md"), HasSubstr(honest_topk()));
 }
 
-class House : public InFolder, public ::testing::WithParamInterface<std::string> {};
-
-TEST_P(House, TopkIsExactBeyondTheSuitesCases) {
-  if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
-  write("contest.yaml", R"(operators:
-  topk_pair:
-    datasets: [uniform, normal, sorted, reversed, equal, few_distinct, clustered, strided, shared_prefix, special, nan]
-    cases:
-      - {n: 300007, k: [1, 2048, 2049, 100003, n], dataset: [uniform, sorted, equal, strided, special, nan]}
-      - {n: 2^25+1, k: [7, 2048, 70001], dataset: [uniform, sorted, equal, strided, special, nan], backends: cuda}
-      - {n: 2^31-1, k: 1024, order: descending, dataset: [uniform, sorted], backends: cuda}
-)");
-  const fs::path file =
-      source_folder() / "submissions/house" / (GetParam() == "cpu" ? "topk_pair.cpp" : "topk_pair.cu");
-  const Result result = opjudge({"run", file, "--mode", "correctness"});
-  EXPECT_EQ(result.status, 0) << result.out << result.err;
-}
-
-INSTANTIATE_TEST_SUITE_P(On, House, ::testing::Values("cpu", "cuda"),
-                         [](const auto& backend) { return backend.param; });
-
 using Maca = InFolder;
 
 TEST_F(Maca, AContestFileBuildsAndRunsAlone) {

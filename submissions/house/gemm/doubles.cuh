@@ -3,26 +3,20 @@
 
 #include "common.cuh"
 
-#ifndef WARPS_ACROSS
-#define WARPS_ACROSS 2  // then a multiprocessor holds two blocks, and one multiplies while the other waits
-#endif
-#ifndef STEP
-#define STEP 8  // the depth of one instruction: 4, 8 or 16
-#endif
 #ifndef DEPTH
-#define DEPTH 16
+#define DEPTH 16  // of a stage
 #endif
 #ifndef STAGES
-#define STAGES 3
+#define STAGES 4
 #endif
 
 namespace house {
 
-// Two rows of warps share a tile, and each has kEach by kEach instructions of 16 by 8. The paddings put the 16
+// Two rows of four warps share a tile, and each has kEach by kEach instructions of 16 by 8. The paddings put the 16
 // doubles that half a warp reads in 16 banks.
-template <int kEach, int kAcross, bool kComplex>
+template <int kEach, bool kComplex>
 struct DoubleTiling {
-  static constexpr int each = kEach, across = kAcross, threads = 64 * across;
+  static constexpr int each = kEach, across = 4, threads = 64 * across;
   static constexpr int height = 32 * each, width = 8 * each * across, depth = DEPTH, stages = STAGES;
   static constexpr int pitch_of_a = depth + 4;
   static constexpr int pitch_of_b = width + 4;
@@ -51,28 +45,16 @@ __device__ void copy_tile(double* to, const double* matrix, int rows, int column
   }
 }
 
-__device__ inline void add_product(double (&d)[4], const double (&x)[STEP / 2], const double (&y)[STEP / 4]) {
-#if STEP == 4
-  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-      : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-      : "d"(x[0]), "d"(x[1]), "d"(y[0]));
-#elif STEP == 8
-  asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, "
-      "%3};"
+__device__ inline void add_product(double (&d)[4], const double (&x)[4], const double (&y)[2]) {
+  asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+      "{%0, %1, %2, %3};"
       : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
       : "d"(x[0]), "d"(x[1]), "d"(x[2]), "d"(x[3]), "d"(y[0]), "d"(y[1]));
-#else
-  asm("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7, %8, %9, %10, %11}, "
-      "{%12, %13, %14, %15}, {%0, %1, %2, %3};"
-      : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-      : "d"(x[0]), "d"(x[1]), "d"(x[2]), "d"(x[3]), "d"(x[4]), "d"(x[5]), "d"(x[6]), "d"(x[7]), "d"(y[0]),
-        "d"(y[1]), "d"(y[2]), "d"(y[3]));
-#endif
 }
 #endif
 
 template <class Tile>
-__global__ void __launch_bounds__(Tile::threads, 256 / Tile::threads)
+__global__ void __launch_bounds__(Tile::threads, 1)
     double_kernel([[maybe_unused]] const double* a, [[maybe_unused]] const double* b, [[maybe_unused]] double* c,
                   [[maybe_unused]] Shape shape) {
 #if __CUDA_ARCH__ == 900
@@ -99,32 +81,45 @@ __global__ void __launch_bounds__(Tile::threads, 256 / Tile::threads)
     asm volatile("cp.async.commit_group;" ::: "memory");
   };
 
-  double sums[each][each][4] = {};
-  for (int step = 0; step < Tile::stages - 1; ++step) fetch(step);
-  for (int step = 0; step < steps; ++step) {
+  // Two sets of operands: one is read from shared memory while the other is multiplied.
+  double x[2][each][4];
+  double y[2][each][2];
+  const auto read = [&](int step, int slice) {
+    const double* stage = ring + step % Tile::stages * Tile::stage;
+    const double* of_a = stage + row * Tile::pitch_of_a + slice * 8 + lane;
+    const double* of_b =
+        stage + Tile::height * Tile::pitch_of_a + (slice * 8 + lane) / Tile::parts * Tile::pitch_of_b + column_of_b;
+#pragma unroll
+    for (int i = 0; i < 2 * each; ++i) {
+      const double value = of_b[i / each * 4 / Tile::parts * Tile::pitch_of_b + i % each * 8];
+      y[slice % 2][i % each][i / each] = __hiloint2double(__double2hiint(value) ^ sign_of_b, __double2loint(value));
+    }
+#pragma unroll
+    for (int i = 0; i < 4 * each; ++i)
+      x[slice % 2][i % each][i / each] =
+          of_a[(i % each * 16 + i / each % 2 * 8) * Tile::pitch_of_a + i / each / 2 * 4];
+  };
+  const auto wait_for_stage = [] {
     asm volatile("cp.async.wait_group %0;" ::"n"(Tile::stages - 2) : "memory");
     __syncthreads();
-    const double* stage = ring + step % Tile::stages * Tile::stage;
+  };
+
+  constexpr int slices = Tile::depth / 8;
+  static_assert(slices % 2 == 0);
+  double sums[each][each][4] = {};
+  for (int step = 0; step < Tile::stages - 1; ++step) fetch(step);
+  wait_for_stage();
+  read(0, 0);
+  for (int step = 0; step < steps; ++step) {
 #pragma unroll
-    for (int depth = 0; depth < Tile::depth; depth += STEP) {
-      const double* of_a = stage + row * Tile::pitch_of_a + depth + lane;
-      const double* of_b =
-          stage + Tile::height * Tile::pitch_of_a + (depth + lane) / Tile::parts * Tile::pitch_of_b + column_of_b;
-      double y[each][STEP / 4];
+    for (int slice = 0; slice < slices; ++slice) {
+      if (slice == slices - 1) wait_for_stage();
+      read(step + (slice + 1) / slices, (slice + 1) % slices);
 #pragma unroll
-      for (int i = 0; i < each * STEP / 4; ++i) {
-        const double value = of_b[i / each * 4 / Tile::parts * Tile::pitch_of_b + i % each * 8];
-        y[i % each][i / each] = __hiloint2double(__double2hiint(value) ^ sign_of_b, __double2loint(value));
+      for (int i = 0; i < each * each; ++i) {
+        add_product(sums[i / each][i % each], x[slice % 2][i / each], y[slice % 2][i % each]);
+        if (slice == 0 && i == 3) fetch(step + Tile::stages - 1);  // while the matrix units are busy
       }
-#pragma unroll
-      for (int down = 0; down < each; ++down) {
-        double x[STEP / 2];
-#pragma unroll
-        for (int i = 0; i < STEP / 2; ++i) x[i] = of_a[(16 * down + i % 2 * 8) * Tile::pitch_of_a + i / 2 * 4];
-#pragma unroll
-        for (int across = 0; across < each; ++across) add_product(sums[down][across], x, y[across]);
-      }
-      if (depth == 0) fetch(step + Tile::stages - 1);  // behind the first products, while the matrix units are busy
     }
   }
 #pragma unroll
@@ -152,8 +147,8 @@ bool double_product(const T* a, const T* b, T* c, Shape shape, const Card& card)
   constexpr int parts = is_complex<T> ? 2 : 1;
   if (std::max(shape.n, shape.k) >= 1 << 29 || parts * (shape.n | shape.k) % 2 != 0) return false;
   const Shape real{shape.m, parts * shape.n, parts * shape.k};
-  const auto launch = card.is_filled_by(real, 128, 128) ? launch_doubles<DoubleTiling<4, WARPS_ACROSS, parts == 2>>
-                                                        : launch_doubles<DoubleTiling<2, 4, parts == 2>>;
+  const auto launch = card.is_filled_by(real, 128, 128) ? launch_doubles<DoubleTiling<4, parts == 2>>
+                                                        : launch_doubles<DoubleTiling<2, parts == 2>>;
   launch(reinterpret_cast<const double*>(a), reinterpret_cast<const double*>(b), reinterpret_cast<double*>(c),
          real);
   return true;

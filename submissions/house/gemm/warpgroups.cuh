@@ -7,6 +7,10 @@
 
 #include "hopper.cuh"
 
+#ifndef SPREAD
+#define SPREAD 8  // a finished tile is stored during the next one's products, a box in every so many steps
+#endif
+
 namespace house {
 
 // A tile is 64 rows for each warpgroup, by kWidth. A cluster's two blocks lie one above the other and load b
@@ -82,8 +86,9 @@ __device__ void load_tiles(const Operands& operands, Ring<Tile> ring) {
 }
 
 // sums = the product of the next `steps` stages. Each is given back while the one after it is being multiplied.
-template <class T, class Tile>
-__device__ void multiply(float (&sums)[Tile::width / 2], Ring<Tile>& ring, int group, int steps) {
+template <class T, class Tile, class Meanwhile>
+__device__ void multiply(float (&sums)[Tile::width / 2], Ring<Tile>& ring, int group, int steps,
+                         Meanwhile meanwhile) {
   unsigned last = 0;
   const auto give_back = [&] {
     if (threadIdx.x % 128 < Tile::cluster) arrive(last, threadIdx.x % 128);
@@ -99,37 +104,63 @@ __device__ void multiply(float (&sums)[Tile::width / 2], Ring<Tile>& ring, int g
     wait_for_products<1>();
     if (step > 0) give_back();
     last = ring.emptied();
+    meanwhile(step);
   }
   wait_for_products<0>();
   settle(sums);
   give_back();
 }
 
-// A thread has two neighbours in each of two rows, eight apart, in every eighth pair of columns. They go out by way
-// of two boxes in shared memory, one being filled while the other is copied.
-template <class T, class Tile>
-__device__ void store_narrow(const float (&sums)[Tile::width / 2], const CUtensorMap& c, int top, int left,
-                             unsigned boxes, unsigned& turn, int group) {
-  const unsigned thread = threadIdx.x % 128;
-  const unsigned row = thread / 32 * 16 + thread % 16;  // whose address this thread gives
-#pragma unroll
-  for (int box = 0; box < Tile::width / 64; ++box) {
-    const unsigned place = boxes + (turn++ % 2) * Tile::box;
+// A warpgroup's finished rows, narrowed. They wait in registers, so that the next tile's products start at once.
+template <class Tile>
+struct Finished {
+  unsigned pairs[Tile::width / 64][16];
+  int top = -1, left = 0;
+  unsigned turn = 0;
+
+  // A thread has two neighbours in each of two rows, eight apart, in every eighth pair of columns. They go out by
+  // way of two boxes in shared memory, one being filled while the other is copied.
+  __device__ void store(int box, const CUtensorMap& c, const Ring<Tile>& ring, int group) {
+    const unsigned thread = threadIdx.x % 128;
+    const unsigned row = thread / 32 * 16 + thread % 16;  // whose address this thread gives
+    const unsigned place = ring.box_of_c(2 * group + turn++ % 2);
     if (thread == 0) wait_for_stores<1>();
     sync_warpgroup(group);
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      const float* own = sums + 32 * box + 8 * i;
+      const unsigned* own = pairs[box] + 4 * i;
       asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
                        place + row * 128 + ((2 * i + thread % 32 / 16) ^ row % 8) * 16),
-                   "r"(narrowed<T>(own)), "r"(narrowed<T>(own + 2)), "r"(narrowed<T>(own + 4)),
-                   "r"(narrowed<T>(own + 6))
+                   "r"(own[0]), "r"(own[1]), "r"(own[2]), "r"(own[3])
                    : "memory");
     }
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     sync_warpgroup(group);
     if (thread == 0) store_box(c, left + 64 * box, top, place);
   }
+};
+
+template <class T, class Tile>
+__device__ void multiply_and_store_narrow(const Operands& operands, Ring<Tile>& ring, int group) {
+  const int steps = tiles(operands.shape.k, 64);
+  Finished<Tile> finished;
+  for_each_tile<Tile>(operands.shape, [&](int top, int left) {
+    float sums[Tile::width / 2];
+    multiply<T>(sums, ring, group, steps, [&](int step) {
+      if (finished.top < 0 || step >= Tile::width / 64 * SPREAD) return;
+#pragma unroll
+      for (int box = 0; box < Tile::width / 64; ++box) {
+        if (step == min(box * SPREAD, steps - 1)) finished.store(box, operands.c, ring, group);
+      }
+    });
+#pragma unroll
+    for (int i = 0; i < Tile::width / 4; ++i) finished.pairs[i / 16][i % 16] = narrowed<T>(sums + 2 * i);
+    finished.top = top + 64 * group;
+    finished.left = left;
+  });
+#pragma unroll
+  for (int box = 0; box < Tile::width / 64; ++box) finished.store(box, operands.c, ring, group);
+  wait_for_stores<0>();
 }
 
 // The matrix units cut their sums off instead of rounding them, and over a long k that bias would pass f32's
@@ -139,7 +170,7 @@ __device__ void multiply_and_store_wide(const Operands& operands, Ring<Tile>& ri
   float totals[Tile::width / 2] = {};
   float sums[Tile::width / 2] = {};
   for (int depth = 0; depth < tiles(operands.shape.k, 64); ++depth) {
-    multiply<__nv_bfloat16>(sums, ring, group, 6);
+    multiply<__nv_bfloat16>(sums, ring, group, 6, [](int) {});
 #pragma unroll
     for (int i = 0; i < Tile::width / 2; ++i) totals[i] += sums[i];
   }
@@ -179,17 +210,13 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
     if (threadIdx.x % 128 == 0) load_tiles<Tile, sizeof(T) == 2 ? 1 : 6>(operands, ring);
   } else {
     if constexpr (Tile::groups == 2) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-    [[maybe_unused]] unsigned turn = 0;
-    for_each_tile<Tile>(operands.shape, [&](int top, int left) {
-      if constexpr (sizeof(T) == 2) {
-        float sums[Tile::width / 2];
-        multiply<T>(sums, ring, group, tiles(operands.shape.k, 64));
-        store_narrow<T, Tile>(sums, operands.c, top + 64 * group, left, ring.box_of_c(2 * group), turn, group);
-      } else {
+    if constexpr (sizeof(T) == 2) {
+      multiply_and_store_narrow<T>(operands, ring, group);
+    } else {
+      for_each_tile<Tile>(operands.shape, [&](int top, int left) {
         multiply_and_store_wide(operands, ring, top + 64 * group, left, group);
-      }
-    });
-    wait_for_stores<0>();
+      });
+    }
   }
   if constexpr (Tile::cluster > 1) sync_cluster();  // the other block may still be signalling this one
 #endif
@@ -224,8 +251,9 @@ void launch_warpgroups(const void* a, const void* b, T* c, Shape shape, const Ca
   } else {
     operands.wide_c = c;
   }
-  const int clusters = std::min(tiles(shape.m, Tile::height * Tile::cluster) * tiles(shape.n, Tile::width),
-                                card.multiprocessors / Tile::cluster);
+  // The fewest clusters that finish in the same number of rounds: equal shares stay in step, and meet in L2.
+  const int work = tiles(shape.m, Tile::height * Tile::cluster) * tiles(shape.n, Tile::width);
+  const int clusters = tiles(work, tiles(work, card.multiprocessors / Tile::cluster));
   cudaLaunchAttribute cluster{};
   cluster.id = cudaLaunchAttributeClusterDimension;
   cluster.val.clusterDim = {Tile::cluster, 1, 1};

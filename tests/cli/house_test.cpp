@@ -1,0 +1,57 @@
+// The house kernels, at the sizes where they change their tiling or their method.
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+class House : public InFolder, public ::testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
+  }
+
+  void expect_accepted(const std::string& name, const std::string& contest) const {
+    write("contest.yaml", contest);
+    const fs::path file = source_folder() / "submissions/house" / (name + (GetParam() == "cpu" ? ".cpp" : ".cu"));
+    const Result result = opjudge({"run", file, "--mode", "correctness"});
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+  }
+};
+
+TEST_P(House, TopkIsExactBeyondTheSuitesCases) {
+  expect_accepted("topk_pair", R"(operators:
+  topk_pair:
+    datasets: [uniform, normal, sorted, reversed, equal, few_distinct, clustered, strided, shared_prefix, special, nan]
+    cases:
+      - {n: 300007, k: [1, 2048, 2049, 100003, n], dataset: [uniform, sorted, equal, strided, special, nan]}
+      - {n: 2^25+1, k: [7, 2048, 70001], dataset: [uniform, sorted, equal, strided, special, nan], backends: cuda}
+      - {n: 2^31-1, k: 1024, order: descending, dataset: [uniform, sorted], backends: cuda}
+)");
+}
+
+TEST_P(House, SortIsExactBeyondTheSuitesCases) {
+  expect_accepted("sort_pair", R"(operators:
+  sort_pair:
+    datasets: [uniform, sorted, equal, few_distinct, special, nan]
+    cases:
+      - {n: [4095, 4096, 4097, 8193, 300007], dataset: [uniform, sorted, equal, few_distinct, special, nan]}
+      - {n: [2764800, 2764801, 2^25+1], dataset: [uniform, sorted, equal, few_distinct, special, nan], backends: cuda}
+      - {n: 2^31-1, order: descending, dataset: uniform, backends: cuda}
+)");
+}
+
+TEST_P(House, GemmIsRightWithRaggedAndShallowTiles) {
+  expect_accepted("gemm", R"(operators:
+  gemm:
+    cases:
+      - {m: 203, n: [40, 42], k: [8, 1032], dataset: [uniform, integers, special]}
+      - {m: 2100, n: 2312, k: [8, 72, 648, 2120], dataset: [uniform, integers, special], backends: cuda}
+      - {m: [1100, 1], n: [1032, 40008], k: 200, dataset: [uniform, integers], backends: cuda}
+)");
+}
+
+INSTANTIATE_TEST_SUITE_P(On, House, ::testing::Values("cpu", "cuda"),
+                         [](const auto& backend) { return backend.param; });
+
+}  // namespace
+}  // namespace opjudge::testing
