@@ -20,12 +20,20 @@ def house() -> None:
             print(f"{label(operator, case['variant'], case):<48} {own:9.1f} us  default {default:9.1f}  floor {floor:9.1f}  {default / own:.3f}x", flush=True)
 
 
-def house_sort() -> None:
-    """On a GPU: the house sort against CUB's, in alternation."""
-    for case in opjudge("compare", HOUSE / "sort_pair.cu", ROOT / "benchmarks/cub/sort_pair.cu", "--suite", "contest").output["cases"]:
-        has_target, speedup = case["case"]["n"] >= 2**27, 1 / case["ratio"]
-        figure = f"{speedup:.3f}x, {case['first_us']:.1f} against {case['second_us']:.1f} us"
-        show(label("sort_pair", case["variant"], case["case"]), figure, ">= 1.1x CUB" if has_target else "", speedup >= 1.1 or not has_target)
+def against(operator: str, rival: str, target: float, *more: str) -> None:
+    for case in opjudge("compare", HOUSE / f"{operator}.cu", ROOT / rival, "--suite", "contest", *more).output["cases"]:
+        figure = f"{1 / case['ratio']:.3f}x, {case['first_us']:.1f} against {case['second_us']:.1f} us"
+        show(label(operator, case["variant"], case["case"]), figure, f">= {target}x {rival}", 1 / case["ratio"] >= target)
+
+
+def house_rivals() -> None:
+    """On a GPU: the house sort against CUB's, and sincos against a copy and the kernel with 16 elements a thread."""
+    against("sort_pair", "benchmarks/cub/sort_pair.cu", 1.1)
+    against("sincos", "docs/examples/tuning/sincos.cu", 2, "--case", "n=393216 dataset=uniform")
+    copy = opjudge("probe", "--size", "800M").output["copy_read_plus_written_gb_per_s"]
+    for case in timed_cases(opjudge("run", HOUSE / "sincos.cu", "--suite", "contest", "--case", "n=200M").output):
+        share, target = 12 * case["n"] / case["time_us"] / 1000 / copy, 0.97 if case["dataset"] == "uniform" else 0.9
+        show(label("sincos", case["variant"], case), f"{share:.1%} of {copy:.0f} GB/s", f">= {target:.0%} of a copy's rate", share >= target)
 
 
 def against_the_default(operator: str, size: str) -> dict[str, tuple[float, str]]:

@@ -97,20 +97,21 @@ Toolchain cuda_toolchain(const std::string& architecture) {
   const fs::path root = real.parent_path().parent_path();
   const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
   const std::string number = architecture.substr(architecture.find('_') + 1);
-  Toolchain toolchain{.backend = "cuda",
-                      .compiler = compiler,
-                      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
-                      .extension = ".cu",
-                      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
-                                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared",
-                                "--no-device-link", "--resource-usage", "--keep", "--keep-dir=tmp",
-                                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden", "-Xlinker=-z,defs,--as-needed"},
-                      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
-                      .plugin_flags = {"--fmad=false"},
-                      .sanitizer_flags = {"-lineinfo"},
-                      .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
-                                        {".maca", {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"}}},
-                      .environment = compiler_environment()};
+  Toolchain toolchain{
+      .backend = "cuda",
+      .compiler = compiler,
+      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
+      .extension = ".cu",
+      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
+                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
+                "--resource-usage", "--keep", "--keep-dir=tmp",
+                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden,-Wno-psabi", "-Xlinker=-z,defs,--as-needed"},
+      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
+      .plugin_flags = {"--fmad=false"},
+      .sanitizer_flags = {"-lineinfo"},
+      .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
+                        {".maca", {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"}}},
+      .environment = compiler_environment()};
   add_installs(toolchain, {compiler, real, host_compiler});
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))

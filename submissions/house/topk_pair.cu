@@ -426,8 +426,8 @@ class TopkPairAlgorithm {
       p.groups *= 2;
     }
     void* arguments[] = {&p};
-    check(cudaLaunchCooperativeKernel(large ? select_kernel<true> : select_kernel<false>, blocks_, kThreads,
-                                      arguments));
+    const auto kernel = large ? select_kernel<true> : select_kernel<false>;
+    check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(kernel), blocks_, kThreads, arguments));
   }
 
  private:
