@@ -19,9 +19,11 @@ void* required_symbol(const char* name);
 using gpu::check;
 void check(CUresult result, const char* doing);
 
-// A runner that has just been woken is slow: with no head start, a cuBLAS product of 7 us read as 100 us on an
-// H100.
+// How long the GPU is kept busy, so that the host has queued a call before its clock starts.
 inline constexpr std::chrono::microseconds head_start{400};
+// A runner that has just been woken has cold caches, and takes about 370 us to queue one cuBLAS product. Whatever
+// it takes beyond the head start is in its time, so this leaves room for a host that is three times as slow.
+inline constexpr std::chrono::microseconds head_start_after_waking{1000};
 void queue_wait(std::chrono::nanoseconds duration);  // on the default stream
 
 // A shared word that the default stream can write and wait for, with no kernel and so with no turn on the GPU.

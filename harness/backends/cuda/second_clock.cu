@@ -119,7 +119,7 @@ void SecondClock::start(const OutputSample& sample, std::uint32_t ticket) {
   cuda::check(cudaStreamSynchronize(nullptr), doing);
   s.end_watch();
   cuda::check(cudaStreamSynchronize(s.beside), doing);
-  hold_kernel<<<1, 1>>>(s.marks, std::chrono::nanoseconds(cuda::head_start).count());
+  hold_kernel<<<1, 1>>>(s.marks, std::chrono::nanoseconds(cuda::head_start_after_waking).count());
   s.line.queue_wait_for(ticket);
   stop_kernel<<<1, OutputSample::terms>>>(s.marks, sample);
   cuda::check(cudaGetLastError(), doing);

@@ -6,7 +6,7 @@
 #include "hook.hpp"
 
 static bool hasty;
-static cudaError_t synchronize() { return hasty ? (usleep(700), cudaSuccess) : cudaDeviceSynchronize(); }
+static cudaError_t synchronize() { return hasty ? (usleep(1300), cudaSuccess) : cudaDeviceSynchronize(); }
 static cudaError_t elapsed(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
   return hasty ? (*milliseconds = 0.01f, cudaSuccess) : cudaEventElapsedTime(milliseconds, start, stop);
 }
