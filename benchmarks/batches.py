@@ -91,4 +91,4 @@ def kills() -> None:
             assert seen.setdefault(file, file.read_text()) == file.read_text() and "\nfingerprint: " in seen[file], file
     opjudge("score", tree, *rules, "--out", broken, cache=cache)
     same = verdicts(broken) == verdicts(unbroken)
-    show(f"50 kills, which left {len(seen)} of 601 entries whole and unchanged", "the same verdicts" if same else "other verdicts", "the same", same)
+    show(f"50 kills, during which {len(seen)} of 601 entries were finished", "the same verdicts" if same else "other verdicts", "the same", same)

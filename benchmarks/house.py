@@ -42,7 +42,7 @@ def against_the_default(operator: str, size: str) -> dict[str, tuple[float, str]
 
 
 def house_cpu() -> None:
-    """The same on the CPU, at each operator's largest size: against the floor in five runs, and the default in alternation."""
+    """The house kernels on the CPU, at the largest size: against the floor in five runs, and the default in alternation."""
     for operator, size in (("reduce_sum", "n=2^27"), ("dot", "n=2^27"), ("elementwise", "n=2^24")):
         runs: dict[str, list[Record]] = defaultdict(list)
         for _ in range(5):
