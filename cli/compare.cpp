@@ -148,9 +148,7 @@ Command compare_command() {
           .example = "opjudge compare new/topk_pair.cu old/topk_pair.cu --fail-if-slower 2%",
           .operand = "FILE",
           .second_operand = "[OTHER]",
-          .flags = {"--fail-if-slower", "--counters", "--out", "--case", "-D", "--contest", "--suite", "--backend",
-                    "--device", "--operator", "--variant", "--team", "--seed", "--time-limit", "--memory-limit",
-                    "--direct", "--unconfined", "--operators", "--format"},
+          .flags = one_file_flags({"--fail-if-slower", "--counters", "--out"}),
           .run = compare};
 }
 

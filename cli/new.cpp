@@ -38,11 +38,14 @@ Document compile_command(const fs::path& file, const std::string& backend, const
   if (backend == "cpu") arguments.insert(arguments.end(), {"-fopenmp", "-march=native"});
   if (backend == "hip")
     arguments.insert(arguments.end(),
-                     {"-xhip", "--offload-arch=" + (architecture.starts_with("gfx") ? architecture : "gfx90a")});
+                     {"-xhip", "--offload-arch=" +
+                                   (architecture.starts_with("gfx") ? architecture : usual_architecture(backend))});
   if (backend == "cuda") {
-    arguments.insert(arguments.end(),
-                     {"-xcuda", "--cuda-gpu-arch=" + (architecture.starts_with("sm_") ? architecture : "sm_90a"),
-                      "-Wno-unknown-cuda-version"});
+    arguments.insert(
+        arguments.end(),
+        {"-xcuda",
+         "--cuda-gpu-arch=" + (architecture.starts_with("sm_") ? architecture : usual_architecture(backend)),
+         "-Wno-unknown-cuda-version"});
     if (const fs::path nvcc = find_program("nvcc"); !nvcc.empty()) {
       const fs::path toolkit = fs::canonical(nvcc).parent_path().parent_path();
       arguments.insert(arguments.end(), {"--cuda-path=" + toolkit.string(), "-isystem", toolkit / "include/cccl"});

@@ -54,13 +54,13 @@ void add_activities(const std::vector<Activity>& activities, double call_us, std
 Document profile_case(const Arguments& arguments, OneFile& one, const Job& job, const CaseResult& timed,
                       std::string& text) {
   const auto seen = one.judge().referee().request<ProfileResult>(ProfileJob{job}, job);
-  const char* bound = seen.launch_us > std::max(seen.moving_us, seen.computing_us) ? "launch"
-                      : seen.computing_us > seen.moving_us                         ? "arithmetic"
-                                                                                   : "bytes";
+  const std::string bound = seen.launch_us > std::max(seen.moving_us, seen.computing_us) ? "launch"
+                            : seen.computing_us > seen.moving_us                         ? "arithmetic"
+                                                                                         : "bytes";
   text += fmt::format("\n{}\n  {} us, which is {:.1f}% of the floor's speed. The floor is {} us, bound by {}{}.\n",
                       palette_for(STDOUT_FILENO).paint(Ink::bold, job.variant + " at " + timed.subject.label()),
                       figure(timed.time_us), 100 * timed.floor_us / timed.time_us, figure(timed.floor_us),
-                      *bound == 'l' ? "the " : "", bound);
+                      bound == "launch" ? "the " : "", bound);
   Document document{{"variant", job.variant},
                     {"case", to_document(timed.subject)},
                     {"time_us", rounded(timed.time_us)},
@@ -99,8 +99,7 @@ Exit profile(const Arguments& arguments) {
 
   Entry entry;
   if (arguments.only_static) {
-    for (const std::string& name : one.event.variants)
-      entry.variants.push_back({name, compiled.variants.at(name).ruling});
+    entry.variants = results_of(compiled, one.event);
     if (text.empty() && toolchain.backend == "cpu") text = "A file for the CPU has no kernels.\n";
   } else {
     one.settings.mode = Mode::performance;
@@ -135,10 +134,7 @@ Command profile_command() {
       .summary = "Show each kernel's registers and spills, a call's timeline, and hardware counters",
       .example = "opjudge profile submissions/house/topk_pair.cu --case 'n=2^27 k=32 order=ascending' --counters",
       .operand = "FILE",
-      .flags = {"--static",    "--arch",  "--counters",   "--out",          "--case",     "-D",
-                "--contest",   "--suite", "--backend",    "--device",       "--operator", "--variant",
-                "--team",      "--seed",  "--time-limit", "--memory-limit", "--direct",   "--unconfined",
-                "--operators", "--format"},
+      .flags = one_file_flags({"--static", "--arch", "--counters", "--out"}),
       .run = profile};
 }
 

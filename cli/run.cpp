@@ -36,9 +36,7 @@ void tell_how_to_repeat(const Arguments& arguments, const Entry& entry, Console&
 Exit compile_only(OneFile& one, const Output& output) {
   const Toolchain& toolchain = one.toolchain_at_hand();
   const Compiled compiled = compile_aloud(one.contender(), one.event, toolchain, one.contest, one.console);
-  std::vector<VariantResult> variants;
-  for (const std::string& name : one.event.variants) variants.push_back({name, compiled.variants.at(name).ruling});
-  const Ruling ruling = overall_ruling(variants);
+  const Ruling ruling = overall_ruling(results_of(compiled, one.event));
   one.console.clear();
   output.print(
       ruling.accepted()
@@ -133,16 +131,13 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {
-      .name = "run",
-      .summary = "Judge one file",
-      .example = "opjudge run submissions/house/topk_pair.cpp --suite smoke",
-      .operand = "FILE",
-      .flags = {"--watch",    "--case",       "--dump",         "--sanitize",  "--compile-only", "--arch",
-                "-D",         "--contest",    "--suite",        "--mode",      "--backend",      "--device",
-                "--operator", "--variant",    "--team",         "--seed",      "--time-limit",   "--memory-limit",
-                "--direct",   "--unconfined", "--no-reference", "--operators", "--format"},
-      .run = run};
+  return {.name = "run",
+          .summary = "Judge one file",
+          .example = "opjudge run submissions/house/topk_pair.cpp --suite smoke",
+          .operand = "FILE",
+          .flags = one_file_flags(
+              {"--watch", "--dump", "--sanitize", "--compile-only", "--arch", "--mode", "--no-reference"}),
+          .run = run};
 }
 
 }  // namespace opjudge::cli

@@ -81,6 +81,13 @@ Compiled compile_aloud(const Contender& contender, const Event& event, const Too
   return compiled;
 }
 
+std::vector<VariantResult> results_of(const Compiled& compiled, const Event& event) {
+  std::vector<VariantResult> results;
+  results.reserve(event.variants.size());
+  for (const std::string& name : event.variants) results.push_back({name, compiled.variants.at(name).ruling});
+  return results;
+}
+
 Entry judge_one(Judge& judge, const Contender& contender, const Event& event, const Contest& contest,
                 const JudgeSettings& settings, bool with_reference, Console& console) {
   if (settings.direct || !contest.limits.confined || !is_confined(available_layers()))
@@ -137,7 +144,7 @@ const Toolchain& OneFile::toolchain_at_hand() {
     try {
       if (!suits(backend)) return &Judge(backend, chosen_device(arguments_)).toolchain();
     } catch (const Unavailable&) {
-      return &find_toolchain(backend, backend == "cuda" ? "sm_90a" : backend == "hip" ? "gfx90a" : "native");
+      return &find_toolchain(backend, usual_architecture(backend));
     }
     return &find_toolchain(backend, wish);
   });
@@ -151,6 +158,13 @@ Contender OneFile::contender() const {
     contender.extras.macros[name] = std::move(value);
   }
   return contender;
+}
+
+Strings one_file_flags(Strings own) {
+  own.insert(own.end(),
+             {"--case", "-D", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
+              "--seed", "--time-limit", "--memory-limit", "--direct", "--unconfined", "--operators", "--format"});
+  return own;
 }
 
 std::pair<std::string, std::string> parse_macro(const std::string& text) {

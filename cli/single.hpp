@@ -21,6 +21,9 @@ struct Contender {
 Compiled compile_aloud(const Contender& contender, const Event& event, const Toolchain& toolchain,
                        const Contest& contest, Console& console);
 
+// The event's variants as far as compiling judges them.
+std::vector<VariantResult> results_of(const Compiled& compiled, const Event& event);
+
 // Compiles and judges it, with its logs and progress on the console, and with the default's times if they are
 // wanted.
 Entry judge_one(Judge& judge, const Contender& contender, const Event& event, const Contest& contest,
@@ -51,6 +54,9 @@ class OneFile {
   JudgeSettings settings;
   Console console;
 };
+
+// A command's own flags, and then those of every command that takes such a file.
+Strings one_file_flags(Strings own);
 
 // "NAME=value" in two; with no value it is 1. Throws InputError.
 std::pair<std::string, std::string> parse_macro(const std::string& text);

@@ -146,9 +146,7 @@ Command tune_command() {
           .summary = "Judge every combination of macro values, and rank them",
           .example = "opjudge tune sincos.cu -D THREADS=256,512,1024 -D PER_THREAD=4,16 --case n=393216",
           .operand = "FILE",
-          .flags = {"-D", "--case", "--contest", "--suite", "--backend", "--device", "--operator", "--variant",
-                    "--team", "--seed", "--time-limit", "--memory-limit", "--direct", "--unconfined", "--operators",
-                    "--format"},
+          .flags = one_file_flags({}),
           .run = tune};
 }
 

@@ -157,6 +157,10 @@ Toolchain hip_toolchain(const std::string& architecture) {
 
 }  // namespace
 
+std::string usual_architecture(const std::string& backend) {
+  return backend == "cuda" ? "sm_90a" : backend == "hip" ? "gfx90a" : "native";
+}
+
 const Toolchain& find_toolchain(const std::string& backend, const std::string& architecture) {
   static std::mutex mutex;
   static std::map<std::pair<std::string, std::string>, Toolchain> found;

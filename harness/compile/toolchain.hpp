@@ -25,6 +25,9 @@ struct Toolchain {
   Strings runtime_folders;        // what its output needs at run time, beyond the system's
 };
 
+// What to compile for when neither a device nor the user says.
+std::string usual_architecture(const std::string& backend);
+
 // Throws Unavailable if the compiler is missing or does not work. Each is looked for once.
 const Toolchain& find_toolchain(const std::string& backend, const std::string& architecture);
 

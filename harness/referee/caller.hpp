@@ -45,6 +45,12 @@ std::unique_ptr<Caller> make_frozen_runner(const Job& job, const Station& statio
                                            std::size_t spare_bytes);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
+// The one of those two that the job asks for.
+inline std::unique_ptr<Caller> make_caller(const Job& job, const Station& station, const Workspace& workspace,
+                                           const std::vector<Plan>& plans) {
+  return job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_for(plans));
+}
+
 inline Answer answer_of(const Report& report) {
   switch (report.kind) {
     case Report::Kind::unsupported:

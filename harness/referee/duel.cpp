@@ -44,8 +44,7 @@ DuelResult hold_duel(const Duel& duel, Station& station, const std::function<voi
   std::array<Side, 2> sides;
   for (std::size_t i = 0; i < 2; ++i) {
     const Job& job = duel.sides[i];
-    sides[i].caller =
-        job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_for(plans));
+    sides[i].caller = make_caller(job, station, workspace, plans);
     sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, station.evictor);
     if (const Answer loaded = sides[i].caller->load(); !loaded.ruling.accepted()) {
       result.rulings[i] = failure_to_load(loaded);

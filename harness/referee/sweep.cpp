@@ -203,8 +203,7 @@ Outcome sweep(const Job& job, Station& station, const std::function<void(const P
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
   Workspace workspace(plans, job.sanitized ? Kind::exact : job.direct ? Kind::own : Kind::shared);
-  const std::unique_ptr<Caller> caller =
-      job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_for(plans));
+  const std::unique_ptr<Caller> caller = make_caller(job, station, workspace, plans);
   Sampler sampler(job, *task, workspace, *caller, station.evictor);
   tell({0, "the start"});
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {

@@ -32,6 +32,7 @@
 #include <utility>
 #include <vector>
 
+#include "cpu/rank.hpp"
 #include "cpu/vectors.hpp"
 
 namespace house {
@@ -40,13 +41,6 @@ using Word = std::uint32_t;
 using Pair = std::uint64_t;  // a key's rank above its value
 constexpr std::size_t kPairsInALine = 8;
 constexpr std::size_t kChunk = 256;  // keys that are ranked at once, by vector instructions
-
-// Ranks order as the keys must. Both zeros have one rank, and so have all NaNs. `flip` is all ones for descending.
-inline Word rank_of(float key, Word flip) {
-  const auto bits = std::bit_cast<Word>(key + 0.0F);
-  const Word number = bits ^ ((0U - (bits >> 31U)) | 0x80000000U);
-  return ((bits & 0x7fffffffU) > 0x7f800000U ? ~0U : number) ^ flip;
-}
 
 inline Word bits_of(Word rank, Word flip) {
   const Word number = rank ^ flip;

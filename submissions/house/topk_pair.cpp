@@ -15,21 +15,16 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <thread>
 #include <type_traits>
 #include <vector>
 
+#include "cpu/rank.hpp"
+#include "cpu/vectors.hpp"
+
 namespace house {
 
-// Tuning. The compiler maps the vector type to the widest registers that the machine has.
-#if defined(__AVX512F__)
-constexpr std::size_t kLanes = 16;
-#elif defined(__AVX2__)
-constexpr std::size_t kLanes = 8;
-#else
-constexpr std::size_t kLanes = 4;
-#endif
+// Tuning.
 constexpr std::size_t kStreams = 4;          // read side by side, because one alone leaves the memory idle
 constexpr std::size_t kStreamKeys = 16384;   // long enough for the prefetcher to get ahead
 constexpr std::size_t kLongestChunk = 1024;  // one page
@@ -38,16 +33,7 @@ constexpr std::size_t kGroupsPerWinner = 4;        // then about 1.15 k chunks a
 constexpr std::size_t kFewestForAThread = 131072;  // fewer keys take less time than waking it
 
 using Tag = std::uint64_t;
-using Keys = float __attribute__((vector_size(4 * kLanes)));
 constexpr Tag kNoTag = ~Tag{0};
-constexpr std::uint32_t kLastRank = ~0U;
-
-// Adding zero turns -0 into +0, and every NaN goes above +Inf. `flip` is all ones for descending.
-inline std::uint32_t rank_of(float key, std::uint32_t flip) {
-  const auto bits = std::bit_cast<std::uint32_t>(key + 0.0F);
-  const std::uint32_t number = bits ^ ((0U - (bits >> 31U)) | 0x80000000U);
-  return ((bits & 0x7fffffffU) > 0x7f800000U ? kLastRank : number) ^ flip;
-}
 
 inline Tag tag_of(std::uint32_t rank, std::size_t index) { return Tag{rank} << 32U | index; }
 inline std::uint32_t rank_in(Tag tag) { return static_cast<std::uint32_t>(tag >> 32U); }
@@ -64,13 +50,12 @@ template <bool kDescending>
 inline void read_streams(const float* keys, std::size_t chunk, std::uint32_t* minima) {
   constexpr std::uint32_t flip = kDescending ? ~0U : 0U;
   const auto better = [](auto a, auto b) { return kDescending ? (a > b ? a : b) : (a < b ? a : b); };
-  Keys best[kStreams];
-  Keys sums[kStreams] = {};
-  for (std::size_t s = 0; s < kStreams; ++s) std::memcpy(&best[s], keys + s * kStreamKeys, sizeof(Keys));
+  Floats best[kStreams];
+  Floats sums[kStreams] = {};
+  for (std::size_t s = 0; s < kStreams; ++s) best[s] = load(keys + s * kStreamKeys);
   for (std::size_t i = 0; i < chunk; i += kLanes) {
     for (std::size_t s = 0; s < kStreams; ++s) {
-      Keys next;
-      std::memcpy(&next, keys + s * kStreamKeys + i, sizeof next);
+      const Floats next = load(keys + s * kStreamKeys + i);
       best[s] = better(best[s], next);
       sums[s] += next;
     }

@@ -16,8 +16,7 @@ Habits habits() {
           .cache_turns = 5,
           .probe_bytes = std::size_t{2} << 30U,
           // A forger also saves the 5 us that the runner's kernel and events take. Switching back to the referee
-          // takes 4 us
-          // longer once a call has pushed its context out of the cache.
+          // takes 4 us longer once a call has pushed its context out of the cache.
           .clock_margin = Microseconds{4.5},
           .cold_margin = Microseconds{3},
           .calibration_call = Microseconds{0}};
