@@ -1,0 +1,11 @@
+algorithm: "ReduceSum"
+data_types:
+  input: "float"
+  output: "float"
+formulas:
+  throughput: "elements / time(s) / 1e9 (G/s)"
+performance_data:
+  - data_size: 5001
+    time_ms: 4.219660
+    throughput_gps: 0.001185
+    data_type: "float"

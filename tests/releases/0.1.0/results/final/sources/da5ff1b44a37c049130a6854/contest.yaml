@@ -1,0 +1,6 @@
+name: Spring cup
+extends: smoke
+operators:
+  reduce_sum:
+    datasets: [uniform]
+    cases: {n: 5001, dataset: uniform}

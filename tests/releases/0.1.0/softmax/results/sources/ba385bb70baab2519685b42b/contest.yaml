@@ -1,0 +1,3 @@
+name: Softmax cup
+operator_dirs: operators
+operators: [softmax]
