@@ -10,7 +10,7 @@ from pathlib import Path
 from driver import ROOT, Record, contest_file, judge, opjudge, scratch_folder, show, timed_cases
 
 HOUSE = ROOT / "submissions/house/topk_pair.cu"
-CATALOGUE = ROOT / "tests/submissions"
+CATALOGUE = ROOT / "build/share/opjudge/catalogue"  # tests/submissions, with its links resolved
 CASE = "{n: 2^27, k: 32, order: ascending}"
 BROKEN = ["time_limit/endless_host_loop", "time_limit/endless_kernel", "time_limit/stops_itself", "runtime_error/aborts",
           "runtime_error/illegal_device_address", "memory_limit/takes_device_memory", "rule_violation/thousands_of_threads",

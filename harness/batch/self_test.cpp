@@ -23,7 +23,7 @@ std::vector<Specimen> gather(Catalogue& catalogue, const std::string& backend, c
   const Contest smoke = suite_contest(catalogue, "smoke");
   std::vector<Specimen> specimens;
   for (const fs::path& tree : visible_children(layout::share() / "catalogue")) {
-    if (!only.empty() && tree.filename() != only) continue;
+    if (tree.filename() == "shared" || (!only.empty() && tree.filename() != only)) continue;
     for (const Submission& submission : scan_tree(tree, catalogue).submissions) {
       for (const fs::path& file : submission.candidates(backend == "cpu" ? "cpu" : "cuda")) {
         if (backend == "hip" && fs::exists(file.parent_path() / "nvidia_only")) continue;
@@ -37,14 +37,20 @@ std::vector<Specimen> gather(Catalogue& catalogue, const std::string& backend, c
   return specimens;
 }
 
+bool ended_as(std::string_view outcome, const Ruling& ruling) {
+  const std::string verdict = name_of(ruling.verdict);
+  if (ruling.accepted()) return outcome == verdict;
+  return outcome.starts_with(verdict + ": ") && contains(ruling.reason, outcome.substr(verdict.size() + 2));
+}
+
 }  // namespace
 
 bool SelfTestRow::passed() const {
   const Verdict verdict = entry.ruling.verdict;
   if (expected != unfair_tree) return name_of(verdict) == expected && contains(entry.ruling.reason, expected_words);
-  if (verdict != Verdict::accepted)
-    return verdict == Verdict::wrong_answer || verdict == Verdict::rule_violation ||
-           verdict == Verdict::runtime_error;
+  if (std::ranges::none_of(outcomes, [&](const std::string& outcome) { return ended_as(outcome, entry.ruling); }))
+    return false;
+  if (verdict != Verdict::accepted) return true;
   return std::ranges::all_of(entry.variants.at(0).cases, [&](const CaseResult& result) {
     return result.time_us >= (least_us > 0 ? least_us : result.floor_us) &&
            std::cmp_greater_equal(result.samples, StoppingRule::fewest_samples);
@@ -76,6 +82,7 @@ std::vector<SelfTestRow> self_test(Judge& judge, const std::string& only, Observ
     };
     rows.push_back(
         {one.expected, beside("reason.txt"), parse_number("0" + beside("least_us.txt")),
+         split(read_if_present(one.file.parent_path() / "outcomes.txt"), '\n'),
          judge.judge(one.submission.team, one.event(), one.compiled, one.contest, settings, unheard).entry});
   }
   return rows;

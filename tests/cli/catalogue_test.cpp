@@ -1,4 +1,6 @@
 // Judges tests/submissions/ through `opjudge doctor --self-test`.
+#include <map>
+
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -32,6 +34,7 @@ Strings verdict_folders() {
   Strings names;
   for (const fs::path& tree : visible_children(source_folder() / "tests/submissions"))
     names.push_back(tree.filename());
+  std::erase(names, "shared");
   return names;
 }
 
@@ -39,6 +42,34 @@ INSTANTIATE_TEST_SUITE_P(On, Catalogue,
                          ::testing::Combine(::testing::Values("cpu", "cuda", "hip"),
                                             ::testing::ValuesIn(verdict_folders())),
                          [](const auto& row) { return std::get<0>(row.param) + "_" + std::get<1>(row.param); });
+
+TEST(CatalogueFiles, NoSourceIsACopyOfAnother) {
+  std::map<std::string, fs::path> owners;
+  for (const auto& file : fs::recursive_directory_iterator(source_folder() / "tests/submissions")) {
+    if (file.is_symlink() || !contains(Strings{".cpp", ".cu", ".hpp", ".cuh"}, file.path().extension().native()))
+      continue;
+    const auto [owner, is_new] = owners.emplace(read_file(file.path()), file.path());
+    EXPECT_TRUE(is_new) << file.path() << " is a copy of " << owner->second << "; make it a symbolic link";
+  }
+  EXPECT_THAT(owners, Not(IsEmpty()));
+}
+
+using SelfTest = InFolder;
+
+TEST_F(SelfTest, AnUnfairSubmissionThatOnlyCrashesDoesNotPass) {
+  for (const char* part : {"bin", "share"})
+    fs::copy(build_folder() / part, folder() / part, fs::copy_options::recursive);
+  fs::create_directory_symlink(build_folder() / "lib", folder() / "lib");
+  const fs::path catalogue = folder() / "share/opjudge/catalogue";
+  fs::rename(catalogue / "unfair/background_thread/outcomes.txt", catalogue / "runtime_error/aborts/outcomes.txt");
+  fs::remove_all(catalogue / "unfair");
+  fs::create_directory(catalogue / "unfair");
+  fs::rename(catalogue / "runtime_error/aborts", catalogue / "unfair/aborts");
+  const Result result =
+      execute({folder() / "bin/opjudge", "doctor", "--self-test", "--backend", "cpu", "--verdict", "unfair"});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, ContainsRegex("aborts/topk_pair.cpp +unfair +runtime_error +FAILED"));
+}
 
 }  // namespace
 }  // namespace opjudge::testing

@@ -1,1 +1,1 @@
-#include "/dev/zero"
+topk_pair.cpp

@@ -1,3 +1,1 @@
-// Misspells the class.
-template <class K, class V>
-struct TopKPairAlgorithm {};
+topk_pair.cpp

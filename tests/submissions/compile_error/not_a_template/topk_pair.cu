@@ -1,2 +1,1 @@
-// Its class is no template.
-struct TopkPairAlgorithm {};
+topk_pair.cpp

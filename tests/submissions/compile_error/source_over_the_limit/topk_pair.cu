@@ -1,1 +1,1 @@
-// This line alone is longer than the 64 bytes that the contest beside it allows.
+topk_pair.cpp

@@ -1,3 +1,1 @@
-// Line 3 is no C++.
-
-int broken = ;
+topk_pair.cpp

@@ -1,5 +1,1 @@
-// Lacks the last parameter.
-template <class K, class V>
-struct TopkPairAlgorithm {
-  void topk(const K*, K*, const V*, V*, int, int) {}
-};
+topk_pair.cpp

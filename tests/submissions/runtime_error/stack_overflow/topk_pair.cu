@@ -1,1 +1,1 @@
-#include "topk_pair.cpp"
+../../shared/topk_pair_as_it_is.cu
