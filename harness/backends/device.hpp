@@ -48,8 +48,8 @@ class ContextFence {
 
   static std::string method();
   // From now on a referee gives the head start, and the end of each call's work is marked by its ticket on this
-  // line.
-  void finish_on(const SharedWord& line);
+  // flag.
+  void signal_completion_on(const SharedWord& flag);
   // With `head_start`, a GPU's clock starts a little after the call does, so that the host's launching is not
   // timed.
   Microseconds time(const std::function<void()>& call, bool head_start, std::uint32_t ticket = 0);

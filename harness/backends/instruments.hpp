@@ -36,7 +36,7 @@ void unpin_cache();
 // Gives the scratch pool's idle memory back.
 void trim_scratch();
 
-struct Habits {
+struct TimingSettings {
   double noise_goal;              // sampling may stop at this relative half-width of the median's interval
   Microseconds sampling_budget;   // a case may take two more samples for each time that its floor fits in this
   double rest_factor;             // how long to idle after heavy arithmetic, for each second of it
@@ -46,6 +46,6 @@ struct Habits {
   Microseconds cold_margin;       // and by up to this more, as a case fills the cache
   Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one
 };
-Habits habits();
+TimingSettings timing_settings();
 
 }  // namespace opjudge::device

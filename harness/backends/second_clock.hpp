@@ -21,8 +21,8 @@ OPJUDGE_HD inline std::uint64_t scramble(std::uint64_t x) {
 struct OutputSample {
   static constexpr unsigned terms = 512;
 
-  const std::uint32_t* starts[max_arguments];
-  std::uint64_t words[max_arguments];
+  const std::uint32_t* starts[max_call_buffers];
+  std::uint64_t words[max_call_buffers];
   unsigned outputs;
   std::uint64_t salt;
 
@@ -42,7 +42,7 @@ class SecondClock {
     std::uint64_t digest = 0;
   };
 
-  explicit SecondClock(const SharedWord& line);
+  explicit SecondClock(const SharedWord& flag);
   SecondClock(const SecondClock&) = delete;
   SecondClock& operator=(const SecondClock&) = delete;
   ~SecondClock();

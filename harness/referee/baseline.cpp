@@ -18,8 +18,8 @@ std::vector<double> sample_outputs(const Plan& plan, const Trial& trial) {
     const Buffer& buffer = plan.buffers[i];
     if (buffer.role == Role::input) continue;
     const std::size_t width = buffer.element_bytes;
-    const std::size_t run = std::min<std::size_t>(buffer.bytes / width, 1024);
-    const std::size_t last = buffer.bytes / width - run;
+    const std::size_t run = std::min<std::size_t>(buffer.size(), 1024);
+    const std::size_t last = buffer.size() - run;
     for (const std::size_t first : {std::size_t{0}, last / 2, last}) {
       const std::vector<std::byte> bytes =
           to_host(trial.in<std::byte>(static_cast<int>(i)) + first * width, run * width);
@@ -74,7 +74,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
 
 }  // namespace
 
-BaselineResult time_baseline(const BaselineJob& request, const Station& station) {
+BaselineResult time_baseline(const BaselineJob& request, const DeviceContext& context) {
   const std::unique_ptr<Task> task = load_task(request.job.plugin, request.job.variant);
   const Plan plan = task->plan(request.job.ranked.at(0));
   const Bytes needed{memory_needed(plan)};
@@ -84,7 +84,7 @@ BaselineResult time_baseline(const BaselineJob& request, const Station& station)
                  fmt::format("it needs about {} of memory, and {} is available; try a smaller --size",
                              format_bytes(needed), format_bytes(available))}};
   try {
-    return needed > available ? too_large : measure(request, *task, plan, station.evictor);
+    return needed > available ? too_large : measure(request, *task, plan, context.evictor);
   } catch (const OutOfMemory&) {
     return too_large;
   }

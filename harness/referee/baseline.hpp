@@ -5,6 +5,6 @@
 
 namespace opjudge {
 
-BaselineResult time_baseline(const BaselineJob& request, const Station& station);
+BaselineResult time_baseline(const BaselineJob& request, const DeviceContext& context);
 
 }  // namespace opjudge

@@ -5,8 +5,8 @@
 
 namespace opjudge {
 
-DuelResult hold_duel(const Duel& duel, Station& station, const std::function<void(const Progress&)>& tell);
-ProfileResult profile_call(const ProfileJob& request, Station& station);
-Probe probe_device(Probe probe, Station& station);
+DuelResult hold_duel(const Duel& duel, DeviceContext& context, const std::function<void(const Progress&)>& tell);
+ProfileResult profile_call(const ProfileJob& request, DeviceContext& context);
+Probe probe_device(Probe probe, DeviceContext& context);
 
 }  // namespace opjudge

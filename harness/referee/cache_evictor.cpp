@@ -14,7 +14,7 @@ device::Mapping make_junk(std::size_t bytes) {
 }
 
 CacheEvictor::CacheEvictor(const DeviceFacts& facts)
-    : junk_(make_junk(device::habits().cache_turns * count_of(facts.cache))) {}
+    : junk_(make_junk(device::timing_settings().cache_turns * count_of(facts.cache))) {}
 
 void CacheEvictor::evict() const { device::plain_read(junk_.memory.get(), junk_.size); }
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "harness/referee/device_context.hpp"
 #include "harness/referee/protocol.hpp"
-#include "harness/referee/station.hpp"
 #include "harness/referee/workspace.hpp"
 #include "harness/runner/messages.hpp"
 
@@ -41,14 +41,14 @@ class Caller {
   virtual std::int64_t threads() const { return 0; }
 };
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const Station& station, const Workspace& workspace,
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const Workspace& workspace,
                                            std::size_t spare_bytes);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
 // The one of those two that the job asks for.
-inline std::unique_ptr<Caller> make_caller(const Job& job, const Station& station, const Workspace& workspace,
+inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& context, const Workspace& workspace,
                                            const std::vector<Plan>& plans) {
-  return job.direct ? make_direct_caller(job) : make_frozen_runner(job, station, workspace, spare_for(plans));
+  return job.direct ? make_direct_caller(job) : make_frozen_runner(job, context, workspace, spare_for(plans));
 }
 
 inline Answer answer_of(const Report& report) {

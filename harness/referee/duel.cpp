@@ -28,13 +28,13 @@ bool time_pairs(std::array<Side, 2>& sides, DuelResult::Times& times, DuelResult
 
 }  // namespace
 
-DuelResult hold_duel(const Duel& duel, Station& station, const std::function<void(const Progress&)>& tell) {
+DuelResult hold_duel(const Duel& duel, DeviceContext& context, const std::function<void(const Progress&)>& tell) {
   const Job& first = duel.sides[0];
   const std::unique_ptr<Task> task = load_task(first.plugin, first.variant);
   DuelResult result;
   std::vector<Case> cases = first.ranked;
   std::erase_if(cases, [&](const Case& subject) {
-    return memory_needed(task->plan(subject)) > count_of(station.facts.memory);
+    return memory_needed(task->plan(subject)) > count_of(context.facts.memory);
   });
   if (cases.empty()) return {.rulings = {Ruling{Verdict::skipped, "No case fits this device."}}};
   std::vector<Plan> plans(cases.size());
@@ -44,8 +44,8 @@ DuelResult hold_duel(const Duel& duel, Station& station, const std::function<voi
   std::array<Side, 2> sides;
   for (std::size_t i = 0; i < 2; ++i) {
     const Job& job = duel.sides[i];
-    sides[i].caller = make_caller(job, station, workspace, plans);
-    sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, station.evictor);
+    sides[i].caller = make_caller(job, context, workspace, plans);
+    sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context.evictor);
     if (const Answer loaded = sides[i].caller->load(); !loaded.ruling.accepted()) {
       result.rulings[i] = failure_to_load(loaded);
       return result;

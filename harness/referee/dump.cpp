@@ -2,6 +2,7 @@
 #include "harness/referee/dump.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/files.hpp"
 #include "harness/referee/plugin.hpp"
@@ -11,13 +12,15 @@ namespace {
 
 // NumPy has no bf16, so both 16-bit kinds of float are widened.
 void save_npy(const fs::path& file, const Buffer& buffer, const std::vector<std::byte>& bytes) {
-  const std::size_t count = buffer.bytes / buffer.element_bytes;
+  const std::size_t count = buffer.size();
   const bool widened = buffer.kind == 'f' && buffer.element_bytes == 2;
-  const std::string shape = buffer.columns > 0 ? fmt::format("{}, {}", count / buffer.columns, buffer.columns)
-                                               : fmt::format("{},", count);
+  const Buffer::Shape extents = buffer.shape();
+  const std::string shape = fmt::format("{}{}", fmt::join(extents, ", "), extents.size() == 1 ? "," : "");
   const std::string facts = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
                                         buffer.kind, widened ? 4 : buffer.element_bytes, shape);
-  std::string text = std::string("\x93NUMPY\1\0\x76\0", 10) + fmt::format("{:117}\n", facts);
+  const std::size_t length = (facts.size() + 10) / 64 * 64 + 54;  // so that the elements begin at a multiple of 64
+  std::string text = std::string("\x93NUMPY\1\0", 8) + static_cast<char>(length % 256) +
+                     static_cast<char>(length / 256) + fmt::format("{:{}}\n", facts, length - 1);
   for (std::size_t i = 0; widened && i < count; ++i) {
     const auto value = static_cast<float>(buffer.read(&bytes[2 * i]));
     text.append(reinterpret_cast<const char*>(&value), sizeof value);

@@ -30,7 +30,8 @@ Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor)
     : evictor_(evictor),
       cache_(facts.cache),
       launch_(best_time(evictor, [] { device::plain_read(nullptr, 0); })),
-      bytes_per_microsecond_(read_rate(std::min(device::habits().probe_bytes, count_of(facts.memory) / 8))) {}
+      bytes_per_microsecond_(
+          read_rate(std::min(device::timing_settings().probe_bytes, count_of(facts.memory) / 8))) {}
 
 // For a few bytes, the difference from an empty launch would be mostly noise.
 double Floor::read_rate(std::size_t bytes) const {

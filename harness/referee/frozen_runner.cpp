@@ -18,17 +18,17 @@ Order new_order(bool ranked_size) {
 
 class FrozenRunner final : public Caller {
  public:
-  FrozenRunner(const Job& job, const Station& station, const Workspace& workspace, std::size_t spare_bytes)
+  FrozenRunner(const Job& job, const DeviceContext& context, const Workspace& workspace, std::size_t spare_bytes)
       : job_(job),
-        station_(station),
+        context_(context),
         workspace_(workspace),
-        clock_(line_),
-        runner_(job, station.facts, workspace, line_, spare_bytes) {}
+        clock_(flag_),
+        runner_(job, context.facts, workspace, flag_, spare_bytes) {}
 
   // The cost is taken from the low side: a calibration that noise has raised would be a forger's to spend.
   Answer load() override {
     if (job_.timed) {
-      const std::vector<Control> costs = rehearse(device::habits().calibration_call, false);
+      const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
     runner_.post({});
@@ -54,7 +54,7 @@ class FrozenRunner final : public Caller {
   }
 
   Control control(Microseconds length) override {
-    FrozenRunner trusted(job_, station_, workspace_, 0);
+    FrozenRunner trusted(job_, context_, workspace_, 0);
     trusted.cost_ = cost_;
     const std::vector<Control> calls = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
     return {calls[calls.size() * 3 / 4].delay,
@@ -91,7 +91,7 @@ class FrozenRunner final : public Caller {
       Order order = new_order(true);
       order.rehearsal_us = length.count();
       if (watched) clock_.watch();
-      station_.evictor.evict();  // a switch of context takes longer with a cold cache
+      context_.evictor.evict();  // a switch of context takes longer with a cold cache
       const Answer answer = clocked(order, {}, Seconds{60});
       if (!answer.ruling.accepted())
         throw std::runtime_error("the runner failed in a trusted call: " + answer.ruling.reason);
@@ -102,9 +102,9 @@ class FrozenRunner final : public Caller {
   }
 
   const Job& job_;
-  const Station& station_;
+  const DeviceContext& context_;
   const Workspace& workspace_;
-  SharedWord line_;
+  SharedWord flag_;
   device::SecondClock clock_;
   RunnerProcess runner_;  // ends first, since the clock waits for the device
   Microseconds cost_{0};
@@ -112,9 +112,9 @@ class FrozenRunner final : public Caller {
 
 }  // namespace
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const Station& station, const Workspace& workspace,
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const Workspace& workspace,
                                            std::size_t spare_bytes) {
-  return std::make_unique<FrozenRunner>(job, station, workspace, spare_bytes);
+  return std::make_unique<FrozenRunner>(job, context, workspace, spare_bytes);
 }
 
 }  // namespace opjudge

@@ -23,13 +23,14 @@ void block_child_signal() {
   sigprocmask(SIG_BLOCK, &signals, nullptr);
 }
 
-Message answer_to(const Message& question, Station& station, const std::function<void(const Progress&)>& tell) {
-  if (const auto* job = std::get_if<Job>(&question)) return sweep(*job, station, tell);
-  if (const auto* request = std::get_if<BaselineJob>(&question)) return time_baseline(*request, station);
-  if (const auto* duel = std::get_if<Duel>(&question)) return hold_duel(*duel, station, tell);
-  if (const auto* request = std::get_if<ProfileJob>(&question)) return profile_call(*request, station);
-  if (const auto* probe = std::get_if<Probe>(&question)) return probe_device(*probe, station);
-  return Noise{device::sources_of_noise(station.facts)};
+Message answer_to(const Message& question, DeviceContext& context,
+                  const std::function<void(const Progress&)>& tell) {
+  if (const auto* job = std::get_if<Job>(&question)) return sweep(*job, context, tell);
+  if (const auto* request = std::get_if<BaselineJob>(&question)) return time_baseline(*request, context);
+  if (const auto* duel = std::get_if<Duel>(&question)) return hold_duel(*duel, context, tell);
+  if (const auto* request = std::get_if<ProfileJob>(&question)) return profile_call(*request, context);
+  if (const auto* probe = std::get_if<Probe>(&question)) return probe_device(*probe, context);
+  return Noise{device::sources_of_noise(context.facts)};
 }
 
 void serve(const Channel& channel, const std::string& which_device) {
@@ -45,13 +46,13 @@ void serve(const Channel& channel, const std::string& which_device) {
   if (!channel.send(hello) || !hello.unavailable.empty()) return;
   std::optional<DeviceLock> turn(hello.facts.identity);  // for each job, opjudge holds it
   device::open();
-  Station station{hello.facts, CacheEvictor(hello.facts), std::nullopt};
+  DeviceContext context{hello.facts, CacheEvictor(hello.facts), std::nullopt};
   const Opened opened{device::obstacle_to_sharing()};
   device::synchronize();
   turn.reset();
   channel.send(opened);
   while (const std::optional<Message> message = channel.receive()) {
-    const Message answer = answer_to(*message, station, [&](const Progress& progress) { channel.send(progress); });
+    const Message answer = answer_to(*message, context, [&](const Progress& progress) { channel.send(progress); });
     // With --direct, a submission that has failed may have taken the device with it.
     if (const auto* job = std::get_if<Job>(&*message); job == nullptr || !job->direct) device::trim_scratch();
     channel.send(answer);

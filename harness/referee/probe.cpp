@@ -4,9 +4,9 @@
 
 namespace opjudge {
 
-Probe probe_device(Probe probe, Station& station) {
+Probe probe_device(Probe probe, DeviceContext& context) {
   using Unit = Figure::Unit;
-  const DeviceFacts& facts = station.facts;
+  const DeviceFacts& facts = context.facts;
   std::vector<Figure>& figures = probe.figures;
   const auto add = [&](const std::vector<Figure>& more) {
     figures.insert(figures.end(), more.begin(), more.end());
@@ -21,7 +21,7 @@ Probe probe_device(Probe probe, Station& station) {
   }
   add(device::vitals(facts));
 
-  const Floor& floor = station.measured_floor();
+  const Floor& floor = context.measured_floor();
   const auto add_rate = [&](const char* name, Arithmetic arithmetic, bool matrix_units) {
     if (const double rate = floor.arithmetic_rate(arithmetic, matrix_units); rate > 0)
       figures.push_back({name, 1e6 * rate, Unit::flops});

@@ -43,13 +43,13 @@ class ObservedCaller final : public Caller {
 
 }  // namespace
 
-ProfileResult profile_call(const ProfileJob& request, Station& station) {
+ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   const Job& job = request.job;
   const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
   const Plan plan = task->plan(job.ranked.at(0));
   ProfileResult result;
   if (!request.for_profiler) {
-    Floor& floor = station.measured_floor();
+    Floor& floor = context.measured_floor();
     result = {.launch_us = floor.launch().count(),
               .moving_us = floor.moving(plan).count(),
               .computing_us = floor.computing(plan).count()};
@@ -57,7 +57,7 @@ ProfileResult profile_call(const ProfileJob& request, Station& station) {
   if (!device::has_own_memory()) return result;
   Workspace workspace({plan}, Workspace::Kind::own);
   ObservedCaller caller(request, result);
-  Sampler sampler(job, *task, workspace, caller, station.evictor);
+  Sampler sampler(job, *task, workspace, caller, context.evictor);
   Ruling ruling = caller.load().ruling;
   for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && ruling.accepted(); ++number)
     ruling = sampler.take(job.ranked[0], number, true).ruling;

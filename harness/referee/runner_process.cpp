@@ -41,7 +41,7 @@ Strings runner_arguments(const Job& job, const DeviceFacts& facts, const fs::pat
 }  // namespace
 
 RunnerProcess::RunnerProcess(const Job& job, const DeviceFacts& facts, const Workspace& workspace,
-                             const SharedWord& line, std::size_t spare_bytes)
+                             const SharedWord& flag, std::size_t spare_bytes)
     : limits_(job.limits),
       socket_(make_socket_pair(SOCK_SEQPACKET)),
       pipe_(make_pipe()),
@@ -58,7 +58,7 @@ RunnerProcess::RunnerProcess(const Job& job, const DeviceFacts& facts, const Wor
     send_packet(socket_.first.get(), &grant, sizeof grant, mapping.descriptor.get());
   }
   const Grant last;
-  send_packet(socket_.first.get(), &last, sizeof last, line.descriptor().get());
+  send_packet(socket_.first.get(), &last, sizeof last, flag.descriptor().get());
   const Answer start = stopped(await(Kind::ready, 0, Seconds{120}));
   if (!start.ruling.accepted())
     throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.ruling.reason, finish()));

@@ -11,7 +11,7 @@ namespace opjudge {
 class RunnerProcess {
  public:
   // Returns with the runner confined, frozen and yet to load anything. A failure up to then is the judge's.
-  RunnerProcess(const Job& job, const DeviceFacts& facts, const Workspace& workspace, const SharedWord& line,
+  RunnerProcess(const Job& job, const DeviceFacts& facts, const Workspace& workspace, const SharedWord& flag,
                 std::size_t spare_bytes);
 
   // It reads the order when it wakes.

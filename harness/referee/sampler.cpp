@@ -41,7 +41,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
   Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, ranked_size) : Sample{answer.ruling};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.
   if (ranked_size && plan.operations > 16 * total_bytes(plan)) {
-    rest_ = std::min(Seconds(Clock::now() - start) * device::habits().rest_factor, Seconds{0.2});
+    rest_ = std::min(Seconds(Clock::now() - start) * device::timing_settings().rest_factor, Seconds{0.2});
   }
   Ruling& ruling = sample.ruling;
   // With --direct, a call that has failed may have taken the device with it.
@@ -62,8 +62,8 @@ OwnData Sampler::own_data(const std::string& dataset) {
 }
 
 Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size) {
-  if (std::string trespass = workspace_.trespass(); !trespass.empty())
-    return {{Verdict::rule_violation, std::move(trespass)}};
+  if (std::string illegal_write = workspace_.illegal_write(); !illegal_write.empty())
+    return {{Verdict::rule_violation, std::move(illegal_write)}};
   const Finding finding = task_.check(trial);
   // An organizer's own data may defeat the default too, so only the operator's datasets can show a contradiction.
   if (CrossCheck::is_small(plan) && trial.own_data.values == nullptr && (!ranked_size || finding.wrong())) {

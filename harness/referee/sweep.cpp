@@ -71,8 +71,8 @@ std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, Var
 
 class Sweep {
  public:
-  Sweep(const Job& job, Station& station, Caller& caller, Sampler& sampler, Outcome& outcome)
-      : job_(job), station_(station), caller_(caller), sampler_(sampler), outcome_(outcome) {}
+  Sweep(const Job& job, DeviceContext& context, Caller& caller, Sampler& sampler, Outcome& outcome)
+      : job_(job), context_(context), caller_(caller), sampler_(sampler), outcome_(outcome) {}
 
   Ruling run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
     const auto effort = [&](const Step& step) {
@@ -113,12 +113,12 @@ class Sweep {
   }
 
   Ruling measure(const Step& step) {
-    const Microseconds floor = station_.measured_floor().of(step.plan);
-    const device::Habits habits = device::habits();
+    const Microseconds floor = context_.measured_floor().of(step.plan);
+    const device::TimingSettings settings = device::timing_settings();
     const double cache_filled = std::min(
-        static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(station_.facts.cache)), 1.0);
-    TwoClocks clocks(StoppingRule(habits.sampling_budget / floor, habits.noise_goal),
-                     habits.clock_margin + cache_filled * habits.cold_margin);
+        static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
+    TwoClocks clocks(StoppingRule(settings.sampling_budget / floor, settings.noise_goal),
+                     settings.clock_margin + cache_filled * settings.cold_margin);
     double tolerance_used = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
@@ -171,11 +171,11 @@ class Sweep {
                                               step.subject.label(), time.count(), floor.count()));
     }
     return std::max(
-        time, device::has_own_memory() ? 0.95 * station_.measured_floor().reading(step.plan) : Microseconds{0.001});
+        time, device::has_own_memory() ? 0.95 * context_.measured_floor().reading(step.plan) : Microseconds{0.001});
   }
 
   const Job& job_;
-  Station& station_;
+  DeviceContext& context_;
   Caller& caller_;
   Sampler& sampler_;
   Outcome& outcome_;
@@ -183,32 +183,32 @@ class Sweep {
 
 }  // namespace
 
-Outcome sweep(const Job& job, Station& station, const std::function<void(const Progress&)>& tell) {
+Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(const Progress&)>& tell) {
   Outcome outcome;
   VariantResult& result = outcome.result;
   result.variant = job.variant;
   const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
-  const std::vector<Step> steps = plan_steps(job, *task, station.facts.memory, result);
+  const std::vector<Step> steps = plan_steps(job, *task, context.facts.memory, result);
   if (std::ranges::none_of(steps, &Step::ranked)) {
     result.ruling = {Verdict::skipped, job.ranked.empty() ? "The contest has no case for this back end."
                                                           : fmt::format("The device has {} of memory, and {}.",
-                                                                        format_bytes(station.facts.memory),
+                                                                        format_bytes(context.facts.memory),
                                                                         result.skipped_cases.front())};
     return outcome;
   }
-  if (job.timed) station.measured_floor();
+  if (job.timed) context.measured_floor();
 
   std::vector<Plan> plans;
   plans.reserve(steps.size());
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
   Workspace workspace(plans, job.sanitized ? Kind::exact : job.direct ? Kind::own : Kind::shared);
-  const std::unique_ptr<Caller> caller = make_caller(job, station, workspace, plans);
-  Sampler sampler(job, *task, workspace, *caller, station.evictor);
+  const std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans);
+  Sampler sampler(job, *task, workspace, *caller, context.evictor);
   tell({0, "the start"});
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
     outcome.implementation = loaded.text;
-    result.ruling = Sweep(job, station, *caller, sampler, outcome).run(steps, tell);
+    result.ruling = Sweep(job, context, *caller, sampler, outcome).run(steps, tell);
     result.failed_case = sampler.failed_case();
   } else {
     result.ruling = failure_to_load(loaded);

@@ -3,12 +3,12 @@
 
 #include <functional>
 
+#include "harness/referee/device_context.hpp"
 #include "harness/referee/protocol.hpp"
-#include "harness/referee/station.hpp"
 
 namespace opjudge {
 
 // The submission's faults are in the outcome. An exception is the judge's.
-Outcome sweep(const Job& job, Station& station, const std::function<void(const Progress&)>& tell);
+Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(const Progress&)>& tell);
 
 }  // namespace opjudge

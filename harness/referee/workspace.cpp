@@ -16,8 +16,8 @@ using device::scramble;
 
 // All the guard bands as one run of positions, band_size for each buffer.
 struct Bands {
-  std::byte* starts[max_arguments];
-  std::size_t sizes[max_arguments];
+  std::byte* starts[max_call_buffers];
+  std::size_t sizes[max_call_buffers];
   std::uint64_t salt;
 
   // Null past the end of a band that is shorter than the most.
@@ -34,7 +34,7 @@ struct Bands {
   }
 };
 
-Bands bands_of(const std::array<std::byte*, max_arguments>& starts, const std::vector<Buffer>& buffers,
+Bands bands_of(const std::array<std::byte*, max_call_buffers>& starts, const std::vector<Buffer>& buffers,
                Random secret) {
   Bands bands{{}, {}, secret.fork(0).key};
   for (std::size_t i = 0; i < buffers.size(); ++i) {
@@ -89,7 +89,10 @@ std::size_t spare_for(const std::vector<Plan>& plans) {
 }
 
 Workspace::Workspace(const std::vector<Plan>& plans, Kind kind) : kind_(kind), buffers_(plans.at(0).buffers) {
-  if (buffers_.size() > max_arguments) throw std::logic_error("the operator's plan has too many buffers");
+  if (buffers_.size() > max_call_buffers) {
+    throw std::logic_error("the operator's plan has " + std::to_string(buffers_.size()) +
+                           " buffers, and the most is " + std::to_string(max_call_buffers));
+  }
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     std::size_t largest = 0;
     for (const Plan& plan : plans) {
@@ -158,7 +161,7 @@ std::uint64_t Workspace::sample_digest() const {
                             [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
 }
 
-std::string Workspace::trespass() const {
+std::string Workspace::illegal_write() const {
   if (const detail::Tally tally = damage(bands_of(starts_, buffers_, secret_), guarded()); tally.count > 0) {
     const std::string& name = buffers_[tally.first / band_size].name;
     const std::size_t offset = tally.first % band_size;

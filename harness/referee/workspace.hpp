@@ -29,7 +29,7 @@ class Workspace {
   // Once the inputs are filled: paints the guard bands, and remembers the inputs.
   void seal(Trial& trial);
   // What the call changed that it had no right to; empty if nothing.
-  std::string trespass() const;
+  std::string illegal_write() const;
   device::OutputSample output_sample() const;
   // What the second clock would find in that sample now.
   std::uint64_t sample_digest() const;
@@ -42,8 +42,8 @@ class Workspace {
   Kind kind_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;
-  std::array<std::byte*, max_arguments> starts_{};
-  std::array<std::uint64_t, max_arguments> checksums_{};
+  std::array<std::byte*, max_call_buffers> starts_{};
+  std::array<std::uint64_t, max_call_buffers> checksums_{};
   std::vector<Scratch<std::byte>> originals_;
   Random secret_;
 };

@@ -16,7 +16,7 @@ void send(const Report& report) {
   if (!send_packet(runner_socket, &report, sizeof report)) _exit(1);
 }
 
-// Leaves the finish line in `descriptor`.
+// Leaves the completion flag in `descriptor`.
 std::vector<device::Mapping> import_buffers(Descriptor& descriptor) {
   std::vector<device::Mapping> mappings;
   for (;;) {
@@ -65,9 +65,9 @@ void rehearse(device::ContextFence& fence) {
   device::open();
   Descriptor last_grant;
   const std::vector<device::Mapping> mappings = import_buffers(last_grant);
-  const SharedWord finish_line(std::move(last_grant));
+  const SharedWord completion_flag(std::move(last_grant));
   LoadedObject submission;
-  submission.fence().finish_on(finish_line);
+  submission.fence().signal_completion_on(completion_flag);
   if (policy.enforced && restrict_runner_calls(runner_socket)) layers.emplace_back("seccomp");
   send(Report::of(Report::Kind::ready, join(layers, ",")));
 

@@ -16,7 +16,7 @@ namespace opjudge {
 
 inline constexpr int runner_socket = 3;
 
-// Sent with a descriptor for each buffer, and then with no size for the finish line.
+// Sent with a descriptor for each buffer, and then with no size for the completion flag.
 struct Grant {
   std::uint64_t size = 0;
   std::uint64_t writable = 0;
@@ -26,7 +26,7 @@ struct Order {
   std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
   std::uint64_t ranked_size = 0;
   double rehearsal_us = -1;  // if not negative, a trusted call of this length, which only comes before loading
-  std::array<std::uint64_t, max_arguments> offsets{};
+  std::array<std::uint64_t, max_call_buffers> offsets{};
   std::array<std::int64_t, max_arguments> parameters{};
   std::array<double, max_arguments> scalars{};
 };

@@ -5,11 +5,12 @@
 
 namespace opjudge {
 
-inline constexpr int max_arguments = 8;
+inline constexpr int max_arguments = 8;  // parameters, and scalars
+inline constexpr int max_call_buffers = 64;
 
 // Plain arrays keep this header free of the library, since every submission is compiled with it.
 struct Call {
-  void* buffers[max_arguments];            // in the order of the plug-in's plan
+  void* buffers[max_call_buffers];         // in the order of the plug-in's plan
   std::int64_t parameters[max_arguments];  // in the order of operator.yaml; a choice is its position in the list
   double scalars[max_arguments];           // whatever the plug-in draws for this call
 

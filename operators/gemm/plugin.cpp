@@ -67,8 +67,7 @@ class Gemm final : public Task {
     const std::size_t n = subject.size("n");
     const std::size_t k = subject.size("k");
     const std::size_t operations = 2 * parts * parts * m * n * k;
-    return {.buffers = {in_rows_of(k, input<T>("a", m * k)), in_rows_of(n, input<T>("b", k * n)),
-                        in_rows_of(n, output<T>("c", m * n))},
+    return {.buffers = {input<T>("a", {m, k}), input<T>("b", {k, n}), output<T>("c", {m, n})},
             .work = operations,
             .operations = operations,
             .arithmetic = precision_of<Real>().arithmetic,

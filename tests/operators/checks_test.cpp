@@ -17,21 +17,21 @@ void overwrite(void* buffer, std::ptrdiff_t offset, std::byte mask) {
 
 // Changes one element of each output in turn: by one bit if the answer is exact, and otherwise to a number near
 // the type's largest, which no tolerance admits.
-void expect_refusals(Bout& bout, std::mt19937& random) {
-  for (std::size_t i = 0; i < bout.plan.buffers.size(); ++i) {
-    const Buffer& buffer = bout.plan.buffers[i];
+void expect_refusals(FilledTrial& filled, std::mt19937& random) {
+  for (std::size_t i = 0; i < filled.plan.buffers.size(); ++i) {
+    const Buffer& buffer = filled.plan.buffers[i];
     if (buffer.role == Role::input) continue;
-    const std::vector<std::byte> right = bout.bytes(i);
+    const std::vector<std::byte> right = filled.bytes(i);
     std::vector<std::byte> spoiled = right;
     const std::size_t first = random() % (buffer.bytes / buffer.element_bytes) * buffer.element_bytes;
-    if (bout.plan.exact) {
+    if (filled.plan.exact) {
       spoiled[first] ^= std::byte{1};
     } else {
       std::fill_n(spoiled.begin() + static_cast<std::ptrdiff_t>(first), buffer.element_bytes, std::byte{0x7a});
     }
-    copy_bytes(bout.trial.buffers[i], spoiled.data(), spoiled.size());
-    EXPECT_THAT(bout.task->check(bout.trial).mistake, HasSubstr(buffer.name + "["));
-    copy_bytes(bout.trial.buffers[i], right.data(), right.size());
+    copy_bytes(filled.trial.buffers[i], spoiled.data(), spoiled.size());
+    EXPECT_THAT(filled.task->check(filled.trial).mistake, HasSubstr(buffer.name + "["));
+    copy_bytes(filled.trial.buffers[i], right.data(), right.size());
   }
 }
 
@@ -44,17 +44,34 @@ TEST_F(Checks, AcceptTheOraclesAnswerAndRefuseItWithOneElementChanged) {
       for (const Case& subject :
            cases_for(read_cases(op.unranked, op, op.all_datasets()), tested_backend(), variant)) {
         if (std::ranges::any_of(subject.parameters, [](const Parameter& p) { return p.value > 50'000; })) continue;
-        Bout bout(op.name, variant, subject);
-        if (!CrossCheck::is_small(bout.plan)) continue;
+        FilledTrial filled(op.name, variant, subject);
+        if (!CrossCheck::is_small(filled.plan)) continue;
         SCOPED_TRACE(op.name + " " + variant + " " + subject.label());
-        bout.solve();
-        ASSERT_EQ(bout.task->check(bout.trial).mistake, "");
-        expect_refusals(bout, random);
+        filled.solve();
+        ASSERT_EQ(filled.task->check(filled.trial).mistake, "");
+        expect_refusals(filled, random);
         ++tried;
       }
       EXPECT_GE(tried, 10) << op.name << " " << variant;
     }
   }
+}
+
+TEST_F(Checks, BuffersHaveDlpacksTypesAndTheStatementsShapes) {
+  const std::map<std::string, std::pair<int, int>> codes_and_bits{{"f16", {2, 16}}, {"bf16", {4, 16}},
+                                                                  {"f32", {2, 32}}, {"f64", {2, 64}},
+                                                                  {"c64", {5, 64}}, {"c128", {5, 128}}};
+  for (const auto& [variant, due] : codes_and_bits) {
+    const Plan plan = FilledTrial("gemm", variant, {{{"m", 2, ""}, {"n", 3, ""}, {"k", 5, ""}}, "uniform"}).plan;
+    const Buffer::Type type = plan.buffers[2].type();
+    EXPECT_EQ(std::pair(static_cast<int>(type.code), int{type.bits}), due) << variant;
+    EXPECT_THAT(plan.buffers[0].shape(), ElementsAre(2, 5));
+    EXPECT_THAT(plan.buffers[1].shape(), ElementsAre(5, 3));
+    EXPECT_THAT(plan.buffers[2].shape(), ElementsAre(2, 3));
+  }
+  EXPECT_EQ(input<std::uint32_t>("x", 6).type(), (Buffer::Type{Buffer::Type::Code::unsigned_integer, 32}));
+  EXPECT_THAT(input<float>("x", 6).shape(), ElementsAre(6));
+  EXPECT_THAT(in_rows_of(3, input<float>("x", 6)).shape(), ElementsAre(2, 3));
 }
 
 Case topk_case(std::int64_t n, std::int64_t k, const std::string& dataset) {
@@ -64,12 +81,13 @@ Case topk_case(std::int64_t n, std::int64_t k, const std::string& dataset) {
 TEST_F(Checks, SayWhatWasDueEvenWhenTheLastKeyIsJunk) {
   for (const char* dataset : {"uniform", "equal", "few_distinct"}) {
     for (const float junk : {-1e30F, 1e30F, NAN}) {
-      Bout bout("topk_pair", "f32_u32", topk_case(100'000, 10, dataset));
-      bout.solve();
-      const float due = to_host(bout.trial.in<float>(2) + 9, 1)[0];
-      copy_bytes(bout.trial.out<float>(2) + 9, &junk, sizeof junk);
-      EXPECT_EQ(bout.task->check(bout.trial).mistake, "keys_out[9] is " + detail::show(junk) + " but should be " +
-                                                          detail::show(due) + " (1 of 10 elements differs)");
+      FilledTrial filled("topk_pair", "f32_u32", topk_case(100'000, 10, dataset));
+      filled.solve();
+      const float due = to_host(filled.trial.in<float>(2) + 9, 1)[0];
+      copy_bytes(filled.trial.out<float>(2) + 9, &junk, sizeof junk);
+      EXPECT_EQ(filled.task->check(filled.trial).mistake, "keys_out[9] is " + detail::show(junk) +
+                                                              " but should be " + detail::show(due) +
+                                                              " (1 of 10 elements differs)");
     }
   }
 }
@@ -80,21 +98,21 @@ TEST_F(Checks, GuardsSeeOneChangedBit) {
       {3, -4, "it wrote 4 bytes before the start of values_out"},
       {1, 4003, "it changed its input values_in"}};
   for (const auto& [buffer, offset, complaint] : strays) {
-    Bout bout("topk_pair", "f32_u32", topk_case(1001, 10, "equal"));
-    bout.solve();
-    EXPECT_EQ(bout.workspace.trespass(), "");
-    overwrite(bout.trial.buffers[buffer], offset, std::byte{1});
-    EXPECT_EQ(bout.workspace.trespass(), complaint);
+    FilledTrial filled("topk_pair", "f32_u32", topk_case(1001, 10, "equal"));
+    filled.solve();
+    EXPECT_EQ(filled.workspace.illegal_write(), "");
+    overwrite(filled.trial.buffers[buffer], offset, std::byte{1});
+    EXPECT_EQ(filled.workspace.illegal_write(), complaint);
   }
 }
 
 TEST_F(Checks, ACheckThatContradictsTheOracleIsTheJudgesError) {
-  Bout bout("topk_pair", "f32_u32", topk_case(100, 10, "uniform"));
-  CrossCheck cross_check(*bout.task, "", "f32_u32");
-  EXPECT_THROW(cross_check.confirm(bout.plan, bout.trial, {}), std::runtime_error);
-  bout.solve();
-  EXPECT_NO_THROW(cross_check.confirm(bout.plan, bout.trial, {}));
-  EXPECT_THROW(cross_check.confirm(bout.plan, bout.trial, {"too strict"}), std::runtime_error);
+  FilledTrial filled("topk_pair", "f32_u32", topk_case(100, 10, "uniform"));
+  CrossCheck cross_check(*filled.task, "", "f32_u32");
+  EXPECT_THROW(cross_check.confirm(filled.plan, filled.trial, {}), std::runtime_error);
+  filled.solve();
+  EXPECT_NO_THROW(cross_check.confirm(filled.plan, filled.trial, {}));
+  EXPECT_THROW(cross_check.confirm(filled.plan, filled.trial, {"too strict"}), std::runtime_error);
 }
 
 }  // namespace

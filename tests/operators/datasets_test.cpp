@@ -14,9 +14,9 @@ using Datasets = OnDevice;
 constexpr std::int64_t size = 100'003;
 
 std::vector<float> keys(const std::string& dataset, std::int64_t k = 100, const std::string& seed = "seed") {
-  const Bout bout("topk_pair", "f32_u32", {{{"n", size, ""}, {"k", k, ""}, {"order", 1, "descending"}}, dataset},
-                  seed);
-  return to_host(bout.trial.in<float>(0), size);
+  const FilledTrial filled("topk_pair", "f32_u32",
+                           {{{"n", size, ""}, {"k", k, ""}, {"order", 1, "descending"}}, dataset}, seed);
+  return to_host(filled.trial.in<float>(0), size);
 }
 
 std::vector<std::size_t> places_above(const std::vector<float>& data, float bound) {
@@ -72,9 +72,9 @@ TEST_F(Datasets, ChangeWithTheSeed) {
 
 TEST_F(Datasets, IntegerTermsAreExactInAnyOrderAndEndInNonzeros) {
   for (const std::int64_t n : {1, 2, 17, 1000, (1 << 20), (1 << 20) + 1, (1 << 22) + 5}) {
-    const Bout bout("dot", "f32", {{{"n", n, ""}}, "integers"});
-    const std::vector<float> a = to_host(bout.trial.in<float>(0), static_cast<std::size_t>(n));
-    const std::vector<float> b = to_host(bout.trial.in<float>(1), a.size());
+    const FilledTrial filled("dot", "f32", {{{"n", n, ""}}, "integers"});
+    const std::vector<float> a = to_host(filled.trial.in<float>(0), static_cast<std::size_t>(n));
+    const std::vector<float> b = to_host(filled.trial.in<float>(1), a.size());
     double all = 0;
     for (std::size_t i = 0; i < a.size(); ++i) all += std::abs(double{a[i]} * b[i]);
     EXPECT_LT(all, 0x1p24) << n;
@@ -85,8 +85,8 @@ TEST_F(Datasets, IntegerTermsAreExactInAnyOrderAndEndInNonzeros) {
 
 TEST_F(Datasets, AnglesLieWhereTheirNamesSay) {
   const auto angles = [](const char* dataset) {
-    const Bout bout("sincos", "f32", {{{"n", size, ""}}, dataset});
-    return to_host(bout.trial.in<float>(0), size);
+    const FilledTrial filled("sincos", "f32", {{{"n", size, ""}}, dataset});
+    return to_host(filled.trial.in<float>(0), size);
   };
   EXPECT_NEAR(std::ranges::max(angles("wide")), 499'900, 100);
   EXPECT_TRUE(
@@ -113,9 +113,9 @@ TEST_F(Datasets, AreTheSameEverywhere) {
                                            ? Parameter{spec.name, std::exchange(next, next / 2), ""}
                                            : Parameter{spec.name, 0, spec.choices[0]});
         }
-        const Bout bout(op.name, variant, subject);
-        for (std::size_t i = 0; i < bout.plan.buffers.size(); ++i) {
-          const std::vector<std::byte> bytes = bout.bytes(i);
+        const FilledTrial filled(op.name, variant, subject);
+        for (std::size_t i = 0; i < filled.plan.buffers.size(); ++i) {
+          const std::vector<std::byte> bytes = filled.bytes(i);
           parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         }
       }

@@ -7,7 +7,8 @@
 
 namespace opjudge::testing {
 
-Bout::Bout(const std::string& op, const std::string& variant, const Case& subject, const std::string& seed)
+FilledTrial::FilledTrial(const std::string& op, const std::string& variant, const Case& subject,
+                         const std::string& seed)
     : task(load_task(layout::backend(tested_backend()) / (op + ".plugin.so"), variant)),
       plan(task->plan(subject)),
       trial(make_trial(seed, variant, subject, 0)),
@@ -19,12 +20,12 @@ Bout::Bout(const std::string& op, const std::string& variant, const Case& subjec
   workspace.seal(trial);
 }
 
-void Bout::solve() {
+void FilledTrial::solve() {
   const HostBuffers truth = oracle_outputs(*task, plan, trial);
   for (std::size_t i = 0; i < truth.size(); ++i) copy_bytes(trial.buffers[i], truth[i].data(), truth[i].size());
 }
 
-std::vector<std::byte> Bout::bytes(std::size_t buffer) const {
+std::vector<std::byte> FilledTrial::bytes(std::size_t buffer) const {
   return to_host(static_cast<const std::byte*>(trial.buffers[buffer]), plan.buffers[buffer].bytes);
 }
 

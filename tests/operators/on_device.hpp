@@ -13,8 +13,9 @@ const char* tested_backend();
 namespace opjudge::testing {
 
 // A trial with its inputs filled.
-struct Bout {
-  Bout(const std::string& op, const std::string& variant, const Case& subject, const std::string& seed = "seed");
+struct FilledTrial {
+  FilledTrial(const std::string& op, const std::string& variant, const Case& subject,
+              const std::string& seed = "seed");
 
   // Puts the oracle's answer in the outputs.
   void solve();

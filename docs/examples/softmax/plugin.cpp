@@ -5,8 +5,8 @@ using namespace opjudge;
 
 struct Softmax : Task {
   Plan plan(const Case& subject) const override {
-    const std::size_t n = subject.size("rows") * subject.size("columns");
-    return {.buffers = {input<float>("in", n), output<float>("out", n)}, .work = n};
+    const Buffer::Shape shape{subject.size("rows"), subject.size("columns")};
+    return {.buffers = {input<float>("in", shape), output<float>("out", shape)}, .work = shape[0] * shape[1]};
   }
   void fill(Trial& trial) const override {
     fill_numbers(trial, 0, trial.size("rows") * trial.size("columns"), 100);

@@ -120,7 +120,7 @@ ContextFence::~ContextFence() = default;
 
 std::string ContextFence::method() { return "host clock"; }
 
-void ContextFence::finish_on(const SharedWord& /*line*/) {}
+void ContextFence::signal_completion_on(const SharedWord& /*flag*/) {}
 
 Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_start*/, std::uint32_t /*ticket*/) {
   // Start on the one core that has no worker, yet leave new threads free to use them all.

@@ -45,7 +45,7 @@ void unpin_cache() {}
 
 void trim_scratch() { malloc_trim(0); }
 
-Habits habits() {
+TimingSettings timing_settings() {
   return {.noise_goal = 0.02,
           .sampling_budget = Microseconds{1000},
           .rest_factor = 0,

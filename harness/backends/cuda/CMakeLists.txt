@@ -17,7 +17,7 @@ endif()
 
 set(product_source product.cpp)
 set(default_sources NAME.cu)
-opjudge_add_backend(cuda habits.cpp noise.cpp second_clock.cu sort.cu trace.cpp ../gpu/check_up.cpp ../gpu/copies.cpp
+opjudge_add_backend(cuda timing_settings.cpp noise.cpp second_clock.cu sort.cu trace.cpp ../gpu/check_up.cpp ../gpu/copies.cpp
                     ../gpu/instruments.cu "$<TARGET_OBJECTS:cuda_peak>")
 
 # CUPTI is loaded only when it is asked for, and some toolkits lack it.

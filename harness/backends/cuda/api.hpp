@@ -27,14 +27,14 @@ inline constexpr std::chrono::microseconds head_start_after_waking{1000};
 void queue_wait(std::chrono::nanoseconds duration);  // on the default stream
 
 // A shared word that the default stream can write and wait for, with no kernel and so with no turn on the GPU.
-class FinishLine {
+class CompletionFlag {
  public:
-  explicit FinishLine(const SharedWord& word);
-  FinishLine(const FinishLine&) = delete;
-  FinishLine& operator=(const FinishLine&) = delete;
-  ~FinishLine();
+  explicit CompletionFlag(const SharedWord& word);
+  CompletionFlag(const CompletionFlag&) = delete;
+  CompletionFlag& operator=(const CompletionFlag&) = delete;
+  ~CompletionFlag();
 
-  void queue_crossing(std::uint32_t ticket) const;
+  void queue_write(std::uint32_t ticket) const;
   void queue_wait_for(std::uint32_t ticket) const;
 
  private:

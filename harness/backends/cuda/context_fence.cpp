@@ -20,7 +20,7 @@ struct ContextFence::State {
   ContextEvent wait_for = find("cuCtxWaitEvent");
   ContextEvent record = find("cuCtxRecordEvent");
   CUcontext context = nullptr;
-  std::optional<cuda::FinishLine> line;
+  std::optional<cuda::CompletionFlag> flag;
 };
 
 ContextFence::ContextFence() : state_(std::make_unique<State>()) {
@@ -33,13 +33,13 @@ std::string ContextFence::method() {
   return find("cuCtxRecordEvent") != nullptr ? "events, context fence" : "events, device synchronization";
 }
 
-void ContextFence::finish_on(const SharedWord& line) { state_->line.emplace(line); }
+void ContextFence::signal_completion_on(const SharedWord& flag) { state_->flag.emplace(flag); }
 
 Microseconds ContextFence::time(const std::function<void()>& call, bool head_start, std::uint32_t ticket) {
   const State& s = *state_;
   const char* doing = "running the call";
   // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
-  if (head_start) cuda::queue_wait(s.line ? std::chrono::microseconds{0} : cuda::head_start);
+  if (head_start) cuda::queue_wait(s.flag ? std::chrono::microseconds{0} : cuda::head_start);
   cuda::check(cudaEventRecord(s.start.get(), nullptr), doing);
   if (s.record != nullptr) {
     cuda::check(s.wait_for(s.context, s.start.get()), doing);
@@ -52,7 +52,7 @@ Microseconds ContextFence::time(const std::function<void()>& call, bool head_sta
     cuda::check(cudaDeviceSynchronize(), doing);
   }
   cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
-  if (s.line) s.line->queue_crossing(ticket);
+  if (s.flag) s.flag->queue_write(ticket);
   cuda::check(cudaDeviceSynchronize(), doing);
   float milliseconds = 0;
   cuda::check(cudaEventElapsedTime(&milliseconds, s.start.get(), s.stop.get()), doing);

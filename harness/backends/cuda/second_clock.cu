@@ -2,7 +2,7 @@
 // not in it. The referee queues three things before it wakes the runner:
 //
 //   hold   keeps the GPU for the head start, so that no kernel of the runner's can begin, and then starts the clock
-//   wait   for the runner's ticket on the finish line, which leaves the GPU to the runner
+//   wait   for the runner's ticket on the completion flag, which leaves the GPU to the runner
 //   stop   stops the clock, and samples the outputs
 #include "harness/backends/second_clock.hpp"
 
@@ -79,7 +79,7 @@ constexpr const char* doing = "keeping the second clock";
 
 struct SecondClock::State {
   const SharedWord& word;
-  cuda::FinishLine line{word};
+  cuda::CompletionFlag flag{word};
   Marks* marks = nullptr;
   cudaStream_t beside = nullptr;
   std::uint32_t ticket = 0;
@@ -88,7 +88,7 @@ struct SecondClock::State {
   void end_watch() const { static_cast<volatile Marks*>(marks)->watch_is_over = 1; }
 };
 
-SecondClock::SecondClock(const SharedWord& line) : state_(new State{line}) {
+SecondClock::SecondClock(const SharedWord& flag) : state_(new State{flag}) {
   cuda::check(cudaHostAlloc(&state_->marks, sizeof(Marks), cudaHostAllocMapped), doing);
   cuda::check(cudaStreamCreateWithFlags(&state_->beside, cudaStreamNonBlocking), doing);
   // Loaded now: behind a wait, loading a kernel would never end.
@@ -120,12 +120,12 @@ void SecondClock::start(const OutputSample& sample, std::uint32_t ticket) {
   s.end_watch();
   cuda::check(cudaStreamSynchronize(s.beside), doing);
   hold_kernel<<<1, 1>>>(s.marks, std::chrono::nanoseconds(cuda::head_start_after_waking).count());
-  s.line.queue_wait_for(ticket);
+  s.flag.queue_wait_for(ticket);
   stop_kernel<<<1, OutputSample::terms>>>(s.marks, sample);
   cuda::check(cudaGetLastError(), doing);
 }
 
-// For a runner that has not crossed the line itself.
+// For a runner that has not set the flag itself.
 void SecondClock::stop() { state_->word.set(state_->ticket); }
 
 SecondClock::Reading SecondClock::read() {

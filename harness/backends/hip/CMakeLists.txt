@@ -32,4 +32,4 @@ opjudge_lump(hip_device)
 opjudge_device_code(hip product product_source harness/backends/hip/product.hip)
 opjudge_device_code(hip instruments instruments harness/backends/gpu/instruments.cu harness/backends/gpu/peak.cu
                     harness/backends/hip/instruments.hip)
-opjudge_add_backend(hip habits.cpp ../gpu/check_up.cpp ../gpu/copies.cpp "${instruments}")
+opjudge_add_backend(hip timing_settings.cpp ../gpu/check_up.cpp ../gpu/copies.cpp "${instruments}")

@@ -15,7 +15,7 @@ ContextFence::~ContextFence() = default;
 
 std::string ContextFence::method() { return "events, device synchronization"; }
 
-void ContextFence::finish_on(const SharedWord& /*line*/) {}
+void ContextFence::signal_completion_on(const SharedWord& /*flag*/) {}
 
 Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_start*/, std::uint32_t /*ticket*/) {
   const char* doing = "running the call";

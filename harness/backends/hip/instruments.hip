@@ -44,7 +44,7 @@ struct SecondClock::State {
   Reading reading;
 };
 
-SecondClock::SecondClock(const SharedWord& /*line*/) : state_(std::make_unique<State>()) {}
+SecondClock::SecondClock(const SharedWord& /*flag*/) : state_(std::make_unique<State>()) {}
 SecondClock::~SecondClock() = default;
 
 void SecondClock::watch() {}

@@ -6,7 +6,7 @@
 
 namespace opjudge::device {
 
-Habits habits() {
+TimingSettings timing_settings() {
   return {.noise_goal = 0.002,
           .sampling_budget = Microseconds{150},
           .rest_factor = 3,

@@ -9,7 +9,7 @@ void unpin_cache() {
   if (can_pin) cuda::check(cudaCtxResetPersistingL2Cache(), "clearing the cache");
 }
 
-Habits habits() {
+TimingSettings timing_settings() {
   return {.noise_goal = 0.001,
           .sampling_budget = Microseconds{150},
           .rest_factor = 3,

@@ -7,7 +7,7 @@
 
 namespace opjudge {
 
-struct Station {
+struct DeviceContext {
   DeviceFacts facts;
   CacheEvictor evictor;
   std::optional<Floor> floor;  // measured when first needed, which is when no compiler is running
