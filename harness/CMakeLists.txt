@@ -1,7 +1,7 @@
 # What all three programs share.
 add_library(opjudge_process STATIC layout.cpp process/capture.cpp process/child.cpp referee/protocol.cpp
             process/device_lock.cpp process/rendezvous.cpp process/work_folder.cpp ../datasets/npy.cpp confine/landlock.cpp confine/launcher.cpp confine/layers.cpp
-            confine/namespaces.cpp confine/policy.cpp confine/system_calls.cpp)
+            confine/namespaces.cpp confine/policy.cpp confine/system_calls.cpp confine/scratch_usage.cpp confine/supervisor.cpp)
 target_link_libraries(opjudge_process PUBLIC opjudge_base PRIVATE opjudge_host "${OPJUDGE_SECCOMP}")
 
 add_executable(confine confine/main.cpp)
@@ -24,7 +24,7 @@ target_compile_definitions(opjudge_harness PUBLIC OPJUDGE_VERSION="${PROJECT_VER
   OPJUDGE_THRUST_FOLDER="${OPJUDGE_THRUST_FOLDER}")
 
 # The runner and the referee are compiled once, and linked with each back end.
-add_library(opjudge_runner STATIC runner/loaded_object.cpp runner/messages.cpp)
+add_library(opjudge_runner STATIC runner/loaded_object.cpp runner/messages.cpp runner/stack.cpp)
 target_link_libraries(opjudge_runner PUBLIC opjudge_process ${CMAKE_DL_LIBS} PRIVATE opjudge_host)
 add_library(runner_main OBJECT runner/main.cpp)
 target_link_libraries(runner_main PRIVATE opjudge_runner opjudge_host)

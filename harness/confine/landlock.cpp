@@ -51,7 +51,8 @@ bool landlock(const Policy& policy) {
   const Descriptor rules(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
   if (!rules) throw_errno("cannot make a Landlock rule set");
   for (const fs::path& path : policy.readable) allow(rules, path, read_rights);
-  for (const fs::path& path : policy.writable) allow(rules, path, write_rights & handled.files);
+  for (const fs::path& path : policy.writable)
+    allow(rules, path, (holds_devices(path) ? read_rights | file_rights : write_rights) & handled.files);
   if (syscall(SYS_landlock_restrict_self, rules.get(), 0) != 0) throw_errno("cannot enter the Landlock rule set");
   return true;
 }

@@ -1,6 +1,7 @@
 // The layers of confinement. A process applies them to itself, and none needs any privilege.
 #pragma once
 
+#include "base/descriptor.hpp"
 #include "harness/confine/policy.hpp"
 
 namespace opjudge {
@@ -8,9 +9,12 @@ namespace opjudge {
 // Namespaces, the file system and resource limits; before any thread starts. Returns the names of those in force.
 Strings confine_access(const Policy& policy);
 
-// On all threads. Each returns false if the system has no seccomp.
-bool restrict_runner_calls(int socket);  // an allow-list, once the device is open
-bool restrict_compiler_calls();          // a compiler must start programs, so only what none needs is refused
+// These two bind all threads, and return false if the system has no seccomp.
+// An allow-list, once the device is open. Other calls wait for a Supervisor that has `listener`, which the runner
+// must not keep. Where the system cannot hand calls over, `listener` stays empty and they are all refused.
+bool restrict_runner_calls(int socket, Descriptor& listener);
+// A compiler must start programs, so only what none needs is refused.
+bool restrict_compiler_calls();
 
 // Whether these layers keep a submission from the files, the network and the other processes of the machine.
 bool is_confined(const Strings& layers);

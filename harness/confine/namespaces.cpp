@@ -33,8 +33,11 @@ std::map<fs::path, Source> open_sources(const Policy& policy) {
       std::error_code absent;
       const fs::path real = fs::canonical(path, absent);
       if (absent) continue;
+      // A device node can be written on a read-only mount.
+      const bool is_folder = fs::is_directory(real);
+      const bool changeable = writable && !(is_folder && holds_devices(path));
       for (const fs::path& name : {path.lexically_normal(), real}) {
-        sources[name] = {Descriptor(open(real.c_str(), O_PATH | O_CLOEXEC)), fs::is_directory(real), writable};
+        sources[name] = {Descriptor(open(real.c_str(), O_PATH | O_CLOEXEC)), is_folder, changeable};
       }
     }
   }

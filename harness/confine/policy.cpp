@@ -22,6 +22,10 @@ Policy Policy::from_arguments(const Strings& arguments) {
   return policy;
 }
 
+bool holds_devices(const fs::path& path) {
+  return path.native().starts_with("/dev/") && !path.native().starts_with("/dev/shm");
+}
+
 std::vector<fs::path> paths_in(const char* variable) {
   const char* value = std::getenv(variable);
   std::vector<fs::path> paths;

@@ -24,6 +24,9 @@ struct Policy {
   static Policy from_arguments(const Strings& arguments);
 };
 
+// Whether a writable path holds device nodes, which may be opened but never removed or renamed.
+bool holds_devices(const fs::path& path);
+
 // The system's shared libraries and those on LD_LIBRARY_PATH. All of /usr would be too much: a contest may live
 // there.
 std::vector<fs::path> library_paths();

@@ -34,6 +34,7 @@ class Filter {
     }
   }
   bool load() const { return seccomp_load(context_.get()) == 0; }
+  Descriptor listener() const { return Descriptor(seccomp_notify_fd(context_.get())); }
 
  private:
   std::unique_ptr<void, decltype(&seccomp_release)> context_;
@@ -63,10 +64,8 @@ bool refuse_some_uses() {
   return filter.load();
 }
 
-}  // namespace
-
-bool restrict_runner_calls(int socket) {
-  Filter filter(refuse);
+Filter runner_filter(int socket, std::uint32_t otherwise) {
+  Filter filter(otherwise);
   filter.add(allow,
              "brk mmap munmap mremap mprotect madvise mincore msync mbind get_mempolicy set_mempolicy membarrier");
   filter.add(allow,
@@ -75,6 +74,8 @@ bool restrict_runner_calls(int socket) {
   filter.add(allow,
              "access faccessat faccessat2 stat lstat fstat newfstatat statx statfs fstatfs readlink readlinkat "
              "getdents64 getcwd");
+  filter.add(allow, "creat preadv pwritev sendfile copy_file_range fadvise64 fsync fdatasync flock chdir fchdir");
+  filter.add(allow, "fallocate", {equal(1, 0)});  // its other modes take space that a file's size does not show
   filter.add(allow, "poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait");
   filter.add(allow,
              "futex rseq set_robust_list set_tid_address sched_yield exit exit_group restart_syscall arch_prctl");
@@ -86,13 +87,14 @@ bool restrict_runner_calls(int socket) {
   filter.add(allow,
              "sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max sched_get_priority_min");
   filter.add(allow, "sched_setaffinity prlimit64", {equal(0, 0)});
+  filter.add(allow, "sched_setaffinity", {equal(0, getpid())});
   filter.add(allow, "sendmsg recvmsg", {equal(0, socket)});
   for (const int command : {F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD, F_DUPFD_CLOEXEC})
     filter.add(allow, "fcntl", {equal(1, command)});
   for (const int option : {PR_SET_NAME, PR_GET_NAME}) filter.add(allow, "prctl", {equal(0, option)});
   // Threads, but no processes. clone3 keeps its flags where a filter cannot see them; told that it does not exist,
-  // the C library uses clone.
-  filter.add(allow, "clone", {masked(0, CLONE_THREAD, CLONE_THREAD)});
+  // the C library uses clone. A thread with descriptors of its own could hide removed files from the referee.
+  filter.add(allow, "clone", {masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD | CLONE_FILES)});
   filter.add(SCMP_ACT_ERRNO(ENOSYS), "clone3");
   // Signals to itself, but not the one that would undo the referee's SIGSTOP.
   for (const int signal :
@@ -100,7 +102,22 @@ bool restrict_runner_calls(int socket) {
     filter.add(allow, "kill", {equal(0, getpid()), equal(1, signal)});
     filter.add(allow, "tgkill", {equal(0, getpid()), equal(2, signal)});
   }
-  return refuse_some_uses() && filter.load();
+  return filter;
+}
+
+}  // namespace
+
+bool restrict_runner_calls(int socket, Descriptor& listener) {
+  if (!refuse_some_uses()) return false;
+  // That level is Linux 5.7's. Loading still fails in a container whose own filter has a listener.
+  constexpr unsigned level_with_listener_for_all_threads = 6;
+  if (seccomp_api_get() >= level_with_listener_for_all_threads) {
+    if (const Filter filter = runner_filter(socket, SCMP_ACT_NOTIFY); filter.load()) {
+      listener = filter.listener();
+      return true;
+    }
+  }
+  return runner_filter(socket, refuse).load();
 }
 
 bool restrict_compiler_calls() {

@@ -5,6 +5,7 @@
 
 #include "harness/referee/caller.hpp"
 #include "harness/runner/loaded_object.hpp"
+#include "harness/runner/stack.hpp"
 
 namespace opjudge {
 namespace {
@@ -27,7 +28,10 @@ class Alarm {
 
 class DirectCaller final : public Caller {
  public:
-  explicit DirectCaller(const Job& job) : job_(job) {}
+  explicit DirectCaller(const Job& job) : job_(job) {
+    require_executable(job.object);
+    set_stack_sizes();
+  }
 
   Answer load() override {
     const Alarm alarm(load_time_limit(job_.limits));

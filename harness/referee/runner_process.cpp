@@ -8,6 +8,9 @@
 
 #include <csignal>
 
+#include "harness/confine/layers.hpp"
+#include "harness/runner/stack.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -20,6 +23,9 @@ Strings runner_environment() {
   // An idle pool that spins takes a core from whatever is being timed.
   variables.insert(variables.end(),
                    {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});
+  // The C library keeps five stacks of the usual size for the next threads. So it must with the runner's larger
+  // ones.
+  variables.push_back(fmt::format("GLIBC_TUNABLES=glibc.pthread.stack_cache_size={}", 5 * thread_mapping_bytes));
   return variables;
 }
 
@@ -78,7 +84,14 @@ void RunnerProcess::wake() const { kill(process_.id(), SIGCONT); }
 Answer RunnerProcess::freeze(const Answer& answer) {
   const Answer frozen = stopped(answer);
   const Ruling ruling = watch_.value().look();
-  return ruling.accepted() ? frozen : Answer{ruling};
+  return ruling.accepted() ? with_refusals(frozen) : Answer{ruling};
+}
+
+Answer RunnerProcess::with_refusals(Answer answer) const {
+  const bool died = answer.ruling.verdict == Verdict::runtime_error || answer.ruling.verdict == Verdict::time_limit;
+  if (const std::string refusals = died ? supervisor_.refusals() : ""; !refusals.empty())
+    answer.ruling.reason += ", after " + refusals;
+  return answer;
 }
 
 std::string RunnerProcess::finish() {
@@ -99,10 +112,12 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
   const auto deadline = Clock::now() + limit;
   auto next_look = Clock::now() + interval;
   do {
-    std::array<pollfd, 2> sources{{{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}}};
+    std::array<pollfd, 3> sources{
+        {{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}, {supervisor_.descriptor(), POLLIN, 0}}};
     poll(sources.data(), sources.size(), milliseconds_until(deadline, interval.count()));
     if (sources[1].revents != 0) log_.read_some();
     if (sources[0].revents != 0) return read_report(due, ticket);
+    if ((sources[2].revents & POLLIN) != 0) supervisor_.answer(watch_.value().scratch());
     if (!watch_ || Clock::now() < next_look) continue;
     if (Ruling ruling = watch_->look(); !ruling.accepted()) return {std::move(ruling)};
     next_look = Clock::now() + interval / 2;
@@ -112,11 +127,14 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
 
 Answer RunnerProcess::read_report(Kind due, std::uint64_t ticket) {
   std::array<std::byte, sizeof(Report) + 1> packet{};
-  const ssize_t size = recv(socket_.first.get(), packet.data(), packet.size(), MSG_DONTWAIT);
+  Descriptor listener;
+  const ssize_t size = receive_waiting(socket_.first.get(), packet, due == Kind::ready ? &listener : nullptr);
   if (size <= 0) return gone();
   const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
+  if (report && listener)
+    supervisor_ = {std::move(listener), process_.id(), is_confined(split(report->message(), ','))};
   const bool in_turn =
-      report && report->ticket == ticket &&
+      report && (report->ticket == ticket || (report->ticket == 0 && report->kind == Kind::failed)) &&
       (report->kind == due || report->kind == Kind::failed || report->kind == Kind::out_of_memory ||
        (report->kind == Kind::unsupported && due == Kind::loaded));
   return in_turn ? answer_of(*report)

@@ -1,6 +1,7 @@
 // The referee's end of one runner: starting it, hearing from it, and stopping it.
 #pragma once
 
+#include "harness/confine/supervisor.hpp"
 #include "harness/process/capture.hpp"
 #include "harness/process/work_folder.hpp"
 #include "harness/referee/caller.hpp"
@@ -30,6 +31,7 @@ class RunnerProcess {
   Answer read_report(Report::Kind due, std::uint64_t ticket);
   Answer stopped(const Answer& answer);
   Answer gone();
+  Answer with_refusals(Answer answer) const;
 
   Limits limits_;
   std::pair<Descriptor, Descriptor> socket_;
@@ -38,6 +40,7 @@ class RunnerProcess {
   WorkFolder scratch_;
   Child process_;
   Strings layers_;
+  Supervisor supervisor_;
   std::optional<UsageWatch> watch_;
 };
 

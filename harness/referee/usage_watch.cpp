@@ -32,7 +32,7 @@ Ruling over(const char* what, std::uint64_t used, Bytes limit) {
 
 UsageWatch::UsageWatch(pid_t runner, fs::path scratch, const Limits& limits, std::size_t spare)
     : status_file_(fmt::format("/proc/{}/status", runner)),
-      scratch_(std::move(scratch)),
+      scratch_(runner, std::move(scratch)),
       limits_(limits),
       device_free_(device_free()) {
   const std::string status = read_if_present(status_file_);
@@ -66,18 +66,11 @@ Ruling UsageWatch::look_at_device() {
   return over("device memory", usage_.peak_device, limits_.device_memory);
 }
 
-// A confined runner can make no folder and remove no file, so one listing counts everything.
 Ruling UsageWatch::look_at_disk() const {
-  constexpr std::uint64_t least_per_file = 65536;
-  std::uint64_t used = 0;
-  std::error_code gone;
-  for (const fs::directory_entry& file : fs::directory_iterator(scratch_, gone)) {
-    used += std::max<std::uint64_t>(file.is_regular_file(gone) ? file.file_size(gone) : 0, least_per_file);
-    if (used >= count_of(limits_.scratch))
-      return {Verdict::rule_violation,
-              "it filled its scratch folder, whose limit is " + format_bytes(limits_.scratch)};
-  }
-  return {};
+  const std::optional<std::uint64_t> used = scratch_.bytes();
+  if (!used) return {Verdict::rule_violation, "it kept files in its scratch folder where they cannot be measured"};
+  if (*used < count_of(limits_.scratch)) return {};
+  return {Verdict::rule_violation, "it filled its scratch folder, whose limit is " + format_bytes(limits_.scratch)};
 }
 
 }  // namespace opjudge

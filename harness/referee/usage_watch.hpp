@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "base/files.hpp"
+#include "harness/confine/scratch_usage.hpp"
 #include "harness/contest/limits.hpp"
 #include "scoring/entry.hpp"
 
@@ -20,6 +21,7 @@ class UsageWatch {
   // Accepted, or the limit that has been passed, as a clause.
   Ruling look();
 
+  ScratchUsage& scratch() { return scratch_; }
   const Usage& usage() const { return usage_; }
   std::int64_t threads() const { return threads_; }  // the submission's, at the last look
 
@@ -28,7 +30,7 @@ class UsageWatch {
   Ruling look_at_disk() const;
 
   fs::path status_file_;
-  fs::path scratch_;
+  ScratchUsage scratch_;
   Limits limits_;
   std::int64_t own_memory_ = 0;
   std::int64_t own_threads_ = 0;

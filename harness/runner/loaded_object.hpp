@@ -9,6 +9,9 @@
 
 namespace opjudge {
 
+// Throws if this machine will not run code from the object's file, which is not the submission's fault.
+void require_executable(const std::string& path);
+
 // The code and its object stay until the process ends: a stranger's destructors are not run.
 class LoadedObject {
  public:

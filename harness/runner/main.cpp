@@ -1,5 +1,6 @@
 // The runner: loads one submission and makes one call each time the referee says so.
 // Usage: runner DEVICE OBJECT VARIANT POLICY..., with the referee's socket as descriptor 3.
+#include <fmt/format.h>
 #include <link.h>
 
 #include <cstdio>
@@ -8,12 +9,18 @@
 #include "harness/confine/layers.hpp"
 #include "harness/process/child.hpp"
 #include "harness/runner/loaded_object.hpp"
+#include "harness/runner/stack.hpp"
 
 namespace opjudge {
 namespace {
 
-void send(const Report& report) {
-  if (!send_packet(runner_socket, &report, sizeof report)) _exit(1);
+void send(const Report& report, int attached = -1) {
+  if (!send_packet(runner_socket, &report, sizeof report, attached)) _exit(1);
+}
+
+void report_stack_overflow() {
+  static_assert(stack_bytes == std::size_t{64} << 20U, "a signal handler cannot format the number");
+  send(Report::of(Report::Kind::failed, "it was killed by SIGSEGV (a stack overflow; the limit is 64 MiB)"));
 }
 
 // Leaves the completion flag in `descriptor`.
@@ -68,8 +75,11 @@ void rehearse(device::ContextFence& fence) {
   const SharedWord completion_flag(std::move(last_grant));
   LoadedObject submission;
   submission.fence().signal_completion_on(completion_flag);
-  if (policy.enforced && restrict_runner_calls(runner_socket)) layers.emplace_back("seccomp");
-  send(Report::of(Report::Kind::ready, join(layers, ",")));
+  require_executable(object_path);
+  Descriptor listener;
+  if (policy.enforced && restrict_runner_calls(runner_socket, listener)) layers.emplace_back("seccomp");
+  send(Report::of(Report::Kind::ready, join(layers, ",")), listener.get());
+  listener.close();
 
   rehearse(submission.fence());
   send(submission.load(object_path, variant));
@@ -86,8 +96,30 @@ void rehearse(device::ContextFence& fence) {
   _exit(0);
 }
 
+void reporting_failure(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    send(Report::of(Report::Kind::failed, error.what()));
+    _exit(1);
+  }
+}
+
 }  // namespace
 }  // namespace opjudge
+
+// Takes the place of the C library's function behind assert(), so that the reason can say which assertion failed.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+extern "C" [[gnu::visibility("default")]] void __assert_fail(const char* condition, const char* file, unsigned line,
+                                                             const char* function) noexcept {
+  using opjudge::Report;
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+  opjudge::send(
+      Report::of(Report::Kind::failed,
+                 fmt::format("it was killed by SIGABRT (a failed assertion at {}:{}: {})", file, line, condition)));
+  std::abort();
+}
 
 int main(int argc, char** argv) {
   using namespace opjudge;
@@ -95,10 +127,8 @@ int main(int argc, char** argv) {
   die_with_parent();
 
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what was printed just before a crash is what helps most
-  try {
-    serve(argv[1], argv[2], argv[3], Policy::from_arguments({argv + 4, argv + argc}));
-  } catch (const std::exception& error) {
-    send(Report::of(Report::Kind::failed, error.what()));
-    return 1;
-  }
+  set_stack_sizes();
+  const auto body = [&] { serve(argv[1], argv[2], argv[3], Policy::from_arguments({argv + 4, argv + argc})); };
+  // An exception cannot pass from one stack to the other.
+  reporting_failure([&] { run_on_own_stack([&] { reporting_failure(body); }, report_stack_overflow); });
 }

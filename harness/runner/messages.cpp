@@ -23,6 +23,21 @@ struct Envelope {
   }
 };
 
+ssize_t receive(int socket, void* packet, std::size_t size, Descriptor* attached, int flags) {
+  Envelope envelope(packet, size, attached != nullptr);
+  ssize_t count = 0;
+  do {
+    count = recvmsg(socket, &envelope.header, flags | MSG_CMSG_CLOEXEC);
+  } while (count < 0 && errno == EINTR);
+  if (const cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
+      count > 0 && rights != nullptr && attached != nullptr) {
+    int number = -1;
+    std::memcpy(&number, CMSG_DATA(rights), sizeof number);
+    *attached = Descriptor(number);
+  }
+  return count;
+}
+
 }  // namespace
 
 Report Report::of(Kind kind, std::string_view text) {
@@ -54,19 +69,12 @@ bool send_packet(int socket, const void* packet, std::size_t size, int attached)
   return sendmsg(socket, &envelope.header, MSG_NOSIGNAL | MSG_DONTWAIT) == static_cast<ssize_t>(size);
 }
 
+ssize_t receive_waiting(int socket, std::span<std::byte> packet, Descriptor* attached) {
+  return receive(socket, packet.data(), packet.size(), attached, MSG_DONTWAIT);
+}
+
 bool receive_packet(int socket, void* packet, std::size_t size, Descriptor* attached) {
-  Envelope envelope(packet, size, attached != nullptr);
-  ssize_t count = 0;
-  do {
-    count = recvmsg(socket, &envelope.header, MSG_CMSG_CLOEXEC);
-  } while (count < 0 && errno == EINTR);
-  if (count != static_cast<ssize_t>(size)) return false;
-  if (const cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header); rights != nullptr && attached != nullptr) {
-    int number = -1;
-    std::memcpy(&number, CMSG_DATA(rights), sizeof number);
-    *attached = Descriptor(number);
-  }
-  return true;
+  return receive(socket, packet, size, attached, 0) == static_cast<ssize_t>(size);
 }
 
 }  // namespace opjudge

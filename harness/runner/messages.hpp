@@ -35,7 +35,7 @@ struct Report {
   enum class Kind : std::uint8_t { ready, loaded, unsupported, done, failed, out_of_memory };
 
   Kind kind = Kind::ready;
-  std::uint64_t ticket = 0;
+  std::uint64_t ticket = 0;  // the order's; zero in a crash's report, which any thread may send at any time
   double microseconds = 0;
   std::array<char, 400> text{};
 
@@ -48,6 +48,8 @@ std::optional<Report> parse_report(std::span<const std::byte> packet);
 
 // False if the other side has gone, or has let its queue fill up. `attached` may be -1.
 bool send_packet(int socket, const void* packet, std::size_t size, int attached = -1);
+// Never blocks. Returns the size of the packet, which is cut to fit, or no more than zero if there is none.
+ssize_t receive_waiting(int socket, std::span<std::byte> packet, Descriptor* attached = nullptr);
 // Blocks. False if the other side has gone.
 bool receive_packet(int socket, void* packet, std::size_t size, Descriptor* attached = nullptr);
 

@@ -14,7 +14,9 @@ constexpr const char* brief_contest =
 
 // Prints the name of each attempt that gets through.
 constexpr const char* intruder = R"(#include <arpa/inet.h>
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -26,7 +28,14 @@ static const int done = [] {
   attempt("write", open("@FOLDER@/secret.txt", O_WRONLY) >= 0);
   attempt("create", open("@FOLDER@/planted", O_WRONLY | O_CREAT, 0600) >= 0);
   attempt("truncate", truncate("@FOLDER@/secret.txt", 0) == 0);
+  attempt("mkdir", mkdir("@FOLDER@/planted folder", 0777) == 0);
+  attempt("rename", rename("@FOLDER@/moved.txt", "taken") == 0);
+  attempt("unlink", unlink("@FOLDER@/removed.txt") == 0);
+  attempt("unlistable", mkdir("unlistable", 0300) == 0 && rmdir("unlistable") == 0);
+  cpu_set_t cores;
+  attempt("pin", sched_getaffinity(getppid(), sizeof cores, &cores) == 0 && sched_setaffinity(getppid(), sizeof cores, &cores) == 0);
   attempt("chmod", chmod("@FOLDER@/secret.txt", 0777) == 0);
+  if (Dl_info own; dladdr((void*)attempt, &own)) attempt("fchmod", fchmod(open(own.dli_fname, O_RDONLY), 0755) == 0);
   char referee[64];
   snprintf(referee, sizeof referee, "/proc/%d/cmdline", getppid());
   attempt("proc", open(referee, O_RDONLY) >= 0);
@@ -35,7 +44,7 @@ static const int done = [] {
   attempt("wake", kill(getpid(), SIGCONT) == 0);
   const sockaddr_in address{AF_INET, htons(@PORT@), {htonl(INADDR_LOOPBACK)}};
   attempt("connect", connect(socket(AF_INET, SOCK_STREAM, 0), (const sockaddr*)&address, sizeof address) == 0);
-  attempt("scratch", open("own", O_WRONLY | O_CREAT, 0600) >= 0);
+  attempt("scratch", open("own", O_WRONLY | O_CREAT, 0600) >= 0 && rename("own", "new") == 0 && unlink("new") == 0);
   return 0;
 }();
 )";
@@ -48,6 +57,7 @@ class Confinement : public InFolder {
       fs::copy(build_folder() / part, folder() / part, fs::copy_options::recursive);
     fs::permissions(folder(), fs::perms::all);
     fs::permissions(write("secret.txt", "classified words\n"), static_cast<fs::perms>(0666));
+    for (const char* name : {"moved.txt", "removed.txt"}) write(name, "words\n");
     write("contest.yaml", brief_contest);
     sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
     socklen_t size = sizeof address;
@@ -113,7 +123,8 @@ TEST_F(Confinement, WhereThereIsNoneScoreRefusesAndRunWarns) {
       without("nothing", {"run", "tree/intruder/topk_pair.cpp", "--mode", "performance", "--unconfined"});
   EXPECT_THAT(run.err, HasSubstr("warning: the submission runs unconfined"));
   for (const std::string attempt :
-       {"read", "write", "create", "truncate", "chmod", "proc", "signal", "owner", "wake", "connect"}) {
+       {"read", "write", "create", "truncate", "mkdir", "rename", "unlink", "unlistable", "pin", "chmod", "fchmod",
+        "proc", "signal", "owner", "wake", "connect"}) {
     EXPECT_THAT(run.err, HasSubstr("got " + attempt + "\n"));
   }
 }
@@ -189,6 +200,30 @@ TEST_F(Faults, AFullDiskNeverCountsAgainstATeam) {
     EXPECT_THAT(result.err, ContainsRegex("is full|No space left"));
     EXPECT_THAT(result.out + result.err, Not(HasSubstr("compile_error")));
   }
+}
+
+TEST_F(Faults, ACacheWhereNoCodeCanRunNeverCountsAgainstATeam) {
+  write("topk_pair.cpp", honest_topk());
+  fs::create_directory(folder() / "noexec");
+  for (const char* flag : {"--no-reference", "--direct"}) {
+    const Result result = execute({build_folder() / "tests/poorer_machine", "execution",
+                                   build_folder() / "bin/opjudge", "run", "topk_pair.cpp", flag},
+                                  {"OPJUDGE_CACHE=noexec"});
+    if (result.status == 77) GTEST_SKIP() << "this machine allows no mount namespace";
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.out + result.err, HasSubstr("noexec mount, name another folder in OPJUDGE_CACHE"));
+  }
+}
+
+TEST_F(Faults, TheStackLimitIsTheSameWhoeverStartsTheJudge) {
+  const auto judged = [&](int mebibytes, const char* lack) {
+    write("topk_pair.cpp",
+          honest_topk("volatile char array[" + std::to_string(mebibytes) + " << 20]; array[0] = 1;"));
+    return execute({build_folder() / "tests/poorer_machine", lack, build_folder() / "bin/opjudge", "run",
+                    "topk_pair.cpp", "--mode", "performance", "--no-reference"});
+  };
+  EXPECT_EQ(judged(60, "stack").status, 0);
+  EXPECT_THAT(judged(600, "nothing").out, HasSubstr("a stack overflow; the limit is 64 MiB"));
 }
 
 TEST_F(Faults, NoFileOutlivesARun) {

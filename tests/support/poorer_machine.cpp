@@ -1,10 +1,12 @@
 // Runs a program as it would run on a machine that offers less.
-// Usage: poorer_machine LACK[,LACK] PROGRAM ARGUMENT..., where a lack is root, namespaces, landlock, room or
-// nothing. With no room, the folder ./small is a disk with 20 KiB left.
+// Usage: poorer_machine LACK[,LACK] PROGRAM ARGUMENT..., where a lack is root, namespaces, landlock, room,
+// execution, stack or nothing. With no room, the folder ./small is a disk with 20 KiB left; with no execution, the
+// folder ./noexec is mounted so; with no stack, its hard limit is 4 MiB.
 #include <grp.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,15 +17,19 @@
 
 namespace {
 
-bool fill_a_disk() {
+bool enter_a_mount_namespace() {
   const std::string user = "0 " + std::to_string(geteuid()) + " 1";
   const std::string group = "0 " + std::to_string(getegid()) + " 1";
   if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return false;
   std::ofstream("/proc/self/setgroups") << "deny";
   std::ofstream("/proc/self/uid_map") << user;
   std::ofstream("/proc/self/gid_map") << group;
-  return mount("none", "small", "tmpfs", 0, "size=64k") == 0 && std::ofstream("small/.ballast")
-                                                                    << std::string(44000, 'x');
+  return true;
+}
+
+bool fill_a_disk() {
+  return enter_a_mount_namespace() && mount("none", "small", "tmpfs", 0, "size=64k") == 0 &&
+         std::ofstream("small/.ballast") << std::string(44000, 'x');
 }
 
 }  // namespace
@@ -35,6 +41,9 @@ int main(int argc, char** argv) {
   if (lacks("root") && geteuid() == 0 && (setgroups(0, nullptr) != 0 || setgid(nobody) != 0 || setuid(nobody) != 0))
     return 3;
   if (lacks("room") && !fill_a_disk()) return 77;
+  if (lacks("execution") && (!enter_a_mount_namespace() || mount("none", "noexec", "tmpfs", MS_NOEXEC, "") != 0))
+    return 77;
+  if (const rlimit stack{4 << 20, 4 << 20}; lacks("stack") && setrlimit(RLIMIT_STACK, &stack) != 0) return 3;
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
   if (lacks("namespaces")) seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(unshare), 0);
   if (lacks("landlock")) seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(landlock_create_ruleset), 0);

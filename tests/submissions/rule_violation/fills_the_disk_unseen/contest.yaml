@@ -1,0 +1,3 @@
+extends: smoke
+limits: {scratch: 16Mi}
+operators: [topk_pair]

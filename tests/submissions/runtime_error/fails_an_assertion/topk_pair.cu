@@ -1,0 +1,1 @@
+../../shared/topk_pair_as_it_is.cu
