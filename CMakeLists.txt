@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Share.cmake)
 
 add_subdirectory(base)
+add_subdirectory(datasets/npy)
 add_subdirectory(scoring)
 add_subdirectory(harness)
 add_subdirectory(cli)

@@ -1,4 +1,2 @@
-add_library(opjudge_base STATIC csv.cpp document.cpp file_lock.cpp files.cpp host_memory.cpp quantity.cpp sha256.cpp shared_word.cpp text.cpp yaml_input.cpp)
-target_link_libraries(opjudge_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-                      PRIVATE opjudge_host OpenSSL::Crypto yaml-cpp::yaml-cpp)
-opjudge_lump(opjudge_base)
+opjudge_library(base PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+                PRIVATE OpenSSL::Crypto Threads::Threads yaml-cpp::yaml-cpp "${OPJUDGE_UNISTRING}")

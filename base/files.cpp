@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
@@ -16,6 +17,41 @@
 #include "base/text.hpp"
 
 namespace opjudge {
+namespace {
+
+void replace_file(const fs::path& path, std::string_view content, bool flush) {
+  // Machines that share a folder may have equal thread numbers.
+  const fs::path partial =
+      path.parent_path() / fmt::format("{}{}-{:x}", partial_prefix, gettid(), std::random_device()());
+  Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
+  while (file && !content.empty()) {
+    const ssize_t count = write(file.get(), content.data(), content.size());
+    if (count < 0 && errno != EINTR) break;
+    if (count > 0) content.remove_prefix(static_cast<std::size_t>(count));
+  }
+  if (!file || !content.empty() || (flush && fsync(file.get()) != 0) || !file.close() ||
+      rename(partial.c_str(), path.c_str()) != 0) {
+    const int cause = errno;
+    unlink(partial.c_str());
+    errno = cause;
+    throw_errno("cannot write " + path.string());
+  }
+}
+
+// A file system that keeps nothing to flush for a folder answers EINVAL.
+void flush_folder(const fs::path& folder) {
+  const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!opened || (fsync(opened.get()) != 0 && errno != EINVAL)) throw_errno("cannot flush " + folder.string());
+}
+
+void create_durably(const fs::path& folder) {
+  if (fs::exists(folder)) return;
+  create_durably(folder.parent_path());
+  fs::create_directory(folder);
+  flush_folder(folder.parent_path());
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit) {
   const auto refuse = [&](const std::string& cause) { return InputError(path.string() + ": " + cause); };
@@ -45,21 +81,14 @@ std::string read_if_present(const fs::path& path) {
 
 void write_atomically(const fs::path& path, std::string_view content) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  // Machines that share a folder may have equal thread numbers.
-  const fs::path partial =
-      path.parent_path() / fmt::format("{}{}-{:x}", partial_prefix, gettid(), std::random_device()());
-  const Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
-  while (file && !content.empty()) {
-    const ssize_t count = write(file.get(), content.data(), content.size());
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0) content.remove_prefix(static_cast<std::size_t>(count));
-  }
-  if (!file || !content.empty() || rename(partial.c_str(), path.c_str()) != 0) {
-    const int cause = errno;
-    unlink(partial.c_str());
-    errno = cause;
-    throw_errno("cannot write " + path.string());
-  }
+  replace_file(path, content, false);
+}
+
+void write_durably(const fs::path& path, std::string_view content) {
+  const fs::path folder = fs::absolute(path).parent_path();
+  create_durably(folder);
+  replace_file(path, content, true);
+  flush_folder(folder);
 }
 
 std::vector<fs::path> visible_children(const fs::path& folder) {

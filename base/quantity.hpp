@@ -26,7 +26,4 @@ std::string format_bytes(Bytes bytes);
 std::string format_duration(Seconds duration);
 std::string format_roughly(Seconds duration);  // 40 s, 12 min, 2.5 h
 
-// The time now, as 2026-01-31T12:00:00.000Z. Such texts sort as their times do.
-std::string timestamp();
-
 }  // namespace opjudge

@@ -4,12 +4,13 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
-#include <array>
-#include <clocale>
 #include <cstdint>
-#include <cwchar>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 #include <optional>
+
+#include "base/unistring.hpp"
 
 namespace opjudge {
 namespace {
@@ -19,29 +20,12 @@ struct CodePoint {
   std::size_t length;  // 0 if the text does not begin with valid UTF-8
 };
 
-CodePoint first_code_point(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {lead, 0};
-  char32_t value = lead & (0x7fU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xc0U) != 0x80) return {lead, 0};
-    value = value << 6U | (next & 0x3fU);
-  }
-  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-  if (value < least[length] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {lead, 0};
-  return {value, length};
-}
+const std::uint8_t* bytes_of(std::string_view text) { return reinterpret_cast<const std::uint8_t*>(text.data()); }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t length = first_code_point(text).length;
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
+CodePoint first_code_point(std::string_view text) {
+  std::uint32_t value = 0;
+  const int length = u8_mbtoucr(&value, bytes_of(text), text.size());
+  return {value, static_cast<std::size_t>(std::max(length, 0))};
 }
 
 // C0 and C1 controls, and the characters that reorder or break a line unseen.
@@ -70,7 +54,7 @@ const char* guess_encoding(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
   if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
   if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
-  return is_utf8(bytes) ? nullptr : "GB18030";
+  return u8_check(bytes_of(bytes), bytes.size()) == nullptr ? nullptr : "GB18030";
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -157,17 +141,15 @@ std::string shorten(std::string_view text, std::size_t limit) {
 }
 
 std::size_t display_width(std::string_view text) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t previous = uselocale(utf8);
-  std::size_t width = 0;
-  while (!text.empty()) {
-    const auto [value, length] = first_code_point(text);
-    const int columns = wcwidth(static_cast<wchar_t>(value));
-    width += columns < 0 ? 1 : static_cast<std::size_t>(columns);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  uselocale(previous);
-  return width;
+  return static_cast<std::size_t>(u8_width(bytes_of(text), text.size(), "UTF-8"));
+}
+
+std::string folded(std::string_view text) {
+  std::size_t size = 0;
+  const std::unique_ptr<std::uint8_t, decltype(&std::free)> result(
+      u8_casefold(bytes_of(text), text.size(), nullptr, &uninorm_nfc, nullptr, &size), std::free);
+  if (!result) throw std::bad_alloc();
+  return {reinterpret_cast<const char*>(result.get()), size};
 }
 
 std::string nearest(std::string_view word, const Strings& candidates) {

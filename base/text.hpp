@@ -11,7 +11,7 @@ namespace opjudge {
 
 using Strings = std::vector<std::string>;
 
-std::string lowercase(std::string_view text);
+std::string lowercase(std::string_view text);  // of ASCII letters only
 std::string_view trim(std::string_view text);
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator = ", ");
@@ -33,6 +33,9 @@ std::string shorten(std::string_view text, std::size_t limit);
 
 // The columns that printable text takes on a terminal.
 std::size_t display_width(std::string_view text);
+
+// Equal for names that differ only in letter case or in Unicode's normal form.
+std::string folded(std::string_view text);
 
 // The candidate that takes the fewest edits to reach; empty if there are none.
 std::string nearest(std::string_view word, const Strings& candidates);

@@ -1,6 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(opjudge ${sources})
-target_link_libraries(opjudge PRIVATE opjudge_harness opjudge_host CLI11::CLI11)
+opjudge_library(cli PUBLIC opjudge_organize opjudge_inspect PRIVATE CLI11::CLI11)
+
+add_executable(opjudge main.cpp)
+target_link_libraries(opjudge PRIVATE opjudge_cli opjudge_host)
 set_target_properties(opjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-opjudge_lump(opjudge)
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

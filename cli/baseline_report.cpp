@@ -8,26 +8,13 @@
 namespace opjudge::cli {
 namespace {
 
-bool measured(const BaselineCell& cell) { return cell.result.ruling.accepted(); }
-
-// Each side has already been held to the operator's tolerance, so on equal inputs the two agree.
-std::string comparison(const BaselineRow& row) {
-  if (!measured(row.cpu) || !measured(row.gpu)) {
-    return row.cpu.result.ruling.failed() || row.gpu.result.ruling.failed() ? "FAILED"
-           : measured(row.cpu) || measured(row.gpu)                         ? "checked"
-                                                                            : "-";
-  }
-  const BaselineResult& a = row.cpu.result;
-  const BaselineResult& b = row.gpu.result;
-  if (a.input_digest != b.input_digest) return "FAILED: the inputs differ";
-  if (a.output_digest == b.output_digest) return "identical";
-  double difference = 0;
-  double largest = std::numeric_limits<double>::min();
-  for (std::size_t i = 0; i < a.output_sample.size(); ++i) {
-    difference = std::max(difference, std::abs(a.output_sample[i] - b.output_sample.at(i)));
-    largest = std::max(largest, std::abs(a.output_sample[i]));
-  }
-  return fmt::format("agree to {:.0e}", difference / largest);
+std::string agreement_text(const Agreement& agreement) {
+  using Kind = Agreement::Kind;
+  const std::map<Kind, std::string> texts{
+      {Kind::neither_ran, "-"},       {Kind::one_checked, "checked"},
+      {Kind::identical, "identical"}, {Kind::close, fmt::format("agree to {:.0e}", agreement.difference)},
+      {Kind::failed, "FAILED"},       {Kind::inputs_differ, "FAILED: the inputs differ"}};
+  return texts.at(agreement.kind);
 }
 
 double gigaflops(const BaselineResult& result, double time_us) { return result.work / time_us / 1000; }
@@ -73,12 +60,13 @@ std::string speed_table(const BaselineReport& report, const Palette& palette) {
     for (const auto time : {&BaselineResult::time_us, &BaselineResult::queued_us}) {
       if (time == &BaselineResult::queued_us && !report.queued) continue;
       for (const BaselineCell* cell : {&row.cpu, &row.gpu})
-        cells.push_back(measured(*cell) ? figure(cell->result.*time / 1000) : "-");
-      cells.push_back(
-          measured(row.cpu) && measured(row.gpu) ? figure(row.cpu.result.*time / row.gpu.result.*time) + "x" : "-");
+        cells.push_back(cell->measured() ? figure(cell->result.*time / 1000) : "-");
+      cells.push_back(row.cpu.measured() && row.gpu.measured()
+                          ? figure(row.cpu.result.*time / row.gpu.result.*time) + "x"
+                          : "-");
     }
-    cells.push_back(comparison(row));
-    table.add(cells, cells.back().starts_with("FAILED") ? Ink::red : Ink::plain);
+    cells.push_back(agreement_text(row.agreement()));
+    table.add(cells, row.agreement().failed() ? Ink::red : Ink::plain);
     for (const BaselineCell* cell : {&row.cpu, &row.gpu}) notes.add(*cell, row.operator_name + " " + row.variant);
   }
   Strings devices{report.rows.at(0).cpu.device, report.rows[0].gpu.device};
@@ -89,18 +77,18 @@ std::string speed_table(const BaselineReport& report, const Palette& palette) {
 
 std::string gemm_table(const BaselineReport& report, const Palette& palette, bool queued) {
   Strings headings{"device", ">size"};
-  for (const std::string& variant : report.gemm_variants) headings.push_back(">" + variant);
+  for (const std::string& variant : report.surveyed_variants) headings.push_back(">" + variant);
   Table table(headings);
   Notes notes;
-  for (const std::vector<BaselineCell>& row : report.gemm) {
+  for (const std::vector<BaselineCell>& row : report.survey) {
     Strings cells{row.at(0).device.empty() ? row[0].backend : row[0].device,
                   std::to_string(row[0].subject.parameters.at(0).value)};
     for (std::size_t i = 0; i < row.size(); ++i) {
       const BaselineResult& result = row[i].result;
       const char* otherwise = result.ruling.failed() ? "FAILED" : "not supported";
-      cells.push_back(measured(row[i]) ? figure(gigaflops(result, queued ? result.queued_us : result.time_us))
-                                       : otherwise);
-      notes.add(row[i], report.gemm_variants[i]);
+      cells.push_back(row[i].measured() ? figure(gigaflops(result, queued ? result.queued_us : result.time_us))
+                                        : otherwise);
+      notes.add(row[i], report.surveyed_variants[i]);
     }
     table.add(cells);
   }
@@ -114,7 +102,7 @@ Document cell_document(const BaselineCell& cell, bool queued) {
                     {"device", cell.device},
                     {"verdict", name_of(result.ruling.verdict)},
                     {"reason", result.ruling.reason}};
-  if (!measured(cell)) return document;
+  if (!cell.measured()) return document;
   document["time_us"] = rounded(result.time_us);
   if (queued) document["async_us"] = rounded(result.queued_us);
   document["throughput"] = rounded(gigaflops(result, result.time_us));
@@ -124,16 +112,17 @@ Document cell_document(const BaselineCell& cell, bool queued) {
 
 }  // namespace
 
-std::string BaselineReport::text(const Palette& palette) const {
-  std::string text = speed_table(*this, palette);
-  if (!gemm.empty()) text += gemm_table(*this, palette, false) + (queued ? gemm_table(*this, palette, true) : "");
-  return text;
+std::string baseline_text(const BaselineReport& report, const Palette& palette) {
+  std::string text = speed_table(report, palette);
+  if (report.survey.empty()) return text;
+  return text + gemm_table(report, palette, false) + (report.queued ? gemm_table(report, palette, true) : "");
 }
 
-Document BaselineReport::document() const {
+Document baseline_document(const BaselineReport& report) {
+  const bool queued = report.queued;
   Document document{{"format", 1}, {"operators", Document::array()}, {"gemm", Document::array()}};
-  for (const BaselineRow& row : rows) {
-    const bool both = measured(row.cpu) && measured(row.gpu);
+  for (const BaselineRow& row : report.rows) {
+    const bool both = row.cpu.measured() && row.gpu.measured();
     document["operators"].push_back(
         {{"operator", row.operator_name},
          {"variant", row.variant},
@@ -141,23 +130,16 @@ Document BaselineReport::document() const {
          {"cpu", cell_document(row.cpu, queued)},
          {"gpu", cell_document(row.gpu, queued)},
          {"speedup", both ? Document(rounded(row.cpu.result.time_us / row.gpu.result.time_us)) : Document()},
-         {"results", comparison(row)}});
+         {"results", agreement_text(row.agreement())}});
   }
-  for (const std::vector<BaselineCell>& row : gemm) {
+  for (const std::vector<BaselineCell>& row : report.survey) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      Document cell{{"variant", gemm_variants[i]}, {"size", row[i].subject.parameters.at(0).value}};
+      Document cell{{"variant", report.surveyed_variants[i]}, {"size", row[i].subject.parameters.at(0).value}};
       cell.update(cell_document(row[i], queued));
       document["gemm"].push_back(std::move(cell));
     }
   }
   return document;
-}
-
-bool BaselineReport::sound() const {
-  const auto failed = [](const BaselineCell& cell) { return cell.result.ruling.failed(); };
-  return std::ranges::any_of(rows, [](const BaselineRow& row) { return measured(row.cpu) || measured(row.gpu); }) &&
-         std::ranges::none_of(rows, [](const BaselineRow& row) { return comparison(row).starts_with("FAILED"); }) &&
-         std::ranges::none_of(gemm, [&](const auto& row) { return std::ranges::any_of(row, failed); });
 }
 
 }  // namespace opjudge::cli

@@ -1,105 +1,108 @@
-// opjudge board: rebuilds the leaderboards from stored entries, and merges folders.
+// opjudge board: rebuilds the leaderboards from the record, and merges folders.
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "harness/compat/performance_file.hpp"
+#include "cli/output.hpp"
+#include "harness/organize/results.hpp"
 #include "harness/process/work_folder.hpp"
-#include "scoring/reports.hpp"
-#include "scoring/text_report.hpp"
+#include "scoring/reports/reports.hpp"
+#include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
 namespace {
 
-// The first folder's, once it is clear that all are of one contest; with --contest, that file's way of ranking.
-Charter charter_for(const Arguments& arguments) {
-  std::optional<Charter> charter;
-  fs::path owner;
-  for (const fs::path folder : arguments.operands) {
-    if (!fs::is_directory(folder / "entries") && !read_charter(folder))
-      throw InputError(folder.string() + " is no folder of results; `opjudge score --out` makes one");
-    const std::optional<Charter> other = read_charter(folder);
-    if (charter && other) charter->require_same(*other, owner);
-    if (!charter) charter = other, owner = folder;
+class BoardCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.operands("DIR", folders_);
+    flags.text({"--out", "DIR", "The folder for the results"}, out_);
+    flags.toggle("--public", public_, "Write only the leaderboards, with no seeds, hosts or compiler output");
+    contest_.declare(flags);
+    output_.declare(flags);
   }
-  if (!arguments.contest.empty()) {
-    Catalogue catalogue;
-    Charter given = chosen_contest(arguments, catalogue, "").charter();
-    if (charter) given.suite = charter->suite, charter->require_same(given, owner);
-    return given;
-  }
-  if (charter) return *charter;
-  std::vector<Entry> entries;
-  for (const std::string& folder : arguments.operands)
-    std::ranges::move(read_entries(folder).entries, std::back_inserter(entries));
-  return implied_charter(entries);
-}
 
-Leaderboard rank_into(const fs::path& out, const Arguments& arguments, const Charter& charter, Console& console) {
-  const ResultsFolder results(out, charter, write_performance_file);
-  // A folder of an older release is left free for the contest that it belongs to.
-  if (!arguments.contest.empty() || std::ranges::any_of(arguments.operands, [](const std::string& folder) {
-        return read_charter(folder).has_value();
-      }))
-    results.open_for_writing();
-  Strings complaints;
-  for (const std::string& folder : arguments.operands) {
-    if (fs::equivalent(folder, out)) continue;
-    const StoredEntries stored = read_entries(folder);
-    results.absorb(folder, stored.entries);
-    complaints.insert(complaints.end(), stored.complaints.begin(), stored.complaints.end());
+  Exit run(const Flags& /*flags*/) override {
+    choose_rules();
+    if (out_.empty() && folders_.size() > 1)
+      throw InputError("board needs --out DIR to merge several folders into");
+    const fs::path first = folders_.at(0);
+    const fs::path out = !out_.empty() ? fs::path(out_) : public_ ? first / "public" : first;
+    prepare_folder("--out", out);
+    const Leaderboard leaderboard = public_ ? write_public_copy(out) : merge_into(out);
+    output_.print(to_text(leaderboard, Output::palette()), to_document(leaderboard));
+    console_.note("results: " + (out / "leaderboard.html").string());
+    return Exit::success;
   }
-  Leaderboard leaderboard = results.publish(complaints);
-  for (const std::string& complaint : complaints) console.warn(complaint + "; this entry is left off the board");
-  return leaderboard;
-}
 
-Leaderboard publish_into(const fs::path& out, const Arguments& arguments, const Charter& charter,
-                         Console& console) {
-  if (fs::exists(out / "entries") || read_charter(out))
-    throw InputError("--out: " + out.string() +
-                     " holds results, which are not fit to publish; choose another folder");
-  Leaderboard leaderboard;
-  if (arguments.operands.size() == 1) {
-    const StoredEntries stored = read_entries(arguments.operands[0]);
-    for (const std::string& complaint : stored.complaints)
-      console.warn(complaint + "; this entry is left off the board");
-    leaderboard = rank_entries(stored.entries, charter.ranking);
-  } else {
-    leaderboard = rank_into(WorkFolder().path(), arguments, charter, console);
+ private:
+  // The first folder's, once it is clear that all are of one contest; with --contest, that file's.
+  void choose_rules() {
+    std::optional<StoredRules> stored;
+    fs::path owner;
+    for (const fs::path folder : folders_) {
+      require_results(folder);
+      const std::optional<StoredRules> other = read_stored_rules(folder);
+      if (stored && other) stored->require_same_contest(*other, owner);
+      if (!stored) stored = other, owner = folder;
+    }
+    has_contest_ = stored || !contest_.file.empty();
+    if (!contest_.file.empty()) {
+      if (stored) contest_.suite = stored->suite;
+      given_ = contest_.load(catalogue_.emplace(), "");
+      rules_ = contest_.stored_rules(*given_, stored ? stored->origin : RulesOrigin{});
+      if (stored) stored->require_same_contest(rules_, owner);
+    } else if (stored) {
+      rules_ = *stored;
+    } else {
+      std::vector<Entry> entries;
+      for (const std::string& folder : folders_)
+        std::ranges::move(read_standing(RecordReader(folder), {}).entries, std::back_inserter(entries));
+      rules_ = implied_rules(entries);
+    }
   }
-  leaderboard = fit_to_publish(std::move(leaderboard));
-  write_reports(out, charter.contest, leaderboard);
-  return leaderboard;
-}
 
-Exit board(const Arguments& arguments) {
-  const Output output(arguments);
-  const Charter charter = charter_for(arguments);
-  if (arguments.out.empty() && arguments.operands.size() > 1)
-    throw InputError("board needs --out DIR to merge several folders into");
-  const fs::path first = arguments.operands.at(0);
-  const fs::path out = !arguments.out.empty() ? fs::path(arguments.out)
-                       : arguments.publish    ? first / "public"
-                                              : first;
-  prepare_folder("--out", out);
-  Console console;
-  const Leaderboard leaderboard = arguments.publish ? publish_into(out, arguments, charter, console)
-                                                    : rank_into(out, arguments, charter, console);
-  output.print(to_text(leaderboard, palette_for(STDOUT_FILENO)), to_document(leaderboard));
-  console.note("results: " + (out / "leaderboard.html").string());
-  return Exit::success;
-}
+  Leaderboard merge_into(const fs::path& out) {
+    const std::unique_ptr<Record> record = open_record(out, rules_);
+    // A folder that names no contest is left free for the one that it belongs to.
+    if (has_contest_) adopt_rules(*record, given_ ? &*given_ : nullptr);
+    for (const std::string& folder : folders_) {
+      if (fs::equivalent(folder, out)) continue;
+      for (const std::string& complaint : record->merge(folder))
+        console_.warn(complaint + "; this file is damaged");
+    }
+    return publish(*record, console_);
+  }
+
+  Leaderboard write_public_copy(const fs::path& out) {
+    if (fs::exists(out / "entries") || read_stored_rules(out))
+      throw InputError("--out: " + out.string() +
+                       " holds results, which are not fit to publish; choose another folder");
+    const Leaderboard leaderboard =
+        fit_to_publish(folders_.size() == 1 ? read_leaderboard(RecordReader(folders_[0]), rules_, console_)
+                                            : merge_into(WorkFolder().path()));
+    write_reports(out, rules_.contest, leaderboard);
+    return leaderboard;
+  }
+
+  Strings folders_;
+  std::string out_;
+  bool public_ = false;
+  ContestOptions contest_;
+  Output output_;
+
+  std::optional<Catalogue> catalogue_;  // read only for --contest
+  std::optional<Contest> given_;
+  StoredRules rules_;
+  bool has_contest_ = false;
+  Console console_;
+};
 
 }  // namespace
 
-Command board_command() {
-  return {.name = "board",
-          .summary = "Rebuild the leaderboards from stored entries, or merge several folders into --out",
-          .example = "opjudge board results --public --out site",
-          .operand = "DIR...",
-          .flags = {"--out", "--public", "--contest", "--operators", "--format"},
-          .run = board};
+CommandEntry board_command() {
+  return {"board", "Rebuild the leaderboards from the record, or merge several folders into --out",
+          "opjudge board results --public --out site", std::make_shared<BoardCommand>()};
 }
 
 }  // namespace opjudge::cli

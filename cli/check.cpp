@@ -3,56 +3,37 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/single.hpp"
-#include "harness/batch/gate.hpp"
-#include "harness/batch/git.hpp"
-#include "harness/contest/tree.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/organize/pull_request.hpp"
 #include "harness/process/work_folder.hpp"
-#include "scoring/reports.hpp"
+#include "scoring/reports/reports.hpp"
 
 namespace opjudge::cli {
 namespace {
 
-struct Review {
-  Strings refusals;
-  Strings notes;
-  std::vector<Entry> entries;
+// A forge takes about 64 KiB in one comment.
+std::string review_markdown(const Review& review) {
+  std::string text = "## opjudge: " + name_of(review.outcome()) + "\n";
+  for (const Strings* lines : {&review.refusals, &review.notes}) {
+    for (std::size_t i = 0; i < std::min<std::size_t>(lines->size(), 20); ++i)
+      text += (i == 0 ? "\n- " : "- ") + markdown_text(shorten((*lines)[i], 500)) + "\n";
+  }
+  for (const Entry& entry : review.entries) text += "\n" + to_markdown(entry);
+  return text;
+}
 
-  Exit status() const {
-    const auto any = [&](auto test) {
-      return std::ranges::any_of(entries, test, [](const Entry& entry) { return entry.ruling.verdict; });
-    };
-    if (!refusals.empty() || any([](Verdict verdict) { return exit_for(verdict) == Exit::rejected; }))
-      return Exit::rejected;
-    const bool all_skipped = !entries.empty() && !any([](Verdict verdict) { return verdict != Verdict::skipped; });
-    return all_skipped || any([](Verdict verdict) { return verdict == Verdict::judge_error; }) ? Exit::judge_failed
-                                                                                               : Exit::success;
-  }
-  std::string outcome() const {
-    return status() == Exit::success ? "accepted" : status() == Exit::rejected ? "rejected" : "not judged";
-  }
-
-  // A forge takes about 64 KiB in one comment.
-  std::string markdown() const {
-    std::string text = "## opjudge: " + outcome() + "\n";
-    for (const Strings* lines : {&refusals, &notes}) {
-      for (std::size_t i = 0; i < std::min<std::size_t>(lines->size(), 20); ++i)
-        text += (i == 0 ? "\n- " : "- ") + markdown_text(shorten((*lines)[i], 500)) + "\n";
-    }
-    for (const Entry& entry : entries) text += "\n" + to_markdown(entry);
-    return text;
-  }
-
-  Document document() const {
-    Document document{{"format", 1},
-                      {"outcome", outcome()},
-                      {"refusals", refusals},
-                      {"notes", notes},
-                      {"entries", Document::array()}};
-    for (const Entry& entry : entries) document["entries"].push_back(to_document(entry));
-    return document;
-  }
-};
+Document review_document(const Review& review) {
+  Document document{{"format", 1},
+                    {"outcome", name_of(review.outcome())},
+                    {"refusals", review.refusals},
+                    {"notes", review.notes},
+                    {"entries", Document::array()}};
+  for (const Entry& entry : review.entries) document["entries"].push_back(to_document(entry));
+  return document;
+}
 
 // Where a path of the repository is in the base; a path outside the repository stays as it is.
 fs::path in_base(const fs::path& path, const fs::path& root, const fs::path& base) {
@@ -60,108 +41,72 @@ fs::path in_base(const fs::path& path, const fs::path& root, const fs::path& bas
   return *inside.begin() == ".." ? path : base / inside;
 }
 
-// A change must not be able to touch the rules that it is judged by.
-Contest rules_of(Arguments arguments, const fs::path& root, const fs::path& base, Catalogue& catalogue) {
-  for (std::string& folder : arguments.operator_dirs) folder = in_base(folder, root, base);
-  const fs::path file = in_base(arguments.contest.empty() ? "contest.yaml" : arguments.contest, root, base);
-  if (fs::exists(file)) {
-    arguments.contest = file;
-    return chosen_contest(arguments, catalogue, "");
-  }
-  if (!arguments.contest.empty())
-    throw InputError(fmt::format("--contest: {} is not in {}", arguments.contest, arguments.base));
-  for (const std::string& folder : arguments.operator_dirs) catalogue.add(folder);
-  Contest contest = suite_contest(catalogue, choice("--suite", arguments.suite, suite_names, "quick"));
-  apply_limits(arguments, contest);
-  return contest;
-}
-
-class Reviewer {
+class CheckCommand final : public Command {
  public:
-  Reviewer(const Arguments& arguments, const Contest& contest, const Tree& before, Review& review)
-      : arguments_(arguments), contest_(contest), before_(before), review_(review) {}
+  void declare(Flags& flags) override {
+    flags.text({"--base", "REF", "The commit that has the rules, and that the change is against"}, base_);
+    flags.text({"--author", "NAME", "Who made the change, as the contest's `teams` name them"}, author_);
+    flags.text({"--tree", "DIR", "The submissions tree; by default submissions"}, tree_);
+    flags.text({"--comment", "FILE", "Also write the Markdown there"}, comment_);
+    contest_.declare(flags);
+    contest_.declare_suite(flags);
+    device_.declare(flags);
+    contest_.declare_limits(flags);
+    declare_no_reference(flags, no_reference_);
+    output_.declare(flags);
+    flags.require("--base");
+  }
 
-  void review(const Submission& submission) {
-    const Event* event = contest_.find(submission.op->name);
-    if (event == nullptr) return review_.notes.push_back(submission.op->name + " is not part of this contest.");
-    std::vector<fs::path> judged;
-    std::map<fs::path, Entry> skipped;
-    for (const std::string& backend : chosen_backends(arguments_, contest_)) {
-      const std::vector<fs::path> files = submission.candidates(backend);
-      if (files.empty()) continue;
-      const Sources sources = gather_sources(files, contest_.limits.source_size);
-      if (is_unchanged(submission, backend, sources)) continue;
-      try {
-        Judge judge(backend, chosen_device(arguments_));
-        review_.entries.push_back(
-            judge_one(judge, {submission.team, sources}, *event, contest_, {}, !arguments_.no_reference, console_));
-        judged.push_back(files[0]);
-      } catch (const Unavailable& cause) {
-        skipped.try_emplace(files[0], skipped_entry(submission.team, *event, files[0], backend, cause.what()));
-      }
-    }
-    for (const auto& [file, entry] : skipped) {
-      if (std::ranges::count(judged, file) == 0) review_.entries.push_back(entry);
-    }
+  Exit run(const Flags& /*flags*/) override {
+    const GitBase repository(base_);
+    const fs::path tree =
+        (fs::absolute(tree_) / "").lexically_normal().parent_path().lexically_relative(repository.root());
+    if (*tree.begin() == "..") throw InputError("--tree: it must be inside the repository");
+    const WorkFolder scratch;
+    const fs::path base = repository.extract(scratch.path());
+    Catalogue catalogue;
+    const Contest contest = contest_in(base, repository.root(), catalogue);
+    contest_.require_confinement();
+
+    Console console(Console::Detail::logs);
+    const Review review = review_pull_request({repository, base, tree, author_, contest, catalogue,
+                                               device_.chosen(contest), device_.number.value_or(0), !no_reference_},
+                                              console);
+    console.clear();
+    if (!comment_.empty()) write_atomically(comment_, review_markdown(review));
+    output_.print(review_markdown(review), review_document(review));
+    return review.outcome() == Review::Outcome::accepted   ? Exit::success
+           : review.outcome() == Review::Outcome::rejected ? Exit::rejected
+                                                           : Exit::judge_failed;
   }
 
  private:
-  bool is_unchanged(const Submission& now, const std::string& backend, const Sources& sources) const {
-    return std::ranges::any_of(before_.submissions, [&](const Submission& old) {
-      if (old.team != now.team || old.op != now.op || old.candidates(backend).empty()) return false;
-      const Sources earlier = gather_sources(old.candidates(backend), contest_.limits.source_size);
-      return earlier.name == sources.name && earlier.digest() == sources.digest();
-    });
+  // A change must not be able to touch the rules that it is judged by.
+  Contest contest_in(const fs::path& base, const fs::path& root, Catalogue& catalogue) const {
+    ContestOptions options = contest_;
+    for (std::string& folder : options.operator_dirs) folder = in_base(folder, root, base);
+    options.file = in_base(contest_.file.empty() ? "contest.yaml" : contest_.file, root, base);
+    if (fs::exists(options.file)) return options.load(catalogue, "");
+    if (!contest_.file.empty()) throw InputError(fmt::format("--contest: {} is not in {}", contest_.file, base_));
+    options.add_operators(catalogue);
+    Contest contest = suite_contest(catalogue, options.suite.empty() ? "quick" : options.suite);
+    options.override_limits(contest);
+    return contest;
   }
 
-  const Arguments& arguments_;
-  const Contest& contest_;
-  const Tree& before_;
-  Review& review_;
-  Console console_;
+  std::string base_, author_, comment_;
+  std::string tree_ = "submissions";
+  ContestOptions contest_;
+  DeviceOptions device_;
+  bool no_reference_ = false;
+  Output output_;
 };
-
-Exit check(const Arguments& arguments) {
-  const Output output(arguments);
-  if (arguments.base.empty()) throw InputError("check needs --base REF, the commit that the change is against");
-  const GitBase repository(arguments.base);
-  const fs::path& root = repository.root();
-  const fs::path tree = (fs::absolute(arguments.tree.empty() ? "submissions" : arguments.tree) / "")
-                            .lexically_normal()
-                            .parent_path()
-                            .lexically_relative(root);
-  if (*tree.begin() == "..") throw InputError("--tree: it must be inside the repository");
-  const WorkFolder scratch;
-  const fs::path base = repository.extract(scratch.path());
-  Catalogue catalogue;
-  const Contest contest = rules_of(arguments, root, base, catalogue);
-  require_confinement(arguments);
-
-  const Admission admission = admit_changes(repository.changes(tree), tree, contest, arguments.author);
-  Review review{admission.refusals};
-  if (review.refusals.empty() && fs::is_directory(root / tree)) {
-    const Tree before = fs::is_directory(base / tree) ? scan_tree(base / tree, catalogue, admission.teams) : Tree{};
-    const Tree after = scan_tree(root / tree, catalogue, admission.teams);
-    for (const std::string& warning : after.warnings)
-      review.notes.push_back(printable(replace_all(warning, (root / "").string(), "")));
-    Reviewer reviewer(arguments, contest, before, review);
-    for (const Submission& submission : after.submissions) reviewer.review(submission);
-    if (review.entries.empty()) review.notes.emplace_back("No entry has changed.");
-  }
-  if (!arguments.comment.empty()) write_atomically(arguments.comment, review.markdown());
-  output.print(review.markdown(), review.document());
-  return review.status();
-}
 
 }  // namespace
 
-Command check_command() {
-  return {.name = "check",
-          .summary = "Gate a pull request: judge what it changed by the base's rules, and write a Markdown comment",
-          .example = "opjudge check --base origin/main --author alice --comment comment.md",
-          .flags = {"--base", "--author", "--tree", "--comment", "--contest", "--suite", "--backend", "--device",
-                    "--time-limit", "--memory-limit", "--no-reference", "--operators", "--format"},
-          .run = check};
+CommandEntry check_command() {
+  return {"check", "Gate a pull request: judge what it changed by the base's rules, and write a Markdown comment",
+          "opjudge check --base origin/main --author alice --comment comment.md", std::make_shared<CheckCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -1,68 +1,66 @@
-// What a command of the command line is, and the flags that commands share.
+// A command of the command line. It declares its flags, and once they are parsed, calls the library and prints.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "harness/batch/judge.hpp"
+#include "cli/flags.hpp"
 
 namespace opjudge::cli {
 
 enum class Exit : unsigned char { success = 0, rejected = 1, bad_input = 2, judge_failed = 3 };
 
-// Everything as it was typed; empty where it was not given.
-struct Arguments {
-  std::string operand, second_operand, size, repeat, verdict, contest, suite, out, mode, seed, device, time_limit,
-      memory_limit, format, author, base, comment, final, final_contest, recheck, shard, stale_before, tasks, tree,
-      arch, count, dump, fail_if_slower, interval, log;
-  Strings operands, operator_dirs, backends, operators, variants, teams, slurm_args, cases, macros;
-  bool direct = false;
-  bool async = false;
-  bool unconfined = false;
-  bool self_test = false;
-  bool no_reference = false;
-  bool dry_run = false;
-  bool force = false;
-  bool prune = false;
-  bool publish = false;
-  bool slurm = false;
-  bool compile_only = false;
-  bool counters = false;
-  bool only_static = false;
-  bool sanitize = false;
-  bool watch = false;
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual void declare(Flags& flags) = 0;
+  virtual Exit run(const Flags& flags) = 0;
 };
 
-struct Command {
+struct CommandEntry {
   std::string name;
   std::string summary;
   std::string example;
-  std::string operand;         // its name in the help, which ends in ... if there may be many; empty for none
-  std::string second_operand;  // in brackets if it may be left out
-  bool operand_required = true;
-  Strings flags;  // from the table in flags.cpp
-  Exit (*run)(const Arguments&) = nullptr;
+  std::shared_ptr<Command> command;
 };
 
-Command baseline_command();
-Command board_command();
-Command cache_command();
-Command check_command();
-Command compare_command();
-Command completion_command();
-Command doctor_command();
-Command init_command();
-Command list_command();
-Command manual_command();
-Command new_command();
-Command new_operator_command();
-Command probe_command();
-Command profile_command();
-Command replay_command();
-Command run_command();
-Command score_command();
-Command tune_command();
+CommandEntry baseline_command();
+CommandEntry board_command();
+CommandEntry cache_command();
+CommandEntry check_command();
+CommandEntry compare_command();
+CommandEntry completion_command();
+CommandEntry doctor_command();
+CommandEntry final_command();
+CommandEntry history_command();
+CommandEntry init_command();
+CommandEntry list_command();
+CommandEntry manual_command();
+CommandEntry new_command();
+CommandEntry new_operator_command();
+CommandEntry probe_command();
+CommandEntry profile_command();
+CommandEntry rejudge_command();
+CommandEntry replay_command();
+CommandEntry run_command();
+CommandEntry score_command();
+CommandEntry tune_command();
 
-std::vector<Command> all_commands();
+// In the order of the help.
+inline std::vector<CommandEntry> all_commands() {
+  return {list_command(),     new_command(),     run_command(),          compare_command(), tune_command(),
+          profile_command(),  probe_command(),   init_command(),         score_command(),   board_command(),
+          history_command(),  rejudge_command(), final_command(),        check_command(),   replay_command(),
+          baseline_command(), doctor_command(),  new_operator_command(), cache_command(),   completion_command(),
+          manual_command()};
+}
+
+// Parses the command line and runs the command. Throws InputError for bad usage.
+Exit run_command_line(int argc, char** argv);
+
+// What a command declares, for the man page and for completion.
+std::vector<FlagFacts> flags_of(const CommandEntry& entry);
 
 }  // namespace opjudge::cli

@@ -1,7 +1,8 @@
-// opjudge completion: a script for Bash, made from the table of flags.
+// opjudge completion: a script for Bash, made from the commands' flags.
 #include <fmt/format.h>
 
-#include "cli/flags.hpp"
+#include "cli/command.hpp"
+#include "harness/judge/rules.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -30,32 +31,39 @@ constexpr std::string_view completion_script = R"sh(_opjudge() {{
 complete -o default -F _opjudge opjudge
 )sh";
 
-Exit completion(const Arguments& /*arguments*/) {
-  Strings names;
-  std::string lines;
-  for (const Command& command : all_commands()) {
-    names.push_back(command.name);
-    lines += fmt::format("      {}) offers='{} --help' ;;\n", command.name, join(command.flags, " "));
+class CompletionCommand final : public Command {
+ public:
+  void declare(Flags& /*flags*/) override {}
+
+  Exit run(const Flags& /*flags*/) override {
+    Strings names;
+    std::string lines;
+    for (const CommandEntry& command : all_commands()) {
+      names.push_back(command.name);
+      Strings flags;
+      for (const FlagFacts& flag : flags_of(command)) {
+        if (!flag.is_operand()) flags.push_back(flag.name);
+      }
+      lines += fmt::format("      {}) offers='{} --help' ;;\n", command.name, join(flags, " "));
+    }
+    const Catalogue catalogue;
+    Strings variants;
+    for (const Operator& op : catalogue.all())
+      std::ranges::copy_if(op.variants, std::back_inserter(variants),
+                           [&](const std::string& name) { return !contains(variants, name); });
+    fmt::print(completion_script, fmt::arg("commands", join(names, " ")), fmt::arg("flags", lines),
+               fmt::arg("backends", join(backend_names(), " ")), fmt::arg("suites", join(suite_names, " ")),
+               fmt::arg("modes", join(names_of(Mode{}), " ")), fmt::arg("variants", join(variants, " ")),
+               fmt::arg("operators", join(catalogue.names(), " ")));
+    return Exit::success;
   }
-  const Catalogue catalogue;
-  Strings variants;
-  for (const Operator& op : catalogue.all())
-    std::ranges::copy_if(op.variants, std::back_inserter(variants),
-                         [&](const std::string& name) { return !contains(variants, name); });
-  fmt::print(completion_script, fmt::arg("commands", join(names, " ")), fmt::arg("flags", lines),
-             fmt::arg("backends", join(backend_names, " ")), fmt::arg("suites", join(suite_names, " ")),
-             fmt::arg("modes", join(mode_names, " ")), fmt::arg("variants", join(variants, " ")),
-             fmt::arg("operators", join(catalogue.names(), " ")));
-  return Exit::success;
-}
+};
 
 }  // namespace
 
-Command completion_command() {
-  return {.name = "completion",
-          .summary = "Print the script that completes commands and flags in Bash",
-          .example = "source <(opjudge completion)",
-          .run = completion};
+CommandEntry completion_command() {
+  return {"completion", "Print the script that completes commands and flags in Bash",
+          "source <(opjudge completion)", std::make_shared<CompletionCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -7,13 +7,10 @@
 #include <cstdio>
 #include <utility>
 
+#include "cli/output.hpp"
+
 namespace opjudge::cli {
 namespace {
-
-bool is_capable_terminal(int descriptor) {
-  const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
 
 std::size_t terminal_width() {
   winsize size{};
@@ -30,12 +27,8 @@ std::string fitted(std::string text, std::size_t width) {
 
 }  // namespace
 
-Palette palette_for(int descriptor) {
-  const char* refusal = std::getenv("NO_COLOR");
-  return {is_capable_terminal(descriptor) && (refusal == nullptr || *refusal == '\0')};
-}
-
-Console::Console() : has_bar_(is_capable_terminal(STDERR_FILENO)), palette_(palette_for(STDERR_FILENO)) {}
+Console::Console(Detail detail)
+    : detail_(detail), has_bar_(is_capable_terminal(STDERR_FILENO)), palette_(palette_for(STDERR_FILENO)) {}
 
 void Console::progress(double fraction, const std::string& doing) {
   if (std::exchange(fraction_, fraction) > fraction + 0.5) began_ = Clock::now();
@@ -52,8 +45,18 @@ void Console::progress(double fraction, const std::string& doing) {
   last_drawn_ = Clock::now();
 }
 
-void Console::finished(const Entry& entry) {
-  print_line(fmt::format("{} {}/{}: {}", entry.backend, printable(entry.team), printable(entry.file),
+void Console::built(const Program& program) {
+  if (detail_ != Detail::logs) return;
+  quote(program.log);
+  for (const KernelResources& kernel : program.kernels) {
+    if (const std::string warning = spill_warning(kernel); !warning.empty()) warn(warning);
+  }
+}
+
+void Console::finished(const Judging& judging) {
+  if (detail_ == Detail::logs) return quote(judging.run_log);
+  const Entry& entry = judging.entry;
+  print_line(fmt::format("{} {}/{}: {}", entry.backend, printable(entry.team), printable(entry.source.file),
                          palette_.paint(ink_of(entry.ruling.verdict), name_of(entry.ruling.verdict))));
 }
 

@@ -6,23 +6,24 @@
 #include <string>
 
 #include "base/quantity.hpp"
-#include "harness/batch/observer.hpp"
-#include "scoring/table.hpp"
+#include "harness/judge/observer.hpp"
+#include "scoring/reports/table.hpp"
 
 namespace opjudge::cli {
 
-// Colour if the descriptor is a terminal that can show it, and NO_COLOR is not set.
-Palette palette_for(int descriptor);
-
 class Console final : public Observer {
  public:
-  Console();
+  // Of each judging: a line with its verdict, or what the compiler and the submission printed.
+  enum class Detail : unsigned char { verdicts, logs };
+
+  explicit Console(Detail detail = Detail::verdicts);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() override { clear(); }
 
   void progress(double fraction, const std::string& doing) override;
-  void finished(const Entry& entry) override;
+  void built(const Program& program) override;
+  void finished(const Judging& judging) override;
   void note(const std::string& text) override;
   void warn(const std::string& text) override;
 
@@ -33,6 +34,7 @@ class Console final : public Observer {
  private:
   void print_line(const std::string& safe_text);
 
+  Detail detail_;
   bool has_bar_;
   Palette palette_;
   bool bar_shown_ = false;

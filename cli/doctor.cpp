@@ -5,9 +5,10 @@
 
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "harness/batch/self_test.hpp"
+#include "cli/output.hpp"
 #include "harness/confine/launcher.hpp"
 #include "harness/confine/layers.hpp"
+#include "harness/organize/self_test.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -32,29 +33,30 @@ std::vector<Diagnostic> examine_confinement() {
 }
 
 // Null if the back end cannot judge; the diagnostics then say why.
-std::unique_ptr<Judge> examine_backend(const std::string& backend, int device, std::vector<Diagnostic>& found) {
-  std::unique_ptr<Judge> judge;
+std::unique_ptr<LocalDevice> examine_backend(const Backend& described, int number, std::vector<Diagnostic>& found) {
+  const std::string& backend = described.name;
+  std::unique_ptr<LocalDevice> device;
   try {
-    judge = std::make_unique<Judge>(backend, device);
+    device = std::make_unique<LocalDevice>(described, number);
   } catch (const Unavailable& cause) {
     found.push_back(
         {backend, cause.what(), "to judge on it, install its driver and compiler, and build opjudge again"});
     return nullptr;
   }
   found.push_back(
-      {backend + " device", fmt::format("{}; {}", judge->facts().name, format_bytes(judge->facts().memory)), ""});
-  found.push_back({backend + " compiler", judge->toolchain().compiler, ""});
+      {backend + " device", fmt::format("{}; {}", device->facts().name, format_bytes(device->facts().memory)), ""});
+  found.push_back({backend + " compiler", device->toolchain().compiler, ""});
   try {
-    judge->require_sharing();
+    device->require_sharing();
     found.push_back({backend + " shared memory", "works", ""});
   } catch (const Unavailable& cause) {
     found.push_back({backend + " shared memory", cause.what(),
                      "ask the machine's owner for the default compute mode, without MPS"});
     return nullptr;
   }
-  for (Diagnostic& noise : judge->sources_of_noise())
+  for (Diagnostic& noise : device->sources_of_noise())
     found.push_back({backend + " " + noise.subject, noise.finding, noise.remedy});
-  return judge;
+  return device;
 }
 
 // Returns whether every submission got the verdict that is due.
@@ -62,7 +64,7 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
   Table table({"back end", "submission", "expected", "actual", ""});
   for (const SelfTestRow& row : rows) {
     const Entry& entry = row.entry;
-    const std::string name = entry.team + "/" + entry.file;
+    const std::string name = entry.team + "/" + entry.source.file;
     table.add({entry.backend, name, row.expected, name_of(entry.ruling.verdict),
                row.passed() ? "" : "FAILED " + entry.ruling.reason},
               row.passed() ? Ink::plain : Ink::red);
@@ -75,51 +77,64 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
                                      {"passed", row.passed()}});
   }
   const auto passed = std::ranges::count_if(rows, &SelfTestRow::passed);
-  text += fmt::format("\n{}{} of {} submissions got the verdict that is due.\n",
-                      table.render(palette_for(STDOUT_FILENO)), passed, rows.size());
+  text += fmt::format("\n{}{} of {} submissions got the verdict that is due.\n", table.render(Output::palette()),
+                      passed, rows.size());
   return !rows.empty() && std::cmp_equal(passed, rows.size());
 }
 
-Exit doctor(const Arguments& arguments) {
-  const Output output(arguments);
-  Strings trees(verdict_names.begin(), verdict_names.end());
-  trees.emplace_back(unfair_tree);
-  const std::string only = choice("--verdict", arguments.verdict, trees, "");
-  std::vector<Diagnostic> found;
-  std::vector<std::unique_ptr<Judge>> judges;
-  for (const std::string& backend : chosen_backends(arguments, Contest{})) {
-    if (auto judge = examine_backend(backend, chosen_device(arguments), found)) judges.push_back(std::move(judge));
+class DoctorCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    Strings folders = names_of(Verdict{});
+    folders.emplace_back(unfair_tree);
+    flags.toggle("--self-test", self_test_, "Judge honest, wrong and broken submissions, and compare the verdicts");
+    flags.choice({"--verdict", "NAME", "Only the self-test's submissions that are due this verdict"}, only_,
+                 folders);
+    device_.declare(flags);
+    output_.declare(flags);
   }
-  std::ranges::copy(examine_confinement(), std::back_inserter(found));
 
-  Table table({"subject", "finding"});
-  Document document{{"format", 1}, {"findings", Document::array()}};
-  for (const auto& [subject, finding, remedy] : found) {
-    table.add({subject, finding}, remedy.empty() ? Ink::plain : Ink::yellow);
-    if (!remedy.empty()) table.add({"", "remedy: " + remedy}, Ink::dim);
-    document["findings"].push_back({{"subject", subject}, {"finding", printable(finding)}, {"remedy", remedy}});
+  Exit run(const Flags& /*flags*/) override {
+    std::vector<Diagnostic> found;
+    std::vector<std::unique_ptr<LocalDevice>> devices;
+    for (const Backend* backend : device_.chosen(Contest{})) {
+      if (auto device = examine_backend(*backend, device_.number.value_or(0), found))
+        devices.push_back(std::move(device));
+    }
+    std::ranges::copy(examine_confinement(), std::back_inserter(found));
+
+    Table table({"subject", "finding"});
+    Document document{{"format", 1}, {"findings", Document::array()}};
+    for (const auto& [subject, finding, remedy] : found) {
+      table.add({subject, finding}, remedy.empty() ? Ink::plain : Ink::yellow);
+      if (!remedy.empty()) table.add({"", "remedy: " + remedy}, Ink::dim);
+      document["findings"].push_back({{"subject", subject}, {"finding", printable(finding)}, {"remedy", remedy}});
+    }
+    std::string text = table.render(Output::palette());
+    bool sound = !devices.empty() && is_confined(available_layers());
+    if (self_test_ && sound) {
+      Console console;
+      std::vector<SelfTestRow> rows;
+      for (const std::unique_ptr<LocalDevice>& device : devices)
+        std::ranges::move(self_test(*device, only_, console), std::back_inserter(rows));
+      sound = report_self_test(rows, text, document);
+    }
+    output_.print(text, document);
+    return sound ? Exit::success : Exit::judge_failed;
   }
-  std::string text = table.render(palette_for(STDOUT_FILENO));
-  bool sound = !judges.empty() && is_confined(available_layers());
-  if (arguments.self_test && sound) {
-    Console console;
-    std::vector<SelfTestRow> rows;
-    for (const std::unique_ptr<Judge>& judge : judges)
-      std::ranges::move(self_test(*judge, only, console), std::back_inserter(rows));
-    sound = report_self_test(rows, text, document);
-  }
-  output.print(text, document);
-  return sound ? Exit::success : Exit::judge_failed;
-}
+
+ private:
+  bool self_test_ = false;
+  std::string only_;
+  DeviceOptions device_;
+  Output output_;
+};
 
 }  // namespace
 
-Command doctor_command() {
-  return {.name = "doctor",
-          .summary = "Examine this machine's compilers, devices, confinement and sources of noise",
-          .example = "opjudge doctor --self-test --backend cpu",
-          .flags = {"--self-test", "--verdict", "--backend", "--device", "--format"},
-          .run = doctor};
+CommandEntry doctor_command() {
+  return {"doctor", "Examine this machine's compilers, devices, confinement and sources of noise",
+          "opjudge doctor --self-test --backend cpu", std::make_shared<DoctorCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -1,77 +1,117 @@
-// Every flag of the command line, and every command.
+// All use of CLI11: declaring flags, and parsing the command line.
 #include "cli/flags.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <deque>
+
+#include "base/errors.hpp"
+#include "cli/command.hpp"
 
 namespace opjudge::cli {
 
-const std::map<std::string, Flag>& flags() {
-  static const std::map<std::string, Flag> table{
-      {"--arch", {&Arguments::arch, "NAME", "What to compile for with no device at hand, as in sm_90a"}},
-      {"--async", {&Arguments::async, "", "Also time many calls queued behind one synchronization"}},
-      {"--author", {&Arguments::author, "NAME", "Who made the change, as the contest's `teams` name them"}},
-      {"--backend", {&Arguments::backends, "NAME", "cpu, cuda or hip"}},
-      {"--base", {&Arguments::base, "REF", "The commit that has the rules, and that the change is against"}},
-      {"--case", {&Arguments::cases, "CASE", "Only the cases that match, as in 'n=1M k=32'"}},
-      {"--comment", {&Arguments::comment, "FILE", "Also write the Markdown there"}},
-      {"--compile-only", {&Arguments::compile_only, "", "Only compile it, which needs no device"}},
-      {"--contest", {&Arguments::contest, "FILE", "The contest file; by default contest.yaml, if it is here"}},
-      {"--count", {&Arguments::count, "N", "Stop after N rounds"}},
-      {"--counters",
-       {&Arguments::counters, "", "Read hardware counters with ncu, and write them as CSV files to --out"}},
-      {"--device", {&Arguments::device, "N", "The device's number; by default 0, and for score all"}},
-      {"--direct",
-       {&Arguments::direct, "", "Call it inside the referee, for debuggers: unconfined and never ranked"}},
-      {"--dry-run", {&Arguments::dry_run, "", "Say what would be judged and about how long it would take"}},
-      {"--dump", {&Arguments::dump, "DIR", "Save the failing call's inputs, expected and actual outputs as .npy"}},
-      {"--fail-if-slower",
-       {&Arguments::fail_if_slower, "PERCENT", "Exit with status 1 if a case is slower by more, as in 2%"}},
-      {"--final", {&Arguments::final, "N", "Then measure each board's first N again, in alternation on one card"}},
-      {"--final-contest", {&Arguments::final_contest, "FILE", "A second contest file for the final"}},
-      {"--force", {&Arguments::force, "", "Judge unchanged entries too"}},
-      {"--format", {&Arguments::format, "NAME", "table, yaml or json"}},
-      {"--interval", {&Arguments::interval, "TIME", "Between rounds; by default 1s"}},
-      {"--log", {&Arguments::log, "FILE", "Also add each line to this file"}},
-      {"--memory-limit", {&Arguments::memory_limit, "SIZE", "Host memory, as in 1Gi"}},
-      {"--mode", {&Arguments::mode, "NAME", "correctness, performance or all"}},
-      {"--no-reference", {&Arguments::no_reference, "", "Do not time the default, which leaves out the speed-up"}},
-      {"--operator", {&Arguments::operators, "NAME", "Only this operator"}},
-      {"--operators", {&Arguments::operator_dirs, "DIR", "A folder of operators of your own"}},
-      {"--out", {&Arguments::out, "DIR", "The folder for the results"}},
-      {"--prune", {&Arguments::prune, "", "Move entries whose files have left the tree to the history"}},
-      {"--public",
-       {&Arguments::publish, "", "Write only the leaderboards, with no seeds, hosts or compiler output"}},
-      {"--recheck", {&Arguments::recheck, "TIME", "How often to look for drift; by default 5min"}},
-      {"--repeat", {&Arguments::repeat, "N", "Timed calls; by default 10, or as many as begin within 2 s"}},
-      {"--sanitize",
-       {&Arguments::sanitize, "", "Run the unranked cases under compute-sanitizer, or ASan and UBSan"}},
-      {"--seed", {&Arguments::seed, "N", "A number, or an entry's seed, to repeat its inputs"}},
-      {"--self-test",
-       {&Arguments::self_test, "", "Judge honest, wrong and broken submissions, and compare the verdicts"}},
-      {"--shard", {&Arguments::shard, "I/N", "Only the I-th of N parts of the tree, counting from 1"}},
-      {"--size", {&Arguments::size, "N", "For baseline, elements (200M); for probe, bytes (100Mi)"}},
-      {"--slurm", {&Arguments::slurm, "", "Judge in a Slurm job array, over a shared folder"}},
-      {"--slurm-arg", {&Arguments::slurm_args, "ARG", "One more option for sbatch, as in --slurm-arg=--gpus=1"}},
-      {"--stale-before",
-       {&Arguments::stale_before, "TIME", "Judge again what was judged before, as in 2026-03-01T12:00 (UTC)"}},
-      {"--static", {&Arguments::only_static, "", "Only the compiler's report, which needs no device"}},
-      {"--suite", {&Arguments::suite, "NAME", "smoke, quick or contest; replaces a contest's ranked cases"}},
-      {"--tasks", {&Arguments::tasks, "N", "The job array's size; by default one task for eight entries"}},
-      {"--team", {&Arguments::teams, "NAME", "Only this team"}},
-      {"--time-limit", {&Arguments::time_limit, "TIME", "For one call, as in 2s"}},
-      {"--tree", {&Arguments::tree, "DIR", "The submissions tree; by default submissions"}},
-      {"--unconfined", {&Arguments::unconfined, "", "Confine nothing; only for files that you would run yourself"}},
-      {"--variant", {&Arguments::variants, "NAME", "Only this variant"}},
-      {"--verdict", {&Arguments::verdict, "NAME", "Only the self-test's submissions that are due this verdict"}},
-      {"--watch", {&Arguments::watch, "", "Go on until Ctrl-C"}},
-      {"-D", {&Arguments::macros, "NAME=VALUE", "Define a macro; for tune, with values between commas"}},
-  };
-  return table;
+void Flags::operand(const std::string& name, std::string& target, bool required) {
+  app_.add_option(name, target)->type_name("")->required(required);
+  declared_.push_back({required ? name : "[" + name + "]"});
 }
 
-std::vector<Command> all_commands() {
-  return {list_command(),    new_command(),        run_command(),      compare_command(), tune_command(),
-          profile_command(), probe_command(),      init_command(),     score_command(),   board_command(),
-          check_command(),   replay_command(),     baseline_command(), doctor_command(),  new_operator_command(),
-          cache_command(),   completion_command(), manual_command()};
+void Flags::operands(const std::string& name, Strings& target) {
+  app_.add_option(name, target)->type_name("")->required();
+  declared_.push_back({name + "..."});
+}
+
+void Flags::toggle(const std::string& name, bool& target, const std::string& help) {
+  app_.add_flag(name, target, help);
+  declared_.push_back({name, "", help});
+}
+
+void Flags::choice(const FlagFacts& flag, std::string& target, const Strings& known) {
+  value(flag, target,
+        [kind = flag.name.substr(2), known](const std::string& text) { return spelled_choice(kind, text, known); });
+}
+
+void Flags::add(const FlagFacts& flag, bool repeatable, const Action& check, const Action& store) {
+  const CLI::Validator validator(
+      [check](const std::string& text) -> std::string {
+        try {
+          if (!text.empty()) check(text);
+          return "";
+        } catch (const InputError& refusal) {
+          return refusal.what();
+        }
+      },
+      "");
+  const CLI::callback_t take = [store](const CLI::results_t& results) {
+    for (const std::string& text : results) {
+      if (!text.empty()) store(text);
+    }
+    return true;
+  };
+  app_.add_option(flag.name, take, flag.help)
+      ->type_name(flag.value_name)
+      ->check(validator)
+      ->multi_option_policy(repeatable ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast);
+  declared_.push_back(flag);
+}
+
+void Flags::require(const std::string& name) {
+  app_.get_option(name)->required()->check(
+      [](const std::string& text) { return text.empty() ? "it needs a value" : ""; });
+}
+void Flags::needs(const std::string& name, const std::string& other) { app_.get_option(name)->needs(other); }
+void Flags::excludes(const std::string& name, const std::string& other) { app_.get_option(name)->excludes(other); }
+
+std::vector<std::pair<std::string, std::string>> Flags::given(const Strings& names) const {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const std::string& name : names) {
+    for (const std::string& value : app_.get_option(name)->results()) {
+      if (!value.empty()) pairs.emplace_back(name, value);
+    }
+  }
+  return pairs;
+}
+
+std::string spelled_choice(const std::string& kind, const std::string& value, const Strings& known) {
+  const auto match = std::ranges::find(known, lowercase(value), lowercase);
+  if (match == known.end()) throw InputError(unknown_name(kind, value, known));
+  return *match;
+}
+
+std::vector<FlagFacts> flags_of(const CommandEntry& entry) {
+  CLI::App app;
+  Flags flags(app);
+  entry.command->declare(flags);
+  return flags.declared();
+}
+
+Exit run_command_line(int argc, char** argv) {
+  const std::vector<CommandEntry> commands = all_commands();
+  CLI::App app("opjudge judges kernels for GPU operator contests.", "opjudge");
+  app.set_version_flag("--version", "opjudge " OPJUDGE_VERSION);
+  app.require_subcommand(1);
+  std::deque<Flags> flags;
+  Strings names;
+  for (const CommandEntry& entry : commands) {
+    CLI::App& parser = *app.add_subcommand(entry.name, entry.summary);
+    parser.footer("Example:\n  " + entry.example);
+    entry.command->declare(flags.emplace_back(parser));
+    names.push_back(entry.name);
+  }
+  if (argc == 1) {
+    std::fputs(app.help().c_str(), stderr);
+    return Exit::bad_input;
+  }
+  if (argv[1][0] != '-' && !contains(names, argv[1])) throw InputError(unknown_name("command", argv[1], names));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) throw InputError(std::string(error.what()) + "; see --help");
+    app.exit(error);
+    return Exit::success;
+  }
+  const auto chosen =
+      static_cast<std::size_t>(std::ranges::find(names, app.get_subcommands().at(0)->get_name()) - names.begin());
+  return commands[chosen].command->run(flags[chosen]);
 }
 
 }  // namespace opjudge::cli

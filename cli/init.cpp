@@ -4,48 +4,56 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/options.hpp"
-#include "harness/layout.hpp"
+#include "cli/output.hpp"
+#include "harness/process/layout.hpp"
 
 namespace opjudge::cli {
 namespace {
 
-Exit init(const Arguments& arguments) {
-  const Output output(arguments);
-  const fs::path folder = arguments.operand;
-  const std::string name =
-      printable(decode((fs::absolute(folder) / "").lexically_normal().parent_path().filename().string()));
-  const fs::path pattern = layout::share() / "templates/contest";
-  std::map<fs::path, std::string> files{
-      {"contest.yaml", replace_all(read_file(pattern / "contest.yaml"), "NAME", Document(name).dump())},
-      {"README.md", read_file(pattern / "README.md")},
-      {".gitignore", "/results/\n/site/\ncompile_commands.json\n"}};
-  const Catalogue catalogue;
-  for (const char* extension : {".cpp", ".cu"}) {
-    const fs::path starter = starter_file(catalogue.at("reduce_sum"), extension);
-    files["submissions/example" / starter.filename()] = read_file(starter);
+class InitCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.operand("DIR", folder_);
+    output_.declare(flags);
   }
-  for (const auto& [file, text] : files) {
-    if (fs::exists(folder / file))
-      throw InputError((folder / file).string() + " exists already, and nothing was written");
+
+  Exit run(const Flags& /*flags*/) override {
+    const fs::path folder = folder_;
+    const std::string name =
+        printable(decode((fs::absolute(folder) / "").lexically_normal().parent_path().filename().string()));
+    const fs::path pattern = layout::share() / "templates/contest";
+    std::map<fs::path, std::string> files{
+        {"contest.yaml", replace_all(read_file(pattern / "contest.yaml"), "NAME", Document(name).dump())},
+        {"README.md", read_file(pattern / "README.md")},
+        {".gitignore", "/results/\n/site/\ncompile_commands.json\n"}};
+    const Catalogue catalogue;
+    for (const char* extension : {".cpp", ".cu"}) {
+      const fs::path starter = catalogue.at("reduce_sum").starter(extension);
+      files["submissions/example" / starter.filename()] = read_file(starter);
+    }
+    for (const auto& [file, text] : files) {
+      if (fs::exists(folder / file))
+        throw InputError((folder / file).string() + " exists already, and nothing was written");
+    }
+    prepare_folder("init", folder);
+    for (const auto& [file, text] : files) write_atomically(folder / file, text);
+    output_.print(fmt::format("Wrote a contest file, an example team and a README for contestants. In {}, try\n  "
+                              "opjudge score submissions --out results\n",
+                              printable(folder.string())),
+                  {{"format", 1}, {"folder", printable(folder.string())}});
+    return Exit::success;
   }
-  prepare_folder("init", folder);
-  for (const auto& [file, text] : files) write_atomically(folder / file, text);
-  output.print(fmt::format("Wrote a contest file, an example team and a README for contestants. In {}, try\n  "
-                           "opjudge score submissions --out results\n",
-                           printable(folder.string())),
-               {{"format", 1}, {"folder", printable(folder.string())}});
-  return Exit::success;
-}
+
+ private:
+  std::string folder_;
+  Output output_;
+};
 
 }  // namespace
 
-Command init_command() {
-  return {.name = "init",
-          .summary = "Start a contest's folder, with rules, an example team and a README",
-          .example = "opjudge init spring-cup",
-          .operand = "DIR",
-          .flags = {"--format"},
-          .run = init};
+CommandEntry init_command() {
+  return {"init", "Start a contest's folder, with rules, an example team and a README", "opjudge init spring-cup",
+          std::make_shared<InitCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -64,7 +64,7 @@ std::string counters_table(const std::vector<Counter>& rows, const std::vector<C
     }
     table.add(cells);
   }
-  return table.render(palette_for(STDOUT_FILENO));
+  return table.render(Output::palette());
 }
 
 }  // namespace
@@ -108,27 +108,22 @@ Document resources_document(const std::vector<KernelResources>& kernels) {
   return list;
 }
 
-Job direct_job(OneFile& one, const std::string& variant, const Case& subject, const fs::path& object) {
-  Job job =
-      one.judge().job_for(one.event, variant, one.settings.seed.empty() ? parse_seed("1") : one.settings.seed);
-  job.object = object;
-  job.ranked = {subject};
-  job.limits = reference_limits(false);
-  job.direct = true;
-  return job;
+void CounterOptions::declare(Flags& flags) {
+  flags.toggle("--counters", wanted, "Read hardware counters with ncu, and write them as CSV files to --out");
+  flags.text({"--out", "DIR", "The folder for the counters; by default counters"}, out);
 }
 
-void add_counters(const std::vector<CountedEntry>& entries, const Arguments& arguments, OneFile& one,
-                  std::string& text, Document& document) {
+void CounterOptions::add(const std::vector<CountedEntry>& entries, OneFile& one, std::string& text,
+                         Document& document) const {
   const Job& job = entries.at(0).job;
-  const fs::path folder = fs::path(arguments.out.empty() ? "counters" : arguments.out) / job.variant /
-                          path_component(replace_all(job.ranked.at(0).label(), " ", "_"));
+  const fs::path folder =
+      fs::path(out) / job.variant / path_component(replace_all(job.ranked.at(0).label(), " ", "_"));
   std::vector<Counter> counters;
   std::vector<CounterColumn> columns;
   try {
     for (const CountedEntry& entry : entries) {
       one.console.progress(0, "reading counters");
-      counters = read_counters(entry.job, one.judge().toolchain(), chosen_device(arguments));
+      counters = read_counters(entry.job, one.device());
       write_counters(folder / entry.name, counters);
       std::ranges::move(columns_of(entry.name, counters), std::back_inserter(columns));
       for (const Counter& counter : counters)

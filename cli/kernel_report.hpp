@@ -1,8 +1,8 @@
 // Kernels' resources and counters, as tables and as documents.
 #pragma once
 
-#include "cli/single.hpp"
-#include "harness/bench/counters.hpp"
+#include "cli/one_file.hpp"
+#include "harness/inspect/counters.hpp"
 
 namespace opjudge::cli {
 
@@ -14,12 +14,15 @@ struct CountedEntry {
   Job job;           // with one ranked case
 };
 
-// Reads each one's counters, writes them under the folder, and adds them side by side to the text and the document.
-// Where they cannot be read, it only says so.
-void add_counters(const std::vector<CountedEntry>& entries, const Arguments& arguments, OneFile& one,
-                  std::string& text, Document& document);
+struct CounterOptions {
+  bool wanted = false;
+  std::string out = "counters";
 
-// A job that calls the object on one case, inside the referee.
-Job direct_job(OneFile& one, const std::string& variant, const Case& subject, const fs::path& object);
+  void declare(Flags& flags);
+
+  // Reads each one's counters, writes them under the folder, and adds them side by side to the text and the
+  // document. Where they cannot be read, it only says so.
+  void add(const std::vector<CountedEntry>& entries, OneFile& one, std::string& text, Document& document) const;
+};
 
 }  // namespace opjudge::cli

@@ -1,7 +1,7 @@
-// opjudge manual: the man page, made from the tables of commands and flags.
+// opjudge manual: the man page, made from the commands and their flags.
 #include <fmt/format.h>
 
-#include "cli/flags.hpp"
+#include "cli/command.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -18,7 +18,6 @@ opjudge compiles each team's kernel, checks every call that it times on inputs t
 and writes the leaderboard. Results go to standard output; progress and warnings go to standard error.
 The guides are in share/doc/opjudge.
 .SH COMMANDS
-{}.SH FLAGS
 {}.SH EXIT STATUS
 0 for success, 1 for a submission that is rejected, 2 for bad usage or a bad input file,
 and 3 if the judge or the machine failed or everything was skipped.
@@ -36,26 +35,31 @@ How many devices to make of the CPU's cores.
 
 std::string roff(const std::string& text) { return replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"); }
 
-Exit manual(const Arguments& /*arguments*/) {
-  std::string commands;
-  for (const Command& command : all_commands()) {
-    const std::string operands =
-        (command.operand_required ? command.operand : "[" + command.operand + "]") + " " + command.second_operand;
-    commands += roff(fmt::format(".TP\n.B {} {}\n{}.\n.br\nExample: {}\n", command.name, trim(operands),
-                                 command.summary, command.example));
-    if (!command.flags.empty()) commands += roff(".br\nFlags: " + join(command.flags) + "\n");
+class ManualCommand final : public Command {
+ public:
+  void declare(Flags& /*flags*/) override {}
+
+  Exit run(const Flags& /*flags*/) override {
+    std::string commands;
+    for (const CommandEntry& command : all_commands()) {
+      std::string usage = command.name;
+      std::string flags;
+      for (const FlagFacts& flag : flags_of(command)) {
+        if (flag.is_operand()) usage += " " + flag.name;
+        if (!flag.is_operand()) flags += fmt::format(".TP\n.B {} {}\n{}.\n", flag.name, flag.value_name, flag.help);
+      }
+      commands += roff(fmt::format(".TP\n.B {}\n{}.\n.br\nExample: {}\n.RS\n{}.RE\n", usage, command.summary,
+                                   command.example, flags));
+    }
+    fmt::print(manual_page, OPJUDGE_VERSION, commands);
+    return Exit::success;
   }
-  std::string lines;
-  for (const auto& [name, flag] : flags())
-    lines += roff(fmt::format(".TP\n.B {} {}\n{}.\n", name, flag.value, flag.help));
-  fmt::print(manual_page, OPJUDGE_VERSION, commands, lines);
-  return Exit::success;
-}
+};
 
 }  // namespace
 
-Command manual_command() {
-  return {.name = "manual", .summary = "Print the man page", .example = "opjudge manual | man -l -", .run = manual};
+CommandEntry manual_command() {
+  return {"manual", "Print the man page", "opjudge manual | man -l -", std::make_shared<ManualCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -2,7 +2,8 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "harness/layout.hpp"
+#include "harness/contest/operator.hpp"
+#include "harness/process/layout.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -17,42 +18,49 @@ std::string class_name_for(const std::string& name) {
   return result + "Algorithm";
 }
 
-Exit new_operator(const Arguments& arguments) {
-  const std::string name = lowercase(arguments.operand);
-  if (!is_identifier(name) || name.starts_with('_') || name.size() > 64) {
-    throw InputError(
-        fmt::format("'{}' cannot name an operator: use a letter, then up to 63 letters, digits and underscores",
-                    shorten(name, 80)));
+class NewOperatorCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.operand("NAME", name_);
+    flags.operand("DIR", parent_);
   }
-  if (Catalogue().find(name) != nullptr) throw InputError("there is already a built-in operator named " + name);
-  const fs::path folder = fs::path(arguments.second_operand) / name;
-  std::error_code failure;
-  if (!fs::create_directories(folder, failure)) {
-    throw InputError(folder.string() + ": " +
-                     (failure ? failure.message() : "it exists already, and nothing was overwritten"));
+
+  Exit run(const Flags& /*flags*/) override {
+    const std::string name = lowercase(name_);
+    if (!is_identifier(name) || name.starts_with('_') || name.size() > 64) {
+      throw InputError(
+          fmt::format("'{}' cannot name an operator: use a letter, then up to 63 letters, digits and underscores",
+                      shorten(name, 80)));
+    }
+    if (Catalogue().find(name) != nullptr) throw InputError("there is already a built-in operator named " + name);
+    const fs::path folder = fs::path(parent_) / name;
+    std::error_code failure;
+    if (!fs::create_directories(folder, failure)) {
+      throw InputError(folder.string() + ": " +
+                       (failure ? failure.message() : "it exists already, and nothing was overwritten"));
+    }
+    const fs::path pattern = layout::share() / "templates/operator";
+    for (const fs::directory_entry& file : fs::recursive_directory_iterator(pattern)) {
+      if (file.is_regular_file())
+        write_atomically(folder / replace_all(file.path().lexically_relative(pattern), "NAME", name),
+                         replace_all(read_file(file), "TemplateAlgorithm", class_name_for(name)));
+    }
+    fmt::print(
+        "Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge baseline --operators {1} "
+        "--operator {2}\n",
+        printable(folder.string()), printable(parent_), name);
+    return Exit::success;
   }
-  const fs::path pattern = layout::share() / "templates/operator";
-  for (const fs::directory_entry& file : fs::recursive_directory_iterator(pattern)) {
-    if (file.is_regular_file())
-      write_atomically(folder / replace_all(file.path().lexically_relative(pattern), "NAME", name),
-                       replace_all(read_file(file), "TemplateAlgorithm", class_name_for(name)));
-  }
-  fmt::print(
-      "Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge baseline --operators {1} "
-      "--operator {2}\n",
-      printable(folder.string()), printable(arguments.second_operand), name);
-  return Exit::success;
-}
+
+ private:
+  std::string name_, parent_;
+};
 
 }  // namespace
 
-Command new_operator_command() {
-  return {.name = "new-operator",
-          .summary = "Write a working operator of your own, as DIR/NAME",
-          .example = "opjudge new-operator softmax my-operators",
-          .operand = "NAME",
-          .second_operand = "DIR",
-          .run = new_operator};
+CommandEntry new_operator_command() {
+  return {"new-operator", "Write a working operator of your own, as DIR/NAME",
+          "opjudge new-operator softmax my-operators", std::make_shared<NewOperatorCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -1,116 +1,195 @@
-// Gives the shared flags their meaning.
+// Groups of flags that several commands have.
 #include "cli/options.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <cstdio>
-#include <nlohmann/json.hpp>
+#include <limits>
 
 #include "harness/confine/launcher.hpp"
 #include "harness/confine/layers.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/judge/seed.hpp"
 
 namespace opjudge::cli {
 namespace {
 
-Strings variants_of(const std::vector<const Event*>& events) {
+Strings variants_of(const std::vector<const OperatorRules*>& operators) {
   Strings all;
-  for (const Event* event : events) {
-    std::ranges::copy_if(event->variants, std::back_inserter(all),
+  for (const OperatorRules* rules : operators) {
+    std::ranges::copy_if(rules->variants, std::back_inserter(all),
                          [&](const std::string& name) { return !contains(all, name); });
   }
   return all;
 }
 
+int parse_device_number(const std::string& text) {
+  if (text.size() > 4 || text.find_first_not_of("0123456789") != std::string::npos)
+    throw InputError(fmt::format("'{}' is not a device's number", shorten(text, 40)));
+  return std::stoi(text);
+}
+
+// Any start of a timestamp will do, since they are compared as text.
+std::string parse_moment(const std::string& text) {
+  constexpr std::string_view shape = "0000-00-00T00:00:00.000Z";
+  std::string digits_out = text;
+  std::ranges::replace_if(digits_out, [](unsigned char c) { return std::isdigit(c) != 0; }, '0');
+  if (text.size() < 10 || !shape.starts_with(digits_out))
+    throw InputError("'" + text + "' is not like 2026-03-01 or 2026-03-01T12:00");
+  return text;
+}
+
 }  // namespace
 
-std::string choice(const std::string& flag, const std::string& value, const Strings& known,
-                   const std::string& otherwise) {
-  if (value.empty()) return otherwise;
-  const auto match = std::ranges::find(known, lowercase(value), lowercase);
-  if (match == known.end()) throw InputError(flag + ": " + unknown_name(flag.substr(2), value, known));
-  return *match;
+void ContestOptions::declare(Flags& flags) {
+  flags.text({"--contest", "FILE", "The contest file; by default contest.yaml, if it is here"}, file);
+  flags.texts({"--operators", "DIR", "A folder of operators of your own"}, operator_dirs);
 }
 
-Strings choices(const std::string& flag, const Strings& values, const Strings& known) {
-  Strings chosen;
-  for (const std::string& value : values) {
-    for (const std::string& part : split(value, ',')) {
-      if (std::string name = choice(flag, part, known, ""); !name.empty() && !contains(chosen, name))
-        chosen.push_back(std::move(name));
-    }
-  }
-  return chosen;
+void ContestOptions::declare_suite(Flags& flags) {
+  flags.choice({"--suite", "NAME", "smoke, quick or contest; replaces a contest's ranked cases"}, suite,
+               suite_names);
 }
 
-Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite) {
-  for (const std::string& folder : arguments.operator_dirs) catalogue.add(folder);
-  const std::string suite = choice("--suite", arguments.suite, suite_names, "");
-  const fs::path file =
-      arguments.contest.empty() && fs::exists("contest.yaml") ? "contest.yaml" : arguments.contest;
-  Contest contest = file.empty() ? suite_contest(catalogue, suite.empty() ? default_suite : suite)
-                                 : load_contest(catalogue, file, suite);
-  apply_limits(arguments, contest);
+void ContestOptions::declare_memory_limit(Flags& flags) {
+  flags.value({"--memory-limit", "SIZE", "Host memory, as in 1Gi"}, memory, parse_memory_limit);
+}
+
+void ContestOptions::declare_limits(Flags& flags) {
+  flags.value({"--time-limit", "TIME", "For one call, as in 2s"}, call_time, parse_duration);
+  declare_memory_limit(flags);
+}
+
+void ContestOptions::declare_unconfined(Flags& flags) {
+  flags.toggle("--unconfined", unconfined, "Confine nothing; only for files that you would run yourself");
+}
+
+void ContestOptions::add_operators(Catalogue& catalogue) const {
+  for (const std::string& folder : operator_dirs) catalogue.add(folder);
+}
+
+Contest ContestOptions::load(Catalogue& catalogue, const std::string& default_suite) const {
+  add_operators(catalogue);
+  const fs::path path = file.empty() && fs::exists("contest.yaml") ? "contest.yaml" : file;
+  Contest contest = path.empty() ? suite_contest(catalogue, suite.empty() ? default_suite : suite)
+                                 : load_contest(catalogue, path, suite);
+  override_limits(contest);
   return contest;
 }
 
-void apply_limits(const Arguments& arguments, Contest& contest) {
-  if (!arguments.time_limit.empty())
-    contest.limits.call_time = parse_flag("--time-limit", arguments.time_limit, parse_duration);
-  if (!arguments.memory_limit.empty())
-    contest.limits.set_memory(parse_flag("--memory-limit", arguments.memory_limit, parse_memory_limit));
-  contest.limits.confined = !arguments.unconfined;
+void ContestOptions::override_limits(Contest& contest) const {
+  if (call_time) contest.limits.call_time = *call_time;
+  if (memory) contest.limits.set_memory(*memory);
+  contest.limits.confined = !unconfined;
 }
 
-std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue,
-                                        const Contest& contest) {
-  const Strings names = choices("--operator", arguments.operators, catalogue.names());
+StoredRules ContestOptions::stored_rules(const Contest& contest, const RulesOrigin& earlier) const {
+  StoredRules rules = contest.stored_rules();
+  RulesOrigin& origin = rules.origin;
+  origin.call_time = call_time ? fmt::format("{}s", call_time->count()) : earlier.call_time;
+  origin.memory = memory ? std::to_string(count_of(*memory)) : earlier.memory;
+  if (operator_dirs.empty()) origin.operator_dirs = earlier.operator_dirs;
+  for (const std::string& folder : operator_dirs)
+    origin.operator_dirs.push_back(printable(fs::absolute(folder).string()));
+  return rules;
+}
+
+void ContestOptions::require_confinement() const {
+  if (unconfined || is_confined(available_layers())) return;
+  throw Unavailable(
+      "this machine cannot confine submissions; `opjudge doctor` says why, and `score --unconfined` runs them with "
+      "all of your rights");
+}
+
+void DeviceOptions::declare(Flags& flags) {
+  declare_backend(flags);
+  declare_number(flags);
+}
+
+void DeviceOptions::declare_backend(Flags& flags) {
+  flags.texts({"--backend", "NAME", "Only this back end: " + join(backend_names())}, backends);
+}
+
+void DeviceOptions::declare_number(Flags& flags) {
+  flags.value({"--device", "N", "The device's number; by default 0, and for a whole contest all"}, number,
+              parse_device_number);
+}
+
+std::vector<const Backend*> DeviceOptions::chosen(const Contest& contest) const {
+  const Strings named = spelled_choices("--backend", backends, backend_names());
+  std::vector<const Backend*> result;
+  for (const std::string& name : named.empty() ? contest.backends : named) {
+    if (!contains(contest.backends, name))
+      throw InputError(
+          fmt::format("--backend: the contest '{}' is judged on {} only", contest.name, join(contest.backends)));
+    result.push_back(&backend_named(name));
+  }
+  return result;
+}
+
+void SelectionOptions::declare(Flags& flags) {
+  declare_operator(flags);
+  declare_variant(flags);
+  declare_seed(flags);
+}
+
+void SelectionOptions::declare_operator(Flags& flags) {
+  flags.texts({"--operator", "NAME", "Only this operator"}, operators);
+}
+
+void SelectionOptions::declare_variant(Flags& flags) {
+  flags.texts({"--variant", "NAME", "Only this variant"}, variants);
+}
+
+void SelectionOptions::declare_seed(Flags& flags) {
+  flags.value({"--seed", "N", "A number, or an entry's seed, to repeat its inputs"}, seed, parse_seed);
+}
+
+std::vector<const OperatorRules*> SelectionOptions::chosen(const Catalogue& catalogue,
+                                                           const Contest& contest) const {
+  const Strings names = spelled_choices("--operator", operators, catalogue.names());
   for (const std::string& name : names) {
     if (contest.find(name) == nullptr)
       throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, name));
   }
-  std::vector<const Event*> events;
-  for (const Event& event : contest.events) {
-    if (names.empty() || contains(names, event.op->name)) events.push_back(&event);
+  std::vector<const OperatorRules*> result;
+  for (const OperatorRules& rules : contest.operators) {
+    if (names.empty() || contains(names, rules.op->name)) result.push_back(&rules);
   }
-  const Strings variants = choices("--variant", arguments.variants, variants_of(events));
-  std::erase_if(events, [&](const Event* event) {
-    return !variants.empty() && std::ranges::find_first_of(event->variants, variants) == event->variants.end();
+  const Strings wanted = spelled_choices("--variant", variants, variants_of(result));
+  std::erase_if(result, [&](const OperatorRules* rules) {
+    return !wanted.empty() && std::ranges::find_first_of(rules->variants, wanted) == rules->variants.end();
   });
-  return events;
+  return result;
 }
 
-Strings chosen_backends(const Arguments& arguments, const Contest& contest) {
-  const Strings chosen = choices("--backend", arguments.backends, backend_names);
-  for (const std::string& backend : chosen) {
-    if (!contains(contest.backends, backend)) {
-      throw InputError(
-          fmt::format("--backend: the contest '{}' is judged on {} only", contest.name, join(contest.backends)));
+JudgeOptions SelectionOptions::judge_options(const std::vector<const OperatorRules*>& among) const {
+  return {.seed = seed, .only_variants = spelled_choices("--variant", variants, variants_of(among))};
+}
+
+void declare_teams(Flags& flags, Strings& teams) { flags.texts({"--team", "NAME", "Only this team"}, teams); }
+
+void declare_stale_before(Flags& flags, std::string& moment) {
+  flags.value({"--stale-before", "TIME", "Judge again what was judged before, as in 2026-03-01T12:00 (UTC)"},
+              moment, parse_moment);
+}
+
+void declare_no_reference(Flags& flags, bool& no_reference) {
+  flags.toggle("--no-reference", no_reference, "Do not time the default, which leaves out the speed-up");
+}
+
+Strings spelled_choices(const std::string& flag, const Strings& values, const Strings& known) {
+  Strings chosen;
+  for (const std::string& part : split(join(values, ","), ',')) {
+    try {
+      if (part.empty()) continue;
+      if (std::string name = spelled_choice(flag.substr(2), part, known); !contains(chosen, name))
+        chosen.push_back(std::move(name));
+    } catch (const InputError& error) {
+      throw InputError(flag + ": " + error.what());
     }
   }
-  return chosen.empty() ? contest.backends : chosen;
-}
-
-int chosen_device(const Arguments& arguments) {
-  if (arguments.device.size() > 4 || arguments.device.find_first_not_of("0123456789") != std::string::npos) {
-    throw InputError(fmt::format("--device: '{}' is not a device's number", shorten(arguments.device, 40)));
-  }
-  return arguments.device.empty() ? 0 : std::stoi(arguments.device);
-}
-
-JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<const Event*>& events) {
-  const std::string mode = choice("--mode", arguments.mode, mode_names, "all");
-  return {.mode = static_cast<Mode>(std::ranges::find(mode_names, mode) - mode_names.begin()),
-          .direct = arguments.direct,
-
-          .seed = arguments.seed.empty() ? "" : parse_flag("--seed", arguments.seed, parse_seed),
-          .only_variants = choices("--variant", arguments.variants, variants_of(events))};
-}
-
-void require_confinement(const Arguments& arguments) {
-  if (arguments.unconfined || is_confined(available_layers())) return;
-  throw Unavailable(
-      "this machine cannot confine submissions; `opjudge doctor` says why, and `score --unconfined` runs them with "
-      "all of your rights");
+  return chosen;
 }
 
 int parse_positive(const std::string& text) {
@@ -126,38 +205,6 @@ void prepare_folder(const std::string& flag, const fs::path& folder) {
   if (!failure && access(folder.c_str(), W_OK) != 0) failure.assign(errno, std::generic_category());
   if (failure)
     throw InputError(fmt::format("{}: cannot write to {}: {}", flag, folder.string(), failure.message()));
-}
-
-std::vector<std::pair<std::string, std::string>> given(const FlagValues& flags) {
-  std::vector<std::pair<std::string, std::string>> pairs;
-  for (const auto& [flag, values] : flags) {
-    for (const std::string& value : values) {
-      if (!value.empty()) pairs.emplace_back(flag, value);
-    }
-  }
-  return pairs;
-}
-
-Output::Output(const Arguments& arguments)
-    : format_(choice("--format", arguments.format, {"table", "yaml", "json"}, "table")) {}
-
-void Output::begin_document() const {
-  if (format_ == "yaml") std::fputs("---\n", stdout);
-}
-
-// JSON on one line is also an item of a YAML list.
-std::string Output::line(const std::string& text, const Document& document) const {
-  return (is_table() ? text
-                     : (format_ == "yaml" ? "- " : "") +
-                           document.dump(-1, ' ', false, Document::error_handler_t::replace)) +
-         "\n";
-}
-
-void Output::print(const std::string& table, const Document& document) const {
-  const std::string text = is_table() ? table : format_ == "yaml" ? to_yaml(document) : to_json_text(document);
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw_errno("cannot write to standard output");
-  }
 }
 
 }  // namespace opjudge::cli

@@ -1,62 +1,79 @@
-// Gives the shared flags their meaning. Each function throws InputError that names the flag.
+// Groups of flags that several commands have. Each function throws InputError that names the flag.
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "cli/command.hpp"
+#include "cli/flags.hpp"
+#include "harness/organize/batch.hpp"
 
 namespace opjudge::cli {
 
-template <class Parser>
-auto parse_flag(const std::string& flag, const std::string& value, Parser parser) {
-  try {
-    return parser(value);
-  } catch (const InputError& error) {
-    throw InputError(flag + ": " + error.what());
-  }
-}
+// Which rules apply.
+struct ContestOptions {
+  std::string file;
+  std::string suite;
+  Strings operator_dirs;
+  std::optional<Seconds> call_time;
+  std::optional<Bytes> memory;
+  bool unconfined = false;
 
-// The value spelled as in `known`, or `otherwise` if it is empty.
-std::string choice(const std::string& flag, const std::string& value, const Strings& known,
-                   const std::string& otherwise);
-Strings choices(const std::string& flag, const Strings& values, const Strings& known);
+  void declare(Flags& flags);  // --contest and --operators
+  void declare_suite(Flags& flags);
+  void declare_memory_limit(Flags& flags);
+  void declare_limits(Flags& flags);  // that and --time-limit
+  void declare_unconfined(Flags& flags);
 
-// --contest, or contest.yaml if the current folder has one, or the suite; with --time-limit and --memory-limit.
-Contest chosen_contest(const Arguments& arguments, Catalogue& catalogue, const std::string& default_suite);
-void apply_limits(const Arguments& arguments, Contest& contest);
+  // --contest, or contest.yaml if the current folder has one, or the suite; with the limits.
+  Contest load(Catalogue& catalogue, const std::string& default_suite) const;
+  void add_operators(Catalogue& catalogue) const;
+  void override_limits(Contest& contest) const;
+  // What a results folder keeps of the contest. `earlier` has what the flags leave as it was.
+  StoredRules stored_rules(const Contest& contest, const RulesOrigin& earlier = {}) const;
 
-// The contest's events that --operator and --variant leave.
-std::vector<const Event*> chosen_events(const Arguments& arguments, const Catalogue& catalogue,
-                                        const Contest& contest);
+  // Throws Unavailable where nothing can confine a submission, unless --unconfined was given.
+  void require_confinement() const;
+};
 
-Strings chosen_backends(const Arguments& arguments, const Contest& contest);
-int chosen_device(const Arguments& arguments);
-JudgeSettings chosen_settings(const Arguments& arguments, const std::vector<const Event*>& events);
+// Where to judge.
+struct DeviceOptions {
+  Strings backends;
+  std::optional<int> number;
 
-// Throws Unavailable where nothing can confine a submission, unless the command has --unconfined and was given it.
-void require_confinement(const Arguments& arguments);
+  void declare(Flags& flags);  // both
+  void declare_backend(Flags& flags);
+  void declare_number(Flags& flags);
+
+  std::vector<const Backend*> chosen(const Contest& contest) const;
+};
+
+// What to judge.
+struct SelectionOptions {
+  Strings operators;
+  Strings variants;
+  std::string seed;
+
+  void declare(Flags& flags);  // all three
+  void declare_operator(Flags& flags);
+  void declare_variant(Flags& flags);
+  void declare_seed(Flags& flags);
+
+  // Those of the contest's operators that --operator and --variant leave.
+  std::vector<const OperatorRules*> chosen(const Catalogue& catalogue, const Contest& contest) const;
+  JudgeOptions judge_options(const std::vector<const OperatorRules*>& among) const;
+};
+
+// A team's name may hold commas, so --team is repeated and never split.
+void declare_teams(Flags& flags, Strings& teams);
+void declare_stale_before(Flags& flags, std::string& moment);
+void declare_no_reference(Flags& flags, bool& no_reference);
+
+// As `known` spells them. Each value may be several, between commas.
+Strings spelled_choices(const std::string& flag, const Strings& values, const Strings& known);
 
 int parse_positive(const std::string& text);
 
 // Makes it, and makes sure that it can be written.
 void prepare_folder(const std::string& flag, const fs::path& folder);
-
-// Flags to pass on to another command, one for each value that is not empty.
-using FlagValues = std::vector<std::pair<std::string, Strings>>;
-std::vector<std::pair<std::string, std::string>> given(const FlagValues& flags);
-
-class Output {
- public:
-  explicit Output(const Arguments& arguments);
-
-  bool is_table() const { return format_ == "table"; }
-  // For commands that print many results: the mark between YAML documents, and one result as a line.
-  void begin_document() const;
-  std::string line(const std::string& text, const Document& document) const;
-  void print(const std::string& table, const Document& document) const;
-
- private:
-  std::string format_;
-};
 
 }  // namespace opjudge::cli

@@ -5,9 +5,11 @@
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <span>
 
-#include "cli/console.hpp"
 #include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "harness/contest/contest_file.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -55,83 +57,99 @@ void add_figure(Document& document, const Figure& found) {
 }
 
 // A GPU if there is one. No compiler is needed.
-std::unique_ptr<RefereeLink> device_to_probe(const Arguments& arguments) {
-  Strings backends = choices("--backend", arguments.backends, backend_names);
-  if (backends.empty()) backends = {"cuda", "hip", "cpu"};
-  for (const std::string& backend : backends) {
+std::unique_ptr<RefereeLink> device_to_probe(const DeviceOptions& options) {
+  std::vector<const Backend*> backends = options.chosen(Contest{});
+  if (options.backends.empty())
+    std::ranges::stable_partition(backends, [](const Backend* one) { return !one->is_host; });
+  for (const Backend* backend : std::span(backends).first(backends.size() - 1)) {
+    std::unique_ptr<RefereeLink> first;
     try {
-      return std::make_unique<RefereeLink>(backend, chosen_device(arguments));
-    } catch (const Unavailable& cause) {
-      if (backend == backends.back() || contains(cause.what(), "there is no device"))
-        throw Unavailable(fmt::format("the {} back end is not usable: {}", backend, cause.what()));
+      first = std::make_unique<RefereeLink>(*backend, 0);
+    } catch (const Unavailable&) {
+      continue;
     }
+    return options.number.value_or(0) == 0 ? std::move(first)
+                                           : std::make_unique<RefereeLink>(*backend, *options.number);
   }
-  return nullptr;
+  return std::make_unique<RefereeLink>(*backends.back(), options.number.value_or(0));
 }
 
-void watch_device(const Arguments& arguments, std::size_t bytes, const Output& output) {
-  const Seconds interval =
-      arguments.interval.empty() ? Seconds{1} : parse_flag("--interval", arguments.interval, parse_duration);
-  const int count = arguments.count.empty() ? 0 : parse_flag("--count", arguments.count, parse_positive);
-  std::ofstream log;
-  if (!arguments.log.empty()) log.open(arguments.log, std::ios::app);
-  if (!log) throw InputError(fmt::format("--log: cannot write to {}: {}", arguments.log, std::strerror(errno)));
-  sigset_t endings;
-  sigemptyset(&endings);
-  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&endings, signal);
-  sigprocmask(SIG_BLOCK, &endings, nullptr);
-
-  const std::unique_ptr<RefereeLink> device = device_to_probe(arguments);
-  for (int round = 1;; ++round) {
-    const auto next = Clock::now() + interval;
-    const std::vector<Figure> figures = device->request<Probe>(Probe{bytes, true}).figures;
-    std::string text = timestamp();
-    Document document{{"time", text}};
-    for (const Figure& found : figures) {
-      text += fmt::format("  {} {}", found.name, figure_text(found, true));
-      add_figure(document, found);
-    }
-    const std::string line = output.line(text, document);
-    if (std::fputs(line.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-      throw_errno("cannot write to standard output");
-    if (log.is_open() && !(log << line << std::flush)) throw_errno("cannot write to " + arguments.log);
-    const double left = std::max(Seconds(next - Clock::now()).count(), 0.0);
-    const timespec pause{static_cast<time_t>(left), static_cast<long>(std::fmod(left, 1) * 1e9)};
-    if (round == count || sigtimedwait(&endings, nullptr, &pause) > 0) return;
+class ProbeCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.value({"--size", "N", "The bytes to copy and read; by default 100Mi"}, size_, parse_memory_limit);
+    flags.toggle("--watch", watch_, "Go on until Ctrl-C");
+    flags.value({"--interval", "TIME", "Between rounds; by default 1s"}, interval_, parse_duration);
+    flags.value({"--count", "N", "Stop after N rounds"}, count_, parse_positive);
+    flags.text({"--log", "FILE", "Also add each line to this file"}, log_);
+    device_.declare(flags);
+    output_.declare(flags);
+    for (const char* flag : {"--interval", "--count", "--log"}) flags.needs(flag, "--watch");
   }
-}
 
-Exit probe(const Arguments& arguments) {
-  const Output output(arguments);
-  const std::size_t bytes =
-      count_of(arguments.size.empty() ? mebibytes(100) : parse_flag("--size", arguments.size, parse_memory_limit));
-  if (arguments.watch) {
-    watch_device(arguments, bytes, output);
+  Exit run(const Flags& /*flags*/) override {
+    watch_ ? watch() : measure_once();
     return Exit::success;
   }
-  if (!(arguments.interval + arguments.count + arguments.log).empty())
-    throw InputError("--interval, --count and --log need --watch");
-  const std::unique_ptr<RefereeLink> device = device_to_probe(arguments);
-  if (bytes > count_of(device->facts().memory) / 4)
-    throw InputError("--size: it may be at most a quarter of the device's " + format_bytes(device->facts().memory));
-  Table table({device->backend(), ""});
-  Document document{{"format", 1}, {"backend", device->backend()}};
-  for (const Figure& found : device->request<Probe>(Probe{bytes}).figures) {
-    table.add({found.name, figure_text(found, false)});
-    add_figure(document, found);
+
+ private:
+  void measure_once() const {
+    const std::unique_ptr<RefereeLink> device = device_to_probe(device_);
+    if (count_of(size_) > count_of(device->facts().memory) / 4)
+      throw InputError("--size: it may be at most a quarter of the device's " +
+                       format_bytes(device->facts().memory));
+    Table table({device->backend().name, ""});
+    Document document{{"format", 1}, {"backend", device->backend().name}};
+    for (const Figure& found : device->request<Probe>(Probe{count_of(size_)}).figures) {
+      table.add({found.name, figure_text(found, false)});
+      add_figure(document, found);
+    }
+    output_.print(table.render(Output::palette()), document);
   }
-  output.print(table.render(palette_for(STDOUT_FILENO)), document);
-  return Exit::success;
-}
+
+  void watch() const {
+    std::ofstream log;
+    if (!log_.empty()) log.open(log_, std::ios::app);
+    if (!log) throw InputError(fmt::format("--log: cannot write to {}: {}", log_, std::strerror(errno)));
+    sigset_t endings;
+    sigemptyset(&endings);
+    for (const int signal : {SIGINT, SIGTERM}) sigaddset(&endings, signal);
+    sigprocmask(SIG_BLOCK, &endings, nullptr);
+
+    const std::unique_ptr<RefereeLink> device = device_to_probe(device_);
+    for (int round = 1;; ++round) {
+      const auto next = Clock::now() + interval_;
+      const std::vector<Figure> figures = device->request<Probe>(Probe{count_of(size_), true}).figures;
+      std::string text = system_time().timestamp();
+      Document document{{"time", text}};
+      for (const Figure& found : figures) {
+        text += fmt::format("  {} {}", found.name, figure_text(found, true));
+        add_figure(document, found);
+      }
+      const std::string line = output_.line(text, document);
+      if (std::fputs(line.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+        throw_errno("cannot write to standard output");
+      if (log.is_open() && !(log << line << std::flush)) throw_errno("cannot write to " + log_);
+      const double left = std::max(Seconds(next - Clock::now()).count(), 0.0);
+      const timespec pause{static_cast<time_t>(left), static_cast<long>(std::fmod(left, 1) * 1e9)};
+      if (round == count_ || sigtimedwait(&endings, nullptr, &pause) > 0) return;
+    }
+  }
+
+  Bytes size_ = mebibytes(100);
+  bool watch_ = false;
+  Seconds interval_{1};
+  int count_ = 0;
+  std::string log_;
+  DeviceOptions device_;
+  Output output_;
+};
 
 }  // namespace
 
-Command probe_command() {
-  return {.name = "probe",
-          .summary = "Show what the device is, and measure its latency, arithmetic and bandwidth",
-          .example = "opjudge probe --watch --interval 5s --log gpu.log",
-          .flags = {"--size", "--watch", "--interval", "--count", "--log", "--backend", "--device", "--format"},
-          .run = probe};
+CommandEntry probe_command() {
+  return {"probe", "Show what the device is, and measure its latency, arithmetic and bandwidth",
+          "opjudge probe --watch --interval 5s --log gpu.log", std::make_shared<ProbeCommand>()};
 }
 
 }  // namespace opjudge::cli

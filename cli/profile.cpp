@@ -1,10 +1,12 @@
 // opjudge profile: what a submission's kernels take, and where a call's time goes.
+#include "harness/inspect/profile.hpp"
+
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/kernel_report.hpp"
-#include "scoring/text_report.hpp"
+#include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -48,94 +50,86 @@ void add_activities(const std::vector<Activity>& activities, double call_us, std
                kernel ? shape_text(total.grid) : "", kernel ? shape_text(total.block) : "",
                total.bytes == 0 ? "" : format_bytes(Bytes{total.bytes}) + (kernel ? " shared" : "")});
   }
-  if (!totals.empty()) text += table.render(palette_for(STDOUT_FILENO));
+  if (!totals.empty()) text += table.render(Output::palette());
 }
 
-Document profile_case(const Arguments& arguments, OneFile& one, const Job& job, const CaseResult& timed,
-                      std::string& text) {
-  const auto seen = one.judge().referee().request<ProfileResult>(ProfileJob{job}, job);
-  const std::string bound = seen.launch_us > std::max(seen.moving_us, seen.computing_us) ? "launch"
-                            : seen.computing_us > seen.moving_us                         ? "arithmetic"
-                                                                                         : "bytes";
+Document report_call(const ProfiledCall& call, Console& console, std::string& text) {
+  const CaseResult& timed = call.timed;
   text += fmt::format("\n{}\n  {} us, which is {:.1f}% of the floor's speed. The floor is {} us, bound by {}{}.\n",
-                      palette_for(STDOUT_FILENO).paint(Ink::bold, job.variant + " at " + timed.subject.label()),
+                      Output::palette().paint(Ink::bold, call.variant + " at " + timed.subject.label()),
                       figure(timed.time_us), 100 * timed.floor_us / timed.time_us, figure(timed.floor_us),
-                      bound == "launch" ? "the " : "", bound);
-  Document document{{"variant", job.variant},
+                      call.bound == FloorBound::launch ? "the " : "", name_of(call.bound));
+  Document document{{"variant", call.variant},
                     {"case", to_document(timed.subject)},
                     {"time_us", rounded(timed.time_us)},
                     {"floor_us", rounded(timed.floor_us)},
                     {"of_floor", rounded(timed.floor_us / timed.time_us)},
-                    {"bound", bound}};
-  if (!seen.lack.empty()) one.console.warn("no timeline: " + seen.lack);
-  add_activities(seen.activities, timed.time_us, text, document);
-  if (arguments.counters) add_counters({{"", job}}, arguments, one, text, document);
+                    {"bound", name_of(call.bound)}};
+  if (!call.timeline.lack.empty()) console.warn("no timeline: " + call.timeline.lack);
+  add_activities(call.timeline.activities, timed.time_us, text, document);
   return document;
 }
 
-// Without --case, only each variant's last ranked case, which is its largest.
-Event profiled_cases(const Arguments& arguments, const Event& whole, const std::string& backend) {
-  Event event = whole;
-  if (!arguments.cases.empty()) return event;
-  event.ranked.clear();
-  for (const std::string& variant : event.variants) {
-    if (const std::vector<Case> cases = cases_for(whole.ranked, backend, variant); !cases.empty())
-      event.ranked.push_back({cases.back(), {}, {variant}});
+class ProfileCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.toggle("--static", only_static_, "Only the compiler's report, which needs no device");
+    options_.declare_architecture(flags);
+    counters_.declare(flags);
+    options_.declare(flags);
   }
-  return event;
-}
 
-Exit profile(const Arguments& arguments) {
-  const Output output(arguments);
-  OneFile one(arguments);
-  const Contender contender = one.contender();
-  const Toolchain& toolchain = arguments.only_static ? one.toolchain_at_hand() : one.judge().toolchain();
-  const Compiled compiled = compile_aloud(contender, one.event, toolchain, one.contest, one.console);
-  std::string text = compiled.kernels.empty() ? "" : resources_table(compiled.kernels, palette_for(STDOUT_FILENO));
-  Document document{{"format", 1},
-                    {"backend", toolchain.backend},
-                    {"kernels", resources_document(compiled.kernels)},
-                    {"calls", Document::array()}};
+  Exit run(const Flags& /*flags*/) override {
+    OneFile one(options_);
+    const Target target = only_static_ ? one.target_at_hand() : one.device().target();
+    const Profile found = only_static_ ? compile(one, target) : measure(one);
+    const std::vector<KernelResources>& kernels = found.program->kernels;
+    std::string text = !kernels.empty()                          ? resources_table(kernels, Output::palette())
+                       : only_static_ && target.backend->is_host ? "A file for the CPU has no kernels.\n"
+                                                                 : "";
+    Document document{{"format", 1},
+                      {"backend", target.backend->name},
+                      {"kernels", resources_document(kernels)},
+                      {"calls", Document::array()},
+                      {"reason", found.ruling.reason}};
+    for (const ProfiledCall& call : found.calls) {
+      document["calls"].push_back(report_call(call, one.console, text));
+      if (counters_.wanted) counters_.add({{"", call.job}}, one, text, document["calls"].back());
+    }
+    if (!found.ruling.accepted())
+      text += fmt::format("{}: {}\n", name_of(found.ruling.verdict), printable(found.ruling.reason));
+    one.console.clear();
+    options_.output.print(text, document);
+    return exit_for(found.ruling.verdict);
+  }
 
-  Entry entry;
-  if (arguments.only_static) {
-    entry.variants = results_of(compiled, one.event);
-    if (text.empty() && toolchain.backend == "cpu") text = "A file for the CPU has no kernels.\n";
-  } else {
-    one.settings.mode = Mode::performance;
-    if (!arguments.direct) one.judge().require_sharing();
-    if (toolchain.backend != "cpu")
+ private:
+  static Profile compile(OneFile& one, const Target& target) {
+    one.console.progress(0, "compiling");
+    const auto program = std::make_shared<const Program>(build_for(one.submission(), one.rules, target));
+    one.console.built(*program);
+    return {program->ruling(one.of_operator.variants), program};
+  }
+
+  Profile measure(OneFile& one) const {
+    const Backend& backend = one.device().backend();
+    if (options_.cases.empty()) one.of_operator = only_largest_cases(one.of_operator, backend);
+    if (!backend.is_host)
       one.console.warn("for its timeline the submission runs unconfined, with all of your rights");
-    entry = one.judge()
-                .judge(contender.team, profiled_cases(arguments, one.event, toolchain.backend), compiled,
-                       one.contest, one.settings, unheard)
-                .entry;
+    return profile(one.submission(), one.rules, one.device(), one.console);
   }
-  for (const VariantResult& variant : entry.variants) {
-    for (const CaseResult& timed : variant.cases)
-      document["calls"].push_back(profile_case(
-          arguments, one,
-          direct_job(one, variant.variant, timed.subject, compiled.variants.at(variant.variant).object), timed,
-          text));
-  }
-  const Ruling ruling = overall_ruling(entry.variants);
-  if (!ruling.accepted()) text += fmt::format("{}: {}\n", name_of(ruling.verdict), printable(ruling.reason));
-  document["reason"] = ruling.reason;
-  one.console.clear();
-  output.print(text, document);
-  return exit_for(ruling.verdict);
-}
+
+  OneFileOptions options_;
+  CounterOptions counters_;
+  bool only_static_ = false;
+};
 
 }  // namespace
 
-Command profile_command() {
-  return {
-      .name = "profile",
-      .summary = "Show each kernel's registers and spills, a call's timeline, and hardware counters",
-      .example = "opjudge profile submissions/house/topk_pair.cu --case 'n=2^27 k=32 order=ascending' --counters",
-      .operand = "FILE",
-      .flags = one_file_flags({"--static", "--arch", "--counters", "--out"}),
-      .run = profile};
+CommandEntry profile_command() {
+  return {"profile", "Show each kernel's registers and spills, a call's timeline, and hardware counters",
+          "opjudge profile submissions/house/topk_pair.cu --case 'n=2^27 k=32 order=ascending' --counters",
+          std::make_shared<ProfileCommand>()};
 }
 
 }  // namespace opjudge::cli

@@ -4,140 +4,129 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "cli/single.hpp"
-#include "harness/bench/case_filter.hpp"
-#include "harness/bench/sanitizers.hpp"
-#include "harness/process/work_folder.hpp"
-#include "scoring/text_report.hpp"
+#include "cli/one_file.hpp"
+#include "harness/contest/case_filter.hpp"
+#include "harness/inspect/sanitizers.hpp"
+#include "harness/judge/reference_times.hpp"
+#include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
 namespace {
 
-void tell_how_to_repeat(const Arguments& arguments, const Entry& entry, Console& console) {
-  const auto failed =
-      std::ranges::find_if(entry.variants, [](const VariantResult& variant) { return variant.ruling.failed(); });
-  if (failed == entry.variants.end() || failed->failed_case.empty()) return;
-  std::string command = "opjudge run " + typed_form(arguments.operand);
-  const FlagValues kept{{"--case", {failed->failed_case}},
-                        {"--seed", {entry.seed}},
-                        {"--variant", {entry.variants.size() > 1 ? failed->variant : ""}},
-                        {"--contest", {arguments.contest}},
-                        {"--operator", arguments.operators},
-                        {"--operators", arguments.operator_dirs},
-                        {"--backend", arguments.backends},
-                        {"--device", {arguments.device}},
-                        {"--time-limit", {arguments.time_limit}},
-                        {"--memory-limit", {arguments.memory_limit}},
-                        {"-D", arguments.macros}};
-  for (const auto& [flag, value] : given(kept)) command += " " + flag + " " + typed_form(value);
-  console.note("to repeat only that case: " + command + (arguments.direct ? " --direct" : ""));
-}
-
-Exit compile_only(OneFile& one, const Output& output) {
-  const Toolchain& toolchain = one.toolchain_at_hand();
-  const Compiled compiled = compile_aloud(one.contender(), one.event, toolchain, one.contest, one.console);
-  const Ruling ruling = overall_ruling(results_of(compiled, one.event));
-  one.console.clear();
-  output.print(
-      ruling.accepted()
-          ? fmt::format("{} compiles for {}; it has not been run\n", compiled.sources.name, toolchain.backend)
-          : fmt::format("{}: {}\n", name_of(ruling.verdict), printable(ruling.reason)),
-      {{"format", 1}, {"backend", toolchain.backend}, {"compiles", ruling.accepted()}, {"reason", ruling.reason}});
-  return exit_for(ruling.verdict);
-}
-
-// A sanitizer's finding explains whatever else went wrong, and is a fault even where the answer was right.
-Entry sanitize(const Arguments& arguments, OneFile& one) {
-  const Judge& plain = one.judge();
-  const Event event = arguments.cases.empty() ? only_unranked(one.event) : one.event;
-  Contender contender = one.contender();
-  contender.extras.sanitized = true;
-  JudgeSettings settings = one.settings;
-  settings.mode = Mode::correctness;
-  settings.direct = settings.sanitized = true;
-  Contest patient = one.contest;
-  patient.limits.call_time *= 30;
-  patient.limits.variant_time *= 30;
-  Entry entry;
-  for (Sanitizer& sanitizer : sanitizers_for(plain.toolchain())) {
-    const WorkFolder folder;
-    sanitizer.wrapping.log = folder.path() / "log";
-    Judge judge(plain.backend(), chosen_device(arguments), sanitizer.wrapping);
-    entry = judge_one(judge, contender, event, patient, settings, false, one.console);
-    judge.referee().close();
-    const std::string report = read_if_present(sanitizer.wrapping.log);
-    const std::string fault = first_fault(report, contender.sources);
-    entry.warnings.clear();
-    if (fault.empty() && entry.ruling.accepted()) {
-      one.console.note(sanitizer.name + " found nothing");
-      continue;
-    }
-    one.console.quote(replace_all(report, staged_name, contender.sources.name));
-    if (!fault.empty()) entry.ruling = {Verdict::runtime_error, fmt::format("{} ({}).", fault, sanitizer.name)};
-    for (VariantResult& variant : entry.variants) {
-      if (variant.ruling.failed()) variant.ruling = entry.ruling;
-    }
-    break;
-  }
-  return entry;
-}
-
-Exit run_once(const Arguments& arguments, OneFile& one, const Output& output) {
-  if (arguments.compile_only) return compile_only(one, output);
-  Judge& judge = one.judge();
-  const Entry entry = arguments.sanitize ? sanitize(arguments, one)
-                                         : judge_one(judge, one.contender(), one.event, one.contest, one.settings,
-                                                     !arguments.no_reference, one.console);
-  output.print(to_text(entry, palette_for(STDOUT_FILENO)), to_document(entry));
-  if (arguments.cases.empty()) tell_how_to_repeat(arguments, entry, one.console);
-  if (!arguments.dump.empty()) {
-    const bool saved =
-        one.settings.dump_first || std::ranges::any_of(entry.variants, [](const VariantResult& variant) {
-          return !variant.failed_case.empty();
-        });
-    one.console.note(saved ? "the call is saved in " + arguments.dump
-                           : "no call failed, so none is saved; --case picks one to save");
-  }
-  return exit_for(entry.ruling.verdict);
-}
-
 // Editors save in many ways, so this looks at the text itself, and waits until it holds still.
 void wait_for_a_save(const OneFile& one, const std::string& judged) {
   for (std::string before = judged;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
-    const std::string now = one.contender().sources.digest();
+    const std::string now = one.submission().record.source.digest;
     if (now != judged && now == before) return;
     before = now;
   }
 }
 
-Exit run(const Arguments& arguments) {
-  const Output output(arguments);
-  OneFile one(arguments);
-  if (!arguments.dump.empty()) {
-    prepare_folder("--dump", arguments.dump);
-    one.settings.dump = fs::absolute(arguments.dump);
-    one.settings.dump_first = !arguments.cases.empty();
+class RunCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.toggle("--watch", watch_, "Judge it again on every save, until Ctrl-C");
+    flags.text({"--dump", "DIR", "Save the failing call's inputs, expected and actual outputs as .npy"}, dump_);
+    flags.toggle("--sanitize", sanitize_, "Run the unranked cases under compute-sanitizer, or ASan and UBSan");
+    flags.toggle("--compile-only", compile_only_, "Only compile it, which needs no device");
+    options_.declare_architecture(flags);
+    flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, names_of(Mode{}));
+    declare_no_reference(flags, no_reference_);
+    options_.declare(flags);
   }
-  if (!arguments.watch) return run_once(arguments, one, output);
-  for (;;) {
-    const std::string judged = one.contender().sources.digest();
-    output.begin_document();
-    run_once(arguments, one, output);
-    one.console.note("waiting for a save; Ctrl-C ends");
-    wait_for_a_save(one, judged);
+
+  Exit run(const Flags& flags) override {
+    OneFile one(options_);
+    JudgeOptions& judging = one.rules.options;
+    judging.mode = enum_named<Mode>(mode_).value_or(Mode::all);
+    if (!dump_.empty()) {
+      prepare_folder("--dump", dump_);
+      judging.dump = fs::absolute(dump_);
+      judging.dump_first = !options_.cases.empty();
+    }
+    for (;;) {
+      const Submission submission = one.submission();
+      if (watch_) options_.output.begin_document();
+      const Exit status = compile_only_ ? compile(one, submission) : judge_and_print(one, submission, flags);
+      if (!watch_) return status;
+      one.console.note("waiting for a save; Ctrl-C ends");
+      wait_for_a_save(one, submission.record.source.digest);
+    }
   }
-}
+
+ private:
+  Exit compile(OneFile& one, const Submission& submission) const {
+    const Target target = one.target_at_hand();
+    one.console.progress(0, "compiling");
+    const Program program = build_for(submission, one.rules, target);
+    one.console.built(program);
+    one.console.clear();
+    const Ruling ruling = program.ruling(one.of_operator.variants);
+    const std::string& backend = target.backend->name;
+    options_.output.print(
+        ruling.accepted()
+            ? fmt::format("{} compiles for {}; it has not been run\n", submission.sources.name, backend)
+            : fmt::format("{}: {}\n", name_of(ruling.verdict), printable(ruling.reason)),
+        {{"format", 1}, {"backend", backend}, {"compiles", ruling.accepted()}, {"reason", ruling.reason}});
+    return exit_for(ruling.verdict);
+  }
+
+  Entry entry_of(OneFile& one, const Submission& submission) const {
+    LocalDevice& device = one.device();
+    Rules rules = one.rules;
+    rules.options.direct |= sanitize_;
+    warn_if_unconfined(rules, one.console);
+    if (!sanitize_) {
+      Entry entry = judge(submission, rules, device, one.console).entry;
+      if (!no_reference_) add_recent_reference_times(entry, rules, device, one.console);
+      return entry;
+    }
+    const OperatorRules cases = options_.cases.empty() ? only_unranked(one.of_operator) : one.of_operator;
+    rules.of_operator = &cases;
+    const SanitizedRun sanitized = judge_sanitized(submission, rules, device, one.console);
+    one.console.quote(sanitized.report);
+    return sanitized.entry;
+  }
+
+  Exit judge_and_print(OneFile& one, const Submission& submission, const Flags& flags) const {
+    const Entry entry = entry_of(one, submission);
+    one.console.clear();
+    options_.output.print(to_text(entry, Output::palette()), to_document(entry));
+    if (options_.cases.empty()) tell_how_to_repeat(entry, flags, one.console);
+    if (!dump_.empty()) {
+      const bool saved =
+          one.rules.options.dump_first || std::ranges::any_of(entry.variants, [](const VariantResult& variant) {
+            return !variant.failed_case.empty();
+          });
+      one.console.note(saved ? "the call is saved in " + dump_
+                             : "no call failed, so none is saved; --case picks one to save");
+    }
+    return exit_for(entry.ruling.verdict);
+  }
+
+  void tell_how_to_repeat(const Entry& entry, const Flags& flags, Console& console) const {
+    const auto failed =
+        std::ranges::find_if(entry.variants, [](const VariantResult& variant) { return variant.ruling.failed(); });
+    if (failed == entry.variants.end() || failed->failed_case.empty()) return;
+    std::string command = fmt::format("opjudge run {} --case {} --seed {}", typed_form(options_.file),
+                                      typed_form(failed->failed_case), entry.seed);
+    if (entry.variants.size() > 1) command += " --variant " + failed->variant;
+    for (const auto& [flag, value] : flags.given({"--contest", "--operator", "--operators", "--backend", "--device",
+                                                  "--time-limit", "--memory-limit", "-D"}))
+      command += " " + flag + " " + typed_form(value);
+    console.note("to repeat only that case: " + command + (options_.direct ? " --direct" : ""));
+  }
+
+  OneFileOptions options_;
+  std::string dump_, mode_;
+  bool watch_ = false, sanitize_ = false, compile_only_ = false, no_reference_ = false;
+};
 
 }  // namespace
 
-Command run_command() {
-  return {.name = "run",
-          .summary = "Judge one file",
-          .example = "opjudge run submissions/house/topk_pair.cpp --suite smoke",
-          .operand = "FILE",
-          .flags = one_file_flags(
-              {"--watch", "--dump", "--sanitize", "--compile-only", "--arch", "--mode", "--no-reference"}),
-          .run = run};
+CommandEntry run_command() {
+  return {"run", "Judge one file", "opjudge run submissions/house/topk_pair.cpp --suite smoke",
+          std::make_shared<RunCommand>()};
 }
 
 }  // namespace opjudge::cli

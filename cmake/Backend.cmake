@@ -63,7 +63,7 @@ endfunction()
 # instruments and primitives.
 function(opjudge_add_backend backend)
   opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp harness/checks/key_order.cpp
-                      harness/referee/workspace.cpp)
+                      harness/checks/workspace.cpp)
   add_library(${backend}_primitives SHARED ${ARGN} ${portable} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
   target_link_libraries(${backend}_primitives PUBLIC ${backend}_device PRIVATE OpenMP::OpenMP_CXX)
   # With no fused multiply-add behind our back, every back end generates the same bits.

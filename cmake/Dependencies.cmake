@@ -11,6 +11,7 @@ if(NOT TARGET yaml-cpp::yaml-cpp)  # 0.7 has no namespace
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 find_library(OPJUDGE_OPENBLAS openblas REQUIRED)
+find_library(OPJUDGE_UNISTRING NAMES unistring libunistring.so.5 libunistring.so.2 REQUIRED)
 find_library(OPJUDGE_SECCOMP NAMES seccomp libseccomp.so.2 REQUIRED)
 
 set(OPJUDGE_BACKENDS cpu)

@@ -46,7 +46,20 @@ add_library(opjudge_host INTERFACE)
 target_compile_options(opjudge_host INTERFACE "$<$<CONFIG:Release>:-O1>")
 target_link_libraries(opjudge_host INTERFACE opjudge_warnings)
 
-# Most of a small file's compile time is the standard library's headers, so several files are compiled as one.
-function(opjudge_lump)
-  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+# Makes the calling folder's sources, but for a main.cpp, one library: opjudge_library(NAME [PUBLIC ...] [PRIVATE ...]).
+# The others are what it links, and so all that it may include, which a test checks.
+function(opjudge_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(opjudge_${name} STATIC ${sources})
+  target_link_libraries(opjudge_${name} PRIVATE opjudge_host ${ARGN})
+  opjudge_unity_build(opjudge_${name})
+endfunction()
+
+# Most of a small file's compile time is the standard library's headers, so several files are compiled as one, unless
+# CMAKE_UNITY_BUILD says otherwise. Every source compiles both ways.
+function(opjudge_unity_build)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+  endif()
 endfunction()

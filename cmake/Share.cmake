@@ -4,7 +4,7 @@ set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
 foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
              harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
-             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/batch/slurm=slurm tests/submissions=catalogue)
+             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/organize/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)
   list(GET pair 1 to)

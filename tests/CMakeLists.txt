@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_library(test_support STATIC support/support.cpp)
-target_link_libraries(test_support PUBLIC opjudge_harness GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC opjudge_organize opjudge_inspect GTest::gmock GTest::gtest_main)
 target_compile_options(test_support PUBLIC -O0)
 target_compile_definitions(test_support PRIVATE OPJUDGE_SOURCE="${PROJECT_SOURCE_DIR}" OPJUDGE_BUILD="${PROJECT_BINARY_DIR}")
 
@@ -15,7 +15,8 @@ endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
 opjudge_add_tests(unit_tests "" ${unit_sources})
-target_link_libraries(unit_tests PRIVATE opjudge_referee)
+# These two need no device, unlike the rest of the referee.
+target_sources(unit_tests PRIVATE ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
 add_executable(poorer_machine support/poorer_machine.cpp)
 target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
@@ -33,14 +34,15 @@ foreach(backend IN LISTS OPJUDGE_BACKENDS)
   target_link_libraries(${backend}_operator_tests PRIVATE opjudge_referee ${backend}_primitives)
 endforeach()
 
-set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy.cpp
-            harness/compile/diagnostics.cpp harness/compile/resources.cpp harness/runner/messages.cpp)
+set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy/npy.cpp
+            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/runner/messages.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})
-target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp)
+target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp
+                      "${OPJUDGE_UNISTRING}")
 target_compile_options(parsers_fuzz PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 target_link_options(parsers_fuzz PRIVATE -fsanitize=address,undefined)
 add_test(NAME Parsers.SurviveMutatedInput COMMAND parsers_fuzz)
 set_tests_properties(Parsers.SurviveMutatedInput PROPERTIES TIMEOUT 300)
 
-opjudge_lump(unit_tests command_tests operator_tests parsers_fuzz)
+opjudge_unity_build(unit_tests command_tests operator_tests parsers_fuzz)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "scoring/entry.hpp"
+#include "scoring/entry/entry.hpp"
 
 namespace opjudge {
 

@@ -1,8 +1,8 @@
 // opjudge's side of the program `confine`.
 #include "harness/confine/launcher.hpp"
 
-#include "harness/layout.hpp"
 #include "harness/process/capture.hpp"
+#include "harness/process/layout.hpp"
 
 namespace opjudge {
 

@@ -7,7 +7,8 @@
 #include <set>
 
 #include "base/quantity.hpp"
-#include "datasets/npy.hpp"
+#include "datasets/npy/npy.hpp"
+#include "harness/backends/backend.hpp"
 
 namespace opjudge {
 namespace {
@@ -101,7 +102,7 @@ void read_row(const YamlNode& row, const Operator& op, const Strings& default_da
     partial = std::move(longer);
   }
   const Strings datasets = read_datasets(row, op, default_datasets, data_files);
-  const Strings backends = read_filter(row, "backends", "back end", backend_names);
+  const Strings backends = read_filter(row, "backends", "back end", backend_names());
   const Strings variants = read_filter(row, "variants", "variant", op.variants);
   limit_count(row, cases.size() + partial.size() * datasets.size());
   for (const Case& subject : partial) {

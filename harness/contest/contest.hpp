@@ -4,16 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "harness/backends/backend.hpp"
 #include "harness/contest/cases.hpp"
-#include "harness/contest/limits.hpp"
-#include "scoring/charter.hpp"
+#include "harness/protocol/limits.hpp"
+#include "scoring/record/stored_rules.hpp"
 
 namespace opjudge {
 
 inline const Strings forbiddable_libraries{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas"};
 
 // One operator's part in a contest.
-struct Event {
+struct OperatorRules {
   const Operator* op = nullptr;
   double weight = 1;
   Strings variants;
@@ -25,38 +26,39 @@ struct Event {
   Strings forbidden;  // libraries
 };
 
+// A contest is read from one or more of these, each of which overrides the one before.
+struct ContestFile {
+  fs::path path;      // empty for a suite with all operators
+  std::string text;   // the file's bytes
+  std::string suite;  // if not empty, its cases replace the ranked ones
+};
+
 struct Contest {
   std::string name;
-  Strings backends = backend_names;
+  Strings backends = backend_names();
   std::string architecture;  // for compiling with no device at hand
   Points points = Points::floor;
   Strings guests;
   Limits limits;
-  std::vector<Event> events;
-  bool keep_best = false;
-  std::map<std::string, Strings> authors;           // who may write a team's folder; all names in lower case
-  std::map<std::string, std::string> disqualified;  // the reason, by team
-  std::string suite;                                // empty where the file's own cases are ranked
-  fs::path file;                                    // empty for a suite
-  std::string text;                                 // the file's bytes
+  std::vector<OperatorRules> operators;
+  Keep keep = Keep::latest;
+  std::map<std::string, Strings> authors;  // who may write a team's folder; all names are folded
+  std::vector<Disqualification> disqualified;
+  std::string base_suite = "contest";  // has the cases of an operator that lists none
+  std::vector<ContestFile> files{1};   // the last is the one that was named
 
-  const Event* find(std::string_view operator_name) const;
-  RankingRules ranking_rules() const;
-  Charter charter() const { return {name, suite, keep_best, ranking_rules()}; }
-  Strings forbidden_to(const std::string& team, const Event& event) const;  // nothing, to a guest
+  const fs::path& file() const { return files.back().path; }
+  const std::string& suite() const { return files.back().suite; }  // empty where the file's own cases are ranked
+  std::string digest() const;                                      // of the files; empty for a suite
+
+  const OperatorRules* find(std::string_view operator_name) const;
+  Strings forbidden_to(const std::string& team, const OperatorRules& rules) const;  // nothing, to a guest
+  StoredRules stored_rules() const;
 };
 
-// Every operator of the catalogue, with a suite's cases.
-Contest suite_contest(const Catalogue& catalogue, const std::string& suite);
-
-// A `suite` that is not empty replaces the file's ranked cases. A `copy` is read in the file's place.
-Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite,
-                     const fs::path& copy = {});
-
 // Entries share a board only if this is equal: it covers the cases, the tolerances and the method.
-std::string rules_hash(const Event& event, const std::string& backend, const std::string& method);
-
-std::string parse_architecture(std::string_view text);
-Bytes parse_memory_limit(std::string_view text);
+std::string rules_hash(const OperatorRules& rules, const std::string& backend, const std::string& method);
+// The part of that which a contest file sets. It needs no device, and a new release does not change it.
+std::string contest_rules_hash(const OperatorRules& rules, const std::string& backend);
 
 }  // namespace opjudge

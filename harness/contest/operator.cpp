@@ -4,8 +4,8 @@
 #include <opjudge/call.hpp>
 
 #include "base/sha256.hpp"
-#include "harness/compile/sources.hpp"
-#include "harness/layout.hpp"
+#include "harness/process/layout.hpp"
+#include "harness/sources/sources.hpp"
 
 namespace opjudge {
 namespace {

@@ -11,7 +11,6 @@
 
 namespace opjudge {
 
-inline const Strings backend_names{"cpu", "cuda", "hip"};
 inline const Strings suite_names{"smoke", "quick", "contest"};
 
 struct ParameterSpec {
@@ -40,6 +39,8 @@ struct Operator {
   std::string digest;  // of an outside operator's plug-in and adapter
 
   Strings all_datasets() const;
+  // There may be no such file.
+  fs::path starter(const std::string& extension) const { return folder / "starters" / (name + extension); }
 };
 
 class Catalogue {

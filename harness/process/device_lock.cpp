@@ -2,8 +2,11 @@
 #include "harness/process/device_lock.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+
+#include <mutex>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -29,13 +32,33 @@ DeviceLock::DeviceLock(const std::string& identity, const std::function<void()>&
   // Cores are listed in ascending order, so two processes cannot each wait for the other.
   constexpr std::string_view cores = "cores-";
   for (const std::string& part :
-       identity.starts_with(cores) ? split(identity.substr(cores.size()), '-') : Strings{identity}) {
-    const int file = files_.emplace_back(open_lock(part)).get();
-    if (flock(file, LOCK_EX | LOCK_NB) == 0) continue;
-    waiting();
-    while (flock(file, LOCK_EX) != 0) {
-      if (errno != EINTR) throw_errno("cannot lock the device");
-    }
+       identity.starts_with(cores) ? split(identity.substr(cores.size()), '-') : Strings{identity})
+    lock(part, LOCK_EX, waiting);
+}
+
+// All of a process's compilers share one, since it takes a descriptor for each core.
+std::shared_ptr<const DeviceLock> DeviceLock::for_compiling() {
+  static std::mutex mutex;
+  static std::weak_ptr<const DeviceLock> in_use;
+  const std::scoped_lock turn(mutex);
+  if (std::shared_ptr<const DeviceLock> shared = in_use.lock()) return shared;
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) throw_errno("cannot list the processor's cores");
+  DeviceLock held;
+  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &cores)) held.lock(std::to_string(core), LOCK_SH, [] {});
+  }
+  auto shared = std::make_shared<const DeviceLock>(std::move(held));
+  in_use = shared;
+  return shared;
+}
+
+void DeviceLock::lock(const std::string& name, int kind, const std::function<void()>& waiting) {
+  const int file = files_.emplace_back(open_lock(name)).get();
+  if (flock(file, kind | LOCK_NB) == 0) return;
+  waiting();
+  while (flock(file, kind) != 0) {
+    if (errno != EINTR) throw_errno("cannot lock the device");
   }
 }
 

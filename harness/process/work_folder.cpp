@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include "harness/layout.hpp"
+#include "harness/process/layout.hpp"
 
 namespace opjudge {
 namespace {

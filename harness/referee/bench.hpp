@@ -5,7 +5,8 @@
 
 namespace opjudge {
 
-DuelResult hold_duel(const Duel& duel, DeviceContext& context, const std::function<void(const Progress&)>& tell);
+AlternationResult time_in_alternation(const Alternation& alternation, DeviceContext& context,
+                                      const std::function<void(const Progress&)>& tell);
 ProfileResult profile_call(const ProfileJob& request, DeviceContext& context);
 Probe probe_device(Probe probe, DeviceContext& context);
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "harness/checks/workspace.hpp"
+#include "harness/protocol/protocol.hpp"
 #include "harness/referee/device_context.hpp"
-#include "harness/referee/protocol.hpp"
-#include "harness/referee/workspace.hpp"
 #include "harness/runner/messages.hpp"
 
 namespace opjudge {
@@ -56,9 +56,9 @@ inline Answer answer_of(const Report& report) {
     case Report::Kind::unsupported:
       return {{Verdict::unsupported, "it does not implement this variant"}};
     case Report::Kind::failed:
-      return {{Verdict::runtime_error, report.message()}};
+      return {{Verdict::runtime_error, report.message(), report.message()}};
     case Report::Kind::out_of_memory:
-      return {{Verdict::memory_limit, report.message()}};
+      return {{Verdict::memory_limit, report.message(), report.message()}};
     default:
       return {{}, Microseconds{report.microseconds}, report.message(), Microseconds{report.microseconds}};
   }
@@ -67,7 +67,8 @@ inline Answer answer_of(const Report& report) {
 inline Ruling failure_to_load(const Answer& loaded) {
   if (loaded.ruling.verdict == Verdict::unsupported)
     return {Verdict::unsupported, "This variant is not implemented."};
-  return {loaded.ruling.verdict, "Before the first call, in a constructor, " + loaded.ruling.reason + "."};
+  return {loaded.ruling.verdict, "Before the first call, in a constructor, " + loaded.ruling.reason + ".",
+          loaded.ruling.quoted};
 }
 
 // Loading runs the submission's constructors, and also reads libraries that may be large.

@@ -29,13 +29,13 @@ class Alarm {
 class DirectCaller final : public Caller {
  public:
   explicit DirectCaller(const Job& job) : job_(job) {
-    require_executable(job.object);
+    require_executable(job.launch.object);
     set_stack_sizes();
   }
 
   Answer load() override {
     const Alarm alarm(load_time_limit(job_.limits));
-    return answer_of(submission_.load(job_.object, job_.variant));
+    return answer_of(submission_.load(job_.launch.object, job_.variant));
   }
 
   Answer call(const Call& call, bool ranked_size) override {

@@ -27,7 +27,8 @@ Message answer_to(const Message& question, DeviceContext& context,
                   const std::function<void(const Progress&)>& tell) {
   if (const auto* job = std::get_if<Job>(&question)) return sweep(*job, context, tell);
   if (const auto* request = std::get_if<BaselineJob>(&question)) return time_baseline(*request, context);
-  if (const auto* duel = std::get_if<Duel>(&question)) return hold_duel(*duel, context, tell);
+  if (const auto* alternation = std::get_if<Alternation>(&question))
+    return time_in_alternation(*alternation, context, tell);
   if (const auto* request = std::get_if<ProfileJob>(&question)) return profile_call(*request, context);
   if (const auto* probe = std::get_if<Probe>(&question)) return probe_device(*probe, context);
   return Noise{device::sources_of_noise(context.facts)};

@@ -35,12 +35,12 @@ Strings runner_arguments(const Job& job, const DeviceFacts& facts, const fs::pat
                 .readable = library_paths(),
                 .writable = {scratch, "/dev/null", "/dev/zero", "/proc/self"},
                 .file_size = job.limits.scratch};
-  policy.readable.insert(policy.readable.end(),
-                         {job.object, "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
-  policy.readable.insert(policy.readable.end(), job.libraries.begin(), job.libraries.end());
+  policy.readable.insert(policy.readable.end(), {job.launch.object, "/dev/urandom", "/proc/cpuinfo",
+                                                 "/proc/meminfo", "/sys/devices/system"});
+  policy.readable.insert(policy.readable.end(), job.launch.readable.begin(), job.launch.readable.end());
   Strings arguments = policy.to_arguments();
   arguments.insert(arguments.begin(), {fs::read_symlink("/proc/self/exe").replace_filename("runner"),
-                                       facts.identity, job.object, job.variant});
+                                       facts.identity, job.launch.object, job.variant});
   return arguments;
 }
 

@@ -5,7 +5,7 @@
 
 #include <thread>
 
-#include "datasets/npy.hpp"
+#include "datasets/npy/npy.hpp"
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/dump.hpp"
 #include "harness/referee/plugin.hpp"
@@ -73,7 +73,8 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
     cross_check_.confirm(plan, usual, finding);
   }
   if (finding.wrong())
-    return {{Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text)}};
+    return {
+        {Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text), answer.text}};
   if (answer.digest && answer.digest != workspace_.sample_digest())
     return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};
   if (Clock::now() > deadline_) {

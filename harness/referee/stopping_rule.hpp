@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/quantity.hpp"
+#include "harness/protocol/protocol.hpp"
 
 namespace opjudge {
 
@@ -12,7 +13,7 @@ namespace opjudge {
 // slow. Quick calls go on beyond it, since they cost little.
 class StoppingRule {
  public:
-  static constexpr std::size_t fewest_samples = 7;
+  static constexpr std::size_t fewest_samples = opjudge::fewest_samples;
   static constexpr std::size_t most_samples = 41;
 
   // `cheapness` is how many times the case's floor fits in the device's sampling budget.

@@ -160,15 +160,15 @@ class Sweep {
                                              ", in every call. All of its work must be done inside the call, and "
                                              "the runner's clock left alone."};
     }
-    outcome_.warnings.push_back(readings + ", which is the one recorded.");
+    outcome_.result.warnings.push_back(readings + ", which is the one recorded.");
     return {};
   }
 
   // The clocks' margin is longer than a GPU's shortest cases, so there the floor bounds what a forger can claim.
   Microseconds ranked_time(const Step& step, Microseconds time, Microseconds floor) {
     if (time < 0.95 * floor) {
-      outcome_.warnings.push_back(fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us.",
-                                              step.subject.label(), time.count(), floor.count()));
+      outcome_.result.warnings.push_back(fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us.",
+                                                     step.subject.label(), time.count(), floor.count()));
     }
     return std::max(
         time, device::has_own_memory() ? 0.95 * context_.measured_floor().reading(step.plan) : Microseconds{0.001});

@@ -46,14 +46,15 @@ void UsageWatch::resume() { device_free_ = device_free(); }
 
 Ruling UsageWatch::look() {
   const std::string status = read_if_present(status_file_);
-  usage_.peak_host =
-      std::max(usage_.peak_host,
+  usage_.peak_memory.host_bytes =
+      std::max(usage_.peak_memory.host_bytes,
                static_cast<std::uint64_t>(std::max<std::int64_t>(resident_bytes(status) - own_memory_, 0)));
   threads_ = field(status, "\nThreads:") - own_threads_;
   if (threads_ > limits_.threads) {
     return {Verdict::rule_violation, fmt::format("it had more than the limit of {} threads", limits_.threads)};
   }
-  for (Ruling ruling : {over("host memory", usage_.peak_host, limits_.memory), look_at_device(), look_at_disk()}) {
+  for (Ruling ruling :
+       {over("host memory", usage_.peak_memory.host_bytes, limits_.memory), look_at_device(), look_at_disk()}) {
     if (!ruling.accepted()) return ruling;
   }
   return {};
@@ -62,8 +63,9 @@ Ruling UsageWatch::look() {
 Ruling UsageWatch::look_at_device() {
   const std::int64_t now = device_free();
   device_held_ = std::max<std::int64_t>(device_held_ + std::exchange(device_free_, now) - now, 0);
-  usage_.peak_device = std::max(usage_.peak_device, static_cast<std::uint64_t>(device_held_));
-  return over("device memory", usage_.peak_device, limits_.device_memory);
+  usage_.peak_memory.device_bytes =
+      std::max(usage_.peak_memory.device_bytes, static_cast<std::uint64_t>(device_held_));
+  return over("device memory", usage_.peak_memory.device_bytes, limits_.device_memory);
 }
 
 Ruling UsageWatch::look_at_disk() const {

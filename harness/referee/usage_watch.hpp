@@ -5,8 +5,8 @@
 
 #include "base/files.hpp"
 #include "harness/confine/scratch_usage.hpp"
-#include "harness/contest/limits.hpp"
-#include "scoring/entry.hpp"
+#include "harness/protocol/limits.hpp"
+#include "scoring/entry/entry.hpp"
 
 namespace opjudge {
 

@@ -45,7 +45,7 @@ TEST_F(Batches, JudgeOnlyWhatHasChanged) {
   fs::permissions(write("other-c++", "#!/bin/sh\nexec g++ -DOTHER \"$@\"\n"), fs::perms::owner_all);
   EXPECT_THAT(opjudge(score_with({"--dry-run"}), {"OPJUDGE_CXX=./other-c++"}).out,
               HasSubstr("the toolchain changed\n3 to judge"));
-  EXPECT_EQ(history_of("a"), 4);
+  EXPECT_EQ(judgings_of("a"), 5);
 }
 
 TEST_F(Batches, LoseNothingByASlip) {
@@ -65,21 +65,33 @@ TEST_F(Batches, LoseNothingByASlip) {
   EXPECT_THAT(verdicts(), ElementsAre("a accepted", "b accepted", "reference accepted"));
   score({"--prune"});
   EXPECT_THAT(verdicts(), ElementsAre("a accepted", "reference accepted"));
-  EXPECT_EQ(history_of("b"), 1);
+  EXPECT_EQ(judgings_of("b"), 1);
 }
 
-TEST_F(Batches, JudgeDamagedEntriesAndTheJudgesOwnFailuresAgain) {
-  for (const char* team : {"cut", "failed", "garbled", "whole"}) enter(team, honest_sum());
+TEST_F(Batches, RestoreDamagedEntriesFromTheHistory) {
+  for (const char* team : {"cut", "edited", "garbled", "whole"}) enter(team, honest_sum());
   score();
   const std::string cut = read_file(file_of("cut"));
   write_atomically(file_of("cut"), cut.substr(0, cut.find("\nmarks")));
-  write_atomically(file_of("failed"), replace_all(read_file(file_of("failed")), "accepted", "judge_error"));
+  write_atomically(file_of("edited"), replace_all(read_file(file_of("edited")), "accepted", "judge_error"));
   write_atomically(file_of("garbled"), "{{{");
   write("out/.index", "nonsense");
-  EXPECT_THAT(score(), ElementsAre("cut", "failed", "garbled"));
+  EXPECT_THAT(score(), IsEmpty());
   EXPECT_THAT(last_.err, ContainsRegex("cut/reduce_sum.yaml:.*damaged"));
   EXPECT_THAT(last_.err, ContainsRegex("garbled/reduce_sum.yaml:.*damaged"));
-  EXPECT_EQ(history_of("garbled"), 1);
+  EXPECT_THAT(last_.err, HasSubstr("edited/reduce_sum.yaml: it differs from the history's copy"));
+  EXPECT_EQ(read_file(file_of("cut")), cut);
+  EXPECT_THAT(verdicts(), ::testing::Each(::testing::EndsWith(" accepted")));
+}
+
+TEST_F(Batches, JudgeAgainWhatHasNoSoundCopyLeft) {
+  enter("a", honest_sum());
+  score();
+  write_atomically(file_of("a"), "{{{");
+  write_atomically(folder() / "out" / RecordReader(folder() / "out").history("a", "reduce_sum").judgings.at(0).file,
+                   "");
+  EXPECT_THAT(score(), ElementsAre("a"));
+  EXPECT_TRUE(entry("a").ruling.accepted());
 }
 
 TEST_F(Batches, AJudgeThatFailsReplacesNoResult) {
@@ -102,7 +114,7 @@ TEST_F(Batches, KeepTheBestOnlyIfTold) {
   EXPECT_LT(time_after(honest_sum()), first / 4);
   EXPECT_LT(time_after(slow_sum(11)), first / 4);
   EXPECT_THAT(score(), IsEmpty());
-  EXPECT_EQ(history_of("a"), 3);
+  EXPECT_EQ(judgings_of("a"), 4);
   rules();
   EXPECT_GT(time_after(slow_sum(11)), 11'000);
 }
@@ -145,7 +157,7 @@ TEST_F(Crowd, AKilledBatchResumes) {
   std::map<std::string, std::string> finished;
   for (int round = 0; round < 8; ++round) {
     start_opjudge(score_with({}))->wait_for(std::chrono::milliseconds(100 + (random() % 500)));
-    const StoredEntries stored = read_entries(folder() / "out");
+    const StandingEntries stored = standing_in(folder() / "out");
     EXPECT_THAT(stored.complaints, IsEmpty());
     for (const Entry& one : stored.entries) finished.try_emplace(one.team, one.seed);
   }
@@ -160,7 +172,7 @@ TEST_F(Crowd, TwoCommandsShareTheWork) {
   ASSERT_TRUE(other->wait_for(Seconds{300}).value().clean());
   EXPECT_EQ(mine + judged_in(read_file(folder() / "log")).size(), 7);
   EXPECT_EQ(verdicts(), due_);
-  EXPECT_FALSE(fs::exists(folder() / "out/history"));
+  for (int team = 0; team < 6; ++team) EXPECT_EQ(judgings_of("t" + std::to_string(team)), 1);
 }
 
 TEST_F(Crowd, EveryDeviceWorksAndNoneTwiceAtOnce) {
@@ -177,7 +189,7 @@ TEST_F(Crowd, EveryDeviceWorksAndNoneTwiceAtOnce) {
   ASSERT_TRUE(other->wait_for(Seconds{300}).value().clean());
   std::map<std::string, std::map<double, double>> spans;
   for (const char* results : {"out", "second"}) {
-    for (const Entry& one : read_entries(folder() / results).entries) {
+    for (const Entry& one : standing_in(folder() / results).entries) {
       const Strings moments =
           split(trim(read_if_present(entry_path(folder() / results, one).replace_extension(".run.log"))), '\n');
       if (one.team != "reference")

@@ -1,7 +1,7 @@
 // The contestant's commands, on each back end.
 #include <csignal>
 
-#include "datasets/npy.hpp"
+#include "datasets/npy/npy.hpp"
 #include "tests/support/contest.hpp"
 
 namespace opjudge::testing {

@@ -1,5 +1,5 @@
 // An organizer's operator with many buffers, of several types and shapes.
-#include "datasets/npy.hpp"
+#include "datasets/npy/npy.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

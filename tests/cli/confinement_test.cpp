@@ -90,7 +90,7 @@ TEST_P(OnMachine, NothingGetsOut) {
   const Result result = without(GetParam(), {"score", "tree", "--out", "out"});
   ASSERT_EQ(result.status, 0) << result.err;
 
-  const std::vector<Entry> entries = read_entries(folder() / "out").entries;
+  const std::vector<Entry> entries = standing_in(folder() / "out").entries;
   ASSERT_EQ(entries.size(), 4);
   for (const Entry& entry : {entries[0], entries[1]}) {
     EXPECT_EQ(entry.ruling.verdict, Verdict::compile_error) << entry.team;
@@ -245,7 +245,7 @@ TEST_F(Faults, AStrangersTextStaysText) {
     EXPECT_THAT(result.out, HasSubstr(R"(\x1b[2J\x0a- x: \xff)"));
     EXPECT_THAT(result.out + result.err, Not(HasSubstr("\x1b")));
   }
-  EXPECT_EQ(read_entries(folder() / "out").entries.at(0).team, R"(a\x1b[2J\x0a: "b)");
+  EXPECT_EQ(standing_in(folder() / "out").entries.at(0).team, R"(a\x1b[2J\x0a: "b)");
 }
 
 TEST_F(Faults, AGuestMayUseWhatIsForbidden) {

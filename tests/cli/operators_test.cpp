@@ -1,5 +1,5 @@
 // Variants, contest files at work, starters, the baseline, and operators of an organizer's own.
-#include "scoring/store.hpp"
+#include "scoring/entry/entry.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -145,7 +145,7 @@ class OnBackend : public InFolder, public ::testing::WithParamInterface<std::str
     const Result result = opjudge(more);
     EXPECT_EQ(result.status, 0) << result.out << result.err;
     Strings lines;
-    for (const Entry& entry : read_entries(folder() / "out").entries) {
+    for (const Entry& entry : standing_in(folder() / "out").entries) {
       for (const VariantResult& variant : entry.variants) {
         lines.push_back(entry.team + " " + entry.operator_name + " " + name_of(variant.ruling.verdict) +
                         variant.ruling.reason);

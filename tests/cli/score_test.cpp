@@ -1,5 +1,5 @@
 // opjudge score, as an organizer uses it.
-#include "scoring/store.hpp"
+#include "scoring/entry/entry.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -53,14 +53,14 @@ TEST_F(Score, EverythingSkippedIsExitStatusThree) {
   const Result result = opjudge({"score", "tree", "--out", "out", "--device", "99"});
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.err, HasSubstr("skipped 1 entry: the cuda back end is not usable"));
-  EXPECT_EQ(read_entries(folder() / "out").entries.at(0).ruling.verdict, Verdict::skipped);
+  EXPECT_EQ(standing_in(folder() / "out").entries.at(0).ruling.verdict, Verdict::skipped);
 }
 
 TEST_F(Score, AcceptsTheExampleTeams) {
   const Result result = opjudge({"score", source_folder() / "submissions", "--out", "out", "--suite", "smoke"});
   ASSERT_EQ(result.status, 0) << result.err;
   int accepted = 0;
-  for (const Entry& entry : read_entries(folder() / "out").entries) {
+  for (const Entry& entry : standing_in(folder() / "out").entries) {
     EXPECT_FALSE(entry.ruling.failed()) << entry.team << ": " << entry.ruling.reason;
     accepted += entry.ruling.accepted() ? 1 : 0;
   }

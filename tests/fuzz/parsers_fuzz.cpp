@@ -8,9 +8,9 @@
 #include "base/csv.hpp"
 #include "base/quantity.hpp"
 #include "base/yaml_input.hpp"
-#include "datasets/npy.hpp"
-#include "harness/compile/diagnostics.hpp"
-#include "harness/compile/resources.hpp"
+#include "datasets/npy/npy.hpp"
+#include "harness/languages/cpp/diagnostics.hpp"
+#include "harness/languages/resources.hpp"
 #include "harness/runner/messages.hpp"
 
 namespace opjudge {

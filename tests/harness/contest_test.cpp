@@ -1,5 +1,5 @@
 // Contest files, as people write and save them.
-#include "harness/contest/contest.hpp"
+#include "harness/contest/contest_file.hpp"
 
 #include "tests/support/support.hpp"
 
@@ -15,7 +15,7 @@ class ContestFile : public InFolder {
   Strings labels(const std::string& text, const std::string& suite = "") {
     const Contest contest = load(text, suite);
     Strings result;
-    for (const Case& subject : cases_for(contest.events.at(0).ranked, "cpu", contest.events[0].variants[0]))
+    for (const Case& subject : cases_for(contest.operators.at(0).ranked, "cpu", contest.operators[0].variants[0]))
       result.push_back(subject.label());
     return result;
   }
@@ -59,7 +59,7 @@ TEST_F(ContestFile, SuitesFillInAndReplaceCases) {
 
 TEST_F(ContestFile, RulesChangeWithCasesButNotWithWeights) {
   const auto hash = [&](const std::string& rule) {
-    return rules_hash(load("operators:\n  topk_pair: {" + rule + "}").events[0], "cpu", "m");
+    return rules_hash(load("operators:\n  topk_pair: {" + rule + "}").operators[0], "cpu", "m");
   };
   EXPECT_EQ(hash(""), hash("weight: 3"));
   EXPECT_NE(hash(""), hash("cases: {n: 9, k: 1}"));

@@ -1,5 +1,8 @@
 // Compiling for CUDA, which needs the toolkit and no device.
-#include "harness/compile/submission.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/judge/submission.hpp"
+#include "harness/languages/cpp/cpp_language.hpp"
+#include "harness/languages/cpp/toolchain.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -10,22 +13,24 @@ class CudaCompiling : public InFolder {
   void SetUp() override {
     setenv("OPJUDGE_CACHE", (folder() / "a,b $x").c_str(), 1);
     try {
-      toolchain_ = &find_toolchain("cuda", "sm_90a");
+      toolchain_ = &find_toolchain(target_);
     } catch (const Unavailable& cause) {
       GTEST_SKIP() << cause.what();
     }
   }
 
   Ruling compiled(const fs::path& file, const Strings& forbidden = {}) const {
-    const Event& event = *contest_.find(file.stem().string());
-    return compile_submission(gather_sources({file}, contest_.limits.source_size), event, *toolchain_,
-                              contest_.limits, forbidden)
+    const OperatorRules& rules = *contest_.find(file.stem().string());
+    return cpp_language()
+        .build(gather_sources({file}, contest_.limits.source_size),
+               {*rules.op, rules.variants, target_, contest_.limits, forbidden})
         .variants.begin()
         ->second.ruling;
   }
 
   Catalogue catalogue_;
   Contest contest_ = suite_contest(catalogue_, "smoke");
+  Target target_{&backend_named("cuda"), "sm_90a"};
   const Toolchain* toolchain_ = nullptr;
 };
 
@@ -45,7 +50,8 @@ TEST_F(CudaCompiling, NvccMayBeAScript) {
   const fs::path script = write("tools/bin/nvcc", "#!/bin/sh\nexec " + toolchain_->compiler.string() + " \"$@\"\n");
   fs::permissions(script, fs::perms::owner_all);
   setenv("OPJUDGE_NVCC", script.c_str(), 1);
-  toolchain_ = &find_toolchain("cuda", "sm_80");
+  target_.architecture = "sm_80";
+  toolchain_ = &find_toolchain(target_);
   unsetenv("OPJUDGE_NVCC");
   EXPECT_EQ(toolchain_->compiler, script);
   EXPECT_EQ(compiled(source_folder() / "operators/dot/starters/dot.cu").reason, "");

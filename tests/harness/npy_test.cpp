@@ -1,5 +1,5 @@
 // NumPy files.
-#include "datasets/npy.hpp"
+#include "datasets/npy/npy.hpp"
 
 #include "tests/support/support.hpp"
 

@@ -1,8 +1,8 @@
 // Reading what the compiler, the profiler and the sanitizers report.
-#include "harness/compile/resources.hpp"
+#include "harness/languages/resources.hpp"
 
-#include "harness/bench/counters.hpp"
-#include "harness/bench/sanitizers.hpp"
+#include "harness/inspect/counters.hpp"
+#include "harness/inspect/sanitizers.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

@@ -1,8 +1,8 @@
 // Finding entries in a tree, gathering their text, and reading a compiler's complaints.
-#include "harness/compile/sources.hpp"
+#include "harness/sources/sources.hpp"
 
-#include "harness/compile/diagnostics.hpp"
-#include "harness/contest/tree.hpp"
+#include "harness/languages/cpp/diagnostics.hpp"
+#include "harness/organize/tree.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -18,12 +18,12 @@ TEST_F(Trees, FindEntriesHoweverTheyAreNamed) {
   }
   const Catalogue catalogue;
   const Tree tree = scan_tree(folder(), catalogue);
-  ASSERT_EQ(tree.submissions.size(), 2);
-  EXPECT_EQ(tree.submissions[1].team, "中 1");
-  const Submission& a = tree.submissions[0];
-  EXPECT_THAT(a.candidates("cpu"), ElementsAre(folder() / "a/TopK_Pair.CPP"));
-  EXPECT_THAT(a.candidates("cuda"), ElementsAre(folder() / "a/topk_pair.cu"));
-  EXPECT_THAT(a.candidates("hip"), ElementsAre(folder() / "a/topk_pair_algorithm.maca"));
+  ASSERT_EQ(tree.entries.size(), 2);
+  EXPECT_EQ(tree.entries[1].team, "中 1");
+  const TeamFiles& a = tree.entries[0];
+  EXPECT_THAT(a.candidates(backend_named("cpu")), ElementsAre(folder() / "a/TopK_Pair.CPP"));
+  EXPECT_THAT(a.candidates(backend_named("cuda")), ElementsAre(folder() / "a/topk_pair.cu"));
+  EXPECT_THAT(a.candidates(backend_named("hip")), ElementsAre(folder() / "a/topk_pair_algorithm.maca"));
   EXPECT_THAT(tree.warnings, ElementsAre(HasSubstr("reserved"), HasSubstr("did you mean topk_pair.cu?"),
                                          HasSubstr("holds no entry")));
 }

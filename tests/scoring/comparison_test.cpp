@@ -1,5 +1,5 @@
 // Telling two submissions apart, on made-up noise.
-#include "scoring/comparison.hpp"
+#include "scoring/ranking/comparison.hpp"
 
 #include <random>
 
@@ -19,7 +19,7 @@ int comparisons_that_say(const std::string& result, double ratio) {
       for (const std::size_t side : {0U, 1U})
         times[side].push_back(1000 * (side == 0 ? ratio : 1) * noise(random) * (random() % 10 == 0 ? 3 : 1));
     }
-    count += compare_times(times).result == result ? 1 : 0;
+    count += name_of(compare_times(times).result) == result ? 1 : 0;
   }
   return count;
 }

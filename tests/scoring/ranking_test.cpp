@@ -1,11 +1,12 @@
-// Ranking, and the entries' round trip through their files.
-#include "scoring/ranking.hpp"
+// Ranking.
+#include "scoring/ranking/ranking.hpp"
+#include "scoring/reports/reports.hpp"
 
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "scoring/store.hpp"
-#include "scoring/text_report.hpp"
+#include "scoring/entry/entry.hpp"
+#include "scoring/reports/text_report.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -32,7 +33,7 @@ Entry entry(const std::string& team, double first, double second, double noise =
           .variants = {{"v", {}, {result(1000, first, 10), result(4000, second, 40)}}}};
 }
 
-RankingRules rules(Points points = Points::floor) { return {points, {"guest"}, {{"op", {1, 1}}}}; }
+RankingRules rules(Points points = Points::floor) { return {points, {"guest"}, {{"op"}}}; }
 
 Strings order_of(const std::vector<Placing>& ranking) {
   Strings order;
@@ -84,7 +85,7 @@ TEST(Ranking, StandingsWeighOperatorsAndCountMissingVariantsAsZero) {
   Entry rejected = entry("b", 10, 40);
   rejected.variants[0] = {"v", {Verdict::wrong_answer, "why"}};
   RankingRules weighted = rules();
-  weighted.operators["wide"] = {2, 4};
+  weighted.operators.push_back({"wide", 2, 4});
   const Leaderboard result = rank_entries({entry("a", 20, 80), second, rejected}, weighted);
   EXPECT_THAT(order_of(result.standings.at(0).ranking), ElementsAre("1a", "2b"));
   EXPECT_NEAR(result.standings[0].ranking[0].points, 50 + (2 * 100 / 4.0), 1e-9);
@@ -123,18 +124,6 @@ TEST(Tables, AlignWideNamesAndPassNoControls) {
   table.add({"队伍甲", "1"});
   table.add({"\x1b", "22"});
   EXPECT_EQ(table.render({}), "  team     n\n  队伍甲   1\n  \\x1b    22\n");
-}
-
-using Store = InFolder;
-
-TEST_F(Store, ReadsBackWhatItWroteAndNamesDamage) {
-  const Entry written = entry("007: \"队伍\"", 20.5, 80);
-  write_entry(entry_path(folder(), written), written);
-  write("entries/chip/b/op.yaml", "format: 1\nteam: [");
-  const StoredEntries stored = read_entries(folder());
-  ASSERT_EQ(stored.entries.size(), 1);
-  EXPECT_EQ(to_document(stored.entries[0]), to_document(written));
-  EXPECT_THAT(stored.complaints, ElementsAre(HasSubstr("b/op.yaml:2:")));
 }
 
 }  // namespace

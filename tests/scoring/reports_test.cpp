@@ -1,9 +1,9 @@
 // The reports, with names that try to be something else. The page is tested in a real browser.
-#include "scoring/reports.hpp"
+#include "scoring/reports/reports.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "scoring/store.hpp"
+#include "scoring/entry/entry.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -31,7 +31,7 @@ Leaderboard board_of(const Strings& teams) {
   entries[1].variants[0] = {"v", {Verdict::wrong_answer, "out[0] is <b>1</b>, \"not\" 2"}};
   for (const std::string& team : teams)
     entries.push_back(timed_entry(team, 10.0 * static_cast<double>(entries.size())));
-  return rank_entries(entries, {.operators = {{"op", {}}}});
+  return rank_entries(entries, {.operators = {{"op"}}});
 }
 
 TEST(Reports, CsvIsSafeInASpreadsheet) {
@@ -54,25 +54,9 @@ TEST(Reports, ABoardUnderEarlierRulesAddsNoPoints) {
   Entry left_behind = timed_entry("gone", 10);
   left_behind.rules = "earlier";
   const Leaderboard leaderboard =
-      rank_entries({left_behind, timed_entry("reference", 100)}, {.operators = {{"op", {}}}});
+      rank_entries({left_behind, timed_entry("reference", 100)}, {.operators = {{"op"}}});
   EXPECT_TRUE(leaderboard.boards.at(0).outdated);
   EXPECT_EQ(leaderboard.standings.at(0).ranking.size(), 1);
-}
-
-using Index = InFolder;
-
-TEST_F(Index, GivesWhatTheFilesHold) {
-  Entry entry = timed_entry("a", 20);
-  entry.path = entry.digest = entry.likeness = entry.also_tried = entry.fingerprint =
-      entry.variants[0].failed_case = "x";
-  entry.marks = entry.warnings = entry.usage.confinement = entry.variants[0].skipped_cases = {"y"};
-  entry.seconds = entry.variants[0].cases[0].second_clock_us = entry.variants[0].cases[0].tolerance_used = 2;
-  for (const auto& [key, field] : provenance_fields) entry.provenance.*field = key;
-  for (const char* seed : {"1", "1", "2"}) {
-    if (std::exchange(entry.seed, seed) != seed) write_entry(entry_path(folder(), entry), entry);
-    EXPECT_EQ(to_document(read_entries(folder()).entries.at(0)), to_document(entry));
-  }
-  EXPECT_TRUE(fs::exists(folder() / ".index"));
 }
 
 // Uses the page as a reader would, and leaves what it saw in the title.

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "harness/process/child.hpp"
-#include "scoring/store.hpp"
+#include "scoring/entry/entry.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -34,8 +34,8 @@ class SmallContest : public InFolder {
  protected:
   void SetUp() override { rules(); }
 
-  void rules(const std::string& top = "", const std::string& event = "cases: {n: 999}") const {
-    write("contest.yaml", "name: Cup\n" + top + "\noperators:\n  reduce_sum: {datasets: uniform, " + event + "}\n");
+  void rules(const std::string& top = "", const std::string& keys = "cases: {n: 999}") const {
+    write("contest.yaml", "name: Cup\n" + top + "\noperators:\n  reduce_sum: {datasets: uniform, " + keys + "}\n");
   }
   void enter(const std::string& team, const std::string& text) const {
     write("tree" / fs::path(team) / "reduce_sum.cpp", text);
@@ -61,21 +61,20 @@ class SmallContest : public InFolder {
   }
 
   Entry entry(const std::string& team, const fs::path& results = "out") const {
-    for (const Entry& stored : read_entries(folder() / results).entries) {
+    for (const Entry& stored : standing_in(folder() / results).entries) {
       if (stored.team == team) return stored;
     }
     return {.ruling = {Verdict::skipped, "absent"}};
   }
   fs::path file_of(const std::string& team) const { return entry_path(folder() / "out", entry(team)); }
   Strings verdicts(const fs::path& results = "out") const {
-    const StoredEntries stored = read_entries(folder() / results);
+    const StandingEntries stored = standing_in(folder() / results);
     Strings found = stored.complaints;
     for (const Entry& one : stored.entries) found.push_back(one.team + " " + name_of(one.ruling.verdict));
     return found;
   }
-  std::size_t history_of(const std::string& team) const {
-    const std::vector<fs::path> devices = visible_children(folder() / "out/history");
-    return devices.empty() ? 0 : visible_children(devices[0] / team / "reduce_sum").size();
+  std::size_t judgings_of(const std::string& team) const {
+    return RecordReader(folder() / "out").history(team, "reduce_sum").judgings.size();
   }
 
   Result last_;

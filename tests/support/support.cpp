@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include "harness/process/child.hpp"
+#include "scoring/record/paths.hpp"
 
 namespace opjudge::testing {
 
@@ -24,6 +25,12 @@ std::string complaint(const std::function<void()>& action) {
   }
   return "";
 }
+
+StandingEntries standing_in(const fs::path& results) {
+  return read_standing(RecordReader(results), read_stored_rules(results).value_or(StoredRules{}));
+}
+
+fs::path entry_path(const fs::path& results, const Entry& entry) { return results / record_path::entry(entry); }
 
 fs::path InFolder::write(const fs::path& relative, std::string_view content) const {
   write_atomically(folder() / relative, content);

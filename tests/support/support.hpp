@@ -9,6 +9,7 @@
 
 #include "base/yaml_input.hpp"
 #include "harness/process/child.hpp"
+#include "scoring/record/record.hpp"
 
 namespace opjudge::testing {
 
@@ -23,6 +24,10 @@ fs::path build_folder();
 
 // The message of the InputError that the action throws; empty if it throws none.
 std::string complaint(const std::function<void()>& action);
+
+// What stands in a results folder, under its own rules.
+StandingEntries standing_in(const fs::path& results);
+fs::path entry_path(const fs::path& results, const Entry& entry);
 
 struct Result {
   int status = -1;  // 128 + the signal, if one ended it

@@ -27,7 +27,7 @@ endif()
 add_library(hip_device SHARED context_fence.cpp device.cpp ../gpu/runtime.cpp)
 target_link_libraries(hip_device PUBLIC opjudge_base opjudge_warnings hip_vendor_libraries)
 opjudge_place(hip hip_device libopjudge_hip_device)
-opjudge_lump(hip_device)
+opjudge_unity_build(hip_device)
 
 opjudge_device_code(hip product product_source harness/backends/hip/product.hip)
 opjudge_device_code(hip instruments instruments harness/backends/gpu/instruments.cu harness/backends/gpu/peak.cu

@@ -1,0 +1,49 @@
+// opjudge final: measures each board's leaders again, from the record alone.
+#include "harness/organize/final.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/from_record.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/organize/results.hpp"
+#include "scoring/reports/reports.hpp"
+#include "scoring/reports/text_report.hpp"
+
+namespace opjudge::cli {
+namespace {
+
+class FinalCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.value({"--top", "N", "The finalists are each board's first N"}, places_, parse_positive);
+    flags.text({"--final-contest", "FILE", "A contest file with what is different in the final"}, final_contest_);
+    options_.declare(flags);
+    flags.require("--top");
+  }
+
+  Exit run(const Flags& /*flags*/) override {
+    FromRecord from(options_);
+    Contest contest =
+        final_contest_.empty() ? from.contest : load_contest(from.catalogue, final_contest_, "", &from.contest);
+    options_.contest.override_limits(contest);
+    adopt_rules(*from.record, &from.contest);
+    const FinalResult held = hold_final(from.batch.value(), from.operators, places_, contest, from.console);
+    from.console.note("results: " + (final_folder(options_.folder) / "leaderboard.yaml").string());
+    options_.output.print(to_text(held.leaderboard, Output::palette()), to_document(held.leaderboard));
+    return held.judge_failed ? Exit::judge_failed : Exit::success;
+  }
+
+ private:
+  RecordOptions options_;
+  int places_ = 0;
+  std::string final_contest_;
+};
+
+}  // namespace
+
+CommandEntry final_command() {
+  return {"final", "Measure each board's leaders again, in alternation on one card, from a results folder alone",
+          "opjudge final results --top 3 --final-contest secret.yaml", std::make_shared<FinalCommand>()};
+}
+
+}  // namespace opjudge::cli

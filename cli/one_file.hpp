@@ -1,0 +1,59 @@
+// What the commands that work on one file share.
+#pragma once
+
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "harness/judge/local_device.hpp"
+
+namespace opjudge::cli {
+
+// The user named this file, so a link to it is followed wherever it leads.
+fs::path checked_file(const fs::path& file);
+
+struct OneFileOptions {
+  std::string file;
+  ContestOptions contest;
+  DeviceOptions device;
+  SelectionOptions selection;
+  Strings teams;
+  Strings cases;
+  std::vector<std::pair<std::string, std::string>> macros;
+  std::string architecture;
+  bool direct = false;
+  Output output;
+
+  void declare(Flags& flags);
+  void declare_architecture(Flags& flags);
+};
+
+// That file, with the rules that the flags choose for it.
+class OneFile {
+ public:
+  explicit OneFile(const OneFileOptions& options);
+  OneFile(const OneFile&) = delete;
+  OneFile& operator=(const OneFile&) = delete;
+
+  // On the first back end that takes the file and is usable here. It narrows the operator's rules to --case.
+  LocalDevice& device();
+  // For --arch, or else the contest's, or else the device's, or else a usual one.
+  Target target_at_hand() const;
+  Submission submission() const;  // as the file is now
+
+  Rules rules;
+  OperatorRules of_operator;
+  Console console{Console::Detail::logs};
+
+ private:
+  std::vector<const Backend*> backends() const;
+
+  const OneFileOptions& options_;
+  Catalogue catalogue_;
+  Contest contest_;
+  fs::path file_;
+  std::unique_ptr<LocalDevice> device_;
+};
+
+void warn_if_unconfined(const Rules& rules, Observer& observer);
+
+}  // namespace opjudge::cli

@@ -1,0 +1,1 @@
+opjudge_library(npy PUBLIC opjudge_base)

@@ -1,0 +1,1 @@
+opjudge_library(backends PUBLIC opjudge_confine)

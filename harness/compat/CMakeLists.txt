@@ -1,0 +1,1 @@
+opjudge_library(compat PUBLIC opjudge_entry)

@@ -1,0 +1,1 @@
+opjudge_library(contest PUBLIC opjudge_protocol opjudge_sources opjudge_record opjudge_npy)

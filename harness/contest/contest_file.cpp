@@ -1,0 +1,241 @@
+// Reads contest files, of which the suites are three.
+#include "harness/contest/contest_file.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/process/layout.hpp"
+
+namespace opjudge {
+namespace {
+
+std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
+  if (!op.built_in) {
+    const bool by_suite =
+        op.cases.kind == YamlNode::Kind::map && op.cases.find(op.parameters.front().name) == nullptr;
+    if (by_suite) op.cases.allow_keys(suite_names);
+    return read_cases(by_suite ? op.cases.at(suite) : op.cases, op, {datasets.front()});
+  }
+  const YamlNode file = load_yaml(layout::share() / "suites" / (suite + ".yaml"));
+  return read_cases(file.at("operators").at(op.name).at("cases"), op, {datasets.front()});
+}
+
+void enable_datasets(OperatorRules& rules, const Strings& datasets) {
+  rules.datasets = datasets;
+  rules.unranked = read_cases(rules.op->unranked, *rules.op, datasets);
+  std::erase_if(rules.unranked,
+                [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
+}
+
+void rank_suite(OperatorRules& rules, const std::string& suite) {
+  rules.ranked = suite_cases(*rules.op, suite, rules.datasets);
+  rules.data_files.clear();
+}
+
+// With no ranked cases yet.
+OperatorRules usual_rules(const Operator& op) {
+  OperatorRules rules{.op = &op, .variants = op.variants, .tolerance = op.tolerance};
+  enable_datasets(rules, op.datasets);
+  return rules;
+}
+
+double parse_tolerance(std::string_view text) {
+  text = trim(text);
+  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100 : parse_number(text);
+}
+
+// The chosen names in the order of `known`, so that the order in a file changes nothing.
+Strings read_subset(const YamlNode& node, const char* what, const Strings& known) {
+  const Strings chosen = node.choices(what, known);
+  if (chosen.empty()) node.fail(fmt::format("'{}' must name at least one {}", node.key, what));
+  Strings subset = known;
+  std::erase_if(subset, [&](const std::string& name) { return !contains(chosen, name); });
+  return subset;
+}
+
+void read_tolerance(const YamlNode& node, OperatorRules& rules) {
+  Strings keys;
+  for (const auto& [key, value] : rules.tolerance) keys.push_back(key);
+  if (keys.empty()) node.fail(rules.op->name + " is exact, and has no tolerance to set");
+  node.allow_keys(keys);
+  for (const YamlNode& entry : node.entries()) rules.tolerance[entry.key] = entry.parse(parse_tolerance);
+}
+
+// If the file takes its cases from a suite, `rules` has none.
+void read_operator_rules(const YamlNode& node, OperatorRules& rules) {
+  const Operator& op = *rules.op;
+  node.allow_keys({"weight", "variants", "cases", "datasets", "tolerance", "forbid"});
+  if (const YamlNode* datasets = node.find("datasets"))
+    enable_datasets(rules, read_subset(*datasets, "dataset", op.all_datasets()));
+  if (const YamlNode* weight = node.find("weight")) rules.weight = weight->parse(parse_number);
+  if (const YamlNode* variants = node.find("variants"))
+    rules.variants = read_subset(*variants, "variant", op.variants);
+  if (const YamlNode* cases = node.find("cases")) {
+    rules.data_files.clear();
+    rules.ranked = read_cases(*cases, op, {rules.datasets.front()}, &rules.data_files);
+  }
+  if (const YamlNode* forbid = node.find("forbid"))
+    rules.forbidden = forbid->choices("library", forbiddable_libraries);
+  if (const YamlNode* tolerance = node.find("tolerance")) read_tolerance(*tolerance, rules);
+}
+
+void read_limits(const YamlNode& node, Limits& limits) {
+  node.allow_keys({"call_time", "variant_time", "compile_time", "memory", "compile_memory", "device_memory",
+                   "scratch", "threads", "output", "source_size"});
+  const auto read = [&](const char* key, auto& field, auto parser) {
+    if (const YamlNode* value = node.find(key)) field = value->parse(parser);
+  };
+  read("call_time", limits.call_time, parse_duration);
+  read("variant_time", limits.variant_time, parse_duration);
+  read("compile_time", limits.compile_time, parse_duration);
+  if (const YamlNode* memory = node.find("memory")) limits.set_memory(memory->parse(parse_memory_limit));
+  read("compile_memory", limits.compile_memory, parse_memory_limit);
+  read("device_memory", limits.device_memory, parse_memory_limit);
+  read("scratch", limits.scratch, parse_memory_limit);
+  read("threads", limits.threads, parse_count);
+  if (limits.threads < 1) node.at("threads").fail("'threads' must be at least 1");
+  read("output", limits.output, parse_bytes);
+  read("source_size", limits.source_size, parse_bytes);
+}
+
+void read_teams(const YamlNode& root, Contest& contest) {
+  if (const YamlNode* teams = root.find("teams")) {
+    for (const YamlNode& team : teams->entries()) {
+      Strings& authors = contest.authors[folded(printable(team.key))];
+      authors.clear();
+      for (const std::string& author : team.scalars()) authors.push_back(folded(printable(author)));
+    }
+  }
+  if (const YamlNode* disqualified = root.find("disqualified")) {
+    for (const YamlNode& team : disqualified->entries()) {
+      if (team.kind != YamlNode::Kind::scalar || trim(team.text).empty())
+        team.fail("give the reason, as in 'team: copied another entry'");
+      contest.disqualified.push_back({printable(team.key), printable(trim(team.text))});
+    }
+  }
+}
+
+// `operators` is a map of names to rules, or only the names. One that the contest had keeps the rules that it had.
+void read_operators(const YamlNode& operators, const Catalogue& catalogue, Contest& contest) {
+  const auto rules_so_far = [&](const Operator& op) {
+    const OperatorRules* known = contest.find(op.name);
+    return known != nullptr ? *known : usual_rules(op);
+  };
+  std::vector<OperatorRules> listed;
+  if (operators.kind != YamlNode::Kind::map) {
+    for (const std::string& name : operators.choices("operator", catalogue.names()))
+      listed.push_back(rules_so_far(catalogue.at(name)));
+  } else {
+    for (const YamlNode& node : operators.entries()) {
+      const Operator* op = catalogue.find(node.key);
+      if (op == nullptr) node.fail(unknown_name("operator", node.key, catalogue.names()));
+      read_operator_rules(node, listed.emplace_back(rules_so_far(*op)));
+    }
+  }
+  if (listed.empty()) operators.fail("'operators' lists none, so there is nothing to judge");
+  contest.operators = std::move(listed);
+}
+
+// Null unless `extends` names a file. A word with no dot or slash is taken for a suite's name.
+const YamlNode* extended_file(const YamlNode& root) {
+  const YamlNode* extends = root.find("extends");
+  if (extends == nullptr || contains(suite_names, lowercase(trim(extends->scalar())))) return nullptr;
+  const bool like_a_path = extends->text.find_first_of("./") != std::string::npos;
+  return like_a_path ? extends : nullptr;
+}
+
+template <class Enum>
+Enum read_enum(const YamlNode& node, const char* what) {
+  return enum_named<Enum>(node.choice(what, names_of(Enum{}))).value();
+}
+
+void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& contest) {
+  const YamlNode root = parse_yaml(file.text, file.path);
+  check_format(root);
+  root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operator_dirs",
+                   "operators", "keep", "teams", "disqualified"});
+  if (const YamlNode* folders = root.find("operator_dirs")) {
+    for (const YamlNode* item : folders->items())
+      item->parse([&](const std::string& path) { catalogue.add(file.path.parent_path() / path); });
+  }
+  if (const YamlNode* extends = root.find("extends"); extends != nullptr && extended_file(root) == nullptr) {
+    contest.base_suite = extends->choice("suite", suite_names);
+    for (OperatorRules& rules : contest.operators) rules.ranked.clear();
+  }
+  if (contest.name.empty()) contest.name = printable(decode(file.path.stem().string()));
+  if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
+  if (const YamlNode* backends = root.find("backends"))
+    contest.backends = read_subset(*backends, "back end", backend_names());
+  if (const YamlNode* architecture = root.find("arch"))
+    contest.architecture = architecture->parse(parse_architecture);
+  if (const YamlNode* points = root.find("points")) contest.points = read_enum<Points>(*points, "kind of points");
+  if (const YamlNode* guests = root.find("guests")) contest.guests = guests->scalars();
+  if (const YamlNode* limits = root.find("limits")) read_limits(*limits, contest.limits);
+  if (const YamlNode* keep = root.find("keep")) contest.keep = read_enum<Keep>(*keep, "way of keeping");
+  read_teams(root, contest);
+  if (contest.operators.empty() || root.find("operators") != nullptr)
+    read_operators(root.at("operators"), catalogue, contest);
+  for (OperatorRules& rules : contest.operators) {
+    if (!file.suite.empty() || rules.ranked.empty())
+      rank_suite(rules, file.suite.empty() ? contest.base_suite : file.suite);
+  }
+}
+
+}  // namespace
+
+std::string parse_architecture(std::string_view text) {
+  const std::string name = lowercase(trim(text));
+  const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
+  Strings examples;
+  for (const Backend& backend : all_backends()) {
+    if (plain && backend.takes_architecture(name)) return name;
+    if (!backend.architecture_prefix.empty()) examples.push_back(backend.usual_architecture);
+  }
+  throw InputError("'arch' must be like " + join(examples, " or "));
+}
+
+Bytes parse_memory_limit(std::string_view text) {
+  const Bytes bytes = parse_bytes(text);
+  if (bytes < mebibytes(1)) throw InputError(fmt::format("'{}' is under 1 MiB; give a unit, as in 16Gi", text));
+  return bytes;
+}
+
+Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
+  Contest contest{.name = suite, .base_suite = suite, .files = {{.suite = suite}}};
+  for (const Operator& op : catalogue.all()) rank_suite(contest.operators.emplace_back(usual_rules(op)), suite);
+  return contest;
+}
+
+Contest contest_from(Catalogue& catalogue, const std::vector<ContestFile>& files) {
+  Contest contest;
+  for (const ContestFile& file : files) {
+    if (file.path.empty()) {
+      contest = suite_contest(catalogue, file.suite);
+    } else {
+      read_contest_file(file, catalogue, contest);
+    }
+  }
+  contest.files = files;
+  for (ContestFile& file : contest.files) {
+    if (!file.path.empty()) file.path = fs::absolute(file.path);
+  }
+  return contest;
+}
+
+Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::string& suite, const Contest* base) {
+  constexpr std::size_t most_files = 8;
+  std::vector<ContestFile> files{{file, read_file(file, YamlBounds{}.bytes), suite}};
+  for (;;) {
+    const YamlNode root = parse_yaml(files.front().text, files.front().path);
+    const YamlNode* extends = extended_file(root);
+    if (extends == nullptr) break;
+    if (files.size() == most_files)
+      extends->fail(fmt::format("the files extend each other in a circle, or more than {} deep", most_files));
+    const fs::path path = files.front().path.parent_path() / extends->text;
+    files.insert(files.begin(),
+                 {path, extends->parse([&](const std::string&) { return read_file(path, YamlBounds{}.bytes); })});
+  }
+  if (files.size() == 1 && base != nullptr) files.insert(files.begin(), base->files.begin(), base->files.end());
+  return contest_from(catalogue, files);
+}
+
+}  // namespace opjudge

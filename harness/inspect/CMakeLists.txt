@@ -1,0 +1,1 @@
+opjudge_library(inspect PUBLIC opjudge_schedule)

@@ -1,0 +1,2 @@
+opjudge_library(judge PUBLIC opjudge_cpp)
+target_compile_definitions(opjudge_judge PUBLIC OPJUDGE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,251 @@
+// Judges one submission on one device.
+#include "harness/judge/judge.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "harness/judge/seed.hpp"
+
+namespace opjudge {
+namespace {
+
+constexpr const char* custom_implementation = "CUSTOM_IMPL";
+constexpr const char* default_implementation = "DEFAULT_REF_IMPL";
+
+Entry entry_for(const Submission& submission, const Operator& op, const Backend& backend) {
+  return {.team = submission.record.team,
+          .operator_name = op.name,
+          .backend = backend.name,
+          .unit = op.unit,
+          .source = submission.record.source,
+          .implementation = submission.is_reference ? default_implementation : custom_implementation,
+          .submission = submission.record.id(),
+          .submitted_at = submission.record.submitted_at};
+}
+
+Provenance provenance_of(const Submission& submission, const Rules& rules, const Device& device) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  const CompilerFacts compiler = device.compiler(submission.language());
+  const Contest& contest = *rules.contest;
+  return {.judge = "opjudge " OPJUDGE_VERSION,
+          .host = printable(host.data()),
+          .device_id = device.facts().identity,
+          .driver = device.facts().driver,
+          .noise = rules.options.noise,
+          .compiler = printable(compiler.version),
+          .flags = printable(join(compiler.flags, " ")),
+          .commit = rules.options.commit,
+          .contest = contest.name,
+          .contest_file = printable(contest.file().string()),
+          .contest_sha256 = contest.digest(),
+          .suite = contest.suite(),
+          .mode = name_of(rules.options.mode),
+          .call_time = fmt::format("{}s", contest.limits.call_time.count()),
+          .memory = std::to_string(count_of(contest.limits.memory))};
+}
+
+Entry blank_entry(const Submission& submission, const Rules& rules, const Device& device) {
+  const JudgeOptions& options = rules.options;
+  const RulesHashes hashes(rules, device);
+  Entry entry = entry_for(submission, rules.op(), device.backend());
+  entry.device = device.model();
+  entry.timing = device.timing();
+  entry.seed = !options.seed.empty() ? options.seed : options.earlier ? options.earlier->entry.seed : fresh_seed();
+  entry.provenance = provenance_of(submission, rules, device);
+  entry.rules = hashes.rules();
+  entry.contest_rules = hashes.contest_rules();
+  entry.conditions = hashes.conditions(entry.team);
+  entry.fingerprint = hashes.fingerprint(submission.record);
+  return entry;
+}
+
+// One call of judge(), from variant to variant.
+class JudgingInProgress {
+ public:
+  JudgingInProgress(const Submission& submission, const Rules& rules, Device& device, Observer& observer)
+      : submission_(submission), rules_(rules), options_(rules.options), device_(device), observer_(observer) {}
+
+  JudgeResult run() {
+    device_.parts_of(rules_.op());
+    result_.program = build_and_report(submission_, rules_, device_, observer_);
+    if (options_.rival) rival_program_ = build_and_report(*options_.rival, rules_, device_, observer_);
+    if (!options_.direct) device_.require_sharing();
+
+    const Clock::time_point start = device_.time().now();
+    Entry& entry = result_.entry = blank_entry(submission_, rules_, device_);
+    result_.compile_log = result_.program->log;
+    if (options_.earlier) {
+      result_.run_log = options_.earlier->run_log;
+      entry.usage = options_.earlier->entry.usage;
+    }
+    for (const std::string& variant : rules_.of_operator->variants)
+      entry.variants.push_back(!options_.wants(variant) ? left_out(variant)
+                               : options_.rival         ? alternate(variant)
+                                                        : sweep(variant));
+    conclude(entry);
+    entry.seconds = Seconds(device_.time().now() - start).count();
+    entry.provenance.judged_at = device_.time().timestamp();
+    observer_.finished(result_);
+    return std::move(result_);
+  }
+
+ private:
+  Job job_for(const Submission& submission, const Program& program, const std::string& variant) const {
+    const OperatorRules& of_operator = *rules_.of_operator;
+    Job job = blank_job(of_operator, variant, result_.entry.seed, device_);
+    job.launch = program.variants.at(variant).launch;
+    job.ranked = cases_for(of_operator.ranked, device_.backend().name, variant);
+    if (options_.mode != Mode::performance) {
+      job.unranked = cases_for(of_operator.unranked, device_.backend().name, variant);
+      job.datasets = of_operator.datasets;
+    }
+    job.limits = rules_.limits_for(submission);
+    job.timed = options_.mode != Mode::correctness;
+    job.direct = options_.direct;
+    job.sanitized = submission.build_options.sanitized;
+    job.dump = options_.dump.empty() || of_operator.variants.size() == 1 ? options_.dump : options_.dump / variant;
+    job.dump_first = options_.dump_first;
+    return job;
+  }
+
+  ProgressListener listener() const {
+    return [this](const Progress& progress) {
+      observer_.progress((static_cast<double>(result_.entry.variants.size()) + progress.fraction) /
+                             static_cast<double>(rules_.of_operator->variants.size()),
+                         progress.label);
+    };
+  }
+
+  VariantResult left_out(const std::string& variant) const {
+    const VariantResult* kept = options_.earlier ? options_.earlier->entry.find(variant) : nullptr;
+    if (kept == nullptr || kept->left_out)
+      return {.variant = variant, .ruling = {Verdict::skipped, "It was left out by --variant."}, .left_out = true};
+    VariantResult result = *kept;
+    const std::string& seed = options_.earlier->entry.seed_of(*kept);
+    result.seed = seed == result_.entry.seed ? "" : seed;
+    return result;
+  }
+
+  VariantResult sweep(const std::string& variant) {
+    if (const Ruling& built = result_.program->variants.at(variant).ruling; !built.accepted())
+      return {variant, built};
+    const Job job = job_for(submission_, *result_.program, variant);
+    Outcome outcome = device_.sweep(job, listener());
+    // The referee has been replaced by now, and with it whatever state the device was left in.
+    if (outcome.result.ruling.verdict == Verdict::judge_error) outcome = device_.sweep(job, listener());
+
+    Usage& usage = result_.entry.usage;
+    if (!outcome.usage.confinement.empty()) usage.confinement = outcome.usage.confinement;
+    for (const auto bytes : {&PeakMemory::host_bytes, &PeakMemory::device_bytes})
+      usage.peak_memory.*bytes = std::max(usage.peak_memory.*bytes, outcome.usage.peak_memory.*bytes);
+    if (outcome.implementation == default_implementation) result_.entry.implementation = default_implementation;
+    result_.run_log += printable(outcome.output, true);
+    return std::move(outcome.result);
+  }
+
+  VariantResult alternate(const std::string& variant) {
+    AlternationResult paired{
+        {result_.program->variants.at(variant).ruling, rival_program_->variants.at(variant).ruling}};
+    if (paired.rulings[0].accepted() && paired.rulings[1].accepted())
+      paired = device_.alternate(
+          {{job_for(submission_, *result_.program, variant), job_for(*options_.rival, *rival_program_, variant)}},
+          listener());
+    result_.paired.push_back({variant, paired});
+    return {variant, paired.rulings[0]};
+  }
+
+  void conclude(Entry& entry) const {
+    entry.ruling = overall_ruling(entry.variants);
+    if (options_.direct)
+      entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
+    for (const VariantResult& variant : entry.variants) {
+      for (const std::string& warning : variant.warnings)
+        entry.warnings.push_back(entry.variants.size() > 1 ? variant.variant + ": " + warning : warning);
+    }
+    if (submission_.is_reference) return add_reference_times(entry, entry);
+    if (options_.reference) add_reference_times(entry, *options_.reference);
+
+    const std::string& likeness = entry.source.likeness;
+    const Sources starter{.text = read_if_present(rules_.op().starter(extension_of(submission_.sources.path)))};
+    if (!likeness.empty() && likeness == starter.likeness()) entry.marks.emplace_back("starter");
+    if (entry.implementation == default_implementation ||
+        likeness == device_.default_source(rules_.op()).likeness())
+      entry.marks.emplace_back("default");
+  }
+
+  const Submission& submission_;
+  const Rules& rules_;
+  const JudgeOptions& options_;
+  Device& device_;
+  Observer& observer_;
+  JudgeResult result_;
+  std::shared_ptr<const Program> rival_program_;
+};
+
+Program refused_program(const Submission& submission, const Rules& rules) {
+  return Program::alike(rules.of_operator->variants, {{Verdict::compile_error, submission.sources.refusal}});
+}
+
+}  // namespace
+
+JudgeResult judge(const Submission& submission, const Rules& rules, Device& device, Observer& observer) {
+  return JudgingInProgress(submission, rules, device, observer).run();
+}
+
+std::shared_ptr<const Program> build(const Submission& submission, const Rules& rules, const Device& device) {
+  if (submission.is_reference)
+    return std::make_shared<const Program>(
+        Program::alike(rules.of_operator->variants, {{}, device.parts_of(rules.op()).reference}));
+  if (!submission.sources.refusal.empty())
+    return std::make_shared<const Program>(refused_program(submission, rules));
+  return std::make_shared<const Program>(
+      device.build(submission.language(), submission.sources, rules.build_request(submission, device.target())));
+}
+
+std::shared_ptr<const Program> build_and_report(const Submission& submission, const Rules& rules,
+                                                const Device& device, Observer& observer) {
+  if (submission.program) return submission.program;
+  observer.progress(0, "compiling");
+  std::shared_ptr<const Program> program = build(submission, rules, device);
+  observer.built(*program);
+  return program;
+}
+
+Program build_for(const Submission& submission, const Rules& rules, const Target& target) {
+  return submission.sources.refusal.empty()
+             ? submission.language().build(submission.sources, rules.build_request(submission, target))
+             : refused_program(submission, rules);
+}
+
+Submission reference_submission(const Operator& op, const Device& device) {
+  Submission submission = Submission::of(std::string(reference_team), op, device.default_source(op));
+  submission.record.backends = {device.backend().name};
+  submission.is_reference = true;
+  return submission;
+}
+
+Entry entry_without_device(const Submission& submission, const OperatorRules& rules, const Backend& backend,
+                           const std::string& cause) {
+  Entry entry = entry_for(submission, *rules.op, backend);
+  entry.device = "no " + backend.name + " device";
+  entry.ruling = {Verdict::skipped, "On this machine " + printable(cause) + "."};
+  entry.provenance.judged_at = system_time().timestamp();
+  for (const std::string& variant : rules.variants) entry.variants.push_back({variant, entry.ruling});
+  return entry;
+}
+
+Job blank_job(const OperatorRules& rules, const std::string& variant, const std::string& seed,
+              const Device& device) {
+  const OperatorParts parts = device.parts_of(*rules.op);
+  Job job{.plugin = parts.plugin,
+          .reference_object = parts.reference.object,
+          .variant = variant,
+          .seed = seed,
+          .tolerance = rules.tolerance,
+          .usual_tolerance = rules.op->tolerance};
+  for (const auto& [name, file] : rules.data_files) job.data_files[name] = file.path;
+  return job;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,149 @@
+// opjudge's end of one referee, and so of one device.
+#include "harness/judge/referee_link.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/socket.h>
+
+#include <csignal>
+
+#include "base/errors.hpp"
+#include "harness/process/device_lock.hpp"
+#include "harness/process/layout.hpp"
+#include "harness/process/rendezvous.hpp"
+
+namespace opjudge {
+namespace {
+
+// The user's own, so that debuggers and profilers reach the referee, but with nothing in it left to spin.
+Strings referee_environment(const fs::path& own_libraries) {
+  Strings variables = whole_environment();
+  std::erase_if(variables, [](const std::string& variable) {
+    return variable.starts_with("OMP_") || variable.starts_with("GOMP_") ||
+           variable.starts_with("LD_LIBRARY_PATH=");
+  });
+  variables.insert(variables.begin(), {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4"});
+  // An organizer's own operator is compiled with no path to opjudge's libraries in it.
+  const std::string_view others = std::getenv("LD_LIBRARY_PATH") != nullptr ? std::getenv("LD_LIBRARY_PATH") : "";
+  variables.push_back(
+      fmt::format("LD_LIBRARY_PATH={}{}{}", own_libraries.string(), others.empty() ? "" : ":", others));
+  return variables;
+}
+
+}  // namespace
+
+RefereeLink::RefereeLink(const Backend& backend, int device, Wrapping wrapping)
+    : backend_(backend), wrapping_(std::move(wrapping)) {
+  try {
+    hello_ = start(std::to_string(device));
+  } catch (const Unavailable& cause) {
+    throw UnusableBackend(backend, cause.what());
+  }
+}
+
+Hello RefereeLink::start(const std::string& which) {
+  const fs::path program = layout::backend(backend_.name) / "referee";
+  if (!fs::exists(program)) throw Unavailable("this opjudge was built without it");
+  const Descriptor log(wrapping_.log.empty()
+                           ? dup(STDERR_FILENO)
+                           : open(wrapping_.log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  Command command{{program, which}, referee_environment(program.parent_path()), {}, {log.get(), log.get()}};
+  command.environment.insert(command.environment.begin(), wrapping_.variables.begin(), wrapping_.variables.end());
+  Descriptor ours;
+  if (wrapping_.command.empty()) {
+    Descriptor theirs;
+    std::tie(ours, theirs) = make_socket_pair(SOCK_STREAM);
+    const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+    command.descriptors = {log.get(), nowhere.get(), theirs.get()};
+    process_ = std::make_unique<Child>(command);
+  } else {
+    const Rendezvous place;
+    command.arguments.insert(command.arguments.begin(), wrapping_.command.begin(), wrapping_.command.end());
+    command.arguments.push_back(place.address());
+    ours = place.meet(*(process_ = std::make_unique<Child>(command)));
+  }
+  opened_.reset();
+  const std::optional<Message> message = channel_.emplace(std::move(ours)).receive();
+  if (!message) {
+    const Ending ending = process_->wait_for(Seconds{5}).value_or(Ending{});
+    throw Unavailable(ending.code == 127
+                          ? "a library that it needs is not installed; ldd names it for " + program.string()
+                          : "its referee " + ending.describe());
+  }
+  if (const auto* failure = std::get_if<Outcome>(&*message)) throw Unavailable(failure->result.ruling.reason);
+  const auto& hello = std::get<Hello>(*message);
+  if (!hello.unavailable.empty()) throw Unavailable(hello.unavailable);
+  return hello;
+}
+
+std::string RefereeLink::obstacle_to_sharing() {
+  if (!process_) start(hello_.facts.identity);
+  if (opened_) return opened_->obstacle_to_sharing;
+  const std::optional<Message> message = channel_.value().receive();
+  if (!message || !std::holds_alternative<Opened>(*message)) {
+    process_.reset();
+    throw Unavailable(message ? std::get<Outcome>(*message).result.ruling.reason
+                              : "the referee died while opening the device");
+  }
+  return opened_.emplace(std::get<Opened>(*message)).obstacle_to_sharing;
+}
+
+// A referee that fails answers with an Outcome, whatever was asked.
+Message RefereeLink::ask(const Message& question, const Job& job, const ProgressListener& listener) {
+  std::optional<Message> answer;
+  try {
+    obstacle_to_sharing();
+    const DeviceLock turn(facts().identity,
+                          [&] { listener({0, "waiting for another opjudge to leave the device"}); });
+    // The referee enforces the limits itself, so a longer silence means that it or the device has hung.
+    channel_.value().set_patience(job.direct ? Seconds{0}
+                                             : job.limits.variant_time + 3 * job.limits.call_time + Seconds{300});
+    channel_.value().send(question);
+    std::string label;
+    while ((answer = channel_.value().receive()) && std::holds_alternative<Progress>(*answer)) {
+      label = std::get<Progress>(*answer).label;
+      listener(std::get<Progress>(*answer));
+    }
+    if (!answer) answer = Outcome{.result = {.ruling = explain_silence(job, label)}};
+  } catch (const Unavailable& cause) {
+    answer = Outcome{.result = {.ruling = {Verdict::judge_error, cause.what()}}};
+  }
+  if (auto* outcome = std::get_if<Outcome>(&*answer)) {
+    Ruling& ruling = outcome->result.ruling;
+    outcome->result.variant = job.variant;
+    if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
+    if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed()))
+      wrapping_.log.empty() ? process_.reset() : close();
+  }
+  return *answer;
+}
+
+Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
+  return std::get<Outcome>(ask(job, job, listener));
+}
+
+void RefereeLink::close() {
+  channel_.reset();
+  if (process_) process_->wait_for(Seconds{120});
+  process_.reset();
+}
+
+BaselineResult RefereeLink::baseline(const BaselineJob& job) {
+  const Message answer = ask(job, {.direct = true}, ignore_progress);
+  if (const auto* failure = std::get_if<Outcome>(&answer)) return {.ruling = failure->result.ruling};
+  return std::get<BaselineResult>(answer);
+}
+
+// With --direct the submission shares the referee's process, so that process's death is the submission's.
+Ruling RefereeLink::explain_silence(const Job& job, const std::string& last_label) {
+  const Ending ending = process_->wait_for(Seconds{5}).value_or(Ending{true, SIGKILL});
+  if (!job.direct || last_label.empty()) return {Verdict::judge_error, "the referee " + ending.describe()};
+  const std::string place = fmt::format("At {} (seed {}), it ", last_label, job.seed);
+  if (ending.signalled && ending.code == SIGALRM) {
+    return {Verdict::time_limit,
+            place + "did not finish within the limit of " + format_duration(job.limits.call_time) + "."};
+  }
+  return {Verdict::runtime_error, place + ending.describe() + "."};
+}
+
+}  // namespace opjudge

@@ -1,0 +1,80 @@
+// opjudge's end of one referee, and so of one device.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/errors.hpp"
+#include "harness/backends/backend.hpp"
+#include "harness/process/child.hpp"
+#include "harness/protocol/protocol.hpp"
+
+namespace opjudge {
+
+using ProgressListener = std::function<void(const Progress&)>;
+inline void ignore_progress(const Progress& /*progress*/) {}
+
+// A sanitizer or a profiler around the referee.
+struct Wrapping {
+  Strings command;  // to which the referee's own is added; may be empty
+  Strings variables;
+  fs::path log;  // takes all that they print; empty for standard error
+};
+
+class UnusableBackend : public Unavailable {
+ public:
+  UnusableBackend(const Backend& backend, const std::string& cause)
+      : Unavailable("the " + backend.name + " back end is not usable: " + cause), cause_(cause) {}
+
+  const char* cause() const { return cause_.what(); }
+
+ private:
+  Unavailable cause_;
+};
+
+class RefereeLink {
+ public:
+  // Throws UnusableBackend if this machine has no such back end or device.
+  RefereeLink(const Backend& backend, int device, Wrapping wrapping = {});
+
+  const Backend& backend() const { return backend_; }
+  const DeviceFacts& facts() const { return hello_.facts; }
+  const std::vector<DeviceFacts>& all_devices() const { return hello_.devices; }
+  const std::string& timing() const { return hello_.timing; }
+
+  // Waits until the device is open. Why only --direct can work on it; empty if nothing is in the way.
+  std::string obstacle_to_sharing();
+
+  // A referee that fails gives `judge_error`, and is replaced for the next job.
+  Outcome judge(const Job& job, const ProgressListener& listener);
+
+  BaselineResult baseline(const BaselineJob& job);
+
+  // For the other messages. `job` says how long to wait, and whom to blame. Throws Unavailable if the referee
+  // fails.
+  template <class Answer>
+  Answer request(const Message& question, const Job& job = {}, const ProgressListener& listener = ignore_progress) {
+    const Message answer = ask(question, job, listener);
+    if (const auto* failure = std::get_if<Outcome>(&answer)) throw Unavailable(failure->result.ruling.reason);
+    return std::get<Answer>(answer);
+  }
+
+  // Lets the referee end by itself, which is when a wrapping writes its report.
+  void close();
+
+ private:
+  Hello start(const std::string& which);
+  Message ask(const Message& question, const Job& job, const ProgressListener& listener);
+  Ruling explain_silence(const Job& job, const std::string& last_label);
+
+  const Backend& backend_;
+  Wrapping wrapping_;
+  Hello hello_;  // of the first referee; it never changes, so any thread may read it
+  std::optional<Opened> opened_;
+  std::optional<Channel> channel_;
+  std::unique_ptr<Child> process_;
+};
+
+}  // namespace opjudge

@@ -1,0 +1,68 @@
+// All that a submission is judged by.
+#include "harness/judge/rules.hpp"
+
+#include <fmt/format.h>
+
+#include "base/sha256.hpp"
+
+namespace opjudge {
+namespace {
+
+// Changes whenever times from before and after the change cannot be compared.
+constexpr int method_version = 2;
+
+}  // namespace
+
+Limits reference_limits(bool confined) {
+  Limits limits;
+  limits.confined = confined;
+  limits.call_time = Seconds{600};
+  limits.variant_time = Seconds{24 * 3600};
+  limits.memory = mebibytes(std::uint64_t{1} << 24U);
+  return limits;
+}
+
+Limits Rules::limits_for(const Submission& submission) const {
+  return submission.is_reference ? reference_limits(contest->limits.confined) : contest->limits;
+}
+
+BuildRequest Rules::build_request(const Submission& submission, const Target& target) const {
+  return {op(),
+          of_operator->variants,
+          target,
+          contest->limits,
+          contest->forbidden_to(submission.record.team, *of_operator),
+          submission.build_options};
+}
+
+RulesHashes::RulesHashes(const Rules& rules, const Device& device)
+    : judged_by_(rules),
+      device_(&device),
+      rules_(rules_hash(*rules.of_operator, device.backend().name,
+                        fmt::format("{} {} {} {}", method_version, device.timing(),
+                                    static_cast<int>(rules.options.mode), rules.options.direct))),
+      contest_rules_(contest_rules_hash(*rules.of_operator, device.backend().name)),
+      checks_(device.checks_digest(rules.op())) {}
+
+std::string RulesHashes::conditions(const std::string& team) const {
+  const Limits& usual = judged_by_.contest->limits;
+  const Limits limits = team == reference_team ? reference_limits(usual.confined) : usual;
+  const std::string bounds =
+      fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.call_time.count(), limits.variant_time.count(),
+                  limits.compile_time.count(), count_of(limits.memory), count_of(limits.compile_memory),
+                  count_of(limits.device_memory), count_of(limits.scratch), limits.threads, limits.confined,
+                  count_of(limits.source_size));
+  const Strings forbidden = judged_by_.contest->forbidden_to(team, *judged_by_.of_operator);
+  return sha256_of_parts({rules_, checks_, bounds, join(forbidden)}).substr(0, 16);
+}
+
+std::string RulesHashes::fingerprint(const SubmissionRecord& submission) const {
+  const fs::path file = submission.source.file;
+  const Language* language = language_of(file);
+  const CompilerFacts compiler = language != nullptr ? device_->compiler(*language) : CompilerFacts{};
+  return sha256_of_parts({submission.source.digest, extension_of(file), conditions(submission.team),
+                          compiler.identity, join(compiler.flags)})
+      .substr(0, 16);
+}
+
+}  // namespace opjudge

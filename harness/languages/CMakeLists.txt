@@ -1,0 +1,1 @@
+opjudge_library(languages PUBLIC opjudge_contest)

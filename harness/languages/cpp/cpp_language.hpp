@@ -1,0 +1,10 @@
+// C++, with its dialects for GPUs.
+#pragma once
+
+#include "harness/languages/language.hpp"
+
+namespace opjudge {
+
+const Language& cpp_language();
+
+}  // namespace opjudge

@@ -1,0 +1,24 @@
+// An operator's plug-in and default implementation, as shared objects.
+#pragma once
+
+#include "harness/contest/operator.hpp"
+#include "harness/languages/cpp/toolchain.hpp"
+#include "harness/sources/sources.hpp"
+
+namespace opjudge {
+
+struct OperatorParts {
+  fs::path plugin;
+  Launch reference;
+};
+
+// A built-in operator's were compiled with opjudge. An organizer's own are compiled now, through the cache, and a
+// mistake in them throws InputError with its file and line.
+OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain);
+
+// These two need no compiling.
+Sources default_source(const Operator& op, const Toolchain& toolchain);
+// Changes with the code that calls and checks a submission.
+std::string checks_digest(const Operator& op, const Backend& backend);
+
+}  // namespace opjudge

@@ -1,0 +1,178 @@
+// A back end's compiler, and how it is called.
+#include "harness/languages/cpp/toolchain.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <mutex>
+
+#include "base/errors.hpp"
+#include "harness/confine/policy.hpp"
+#include "harness/process/capture.hpp"
+
+namespace opjudge {
+namespace {
+
+Strings compiler_environment() {
+  Strings variables = inherited_variables({"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "ROCM_PATH"});
+  // TMPDIR is relative because nvcc hands it to a shell.
+  variables.insert(variables.end(), {"LC_ALL=C", "TMPDIR=tmp", "CCACHE_DISABLE=1"});
+  return variables;
+}
+
+fs::path find_compiler(const char* variable, const Strings& usual) {
+  const char* chosen = std::getenv(variable);
+  for (const std::string& name : chosen != nullptr ? Strings{chosen} : usual) {
+    if (fs::path program = find_program(name); !program.empty()) return program;
+  }
+  throw Unavailable(fmt::format("the compiler {} was not found; install it, or name it in {}",
+                                chosen != nullptr ? chosen : usual.front(), variable));
+}
+
+std::string ask(const fs::path& compiler, Strings arguments) {
+  arguments.insert(arguments.begin(), compiler);
+  const Captured answer =
+      run_captured({.arguments = arguments, .environment = compiler_environment(), .folder = "/"}, Seconds{60});
+  if (!answer.succeeded())
+    throw Unavailable(compiler.string() + " does not work: " + shorten(trim(answer.output), 300));
+  return answer.output;
+}
+
+// The parts of an install's prefix that a compiler uses. A whole prefix may be a home folder.
+void add_prefix(Toolchain& toolchain, const fs::path& prefix) {
+  for (const char* part :
+       {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"})
+    toolchain.folders.push_back(prefix / part);
+}
+
+void add_installs(Toolchain& toolchain, const std::vector<fs::path>& programs) {
+  for (const std::vector<fs::path>& paths : {library_paths(), paths_in("LIBRARY_PATH")})
+    toolchain.folders.insert(toolchain.folders.end(), paths.begin(), paths.end());
+  toolchain.folders.insert(toolchain.folders.end(), {"/etc/ld.so.conf", "/etc/ld.so.conf.d"});
+  for (const char* prefix : {"/", "/usr", "/usr/local"}) add_prefix(toolchain, prefix);
+  for (const fs::path& program : programs) {
+    const fs::path prefix = fs::canonical(program).parent_path().parent_path();
+    add_prefix(toolchain, prefix);
+    toolchain.folders.push_back(program);
+    for (const char* part : {"lib", "lib64"}) toolchain.runtime_folders.push_back(prefix / part);
+  }
+}
+
+Toolchain gcc_toolchain() {
+  const fs::path compiler = find_compiler("OPJUDGE_CXX", {"g++", "c++"});
+  Toolchain toolchain{
+      .compiler = compiler,
+      // -### spells out the version and everything that `native` means here.
+      .identity = ask(compiler, {"-march=native", "-###", "-E", "-x", "c++", "/dev/null"}),
+      .extension = ".cpp",
+      .flags = {"-std=c++20", "-O3", "-march=native", "-fopenmp", "-fPIC", "-shared", "-fvisibility=hidden",
+                "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-Wl,-z,defs", "-Wl,--as-needed"},
+      .plugin_flags = {"-ffp-contract=off"},
+      .sanitizer_flags = {"-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"},
+      .environment = compiler_environment()};
+  const fs::path thrust = OPJUDGE_THRUST_FOLDER;
+  if (thrust != "/usr/include" && fs::is_directory(thrust))
+    toolchain.flags.insert(toolchain.flags.end(), {"-isystem", thrust});
+  add_installs(toolchain, {compiler});
+  toolchain.folders.insert(toolchain.folders.end(), {thrust, fs::path(OPJUDGE_OPENBLAS).parent_path()});
+  if (fs::exists(OPJUDGE_OPENBLAS)) toolchain.libraries.emplace_back(OPJUDGE_OPENBLAS);
+  return toolchain;
+}
+
+// What is on the PATH may be a script that runs it.
+fs::path real_nvcc(const fs::path& compiler) {
+  constexpr std::string_view label = "#$ _HERE_=";
+  for (const std::string& line : split(ask(compiler, {"--dryrun", "-E", "-x", "cu", "/dev/null"}), '\n')) {
+    const fs::path program = line.starts_with(label) ? fs::path(line.substr(label.size())) / "nvcc" : fs::path();
+    if (program.is_absolute() && fs::exists(program)) return fs::canonical(program);
+  }
+  return fs::canonical(compiler);
+}
+
+Toolchain nvcc_toolchain(const std::string& architecture) {
+  const fs::path compiler =
+      find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
+  const fs::path real = real_nvcc(compiler);
+  const fs::path root = real.parent_path().parent_path();
+  const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
+  const std::string number = architecture.substr(architecture.find('_') + 1);
+  Toolchain toolchain{
+      .compiler = compiler,
+      .identity = ask(compiler, {"--version"}) + ask(host_compiler, {"--version"}),
+      .extension = ".cu",
+      .flags = {"-std=c++20", "-O3", "--extended-lambda", "-cudart", "shared",
+                fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number), "-shared", "--no-device-link",
+                "--resource-usage", "--keep", "--keep-dir=tmp",
+                "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden,-Wno-psabi", "-Xlinker=-z,defs,--as-needed"},
+      .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
+      .plugin_flags = {"--fmad=false"},
+      .sanitizer_flags = {"-lineinfo"},
+      .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
+                        {".maca", {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"}}},
+      .environment = compiler_environment()};
+  add_installs(toolchain, {compiler, real, host_compiler});
+  for (const char* folder : {"lib64", "lib"}) {
+    if (fs::exists(root / folder / "libcudart.so"))
+      toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());
+  }
+  return toolchain;
+}
+
+Toolchain hipcc_toolchain(const std::string& architecture) {
+  const fs::path compiler =
+      find_compiler("OPJUDGE_HIPCC", {"hipcc", OPJUDGE_BUILT_WITH_HIPCC, "/opt/rocm/bin/hipcc"});
+  const std::string target = "--offload-arch=" + architecture;
+  const Strings from_cuda{"-Iopjudge/compat/cuda_on_hip", "-include", "cuda_runtime.h"};
+  Toolchain toolchain{
+      .compiler = compiler,
+      .identity = ask(compiler, {target, "--version"}),
+      .extension = ".hip",
+      .flags = {"-std=c++20", "-O3", target, "-fPIC", "-shared", "-fvisibility=hidden",
+                "-Rpass-analysis=kernel-resource-usage", "-Wno-unused-result", "-Wl,-z,defs", "-Wl,--as-needed"},
+      .plugin_flags = {"-ffp-contract=off"},
+      .mapping_flags = {{".hip", {"-include", "hip/hip_runtime.h"}}, {".cu", from_cuda}, {".maca", from_cuda}},
+      .environment = compiler_environment()};
+  Strings& maca = toolchain.mapping_flags[".maca"];
+  maca.insert(maca.end(), {"-Iopjudge/compat/maca_on_hip", "-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
+  add_installs(toolchain, {compiler});
+  // hipcc is a Perl script in most releases, and asks which system it is on.
+  const fs::path root = fs::canonical(compiler).parent_path().parent_path();
+  toolchain.folders.insert(
+      toolchain.folders.end(),
+      {root / "llvm", root / "amdgcn", root / "hip", root / "share/hip", root / ".info", "/usr/share/perl",
+       "/usr/share/perl5", "/etc/perl", "/etc/os-release", "/etc/debian_version", "/dev/urandom"});
+  if (const fs::path rocblas = OPJUDGE_ROCBLAS; fs::exists(rocblas))
+    toolchain.libraries.insert(toolchain.libraries.end(), {"-L" + rocblas.parent_path().string(), "-lrocblas"});
+  return toolchain;
+}
+
+// A back end can be built over another's runtime, as hip over CUDA, and then its devices have that one's
+// architectures.
+Compiler compiler_for(const Target& target) {
+  const auto owner = std::ranges::find_if(
+      all_backends(), [&](const Backend& backend) { return backend.takes_architecture(target.architecture); });
+  return (owner != all_backends().end() ? *owner : *target.backend).compiler;
+}
+
+}  // namespace
+
+const Toolchain& find_toolchain(const Target& target) {
+  static std::mutex mutex;
+  static std::map<std::pair<std::string, std::string>, Toolchain> found;
+  const std::scoped_lock lock(mutex);
+  const std::pair key(target.backend->name, target.architecture);
+  if (const auto known = found.find(key); known != found.end()) return known->second;
+
+  const Compiler compiler = compiler_for(target);
+  Toolchain toolchain = compiler == Compiler::gcc    ? gcc_toolchain()
+                        : compiler == Compiler::nvcc ? nvcc_toolchain(target.architecture)
+                                                     : hipcc_toolchain(target.architecture);
+  toolchain.backend = target.backend;
+  for (const std::string& line : split(toolchain.identity, '\n')) {
+    if (toolchain.version.empty() && (contains(line, " version") || contains(line, ", release ")))
+      toolchain.version = trim(line);
+  }
+  return found[key] = std::move(toolchain);
+}
+
+}  // namespace opjudge

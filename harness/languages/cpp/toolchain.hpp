@@ -1,0 +1,32 @@
+// A back end's compiler, and how it is called.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "harness/languages/language.hpp"
+
+namespace opjudge {
+
+struct Toolchain {
+  const Backend* backend = nullptr;
+  fs::path compiler;
+  std::string identity;   // its version, and what the architecture resolves to on this machine
+  std::string version;    // one line of that, for people
+  std::string extension;  // of a file that it compiles
+  Strings flags;
+  Strings libraries;     // follow the source; only those that are used get linked
+  Strings plugin_flags;  // keep arithmetic as it is written, so that every back end generates the same bits
+  Strings sanitizer_flags;
+  std::map<std::string, Strings> mapping_flags;  // for a file in another vendor's language, by its extension
+  Strings environment;
+  std::vector<fs::path> folders;  // all that the compiler must read
+  Strings runtime_folders;        // what its output needs at run time, beyond the system's
+};
+
+// Throws Unavailable if the compiler is missing or does not work. Each is looked for once.
+const Toolchain& find_toolchain(const Target& target);
+
+}  // namespace opjudge

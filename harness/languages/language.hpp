@@ -1,0 +1,82 @@
+// A language finds a submission's files and builds them into a program, which says how its runner starts.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/backends/backend.hpp"
+#include "harness/contest/operator.hpp"
+#include "harness/languages/resources.hpp"
+#include "harness/protocol/protocol.hpp"
+#include "harness/sources/sources.hpp"
+
+namespace opjudge {
+
+// What to build for. It needs no device.
+struct Target {
+  const Backend* backend = nullptr;
+  std::string architecture;
+};
+
+// What a contestant may add to a build of their own.
+struct BuildOptions {
+  std::map<std::string, std::string> macros;
+  bool sanitized = false;
+};
+
+struct BuildRequest {
+  const Operator& op;
+  Strings variants;
+  Target target;
+  Limits limits;
+  Strings forbidden;  // libraries
+  BuildOptions options;
+};
+
+struct BuiltVariant {
+  Ruling ruling;  // `accepted` if it can be run
+  Launch launch;
+};
+
+struct Program {
+  std::map<std::string, BuiltVariant> variants;  // every one that was asked for
+  std::string log;                               // the compiler's output
+  std::vector<KernelResources> kernels;
+
+  // The same ruling, or the same launch, for every variant.
+  static Program alike(const Strings& variants, const BuiltVariant& built);
+  bool can_run() const;
+  // The verdict as far as building decides it.
+  Ruling ruling(const Strings& order_of_variants) const;
+};
+
+struct CompilerFacts {
+  fs::path program;
+  std::string identity;  // changes whenever its output might
+  std::string version;   // one line, for people
+  Strings flags;
+};
+
+// How well a file suits a back end. Of a team's files for one operator, the best is judged there.
+enum class Fit : unsigned char { none, mapped, native };
+
+class Language {
+ public:
+  virtual ~Language() = default;
+
+  virtual std::string name() const = 0;
+  virtual Strings extensions() const = 0;  // in lower case, with the dot
+  virtual Fit fit(const fs::path& file, const Backend& backend) const = 0;
+
+  // The file with all that it uses from its folder. Throws InputError with a reason for the contestant.
+  virtual Sources collect(const fs::path& file, Bytes limit) const = 0;
+
+  // Both throw Unavailable if the compiler is missing or does not work. Any thread may call them.
+  virtual CompilerFacts compiler(const Target& target) const = 0;
+  virtual Program build(const Sources& sources, const BuildRequest& request) const = 0;
+};
+
+inline std::string extension_of(const fs::path& file) { return lowercase(file.extension().native()); }
+
+}  // namespace opjudge

@@ -1,0 +1,103 @@
+// Finds the entries in a submissions tree.
+#include "harness/organize/tree.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <map>
+
+#include "scoring/entry/entry.hpp"
+
+namespace opjudge {
+namespace {
+
+std::string bare_name(const fs::path& file) {
+  constexpr std::string_view suffix = "_algorithm";
+  std::string stem = lowercase(file.stem().string());
+  if (stem.ends_with(suffix)) stem.resize(stem.size() - suffix.size());
+  return stem;
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_directory(path, unreadable);
+}
+
+void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue, Tree& tree) {
+  const fs::path& folder = folders.front();
+  std::map<std::string, TeamFiles> found;
+  std::vector<fs::path> files;
+  for (const fs::path& each : folders) std::ranges::copy(visible_children(each), std::back_inserter(files));
+  for (const fs::path& file : files) {
+    if (language_of(file) == nullptr || is_folder(file)) continue;
+    if (const Operator* op = operator_of(file, catalogue)) {
+      found.try_emplace(op->name, TeamFiles{team_name(folder), op, {}}).first->second.files.push_back(file);
+    } else {
+      tree.warnings.push_back(fmt::format("{} fits no operator and is not judged; did you mean {}?", file.string(),
+                                          nearest_file_name(file, catalogue)));
+    }
+  }
+  if (found.empty())
+    tree.warnings.push_back(folder.string() + " holds no entry; entries go directly in a team's folder");
+  if (folders.size() > 1)
+    tree.warnings.push_back(fmt::format("{} spell one name in different ways, and are judged as the one team {}",
+                                        join(Strings(folders.begin(), folders.end()), " and "), team_name(folder)));
+  for (auto& [name, entry] : found) tree.entries.push_back(std::move(entry));
+}
+
+}  // namespace
+
+const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
+  const Operator* exact = catalogue.find(file.stem().string());
+  return exact != nullptr ? exact : catalogue.find(bare_name(file));
+}
+
+std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue) {
+  return nearest(bare_name(file), catalogue.names()) + lowercase(file.extension().string());
+}
+
+std::string team_name(const fs::path& folder) { return printable(decode(folder.filename().string())); }
+
+Strings spelled_as_known(const Strings& names, const Strings& known) {
+  Strings spelled;
+  for (const std::string& name : names) {
+    const std::size_t count = spelled.size();
+    std::ranges::copy_if(known, std::back_inserter(spelled),
+                         [&](const std::string& team) { return folded(team) == folded(name); });
+    if (spelled.size() == count) throw InputError("--team: " + unknown_name("team", name, known));
+  }
+  return spelled;
+}
+
+std::vector<fs::path> TeamFiles::candidates(const Backend& backend) const {
+  std::map<Fit, std::vector<fs::path>> by_fit;
+  for (const fs::path& file : files) by_fit[language_of(file)->fit(file, backend)].push_back(file);
+  by_fit.erase(Fit::none);
+  return by_fit.empty() ? std::vector<fs::path>{} : by_fit.rbegin()->second;
+}
+
+Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::optional<Strings>& only) {
+  if (!is_folder(root) || access(root.c_str(), R_OK | X_OK) != 0)
+    throw InputError(root.string() + ": not a readable folder");
+  Tree tree;
+  std::vector<std::vector<fs::path>> teams;
+  std::map<std::string, std::size_t> places;  // in `teams`, by folded name
+  for (const fs::path& child : visible_children(root)) {
+    const std::string team = team_name(child);
+    if (only && std::ranges::find(*only, folded(team), folded) == only->end()) continue;
+    if (!is_folder(child)) {
+      if (language_of(child) != nullptr)
+        tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
+    } else if (folded(team) == reference_team) {
+      tree.warnings.push_back(child.string() +
+                              " is not judged: the name 'reference' is reserved for the default implementation");
+    } else if (team != "__MACOSX") {
+      const auto [place, is_new] = places.try_emplace(folded(team), teams.size());
+      (is_new ? teams.emplace_back() : teams[place->second]).push_back(child);
+    }
+  }
+  for (const std::vector<fs::path>& folders : teams) scan_team(folders, catalogue, tree);
+  return tree;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,1 @@
+opjudge_library(process PUBLIC opjudge_base)

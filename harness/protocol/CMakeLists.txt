@@ -1,0 +1,1 @@
+opjudge_library(protocol PUBLIC opjudge_backends opjudge_entry)

@@ -1,0 +1,1 @@
+opjudge_library(schedule PUBLIC opjudge_judge Threads::Threads)

@@ -1,0 +1,35 @@
+// Notices when a device has become faster or slower, by timing one case of the reference again.
+#pragma once
+
+#include "harness/judge/judge.hpp"
+
+namespace opjudge {
+
+class DriftWatch {
+ public:
+  struct Drift {
+    double change = 0;     // of the case's time, relative; 0 if there is no drift
+    bool lasting = false;  // if so, it is the new normal
+  };
+
+  // Takes the first reading. A reference with no times gives a watch that never finds anything.
+  DriftWatch(Device& device, const Rules& rules, const Entry& reference);
+
+  // Between the reference's stored time and the first reading.
+  double change_since_reference() const { return change(stored_us_, normal_us_); }
+  Seconds age() const { return device_.time().now() - last_; }
+  Drift check();
+
+ private:
+  double read();
+  double change(double from, double to) const;
+
+  Device& device_;
+  const Contest& contest_;
+  OperatorRules one_case_;
+  double stored_us_ = 0;
+  double normal_us_ = 0;
+  Clock::time_point last_;
+};
+
+}  // namespace opjudge

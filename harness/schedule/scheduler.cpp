@@ -1,0 +1,369 @@
+// Judges many submissions. One mutex guards all that the compilers' and the devices' threads share.
+#include "harness/schedule/scheduler.hpp"
+
+#include <fmt/format.h>
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "base/host_memory.hpp"
+#include "base/parallel.hpp"
+#include "harness/schedule/drift_watch.hpp"
+
+namespace opjudge {
+namespace {
+
+// As many as cores and memory allow. A GPU's referee and runner need a core each.
+std::size_t compiler_count(std::size_t gpus_at_work) {
+  constexpr std::uint64_t memory_each = std::uint64_t{3} << 29U;  // nvcc on a Thrust sort
+  const std::size_t cores = usable_cores();
+  const std::size_t spared = std::min(cores / 2, 2 * gpus_at_work);
+  return std::max<std::size_t>(std::min(count_of(available_memory()) / memory_each, cores - spared), 1);
+}
+
+struct QueueItem {
+  enum class State : unsigned char { unbuilt, building, ready, measuring, done };
+
+  Assignment assignment;
+  State state = State::unbuilt;
+  bool deferred = false;  // the workload has said `try_later`
+  bool repeated = false;  // because of drift, which it is once at most
+  double fraction = 0;
+};
+
+// What one device's thread keeps.
+struct DeviceState {
+  struct Measured {
+    QueueItem* item;
+    Entry entry;  // with no variants
+  };
+
+  Device& device;
+  std::optional<DriftWatch> watch;
+  std::optional<std::string> noise;
+  std::vector<Measured> measured;
+  std::size_t vouched_for = 0;  // how many of those came before the last good reading
+};
+
+class Scheduler {
+  using State = QueueItem::State;
+  using Lock = std::unique_lock<std::mutex>;
+
+ public:
+  Scheduler(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
+            Observer& observer, const ScheduleOptions& options)
+      : devices_(devices),
+        backend_(devices.front()->backend()),
+        time_(devices.front()->time()),
+        workload_(workload),
+        observer_(observer),
+        options_(options),
+        estimate_(estimate_duration(assignments, backend_, devices.size())),
+        direct_(assignments.front().rules.options.direct) {
+    for (Assignment& assignment : assignments) enqueue(std::move(assignment));
+    for (const Device* device : devices) ++usable_devices_[device->model()];
+  }
+
+  void run() {
+    // A mistake in an operator ends the work before it begins.
+    for (const QueueItem& item : queue_) builder_for(item).parts_of(item.assignment.rules.op());
+    {
+      const std::size_t compilers = std::min(compiler_count(build_first_ ? 0 : devices_.size()), queue_.size());
+      std::vector<std::jthread> threads;
+      for (std::size_t i = 0; i < compilers; ++i)
+        threads.emplace_back([this] { guarded([this] { build_ahead(); }); });
+      for (std::size_t i = 1; i < devices_.size(); ++i)
+        threads.emplace_back([this, i] { guarded([this, i] { drive(*devices_[i]); }); });
+      guarded([this] { drive(*devices_.front()); });
+    }
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  template <class Change>
+  void locked(Change change) {
+    const Lock lock(mutex_);
+    change();
+    changed_.notify_all();
+  }
+
+  void guarded(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      locked([&] { failure_ = failure_ ? failure_ : std::current_exception(); });
+    }
+  }
+
+  void enqueue(Assignment assignment) {
+    const State state = assignment.submission.program ? State::ready : State::unbuilt;
+    queue_.push_back({std::move(assignment), state});
+  }
+
+  bool any_in(std::initializer_list<State> states) const {
+    return std::ranges::any_of(queue_,
+                               [&](const QueueItem& item) { return std::ranges::count(states, item.state) > 0; });
+  }
+
+  const Device& builder_for(const QueueItem& item) const {
+    return **std::ranges::find(devices_, item.assignment.model, &Device::model);
+  }
+
+  // Compilers would disturb it: all measuring on the CPU, and elsewhere that which others are held against. On an
+  // H100, a default that allocates took 10% longer while its host was compiling.
+  template <class Work>
+  auto without_compilers(Work work) {
+    const auto resume = [this](Scheduler*) { locked([this] { --pauses_; }); };
+    Lock lock(mutex_);
+    ++pauses_;
+    changed_.wait(lock, [this] { return building_ == 0; });
+    lock.unlock();
+    const std::unique_ptr<Scheduler, decltype(resume)> pause(this, resume);
+    return work();
+  }
+
+  // It stays until the devices are done, since a result can make another submission due.
+  void build_ahead() {
+    for (Lock lock(mutex_); !failure_ && devices_left_ > 0;) {
+      const auto next = std::ranges::find(queue_, State::unbuilt, &QueueItem::state);
+      if (next == queue_.end() || pauses_ > 0) {
+        changed_.wait(lock);
+        continue;
+      }
+      QueueItem& item = *next;
+      item.state = State::building;
+      ++building_;
+      if (build_first_)
+        observer_.progress(static_cast<double>(next - queue_.begin()) / static_cast<double>(queue_.size()),
+                           "compiling");
+      lock.unlock();
+      guarded([&] {
+        item.assignment.submission.program =
+            build(item.assignment.submission, item.assignment.rules, builder_for(item));
+      });
+      lock.lock();
+      item.state = State::ready;
+      --building_;
+      changed_.notify_all();
+    }
+  }
+
+  void drive(Device& device) {
+    const auto leave = [this](Scheduler*) { locked([this] { --devices_left_; }); };
+    const std::unique_ptr<Scheduler, decltype(leave)> presence(this, leave);
+    if (!is_usable(device)) return;
+    DeviceState state{device};
+    const auto recheck_after = [&](int parts) {
+      return state.watch && state.watch->age() >= options_.recheck_interval.value() / parts && recheck(state);
+    };
+    do {
+      while (QueueItem* item = take(device.model())) {
+        serve(*item, state);
+        recheck_after(1);
+      }
+    } while (!has_failed() && recheck_after(10));
+  }
+
+  bool has_failed() {
+    const Lock lock(mutex_);
+    return failure_ != nullptr;
+  }
+
+  bool is_usable(Device& device) {
+    try {
+      if (!direct_) device.require_sharing();
+      return true;
+    } catch (const Unavailable& cause) {
+      const Lock lock(mutex_);
+      if (--usable_devices_[device.model()] == 0) throw;
+      observer_.warn(fmt::format("the device {} is left out: {}", device.facts().identity, cause.what()));
+      return false;
+    }
+  }
+
+  // Waits for an item that is built and whose reference is done. Null once there will be none for this device.
+  QueueItem* take(const std::string& model) {
+    for (Lock lock(mutex_); !failure_; changed_.wait(lock)) {
+      if (build_first_ && any_in({State::unbuilt, State::building})) continue;
+      std::vector<const Operator*> awaited;
+      QueueItem* best = nullptr;
+      bool more = false;
+      for (QueueItem& item : queue_) {
+        if (item.state == State::done || item.assignment.model != model) continue;
+        if (options_.in_order && std::exchange(more, true)) break;
+        more = true;  // also one that is being measured, which may have a follow-up
+        const Operator* op = &item.assignment.rules.op();
+        if (std::ranges::count(awaited, op) > 0) continue;
+        if (item.assignment.submission.is_reference) awaited.push_back(op);
+        if (item.state == State::ready && (best == nullptr || (best->deferred && !item.deferred))) best = &item;
+      }
+      if (best != nullptr) best->state = State::measuring;
+      if (best != nullptr || !more) return best;
+    }
+    return nullptr;
+  }
+
+  void serve(QueueItem& item, DeviceState& state) {
+    Assignment assignment = item.assignment;
+    Permit permit = workload_.begin(assignment, item.deferred);
+    if (permit.kind == Permit::Kind::try_later)
+      return locked([&] { item.deferred = true, item.state = State::ready; });
+    if (permit.kind == Permit::Kind::granted) {
+      const JudgeResult result = measure(item, assignment, state);
+      const std::string remark = workload_.finish(assignment, result);
+      if (state.watch && result.entry.has_times()) {
+        state.measured.push_back({&item, result.entry});
+        state.measured.back().entry.variants = {};
+      }
+      locked([&] {
+        if (options_.announce) observer_.finished(result);
+        if (!remark.empty()) observer_.note(remark);
+      });
+    }
+    std::optional<Assignment> next = workload_.follow_up(assignment);
+    permit.lock.close();
+    locked([&] {
+      if (next) enqueue(std::move(*next));
+      item.fraction = 1;
+      item.state = State::done;
+    });
+  }
+
+  JudgeResult measure(QueueItem& item, Assignment& assignment, DeviceState& state) {
+    const Submission& submission = assignment.submission;
+    JudgeOptions& options = assignment.rules.options;
+    const bool watching = options_.recheck_interval.has_value();
+    if (watching) {
+      if (!state.noise) state.noise = noise_on(state.device);
+      options.noise = *state.noise;
+    }
+    if (watching && !state.watch && options.reference && submission.program->can_run())
+      begin_watch(state, assignment.rules, *options.reference);
+
+    ProgressObserver progress([&](double fraction, const std::string& doing) { show(item, fraction, doing); });
+    const auto call = [&] { return judge(submission, assignment.rules, state.device, progress); };
+    JudgeResult result = backend_.is_host || submission.is_reference ? without_compilers(call) : call();
+    if (watching && !state.watch && submission.is_reference && estimate_ >= *options_.recheck_interval / 30)
+      begin_watch(state, assignment.rules, result.entry);
+    return result;
+  }
+
+  static std::string noise_on(Device& device) {
+    Strings findings;
+    for (const Diagnostic& source : device.sources_of_noise())
+      findings.push_back(source.subject + ": " + source.finding);
+    return printable(join(findings, "; "));
+  }
+
+  void begin_watch(DeviceState& state, const Rules& rules, const Entry& reference) {
+    const double change = without_compilers(
+        [&] { return state.watch.emplace(state.device, rules, reference).change_since_reference(); });
+    if (change == 0 || reference.provenance.judged_at >= began_) return;
+    locked([&] {
+      observer_.warn(
+          fmt::format("the default {}'s time has changed by {:+.0f}% on {} since {}; --force measures every "
+                      "entry as the machine is now",
+                      rules.op().name, 100 * change, state.device.model(), reference.provenance.judged_at));
+    });
+  }
+
+  // Returns whether there is more to do. The workload hears first, so that a kill cannot spare an entry.
+  bool recheck(DeviceState& state) {
+    const DriftWatch::Drift drift = without_compilers([&] { return state.watch.value().check(); });
+    state.noise.reset();
+    const std::size_t first = drift.lasting ? 0 : state.vouched_for;
+    state.vouched_for = state.measured.size();
+    if (drift.change == 0) return false;
+    std::vector<const DeviceState::Measured*> affected;
+    locked([&] {
+      for (std::size_t i = first; i < state.measured.size(); ++i) {
+        if (!std::exchange(state.measured[i].item->repeated, true)) affected.push_back(&state.measured[i]);
+      }
+    });
+    for (const DeviceState::Measured* one : affected) workload_.doubt(one->item->assignment, one->entry);
+    locked([&] {
+      observer_.warn(fmt::format("{} has drifted by {:+.0f}%{}; {}", state.device.model(), 100 * drift.change,
+                                 drift.lasting ? "" : " and come back",
+                                 affected.empty() ? "its entries have been measured twice, and stay as they are"
+                                                  : fmt::format("measuring {} entries again", affected.size())));
+      for (const DeviceState::Measured* one : affected) one->item->state = State::ready, one->item->fraction = 0;
+    });
+    return !affected.empty();
+  }
+
+  void show(QueueItem& item, double fraction, const std::string& doing) {
+    const Lock lock(mutex_);
+    item.fraction = fraction;
+    Seconds done{0};
+    Seconds all{0};
+    for (const QueueItem& each : queue_)
+      done += each.fraction * each.assignment.estimate, all += each.assignment.estimate;
+    const SubmissionRecord& record = item.assignment.submission.record;
+    observer_.progress(done / all,
+                       fmt::format("{} {} {} {}", backend_.name, record.team, record.operator_name, doing));
+  }
+
+  const std::vector<Device*>& devices_;
+  const Backend& backend_;
+  const TimeSource& time_;
+  Workload& workload_;
+  Observer& observer_;
+  const ScheduleOptions options_;
+  const Seconds estimate_;
+  const bool direct_;
+  const bool build_first_ = options_.build_first || backend_.is_host;
+  const std::string began_ = time_.timestamp();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<QueueItem> queue_;                // a deque, since items are pointed to while it grows
+  std::map<std::string, int> usable_devices_;  // by model
+  std::size_t devices_left_ = devices_.size();
+  int building_ = 0;
+  int pauses_ = 0;  // while there are any, no compiler starts
+  std::exception_ptr failure_;
+};
+
+class ResultsInOrder final : public Workload {
+ public:
+  std::string finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
+    results.push_back(result);
+    return "";
+  }
+
+  std::vector<JudgeResult> results;
+};
+
+}  // namespace
+
+void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
+              Observer& observer, const ScheduleOptions& options) {
+  if (!options.in_order)
+    std::ranges::stable_partition(assignments, [](const Assignment& one) { return one.submission.is_reference; });
+  if (!assignments.empty()) Scheduler(std::move(assignments), devices, workload, observer, options).run();
+}
+
+std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer) {
+  for (Assignment& assignment : assignments) assignment.model = device.model();
+  ResultsInOrder workload;
+  schedule(std::move(assignments), {&device}, workload, observer,
+           {.in_order = true, .build_first = true, .announce = false});
+  return std::move(workload.results);
+}
+
+Seconds estimate_duration(const std::vector<Assignment>& assignments, const Backend& backend, std::size_t devices) {
+  const auto compilers =
+      static_cast<double>(std::min(compiler_count(backend.is_host ? 0 : devices), assignments.size()));
+  Seconds measuring{0};
+  Seconds compiling{0};
+  for (const Assignment& assignment : assignments) {
+    measuring += assignment.estimate / static_cast<double>(devices);
+    if (!assignment.submission.is_reference) compiling += backend.compile_estimate / compilers;
+  }
+  return backend.is_host ? measuring + compiling : std::max(measuring, compiling);
+}
+
+}  // namespace opjudge

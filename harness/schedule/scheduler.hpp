@@ -1,0 +1,66 @@
+// Judges many submissions: compilers run ahead, and each device measures one at a time.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/descriptor.hpp"
+#include "harness/judge/judge.hpp"
+
+namespace opjudge {
+
+// One submission to judge on one model of device.
+struct Assignment {
+  Submission submission;
+  Rules rules;
+  std::string model;
+  Seconds estimate{1};
+  std::size_t tag = 0;  // the workload's own, to know it by
+};
+
+// The answer to whether an assignment may be measured now.
+struct Permit {
+  enum class Kind : unsigned char { granted, try_later, not_needed };
+
+  Kind kind = Kind::granted;
+  Descriptor lock;  // held until its result has been taken
+};
+
+// Where assignments come from and results go. Each device's thread calls it, so calls for different assignments
+// may overlap.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  // Just before measuring, with the program built. It may add to the options. `last_try` is set after a
+  // `try_later`, once nothing else is ready, and then it must wait for its turn.
+  virtual Permit begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
+  // Returns a remark for the user, which may be empty.
+  virtual std::string finish(const Assignment& assignment, const JudgeResult& result) = 0;
+  // What has become due now that it is finished or not needed.
+  virtual std::optional<Assignment> follow_up(const Assignment& /*assignment*/) { return std::nullopt; }
+  // The device has drifted, and this is about to be measured again.
+  virtual void doubt(const Assignment& /*assignment*/, const Entry& /*entry*/) {}
+};
+
+struct ScheduleOptions {
+  std::optional<Seconds> recheck_interval;  // how often each device looks for drift; empty for never
+  bool in_order = false;                    // otherwise whatever has been built goes first
+  bool build_first = false;  // nothing is measured while anything is being built; always so on the CPU
+  bool announce = true;      // tells the observer of each result
+};
+
+// An operator's reference is measured before any team's submission for it. The devices are of one back end, and
+// the first is driven by the calling thread. One that cannot be used is left out, unless it is the last of its
+// model. The observer is called by one thread at a time. The first exception ends the work and is thrown again.
+void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
+              Observer& observer, const ScheduleOptions& options = {});
+
+// Builds all, and then judges them in order on one device, with no drift check. The observer hears only of
+// progress.
+std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer);
+
+// About how long `schedule` takes.
+Seconds estimate_duration(const std::vector<Assignment>& assignments, const Backend& backend, std::size_t devices);
+
+}  // namespace opjudge

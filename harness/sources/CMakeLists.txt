@@ -1,0 +1,1 @@
+opjudge_library(sources PUBLIC opjudge_entry)

@@ -1,0 +1,1 @@
+opjudge_library(entry PUBLIC opjudge_base)

@@ -1,0 +1,48 @@
+// The verdicts.
+#pragma once
+
+#include <string>
+
+#include "base/fields.hpp"
+#include "base/text.hpp"
+
+namespace opjudge {
+
+enum class Verdict : unsigned char {
+  accepted,
+  wrong_answer,
+  compile_error,
+  runtime_error,
+  time_limit,
+  memory_limit,
+  rule_violation,
+  unsupported,
+  skipped,
+  judge_error,
+};
+
+inline const Strings& names_of(Verdict /*verdict*/) {
+  static const Strings names{"accepted",     "wrong_answer",   "compile_error", "runtime_error", "time_limit",
+                             "memory_limit", "rule_violation", "unsupported",   "skipped",       "judge_error"};
+  return names;
+}
+
+// Whether the verdict says something about the submission, and not only about the judge or the machine.
+inline bool is_result(Verdict verdict) { return verdict != Verdict::skipped && verdict != Verdict::judge_error; }
+
+// A verdict with its reason.
+struct Ruling {
+  Verdict verdict = Verdict::accepted;
+  std::string reason;
+  std::string quoted;  // the part of the reason that the submission's own process wrote, which is never published
+
+  bool accepted() const { return verdict == Verdict::accepted; }
+  bool failed() const { return !accepted() && verdict != Verdict::unsupported && verdict != Verdict::skipped; }
+};
+
+constexpr auto fields_of(const Ruling* /*record*/) {
+  return std::tuple(Field{"verdict", &Ruling::verdict}, Field{"reason", &Ruling::reason},
+                    Field{"quoted", &Ruling::quoted, Presence::unless_empty});
+}
+
+}  // namespace opjudge

@@ -1,0 +1,1 @@
+opjudge_library(ranking PUBLIC opjudge_entry)

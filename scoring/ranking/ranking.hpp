@@ -1,0 +1,73 @@
+// Leaderboards from entries.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scoring/entry/entry.hpp"
+#include "scoring/ranking/ranking_rules.hpp"
+
+namespace opjudge {
+
+struct Placing {
+  std::optional<int> rank;  // empty for the reference and for guests
+  std::string team;
+  double throughput = 0;
+  double speedup = 0;  // 0 where the reference has no time
+  double points = 0;
+  double noise = 0;  // of the points, relative
+  Strings marks;
+  std::vector<double> times_us;            // on a board, for each of its cases
+  std::map<std::string, double> earnings;  // in the standings, by operator
+};
+
+struct Rejection {
+  std::string team;
+  Ruling ruling;
+  std::string seed;
+};
+
+// The one set of times that every team on a board is held against, for one case. A zero is unknown.
+struct CaseBaseline {
+  Case subject;
+  double work = 0;  // over a time in microseconds, it gives the board's unit
+  double floor = 0;
+  double reference = 0;
+  double best = 0;
+};
+
+struct Board {
+  std::string operator_name;
+  std::string variant;
+  std::string backend;
+  std::string device;
+  std::string unit;
+  std::string rules;
+  std::vector<Placing> ranking;
+  std::vector<Rejection> unranked;
+  Strings skipped_cases;
+  std::vector<CaseBaseline> cases;
+  bool outdated = false;  // the rules have changed since; it adds nothing to the standings
+};
+
+struct Standings {
+  std::string backend;
+  std::string device;
+  std::vector<Placing> ranking;
+};
+
+struct Leaderboard {
+  std::vector<Board> boards;
+  std::vector<Standings> standings;
+};
+
+// The result does not depend on the order of the entries. A device that judged nothing has no board.
+Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules);
+
+// Marks the rows whose source went on to fail in a final, whose entries are `finalists`.
+void mark_failures_in_final(Leaderboard& leaderboard, const std::vector<Entry>& entries,
+                            const std::vector<Entry>& finalists);
+
+}  // namespace opjudge

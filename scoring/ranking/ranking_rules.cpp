@@ -1,0 +1,35 @@
+// How entries are ranked.
+#include "scoring/ranking/ranking_rules.hpp"
+
+#include <algorithm>
+
+namespace opjudge {
+
+const RankedOperator* RankingRules::find(std::string_view operator_name) const {
+  const auto found = std::ranges::find(operators, operator_name, &RankedOperator::name);
+  return found == operators.end() ? nullptr : &*found;
+}
+
+const Disqualification* RankingRules::disqualification_of(const std::string& team) const {
+  const auto found =
+      std::ranges::find(disqualified, folded(team), [](const Disqualification& ban) { return folded(ban.team); });
+  return found == disqualified.end() ? nullptr : &*found;
+}
+
+bool RankingRules::competes(const std::string& team) const {
+  return team != reference_team && std::ranges::find(guests, folded(team), folded) == guests.end();
+}
+
+std::string RankingRules::contest_rules(std::string_view operator_name, std::string_view backend) const {
+  const RankedOperator* ranked = find(operator_name);
+  if (ranked == nullptr) return "";
+  const auto found = std::ranges::find(ranked->current, backend, &CurrentRules::backend);
+  return found == ranked->current.end() ? "" : found->contest_rules;
+}
+
+bool RankingRules::have_changed_since(const Entry& entry) const {
+  const std::string today = contest_rules(entry.operator_name, entry.backend);
+  return !today.empty() && !entry.contest_rules.empty() && entry.contest_rules != today;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,73 @@
+// How entries are ranked.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scoring/entry/entry.hpp"
+
+namespace opjudge {
+
+// What a time is held against.
+enum class Points : unsigned char { floor, best, reference };
+
+inline const Strings& names_of(Points /*points*/) {
+  static const Strings names{"floor", "best", "reference"};
+  return names;
+}
+
+// The `contest_rules` that an entry judged today on a back end would have.
+struct CurrentRules {
+  std::string backend;
+  std::string contest_rules;
+};
+
+constexpr auto fields_of(const CurrentRules* /*record*/) {
+  return std::tuple(Field{"backend", &CurrentRules::backend}, Field{"contest_rules", &CurrentRules::contest_rules});
+}
+
+struct RankedOperator {
+  std::string name;
+  double weight = 1;
+  std::size_t variants = 1;
+  std::vector<CurrentRules> current;
+};
+
+constexpr auto fields_of(const RankedOperator* /*record*/) {
+  return std::tuple(Field{"operator", &RankedOperator::name}, Field{"weight", &RankedOperator::weight},
+                    Field{"variants", &RankedOperator::variants, Presence::positive},
+                    Field{"current", &RankedOperator::current, Presence::unless_empty});
+}
+
+struct Disqualification {
+  std::string team;
+  std::string reason;
+};
+
+constexpr auto fields_of(const Disqualification* /*record*/) {
+  return std::tuple(Field{"team", &Disqualification::team}, Field{"reason", &Disqualification::reason});
+}
+
+// Teams' names match in any letter case and normal form.
+struct RankingRules {
+  Points points = Points::floor;
+  Strings guests;
+  std::vector<RankedOperator> operators;  // those that count towards the standings
+  std::vector<Disqualification> disqualified;
+
+  const RankedOperator* find(std::string_view operator_name) const;
+  const Disqualification* disqualification_of(const std::string& team) const;
+  bool competes(const std::string& team) const;  // false for the reference and for guests
+
+  // Empty where that is not known.
+  std::string contest_rules(std::string_view operator_name, std::string_view backend) const;
+  bool have_changed_since(const Entry& entry) const;
+};
+
+constexpr auto fields_of(const RankingRules* /*record*/) {
+  return std::tuple(Field{"points", &RankingRules::points}, Field{"guests", &RankingRules::guests},
+                    Field{"operators", &RankingRules::operators},
+                    Field{"disqualified", &RankingRules::disqualified});
+}
+
+}  // namespace opjudge

@@ -1,0 +1,1 @@
+opjudge_library(record PUBLIC opjudge_ranking)

@@ -1,0 +1,33 @@
+// Where things are in a results folder. All paths are relative to it.
+#pragma once
+
+#include "scoring/record/history.hpp"
+
+namespace opjudge::record_path {
+
+inline constexpr std::string_view doubt_extension = ".doubted";
+
+// entries/<device>/<team>/<operator>.yaml
+inline fs::path entry(const std::string& device, const std::string& team, const std::string& operator_name) {
+  return fs::path("entries") / path_component(device) / path_component(team) /
+         (path_component(operator_name) + ".yaml");
+}
+inline fs::path entry(const Entry& of) { return entry(of.device, of.team, of.operator_name); }
+
+inline fs::path judgings(const std::string& device, const std::string& team, const std::string& operator_name) {
+  return fs::path("history") / path_component(device) / path_component(team) / path_component(operator_name);
+}
+
+inline fs::path submissions(const std::string& team, const std::string& operator_name) {
+  return fs::path("submitted") / path_component(team) / path_component(operator_name);
+}
+
+// The copy of a submission's or a contest's files.
+inline fs::path sources(const std::string& digest) {
+  return fs::path("sources") / path_component(digest.substr(0, 24));
+}
+inline fs::path main_source(const SourceFacts& source) {
+  return sources(source.digest) / path_component(source.file);
+}
+
+}  // namespace opjudge::record_path

@@ -1,0 +1,239 @@
+// The record. Each step is one atomic write, in an order that leaves the folder sound between any two.
+#include "scoring/record/record.hpp"
+
+#include <algorithm>
+
+#include "base/file_lock.hpp"
+#include "base/serialize.hpp"
+#include "base/sha256.hpp"
+#include "scoring/record/paths.hpp"
+#include "scoring/record/standing.hpp"
+
+namespace opjudge {
+namespace {
+
+std::string file_name_at(const std::string& timestamp, const std::string& hash) {
+  return path_component((timestamp.empty() ? "undated" : replace_all(timestamp, ":", "")) + "-" + hash + ".yaml");
+}
+
+void write_logs(const fs::path& entry_file, const Judging& judging) {
+  for (const auto& [extension, log] : log_files) {
+    const fs::path file = fs::path(entry_file).replace_extension(extension);
+    (judging.*log).empty() ? static_cast<void>(fs::remove(file)) : write_durably(file, judging.*log);
+  }
+}
+
+// No writer takes a minute over one file.
+void remove_partial_files(const fs::path& folder) {
+  std::error_code gone;
+  for (fs::recursive_directory_iterator file(folder, gone), end; !gone && file != end; file.increment(gone)) {
+    if (file.depth() == 0 && !contains(Strings{"entries", "contest-format"}, file->path().filename().native()))
+      file.disable_recursion_pending();
+    if (!file->path().filename().native().starts_with(partial_prefix)) continue;
+    std::error_code ignored;
+    if (fs::file_time_type::clock::now() - file->last_write_time(ignored) > std::chrono::minutes(1))
+      fs::remove(file->path(), ignored);
+  }
+}
+
+void copy_new_files(const fs::path& from, const fs::path& to) {
+  for (const fs::path& child : visible_children(from)) {
+    const fs::path copy = to / child.filename();
+    if (fs::is_directory(child)) {
+      copy_new_files(child, copy);
+    } else if (!fs::exists(copy)) {
+      write_durably(copy, read_file(child));
+    }
+  }
+}
+
+// Through the copy under entries/ where that is right, since the index holds those whole.
+void add_standing(const RecordReader& record, const StoredHistory& history, const StoredRules& rules,
+                  StandingEntries& standing) {
+  std::ranges::copy(history.complaints, std::back_inserter(standing.complaints));
+  for (const std::string& device : history.devices()) {
+    const JudgingSummary* judging = standing_judging(history, device, rules);
+    if (judging == nullptr) continue;
+    const auto copy = history.entry_files.find(record_path::entry(device, history.team, history.operator_name));
+    const bool copied = copy != history.entry_files.end() && copy->second == judging->file_sha256;
+    standing.entries.push_back(record.entry(copied ? copy->first : judging->file));
+  }
+}
+
+}  // namespace
+
+StandingEntries read_standing(const RecordReader& record, const StoredRules& rules) {
+  StandingEntries standing;
+  for (const StoredHistory& history : record.histories()) add_standing(record, history, rules, standing);
+  return standing;
+}
+
+Record::Record(fs::path path, StoredRules rules, Derive derive, const TimeSource& time)
+    : RecordReader(std::move(path)), rules_(std::move(rules)), derive_(std::move(derive)), time_(time) {
+  if (const std::optional<StoredRules> owner = read_stored_rules(this->path()))
+    owner->require_same_contest(rules_, this->path());
+}
+
+Descriptor Record::lock() const { return lock_file(path() / ".locks/folder"); }
+
+Descriptor Record::claim(const std::string& device, const std::string& team, const std::string& operator_name,
+                         bool wait) const {
+  const std::string name = sha256_hex(record_path::entry(device, team, operator_name).native()).substr(0, 16);
+  return lock_file(path() / ".locks" / name, wait);
+}
+
+void Record::adopt_rules() const {
+  const Descriptor turn = lock();
+  if (const std::optional<StoredRules> owner = read_stored_rules(path()))
+    owner->require_same_contest(rules_, path());
+  write_stored_rules(path(), rules_);
+  remove_partial_files(path());
+}
+
+void Record::keep_sources(const std::string& digest, const FileContents& files) const {
+  for (const auto& [name, content] : files) {
+    const fs::path file = path() / record_path::sources(digest) / name;
+    if (!fs::exists(file) || read_if_present(file) != content) write_durably(file, content);
+  }
+}
+
+void Record::write_submission(const SubmissionRecord& submission) const {
+  Document document{{"format", 1}, {"id", submission.id()}};
+  write_fields(document, submission);
+  const std::string hash = submission.withdrawal ? "withdrawn-" + join(submission.backends, "-") : submission.id();
+  write_durably(path() / record_path::submissions(submission.team, submission.operator_name) /
+                    file_name_at(submission.submitted_at, hash),
+                to_yaml(document));
+}
+
+std::string Record::write_judging(const JudgingSummary& summary, const Judging& judging,
+                                  const std::string& text) const {
+  const SubmissionRecord& submission = summary.submission;
+  const std::string hash = sha256_of_parts({summary.seed, submission.source.digest}).substr(0, 10);
+  const fs::path file = record_path::judgings(summary.device, submission.team, submission.operator_name) /
+                        file_name_at(summary.judged_at, hash);
+  write_logs(path() / file, judging);
+  write_durably(path() / file, text);
+  return file;
+}
+
+// Gives what `origin` only implies, or holds only under entries/, files of its own in this folder.
+void Record::take_in(StoredHistory& history, const RecordReader& origin) const {
+  for (const SubmissionRecord& withdrawal : std::exchange(history.implied_withdrawals, {}))
+    write_submission(withdrawal);
+  for (JudgingSummary& judging : history.judgings) {
+    if (history.entry_files.contains(judging.file))
+      judging.file = write_judging(judging, origin.judging(judging), read_file(origin.path() / judging.file));
+  }
+}
+
+// What the history does not hold is not overwritten, even if it cannot be read.
+void Record::set_aside_if_damaged(const std::string& file, StoredHistory& history) const {
+  const std::string& hash = history.entry_files.at(file);
+  if (std::ranges::count(history.judgings, hash, &JudgingSummary::file_sha256) > 0) return;
+  if (!hash.empty())
+    history.complaints.push_back((path() / file).string() + ": it differs from the history's copy");
+  const std::string bytes = read_if_present(path() / file);
+  const fs::path folder = ("history" / fs::path(file).lexically_relative("entries")).replace_extension();
+  write_durably(path() / folder / (sha256_hex(bytes).substr(0, 10) + ".damaged"), bytes);
+}
+
+void Record::show_standing(StoredHistory& history) const {
+  take_in(history, *this);
+  for (const std::string& device : history.devices()) {
+    const JudgingSummary* standing = standing_judging(history, device, rules_);
+    const std::string file = record_path::entry(device, history.team, history.operator_name);
+    const auto shown = history.entry_files.find(file);
+    const bool is_shown = shown != history.entry_files.end();
+    if (standing == nullptr ? !is_shown : is_shown && shown->second == standing->file_sha256) continue;
+    if (is_shown) set_aside_if_damaged(file, history);
+    const Judging content = standing != nullptr ? judging(*standing)
+                                                : Judging{{.team = history.team,
+                                                           .operator_name = history.operator_name,
+                                                           .device = device,
+                                                           .ruling = {Verdict::skipped, ""}}};
+    write_logs(path() / file, content);
+    if (derive_) derive_(path(), content.entry);
+    if (standing != nullptr) {
+      write_durably(path() / file, read_file(path() / standing->file));
+      history.entry_files[file] = standing->file_sha256;
+    } else {
+      fs::remove(path() / file);
+      history.entry_files.erase(file);
+      std::error_code not_empty;
+      fs::remove((path() / file).parent_path(), not_empty);
+    }
+  }
+}
+
+StoredHistory Record::submit(SubmissionRecord submission, const FileContents& files) const {
+  const Descriptor turn = lock();
+  StoredHistory known = history(submission.team, submission.operator_name);
+  std::erase_if(submission.backends, [&](const std::string& backend) {
+    const SubmissionRecord* latest = known.latest_for(backend, submission.device);
+    return submission.withdrawal ? latest == nullptr
+                                 : latest != nullptr && same_source(latest->source, submission.source);
+  });
+  keep_sources(submission.source.digest, files);
+  if (submission.backends.empty()) return known;
+  take_in(known, *this);
+  submission.submitted_at =
+      later_than(known.submissions.empty() ? "" : known.submissions.back().submitted_at, time_.timestamp());
+  write_submission(submission);
+  known.submissions.push_back(std::move(submission));
+  show_standing(known);
+  return known;
+}
+
+bool Record::add(Judging judging) const {
+  const Descriptor turn = lock();
+  Entry& entry = judging.entry;
+  StoredHistory known = history(entry.team, entry.operator_name);
+  take_in(known, *this);
+  entry.provenance.judged_at =
+      later_than(known.judgings.empty() ? "" : known.judgings.back().judged_at, entry.provenance.judged_at);
+  const std::string file = write_judging(summarize(entry), judging, to_yaml(entry));
+  known = history(entry.team, entry.operator_name);
+  show_standing(known);
+  const JudgingSummary* standing = standing_judging(known, entry.device, rules_);
+  return standing != nullptr && standing->file == file;
+}
+
+void Record::doubt(const JudgingSummary& judging) const {
+  write_durably((path() / judging.file).replace_extension(record_path::doubt_extension), "");
+}
+
+Strings Record::merge(const fs::path& other) const {
+  const RecordReader origin(other);
+  const Descriptor turn = lock();
+  for (StoredHistory& own : histories()) take_in(own, *this);
+  Strings complaints;
+  copy_new_files(other / "sources", path() / "sources");
+  // entries/ comes before history/, or a judging of the first release would be taken for a pruned one.
+  for (StoredHistory& theirs : origin.histories()) {
+    for (const auto& [file, hash] : theirs.entry_files) {
+      if (hash.empty() || fs::exists(path() / file)) continue;
+      const Judging shown = origin.judging({.file = file});
+      write_logs(path() / file, shown);
+      if (derive_) derive_(path(), shown.entry);
+      write_durably(path() / file, read_file(other / file));
+    }
+    take_in(theirs, origin);
+    std::ranges::move(theirs.complaints, std::back_inserter(complaints));
+  }
+  for (const char* part : {"submitted", "history"}) copy_new_files(other / part, path() / part);
+  return complaints;
+}
+
+void Record::refresh(const std::function<void(StandingEntries)>& publish) const {
+  const Descriptor turn = lock();
+  StandingEntries standing;
+  for (StoredHistory& history : histories()) {
+    show_standing(history);
+    add_standing(*this, history, rules_, standing);
+  }
+  save_index();
+  publish(std::move(standing));
+}
+
+}  // namespace opjudge

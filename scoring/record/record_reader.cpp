@@ -1,0 +1,182 @@
+// Reads a results folder.
+#include "scoring/record/record_reader.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/parallel.hpp"
+#include "base/sha256.hpp"
+#include "scoring/record/file_index.hpp"
+#include "scoring/record/paths.hpp"
+
+namespace opjudge {
+namespace {
+
+// In order, without the hidden ones. It takes strings, which for many small folders are much quicker than paths.
+Strings names_in(const std::string& folder) {
+  Strings names;
+  std::error_code absent;
+  for (const fs::directory_entry& child : fs::directory_iterator(folder, absent)) {
+    const std::string& path = child.path().native();
+    if (std::string name = path.substr(path.rfind('/') + 1); !name.starts_with('.'))
+      names.push_back(std::move(name));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+constexpr std::string_view yaml_extension = ".yaml";
+
+std::string without_extension(const std::string& name) { return name.substr(0, name.rfind('.')); }
+
+void imply_withdrawals(StoredHistory& history) {
+  std::map<std::string, std::string> last_judged;  // by back end
+  for (const JudgingSummary& judging : history.judgings) last_judged[judging.backend()] = judging.judged_at;
+  for (const auto& [backend, time] : last_judged) {
+    const bool pruned = std::ranges::all_of(history.judgings, [&, &backend = backend](const JudgingSummary& one) {
+      return one.backend() != backend ||
+             (one.of_first_release &&
+              !history.entry_files.contains(record_path::entry(one.device, history.team, history.operator_name)));
+    });
+    const SubmissionRecord* latest = history.latest_for(backend);
+    if (pruned && latest != nullptr && latest->submitted_at <= time)
+      history.implied_withdrawals.push_back({.team = history.team,
+                                             .operator_name = history.operator_name,
+                                             .submitted_at = time,
+                                             .backends = {backend},
+                                             .withdrawal = true});
+  }
+  if (history.implied_withdrawals.empty()) return;
+  std::ranges::copy(history.implied_withdrawals, std::back_inserter(history.submissions));
+  history.complete();
+}
+
+}  // namespace
+
+RecordReader::RecordReader(fs::path path) : path_(std::move(path)), index_(std::make_unique<FileIndex>(path_)) {}
+RecordReader::~RecordReader() = default;
+
+void RecordReader::save_index() const { index_->save(); }
+
+Entry RecordReader::entry(const std::string& file) const {
+  return index_->load<Entry>('e', file, [&](const std::string& bytes) { return parse_entry(bytes, path_ / file); });
+}
+
+Judging RecordReader::judging(const JudgingSummary& summary) const {
+  Judging judging{read_entry(path_ / summary.file)};
+  for (const auto& [extension, log] : log_files)
+    judging.*log = read_if_present((path_ / summary.file).replace_extension(extension));
+  return judging;
+}
+
+void RecordReader::read_judging(const std::string& file, StoredHistory& history) const {
+  const bool is_entry = file.starts_with("entries/");
+  if (is_entry) history.entry_files[file] = "";
+  JudgingSummary judging = index_->load<JudgingSummary>('j', file, [&](const std::string& bytes) {
+    const Entry parsed = is_entry ? entry(file) : parse_entry(bytes, path_ / file);
+    const fs::path place = is_entry ? record_path::entry(parsed)
+                                    : record_path::judgings(parsed.device, parsed.team, parsed.operator_name) /
+                                          fs::path(file).filename();
+    if (place != file)
+      throw InputError((path_ / file).string() + ": it holds the entry that belongs in " +
+                       (path_ / place).string());
+    JudgingSummary summary = summarize(parsed);
+    summary.file = file;
+    summary.file_sha256 = sha256_hex(bytes);
+    return summary;
+  });
+  history.team = judging.submission.team;
+  history.operator_name = judging.submission.operator_name;
+  if (is_entry) history.entry_files[file] = judging.file_sha256;
+  if (!is_entry || std::ranges::none_of(history.judgings, [&](const JudgingSummary& known) {
+        return known.is_same_judging(judging);
+      }))
+    history.judgings.push_back(std::move(judging));
+}
+
+void RecordReader::read_submission(const std::string& file, StoredHistory& history) const {
+  history.submissions.push_back(index_->load<SubmissionRecord>('s', file, [&](const std::string& bytes) {
+    const YamlNode root = parse_yaml(bytes, path_ / file);
+    if (root.at("format").scalar() != "1") root.at("format").fail("this opjudge reads format 1");
+    SubmissionRecord submission;
+    read_fields(root, submission);
+    if (record_path::submissions(submission.team, submission.operator_name) != fs::path(file).parent_path())
+      root.at("team").fail("this submission belongs in another team's or operator's folder");
+    return submission;
+  }));
+  history.team = history.submissions.back().team;
+  history.operator_name = history.submissions.back().operator_name;
+}
+
+StoredHistory RecordReader::read_history(const std::string& team_folder, const std::string& operator_folder,
+                                         const Strings& device_folders) const {
+  StoredHistory history;
+  const std::string root = path_.native() + "/";
+  const auto read = [&](auto reader, const std::string& file) {
+    try {
+      (this->*reader)(file, history);
+    } catch (const InputError& damage) {
+      history.complaints.emplace_back(damage.what());
+    }
+  };
+  const std::string own = "/" + team_folder + "/" + operator_folder;
+  for (const std::string& name : names_in(root + "submitted" + own)) {
+    if (name.ends_with(yaml_extension)) read(&RecordReader::read_submission, "submitted" + own + "/" + name);
+  }
+  for (const std::string& device : device_folders) {
+    const std::string folder = "history/" + device + own + "/";
+    const Strings names = names_in(root + folder);
+    for (const std::string& name : names) {
+      const std::size_t known = history.judgings.size();
+      if (name.ends_with(yaml_extension)) read(&RecordReader::read_judging, folder + name);
+      if (history.judgings.size() > known)
+        history.judgings.back().doubted =
+            std::ranges::binary_search(names, without_extension(name).append(record_path::doubt_extension));
+    }
+    if (const std::string file = ("entries/" + device + own).append(yaml_extension); fs::exists(root + file))
+      read(&RecordReader::read_judging, file);
+  }
+  history.complete();
+  imply_withdrawals(history);
+  return history;
+}
+
+Strings RecordReader::device_folders() const {
+  Strings devices = names_in(path_ / "history");
+  for (std::string& device : names_in(path_ / "entries")) {
+    if (!contains(devices, device)) devices.push_back(std::move(device));
+  }
+  return devices;
+}
+
+StoredHistory RecordReader::history(const std::string& team, const std::string& operator_name) const {
+  StoredHistory history = read_history(path_component(team), path_component(operator_name), device_folders());
+  history.team = team;
+  history.operator_name = operator_name;
+  return history;
+}
+
+std::vector<StoredHistory> RecordReader::histories() const {
+  const Strings devices = device_folders();
+  std::set<std::pair<std::string, std::string>> found;
+  const auto scan = [&](const std::string& folder, bool of_files) {
+    for (const std::string& team : names_in(folder)) {
+      for (const std::string& name : names_in(folder + "/" + team)) {
+        if (!of_files || name.ends_with(yaml_extension))
+          found.emplace(team, of_files ? without_extension(name) : name);
+      }
+    }
+  };
+  scan(path_ / "submitted", false);
+  for (const std::string& device : devices) {
+    scan(path_ / "history" / device, false);
+    scan(path_ / "entries" / device, true);
+  }
+  const std::vector folders(found.begin(), found.end());
+  std::vector<StoredHistory> all(folders.size());
+  in_parallel(all.size(),
+              [&](std::size_t i) { all[i] = read_history(folders[i].first, folders[i].second, devices); });
+  return all;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,59 @@
+// Today's rules of a results folder, as far as ranking and judging again need them: DIR/charter.yaml.
+#pragma once
+
+#include <optional>
+
+#include "base/files.hpp"
+#include "scoring/ranking/ranking_rules.hpp"
+
+namespace opjudge {
+
+// Which of a team's submissions stands.
+enum class Keep : unsigned char { latest, best };
+
+inline const Strings& names_of(Keep /*keep*/) {
+  static const Strings names{"latest", "best"};
+  return names;
+}
+
+// Where the rules were read from, and what the command line added to them.
+struct RulesOrigin {
+  std::string contest_file;    // empty for a suite
+  std::string contest_sha256;  // names its copy under sources/
+  std::string call_time;       // each of these two is empty unless it replaced the contest's limit
+  std::string memory;
+  Strings operator_dirs;
+};
+
+constexpr auto fields_of(const RulesOrigin* /*record*/) {
+  return std::tuple(Field{"contest_file", &RulesOrigin::contest_file},
+                    Field{"contest_sha256", &RulesOrigin::contest_sha256},
+                    Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
+                    Field{"operator_dirs", &RulesOrigin::operator_dirs});
+}
+
+struct StoredRules {
+  std::string contest;
+  std::string suite;  // empty where the contest file's own cases are ranked
+  Keep keep = Keep::latest;
+  RankingRules ranking;
+  RulesOrigin origin;  // all empty in a folder of the first release
+
+  // Throws InputError unless `other` is of the same contest and suite.
+  void require_same_contest(const StoredRules& other, const fs::path& folder) const;
+};
+
+constexpr auto fields_of(const StoredRules* /*record*/) {
+  return std::tuple(Field{"contest", &StoredRules::contest}, Field{"suite", &StoredRules::suite},
+                    Field{"keep", &StoredRules::keep}, Field{"", &StoredRules::ranking, Presence::inlined},
+                    Field{"origin", &StoredRules::origin, Presence::added_later});
+}
+
+// Empty if the folder has none.
+std::optional<StoredRules> read_stored_rules(const fs::path& results);
+void write_stored_rules(const fs::path& results, const StoredRules& rules);
+
+// For a folder that has none: every operator weighs 1.
+StoredRules implied_rules(const std::vector<Entry>& entries);
+
+}  // namespace opjudge

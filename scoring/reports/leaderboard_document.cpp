@@ -1,0 +1,53 @@
+// The leaderboard in the shape that leaderboard.yaml has.
+#include <nlohmann/json.hpp>
+
+#include "scoring/reports/reports.hpp"
+
+namespace opjudge {
+namespace {
+
+Document rank_of(const Placing& placing) { return placing.rank ? Document(*placing.rank) : Document(); }
+
+Document board_document(const Board& board) {
+  Document document{{"operator", board.operator_name}, {"variant", board.variant},     {"backend", board.backend},
+                    {"device", board.device},          {"unit", board.unit},           {"rules", board.rules},
+                    {"ranking", Document::array()},    {"unranked", Document::array()}};
+  for (const Placing& placing : board.ranking) {
+    document["ranking"].push_back(
+        {{"rank", rank_of(placing)},
+         {"team", placing.team},
+         {"throughput", rounded(placing.throughput)},
+         {"speedup", placing.speedup > 0 ? Document(rounded(placing.speedup)) : Document()},
+         {"points", rounded(placing.points)}});
+    if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
+  }
+  if (board.outdated) document["outdated"] = true;
+  for (const auto& [team, ruling, seed] : board.unranked) {
+    document["unranked"].push_back(
+        {{"team", team}, {"verdict", name_of(ruling.verdict)}, {"reason", ruling.reason}});
+  }
+  if (!board.skipped_cases.empty()) document["skipped_cases"] = board.skipped_cases;
+  return document;
+}
+
+Document standings_document(const Standings& standings) {
+  Document document{{"backend", standings.backend}, {"device", standings.device}, {"ranking", Document::array()}};
+  for (const Placing& placing : standings.ranking) {
+    document["ranking"].push_back(
+        {{"rank", rank_of(placing)}, {"team", placing.team}, {"points", rounded(placing.points)}});
+    if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
+  }
+  return document;
+}
+
+}  // namespace
+
+Document to_document(const Leaderboard& leaderboard) {
+  Document document{{"format", 1}, {"boards", Document::array()}, {"standings", Document::array()}};
+  for (const Board& board : leaderboard.boards) document["boards"].push_back(board_document(board));
+  for (const Standings& standings : leaderboard.standings)
+    document["standings"].push_back(standings_document(standings));
+  return document;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,118 @@
+// Entries and leaderboards for a terminal.
+#include "scoring/reports/text_report.hpp"
+
+#include <fmt/format.h>
+
+#include "base/quantity.hpp"
+
+namespace opjudge {
+namespace {
+
+std::string times(double ratio) { return ratio > 0 ? figure(ratio) + "x" : "-"; }
+
+std::string ruling_text(const Ruling& ruling, const Palette& palette) {
+  const std::string verdict = palette.paint(ink_of(ruling.verdict), name_of(ruling.verdict));
+  return ruling.reason.empty() ? verdict : verdict + ": " + printable(ruling.reason);
+}
+
+std::string skipped_text(const Strings& cases) {
+  std::string text;
+  for (const std::string& label : cases) text += "  skipped, too large for the device: " + printable(label) + "\n";
+  return text;
+}
+
+std::string cases_text(const VariantResult& variant, const std::string& unit, const Palette& palette) {
+  if (variant.cases.empty()) return "";
+  Strings headings = case_headings(variant.cases.front().subject);
+  headings.insert(headings.end(), {">time us", ">noise", ">" + unit, ">speed-up", ">of floor"});
+  Table table(headings);
+  for (const CaseResult& result : variant.cases) {
+    Strings cells = case_cells(result.subject);
+    cells.insert(cells.end(), {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise),
+                               figure(result.throughput), times(result.reference_us / result.time_us),
+                               fmt::format("{:.1f}%", 100 * result.floor_us / result.time_us)});
+    table.add(cells);
+  }
+  return table.render(palette);
+}
+
+std::string rank_text(const Placing& placing) { return placing.rank ? std::to_string(*placing.rank) : "-"; }
+
+Ink placing_ink(const Placing& placing) {
+  return !placing.rank ? Ink::dim : placing.rank == 1 ? Ink::green : Ink::plain;
+}
+
+std::string board_text(const Board& board, const Palette& palette) {
+  const std::string title = title_of(board);
+  Table table({">rank", "team", ">" + board.unit, ">speed-up", ">points", ""});
+  for (const Placing& placing : board.ranking) {
+    table.add({rank_text(placing), placing.team, figure(placing.throughput), times(placing.speedup),
+               fmt::format("{:.2f}", placing.points), join(placing.marks)},
+              placing_ink(placing));
+  }
+  std::string text = palette.paint(Ink::bold, title) + "\n" + (board.ranking.empty() ? "" : table.render(palette));
+  for (const auto& [team, ruling, seed] : board.unranked)
+    text += "  " + printable(team) + "  " + ruling_text(ruling, palette) + "\n";
+  return text + skipped_text(board.skipped_cases);
+}
+
+std::string standings_text(const Standings& standings, const Palette& palette) {
+  Table table({">rank", "team", ">points", ""});
+  for (const Placing& placing : standings.ranking) {
+    table.add({rank_text(placing), placing.team, fmt::format("{:.2f}", placing.points), join(placing.marks)},
+              placing_ink(placing));
+  }
+  return palette.paint(Ink::bold, fmt::format("standings on {} ({})", standings.backend, standings.device)) + "\n" +
+         table.render(palette);
+}
+
+}  // namespace
+
+std::string title_of(const Board& board) {
+  return fmt::format("{} {} on {} ({}){}", board.operator_name, board.variant, board.backend, board.device,
+                     board.outdated ? ", under earlier rules" : "");
+}
+
+Strings case_headings(const Case& subject) {
+  Strings headings;
+  for (const Parameter& parameter : subject.parameters)
+    headings.push_back((parameter.word.empty() ? ">" : "") + parameter.name);
+  headings.emplace_back("dataset");
+  return headings;
+}
+
+Strings case_cells(const Case& subject) {
+  Strings cells;
+  for (const Parameter& p : subject.parameters) cells.push_back(p.word.empty() ? format_count(p.value) : p.word);
+  cells.push_back(subject.dataset);
+  return cells;
+}
+
+std::string to_text(const Entry& entry, const Palette& palette) {
+  std::string text = palette.paint(Ink::bold, fmt::format("{}/{} on {} ({})", entry.team, entry.source.file,
+                                                          entry.backend, entry.device)) +
+                     "\n";
+  for (const VariantResult& variant : entry.variants) {
+    if (entry.variants.size() > 1 && !variant.left_out &&
+        (variant.ruling.accepted() || variant.ruling.reason != entry.ruling.reason)) {
+      text += printable(variant.variant) + " " + ruling_text(variant.ruling, palette) + "\n";
+    }
+    text += cases_text(variant, entry.unit, palette) + skipped_text(variant.skipped_cases);
+  }
+  for (const std::string& warning : entry.warnings)
+    text += palette.paint(Ink::yellow, "warning: " + warning) + "\n";
+  const bool is_default = entry.ruling.accepted() && entry.implementation == "DEFAULT_REF_IMPL";
+  return text + ruling_text(entry.ruling, palette) + (is_default ? " (DEFAULT_REF_IMPL)" : "") + "\n";
+}
+
+std::string to_text(const Leaderboard& leaderboard, const Palette& palette) {
+  Strings parts;
+  for (const Board& board : leaderboard.boards) parts.push_back(board_text(board, palette));
+  // With one board a device, the standings would only repeat it.
+  if (leaderboard.boards.size() > leaderboard.standings.size()) {
+    for (const Standings& standings : leaderboard.standings) parts.push_back(standings_text(standings, palette));
+  }
+  return join(parts, "\n");
+}
+
+}  // namespace opjudge
