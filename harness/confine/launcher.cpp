@@ -6,9 +6,9 @@
 
 namespace opjudge {
 
-Strings confined_command(const Policy& policy, const Strings& arguments) {
+Strings confined_command(const Policy& policy, const Strings& arguments, Priority priority) {
   Strings command = policy.to_arguments();
-  command.insert(command.begin(), layout::launcher());
+  command.insert(command.begin(), {layout::launcher(), priority == Priority::lowest ? "19" : "0"});
   command.emplace_back("--");
   command.insert(command.end(), arguments.begin(), arguments.end());
   return command;

@@ -1,5 +1,5 @@
 // Runs a compiler confined, and takes all of its processes along when opjudge dies.
-// Usage: confine POLICY... -- PROGRAM ARGUMENT..., or confine --probe to print the layers that work here.
+// Usage: confine NICENESS POLICY... -- PROGRAM ARGUMENT..., or confine --probe to print the layers that work here.
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -25,7 +25,8 @@ int probe() {
 int launch(char** first, char** last) {
   char** separator = std::find(first, last, std::string_view("--"));
   if (last - separator < 2) throw std::invalid_argument("no program is named");
-  const Policy policy = Policy::from_arguments({first, separator});
+  const int niceness = std::stoi(*first);
+  const Policy policy = Policy::from_arguments({first + 1, separator});
 
   const pid_t parent = getppid();
   if (getpgrp() != getpid() && setpgid(0, 0) != 0) throw_errno("cannot lead a process group");
@@ -37,8 +38,8 @@ int launch(char** first, char** last) {
   if (child < 0) throw_errno("cannot start a process");
   if (child == 0) {
     // A compiler yields to a measurement, for the processor and for memory.
-    setpriority(PRIO_PROCESS, 0, 19);
-    std::ofstream("/proc/self/autogroup") << 19;
+    setpriority(PRIO_PROCESS, 0, niceness);
+    std::ofstream("/proc/self/autogroup") << niceness;
     std::ofstream("/proc/self/oom_score_adj") << 1000;
     confine_access(policy);
     if (policy.enforced) restrict_compiler_calls();

@@ -23,9 +23,26 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, unreadable);
 }
 
+// A file that an entry includes or is linked with is no stray one, whatever the contest's limit will say of it.
+void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, TeamFiles>& entries,
+                    const Catalogue& catalogue, Tree& tree) {
+  for (const auto& [name, entry] : entries) {
+    for (const fs::path& file : strays.empty() ? std::vector<fs::path>{} : entry.files) {
+      for (const auto& used : gather_sources({file}, mebibytes(64)).headers)
+        std::erase_if(strays, [&](const fs::path& stray) {
+          return lowercase(decode(stray.filename().string())) == lowercase(used.first);
+        });
+    }
+  }
+  for (const fs::path& file : strays)
+    tree.warnings.push_back(fmt::format("{} fits no operator and is not judged; did you mean {}?", file.string(),
+                                        nearest_file_name(file, catalogue)));
+}
+
 void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue, Tree& tree) {
   const fs::path& folder = folders.front();
   std::map<std::string, TeamFiles> found;
+  std::vector<fs::path> strays;
   std::vector<fs::path> files;
   for (const fs::path& each : folders) std::ranges::copy(visible_children(each), std::back_inserter(files));
   for (const fs::path& file : files) {
@@ -33,10 +50,10 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
     if (const Operator* op = operator_of(file, catalogue)) {
       found.try_emplace(op->name, TeamFiles{team_name(folder), op, {}}).first->second.files.push_back(file);
     } else {
-      tree.warnings.push_back(fmt::format("{} fits no operator and is not judged; did you mean {}?", file.string(),
-                                          nearest_file_name(file, catalogue)));
+      strays.push_back(file);
     }
   }
+  warn_of_strays(std::move(strays), found, catalogue, tree);
   if (found.empty())
     tree.warnings.push_back(folder.string() + " holds no entry; entries go directly in a team's folder");
   if (folders.size() > 1)

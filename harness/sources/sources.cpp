@@ -1,88 +1,31 @@
-// Gathers a submission's text. Every name in quotes or angle brackets that is a file of the folder is taken, which
-// needs no preprocessor and also finds a header that is included through a macro.
+// Gathers a submission's text.
 #include "harness/sources/sources.hpp"
 
 #include <fmt/format.h>
 
 #include <deque>
-#include <optional>
-#include <set>
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
-#include "base/text.hpp"
+#include "harness/sources/further_sources.hpp"
 
 namespace opjudge {
 namespace {
 
-constexpr std::size_t most_files = 500;
+constexpr int longest_chain = 32;  // of further sources, each needed by the one before
 
-// From preprocessor lines only: a string elsewhere may happen to name a program or a log.
-std::set<std::string> mentioned_names(const std::string& text) {
-  std::set<std::string> names;
-  for (const std::string& line : split(replace_all(replace_all(text, "\\\r\n", ""), "\\\n", ""), '\n')) {
-    if (!contains(line, "#")) continue;
-    for (std::size_t open = line.find_first_of("\"<", line.find('#')); open != line.npos;
-         open = line.find_first_of("\"<", open + 1)) {
-      const std::string_view rest = std::string_view(line).substr(open + 1, 256);
-      const std::size_t close = rest.find(line[open] == '<' ? '>' : '"');
-      if (close != rest.npos && close > 0) names.emplace(rest.substr(0, close));
-    }
+// Adds the files at these paths, and all that they include.
+void add_files(Sources& sources, TeamFolder& folder, const std::vector<fs::path>& paths) {
+  for (std::deque<fs::path> pending(paths.begin(), paths.end()); !pending.empty(); pending.pop_front()) {
+    const fs::path path = pending.front();
+    const std::optional<fs::path> file = sources.headers.contains(path) ? std::nullopt : folder.find(path);
+    if (!file) continue;
+    if (*path.begin() == staged_name)
+      throw InputError(fmt::format("The name {} is reserved; rename that header or folder.", staged_name));
+    const std::string& text = sources.headers[path] = decode(folder.read(*file, printable(path.string())));
+    std::ranges::copy(folder.included_by(text, path.parent_path()), std::back_inserter(pending));
   }
-  return names;
 }
-
-class Folder {
- public:
-  Folder(const fs::path& path, Bytes limit) : root_(fs::canonical(path)), limit_(limit), left_(count_of(limit)) {}
-
-  // The file at a relative path, in any letter case.
-  std::optional<fs::path> find(const fs::path& relative) {
-    fs::path place = root_;
-    for (const fs::path& part : relative) {
-      const std::map<std::string, fs::path>& children = listing(place);
-      auto child = children.find(part.string());
-      if (child == children.end()) child = children.find(lowercase(part.string()));
-      if (child == children.end()) return std::nullopt;
-      place = child->second;
-    }
-    std::error_code unreadable;
-    return fs::is_directory(place, unreadable) ? std::nullopt : std::optional(place);
-  }
-
-  std::string read(const fs::path& file, const std::string& shown) {
-    std::error_code failure;
-    const fs::path real = fs::canonical(file, failure);
-    if (failure || std::mismatch(root_.begin(), root_.end(), real.begin(), real.end()).first != root_.end()) {
-      throw InputError(shown + " is a link that leads out of the team's folder.");
-    }
-    if (!fs::is_regular_file(real)) throw InputError(shown + " is not a regular file.");
-    if (fs::file_size(real) > left_ || ++count_ > most_files) {
-      throw InputError(fmt::format("With {}, the source is over the limit of {} in {} files.", shown,
-                                   format_bytes(limit_), most_files));
-    }
-    std::string bytes = read_file(real, left_);
-    left_ -= bytes.size();
-    return bytes;
-  }
-
- private:
-  const std::map<std::string, fs::path>& listing(const fs::path& folder) {
-    const auto [place, is_new] = listings_.try_emplace(folder);
-    for (const fs::path& child : is_new ? visible_children(folder) : std::vector<fs::path>{}) {
-      const std::string name = decode(child.filename().string());
-      place->second.try_emplace(lowercase(name), child);
-      place->second.insert_or_assign(name, child);
-    }
-    return place->second;
-  }
-
-  fs::path root_;
-  Bytes limit_;
-  std::size_t left_;
-  std::size_t count_ = 0;
-  std::map<fs::path, std::map<std::string, fs::path>> listings_;
-};
 
 // Good enough to tell copies by: a quote inside a raw string or a number only leaves more of the text in.
 std::string bare_code(std::string_view text) {
@@ -120,7 +63,7 @@ std::string Sources::digest() const {
 }
 
 Sources collect_sources(const fs::path& file, Bytes limit) {
-  Folder folder(fs::absolute(file).parent_path(), limit);
+  TeamFolder folder(fs::absolute(file).parent_path(), limit);
   Sources sources{.name = printable(decode(file.filename().string())), .path = fs::absolute(file)};
   const std::string bytes = folder.read(file, sources.name);
   sources.sha256 = sha256_hex(bytes);
@@ -129,23 +72,13 @@ Sources collect_sources(const fs::path& file, Bytes limit) {
   if (sources.text.find('\0') != std::string::npos)
     throw InputError(sources.name + " is a binary file, not source text.");
 
-  std::deque<std::pair<fs::path, const std::string*>> pending{{"", &sources.text}};
-  for (; !pending.empty(); pending.pop_front()) {
-    const auto [here, text] = pending.front();
-    for (const std::string& name : mentioned_names(*text)) {
-      for (const fs::path& base : {here, fs::path(), fs::path("utils")}) {
-        // A path that is absolute or climbs out finds nothing, since no listing holds "/" or "..".
-        const fs::path relative = (base / name).lexically_normal();
-        const std::optional<fs::path> found =
-            sources.headers.contains(relative) ? std::nullopt : folder.find(relative);
-        if (!found) continue;
-        if (*relative.begin() == staged_name)
-          throw InputError(fmt::format("The name {} is reserved; rename that header or folder.", staged_name));
-        const auto added =
-            sources.headers.emplace(relative, decode(folder.read(*found, printable(relative.string())))).first;
-        pending.emplace_back(relative.parent_path(), &added->second);
-      }
-    }
+  add_files(sources, folder, folder.included_by(sources.text, ""));
+  FurtherSources search(file, folder, limit);
+  for (int round = 0; round < longest_chain; ++round) {
+    const Strings needed = search.needed_by(sources);
+    if (needed.empty()) break;
+    std::ranges::copy(needed, std::back_inserter(sources.further));
+    add_files(sources, folder, {needed.begin(), needed.end()});
   }
   return sources;
 }

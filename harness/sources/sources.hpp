@@ -1,4 +1,4 @@
-// A submission's text: its file, and whatever that includes from its own folder.
+// A submission's text: its file, and whatever that includes or needs from its own folder.
 #pragma once
 
 #include <map>
@@ -20,6 +20,7 @@ struct Sources {
   std::map<std::string, std::string> headers;  // by path from the folder, spelled as they were included
   fs::path path;
   std::string refusal;  // why it cannot be compiled, for the contestant; empty if it can
+  Strings further;      // the source files among `headers` that are compiled by themselves, in the order of linking
 
   std::string digest() const;    // of all the text
   std::string likeness() const;  // the same without comments and white space

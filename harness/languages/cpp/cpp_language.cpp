@@ -17,6 +17,24 @@ std::string on_one_line(const std::string& text) {
   return join(words, " ");
 }
 
+Strings for_host(const Toolchain& toolchain, Strings flags) {
+  for (std::string& flag : flags) flag.insert(0, toolchain.host_flag_prefix);
+  return flags;
+}
+
+// Makes __FILE__, and so a failed assertion, name a file as the team does. clang writes ./ before some names.
+Strings own_file_names(const Sources& sources) {
+  std::string name = fs::path(sources.name).filename();
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');  // for nvcc's shell
+  Strings flags;
+  for (const char* start : {"", "./"}) {
+    flags.push_back(fmt::format("-fmacro-prefix-map={}team/=", start));
+    flags.push_back(fmt::format("-fmacro-prefix-map={}{}={}", start, staged_main, name));
+  }
+  return flags;
+}
+
 class Attempts {
  public:
   Attempts(const Sources& sources, const BuildRequest& request)
@@ -25,7 +43,7 @@ class Attempts {
         toolchain_(find_toolchain(request.target)),
         limits_(request.limits),
         forbidden_(request.forbidden) {
-    flags_ = {"-Iopjudge/include", "-Iteam", "-Iteam/utils"};
+    flags_ = for_host(toolchain_, own_file_names(sources));
     if (request.options.sanitized)
       flags_.insert(flags_.end(), toolchain_.sanitizer_flags.begin(), toolchain_.sanitizer_flags.end());
     // As text, since a flag would pass through nvcc's shell, and after the adapter, whose names they must not
@@ -40,8 +58,14 @@ class Attempts {
 
   // With no variants, this only asks whether the file compiles by itself.
   Built build(const Strings& variants, std::vector<KernelResources>* kernels = nullptr) const {
-    Built built =
-        build_object({toolchain_, sources_, wrapper_text(op_, variants, macros_), flags_, links_for(op_)}, limits_);
+    Built built = build_with(variants, {"-Iteam", "-Iteam/utils"}, AdapterNames::visible);
+    // The team's own time.h may have taken the system's place, or its names may clash with the adapter's. That way
+    // comes first all the same, since a team may mean its own copy of a library to be used.
+    const bool may_clash = !sources_.headers.empty() || contains(sources_.text, "opjudge");
+    if (built.object.empty() && built.stopped.empty() && may_clash) {
+      const Strings after_the_system{"-iquoteteam", "-iquoteteam/utils", "-idirafterteam", "-idirafterteam/utils"};
+      built = build_with(variants, for_host(toolchain_, after_the_system), AdapterNames::hidden);
+    }
     const std::vector<KernelResources> found = take_resources(built.log);
     if (kernels != nullptr) kernels->insert(kernels->end(), found.begin(), found.end());
     built.log = shorten(built.log, count_of(limits_.output));
@@ -73,6 +97,14 @@ class Attempts {
   }
 
  private:
+  Built build_with(const Strings& variants, Strings flags, AdapterNames names) const {
+    flags.insert(flags.begin(), "-Iopjudge/include");
+    flags.insert(flags.end(), flags_.begin(), flags_.end());
+    return build_object(
+        {toolchain_, sources_, wrapper_text(op_, variants, macros_, names), flags, links_for(op_), macros_},
+        limits_);
+  }
+
   // An error that is not in the team's file may be the toolchain's, and then it must not count against the team.
   void require_working_compiler() const {
     const Built empty = build_object({toolchain_, {}, wrapper_text(op_, {}), {"-Iopjudge/include"}, links_for(op_)},

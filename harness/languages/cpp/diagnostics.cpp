@@ -34,10 +34,26 @@ std::string restore_line(const std::string& line, const std::string& main_name) 
   return replace_all(replace_all(text, staged_main, main_name), " from team/", " from ");
 }
 
+// Where the linker's complaint about a symbol begins.
+std::size_t symbol_error_in(const std::string& line) {
+  return std::min(line.find("undefined reference to"), line.find("multiple definition of"));
+}
+
+bool lacks_a_file(const std::string& line) {
+  return line.ends_with("No such file or directory") || line.ends_with("file not found");
+}
+
+// What GNU ld and lld say of data that lies too far from the code.
+bool is_out_of_reach(const std::string& line) {
+  return !line.starts_with(' ') && (contains(line, "relocation truncated to fit") ||
+                                    contains(line, "failed to convert GOTPCREL relocation") ||
+                                    (contains(line, ": relocation R_") && contains(line, " out of range: ")));
+}
+
 // Lines that quote the source are indented, and may hold any word.
 bool is_error(const std::string& line) {
   if (line.starts_with(' ')) return false;
-  return contains(line, "error: ") || contains(line, ": error #") || contains(line, "undefined reference to") ||
+  return contains(line, "error: ") || contains(line, ": error #") || symbol_error_in(line) != line.npos ||
          contains(line, " error   :") || contains(line, " fatal   :") || contains(line, ": Error: ");
 }
 
@@ -72,11 +88,18 @@ Diagnosis diagnose(const std::string& log, const std::string& main_name) {
   using Kind = Diagnosis::Kind;
   const Strings lines = lines_of(log);
   const auto error = std::ranges::find_if(lines, is_error);
+  if (std::ranges::any_of(lines, is_out_of_reach)) {
+    return {Kind::own_error, main_name +
+                                 ": its static arrays take more than the 2 GiB that the linker can address; "
+                                 "allocate them in the constructor instead"};
+  }
   if (error == lines.end()) return {Kind::own_error, "The compiler failed: " + shorten(printable(trim(log)), 300)};
   const std::string& line = *error;
   std::string message = restore_line(line, main_name);
-  if (const std::size_t symbol = line.find("undefined reference to"); symbol != line.npos) {
-    message = main_name + ": " + line.substr(symbol);
+  if (const std::size_t symbol = symbol_error_in(line); symbol != line.npos) {
+    message = main_name + ": " + line.substr(symbol, line.find("; ", symbol) - symbol);
+  } else if (lacks_a_file(line) && contains(line, "\\")) {
+    message += "; separate the folders in an #include with /, not with a backslash";
   } else if (line.starts_with("unit.") || line.starts_with("opjudge/include/opjudge/adapter.hpp")) {
     if (contains(line, "opjudge: no variant is implemented")) return {Kind::nothing_implemented, ""};
     if (contains(line, "does not name a template type") || contains(line, "global scope has no") ||

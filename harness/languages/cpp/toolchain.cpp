@@ -58,6 +58,12 @@ void add_installs(Toolchain& toolchain, const std::vector<fs::path>& programs) {
   }
 }
 
+// An atomic of more than 8 bytes needs it. Some systems package it apart from the compiler.
+void add_libatomic(Toolchain& toolchain, const fs::path& host_compiler) {
+  if (!host_compiler.empty() && ask(host_compiler, {"-print-file-name=libatomic.so"}).starts_with('/'))
+    toolchain.libraries.emplace_back("-latomic");
+}
+
 Toolchain gcc_toolchain() {
   const fs::path compiler = find_compiler("OPJUDGE_CXX", {"g++", "c++"});
   Toolchain toolchain{
@@ -76,6 +82,7 @@ Toolchain gcc_toolchain() {
   add_installs(toolchain, {compiler});
   toolchain.folders.insert(toolchain.folders.end(), {thrust, fs::path(OPJUDGE_OPENBLAS).parent_path()});
   if (fs::exists(OPJUDGE_OPENBLAS)) toolchain.libraries.emplace_back(OPJUDGE_OPENBLAS);
+  add_libatomic(toolchain, compiler);
   return toolchain;
 }
 
@@ -107,10 +114,14 @@ Toolchain nvcc_toolchain(const std::string& architecture) {
       .libraries = {"-lcuda", "-lcublas", "-lcublasLt"},
       .plugin_flags = {"--fmad=false"},
       .sanitizer_flags = {"-lineinfo"},
+      .host_flag_prefix = "-Xcompiler=",
+      .whole_program_flags = {"--no-device-link", "--resource-usage"},
+      .device_linking_flags = {"-rdc=true"},
       .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
                         {".maca", {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"}}},
       .environment = compiler_environment()};
   add_installs(toolchain, {compiler, real, host_compiler});
+  add_libatomic(toolchain, host_compiler);
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / "libcudart.so"))
       toolchain.flags.push_back("-Xlinker=-rpath," + (root / folder).string());
@@ -130,6 +141,7 @@ Toolchain hipcc_toolchain(const std::string& architecture) {
       .flags = {"-std=c++20", "-O3", target, "-fPIC", "-shared", "-fvisibility=hidden",
                 "-Rpass-analysis=kernel-resource-usage", "-Wno-unused-result", "-Wl,-z,defs", "-Wl,--as-needed"},
       .plugin_flags = {"-ffp-contract=off"},
+      .device_linking_flags = {"-fgpu-rdc"},
       .mapping_flags = {{".hip", {"-include", "hip/hip_runtime.h"}}, {".cu", from_cuda}, {".maca", from_cuda}},
       .environment = compiler_environment()};
   Strings& maca = toolchain.mapping_flags[".maca"];
@@ -143,6 +155,7 @@ Toolchain hipcc_toolchain(const std::string& architecture) {
        "/usr/share/perl5", "/etc/perl", "/etc/os-release", "/etc/debian_version", "/dev/urandom"});
   if (const fs::path rocblas = OPJUDGE_ROCBLAS; fs::exists(rocblas))
     toolchain.libraries.insert(toolchain.libraries.end(), {"-L" + rocblas.parent_path().string(), "-lrocblas"});
+  add_libatomic(toolchain, find_program("gcc"));
   return toolchain;
 }
 

@@ -20,6 +20,10 @@ struct Toolchain {
   Strings libraries;     // follow the source; only those that are used get linked
   Strings plugin_flags;  // keep arithmetic as it is written, so that every back end generates the same bits
   Strings sanitizer_flags;
+  std::string host_flag_prefix;  // passes a flag of gcc's through to the compiler of host code
+  // Where device code calls into another file, the second take the place of the first.
+  Strings whole_program_flags;
+  Strings device_linking_flags;
   std::map<std::string, Strings> mapping_flags;  // for a file in another vendor's language, by its extension
   Strings environment;
   std::vector<fs::path> folders;  // all that the compiler must read

@@ -1,30 +1,22 @@
 // The translation unit that puts an operator's adapter around a submission.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <map>
 #include <string>
 
 #include "harness/contest/operator.hpp"
 #include "harness/languages/cpp/object_cache.hpp"
-#include "harness/process/layout.hpp"
 
 namespace opjudge {
 
+// `hidden` renames all that the adapter puts in the namespace opjudge, for a submission that has the same names.
+enum class AdapterNames : unsigned char { visible, hidden };
+
 // With no variants it exports nothing.
-inline std::string wrapper_text(const Operator& op, const Strings& variants, const std::string& macros = "") {
-  std::string text = fmt::format("#include \"operator/adapter.hpp\"\n{}#include \"{}\"\n", macros, staged_main);
-  if (!variants.empty()) {
-    text += fmt::format("OPJUDGE_EXPORT({}, opjudge::variants::{})\n", op.class_name,
-                        join(variants, ", opjudge::variants::"));
-  }
-  return text;
-}
+std::string wrapper_text(const Operator& op, const Strings& variants, const std::string& macros = "",
+                         AdapterNames names = AdapterNames::visible);
 
 // The folders of ours that such a unit sees.
-inline std::map<std::string, fs::path> links_for(const Operator& op) {
-  return {{"opjudge", layout::share()}, {"operator", op.folder}};
-}
+std::map<std::string, fs::path> links_for(const Operator& op);
 
 }  // namespace opjudge

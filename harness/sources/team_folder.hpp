@@ -1,0 +1,41 @@
+// A team's folder, read within limits and never through a link that leads out of it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+
+namespace opjudge {
+
+// Relative paths are in UTF-8, whatever the names on disk are in.
+class TeamFolder {
+ public:
+  TeamFolder(const fs::path& path, Bytes limit);
+
+  // The file at a relative path, in any letter case.
+  std::optional<fs::path> find(const fs::path& relative);
+  // The relative paths of the files that a text in the subfolder `here` may include.
+  std::vector<fs::path> included_by(const std::string& text, const fs::path& here);
+  // The relative paths of the files with one of these extensions, the nearest to the top first.
+  std::vector<fs::path> files_with(const Strings& extensions);
+
+  // Counts against the limit. Throws InputError with a reason for the contestant, in which the file is `shown`.
+  std::string read(const fs::path& file, const std::string& shown);
+
+ private:
+  const std::map<std::string, fs::path>& listing(const fs::path& folder);
+
+  fs::path root_;
+  Bytes limit_;
+  std::size_t left_;
+  std::size_t count_ = 0;
+  std::map<fs::path, std::map<std::string, fs::path>> listings_;
+};
+
+}  // namespace opjudge

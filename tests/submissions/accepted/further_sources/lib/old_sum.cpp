@@ -1,0 +1,3 @@
+#include "sum.hpp"
+
+void sum(const float*, float*, int, float) {}

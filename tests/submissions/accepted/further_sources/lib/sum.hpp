@@ -1,0 +1,1 @@
+void sum(const float* in, float* out, int n, float init);

@@ -1,0 +1,3 @@
+struct Text {
+  char letters[8];
+};

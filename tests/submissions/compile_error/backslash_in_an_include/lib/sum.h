@@ -1,0 +1,1 @@
+// Only Windows finds this file.

@@ -1,0 +1,1 @@
+reduce_sum.cpp
