@@ -61,6 +61,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   if (!file || fstat(file.get(), &status) != 0) throw refuse(std::strerror(errno));
   if (!S_ISREG(status.st_mode)) throw refuse("not a regular file");
   std::string content;
+  content.reserve(std::min(static_cast<std::size_t>(status.st_size), limit));
   std::array<char, 65536> block;
   while (content.size() <= limit && static_cast<std::size_t>(status.st_size) <= limit) {
     const ssize_t count = read(file.get(), block.data(), block.size());

@@ -39,6 +39,10 @@ constexpr std::array<Suffix, 1> no_suffix{{{"", 1}}};
 }
 
 std::optional<double> scaled(std::string_view text, std::span<const Suffix> suffixes) {
+  // Nearly all are plain numbers, and a large record has millions.
+  if (double value = 0; !text.empty() && text[0] >= '0' && text[0] <= '9') {
+    if (std::from_chars(text.begin(), text.end(), value) == std::from_chars_result{text.end(), {}}) return value;
+  }
   const std::string plain = replace_all(lowercase(trim(text)), "_", "");
   const char* end = plain.data() + plain.size();
   double value = 0;

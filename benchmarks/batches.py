@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -25,35 +26,51 @@ def tree_of(files: list[str], name: str) -> Path:
     return tree
 
 
-def clone_entries(results: Path, count: int) -> None:
-    """Copies the first team's entry for as many teams, each with times of its own."""
-    first = next(results.glob("entries/*/team0/*.yaml"))
-    text = first.read_text()
-    for number in range(1, count):
-        factor = random.uniform(1, 3)
-        own = re.sub(r"time_us: ([\d.]+)", lambda time_us: f"time_us: {float(time_us[1]) * factor:.3f}", text)
-        (first.parent.parent / f"team{number}").mkdir(exist_ok=True)
-        (first.parent.parent / f"team{number}" / first.name).write_text(own.replace('"team0"', f'"team{number}"'))
+def clone_record(results: Path, teams: int, versions: int) -> None:
+    """Gives as many teams the first team's submission and judging, after earlier versions that were slower."""
+    files = [next(results.glob(pattern)) for pattern in ("submitted/team0/*/*.yaml", "history/*/team0/*/*.yaml")]
+    texts = [file.read_text() for file in files]
+    hashes = re.findall(r'(?:digest|likeness|seed): "(\w+)"', texts[1])
+    for team in range(teams):
+        team_factor = random.uniform(1, 3) if team else 1
+        for age in range(0 if team else 1, versions):
+            factor = team_factor * (random.uniform(1.1, 2) if age else 1)
+            for file, text in zip(files, texts):
+                own = re.sub(r"time_us: ([\d.]+)", lambda time_us: f"time_us: {float(time_us[1]) * factor:.3f}", text)
+                own = re.sub(r'_at: "(\d+)', lambda year: f'_at: "{int(year[1]) - age}', own).replace('"team0"', f'"team{team}"')
+                for value in hashes if age else []:
+                    own = own.replace(value, os.urandom(len(value) // 2).hex())
+                folder = file.parents[2] / f"team{team}" / file.parent.name
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / f"{int(file.name[:4]) - age}{file.name[4:]}").write_text(own)
 
 
 def scale() -> None:
-    """An unchanged tree of 1,000 entries, and boards of 1,000 and 10,000, all of 40 cases."""
+    """`score` on an unchanged tree of 1,000 entries, and `board` on up to 20,000 judgings, all of 40 cases."""
     source = (ROOT / "submissions/partial_sort/topk_pair.cpp").read_text()
-    results = scratch_folder()
-    rules = ["--contest", contest_file("topk_pair", FORTY_CASES, "datasets: uniform"), "--out", results]
-    opjudge("score", tree_of([source], "topk_pair.cpp"), *rules)
-    seconds = []
-    for count in (1000, 10000):
-        clone_entries(results, count)
-        print(f"      indexing {count} entries took {opjudge('board', results).seconds:.1f} s")
-        run = min((opjudge("board", results) for _ in range(3)), key=lambda each: each.seconds)
-        seconds.append(run.seconds)
-        assert len(run.output["boards"][0]["ranking"]) == count + 1
-        show(f"board, {count} entries", f"{run.seconds:.2f} s, {run.peak_bytes / 2**30:.2f} GiB", "<= 5 s, 1 GiB", run.seconds <= 5 and run.peak_bytes <= 2**30)
-        if count == 1000:
-            run = opjudge("score", tree_of([source] * count, "topk_pair.cpp"), *rules)
-            show("score, 1,000 unchanged entries", f"{run.seconds:.2f} s", "<= 2 s", run.seconds <= 2 and not (results / "history").exists())
-    show("board, 10,000 against 1,000", f"{seconds[1] / seconds[0]:.1f}x", "<= 12x", seconds[1] <= 12 * seconds[0])
+    contest = contest_file("topk_pair", FORTY_CASES, "datasets: uniform")
+    contest.write_text(contest.read_text() + "keep: best\n")
+    first, teams = scratch_folder(), 1000
+    opjudge("score", tree_of([source], "topk_pair.cpp"), "--contest", contest, "--out", first)
+
+    def measure(what: str, seconds: float, *arguments: str | Path) -> None:
+        run = opjudge(*arguments)
+        assert len(run.output["boards"][0]["ranking"]) == teams + 1
+        figure = f"{run.seconds:.2f} s ({run.cpu_seconds:.2f} s CPU), {run.peak_bytes / 1e6:.0f} MB"
+        show(what, figure, f"< {seconds} s, 300 MB", run.seconds < seconds and run.peak_bytes < 300e6)
+
+    for versions in (1, 20):
+        results = shutil.copytree(first, scratch_folder() / "results")
+        clone_record(results, teams, versions)
+        opjudge("board", results)
+        size = f"{teams} teams, {teams * versions} judgings"
+        measure(f"board, {size}", 5, "board", results)
+        (results / ".index").unlink()
+        measure(f"board, {size}, with no index", 5, "board", results)
+        if versions == 1:
+            tree = tree_of([source] * teams, "topk_pair.cpp")
+            measure("score, 1000 unchanged entries", 1, "score", tree, "--contest", contest, "--out", results)
+            assert len(list(results.glob("history/*/*/*/*.yaml"))) == teams + 1
 
 
 def fifty() -> None:
@@ -65,7 +82,7 @@ def fifty() -> None:
     rates = [place["throughput"] for place in run.output["boards"][0]["ranking"] if place["rank"]]
     show(f"{len(rates)} fast top-k entries accepted, cold", f"{run.seconds:.0f} s", "<= 240 s", len(rates) == 50 and run.seconds <= 240)
     overruled = sum(file.read_text().count("the one recorded") for file in results.glob("entries/*/*/*.yaml"))
-    print(f"      their throughputs span {max(rates) / min(rates) - 1:.2%}; cases given the referee's time: {overruled}; measured again: {(results / 'history').exists()}")
+    print(f"      their throughputs span {max(rates) / min(rates) - 1:.2%}; cases given the referee's time: {overruled}; measured again: {len(list(results.glob('history/**/*.doubted')))}")
 
 
 def kills() -> None:

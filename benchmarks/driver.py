@@ -21,6 +21,7 @@ class Run:
     output: Record
     seconds: float
     peak_bytes: int  # resident, over opjudge and all of its descendants together
+    cpu_seconds: float
 
 
 def scratch_folder() -> Path:
@@ -39,7 +40,7 @@ def resident_bytes(pid: int) -> int:
 def opjudge(*arguments: str | Path, cache: Path | None = None) -> Run:
     environment = os.environ | ({"OPJUDGE_CACHE": str(cache)} if cache else {})
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        start = time.monotonic()
+        start, cpu_before = time.monotonic(), sum(os.times()[2:4])
         process = subprocess.Popen([OPJUDGE, *arguments, "--format", "json"], stdout=out, stderr=err, env=environment, cwd=SCRATCH.name)
         peak = 0
         while process.poll() is None:
@@ -51,7 +52,7 @@ def opjudge(*arguments: str | Path, cache: Path | None = None) -> Run:
         err.seek(0)
         if process.returncode not in (0, 1):
             raise RuntimeError(f"opjudge {arguments} failed:\n{out.read().decode()[-1500:]}{err.read().decode()}")
-        return Run(json.load(out), seconds, peak)
+        return Run(json.load(out), seconds, peak, sum(os.times()[2:4]) - cpu_before)
 
 
 def contest_file(operator: str, cases: str, rules: str = "") -> Path:

@@ -110,21 +110,22 @@ bool judge_group(const Batch& batch, const FinalGroup& group, const Contest& con
   return sound;
 }
 
+// A fault of the submission's in one round holds whatever became of the others.
+int gravity(const Ruling& ruling) {
+  return ruling.accepted() ? 0 : ruling.failed() && is_result(ruling.verdict) ? 2 : 1;
+}
+
 }  // namespace
 
 Judging combine_rounds(const std::vector<Judging>& rounds) {
-  for (const Judging& round : rounds) {
-    if (round.entry.ruling.verdict != rounds.front().entry.ruling.verdict && round.entry.ruling.failed())
-      return round;
-  }
-  Judging all = rounds.front();
+  Judging all =
+      *std::ranges::max_element(rounds, {}, [](const Judging& round) { return gravity(round.entry.ruling); });
   for (std::size_t v = 0; v < all.entry.variants.size(); ++v) {
     VariantResult& variant = all.entry.variants[v];
     for (const Judging& round : rounds) {
-      if (variant.ruling.accepted() && !round.entry.variants[v].ruling.accepted())
-        variant = round.entry.variants[v];
+      if (gravity(round.entry.variants[v].ruling) > gravity(variant.ruling)) variant = round.entry.variants[v];
     }
-    for (std::size_t c = 0; c < variant.cases.size(); ++c) {
+    for (std::size_t c = 0; variant.ruling.accepted() && c < variant.cases.size(); ++c) {
       std::vector<CaseResult> results(rounds.size());
       std::ranges::transform(rounds, results.begin(),
                              [&](const Judging& round) { return round.entry.variants[v].cases.at(c); });

@@ -30,6 +30,7 @@ Leaderboard rank_standing(const StandingEntries& standing, const fs::path& resul
     observer.warn(complaint + "; this file is damaged, and is passed over");
   warn_of_teams_spelled_twice(standing.entries, observer);
   Leaderboard leaderboard = rank_entries(standing.entries, rules.ranking);
+  leaderboard.host_backend = all_backends().front().name;
   if (const std::optional<StoredRules> of_final = read_stored_rules(final_folder(results)))
     mark_failures_in_final(leaderboard, standing.entries,
                            read_standing(RecordReader(final_folder(results)), *of_final).entries);

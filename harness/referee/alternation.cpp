@@ -1,5 +1,5 @@
 // Times two submissions in alternation on the same inputs, so that whatever drifts does so for both.
-#include "harness/referee/bench.hpp"
+#include "harness/referee/inspection.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
 #include "scoring/ranking/comparison.hpp"

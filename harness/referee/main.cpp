@@ -10,7 +10,7 @@
 #include "harness/process/device_lock.hpp"
 #include "harness/process/rendezvous.hpp"
 #include "harness/referee/baseline.hpp"
-#include "harness/referee/bench.hpp"
+#include "harness/referee/inspection.hpp"
 
 namespace opjudge {
 namespace {

@@ -1,6 +1,6 @@
 // The device's check-up, by the measurements that the floor is made of.
 #include "harness/backends/instruments.hpp"
-#include "harness/referee/bench.hpp"
+#include "harness/referee/inspection.hpp"
 
 namespace opjudge {
 

@@ -1,6 +1,6 @@
 // Looks inside one call, which takes having the submission in the referee's own process.
 #include "harness/backends/instruments.hpp"
-#include "harness/referee/bench.hpp"
+#include "harness/referee/inspection.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/own_yaml.hpp"
 #include "base/serialize.hpp"
 
 namespace opjudge {
@@ -16,6 +17,7 @@ static void write_fields(Document& document, const Case& subject) {
 
 static void read_fields(const YamlNode& node, Case& subject) {
   subject.dataset = node.at("dataset").scalar();
+  subject.parameters.reserve(static_cast<std::size_t>(node.find("dataset") - node.entries().data()));
   for (const YamlNode& field : node.entries()) {
     if (field.key == "dataset") break;
     subject.parameters.push_back(field.quoted ? Parameter{field.key, 0, field.scalar()}
@@ -97,7 +99,7 @@ Document to_document(const Entry& entry) {
 std::string to_yaml(const Entry& entry) { return to_yaml(to_document(entry)); }
 
 Entry parse_entry(std::string_view bytes, const fs::path& name) {
-  const YamlNode root = parse_yaml(bytes, name, entry_bounds);
+  const YamlNode root = parse_own_yaml(bytes, name, entry_bounds);
   if (const YamlNode& format = root.at("format"); format.scalar() != "1")
     format.fail("this entry has format " + format.text + ", and this opjudge reads format 1");
   Entry entry;

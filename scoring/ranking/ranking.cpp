@@ -34,7 +34,7 @@ CaseBaseline baseline_for(std::size_t index, const std::vector<Competitor>& acce
     floors.push_back(result.floor_us);
     references.push_back(result.reference_us);
     if (entry->team == reference_team) reference = &result;
-    if (rules.competes(entry->team)) best = std::min(best, result.time_us);
+    if (result.time_us < best && rules.competes(entry->team)) best = result.time_us;
     best_of_all = std::min(best_of_all, result.time_us);
   }
   if (std::isinf(best)) best = best_of_all;

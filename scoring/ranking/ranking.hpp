@@ -61,6 +61,7 @@ struct Standings {
 struct Leaderboard {
   std::vector<Board> boards;
   std::vector<Standings> standings;
+  std::string host_backend;  // the page offers its devices after the GPUs
 };
 
 // The result does not depend on the order of the entries. A device that judged nothing has no board.

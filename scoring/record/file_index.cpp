@@ -1,8 +1,10 @@
 // Remembers what was read from each file of a results folder. The index is a hash, and then that which it is of:
-// a CBOR array of [key, stamp, packed value].
+// for each item its key, its stamp and its value, all packed.
 #include "scoring/record/file_index.hpp"
 
 #include <sys/stat.h>
+
+#include <system_error>
 
 #include "base/sha256.hpp"
 
@@ -12,20 +14,24 @@ namespace {
 constexpr const char* index_file = ".index";
 constexpr std::size_t hash_size = 64;
 
-// Raise the number when the same file comes to mean something else.
-std::string index_hash(std::string_view content) { return sha256_hex("index 2 " + sha256_hex(content)); }
-
 }  // namespace
 
-FileIndex::FileIndex(fs::path results) : results_(std::move(results)) {
-  const std::string bytes = read_if_present(results_ / index_file);
-  const std::string_view content = std::string_view(bytes).substr(std::min(bytes.size(), hash_size));
-  if (!bytes.starts_with(index_hash(content))) return;
-  try {
-    for (nlohmann::json& item : nlohmann::json::from_cbor(content))
-      items_[item.at(0).get<std::string>()] = {item.at(1).get<Stamp>(), std::move(item.at(2).get_binary())};
-  } catch (const nlohmann::json::exception&) {
-    items_.clear();
+// Raise the number when the same file comes to mean something else.
+std::string FileIndex::hash_of(std::string_view content) const {
+  return sha256_of_parts({"index 3", layout_, sha256_hex(content)});
+}
+
+FileIndex::FileIndex(fs::path results, std::string layout)
+    : results_(std::move(results)), layout_(std::move(layout)) {
+  const std::string& bytes = buffers_.emplace_back(read_if_present(results_ / index_file));
+  std::string_view content = std::string_view(bytes).substr(std::min(bytes.size(), hash_size));
+  if (!bytes.starts_with(hash_of(content))) return;
+  while (!content.empty()) {
+    std::string_view key;
+    packing::unpack(content, key);
+    Item& item = items_[key];
+    packing::unpack(content, item.stamp);
+    packing::unpack(content, item.packed);
   }
 }
 
@@ -35,7 +41,7 @@ FileIndex::Stamp FileIndex::stamp_of(const std::string& file) const {
   return {status.st_size, static_cast<std::int64_t>(status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
-FileIndex::Packed FileIndex::find(const std::string& key, const Stamp& stamp) {
+std::string_view FileIndex::find(std::string_view key, const Stamp& stamp) {
   const std::scoped_lock lock(mutex_);
   const auto found = items_.find(key);
   if (found == items_.end() || found->second.stamp != stamp) return {};
@@ -43,9 +49,10 @@ FileIndex::Packed FileIndex::find(const std::string& key, const Stamp& stamp) {
   return found->second.packed;
 }
 
-void FileIndex::store(const std::string& key, const Stamp& stamp, Packed packed) {
+void FileIndex::store(std::string_view key, const Stamp& stamp, std::string_view packed) {
   const std::scoped_lock lock(mutex_);
-  items_[key] = {stamp, std::move(packed), true};
+  const std::string_view both = buffers_.emplace_back(std::string(key).append(packed));
+  items_[both.substr(0, key.size())] = {stamp, both.substr(key.size()), true};
   changed_ = true;
 }
 
@@ -53,12 +60,14 @@ void FileIndex::save() {
   const std::scoped_lock lock(mutex_);
   if (std::erase_if(items_, [](const auto& item) { return !item.second.used; }) == 0 && !changed_) return;
   changed_ = false;
-  std::string content = "\x9f";  // an array of no stated length, so that it can be written item by item
-  for (const auto& [key, item] : items_)
-    nlohmann::json::to_cbor(nlohmann::json::array({key, item.stamp, nlohmann::json::binary(item.packed)}), content);
-  content += '\xff';
+  std::string content;
+  for (const auto& [key, item] : items_) {
+    packing::pack(content, key);
+    packing::pack(content, item.stamp);
+    packing::pack(content, item.packed);
+  }
   try {
-    write_atomically(results_ / index_file, content.insert(0, index_hash(content)));
+    write_atomically(results_ / index_file, content.insert(0, hash_of(content)));
   } catch (const std::system_error&) {
     return;
   }

@@ -1,21 +1,23 @@
-// Remembers what was read from each file of a results folder, since parsing YAML takes a hundred times as long as
+// Remembers what was read from each file of a results folder, since parsing YAML takes many times as long as
 // ranking. It is kept in DIR/.index, which may be deleted at any time, and is rebuilt if it is damaged.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <functional>
+#include <deque>
 #include <mutex>
 #include <string>
 #include <unordered_map>
 
-#include "base/serialize.hpp"
+#include "base/files.hpp"
+#include "scoring/record/packing.hpp"
 
 namespace opjudge {
 
 class FileIndex {
  public:
-  explicit FileIndex(fs::path results);
+  // An index that was written with another `layout` of the values is not read.
+  FileIndex(fs::path results, std::string layout);
 
   // parse(the file's bytes), or what that gave earlier if the file has not changed. `file` is relative to the
   // results folder, and `kind` names T. Any thread may call it.
@@ -23,15 +25,15 @@ class FileIndex {
   T load(char kind, const std::string& file, Parse parse) {
     const std::string key = kind + file;
     const Stamp stamp = stamp_of(file);
-    if (const Packed packed = find(key, stamp); !packed.empty()) {
-      try {
-        return nlohmann::json::from_cbor(packed).get<T>();
-      } catch (const std::exception&) {  // another release wrote it
-        store(key, stamp, {});
-      }
+    T value;
+    if (std::string_view packed = find(key, stamp); !packed.empty()) {
+      packing::unpack(packed, value);
+      return value;
     }
-    T value = parse(read_file(results_ / file, largest_file));
-    store(key, stamp, nlohmann::json::to_cbor(value));
+    value = parse(read_file(results_.native() + "/" + file, largest_file));
+    std::string packed;
+    packing::pack(packed, value);
+    store(key, stamp, packed);
     return value;
   }
 
@@ -40,23 +42,25 @@ class FileIndex {
   void save();
 
  private:
-  using Packed = std::vector<std::uint8_t>;
   using Stamp =
       std::array<std::int64_t, 4>;  // a file that is replaced gets another inode, an edited one another time
   struct Item {
     Stamp stamp{};
-    Packed packed;
+    std::string_view packed;
     bool used = false;
   };
   static constexpr std::size_t largest_file = std::size_t{16} << 20U;
 
   Stamp stamp_of(const std::string& file) const;
-  Packed find(const std::string& key, const Stamp& stamp);
-  void store(const std::string& key, const Stamp& stamp, Packed packed);
+  std::string_view find(std::string_view key, const Stamp& stamp);
+  void store(std::string_view key, const Stamp& stamp, std::string_view packed);
+  std::string hash_of(std::string_view content) const;
 
   fs::path results_;
+  std::string layout_;
   std::mutex mutex_;
-  std::unordered_map<std::string, Item> items_;
+  std::deque<std::string> buffers_;  // the file's bytes and all that was stored since, into which the items point
+  std::unordered_map<std::string_view, Item> items_;
   bool changed_ = false;
 };
 

@@ -1,6 +1,7 @@
 // Where things are in a results folder. All paths are relative to it.
 #pragma once
 
+#include "base/sha256.hpp"
 #include "scoring/record/history.hpp"
 
 namespace opjudge::record_path {
@@ -16,6 +17,16 @@ inline fs::path entry(const Entry& of) { return entry(of.device, of.team, of.ope
 
 inline fs::path judgings(const std::string& device, const std::string& team, const std::string& operator_name) {
   return fs::path("history") / path_component(device) / path_component(team) / path_component(operator_name);
+}
+
+inline std::string name_at(const std::string& timestamp, const std::string& hash) {
+  return path_component((timestamp.empty() ? "undated" : replace_all(timestamp, ":", "")) + "-" + hash + ".yaml");
+}
+
+inline fs::path judging(const JudgingSummary& of) {
+  const SubmissionRecord& submission = of.submission;
+  return judgings(of.device, submission.team, submission.operator_name) /
+         name_at(of.judged_at, sha256_of_parts({of.seed, submission.source.digest}).substr(0, 10));
 }
 
 inline fs::path submissions(const std::string& team, const std::string& operator_name) {

@@ -12,14 +12,11 @@
 namespace opjudge {
 namespace {
 
-std::string file_name_at(const std::string& timestamp, const std::string& hash) {
-  return path_component((timestamp.empty() ? "undated" : replace_all(timestamp, ":", "")) + "-" + hash + ".yaml");
-}
-
-void write_logs(const fs::path& entry_file, const Judging& judging) {
+void write_logs(const fs::path& entry_file, const Judging& judging,
+                void (*write)(const fs::path&, std::string_view)) {
   for (const auto& [extension, log] : log_files) {
     const fs::path file = fs::path(entry_file).replace_extension(extension);
-    (judging.*log).empty() ? static_cast<void>(fs::remove(file)) : write_durably(file, judging.*log);
+    (judging.*log).empty() ? static_cast<void>(fs::remove(file)) : write(file, judging.*log);
   }
 }
 
@@ -102,17 +99,14 @@ void Record::write_submission(const SubmissionRecord& submission) const {
   write_fields(document, submission);
   const std::string hash = submission.withdrawal ? "withdrawn-" + join(submission.backends, "-") : submission.id();
   write_durably(path() / record_path::submissions(submission.team, submission.operator_name) /
-                    file_name_at(submission.submitted_at, hash),
+                    record_path::name_at(submission.submitted_at, hash),
                 to_yaml(document));
 }
 
 std::string Record::write_judging(const JudgingSummary& summary, const Judging& judging,
                                   const std::string& text) const {
-  const SubmissionRecord& submission = summary.submission;
-  const std::string hash = sha256_of_parts({summary.seed, submission.source.digest}).substr(0, 10);
-  const fs::path file = record_path::judgings(summary.device, submission.team, submission.operator_name) /
-                        file_name_at(summary.judged_at, hash);
-  write_logs(path() / file, judging);
+  const fs::path file = record_path::judging(summary);
+  write_logs(path() / file, judging, write_durably);
   write_durably(path() / file, text);
   return file;
 }
@@ -138,6 +132,7 @@ void Record::set_aside_if_damaged(const std::string& file, StoredHistory& histor
   write_durably(path() / folder / (sha256_hex(bytes).substr(0, 10) + ".damaged"), bytes);
 }
 
+// What it writes can be made again, so it is not flushed.
 void Record::show_standing(StoredHistory& history) const {
   take_in(history, *this);
   for (const std::string& device : history.devices()) {
@@ -152,10 +147,10 @@ void Record::show_standing(StoredHistory& history) const {
                                                            .operator_name = history.operator_name,
                                                            .device = device,
                                                            .ruling = {Verdict::skipped, ""}}};
-    write_logs(path() / file, content);
+    write_logs(path() / file, content, write_atomically);
     if (derive_) derive_(path(), content.entry);
     if (standing != nullptr) {
-      write_durably(path() / file, read_file(path() / standing->file));
+      write_atomically(path() / file, read_file(path() / standing->file));
       history.entry_files[file] = standing->file_sha256;
     } else {
       fs::remove(path() / file);
@@ -209,15 +204,7 @@ Strings Record::merge(const fs::path& other) const {
   for (StoredHistory& own : histories()) take_in(own, *this);
   Strings complaints;
   copy_new_files(other / "sources", path() / "sources");
-  // entries/ comes before history/, or a judging of the first release would be taken for a pruned one.
   for (StoredHistory& theirs : origin.histories()) {
-    for (const auto& [file, hash] : theirs.entry_files) {
-      if (hash.empty() || fs::exists(path() / file)) continue;
-      const Judging shown = origin.judging({.file = file});
-      write_logs(path() / file, shown);
-      if (derive_) derive_(path(), shown.entry);
-      write_durably(path() / file, read_file(other / file));
-    }
     take_in(theirs, origin);
     std::ranges::move(theirs.complaints, std::back_inserter(complaints));
   }

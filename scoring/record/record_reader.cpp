@@ -1,10 +1,14 @@
 // Reads a results folder.
 #include "scoring/record/record_reader.hpp"
 
+#include <dirent.h>
+
 #include <algorithm>
 #include <set>
 
+#include "base/own_yaml.hpp"
 #include "base/parallel.hpp"
+#include "base/serialize.hpp"
 #include "base/sha256.hpp"
 #include "scoring/record/file_index.hpp"
 #include "scoring/record/paths.hpp"
@@ -15,11 +19,9 @@ namespace {
 // In order, without the hidden ones. It takes strings, which for many small folders are much quicker than paths.
 Strings names_in(const std::string& folder) {
   Strings names;
-  std::error_code absent;
-  for (const fs::directory_entry& child : fs::directory_iterator(folder, absent)) {
-    const std::string& path = child.path().native();
-    if (std::string name = path.substr(path.rfind('/') + 1); !name.starts_with('.'))
-      names.push_back(std::move(name));
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
+  for (const dirent* child = nullptr; listing && (child = readdir(listing.get())) != nullptr;) {
+    if (child->d_name[0] != '.') names.emplace_back(child->d_name);
   }
   std::ranges::sort(names);
   return names;
@@ -29,13 +31,14 @@ constexpr std::string_view yaml_extension = ".yaml";
 
 std::string without_extension(const std::string& name) { return name.substr(0, name.rfind('.')); }
 
+// A judging that was taken in from entries/ has a name that the first release never gave, and was not pruned.
 void imply_withdrawals(StoredHistory& history) {
   std::map<std::string, std::string> last_judged;  // by back end
   for (const JudgingSummary& judging : history.judgings) last_judged[judging.backend()] = judging.judged_at;
   for (const auto& [backend, time] : last_judged) {
     const bool pruned = std::ranges::all_of(history.judgings, [&, &backend = backend](const JudgingSummary& one) {
       return one.backend() != backend ||
-             (one.of_first_release &&
+             (one.of_first_release && one.file != record_path::judging(one) &&
               !history.entry_files.contains(record_path::entry(one.device, history.team, history.operator_name)));
     });
     const SubmissionRecord* latest = history.latest_for(backend);
@@ -53,7 +56,10 @@ void imply_withdrawals(StoredHistory& history) {
 
 }  // namespace
 
-RecordReader::RecordReader(fs::path path) : path_(std::move(path)), index_(std::make_unique<FileIndex>(path_)) {}
+RecordReader::RecordReader(fs::path path)
+    : path_(std::move(path)),
+      index_(
+          std::make_unique<FileIndex>(path_, packing::layout_of<Entry>() + packing::layout_of<JudgingSummary>())) {}
 RecordReader::~RecordReader() = default;
 
 void RecordReader::save_index() const { index_->save(); }
@@ -96,7 +102,7 @@ void RecordReader::read_judging(const std::string& file, StoredHistory& history)
 
 void RecordReader::read_submission(const std::string& file, StoredHistory& history) const {
   history.submissions.push_back(index_->load<SubmissionRecord>('s', file, [&](const std::string& bytes) {
-    const YamlNode root = parse_yaml(bytes, path_ / file);
+    const YamlNode root = parse_own_yaml(bytes, path_ / file);
     if (root.at("format").scalar() != "1") root.at("format").fail("this opjudge reads format 1");
     SubmissionRecord submission;
     read_fields(root, submission);

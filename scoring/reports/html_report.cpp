@@ -10,6 +10,7 @@ extern const char* const page_template;  // made by the build
 std::string to_html(const std::string& title, const Leaderboard& leaderboard) {
   Document data = to_document(leaderboard);
   data["title"] = title;
+  data["host_backend"] = leaderboard.host_backend;
   for (std::size_t b = 0; b < leaderboard.boards.size(); ++b) {
     const Board& board = leaderboard.boards[b];
     Document& shown = data["boards"][b];

@@ -168,7 +168,7 @@ function restart() {
 }
 
 document.title = document.querySelector("h1").textContent = data.title;
-const devices = [...new Set(data.boards.map(deviceOf))].sort((a, b) => a.startsWith("cpu") - b.startsWith("cpu"));
+const devices = [...new Set(data.boards.map(deviceOf))].sort((a, b) => a.startsWith(data.host_backend) - b.startsWith(data.host_backend));
 devicePicker.append(...devices.map(name => node("option", {value: name}, name)));
 onhashchange = devicePicker.onchange = restart;
 filter.oninput = draw;
