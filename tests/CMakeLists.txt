@@ -18,6 +18,14 @@ opjudge_add_tests(unit_tests "" ${unit_sources})
 # These two need no device, unlike the rest of the referee.
 target_sources(unit_tests PRIVATE ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
+# Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
+opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ../harness/schedule/scheduler.cpp
+                  ../harness/schedule/drift_watch.cpp ../harness/organize/batch.cpp ../harness/organize/kept_files.cpp
+                  ../harness/organize/record_workload.cpp)
+target_compile_options(thread_tests PRIVATE -fsanitize=thread)
+target_link_options(thread_tests PRIVATE -fsanitize=thread)
+
+add_library(failing_close MODULE support/failing_close.cpp)
 add_executable(poorer_machine support/poorer_machine.cpp)
 target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
@@ -45,4 +53,4 @@ target_link_options(parsers_fuzz PRIVATE -fsanitize=address,undefined)
 add_test(NAME Parsers.SurviveMutatedInput COMMAND parsers_fuzz)
 set_tests_properties(Parsers.SurviveMutatedInput PROPERTIES TIMEOUT 300)
 
-opjudge_unity_build(unit_tests command_tests operator_tests parsers_fuzz)
+opjudge_unity_build(unit_tests thread_tests command_tests operator_tests parsers_fuzz)

@@ -1,0 +1,174 @@
+// What stands, and what is judged again, as submissions arrive and rules change.
+#include <span>
+
+#include "harness/organize/rejudge.hpp"
+#include "tests/support/fake_contest.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+constexpr const char* the_default = FakeMachine::default_text;
+
+class KeepBest : public FakeContest {
+ protected:
+  void SetUp() override { rules("keep: best"); }
+};
+
+TEST_F(KeepBest, OutlastsAChangeOfWhiteSpaceThatBreaksTheFile) {
+  send("a", {"takes 20", "takes20"});
+  EXPECT_EQ(standing("a"), "takes 20");
+  EXPECT_THAT(score(), IsEmpty());
+}
+
+TEST_F(KeepBest, GivesNoSecondChanceToTheSameCode) {
+  send("a", {"takes 20"});
+  machine_.slowdown = 1.1;
+  send("a", {"takes 20 // again"});
+  EXPECT_EQ(standing("a"), "takes 20 // again");
+  EXPECT_EQ(entry("a").variants.at(0).cases.at(0).time_us, 22'000);
+}
+
+TEST_F(KeepBest, JudgesBestFirstUntilOneStandsAndComesBack) {
+  const Strings versions{"takes 40", "takes 20 needs 900 thrust wrong_at 8", "takes 30", "takes 50"};
+  send("a", versions);
+  const std::vector<std::pair<std::string, std::string>> stricter{
+      {"limits: {memory: 500Mi}", "cases: {n: 9}"}, {"", "forbid: thrust, cases: {n: 9}"}, {"", "cases: {n: 8}"}};
+  for (const auto& [top, keys] : stricter) {
+    rules("keep: best\n" + top, keys);
+    EXPECT_EQ(std::ranges::count(score(), "a"), 2) << top << keys;
+    EXPECT_EQ(standing("a"), versions[2]);
+    EXPECT_THAT(score(), IsEmpty());
+    rules("keep: best");
+    score();
+    EXPECT_EQ(standing("a"), versions[1]);
+    EXPECT_THAT(score(), IsEmpty());
+  }
+}
+
+TEST_F(KeepBest, ForceAndNewChecksJudgeTheKeptVersion) {
+  send("a", {"takes 20", "takes 30"});
+  const std::string seed = entry("a").seed;
+  score({.force = true});
+  EXPECT_THAT(machine_.take_texts(), ElementsAre(the_default, "takes 20"));
+  EXPECT_NE(entry("a").seed, seed);
+  machine_.checks = "2";
+  score();
+  EXPECT_THAT(machine_.take_texts(), ElementsAre(the_default, "takes 20"));
+  EXPECT_EQ(standing("a"), "takes 20");
+}
+
+TEST_F(KeepBest, LooserRulesGiveARejectedVersionItsTurn) {
+  rules("keep: best\nlimits: {memory: 500Mi}");
+  send("a", {"takes 20 needs 900", "takes 30"});
+  rules("keep: best");
+  score();
+  EXPECT_EQ(standing("a"), "takes 20 needs 900");
+}
+
+TEST_F(KeepBest, AVersionWhoseCopyIsLostGivesWayWithAWarning) {
+  send("a", {"takes 20", "takes 30"});
+  fs::remove_all(out() / "sources" / entry("a").source.digest.substr(0, 24));
+  rules("keep: best", "cases: {n: 8}");
+  score();
+  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("the copy of a's reduce_sum is missing or damaged")));
+  EXPECT_EQ(standing("a"), "takes 30");
+}
+
+TEST_F(KeepBest, APrunedTeamStartsAnew) {
+  enter("b", "takes 90");
+  send("a", {"takes 20"});
+  fs::remove_all(folder() / place_ / "tree/a");
+  score({.prune = true});
+  EXPECT_THAT(rows_of(leaderboard_.boards.at(0).ranking), ElementsAre("1 b"));
+  send("a", {"takes 30"});
+  EXPECT_EQ(standing("a"), "takes 30");
+}
+
+using Scoring = FakeContest;
+
+TEST_F(Scoring, TheBoardOfTheOldCasesIsOutdatedOnceOneTeamHasTheNew) {
+  enter("a", "takes 20");
+  send("b", {"takes 30"});
+  rules("", "cases: {n: 8}");
+  score({.teams = {"b"}});
+  std::map<bool, Strings> rows;
+  for (const Board& board : leaderboard_.boards) rows[board.outdated] = rows_of(board.ranking);
+  EXPECT_THAT(rows[true], ElementsAre("1 a"));
+  EXPECT_THAT(rows[false], ElementsAre("1 b"));
+  EXPECT_THAT(rows_of(leaderboard_.standings.at(0).ranking), ElementsAre("1 b"));
+}
+
+TEST_F(Scoring, OneNameInSeveralSpellingsIsOneTeam) {
+  const std::vector<Strings> spellings{
+      {"ALPHA", "Alpha", "alpha"}, {"Jose\u0301", "Jos\u00e9"}, {"\u0416uk", "\u0436uk"}};
+  for (const Strings& names : spellings) {
+    place_ = names[0];
+    for (const std::string& name : names) enter(name, "takes 20");
+    EXPECT_THAT(scan_tree(folder() / place_ / "tree", catalogue_).warnings,
+                ElementsAre(HasSubstr(names.back() + " spell one name in different ways")));
+    EXPECT_THAT(score(), ::testing::UnorderedElementsAre(names[0], "reference"));
+    EXPECT_THAT(entry(names[0]).ruling.reason, HasSubstr(names.back() + "/reduce_sum.cpp have an equal claim"));
+
+    // The folder that is left has another spelling than the record.
+    for (const std::string& name : std::span(names).first(names.size() - 1))
+      fs::remove_all(folder() / place_ / "tree" / name);
+    EXPECT_THAT(score({.prune = true}), ElementsAre(names[0]));
+    EXPECT_THAT(rows_of(leaderboard_.boards.at(0).ranking), ElementsAre("1 " + names[0]));
+  }
+}
+
+TEST_F(Scoring, OneVariantKeepsTheOthersWarningsAndSeedAndAddsNoBoard) {
+  operator_ = "elementwise";
+  rules("", "variants: [add, multiply, cos], cases: {n: 9}");
+  enter("a", "takes 20 warns");
+  score({.variants = {"add"}});
+  EXPECT_EQ(leaderboard_.boards.size(), 1);
+  const Entry first = entry("a");
+  score({.variants = {"cos"}});
+  for (const FakeMachine::Sweep& sweep : machine_.take_sweeps()) EXPECT_EQ(sweep.variant, "cos");
+  EXPECT_EQ(leaderboard_.boards.size(), 2);
+  const Entry second = entry("a");
+  EXPECT_THAT(second.warnings, ElementsAre("add: a warning", "cos: a warning"));
+  EXPECT_EQ(second.seed_of(*second.find("add")), first.seed);
+  EXPECT_THAT(score({.variants = {"add"}}), IsEmpty());
+  EXPECT_THAT(score(), ElementsAre("a", "reference"));
+  EXPECT_EQ(leaderboard_.boards.size(), 3);
+}
+
+TEST_F(Scoring, AFailureOfTheJudgeReplacesNoResultAndIsTriedAgain) {
+  send("a", {"takes 20", "takes 10 unjudgeable"});
+  EXPECT_TRUE(result_.judge_failed);
+  EXPECT_EQ(standing("a"), "takes 20");
+  EXPECT_THAT(score(), ElementsAre("a"));
+}
+
+TEST_F(Scoring, EachModelOfDeviceHasItsOwnBoard) {
+  machine_.models = {"Chip", "Other", "Chip"};
+  send("a", {"takes 20"});
+  EXPECT_THAT(heard_.teams, ElementsAre("a", "a", "reference", "reference"));
+  EXPECT_EQ(leaderboard_.standings.size(), 2);
+}
+
+using Rejudge = FakeContest;
+
+TEST_F(Rejudge, TellsWhatChangesAndADryRunRecordsNone) {
+  enter("a", "takes 20 wrong_at 8");
+  send("b", {"takes 30"});
+  fs::remove_all(folder() / place_ / "tree");
+  rules("", "cases: {n: 8}");
+  for (const bool dry_run : {true, false}) {
+    const std::unique_ptr<Record> record = open();
+    Strings changes;
+    for (const Change& change : rejudge(batch_on(*record), {}, operators(), dry_run, heard_).changes) {
+      if (change.after.verdict)
+        changes.push_back(change.team + " " + name_of(*change.after.verdict) + " " +
+                          std::to_string(change.after.rank.value_or(0)));
+    }
+    EXPECT_THAT(changes, ElementsAre("a wrong_answer 0", "b accepted 1"));
+    EXPECT_EQ(record->history("a", operator_).judgings.size(), dry_run ? 1 : 2);
+    EXPECT_EQ(entry("a").ruling.accepted(), dry_run);
+  }
+}
+
+}  // namespace
+}  // namespace opjudge::testing

@@ -1,0 +1,107 @@
+// A contest on fake devices, which takes the steps of `score`, `rejudge` and `final` inside the test's process.
+#pragma once
+
+#include "harness/contest/contest_file.hpp"
+#include "harness/organize/final.hpp"
+#include "harness/organize/results.hpp"
+#include "harness/organize/tree_intake.hpp"
+#include "tests/support/fake_device.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+
+class FakeContest : public InFolder {
+ protected:
+  struct Wishes {
+    Strings teams;
+    Strings variants;
+    bool force = false;
+    bool prune = false;
+  };
+
+  void SetUp() override { rules(); }
+
+  void rules(const std::string& top = "", const std::string& keys = "cases: {n: 9}") {
+    write("contest.yaml", "name: Cup\n" + top + "\noperators:\n  " + operator_ + ": {" + keys + "}\n");
+    contest_ = load_contest(catalogue_, folder() / "contest.yaml", "");
+  }
+  void enter(const std::string& team, const std::string& text) const {
+    write(place_ / "tree" / team / (operator_ + ".cpp"), text);
+  }
+
+  fs::path out() const { return folder() / place_ / "out"; }
+  std::unique_ptr<Record> open() { return open_record(out(), contest_.stored_rules(), machine_.time); }
+  std::vector<const OperatorRules*> operators() const { return {contest_.find(operator_)}; }
+  Batch batch_on(const Record& record) {
+    return {.contest = contest_,
+            .record = record,
+            .backends = {&backend_named("cpu")},
+            .open_device = machine_.opener()};
+  }
+
+  // The teams that it judged, in order of name.
+  Strings score(const Wishes& wishes) {
+    heard_ = {};
+    machine_.take_sweeps();
+    const std::unique_ptr<Record> record = open();
+    Batch batch = batch_on(*record);
+    batch.options.only_variants = wishes.variants;
+    batch.reference_too = wishes.force;
+    if (wishes.force) batch.stale_before = machine_.time.timestamp();
+    const Tree tree = scan_tree(folder() / place_ / "tree", catalogue_);
+    const TreeIntake intake(batch);
+    adopt_rules(*record, &contest_);
+    if (wishes.prune) intake.prune(tree);
+    result_ = run_batch(
+        batch, intake.submit(select_entries(tree, wishes.teams, operators(), batch.backends), false), heard_);
+    leaderboard_ = publish(*record, heard_);
+    std::ranges::sort(heard_.teams);
+    return heard_.teams;
+  }
+  Strings score() { return score({}); }
+  void send(const std::string& team, const Strings& texts) {
+    for (const std::string& text : texts) enter(team, text), score();
+  }
+
+  // `differences` is the text of a final's contest file.
+  FinalResult hold(int places, const std::string& differences = "name: Cup") {
+    heard_ = {};
+    machine_.take_sweeps();
+    const std::unique_ptr<Record> record = open();
+    const Contest of_final = load_contest(catalogue_, write("final.yaml", differences), "", &contest_);
+    return hold_final(batch_on(*record), operators(), places, of_final, heard_);
+  }
+
+  // As entries/ shows it.
+  Entry entry(const std::string& team) const {
+    return read_entry(entry_path(out(), {.team = team, .operator_name = operator_, .device = machine_.models[0]}));
+  }
+  // The text that stands, or its verdict if that is not `accepted`.
+  std::string standing(const std::string& team) const {
+    const Entry shown = entry(team);
+    const fs::path copy = out() / "sources" / shown.source.digest.substr(0, 24) / shown.source.file;
+    return shown.ruling.accepted() ? read_file(copy) : name_of(shown.ruling.verdict);
+  }
+
+  // Each row as its rank, its team and its marks.
+  static Strings rows_of(const std::vector<Placing>& ranking) {
+    Strings rows;
+    for (const Placing& row : ranking) {
+      if (row.rank)
+        rows.push_back(std::to_string(*row.rank) + " " + row.team + (row.marks.empty() ? "" : ": ") +
+                       join(row.marks));
+    }
+    return rows;
+  }
+
+  std::string operator_ = "reduce_sum";
+  fs::path place_ = "here";  // holds tree/ and out/
+  Catalogue catalogue_;
+  Contest contest_;
+  FakeMachine machine_;
+  Listener heard_;
+  BatchResult result_;
+  Leaderboard leaderboard_;
+};
+
+}  // namespace opjudge::testing

@@ -1,0 +1,234 @@
+// The scheduler, alone and over a record. These tests run under ThreadSanitizer.
+#include "harness/schedule/scheduler.hpp"
+
+#include <future>
+#include <latch>
+#include <thread>
+
+#include "harness/contest/contest_file.hpp"
+#include "harness/organize/batch.hpp"
+#include "tests/support/fake_device.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+using ::testing::Each;
+using ::testing::SizeIs;
+using Sweep = FakeMachine::Sweep;
+
+class Results : public Workload {
+ public:
+  std::string finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
+    const std::scoped_lock lock(mutex_);
+    teams.push_back(result.entry.team);
+    return "";
+  }
+  void doubt(const Assignment& /*assignment*/, const Entry& entry) override {
+    const std::scoped_lock lock(mutex_);
+    doubted.push_back(entry.team);
+  }
+
+  Strings teams, doubted;
+
+ private:
+  std::mutex mutex_;
+};
+
+class Scheduling : public InFolder {
+ protected:
+  void use(const char* backend, const Strings& models) {
+    backend_ = &backend_named(backend);
+    machine_.models = models;
+    for (int number = 0; std::cmp_less(number, models.size()); ++number) {
+      owned_.push_back(machine_.open(*backend_, number));
+      devices_.push_back(owned_.back().get());
+    }
+  }
+
+  static Sources sources_of(const std::string& text) { return {"reduce_sum.cpp", "0", text, {}, "reduce_sum.cpp"}; }
+
+  // Teams named 0, 1 and so on, and then the reference.
+  std::vector<Assignment> field(int teams, const std::string& model = "Chip") const {
+    const Rules rules{&contest_, contest_.find("reduce_sum")};
+    std::vector<Assignment> all;
+    for (int team = 0; team < teams; ++team) {
+      const std::string name = std::to_string(team);
+      all.push_back({Submission::of(name, rules.op(), sources_of("takes 20 for " + name)), rules, model});
+    }
+    all.push_back({reference_submission(rules.op(), *devices_[0]), rules, model});
+    return all;
+  }
+
+  Catalogue catalogue_;
+  Contest contest_ =
+      load_contest(catalogue_, write("contest.yaml", "keep: best\noperators: {reduce_sum: {cases: {n: 9}}}"), "");
+  FakeMachine machine_;
+  const Backend* backend_ = nullptr;
+  std::vector<std::unique_ptr<Device>> owned_;
+  std::vector<Device*> devices_;
+  Results results_;
+  Listener heard_;
+};
+
+TEST_F(Scheduling, EveryDeviceWorksAfterTheReferenceAndEachEntryIsJudgedOnce) {
+  use("cuda", {"Chip", "Chip", "Chip"});
+  std::latch all_at_work(3);
+  std::array<bool, 3> has_worked{};
+  machine_.while_sweeping = [&](const Sweep& sweep) {
+    if (sweep.text != FakeMachine::default_text &&
+        !std::exchange(has_worked.at(static_cast<std::size_t>(sweep.device)), true))
+      all_at_work.arrive_and_wait();
+  };
+  schedule(field(30), devices_, results_, heard_);
+  EXPECT_EQ(results_.teams.at(0), "reference");
+  EXPECT_THAT(results_.teams, SizeIs(31));
+  EXPECT_THAT(std::set(heard_.teams.begin(), heard_.teams.end()), SizeIs(31));
+}
+
+TEST_F(Scheduling, AnAssignmentGoesToItsOwnModel) {
+  use("cuda", {"Chip", "Other"});
+  schedule(field(5, "Other"), devices_, results_, heard_);
+  EXPECT_THAT(machine_.take_sweeps(), ::testing::AllOf(SizeIs(6), Each(::testing::Field(&Sweep::device, 1))));
+}
+
+// Each team's result makes one more submission of it due.
+class WithFollowUps final : public Results {
+ public:
+  std::optional<Assignment> follow_up(const Assignment& assignment) override {
+    if (assignment.tag > 0 || assignment.submission.is_reference) return std::nullopt;
+    Assignment next = assignment;
+    next.tag = 1;
+    next.submission.program.reset();
+    return next;
+  }
+};
+
+TEST_F(Scheduling, OnTheCpuNothingIsCompiledWhileAnythingIsMeasured) {
+  use("cpu", {"Chip", "Chip"});
+  std::atomic<int> building = 0;
+  std::atomic<int> measuring = 0;
+  const auto overlap_check = [](std::atomic<int>& own, const std::atomic<int>& other) {
+    ++own;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    EXPECT_EQ(other, 0);
+    --own;
+  };
+  machine_.while_building = [&](const std::string& /*text*/) { overlap_check(building, measuring); };
+  machine_.while_sweeping = [&](const Sweep& /*sweep*/) { overlap_check(measuring, building); };
+  WithFollowUps workload;
+  schedule(field(20), devices_, workload, heard_);
+  EXPECT_THAT(workload.teams, SizeIs(41));
+}
+
+TEST_F(Scheduling, OnAGpuCompilersRunWhileATeamIsMeasured) {
+  use("cuda", {"Chip"});
+  std::promise<void> second_is_built;
+  std::vector<Assignment> two = field(2);
+  two.pop_back();
+  std::latch first_is_measured(1);
+  machine_.while_building = [&](const std::string& text) {
+    if (text.ends_with("1")) first_is_measured.wait(), second_is_built.set_value();
+  };
+  machine_.while_sweeping = [&](const Sweep& sweep) {
+    if (sweep.text.ends_with("0")) first_is_measured.count_down(), second_is_built.get_future().wait();
+  };
+  schedule(two, devices_, results_, heard_);
+  EXPECT_THAT(results_.teams, ElementsAre("0", "1"));
+}
+
+TEST_F(Scheduling, WhatMustWaitGoesLastAndWhatIsNotNeededIsNotJudged) {
+  class Choosy final : public Results {
+    Permit begin(Assignment& assignment, bool last_try) override {
+      const std::string& team = assignment.submission.record.team;
+      return {team == "0" && !last_try ? Permit::Kind::try_later
+              : team == "1"            ? Permit::Kind::not_needed
+                                       : Permit::Kind::granted};
+    }
+  } workload;
+  use("cpu", {"Chip"});
+  schedule(field(3), devices_, workload, heard_);
+  EXPECT_THAT(workload.teams, ElementsAre("reference", "2", "0"));
+}
+
+TEST_F(Scheduling, AnUnusableDeviceIsLeftOutUnlessItIsTheLast) {
+  use("cuda", {"Chip", "Chip"});
+  machine_.unusable = {0};
+  schedule(field(3), devices_, results_, heard_);
+  EXPECT_THAT(results_.teams, SizeIs(4));
+  EXPECT_THAT(heard_.warnings, ElementsAre("the device card 0 is left out: it is in use"));
+  machine_.unusable = {0, 1};
+  EXPECT_THROW(schedule(field(3), devices_, results_, heard_), Unavailable);
+}
+
+TEST_F(Scheduling, AFailureOfACompilerOrADeviceEndsTheWork) {
+  use("cuda", {"Chip", "Chip"});
+  const auto fail_at_five = [](const std::string& text) {
+    if (text.ends_with(" 5")) throw std::length_error("the disk is full");
+  };
+  machine_.while_building = fail_at_five;
+  EXPECT_THROW(schedule(field(20), devices_, results_, heard_), std::length_error);
+  machine_.while_building = {};
+  machine_.while_sweeping = [&](const Sweep& sweep) { fail_at_five(sweep.text); };
+  EXPECT_THROW(schedule(field(20), devices_, results_, heard_), std::length_error);
+  EXPECT_THAT(results_.teams, Not(::testing::Contains("5")));
+}
+
+class Drift : public Scheduling {
+ protected:
+  // The device is slow from team 2's sweep on, for so many looks for drift. There is one after each team.
+  void run_with_slow_readings(int readings) {
+    use("cpu", {"Chip"});
+    machine_.while_sweeping = [&, began = false](const Sweep& sweep) mutable {
+      if (sweep.text.ends_with(" 2") && !std::exchange(began, true)) machine_.slowdown = 2;
+      if (began && !sweep.checked && readings-- == 0) machine_.slowdown = 1;
+    };
+    schedule(field(4), devices_, results_, heard_, {.recheck_interval = Seconds{1}});
+  }
+};
+
+TEST_F(Drift, OneOddReadingIsNoise) {
+  run_with_slow_readings(1);
+  EXPECT_THAT(results_.doubted, IsEmpty());
+  EXPECT_THAT(heard_.warnings, IsEmpty());
+}
+
+TEST_F(Drift, ThatPassesRepeatsWhatCameSinceTheLastGoodReading) {
+  run_with_slow_readings(2);
+  EXPECT_THAT(results_.doubted, ElementsAre("2"));
+  EXPECT_THAT(results_.teams, ElementsAre("reference", "0", "1", "2", "2", "3"));
+  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("drifted by +100% and come back")));
+}
+
+TEST_F(Drift, ThatLastsRepeatsAllOnce) {
+  run_with_slow_readings(1000);
+  EXPECT_THAT(results_.doubted, ElementsAre("reference", "0", "1", "2"));
+  EXPECT_THAT(results_.teams, SizeIs(9));
+}
+
+TEST_F(Scheduling, TwoBatchesOnSeveralDevicesShareOneRecord) {
+  use("cuda", {"Chip", "Chip", "Chip"});
+  const Record record(folder() / "out", contest_.stored_rules(), {}, machine_.time);
+  std::vector<Participant> participants;
+  for (int team = 0; team < 6; ++team) {
+    Participant& one = participants.emplace_back(Participant{{}, contest_.find("reduce_sum"), {"cuda"}});
+    for (const char* text : {"takes 20", "takes 30"}) {
+      const Sources sources = sources_of(text);
+      one.history = record.submit({std::to_string(team), "reduce_sum", "", {"cuda"}, sources.facts()}, {});
+      one.at_hand[sources.digest()] = sources;
+    }
+  }
+  const Batch batch{
+      .contest = contest_, .record = record, .backends = {backend_}, .open_device = machine_.opener()};
+  Listener other;
+  std::future<BatchResult> second =
+      std::async(std::launch::async, [&] { return run_batch(batch, participants, other); });
+  EXPECT_THAT(run_batch(batch, participants, heard_).verdicts, Each(Verdict::accepted));
+  EXPECT_THAT(second.get().verdicts, SizeIs(6));
+  EXPECT_EQ(heard_.teams.size() + other.teams.size(), 13);
+  for (const Entry& entry : read_standing(record, record.rules()).entries)
+    EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 10'000 : 20'000);
+}
+
+}  // namespace
+}  // namespace opjudge::testing
