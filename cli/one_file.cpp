@@ -100,9 +100,7 @@ std::vector<const Backend*> OneFile::backends() const {
 
 LocalDevice& OneFile::device() {
   if (device_) return *device_;
-  device_ = first_usable(backends(), [&](const Backend& backend) {
-    return std::make_unique<LocalDevice>(backend, options_.device.number.value_or(0));
-  });
+  device_ = first_usable_device(backends(), options_.device.number.value_or(0));
   try {
     of_operator = narrowed(of_operator, options_.cases, device_->backend().name);
   } catch (const InputError& error) {
@@ -138,6 +136,11 @@ Submission OneFile::submission() const {
   Submission submission = Submission::of(team, rules.op(), gather_sources({file_}, contest_.limits.source_size));
   for (const auto& [name, value] : options_.macros) submission.build_options.macros[name] = value;
   return submission;
+}
+
+std::unique_ptr<LocalDevice> first_usable_device(const std::vector<const Backend*>& backends, int number) {
+  return first_usable(backends,
+                      [&](const Backend& backend) { return std::make_unique<LocalDevice>(backend, number); });
 }
 
 void warn_if_unconfined(const Rules& rules, Observer& observer) {

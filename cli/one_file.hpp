@@ -54,6 +54,9 @@ class OneFile {
   std::unique_ptr<LocalDevice> device_;
 };
 
+// On the first of the back ends that can be used here. Throws Unavailable, with the first one's cause, if none can.
+std::unique_ptr<LocalDevice> first_usable_device(const std::vector<const Backend*>& backends, int number);
+
 void warn_if_unconfined(const Rules& rules, Observer& observer);
 
 }  // namespace opjudge::cli

@@ -62,7 +62,8 @@ endfunction()
 # `default_sources`, the names under reference/ in order of preference. The other arguments are the sources of its
 # instruments and primitives.
 function(opjudge_add_backend backend)
-  opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp harness/checks/key_order.cpp
+  opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp datasets/sums.cpp
+                      datasets/varied_keys.cpp datasets/varied_numbers.cpp harness/checks/key_order.cpp
                       harness/checks/workspace.cpp)
   add_library(${backend}_primitives SHARED ${ARGN} ${portable} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
   target_link_libraries(${backend}_primitives PUBLIC ${backend}_device PRIVATE OpenMP::OpenMP_CXX)

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "datasets/special.hpp"
+#include "datasets/varied.hpp"
 
 namespace opjudge {
 namespace {
@@ -49,6 +50,7 @@ void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
   const float constant = 1000 * signed_unit(drawn.x);
   if (trial.own_data.values != nullptr) {
     fill_own_data(out, n, trial.own_data, random);
+    if (trial.checks_version >= 2) plant_winners(out, n, trial, winners);
   } else if (dataset == "uniform") {
     fill_uniform(out, n, 1000, random);
   } else if (dataset == "normal") {
@@ -73,7 +75,7 @@ void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
              [=] OPJUDGE_HD(std::size_t, std::uint32_t word) { return bits_as<float>(prefix | word >> 20U); });
   } else if (dataset == "special" || dataset == "nan") {
     fill_special(out, n, winners, dataset == "nan", random);
-  } else {
+  } else if (!fill_varied_keys(out, n, trial, winners)) {
     throw std::invalid_argument("there is no dataset of keys named '" + dataset + "'");
   }
 }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "datasets/special.hpp"
+#include "datasets/varied.hpp"
 
 namespace opjudge {
 namespace {
@@ -105,7 +106,7 @@ void fill_numbers(const Trial& trial, int buffer, std::size_t n, float bound) {
     });
   } else if (dataset == "special") {
     generate(out, n, random, [] OPJUDGE_HD(std::size_t, std::uint32_t word) { return special_number(word, true); });
-  } else {
+  } else if (!fill_varied_numbers(trial, buffer, n, bound)) {
     throw std::invalid_argument("there is no dataset of numbers named '" + dataset + "'");
   }
 }
@@ -126,7 +127,7 @@ void fill_angles(const Trial& trial, int buffer, std::size_t n) {
       const auto nearest = bits_as<std::uint32_t>(static_cast<float>(multiple * 1.5707963267948966));
       return bits_as<float>((nearest + (word >> 1U & 3U) - 1) | word << 31U);
     });
-  } else {
+  } else if (!fill_varied_angles(trial, buffer, n)) {
     fill_numbers(trial, buffer, n, 1000);
   }
 }

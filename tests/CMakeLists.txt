@@ -15,8 +15,8 @@ endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
 opjudge_add_tests(unit_tests "" ${unit_sources})
-# These two need no device, unlike the rest of the referee.
-target_sources(unit_tests PRIVATE ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
+# These need no device, unlike the rest of the referee.
+target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
 opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ../harness/schedule/scheduler.cpp
@@ -31,6 +31,11 @@ target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 opjudge_add_tests(command_tests "" ${command_sources})
+
+add_test(NAME Mutants.ASeededSampleIsRefused
+         COMMAND python3 -B "${PROJECT_SOURCE_DIR}/benchmarks/mutation.py" --each 3 --runs 1 --seed 1)
+set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES TIMEOUT 900
+                     ENVIRONMENT "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache")
 
 # Generators and checks are tested on each back end's own device.
 file(GLOB operator_sources CONFIGURE_DEPENDS operators/*.cpp)

@@ -51,10 +51,16 @@ std::vector<ListedCase> spelled_out(const Filter& filter, const OperatorRules& r
       }))
     return {};
   YamlNode row{.kind = YamlNode::Kind::map, .file = std::make_shared<fs::path>("")};
-  for (const auto& [key, value] : filter)
-    row.children.push_back({.kind = YamlNode::Kind::scalar, .file = row.file, .key = key, .text = value});
+  std::string dataset = rules.datasets.front();
+  for (const auto& [key, value] : filter) {
+    if (key == "dataset" && rules.data_files.contains(value)) {
+      dataset = value;
+    } else {
+      row.children.push_back({.kind = YamlNode::Kind::scalar, .file = row.file, .key = key, .text = value});
+    }
+  }
   try {
-    return read_cases(row, op, {rules.datasets.front()});
+    return read_cases(row, op, {dataset});
   } catch (const InputError& error) {
     throw InputError(std::string(error.what()).substr(std::string_view(":1: ").size()));
   }
@@ -78,6 +84,7 @@ OperatorRules narrowed(OperatorRules rules, const Strings& filters, const std::s
 }
 
 OperatorRules only_unranked(OperatorRules rules) {
+  if (rules.replaced.empty()) rules.replaced = rules.ranked;
   rules.ranked = std::exchange(rules.unranked, {});
   rules.datasets.clear();
   return rules;

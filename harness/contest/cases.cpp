@@ -24,9 +24,12 @@ std::int64_t read_size(const YamlNode& node, const ParameterSpec& spec, const Ca
   const auto earlier = std::ranges::find(so_far.parameters, lowercase(trim(node.scalar())), &Parameter::name);
   const std::int64_t size =
       earlier != so_far.parameters.end() && earlier->word.empty() ? earlier->value : node.parse(parse_count);
-  if (size < 1) node.fail(spec.name + " must be at least 1");
+  if (size < spec.at_least) node.fail(fmt::format("{} must be at least {}", spec.name, spec.at_least));
   if (size > std::numeric_limits<int>::max())
     node.fail(fmt::format("{} = {} is above 2^31 - 1, the most that an int holds", spec.name, size));
+  if (size > spec.greatest) node.fail(fmt::format("{} must be at most {}", spec.name, spec.greatest));
+  if (size % spec.multiple_of != 0)
+    node.fail(fmt::format("{} must be a multiple of {}", spec.name, spec.multiple_of));
   if (!spec.at_most.empty() && size > so_far.at(spec.at_most).value) {
     node.fail(
         fmt::format("{} = {} is above {} = {}", spec.name, size, spec.at_most, so_far.at(spec.at_most).value));
@@ -67,7 +70,7 @@ Strings read_datasets(const YamlNode& row, const Operator& op, const Strings& de
   Strings datasets;
   for (const YamlNode* item : values_of(*node)) {
     const bool is_file = item->kind == YamlNode::Kind::map && data_files != nullptr;
-    datasets.push_back(is_file ? read_data_file(*item, *data_files) : item->choice("dataset", op.all_datasets()));
+    datasets.push_back(is_file ? read_data_file(*item, *data_files) : item->choice("dataset", op.known_datasets()));
   }
   return datasets;
 }
@@ -112,6 +115,13 @@ void read_row(const YamlNode& row, const Operator& op, const Strings& default_da
 }
 
 }  // namespace
+
+std::int64_t read_size_bound(const YamlNode& node) {
+  const std::int64_t bound = node.parse(parse_count);
+  if (bound < 1 || bound > std::numeric_limits<int>::max())
+    node.fail(fmt::format("'{}' must be 1 to 2^31 - 1", node.key));
+  return bound;
+}
 
 std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets,
                                    DataFiles* data_files) {

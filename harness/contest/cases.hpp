@@ -24,6 +24,9 @@ struct DataFile {
 };
 using DataFiles = std::map<std::string, DataFile>;  // by the dataset's name, "npy:" and the file as it was written
 
+// A count that an int holds, and not 0.
+std::int64_t read_size_bound(const YamlNode& node);
+
 // `dataset: {npy: FILE}` is allowed only with `data_files`, to which the file is added.
 // A row that names no dataset gets each of `default_datasets`, and one that omits a choice gets every choice.
 std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets,

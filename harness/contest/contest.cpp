@@ -25,6 +25,13 @@ std::string hash_of_rules(const OperatorRules& rules, const std::string& backend
   return sha256_of_parts(parts).substr(0, 16);
 }
 
+double product_of_sizes(const Case& subject) {
+  double product = 1;
+  for (const Parameter& parameter : subject.parameters)
+    product *= parameter.word.empty() ? static_cast<double>(parameter.value) : 1;
+  return product;
+}
+
 }  // namespace
 
 std::string Contest::digest() const {
@@ -54,6 +61,21 @@ StoredRules Contest::stored_rules() const {
     stored.ranking.operators.push_back(std::move(ranked));
   }
   return stored;
+}
+
+std::optional<Case> larger_contest_case(const OperatorRules& rules, const std::string& backend) {
+  double largest = 0;
+  std::optional<Case> larger;
+  for (const auto* cases : {&rules.ranked, &rules.replaced}) {
+    for (const std::string& variant : rules.variants) {
+      for (const Case& subject : cases_for(*cases, backend, variant)) {
+        if (product_of_sizes(subject) <= largest) continue;
+        largest = product_of_sizes(subject);
+        if (cases == &rules.replaced) larger = subject;
+      }
+    }
+  }
+  return larger;
 }
 
 std::string rules_hash(const OperatorRules& rules, const std::string& backend, const std::string& method) {

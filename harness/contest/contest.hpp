@@ -1,6 +1,7 @@
 // A contest: which operators are judged, on which cases and by which rules.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,8 @@ struct OperatorRules {
   std::vector<ListedCase> unranked;
   std::map<std::string, double> tolerance;
   DataFiles data_files;
-  Strings forbidden;  // libraries
+  Strings forbidden;                 // libraries
+  std::vector<ListedCase> replaced;  // the contest's own ranked cases, where --suite or --case has put others there
 };
 
 // A contest is read from one or more of these, each of which overrides the one before.
@@ -55,6 +57,9 @@ struct Contest {
   Strings forbidden_to(const std::string& team, const OperatorRules& rules) const;  // nothing, to a guest
   StoredRules stored_rules() const;
 };
+
+// The largest case that the contest ranks on that back end, if it is larger than all that these rules rank.
+std::optional<Case> larger_contest_case(const OperatorRules& rules, const std::string& backend);
 
 // Entries share a board only if this is equal: it covers the cases, the tolerances and the method.
 std::string rules_hash(const OperatorRules& rules, const std::string& backend, const std::string& method);

@@ -8,10 +8,14 @@
 namespace opjudge {
 namespace {
 
+bool has_cases_by_suite(const Operator& op) {
+  return !op.built_in && op.cases.kind == YamlNode::Kind::map &&
+         op.cases.find(op.parameters.front().name) == nullptr;
+}
+
 std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
   if (!op.built_in) {
-    const bool by_suite =
-        op.cases.kind == YamlNode::Kind::map && op.cases.find(op.parameters.front().name) == nullptr;
+    const bool by_suite = has_cases_by_suite(op);
     if (by_suite) op.cases.allow_keys(suite_names);
     return read_cases(by_suite ? op.cases.at(suite) : op.cases, op, {datasets.front()});
   }
@@ -29,6 +33,15 @@ void enable_datasets(OperatorRules& rules, const Strings& datasets) {
 void rank_suite(OperatorRules& rules, const std::string& suite) {
   rules.ranked = suite_cases(*rules.op, suite, rules.datasets);
   rules.data_files.clear();
+}
+
+// For --suite. The contest's own cases are those that `rules` has, or else those of its base suite.
+void replace_ranked_cases(OperatorRules& rules, const std::string& suite, const std::string& base_suite) {
+  const Operator& op = *rules.op;
+  if (rules.ranked.empty() && (!has_cases_by_suite(op) || op.cases.find(base_suite) != nullptr))
+    rank_suite(rules, base_suite);
+  rules.replaced = rules.ranked;
+  rank_suite(rules, suite);
 }
 
 // With no ranked cases yet.
@@ -175,8 +188,9 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   if (contest.operators.empty() || root.find("operators") != nullptr)
     read_operators(root.at("operators"), catalogue, contest);
   for (OperatorRules& rules : contest.operators) {
-    if (!file.suite.empty() || rules.ranked.empty())
-      rank_suite(rules, file.suite.empty() ? contest.base_suite : file.suite);
+    rules.replaced.clear();
+    if (!file.suite.empty()) replace_ranked_cases(rules, file.suite, contest.base_suite);
+    if (rules.ranked.empty()) rank_suite(rules, contest.base_suite);
   }
 }
 
@@ -201,7 +215,8 @@ Bytes parse_memory_limit(std::string_view text) {
 
 Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
   Contest contest{.name = suite, .base_suite = suite, .files = {{.suite = suite}}};
-  for (const Operator& op : catalogue.all()) rank_suite(contest.operators.emplace_back(usual_rules(op)), suite);
+  for (const Operator& op : catalogue.all())
+    replace_ranked_cases(contest.operators.emplace_back(usual_rules(op)), suite, "contest");
   return contest;
 }
 

@@ -4,6 +4,7 @@
 #include <opjudge/call.hpp>
 
 #include "base/sha256.hpp"
+#include "harness/contest/cases.hpp"
 #include "harness/process/layout.hpp"
 #include "harness/sources/sources.hpp"
 
@@ -29,6 +30,19 @@ Strings identifiers(const YamlNode& list) {
   return names;
 }
 
+void read_bounds(const YamlNode& map, const Strings& earlier_sizes, ParameterSpec& size) {
+  map.allow_keys({"at_least", "at_most", "multiple_of"});
+  if (const YamlNode* least = map.find("at_least")) size.at_least = read_size_bound(*least);
+  if (const YamlNode* unit = map.find("multiple_of")) size.multiple_of = read_size_bound(*unit);
+  const YamlNode* most = map.find("at_most");
+  if (most != nullptr && is_identifier(most->scalar())) {
+    size.at_most = most->choice("earlier size", earlier_sizes);
+  } else if (most != nullptr) {
+    size.greatest = read_size_bound(*most);
+  }
+  if (size.greatest - size.greatest % size.multiple_of < size.at_least) map.fail("no size is within these bounds");
+}
+
 std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
   const Strings taken{"dataset",    "backends", "variants", "time_us",        "reference_us",   "floor_us",
                       "throughput", "samples",  "noise",    "tolerance_used", "second_clock_us"};
@@ -42,8 +56,7 @@ std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
       continue;
     }
     if (node.kind == YamlNode::Kind::map) {
-      node.allow_keys({"at_most"});
-      parameter.at_most = node.at("at_most").choice("earlier size", sizes);
+      read_bounds(node, sizes, parameter);
     } else {
       node.choice("kind of parameter", {"size"});
     }
@@ -57,7 +70,7 @@ Operator read_operator(const fs::path& folder, bool built_in) {
   const YamlNode root = load_yaml(folder / "operator.yaml");
   check_format(root);
   root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters",
-                   "datasets", "optional_datasets", "tolerance", "unranked", "cases", "baseline"});
+                   "datasets", "optional_datasets", "tolerance", "unranked", "drawn", "cases", "baseline"});
   Operator result{.name = identifier(root, lowercase(folder.filename().string())),
                   .folder = folder,
                   .summary = root.at("summary").scalar(),
@@ -74,6 +87,7 @@ Operator read_operator(const fs::path& folder, bool built_in) {
   if (const YamlNode* tolerance = root.find("tolerance")) {
     for (const YamlNode& node : tolerance->entries()) result.tolerance[node.key] = node.parse(parse_number);
   }
+  if (const YamlNode* drawn = root.find("drawn")) result.draw_plan = read_draw_plan(*drawn, result);
   result.built_in = built_in;
   if (!built_in) {
     result.cases = root.at("cases");
@@ -102,6 +116,13 @@ Strings Operator::all_datasets() const {
   Strings all = datasets;
   all.insert(all.end(), optional_datasets.begin(), optional_datasets.end());
   return all;
+}
+
+Strings Operator::known_datasets() const {
+  Strings known = all_datasets();
+  if (!draw_plan) return known;
+  for (const auto& [dataset, enabler] : draw_plan->datasets) known.push_back(dataset);
+  return known;
 }
 
 Catalogue::Catalogue() {

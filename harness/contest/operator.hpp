@@ -4,10 +4,12 @@
 #include <deque>
 #include <map>
 #include <opjudge/case.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/yaml_input.hpp"
+#include "harness/contest/draw_plan.hpp"
 
 namespace opjudge {
 
@@ -17,6 +19,9 @@ struct ParameterSpec {
   std::string name;
   Strings choices;      // empty for a size
   std::string at_most;  // an earlier size that bounds this one; may be empty
+  std::int64_t at_least = 1;
+  std::int64_t greatest = std::numeric_limits<int>::max();  // `at_most` as a number
+  std::int64_t multiple_of = 1;
 };
 
 struct Operator {
@@ -33,12 +38,15 @@ struct Operator {
   Strings datasets;           // enabled unless a contest says otherwise; the first is the default of a ranked case
   Strings optional_datasets;  // off unless a contest names them
   std::map<std::string, double> tolerance;
-  YamlNode unranked;   // cases, read against the datasets that a contest enables
-  YamlNode cases;      // an outside operator's ranked ones: a list, or a list for each suite
-  YamlNode baseline;   // one case; may be absent
-  std::string digest;  // of an outside operator's plug-in and adapter
+  YamlNode unranked;                  // cases, read against the datasets that a contest enables
+  YamlNode cases;                     // an outside operator's ranked ones: a list, or a list for each suite
+  YamlNode baseline;                  // one case; may be absent
+  std::string digest;                 // of an outside operator's plug-in and adapter
+  std::optional<DrawPlan> draw_plan;  // empty if only the listed cases are checked
 
-  Strings all_datasets() const;
+  Strings all_datasets() const;    // that a contest may enable
+  Strings known_datasets() const;  // those, and the ones for drawn cases
+  int checks_version() const { return draw_plan ? latest_checks_version : 1; }
   // There may be no such file.
   fs::path starter(const std::string& extension) const { return folder / "starters" / (name + extension); }
 };

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "harness/contest/draw.hpp"
 #include "harness/judge/seed.hpp"
 
 namespace opjudge {
@@ -52,12 +53,28 @@ Entry blank_entry(const Submission& submission, const Rules& rules, const Device
   entry.device = device.model();
   entry.timing = device.timing();
   entry.seed = !options.seed.empty() ? options.seed : options.earlier ? options.earlier->entry.seed : fresh_seed();
+  entry.checks_version = rules.checks_version();
   entry.provenance = provenance_of(submission, rules, device);
   entry.rules = hashes.rules();
   entry.contest_rules = hashes.contest_rules();
   entry.conditions = hashes.conditions(entry.team);
   entry.fingerprint = hashes.fingerprint(submission.record);
   return entry;
+}
+
+Checked checked_in_all(const Entry& entry, const Rules& rules) {
+  Checked checked;
+  for (const VariantResult& variant : entry.variants) {
+    checked.shapes += variant.checked.shapes;
+    checked.calls += variant.checked.calls;
+  }
+  const Contest& contest = *rules.contest;
+  if (!rules.of_operator->datasets.empty())
+    checked.suite = contest.suite().empty() ? contest.name : contest.suite();
+  const std::optional<Case> larger = larger_contest_case(*rules.of_operator, entry.backend);
+  if (larger && entry.ruling.accepted())
+    checked.note = fmt::format("The contest's suite is larger: it goes up to {}.", larger->label());
+  return checked;
 }
 
 // One call of judge(), from variant to variant.
@@ -93,13 +110,8 @@ class JudgingInProgress {
  private:
   Job job_for(const Submission& submission, const Program& program, const std::string& variant) const {
     const OperatorRules& of_operator = *rules_.of_operator;
-    Job job = blank_job(of_operator, variant, result_.entry.seed, device_);
+    Job job = job_with_cases(rules_, variant, result_.entry.seed, device_);
     job.launch = program.variants.at(variant).launch;
-    job.ranked = cases_for(of_operator.ranked, device_.backend().name, variant);
-    if (options_.mode != Mode::performance) {
-      job.unranked = cases_for(of_operator.unranked, device_.backend().name, variant);
-      job.datasets = of_operator.datasets;
-    }
     job.limits = rules_.limits_for(submission);
     job.timed = options_.mode != Mode::correctness;
     job.direct = options_.direct;
@@ -157,6 +169,7 @@ class JudgingInProgress {
 
   void conclude(Entry& entry) const {
     entry.ruling = overall_ruling(entry.variants);
+    entry.checked = checked_in_all(entry, rules_);
     if (options_.direct)
       entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
     for (const VariantResult& variant : entry.variants) {
@@ -245,6 +258,21 @@ Job blank_job(const OperatorRules& rules, const std::string& variant, const std:
           .tolerance = rules.tolerance,
           .usual_tolerance = rules.op->tolerance};
   for (const auto& [name, file] : rules.data_files) job.data_files[name] = file.path;
+  job.drawn.version = rules.op->checks_version();
+  return job;
+}
+
+Job job_with_cases(const Rules& rules, const std::string& variant, const std::string& seed, const Device& device) {
+  const OperatorRules& of_operator = *rules.of_operator;
+  const std::string& backend = device.backend().name;
+  Job job = blank_job(of_operator, variant, seed, device);
+  job.ranked = cases_for(of_operator.ranked, backend, variant);
+  if (rules.options.mode != Mode::performance) {
+    job.unranked = cases_for(of_operator.unranked, backend, variant);
+    job.datasets = of_operator.datasets;
+  }
+  job.drawn = draw_checks(rules.op(),
+                          {seed, backend, variant, job.datasets, job.unranked, job.ranked, rules.checks_version()});
   return job;
 }
 

@@ -42,5 +42,7 @@ Entry entry_without_device(const Submission& submission, const OperatorRules& ru
 // What the referee needs to call a variant, with no program and no cases yet.
 Job blank_job(const OperatorRules& rules, const std::string& variant, const std::string& seed,
               const Device& device);
+// The same with the listed cases, and those that are drawn from the seed.
+Job job_with_cases(const Rules& rules, const std::string& variant, const std::string& seed, const Device& device);
 
 }  // namespace opjudge

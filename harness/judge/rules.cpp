@@ -38,9 +38,10 @@ BuildRequest Rules::build_request(const Submission& submission, const Target& ta
 RulesHashes::RulesHashes(const Rules& rules, const Device& device)
     : judged_by_(rules),
       device_(&device),
-      rules_(rules_hash(*rules.of_operator, device.backend().name,
-                        fmt::format("{} {} {} {}", method_version, device.timing(),
-                                    static_cast<int>(rules.options.mode), rules.options.direct))),
+      rules_(rules_hash(
+          *rules.of_operator, device.backend().name,
+          fmt::format("{} {} {} {}{}", method_version, device.timing(), static_cast<int>(rules.options.mode),
+                      rules.options.direct, rules.checks_version() >= 2 ? describe_draws(rules.op()) : ""))),
       contest_rules_(contest_rules_hash(*rules.of_operator, device.backend().name)),
       checks_(device.checks_digest(rules.op())) {}
 

@@ -20,12 +20,13 @@ inline const Strings& names_of(Mode /*mode*/) {
 struct JudgeOptions {
   Mode mode = Mode::all;
   bool direct = false;
-  std::string seed;         // empty for a fresh one for each entry
-  Strings only_variants;    // empty for all
-  std::string commit;       // of the tree, for the record
-  std::string noise;        // what disturbs the device, for the record
-  fs::path dump;            // a folder for the call that fails; may be empty
-  bool dump_first = false;  // and for the first call, until one does
+  std::string seed;                            // empty for a fresh one for each entry
+  Strings only_variants;                       // empty for all
+  std::string commit;                          // of the tree, for the record
+  std::string noise;                           // what disturbs the device, for the record
+  fs::path dump;                               // a folder for the call that fails; may be empty
+  bool dump_first = false;                     // and for the first call, until one does
+  int checks_version = latest_checks_version;  // lower to replay an entry of an earlier release
 
   // Each of these may be null.
   std::shared_ptr<const Entry> reference;   // gives the default's times
@@ -42,6 +43,7 @@ struct Rules {
   JudgeOptions options;
 
   const Operator& op() const { return *of_operator->op; }
+  int checks_version() const { return std::min(options.checks_version, op().checks_version()); }
   Limits limits_for(const Submission& submission) const;
   BuildRequest build_request(const Submission& submission, const Target& target) const;
 };

@@ -14,6 +14,9 @@ StoredEntry StoredEntry::read(const fs::path& file) {
   StoredEntry stored{read_entry(file), file};
   if (stored.entry.seed.empty()) throw InputError(file.string() + ": this entry was never judged");
   const Entry& entry = stored.entry;
+  if (entry.checks_version > latest_checks_version)
+    throw InputError(file.string() +
+                     ": a later release of opjudge made this entry's inputs, and only that can repeat them");
   for (fs::path folder = fs::absolute(file); stored.results.empty() && folder.has_relative_path();) {
     folder = folder.parent_path();
     for (const std::string* digest : {&entry.source.digest, &entry.provenance.contest_sha256}) {
@@ -49,6 +52,7 @@ Submission StoredEntry::submission(const fs::path& source, const Contest& contes
 
 Entry replay(const Entry& stored, const Submission& submission, Rules rules, Device& device, Observer& observer) {
   rules.options.mode = enum_named<Mode>(stored.provenance.mode).value_or(Mode::all);
+  rules.options.checks_version = stored.checks_version;
   if (RulesHashes(rules, device).rules() != stored.rules)
     observer.warn("the cases, rules or method are not those that the entry was judged by");
   const Submission judged = stored.team == reference_team ? reference_submission(rules.op(), device) : submission;

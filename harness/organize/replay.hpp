@@ -19,7 +19,8 @@ struct StoredEntry {
   Submission submission(const fs::path& source, const Contest& contest) const;
 };
 
-// The rules' options get the entry's seed and mode. For the reference, `submission` is not used.
+// The rules' options get the entry's seed, mode and version of the checks. For the reference, `submission` is not
+// used.
 Entry replay(const Entry& stored, const Submission& submission, Rules rules, Device& device, Observer& observer);
 
 // A sentence on how the two compare.

@@ -24,9 +24,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRule, at_least, multiple_of, at_most)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnChecks, version, cases, below_ranked, decoy_datasets, size_rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, reference_object, variant, seed, unranked, ranked, datasets,
                                    data_files, tolerance, usual_tolerance, limits, timed, direct, sanitized, dump,
-                                   dump_first)
+                                   dump_first, drawn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, output, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
@@ -41,6 +43,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, lack, launch_us, moving_us, computing_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, unit, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, bytes, brief, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditJob, job)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditRow, spoiled, output, tried, let_through, first_case)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditResult, cases, rows, refused_right_answer)
 
 namespace {
 

@@ -10,6 +10,7 @@
 
 #include "base/descriptor.hpp"
 #include "harness/backends/facts.hpp"
+#include "harness/protocol/drawn_checks.hpp"
 #include "harness/protocol/limits.hpp"
 #include "scoring/entry/entry.hpp"
 
@@ -52,6 +53,7 @@ struct Job {
   std::map<std::string, std::string> data_files;  // an organizer's own, by dataset
   std::map<std::string, double> tolerance;
   std::map<std::string, double> usual_tolerance;  // the operator's own, which its default is sure to meet
+  DrawnChecks drawn;
   Limits limits;
   bool timed = true;
   bool direct = false;
@@ -135,8 +137,27 @@ struct Probe {
   std::vector<Figure> figures;
 };
 
+// The operator's check, on the job's cases with spoiled outputs. No submission takes part.
+struct AuditJob {
+  Job job;
+};
+
+struct AuditRow {
+  std::string spoiled;  // how
+  std::string output;   // the buffer's name
+  std::size_t tried = 0;
+  std::size_t let_through = 0;
+  std::string first_case;  // at which it was let through
+};
+
+struct AuditResult {
+  std::size_t cases = 0;
+  std::vector<AuditRow> rows;
+  std::string refused_right_answer;  // where, and in which words; empty if the check did not
+};
+
 using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise, Alternation,
-                             AlternationResult, ProfileJob, ProfileResult, Probe>;
+                             AlternationResult, ProfileJob, ProfileResult, Probe, AuditJob, AuditResult>;
 
 class Channel {
  public:

@@ -17,7 +17,7 @@ bool time_pairs(std::array<Side, 2>& sides, AlternationResult::Times& times, Alt
   const auto start = Clock::now();
   for (std::size_t pair = 0; !enough_pairs(times.microseconds, Clock::now() - start); ++pair) {
     for (const std::size_t side : {pair % 2, 1 - pair % 2}) {
-      const Sample sample = sides[side].sampler.value().take(times.subject, pair, true);
+      const Sample sample = sides[side].sampler.value().take(times.subject, pair, CallKind::ranked);
       result.rulings[side] = sample.ruling;
       if (!sample.ruling.accepted()) return false;
       if (pair > 0) times.microseconds[side].push_back(std::max(sample.time.count(), 0.001));

@@ -35,8 +35,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
   LoadedObject* reference = load_reference(job.reference_object, job.variant);
   if (reference == nullptr) return {.ruling = {Verdict::unsupported, "the default has no such variant"}};
   Workspace workspace({plan}, Workspace::Kind::own);
-  Trial trial = make_trial(job.seed, job.variant, job.ranked.at(0), 0);
-  trial.tolerance = job.tolerance;
+  Trial trial = make_trial(job, job.ranked.at(0), 0);
   workspace.lay_out(plan, trial);
   task.fill(trial);
   workspace.seal(trial);

@@ -29,10 +29,12 @@ class Caller {
  public:
   virtual ~Caller() = default;
 
+  // Whether load() would still have to wait for a runner, which takes long to open a GPU.
+  virtual bool is_starting() const { return false; }
   virtual Answer load() = 0;
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
-  virtual Answer call(const Call& call, bool ranked_size) = 0;
+  virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
   // Makes trusted calls of that length in another runner.
   virtual Control control(Microseconds /*length*/) { return {}; }
   // Ends the submission, and returns what it printed.

@@ -42,6 +42,19 @@ HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& tria
   return buffers;
 }
 
+HostBuffers default_outputs(LoadedObject& reference, const Plan& plan, const Trial& trial) {
+  Trial apart = trial;
+  std::vector<Scratch<std::byte>> storage;
+  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+    const Buffer& buffer = plan.buffers[i];
+    if (buffer.role != Role::input) apart.buffers[i] = storage.emplace_back(buffer.bytes).data();
+    if (buffer.role == Role::in_place) copy_bytes(apart.buffers[i], trial.originals[i], buffer.bytes);
+  }
+  if (const Report report = reference.call(apart, false); report.kind != Report::Kind::done)
+    throw std::runtime_error("the default implementation failed: " + report.message());
+  return outputs_of(plan, apart);
+}
+
 CrossCheck::CrossCheck(const Task& task, const std::string& reference_object, const std::string& variant)
     : task_(task), reference_(load_reference(reference_object, variant)) {}
 
@@ -49,20 +62,32 @@ bool CrossCheck::is_small(const Plan& plan) {
   return total_bytes(plan) <= (std::size_t{1} << 20U) && plan.work <= 10'000'000;
 }
 
+void CrossCheck::prepare(const Plan& plan, const Trial& trial) {
+  HostBuffers truth = oracle_outputs(task_, plan, trial);
+  compare_with_default(plan, trial, truth, true);
+  prepared_[{trial.random.key, trial.random.stream}] = plan.exact ? std::move(truth) : HostBuffers{};
+}
+
 void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& finding) {
-  const HostBuffers truth = oracle_outputs(task_, plan, trial);
+  auto prepared = prepared_.extract({trial.random.key, trial.random.stream});
+  const HostBuffers truth = prepared ? std::move(prepared.mapped()) : oracle_outputs(task_, plan, trial);
   if (plan.exact && finding.wrong() == (outputs_of(plan, trial) == truth)) {
     disagree(trial, finding.wrong() ? "its check refuses the oracle's answer: " + finding.mistake
                                     : "its check accepts an answer that is not the oracle's");
   }
+  // An exact answer that has passed was the oracle's.
+  if (!prepared) compare_with_default(plan, trial, truth, !plan.exact || finding.wrong());
+}
 
+void CrossCheck::compare_with_default(const Plan& plan, const Trial& trial, const HostBuffers& truth,
+                                      bool check_truth) {
   // The same inputs, with outputs that the submission cannot reach.
   Trial apart = trial;
   std::vector<Scratch<std::byte>> storage;
   for (std::size_t i = 0; i < truth.size(); ++i) {
     if (plan.buffers[i].role != Role::input) apart.buffers[i] = storage.emplace_back(to_device(truth[i])).data();
   }
-  if (!plan.exact || finding.wrong()) {
+  if (check_truth) {
     const Finding on_truth = task_.check(apart);
     if (on_truth.wrong()) disagree(trial, "its check refuses the oracle's answer: " + on_truth.mistake);
   }

@@ -38,9 +38,9 @@ class DirectCaller final : public Caller {
     return answer_of(submission_.load(job_.launch.object, job_.variant));
   }
 
-  Answer call(const Call& call, bool ranked_size) override {
+  Answer call(const Call& call, bool ranked_size, Seconds limit) override {
     device::synchronize();
-    const Alarm alarm(job_.limits.call_time);
+    const Alarm alarm(limit);
     return answer_of(submission_.call(call, ranked_size));
   }
 

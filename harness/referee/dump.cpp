@@ -29,26 +29,14 @@ void save_npy(const fs::path& file, const Buffer& buffer, const std::vector<std:
   write_atomically(file, text);
 }
 
-// The oracle is the more exact, but takes too long over a large case.
-HostBuffers expected_outputs(const Job& job, const Task& task, const Plan& plan, const Trial& trial) {
-  LoadedObject* reference = load_reference(job.reference_object, job.variant);
-  if (reference == nullptr || plan.work <= 100'000'000) return oracle_outputs(task, plan, trial);
-  Trial apart = trial;
-  std::vector<Scratch<std::byte>> storage;
-  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-    const Buffer& buffer = plan.buffers[i];
-    if (buffer.role != Role::input) apart.buffers[i] = storage.emplace_back(buffer.bytes).data();
-    if (buffer.role == Role::in_place) copy_bytes(apart.buffers[i], trial.originals[i], buffer.bytes);
-  }
-  if (const Report report = reference->call(apart, false); report.kind != Report::Kind::done)
-    throw std::runtime_error("the default implementation failed: " + report.message());
-  return outputs_of(plan, apart);
-}
-
 }  // namespace
 
 void dump_call(const Job& job, const Task& task, const Plan& plan, const Trial& trial, bool answered) {
-  const HostBuffers expected = expected_outputs(job, task, plan, trial);
+  // The oracle is the more exact, but takes too long over a large case.
+  LoadedObject* reference = load_reference(job.reference_object, job.variant);
+  const HostBuffers expected = reference == nullptr || plan.work <= 100'000'000
+                                   ? oracle_outputs(task, plan, trial)
+                                   : default_outputs(*reference, plan, trial);
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     const Buffer& buffer = plan.buffers[i];
     const auto file = [&](const char* part) {

@@ -25,8 +25,11 @@ class FrozenRunner final : public Caller {
         clock_(flag_),
         runner_(job, context.facts, workspace, flag_, spare_bytes) {}
 
+  bool is_starting() const override { return runner_.is_starting(); }
+
   // The cost is taken from the low side: a calibration that noise has raised would be a forger's to spend.
   Answer load() override {
+    runner_.await_start();
     if (job_.timed) {
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
@@ -38,7 +41,7 @@ class FrozenRunner final : public Caller {
 
   void expect_call() override { clock_.watch(); }
 
-  Answer call(const Call& call, bool ranked_size) override {
+  Answer call(const Call& call, bool ranked_size, Seconds limit) override {
     Order order = new_order(ranked_size);
     for (std::size_t i = 0; i < workspace_.mappings().size(); ++i) {
       order.offsets[i] = static_cast<std::uint64_t>(static_cast<std::byte*>(call.buffers[i]) -
@@ -46,15 +49,16 @@ class FrozenRunner final : public Caller {
     }
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
-    if (ranked_size) return clocked(order, workspace_.output_sample(), job_.limits.call_time);
+    if (ranked_size) return clocked(order, workspace_.output_sample(), limit);
     device::synchronize();
     runner_.post(order);
     runner_.wake();
-    return runner_.freeze(runner_.await(Kind::done, order.ticket, job_.limits.call_time));
+    return runner_.freeze(runner_.await(Kind::done, order.ticket, limit));
   }
 
   Control control(Microseconds length) override {
     FrozenRunner trusted(job_, context_, workspace_, 0);
+    trusted.runner_.await_start();
     trusted.cost_ = cost_;
     const std::vector<Control> calls = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
     return {calls[calls.size() * 3 / 4].delay,

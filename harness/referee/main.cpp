@@ -9,6 +9,7 @@
 #include "harness/process/child.hpp"
 #include "harness/process/device_lock.hpp"
 #include "harness/process/rendezvous.hpp"
+#include "harness/referee/audit.hpp"
 #include "harness/referee/baseline.hpp"
 #include "harness/referee/inspection.hpp"
 
@@ -30,6 +31,7 @@ Message answer_to(const Message& question, DeviceContext& context,
   if (const auto* alternation = std::get_if<Alternation>(&question))
     return time_in_alternation(*alternation, context, tell);
   if (const auto* request = std::get_if<ProfileJob>(&question)) return profile_call(*request, context);
+  if (const auto* request = std::get_if<AuditJob>(&question)) return audit_check(*request, context);
   if (const auto* probe = std::get_if<Probe>(&question)) return probe_device(*probe, context);
   return Noise{device::sources_of_noise(context.facts)};
 }

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "base/sha256.hpp"
+#include "datasets/npy/npy.hpp"
 
 namespace opjudge {
 
@@ -48,6 +49,20 @@ Trial make_trial(const std::string& seed, const std::string& variant, const Case
   trial.random = derive_random(seed, variant, subject.label(), number);
   for (std::size_t i = 0; i < subject.parameters.size(); ++i) trial.parameters[i] = subject.parameters[i].value;
   return trial;
+}
+
+Trial make_trial(const Job& job, const Case& subject, std::size_t number) {
+  Trial trial = make_trial(job.seed, job.variant, subject, number);
+  trial.tolerance = job.tolerance;
+  trial.checks_version = job.drawn.version;
+  return trial;
+}
+
+OwnData LoadedDataFiles::of(const std::string& dataset) {
+  const auto path = paths_.find(dataset);
+  if (path == paths_.end()) return {};
+  if (!values_.contains(dataset)) values_.emplace(dataset, to_device(load_npy(path->second)));
+  return {values_.at(dataset).data(), values_.at(dataset).size()};
 }
 
 }  // namespace opjudge

@@ -5,6 +5,7 @@
 #include <opjudge/task.hpp>
 #include <string>
 
+#include "harness/protocol/protocol.hpp"
 #include "harness/runner/loaded_object.hpp"
 
 namespace opjudge {
@@ -21,5 +22,19 @@ Random derive_random(const std::string& seed, const std::string& variant, const 
 
 // A trial with its parameters and its generator, and no buffers yet.
 Trial make_trial(const std::string& seed, const std::string& variant, const Case& subject, std::size_t number);
+// The same under a job's seed and rules.
+Trial make_trial(const Job& job, const Case& subject, std::size_t number);
+
+// The files of an organizer's own data that a job names. Each is copied to the device when it is first needed.
+class LoadedDataFiles {
+ public:
+  explicit LoadedDataFiles(const Job& job) : paths_(job.data_files) {}
+
+  OwnData of(const std::string& dataset);  // with no values for one of the operator's datasets
+
+ private:
+  std::map<std::string, std::string> paths_;
+  std::map<std::string, Scratch<double>> values_;
+};
 
 }  // namespace opjudge

@@ -16,9 +16,9 @@ class ObservedCaller final : public Caller {
   std::string finish() override { return inner_->finish(); }
 
   // The first call is a warm-up. A tracer is slow on its own first use, so its second look is the one kept.
-  Answer call(const Call& call, bool /*ranked_size*/) override {
+  Answer call(const Call& call, bool /*ranked_size*/, Seconds limit) override {
     Answer answer;
-    const auto work = [&] { answer = inner_->call(call, false); };
+    const auto work = [&] { answer = inner_->call(call, false, limit); };
     try {
       if (!std::exchange(warm_, true)) {
         work();
@@ -60,7 +60,7 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   Sampler sampler(job, *task, workspace, caller, context.evictor);
   Ruling ruling = caller.load().ruling;
   for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && ruling.accepted(); ++number)
-    ruling = sampler.take(job.ranked[0], number, true).ruling;
+    ruling = sampler.take(job.ranked[0], number, CallKind::ranked).ruling;
   if (!ruling.accepted()) throw std::runtime_error("a call that was being profiled failed: " + ruling.reason);
   return result;
 }

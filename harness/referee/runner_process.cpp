@@ -49,6 +49,7 @@ Strings runner_arguments(const Job& job, const DeviceFacts& facts, const fs::pat
 RunnerProcess::RunnerProcess(const Job& job, const DeviceFacts& facts, const Workspace& workspace,
                              const SharedWord& flag, std::size_t spare_bytes)
     : limits_(job.limits),
+      spare_bytes_(spare_bytes),
       socket_(make_socket_pair(SOCK_SEQPACKET)),
       pipe_(make_pipe()),
       log_(std::move(pipe_.first), count_of(limits_.output)),
@@ -65,11 +66,19 @@ RunnerProcess::RunnerProcess(const Job& job, const DeviceFacts& facts, const Wor
   }
   const Grant last;
   send_packet(socket_.first.get(), &last, sizeof last, flag.descriptor().get());
+}
+
+bool RunnerProcess::is_starting() const {
+  pollfd line{socket_.first.get(), POLLIN, 0};
+  return !watch_ && poll(&line, 1, 0) == 0;
+}
+
+void RunnerProcess::await_start() {
   const Answer start = stopped(await(Kind::ready, 0, Seconds{120}));
   if (!start.ruling.accepted())
     throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.ruling.reason, finish()));
   layers_ = split(start.text, ',');
-  watch_.emplace(process_.id(), scratch_.path(), limits_, spare_bytes);
+  watch_.emplace(process_.id(), scratch_.path(), limits_, spare_bytes_);
 }
 
 // A runner that takes no orders is found out by await().

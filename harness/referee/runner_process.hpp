@@ -11,9 +11,12 @@ namespace opjudge {
 
 class RunnerProcess {
  public:
-  // Returns with the runner confined, frozen and yet to load anything. A failure up to then is the judge's.
   RunnerProcess(const Job& job, const DeviceFacts& facts, const Workspace& workspace, const SharedWord& flag,
                 std::size_t spare_bytes);
+
+  bool is_starting() const;
+  // Returns with the runner confined, frozen and yet to load anything. A failure up to then is the judge's.
+  void await_start();
 
   // It reads the order when it wakes.
   void post(const Order& order);
@@ -34,6 +37,7 @@ class RunnerProcess {
   Answer with_refusals(Answer answer) const;
 
   Limits limits_;
+  std::size_t spare_bytes_;
   std::pair<Descriptor, Descriptor> socket_;
   std::pair<Descriptor, Descriptor> pipe_;
   OutputLog log_;

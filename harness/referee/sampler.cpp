@@ -5,12 +5,28 @@
 
 #include <thread>
 
-#include "datasets/npy/npy.hpp"
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/dump.hpp"
-#include "harness/referee/plugin.hpp"
 
 namespace opjudge {
+namespace {
+
+// Where the seed chooses the case, it also chooses how slow a right kernel may be on it. Such a call's time never
+// counts, so its limit is only there to end a hang.
+Seconds time_limit_of(CallKind kind, const Job& job) {
+  const bool chosen_by_seed = kind == CallKind::drawn || kind == CallKind::decoy;
+  return job.limits.call_time * (chosen_by_seed && job.drawn.version >= 2 ? 10 : 1);
+}
+
+std::vector<std::int64_t> sizes_of_case(const Case& subject) {
+  std::vector<std::int64_t> sizes;
+  for (const Parameter& parameter : subject.parameters) {
+    if (parameter.word.empty()) sizes.push_back(parameter.value);
+  }
+  return sizes;
+}
+
+}  // namespace
 
 Sampler::Sampler(const Job& job, const Task& task, Workspace& workspace, Caller& caller,
                  const CacheEvictor& evictor)
@@ -20,25 +36,23 @@ Sampler::Sampler(const Job& job, const Task& task, Workspace& workspace, Caller&
       caller_(caller),
       evictor_(evictor),
       cross_check_(task, job.reference_object, job.variant),
-      deadline_(Clock::now() + job.limits.variant_time) {}
+      data_files_(job) {}
 
-Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) {
+Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
+  if (calls_ == 0) deadline_ = Clock::now() + job_.limits.variant_time;
+  const bool ranked_size = kind == CallKind::ranked || kind == CallKind::decoy;
   std::this_thread::sleep_for(std::exchange(rest_, Seconds{0}));
   const Plan plan = task_.plan(subject);
-  Trial trial = make_trial(job_.seed, job_.variant, subject, number);
-  trial.tolerance = job_.tolerance;
-  trial.own_data = own_data(subject.dataset);
+  Trial trial = start_trial(subject, number);
   if (ranked_size) device::unpin_cache();
   if (ranked_size && number > 0) caller_.expect_call();
-  workspace_.lay_out(plan, trial);
-  task_.fill(trial);
-  workspace_.seal(trial);
+  fill(plan, trial);
   if (ranked_size) evictor_.evict();
 
   const auto start = Clock::now();
-  const Answer answer = caller_.call(trial, ranked_size);
+  const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
 
-  Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, ranked_size) : Sample{answer.ruling};
+  Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, kind) : Sample{answer.ruling};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.
   if (ranked_size && plan.operations > 16 * total_bytes(plan)) {
     rest_ = std::min(Seconds(Clock::now() - start) * device::timing_settings().rest_factor, Seconds{0.2});
@@ -48,29 +62,48 @@ Sample Sampler::take(const Case& subject, std::size_t number, bool ranked_size) 
   const bool worth_dumping = ruling.accepted() ? job_.dump_first && !std::exchange(dumped_, true)
                                                : answer.ruling.accepted() || !job_.direct;
   if (!job_.dump.empty() && worth_dumping) dump_call(job_, task_, plan, trial, answer.ruling.accepted());
+  ++calls_;
+  shapes_.insert(sizes_of_case(subject));
   if (ruling.accepted()) return sample;
-  failed_case_ = subject.label();
-  ruling.reason = fmt::format("At {} (seed {}), {}.", failed_case_, job_.seed, ruling.reason);
+  last_failure_ = {subject, ruling.reason};
+  ruling.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, ruling.reason);
   return sample;
 }
 
-OwnData Sampler::own_data(const std::string& dataset) {
-  const auto file = job_.data_files.find(dataset);
-  if (file == job_.data_files.end()) return {};
-  if (!own_data_.contains(dataset)) own_data_.emplace(dataset, to_device(load_npy(file->second)));
-  return {own_data_.at(dataset).data(), own_data_.at(dataset).size()};
+void Sampler::prepare(const Case& subject) {
+  const Plan plan = task_.plan(subject);
+  if (!CrossCheck::is_small(plan)) return;
+  Trial trial = start_trial(subject, 0);
+  fill(plan, trial);
+  cross_check_.prepare(plan, with_usual_tolerance(trial));
 }
 
-Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size) {
+Trial Sampler::start_trial(const Case& subject, std::size_t number) {
+  Trial trial = make_trial(job_, subject, number);
+  trial.own_data = data_files_.of(subject.dataset);
+  return trial;
+}
+
+void Sampler::fill(const Plan& plan, Trial& trial) {
+  workspace_.lay_out(plan, trial);
+  task_.fill(trial);
+  workspace_.seal(trial);
+}
+
+// A contest may ask for more than the default gives.
+Trial Sampler::with_usual_tolerance(Trial trial) const {
+  for (auto& [key, value] : trial.tolerance) value = std::max(value, job_.usual_tolerance.at(key));
+  return trial;
+}
+
+Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind) {
   if (std::string illegal_write = workspace_.illegal_write(); !illegal_write.empty())
     return {{Verdict::rule_violation, std::move(illegal_write)}};
   const Finding finding = task_.check(trial);
   // An organizer's own data may defeat the default too, so only the operator's datasets can show a contradiction.
-  if (CrossCheck::is_small(plan) && trial.own_data.values == nullptr && (!ranked_size || finding.wrong())) {
-    // A contest may ask for more than the default gives.
-    Trial usual = trial;
-    for (auto& [key, value] : usual.tolerance) value = std::max(value, job_.usual_tolerance.at(key));
-    cross_check_.confirm(plan, usual, finding);
+  if (CrossCheck::is_small(plan) && trial.own_data.values == nullptr &&
+      (kind == CallKind::listed || finding.wrong())) {
+    cross_check_.confirm(plan, with_usual_tolerance(trial), finding);
   }
   if (finding.wrong())
     return {

@@ -1,9 +1,12 @@
 // One sample: fresh inputs, one call, and every check of it.
 #pragma once
 
+#include <set>
+
 #include "harness/referee/cache_evictor.hpp"
 #include "harness/referee/caller.hpp"
 #include "harness/referee/cross_check.hpp"
+#include "harness/referee/plugin.hpp"
 
 namespace opjudge {
 
@@ -14,20 +17,38 @@ struct Sample {
   double tolerance_used = 0;
 };
 
+enum class CallKind : unsigned char {
+  listed,  // an unranked case of the operator's list
+  drawn,   // an unranked case that comes from the seed
+  ranked,
+  decoy,  // a ranked size with another dataset; to the submission it looks like a ranked call
+};
+
+struct FailedCall {
+  Case subject;
+  std::string cause;  // a clause
+};
+
 class Sampler {
  public:
   Sampler(const Job& job, const Task& task, Workspace& workspace, Caller& caller, const CacheEvictor& evictor);
 
-  // `ranked_size` calls all look alike to the submission, whether or not their time will count. That of
-  // number 0 never does.
-  Sample take(const Case& subject, std::size_t number, bool ranked_size);
+  // The inputs follow from the seed, the case and the number. The time of number 0 never counts.
+  Sample take(const Case& subject, std::size_t number, CallKind kind);
 
-  // The label of the last call that failed.
-  const std::string& failed_case() const { return failed_case_; }
+  // Does the part of a listed case's cross-check that can be done before the submission is loaded.
+  void prepare(const Case& subject);
+
+  const std::optional<FailedCall>& last_failure() const { return last_failure_; }
+  // So far. A shape is one setting of the sizes.
+  std::size_t calls() const { return calls_; }
+  std::size_t shapes() const { return shapes_.size(); }
 
  private:
-  Sample inspect(const Plan& plan, const Trial& trial, const Answer& answer, bool ranked_size);
-  OwnData own_data(const std::string& dataset);
+  Trial start_trial(const Case& subject, std::size_t number);
+  void fill(const Plan& plan, Trial& trial);
+  Trial with_usual_tolerance(Trial trial) const;
+  Sample inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind);
 
   const Job& job_;
   const Task& task_;
@@ -35,10 +56,12 @@ class Sampler {
   Caller& caller_;
   const CacheEvictor& evictor_;
   CrossCheck cross_check_;
-  std::string failed_case_;
+  LoadedDataFiles data_files_;
+  std::optional<FailedCall> last_failure_;
+  std::size_t calls_ = 0;
+  std::set<std::vector<std::int64_t>> shapes_;
   bool dumped_ = false;
   Seconds rest_{0};
-  std::map<std::string, Scratch<double>> own_data_;
   std::chrono::time_point<Clock, Seconds> deadline_;
 };
 

@@ -9,6 +9,7 @@
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
+#include "harness/referee/shrink.hpp"
 #include "harness/referee/two_clocks.hpp"
 
 namespace opjudge {
@@ -23,9 +24,11 @@ struct Decoy {
 struct Step {
   Case subject;
   Plan plan;
-  bool ranked = false;
+  CallKind kind = CallKind::listed;
   bool warm_up = false;
   std::vector<Decoy> decoys;
+
+  bool ranked() const { return kind == CallKind::ranked; }
 };
 
 std::vector<std::size_t> input_sizes(const Plan& plan) {
@@ -40,11 +43,13 @@ std::vector<std::size_t> input_sizes(const Plan& plan) {
 void add_decoys(std::vector<Step>& steps, const Job& job) {
   std::map<std::vector<std::size_t>, std::vector<Step*>> sizes;
   for (Step& step : steps) {
-    if (step.ranked) sizes[input_sizes(step.plan)].push_back(&step);
+    if (step.ranked()) sizes[input_sizes(step.plan)].push_back(&step);
   }
+  Strings datasets = job.datasets;
+  datasets.insert(datasets.end(), job.drawn.decoy_datasets.begin(), job.drawn.decoy_datasets.end());
   for (const auto& [size, alike] : sizes) {
     alike.front()->warm_up = true;
-    for (const std::string& dataset : job.datasets) {
+    for (const std::string& dataset : datasets) {
       if (std::ranges::any_of(alike, [&](const Step* step) { return step->subject.dataset == dataset; })) continue;
       const Words drawn = derive_random(job.seed, job.variant, "decoy " + dataset, size.front()).block(0);
       alike[below(drawn.x, alike.size())]->decoys.push_back(
@@ -53,18 +58,25 @@ void add_decoys(std::vector<Step>& steps, const Job& job) {
   }
 }
 
+// The drawn cases come last, so that whatever the seed makes of them, every entry is timed after the same calls.
 std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, VariantResult& result) {
   std::vector<Step> steps;
-  for (const bool ranked : {false, true}) {
-    for (const Case& subject : ranked ? job.ranked : job.unranked) {
+  const auto add = [&](const std::vector<Case>& cases, CallKind kind, std::size_t most_bytes) {
+    for (const Case& subject : cases) {
       Plan plan = task.plan(subject);
-      if (const std::size_t needed = memory_needed(plan); needed <= count_of(memory)) {
-        steps.push_back({subject, std::move(plan), ranked});
-      } else if (ranked) {
+      if (const std::size_t needed = memory_needed(plan); needed <= most_bytes) {
+        steps.push_back({subject, std::move(plan), kind});
+      } else if (kind == CallKind::ranked) {
         result.skipped_cases.push_back(fmt::format("{} needs {}", subject.label(), format_bytes(Bytes{needed})));
       }
     }
-  }
+  };
+  add(job.unranked, CallKind::listed, count_of(memory));
+  add(job.ranked, CallKind::ranked, count_of(memory));
+  std::size_t most_needed = 0;
+  for (const Step& step : steps) most_needed = std::max(most_needed, memory_needed(step.plan));
+  add(job.drawn.cases, CallKind::drawn, count_of(memory));
+  add(job.drawn.below_ranked, CallKind::drawn, most_needed);
   add_decoys(steps, job);
   return steps;
 }
@@ -76,16 +88,16 @@ class Sweep {
 
   Ruling run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
     const auto effort = [&](const Step& step) {
-      return (static_cast<double>(total_bytes(step.plan)) + 2e6) * (step.ranked && job_.timed ? 9 : 1);
+      return (static_cast<double>(total_bytes(step.plan)) + 2e6) * (step.ranked() && job_.timed ? 9 : 1);
     };
     double total = 0;
     for (const Step& step : steps) total += effort(step);
     double done = 0;
     for (const Step& step : steps) {
       tell({done / total, step.subject.label()});
-      Ruling ruling = !step.ranked ? sampler_.take(step.subject, 0, false).ruling
-                      : job_.timed ? measure(step)
-                                   : try_once(step);
+      Ruling ruling = !step.ranked() ? sampler_.take(step.subject, 0, step.kind).ruling
+                      : job_.timed   ? measure(step)
+                                     : try_once(step);
       if (!ruling.accepted()) return ruling;
       done += effort(step);
     }
@@ -96,7 +108,7 @@ class Sweep {
   Ruling send_decoys(const Step& step, std::size_t before) {
     for (const Decoy& decoy : step.decoys) {
       if (decoy.before != before) continue;
-      if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, true);
+      if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, CallKind::decoy);
           !sample.ruling.accepted()) {
         return sample.ruling;
       }
@@ -105,7 +117,7 @@ class Sweep {
   }
 
   Ruling try_once(const Step& step) {
-    Ruling ruling = sampler_.take(step.subject, 0, true).ruling;
+    Ruling ruling = sampler_.take(step.subject, 0, CallKind::ranked).ruling;
     for (std::size_t before = 0; before < StoppingRule::fewest_samples && ruling.accepted(); ++before) {
       ruling = send_decoys(step, before);
     }
@@ -122,7 +134,7 @@ class Sweep {
     double tolerance_used = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
-      const Sample sample = sampler_.take(step.subject, number, true);
+      const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.ruling.accepted()) return sample.ruling;
       if (number > 0) std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
@@ -181,6 +193,26 @@ class Sweep {
   Outcome& outcome_;
 };
 
+// Asks the runner that has just failed. A crash or a slow call ends the search.
+Case search_smaller(Job job, const Task& task, Workspace& workspace, Caller& caller, const DeviceContext& context,
+                    const Case& failed) {
+  constexpr Seconds patience{2};
+  job.dump.clear();
+  job.limits.call_time = std::min(job.limits.call_time, patience / 10);  // a drawn call gets ten times that
+  Sampler sampler(job, task, workspace, caller, context.evictor);
+  const Plan room = task.plan(failed);
+  const auto deadline = Clock::now() + patience;
+  return shrink(failed, job.drawn.size_rules, [&](const Case& subject) {
+    if (Clock::now() > deadline) return Attempt::give_up;
+    if (!std::ranges::equal(task.plan(subject).buffers, room.buffers, std::less_equal{}, &Buffer::bytes,
+                            &Buffer::bytes))
+      return Attempt::passes;
+    const Verdict verdict = sampler.take(subject, 0, CallKind::drawn).ruling.verdict;
+    if (verdict == Verdict::accepted) return Attempt::passes;
+    return verdict == Verdict::wrong_answer ? Attempt::fails : Attempt::give_up;
+  });
+}
+
 }  // namespace
 
 Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(const Progress&)>& tell) {
@@ -203,19 +235,42 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
   Workspace workspace(plans, job.sanitized ? Kind::exact : job.direct ? Kind::own : Kind::shared);
-  const std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans);
+  std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans);
   Sampler sampler(job, *task, workspace, *caller, context.evictor);
   tell({0, "the start"});
+  for (const Step& step : steps) {
+    if (step.kind == CallKind::listed && caller->is_starting()) sampler.prepare(step.subject);
+  }
   if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
     outcome.implementation = loaded.text;
     result.ruling = Sweep(job, context, *caller, sampler, outcome).run(steps, tell);
-    result.failed_case = sampler.failed_case();
   } else {
     result.ruling = failure_to_load(loaded);
   }
-  outcome.output = caller->finish();
+  result.checked = {sampler.shapes(), sampler.calls()};
   outcome.usage = caller->usage();
   if (!result.ruling.accepted()) result.cases.clear();
+  const std::optional<FailedCall> failure = sampler.last_failure();
+  if (failure) result.failed_case = failure->subject.label();
+
+  // With --direct, a crash on a smaller case would take the referee, and the verdict, with it.
+  const bool shrinks = failure && result.ruling.verdict == Verdict::wrong_answer && !job.direct;
+  const Case smaller = shrinks ? search_smaller(job, *task, workspace, *caller, context, failure->subject) : Case{};
+  outcome.output = caller->finish();
+  if (!shrinks || smaller == failure->subject) return outcome;
+
+  // The submission may have failed only for what its earlier calls left behind, and then the case alone would pass.
+  Job untimed = job;
+  untimed.timed = false;
+  caller.reset();
+  const std::unique_ptr<Caller> fresh = make_caller(untimed, context, workspace, plans);
+  if (!fresh->load().ruling.accepted()) return outcome;
+  const Ruling alone =
+      Sampler(untimed, *task, workspace, *fresh, context.evictor).take(smaller, 0, CallKind::listed).ruling;
+  if (alone.verdict != Verdict::wrong_answer) return outcome;
+  result.ruling.reason =
+      fmt::format("{} It first failed at {}, where {}.", alone.reason, result.failed_case, failure->cause);
+  result.failed_case = smaller.label();
   return outcome;
 }
 

@@ -14,15 +14,24 @@ void fill_normal(float* out, std::size_t n, Random random);
 void fill_own_data(float* out, std::size_t n, OwnData data, Random random);  // drawn with replacement
 
 // Buffer number `buffer` of a trial, for elementwise arithmetic: uniform (within ±bound), normal, integers, special
-// (zeros, subnormals, infinities, NaN and numbers of any size), or the organizer's own data.
+// (zeros, subnormals, infinities, NaN and numbers of any size), or the organizer's own data. For drawn cases it
+// also has scaled (a scale for each call, over all of float's range) and outliers (uniform, with a few odd ones).
 void fill_numbers(const Trial& trial, int buffer, std::size_t n, float bound);
 
-// The same for the arguments of sine and cosine, with these besides: wide, huge and near_half_pi.
+// The same for the arguments of sine and cosine, with these besides: wide, huge, near_half_pi and near_zeros.
 void fill_angles(const Trial& trial, int buffer, std::size_t n);
 
 // The same for terms of a sum, or with buffer 1 for the factors that they are multiplied by. Here `integers` keeps
 // every partial sum exact in a float, and `special` has one result in any order of summation.
 void fill_terms(const Trial& trial, int buffer, std::size_t n, float bound);
+
+// All inputs of a sum: the terms in buffer 0, any factors in buffer 1, and the value to start from, which is
+// returned. Besides fill_terms' datasets it has dense_integers, scaled and outliers. In an organizer's own data a
+// few terms are made heavy, by the tolerance `relative`, so that no sample of the terms gives the sum.
+float fill_sum_inputs(const Trial& trial, std::size_t n, float bound, bool with_factors);
+
+// A scalar that suits fill_numbers' dataset. `operand` is a number that no buffer of the trial has.
+float scalar_for_dataset(const Trial& trial, int operand, float bound);
 
 // Which keys a selection will pick, so that a dataset can hide them where they are easily lost.
 struct Winners {
@@ -31,7 +40,10 @@ struct Winners {
 };
 
 // Keys of the trial's dataset: uniform, normal, sorted, reversed, equal, few_distinct, clustered, strided,
-// shared_prefix, special, nan, or the organizer's own data.
+// shared_prefix, special, nan, or the organizer's own data. For drawn cases it also has edges, ties, special_ties,
+// infinite, scaled and nearly_sorted.
 void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners);
+// The random words that go with those keys.
+void fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial);
 
 }  // namespace opjudge

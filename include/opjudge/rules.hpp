@@ -34,14 +34,18 @@ struct Always {
 }  // namespace detail
 
 // Whether *out is start + term(0) + ... + term(n - 1), to within the tolerance `relative` of the larger of that and
-// the terms' 2-norm, or within `absolute`. On `integers` it must be exact.
+// the terms' 2-norm, or within `absolute`. On `integers` and `dense_integers` it must be exact.
 template <class Term>
 Finding check_sum(const Trial& trial, const float* out, double start, std::size_t n, Term term) {
   const auto [total, squares] =
       sum<detail::Moments>(n, detail::MomentsOf<Term>{term}) + detail::Moments{start, start * start};
   const double scale = std::max(std::abs(total), std::sqrt(squares));
   const double allowed = std::max(trial.tolerance.at("relative") * scale, trial.tolerance.at("absolute"));
-  return compare_within("out", out, 1, detail::Always{{total, trial.subject.dataset == "integers" ? 0 : allowed}});
+  const std::string& dataset = trial.subject.dataset;
+  const bool is_current = trial.checks_version >= 2;
+  const bool exact = dataset == "integers" || (is_current && dataset == "dense_integers");
+  const Due due{.value = total, .tolerance = exact ? 0 : allowed, .signed_zero = exact && is_current};
+  return compare_within("out", out, 1, detail::Always{due});
 }
 
 // Within the tolerance `ulp` of a float's last place, or within `absolute`.

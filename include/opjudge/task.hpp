@@ -161,6 +161,7 @@ struct Trial : Call {
   OwnData own_data;
   std::map<std::string, double> tolerance;       // operator.yaml's, with the contest's changes
   const void* originals[max_call_buffers] = {};  // what each in-place buffer held before the call
+  int checks_version = latest_checks_version;
 
   template <class T>
   const T* original(int index) const {

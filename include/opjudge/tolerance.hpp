@@ -13,6 +13,7 @@ struct Due {
   double tolerance = 0;  // the greatest distance allowed
   double imaginary = 0;
   double overflow = FLT_MAX;  // an infinity is right if the value, or anything within the tolerance, is past this
+  bool signed_zero = false;   // a zero must have the sign that is due
 };
 
 // The gap between the floats around a value.
@@ -27,7 +28,11 @@ namespace detail {
 OPJUDGE_HD inline double share_of(const Due& due, double real, double imaginary) {
   if (std::isnan(due.value) || std::isnan(due.imaginary))
     return std::isnan(real) || std::isnan(imaginary) ? 0 : HUGE_VAL;
-  if (real == due.value && imaginary == due.imaginary) return 0;
+  if (real == due.value && imaginary == due.imaginary) {
+    const bool same_bits = bits_as<std::uint64_t>(real) == bits_as<std::uint64_t>(due.value) &&
+                           bits_as<std::uint64_t>(imaginary) == bits_as<std::uint64_t>(due.imaginary);
+    return same_bits || !due.signed_zero ? 0 : HUGE_VAL;
+  }
   if (std::isinf(due.value)) return HUGE_VAL;
   if (std::isinf(real) && real * due.value > 0 && fabs(due.value) + due.tolerance > due.overflow) return 0;
   const double distance =

@@ -17,9 +17,7 @@ class Dot final : public Task {
             .operations = 2 * n};
   }
 
-  void fill(Trial& trial) const override {
-    for (const int buffer : {0, 1}) fill_terms(trial, buffer, trial.size("n"), 1);
-  }
+  void fill(Trial& trial) const override { fill_sum_inputs(trial, trial.size("n"), 1, true); }
 
   Finding check(const Trial& trial) const override {
     const auto* a = trial.in<float>(0);

@@ -17,8 +17,8 @@ interface: |
 statement: |
   For each i below n: out[i] = a[i] + b[i], a[i] * b[i], cos(a[i]) or a[i] + scalar, or
   a[i] += b[i]. T is float. Each method is a variant with a board of its own; implement any of them.
-  Sums and products must be correctly rounded, subnormals included. The cosine must be within
-  4 ULP for every finite input. An infinity or NaN that is due must be one.
+  Sums and products must be correctly rounded, subnormals and the sign of zero included. The
+  cosine must be within 4 ULP for every finite input. An infinity or NaN that is due must be one.
 
 parameters:
   n: size
@@ -30,5 +30,18 @@ datasets: [uniform, integers, special]
 unranked:
   - {n: [1, 2, 3, 5, 31, 33, 257, 1023, 1024, 1031, 5003, 30011, 200003]}
   - {n: 2^22+5, dataset: [uniform, special]}
+
+drawn:
+  datasets: {scaled: special, outliers: special, near_zeros: special}
+  at_ranked_sizes: [outliers]
+  cases:
+    - {count: 56, sizes: {n: 1..2^14}, dataset: [scaled, outliers]}
+    - {count: 12, sizes: {n: 2^12..2^16}, dataset: [outliers, special]}
+    - {count: 48, sizes: {n: 16..2^10}, dataset: [scaled, outliers, special], variants: add_scalar}
+    - {count: 8, sizes: {n: 2^11..2^14}, dataset: near_zeros, variants: cos}
+    - {count: 6, sizes: {n: 2^16..2^22}, dataset: outliers}
+    - {count: 1, sizes: {n: 2^22+1..5M}, dataset: outliers}
+    - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: outliers}
+    - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: outliers}
 
 baseline: {n: 200M}

@@ -28,11 +28,7 @@ class Elementwise final : public Task {
     if (kind_ == Kind::cos) return fill_angles(trial, 0, n);
     fill_numbers(trial, 0, n, 1000);
     if (has_b()) fill_numbers(trial, 1, n, 1000);
-    const float scalar = 1000 * signed_unit(trial.random.fork(2).block(0).x);
-    const std::string& dataset = trial.subject.dataset;
-    trial.scalars[0] = dataset == "integers"  ? std::round(scalar)
-                       : dataset == "special" ? scalar * 0x1p-140F
-                                              : scalar;
+    trial.scalars[0] = scalar_for_dataset(trial, 2, 1000);
   }
 
   Finding check(const Trial& trial) const override {
@@ -43,10 +39,11 @@ class Elementwise final : public Task {
     const auto scalar = trial.scalar<float>(0);
     const bool product = kind_ == Kind::multiply;
     const WithinUlps near(trial);
+    const bool signed_zero = trial.checks_version >= 2 && near.absolute == 0;
     const auto cosine = [=] OPJUDGE_HD(std::size_t i) { return near(cos(double{a[i]})); };
     const auto rounded = [=] OPJUDGE_HD(std::size_t i) {
       const float other = b != nullptr ? b[i] : scalar;
-      return Due{product ? a[i] * other : a[i] + other, near.absolute};
+      return Due{product ? a[i] * other : a[i] + other, near.absolute, 0, FLT_MAX, signed_zero};
     };
     return kind_ == Kind::cos ? compare_within(name, result(trial), n, cosine)
                               : compare_within(name, result(trial), n, rounded);

@@ -13,9 +13,20 @@ struct Operand {
   std::size_t lines, k, parts;
 
   OPJUDGE_HD std::size_t size() const { return lines * k * parts; }
+  OPJUDGE_HD std::size_t index(std::size_t line, std::size_t depth) const {
+    return (is_b ? depth * lines + line : line * k + depth) * parts;
+  }
   OPJUDGE_HD std::size_t line_of(std::size_t i) const { return is_b ? i / parts % lines : i / parts / k; }
   OPJUDGE_HD std::size_t depth_of(std::size_t i) const { return is_b ? i / parts / lines : i / parts % k; }
 };
+
+// A random word as a number within ±1, times one with a full mantissa, or a double would hold only 32 bits.
+OPJUDGE_HD inline double full_unit(std::uint32_t word) {
+  return static_cast<std::int32_t>(word) * 0x1.fff5d3c2a9b17p-32;
+}
+
+// The one that every back end narrows to the same bits.
+inline double portable_nan() { return bits_as<double>(0x7fffffffffffffffULL); }
 
 // Magnitudes of 1 to 3, and zeros where k is so long that a partial sum could pass 2^24. In the wider types each
 // line has one number of 12 bits, at an even depth in a and an odd one in b, so that two never meet.
@@ -39,7 +50,7 @@ void fill_special_rows(Real* out, Operand a, Random random) {
   const Words drawn = random.fork(0).block(0);
   const std::size_t first = below(drawn.y, a.k);
   const std::size_t second = below(drawn.z, a.k);
-  const auto nan = bits_as<double>(0x7fffffffffffffffULL);  // the one that every back end narrows to the same bits
+  const double nan = portable_nan();
   const double above = a.parts == 1 ? HUGE_VAL : nan;
   const double beneath = a.parts == 1 ? -HUGE_VAL : nan;
   generate(out, a.size(), random, [=] OPJUDGE_HD(std::size_t i, std::uint32_t word) {
@@ -64,10 +75,8 @@ void fill_operand(Real* out, Operand operand, const Trial& trial) {
   } else if (trial.subject.dataset == "special" && !operand.is_b) {
     fill_special_rows(out, operand, random);
   } else {
-    // Times a number with a full mantissa, or a double would hold only the word's 32 bits.
-    generate(out, operand.size(), random, [] OPJUDGE_HD(std::size_t, std::uint32_t word) {
-      return narrow<Real>(static_cast<std::int32_t>(word) * 0x1.fff5d3c2a9b17p-32);
-    });
+    generate(out, operand.size(), random,
+             [] OPJUDGE_HD(std::size_t, std::uint32_t word) { return narrow<Real>(full_unit(word)); });
   }
 }
 

@@ -17,8 +17,9 @@ statement: |
   Keep sums in float at least, and in double for f64 and c128; TF32 is too coarse for f32.
   An element may be off by 16 u |row of a| |column of b| + 2 u_out |exact| + the type's smallest
   subnormal, where |.| is the 2-norm, u is 2^-24 (2^-53 for f64 and c128) and u_out is T's own
-  unit roundoff. On the dataset `integers` it must be the exact result, rounded once to T.
-  An infinity or NaN that is due must be one. A product counts 2mnk operations, or 8mnk if complex.
+  unit roundoff. On the dataset `integers` it must be the exact result, rounded once to T, with
+  +0 for zero if T is real. An infinity or NaN that is due must be one. Rows and columns may have
+  any scale in T's range. A product counts 2mnk operations, or 8mnk if complex.
 
 parameters:
   m: size
@@ -40,5 +41,21 @@ unranked:
   - {m: 9, n: 5, k: 4099}
   - {m: 257, n: 513, k: 129}
   - {m: 520, n: 264, k: 136}
+
+drawn:
+  datasets: {scaled: special, outliers: special}
+  at_ranked_sizes: [scaled]
+  cases:
+    - {count: 48, sizes: {m: 1..300, n: 1..300, k: 1..600}, product: 1..2^19, dataset: [scaled, outliers]}
+    - {count: 24, sizes: {m: 1..2^13, n: 1..2^13, k: 1..2^13}, product: 2^12..2^20, dataset: [uniform, integers]}
+    - {count: 8, sizes: {m: 32..1100, n: 32..1100, k: 16..1100}, product: 2^20..2^23}
+    - {count: 12, sizes: {m: 32..200, n: 32..200, k: 32..200}, multiple_of: 32, but_one: true, product: 1..2^19}
+    - {count: 6, sizes: {m: 128..255, n: 128..255, k: 128..255}, multiple_of: 128, but_one: true}
+    - {count: 1, sizes: {m: 16..256, n: 16..256, k: 16..256}, multiple_of: 16, product: 1..2^19, every_order: true}
+    - {count: 1, sizes: {m: 64..320, n: 64..320, k: 64..320}, multiple_of: 64, product: 1..2^22, every_order: true}
+    - {count: 1, sizes: {m: 128..384, n: 128..384, k: 128..384}, multiple_of: 128, every_order: true}
+    - {count: 1, sizes: {m: 256..512, n: 256..512, k: 256..512}, multiple_of: 256, product: 1..2^25, every_order: true}
+    # Tiles are chosen by how many fill a GPU.
+    - {count: 3, sizes: {m: 512..3072, n: 512..3072, k: 8..1024}, product: 2^26..2^31, backends: [cuda, hip]}
 
 baseline: {m: 4000, n: m, k: m}

@@ -2,7 +2,7 @@
 #include <opjudge/product.hpp>
 #include <opjudge/tolerance.hpp>
 
-#include "operators/gemm/matrices.hpp"
+#include "operators/gemm/varied_matrices.hpp"
 #include "reference/oracles/matrix_product.hpp"
 
 namespace {
@@ -18,28 +18,37 @@ Scratch<double> widened(const Real* parts, std::size_t size) {
   return wide;
 }
 
+// The sum of the squares of 64 elements of a line, each times `scale`.
+OPJUDGE_HD double scaled_squares(const double* parts, Operand operand, std::size_t line, std::size_t piece,
+                                 double scale) {
+  double total = 0;
+  for (std::size_t depth = piece * 64; depth < (piece + 1) * 64 && depth < operand.k; ++depth) {
+    const double* element = parts + operand.index(line, depth);
+    const double real = element[0] * scale;
+    const double imaginary = operand.parts == 2 ? element[1] * scale : 0;
+    total += real * real + imaginary * imaginary;
+  }
+  return total;
+}
+
 // The 2-norm of each line. Lines are cut into pieces so that there is work for every thread.
 Scratch<double> line_norms(const double* parts, Operand operand) {
   const std::size_t lines = operand.lines;
   const std::size_t pieces = (operand.k + 63) / 64;
   const Scratch<double> storage(lines * pieces);
-  double* squares = storage.data();
+  double* piece_norms = storage.data();
   for_each(lines * pieces, [=] OPJUDGE_HD(std::size_t i) {
-    const std::size_t line = i % lines;
-    double total = 0;
-    for (std::size_t depth = i / lines * 64; depth < (i / lines + 1) * 64 && depth < operand.k; ++depth) {
-      const double* element =
-          parts + (operand.is_b ? depth * lines + line : line * operand.k + depth) * operand.parts;
-      total += element[0] * element[0] + (operand.parts == 2 ? element[1] * element[1] : 0);
-    }
-    squares[i] = total;
+    const double plain = scaled_squares(parts, operand, i % lines, i / lines, 1);
+    // The squares of very large or very small doubles are out of range.
+    const double scale = plain > 0x1p900 ? 0x1p-600 : plain < 0x1p-900 ? 0x1p600 : 1;
+    piece_norms[i] = sqrt(scale == 1 ? plain : scaled_squares(parts, operand, i % lines, i / lines, scale)) / scale;
   });
   Scratch<double> norms(lines);
   double* out = norms.data();
   for_each(lines, [=] OPJUDGE_HD(std::size_t line) {
-    double total = 0;
-    for (std::size_t piece = 0; piece < pieces; ++piece) total += squares[piece * lines + line];
-    out[line] = sqrt(total);
+    double norm = piece_norms[line];
+    for (std::size_t piece = 1; piece < pieces; ++piece) norm = hypot(norm, piece_norms[piece * lines + line]);
+    out[line] = norm;
   });
   return norms;
 }
@@ -75,8 +84,13 @@ class Gemm final : public Task {
   }
 
   void fill(Trial& trial) const override {
-    fill_operand(trial.out<Real>(0), a_of(trial), trial);
-    fill_operand(trial.out<Real>(1), b_of(trial), trial);
+    const Matrix<Real> a{trial.out<Real>(0), a_of(trial)};
+    const Matrix<Real> b{trial.out<Real>(1), b_of(trial)};
+    if (trial.subject.dataset == "scaled") return fill_scaled(a, b, trial.random);
+    if (trial.subject.dataset == "outliers") return fill_with_outliers(a, b, trial.random);
+    fill_operand(a.data, a.operand, trial);
+    fill_operand(b.data, b.operand, trial);
+    if (trial.own_data.values != nullptr && trial.checks_version >= 2) plant_heavy_elements(a, b, trial.random);
   }
 
   Finding check(const Trial& trial) const override {
@@ -105,6 +119,8 @@ class Gemm final : public Task {
     const double factor = (worst_case ? worst_factor : trial.tolerance.at("factor")) * precision.sum_roundoff;
     const double absolute = trial.tolerance.at("absolute");
     const bool exact = trial.subject.dataset == "integers";
+    // Libraries negate partial sums of a complex product, so there a zero has no one sign.
+    const bool signed_zero = trial.checks_version >= 2 && !complex_number<T>;
     const double* products = c.data();
     const double* rows = row_norms.data();
     const double* columns = column_norms.data();
@@ -112,7 +128,9 @@ class Gemm final : public Task {
     return compare_within("c", trial.in<T>(2), m * n, [=] OPJUDGE_HD(std::size_t i) {
       const double real = products[i * parts];
       const double imaginary = parts == 2 ? products[i * parts + 1] : 0;
-      if (exact) return Due{real_part(narrow<Real>(real)), 0, imaginary, precision.largest};
+      // Terms that cancel give +0 in any order, and adding it turns a library's -0 into that.
+      if (exact)
+        return Due{real_part(narrow<Real>(real)) + 0.0, 0, imaginary + 0.0, precision.largest, signed_zero};
       const double magnitude = parts == 2 ? hypot(real, imaginary) : fabs(real);
       const double allowed = factor * (worst_case ? sums[i] : rows[i / n] * columns[i % n]) +
                              2 * precision.output_roundoff * magnitude + precision.smallest;

@@ -13,8 +13,10 @@ interface: |
 statement: |
   Write init + in[0] + ... + in[n - 1] to *out. In and Out are float.
   The error may be 0.5% of the larger of the exact result's magnitude and the 2-norm of the
-  terms, so any order of summation in float passes. On the dataset `integers` every partial sum
-  is exact in float, and the result must be too. An infinity or NaN that is due must be one.
+  terms, so any order of summation in float passes. On the datasets `integers` and
+  `dense_integers` partial sums are exact in float, and the result must be too, with +0 for zero.
+  An infinity or NaN that is due must be one. Terms may have any scale at which nothing overflows.
+  A contest's own data may have a mean, and then millions of terms need more than one running float.
 
 parameters:
   n: size
@@ -26,5 +28,17 @@ datasets: [uniform, integers, special]
 unranked:
   - {n: [1, 2, 3, 4, 5, 31, 33, 257, 1023, 1024, 1031, 5003, 30011, 200003]}
   - {n: 2^22+5}
+
+drawn:
+  datasets: {dense_integers: integers, scaled: special, outliers: special}
+  at_ranked_sizes: [dense_integers]
+  cases:
+    - {count: 60, sizes: {n: 1..2^16}, dataset: dense_integers}
+    - {count: 60, sizes: {n: 1..2^16}, dataset: [scaled, outliers]}
+    - {count: 18, sizes: {n: 2^16..2^22}, dataset: dense_integers}
+    - {count: 6, sizes: {n: 2^16..2^22}, dataset: [scaled, outliers]}
+    - {count: 1, sizes: {n: 2^22+1..5M}, dataset: dense_integers}
+    - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: dense_integers}
+    - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: dense_integers}
 
 baseline: {n: 200M}

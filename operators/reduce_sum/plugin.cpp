@@ -16,11 +16,7 @@ class Sum final : public Task {
   }
 
   void fill(Trial& trial) const override {
-    fill_terms(trial, 0, trial.size("n"), 1000);
-    // An `init` that dwarfed the terms would hide their errors.
-    const std::uint32_t word = trial.random.fork(1).block(0).x;
-    if (trial.subject.dataset == "uniform") trial.scalars[0] = 1000 * signed_unit(word);
-    if (trial.subject.dataset == "integers") trial.scalars[0] = 1 + below(word, 1000);
+    trial.scalars[0] = fill_sum_inputs(trial, trial.size("n"), 1000, false);
   }
 
   Finding check(const Trial& trial) const override {

@@ -27,4 +27,16 @@ unranked:
   - {n: [1, 2, 3, 5, 31, 33, 257, 1023, 1024, 1031, 5003, 30011, 200003]}
   - {n: 2^22+5, dataset: [wide, near_half_pi]}
 
+drawn:
+  datasets: {scaled: special, outliers: special, near_zeros: near_half_pi}
+  at_ranked_sizes: [outliers]
+  cases:
+    - {count: 60, sizes: {n: 1..2^14}, dataset: [scaled, outliers, near_zeros]}
+    - {count: 48, sizes: {n: 2^12..2^16}, dataset: [scaled, outliers]}
+    - {count: 6, sizes: {n: 2^12..2^16}, dataset: near_zeros}
+    - {count: 6, sizes: {n: 2^16..2^22}, dataset: outliers}
+    - {count: 1, sizes: {n: 2^22+1..5M}, dataset: outliers}
+    - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: outliers}
+    - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: outliers}
+
 baseline: {n: 200M}

@@ -30,4 +30,21 @@ unranked:
   - {n: 2^22+5, order: ascending, dataset: special}
   - {n: 2^22+5, order: descending, dataset: shared_prefix}
 
+drawn:
+  datasets:
+    edges: uniform
+    ties: few_distinct
+    nearly_sorted: sorted
+    special_ties: special
+    infinite: special
+    scaled: special
+  at_ranked_sizes: [ties]
+  cases:
+    - {count: 192, sizes: {n: 1..2^14}, dataset: [ties, nearly_sorted, special_ties, scaled]}
+    - {count: 24, sizes: {n: 2^10..2^17}, dataset: [edges, ties, nearly_sorted, special_ties, infinite, scaled]}
+    - {count: 4, sizes: {n: 2^17..2^21}, dataset: [ties, scaled]}
+    - {count: 1, sizes: {n: 2^22+1..5M}, dataset: edges}
+    - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: ties}
+    - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: ties}
+
 baseline: {n: 200M, order: ascending}

@@ -36,4 +36,26 @@ unranked:
   - {n: 200003, k: 256}
   - {n: 2^22+5, k: [32, 1024], dataset: [equal, clustered, strided, special]}
 
+drawn:
+  datasets:
+    edges: uniform
+    ties: few_distinct
+    nearly_sorted: sorted
+    special_ties: special
+    infinite: special
+    scaled: special
+  at_ranked_sizes: [ties]
+  cases:
+    - {count: 144, sizes: {n: 1..2^13, k: 1..2^13}, dataset: [edges, ties, nearly_sorted, special_ties, infinite, scaled]}
+    - {count: 72, sizes: {n: 2^8..2^15, k: 1..2^11}, dataset: [edges, ties, special_ties]}
+    - {count: 32, sizes: {n: 2^10..2^16, k: 1..2^10}}
+    - {count: 12, sizes: {n: 2^12..2^15, k: 1200..2^13}, dataset: ties}
+    - {count: 4, sizes: {n: 2^15..2^17, k: 2^13..2^17}, dataset: [uniform, ties]}
+    - {count: 12, sizes: {n: 2^16..2^19, k: 1..2^12}, dataset: [edges, ties, nearly_sorted, special_ties, infinite, scaled]}
+    - {count: 6, sizes: {n: 2^19..2^22, k: 1..2^11}, dataset: [edges, ties, infinite]}
+    - {count: 2, sizes: {n: 2^22+5, k: 10..2^10}, dataset: edges}
+    - {count: 2, sizes: {n: 2^22+1..5M, k: 10..2^10}, dataset: edges}
+    - {count: 4, sizes: {n: 2^12..2^16, k: 1..2^11}, multiple_of: 2^12, dataset: [edges, ties]}
+    - {count: 2, sizes: {n: 2^16..2^19, k: 1..2^11}, multiple_of: 2^16, dataset: [edges, ties]}
+
 baseline: {n: 200M, k: 100, order: descending}

@@ -28,7 +28,7 @@ class FirstPairs final : public Task {
     // In a sort every key wins, so the datasets that hide winners plant some of them.
     const std::size_t winners = count_ == "n" ? n / 16 + 1 : trial.size(count_);
     fill_keys(trial.out<float>(0), n, trial, {winners, descending(trial)});
-    fill_words(trial.out<Value>(1), n, trial.random.fork(1));
+    fill_values_of_keys(trial.out<Value>(1), n, trial);
   }
 
   Finding check(const Trial& trial) const override {

@@ -54,6 +54,23 @@ constexpr auto fields_of(const CaseResult* /*record*/) {
                     Field{"own_share", &CaseResult::own_share, Presence::unless_empty});
 }
 
+// How much was checked. A shape is one setting of the sizes.
+struct Checked {
+  std::size_t shapes = 0;
+  std::size_t calls = 0;
+  std::string suite;  // of an entry: what its ranked cases came from, unless they were picked with --case
+  std::string note;   // of an accepted one: a sentence, if the contest's cases are larger
+
+  bool empty() const { return calls == 0; }
+};
+
+constexpr auto fields_of(const Checked* /*record*/) {
+  return std::tuple(Field{"shapes", &Checked::shapes},
+                    Field{"calls", &Checked::calls},
+                    Field{"suite", &Checked::suite, Presence::unless_empty},
+                    Field{"note", &Checked::note, Presence::unless_empty});
+}
+
 struct VariantResult {
   std::string variant;
   Ruling ruling;
@@ -63,6 +80,7 @@ struct VariantResult {
   Strings warnings;
   bool left_out = false;          // by --variant
   std::string seed;               // only if it was judged earlier, with another than the entry's
+  Checked checked;
 };
 
 constexpr auto fields_of(const VariantResult* /*record*/) {
@@ -73,7 +91,8 @@ constexpr auto fields_of(const VariantResult* /*record*/) {
                     Field{"failed_case", &VariantResult::failed_case, Presence::unless_empty},
                     Field{"warnings", &VariantResult::warnings, Presence::unless_empty},
                     Field{"left_out", &VariantResult::left_out, Presence::unless_empty},
-                    Field{"seed", &VariantResult::seed, Presence::unless_empty});
+                    Field{"seed", &VariantResult::seed, Presence::unless_empty},
+                    Field{"checked", &VariantResult::checked, Presence::unless_empty});
 }
 
 // The most that a submission was seen to hold, beyond the judge's own.
@@ -163,6 +182,8 @@ struct Entry {
   std::string also_tried;     // written by the first release only
   std::string fingerprint;    // a hash of the conditions, the source and its compiler
   std::string language = "cpp";  // the first release had no other
+  Checked checked;            // over all variants
+  int checks_version = 1;     // what its seed stands for: see <opjudge/case.hpp>
 
   const VariantResult* find(std::string_view variant) const;
   const std::string& seed_of(const VariantResult& variant) const { return variant.seed.empty() ? seed : variant.seed; }
@@ -180,10 +201,12 @@ constexpr auto fields_of(const Entry* /*record*/) {
                     Field{"implementation", &Entry::implementation},
                     Field{"rules", &Entry::rules},
                     Field{"seed", &Entry::seed},
+                    Field{"checks_version", &Entry::checks_version, Presence::added_later},
                     Field{"timing", &Entry::timing},
                     Field{"", &Entry::usage, Presence::inlined},
                     Field{"", &Entry::ruling, Presence::inlined},
                     Field{"warnings", &Entry::warnings},
+                    Field{"checked", &Entry::checked, Presence::unless_empty},
                     Field{"variants", &Entry::variants},
                     Field{"marks", &Entry::marks, Presence::added_later},
                     Field{"provenance", &Entry::provenance, Presence::added_later},

@@ -36,6 +36,17 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
   return table.render(palette);
 }
 
+std::string checked_text(const Checked& checked) {
+  if (checked.empty()) return "";
+  const auto count = [](std::size_t number, const char* noun) {
+    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+  };
+  return printable(fmt::format("Checked {} in {}{}{}.{}{}", count(checked.shapes, "shape"),
+                               count(checked.calls, "call"), checked.suite.empty() ? "" : ", on the suite ",
+                               checked.suite, checked.note.empty() ? "" : " ", checked.note)) +
+         "\n";
+}
+
 std::string rank_text(const Placing& placing) { return placing.rank ? std::to_string(*placing.rank) : "-"; }
 
 Ink placing_ink(const Placing& placing) {
@@ -99,6 +110,7 @@ std::string to_text(const Entry& entry, const Palette& palette) {
     }
     text += cases_text(variant, entry.unit, palette) + skipped_text(variant.skipped_cases);
   }
+  text += checked_text(entry.checked);
   for (const std::string& warning : entry.warnings)
     text += palette.paint(Ink::yellow, "warning: " + warning) + "\n";
   const bool is_default = entry.ruling.accepted() && entry.implementation == "DEFAULT_REF_IMPL";

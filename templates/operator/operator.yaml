@@ -10,3 +10,4 @@ tolerance: {ulp: 1}
 datasets: [uniform, integers]
 unranked: {n: [1, 2, 3, 257, 1031, 200003]}
 cases: {n: [1M, 2^22]}
+drawn: true  # also check sizes drawn from each entry's seed, within those above

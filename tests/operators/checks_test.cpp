@@ -106,6 +106,16 @@ TEST_F(Checks, GuardsSeeOneChangedBit) {
   }
 }
 
+TEST_F(Checks, ACrossCheckThatWasPreparedStillComparesTheAnswer) {
+  FilledTrial filled("topk_pair", "f32_u32", topk_case(100, 10, "uniform"));
+  CrossCheck cross_check(*filled.task, "", "f32_u32");
+  cross_check.prepare(filled.plan, filled.trial);
+  EXPECT_THROW(cross_check.confirm(filled.plan, filled.trial, {}), std::runtime_error);
+  cross_check.prepare(filled.plan, filled.trial);
+  filled.solve();
+  EXPECT_NO_THROW(cross_check.confirm(filled.plan, filled.trial, {}));
+}
+
 TEST_F(Checks, ACheckThatContradictsTheOracleIsTheJudgesError) {
   FilledTrial filled("topk_pair", "f32_u32", topk_case(100, 10, "uniform"));
   CrossCheck cross_check(*filled.task, "", "f32_u32");

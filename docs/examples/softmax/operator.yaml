@@ -9,4 +9,5 @@ parameters: {rows: size, columns: size}
 tolerance: {relative: 1e-4}
 datasets: [uniform, normal]
 unranked: {rows: [1, 37], columns: [1, 3, 1031]}
+drawn: true
 cases: {rows: 1024, columns: [128, 1000]}

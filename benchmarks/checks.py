@@ -1,0 +1,77 @@
+"""What the drawn cases cost: false accusations, and time."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+import driver
+from driver import ROOT, judge_defaults, opjudge, scratch_folder, show
+
+OPERATORS = sorted(folder.name for folder in (ROOT / "operators").iterdir())
+
+
+def own_kernels() -> Path:
+    """A tree of the house kernels and the starters. Scoring it judges the defaults too."""
+    tree = scratch_folder()
+    shutil.copytree(ROOT / "submissions/house", tree / "house")
+    for starters in ROOT.glob("operators/*/starters"):
+        shutil.copytree(starters, tree / "starter", dirs_exist_ok=True)
+    return tree
+
+
+def count_accusations(backend: str, least_runs: int) -> None:
+    """A run is one variant of one kernel on `smoke`, with a fresh seed and a runner of its own."""
+    tree, runs, accusations = own_kernels(), 0, 0
+    flags = ["--backend", backend, "--suite", "smoke", "--recheck", "1h"]
+    while runs < least_runs:
+        for board in opjudge("score", tree, "--out", scratch_folder(), *flags).output["boards"]:
+            refused = [row for row in board["unranked"] if row["verdict"] != "unsupported"]
+            for row in refused:
+                print(f"      {row['team']} {board['operator']} {board['variant']}: {row['reason']}", flush=True)
+            runs += len(board["ranking"]) + len(refused)
+            accusations += len(refused)
+    show(f"house kernels, defaults and starters refused, in {runs} runs", str(accusations), "none", not accusations)
+
+
+def accusations() -> None:
+    """On a GPU: the house kernels, defaults and starters refused in 100 runs."""
+    count_accusations("cuda", 100)
+
+
+def accusations_cpu() -> None:
+    """The same in 500 runs on the CPU, beside a process that keeps a core busy."""
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            count_accusations("cpu", 500)
+        finally:
+            busy.kill()
+
+
+def compare_with_release(backend: str, suite: str, operators: list[str], pairs: int, most: float) -> None:
+    """Judges the defaults with the program in $OPJUDGE_RELEASE and with this one, in alternation."""
+    if "OPJUDGE_RELEASE" not in os.environ:
+        sys.exit("set OPJUDGE_RELEASE to the opjudge of a build of release 0.1.0")
+    programs = [Path(os.environ["OPJUDGE_RELEASE"]).resolve(), driver.OPJUDGE]
+    seconds: list[list[float]] = [[], []]
+    for _ in range(pairs):
+        for program, times in zip(programs, seconds, strict=True):
+            driver.OPJUDGE = program
+            times.append(judge_defaults(backend, suite, operators)[0].seconds)
+    before, now = (statistics.median(times) for times in seconds)
+    added = now / before - 1
+    figure = f"{now:.1f} s against {before:.1f} s, {added:+.0%}"
+    show(f"the defaults on `{suite}`, against release 0.1.0", figure, f"<= +{most:.0%}", added <= most)
+
+
+def added_time() -> None:
+    """On a GPU: the time of judging the defaults, against release 0.1.0, which drew no cases."""
+    compare_with_release("cuda", "smoke", OPERATORS, pairs=3, most=0.2)
+    compare_with_release("cuda", "contest", OPERATORS, pairs=1, most=0.2)
+
+
+def added_time_cpu() -> None:
+    """The same for `smoke` on the CPU."""
+    compare_with_release("cpu", "smoke", OPERATORS, pairs=3, most=0.5)

@@ -1,0 +1,105 @@
+// opjudge audit: hands an operator's check spoiled outputs, and lists those that it lets through.
+#include "harness/inspect/audit.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/console.hpp"
+#include "cli/one_file.hpp"
+
+namespace opjudge::cli {
+namespace {
+
+std::string audit_text(const AuditReport& report, const std::string& title, const Palette& palette) {
+  Table table({"variant", "output", "spoiled by", ">tried", ">let through", "first at"});
+  std::string refusals;
+  for (const auto& [variant, result] : report.variants) {
+    for (const AuditRow& row : result.rows) {
+      table.add({variant, row.output, row.spoiled, std::to_string(row.tried), std::to_string(row.let_through),
+                 row.first_case},
+                row.let_through > 0 ? Ink::red : Ink::plain);
+    }
+    if (!result.refused_right_answer.empty())
+      refusals +=
+          palette.paint(Ink::red, variant + ": it refuses a right answer. " + result.refused_right_answer) + "\n";
+  }
+  return palette.paint(Ink::bold, title) + "\n" + table.render(palette) + refusals +
+         (report.sound()
+              ? palette.paint(Ink::green, "The check refused every spoiled output.")
+              : palette.paint(Ink::red, "The check is not sound; --seed " + report.seed + " repeats this.")) +
+         "\n";
+}
+
+Document audit_document(const AuditReport& report, const Operator& op, const Device& device) {
+  Document document{{"format", 1},
+                    {"operator", op.name},
+                    {"backend", device.backend().name},
+                    {"device", device.model()},
+                    {"seed", report.seed},
+                    {"sound", report.sound()},
+                    {"let_through", Document::array()},
+                    {"refused", Document::array()},
+                    {"right_answers_refused", Document::array()}};
+  for (const auto& [variant, result] : report.variants) {
+    for (const AuditRow& row : result.rows) {
+      Document item{{"variant", variant}, {"output", row.output}, {"spoiled", row.spoiled}, {"tried", row.tried}};
+      if (row.let_through > 0) item.update({{"let_through", row.let_through}, {"first_case", row.first_case}});
+      document[row.let_through > 0 ? "let_through" : "refused"].push_back(std::move(item));
+    }
+    if (!result.refused_right_answer.empty())
+      document["right_answers_refused"].push_back({{"variant", variant}, {"reason", result.refused_right_answer}});
+  }
+  return document;
+}
+
+class AuditCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.operand("OPERATOR", operator_);
+    contest_.declare(flags);
+    contest_.declare_suite(flags);
+    device_.declare(flags);
+    selection_.declare_variant(flags);
+    selection_.declare_seed(flags);
+    output_.declare(flags);
+  }
+
+  Exit run(const Flags& /*flags*/) override {
+    Catalogue catalogue;
+    if (catalogue.find(operator_) == nullptr && fs::is_regular_file(fs::path(operator_) / "operator.yaml")) {
+      contest_.operator_dirs.push_back(operator_);
+      operator_ = fs::canonical(operator_).filename();
+    }
+    const Contest contest = contest_.load(catalogue, "smoke");
+    selection_.operators = {catalogue.at(operator_).name};
+    const OperatorRules* of_operator = selection_.chosen(catalogue, contest).at(0);
+    const Rules rules{&contest, of_operator, selection_.judge_options({of_operator})};
+
+    Console console;
+    const std::unique_ptr<LocalDevice> device =
+        first_usable_device(device_.chosen(contest), device_.number.value_or(0));
+    const AuditReport report = audit(rules, *device, console);
+    console.clear();
+    const std::string title =
+        fmt::format("the check of {} on {} ({})", rules.op().name, device->backend().name, device->model());
+    output_.print(audit_text(report, title, Output::palette()), audit_document(report, rules.op(), *device));
+    return report.sound() ? Exit::success : Exit::rejected;
+  }
+
+ private:
+  std::string operator_;
+  ContestOptions contest_;
+  DeviceOptions device_;
+  SelectionOptions selection_;
+  Output output_;
+};
+
+}  // namespace
+
+CommandEntry audit_command() {
+  return {"audit", "Hand an operator's check spoiled outputs, and list those that it lets through",
+          "opjudge audit reduce_sum", std::make_shared<AuditCommand>()};
+}
+
+}  // namespace opjudge::cli
