@@ -75,6 +75,7 @@ bool is_one_of(std::string_view token, std::initializer_list<std::string_view> w
 struct Statement {
   Tokens words;  // those outside all brackets
   Symbol symbol;
+  Tokens earlier_names;  // of the variables before the last, as in `extern int a, b;`
   bool is_function = false;
   bool has_value = false;  // after an equals sign
 
@@ -143,9 +144,10 @@ class Reader {
     Statement statement;
     std::string_view before_last;
     std::string_view last;
+    bool in_value = false;
     while (!is_one_of(peek(), {";", "{", "}"})) {
       const std::string_view token = take();
-      const bool named = statement.is_function || statement.has_value;
+      const bool named = statement.is_function || in_value;
       if (token == "(" || token == "[") {
         const std::size_t commas = skip_brackets();
         if (named || token == "[") continue;
@@ -157,7 +159,10 @@ class Reader {
       } else if (token == "<" && !named && last != "operator") {
         skip_template_arguments();
       } else if (token == "=" && (named || last != "operator")) {
-        statement.has_value = true;
+        statement.has_value = in_value = true;
+      } else if (token == "," && !statement.is_function) {
+        statement.earlier_names.push_back(last);
+        in_value = false;
       } else if (is_name(token) && !named) {
         statement.words.push_back(token);
         if (last != "operator") before_last = std::exchange(last, token);
@@ -168,6 +173,9 @@ class Reader {
   }
 
   void note(const Statement& statement, bool has_body, bool in_class) {
+    for (const std::string_view name : statement.earlier_names)
+      note({.words = statement.words, .symbol = {std::string(name)}, .has_value = statement.has_value}, false,
+           in_class);
     if (statement.symbol.name.empty() || statement.has({"using", "typedef", "static_assert", "__shared__"})) return;
     const bool is_variable_elsewhere = statement.has({in_class ? "static" : "extern"});
     if (!has_body && !statement.has_value && (statement.is_function || is_variable_elsewhere)) {

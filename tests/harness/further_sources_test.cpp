@@ -21,6 +21,7 @@ TEST_F(Further, EveryUsualKindOfDeclarationFindsItsDefinition) {
       {"extern \"C\" { int f(void); } int x = f();", "extern \"C\" int f(void) { return '}'; }"},
       {"int g() { extern int f(int); return f(1'000); }", "int f(int) { return 1; }"},
       {"extern const float table[4]; float x = table[0];", "extern const float table[4] = {1, 2, 3, 4};"},
+      {"extern int a, b; int x = a;", "int c = 1, a = 2, d;"},
       {"class Pool final : Base<2> { public: Pool(); };", "Pool::Pool() : size{1} {}"},
       {"struct Pool { static int size; };", "int Pool::size = 4;"},
       {"V operator<(V, V);", "V operator<(V a, V) { return a; }"},

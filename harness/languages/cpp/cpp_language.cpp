@@ -35,6 +35,17 @@ Strings own_file_names(const Sources& sources) {
   return flags;
 }
 
+// A file is found in any letter case, so the team's Time.h is also there as time.h if the system's is included.
+Sources without_system_names(Sources sources) {
+  for (const auto& [path, text] : std::map(sources.headers)) {
+    const auto twin = sources.headers.find(lowercase(path));
+    if (twin != sources.headers.end() && twin->first != path && twin->second == text &&
+        fs::exists(fs::path("/usr/include") / twin->first))
+      sources.headers.erase(twin);
+  }
+  return sources;
+}
+
 class Attempts {
  public:
   Attempts(const Sources& sources, const BuildRequest& request)
@@ -58,13 +69,14 @@ class Attempts {
 
   // With no variants, this only asks whether the file compiles by itself.
   Built build(const Strings& variants, std::vector<KernelResources>* kernels = nullptr) const {
-    Built built = build_with(variants, {"-Iteam", "-Iteam/utils"}, AdapterNames::visible);
+    Built built = build_with(sources_, variants, {"-Iteam", "-Iteam/utils"}, AdapterNames::visible);
     // The team's own time.h may have taken the system's place, or its names may clash with the adapter's. That way
     // comes first all the same, since a team may mean its own copy of a library to be used.
     const bool may_clash = !sources_.headers.empty() || contains(sources_.text, "opjudge");
     if (built.object.empty() && built.stopped.empty() && may_clash) {
       const Strings after_the_system{"-iquoteteam", "-iquoteteam/utils", "-idirafterteam", "-idirafterteam/utils"};
-      built = build_with(variants, for_host(toolchain_, after_the_system), AdapterNames::hidden);
+      built = build_with(without_system_names(sources_), variants, for_host(toolchain_, after_the_system),
+                         AdapterNames::hidden);
     }
     const std::vector<KernelResources> found = take_resources(built.log);
     if (kernels != nullptr) kernels->insert(kernels->end(), found.begin(), found.end());
@@ -97,11 +109,11 @@ class Attempts {
   }
 
  private:
-  Built build_with(const Strings& variants, Strings flags, AdapterNames names) const {
+  Built build_with(const Sources& sources, const Strings& variants, Strings flags, AdapterNames names) const {
     flags.insert(flags.begin(), "-Iopjudge/include");
     flags.insert(flags.end(), flags_.begin(), flags_.end());
     return build_object(
-        {toolchain_, sources_, wrapper_text(op_, variants, macros_, names), flags, links_for(op_), macros_},
+        {toolchain_, sources, wrapper_text(op_, variants, macros_, names), flags, links_for(op_), macros_},
         limits_);
   }
 

@@ -7,6 +7,7 @@
 
 #include "Time.h"
 #include "string.h"
+#include "time.h"
 
 using namespace opjudge;
 #define f32 float
