@@ -28,7 +28,6 @@ class FinalCommand final : public Command {
     options_.contest.override_limits(contest);
     adopt_rules(*from.record, &from.contest);
     const FinalResult held = hold_final(from.batch.value(), from.operators, places_, contest, from.console);
-    from.console.note("results: " + (final_folder(options_.folder) / "leaderboard.yaml").string());
     options_.output.print(to_text(held.leaderboard, Output::palette()), to_document(held.leaderboard));
     return held.judge_failed ? Exit::judge_failed : Exit::success;
   }

@@ -120,7 +120,6 @@ class ScoreCommand final : public Command {
       FinalResult held = hold_final(batch, operators, *places_, final_contest, console);
       result.judge_failed |= held.judge_failed;
       leaderboard = std::move(held.leaderboard);
-      console.note("results: " + (final_folder(out_) / "leaderboard.yaml").string());
     }
     output_.print(to_text(leaderboard, Output::palette()), to_document(leaderboard));
     // One shard may well hold only files for another back end.

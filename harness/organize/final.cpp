@@ -50,6 +50,17 @@ std::unique_ptr<Device> open_model(const Batch& batch, const FinalGroup& group) 
   return batch.open_device(backend, static_cast<int>(found - all.begin()));
 }
 
+// A final is ranked by itself, and its folder follows whichever contest file the last one used.
+std::unique_ptr<Record> open_final(const Record& record, const Contest& contest) {
+  StoredRules rules = contest.stored_rules();
+  rules.contest += ", final";
+  rules.keep = Keep::latest;
+  write_stored_rules(final_folder(record.path()), rules);
+  std::unique_ptr<Record> final_record = open_record(final_folder(record.path()), rules);
+  adopt_rules(*final_record, &contest);
+  return final_record;
+}
+
 // Enters the submission in the final's record, for that model alone.
 Submission enter_final(Submission submission, const FinalGroup& group, const Record& final_record) {
   submission.record.backends = {group.backend};
@@ -139,7 +150,6 @@ Judging combine_rounds(const std::vector<Judging>& rounds) {
   return all;
 }
 
-// A final is ranked by itself, and its folder follows whichever contest file the last one used.
 FinalResult hold_final(const Batch& batch, const std::vector<const OperatorRules*>& operators, int places,
                        const Contest& contest, Observer& observer) {
   Observer nobody;  // damage is reported once, by publish()
@@ -147,20 +157,15 @@ FinalResult hold_final(const Batch& batch, const std::vector<const OperatorRules
       batch, read_leaderboard(batch.record, batch.record.rules(), nobody), operators, places, contest);
   if (groups.empty()) observer.warn("no team is ranked on a current board of the final's operators");
 
-  StoredRules rules = contest.stored_rules();
-  rules.contest += ", final";
-  rules.keep = Keep::latest;
-  const fs::path folder = final_folder(batch.record.path());
-  write_stored_rules(folder, rules);
-  const std::unique_ptr<Record> final_record = open_record(folder, rules);
-  adopt_rules(*final_record, &contest);
-
+  // An earlier final stays as it is until this one has a device.
+  std::unique_ptr<Record> final_record = groups.empty() ? open_final(batch.record, contest) : nullptr;
   FinalResult result;
   std::size_t held = 0;
   for (const FinalGroup& group : groups) {
     try {
-      result.judge_failed |=
-          !judge_group(batch, group, contest, *final_record, *open_model(batch, group), observer);
+      const std::unique_ptr<Device> device = open_model(batch, group);
+      if (!final_record) final_record = open_final(batch.record, contest);
+      result.judge_failed |= !judge_group(batch, group, contest, *final_record, *device, observer);
       ++held;
     } catch (const Unavailable& cause) {
       observer.warn(
@@ -169,7 +174,9 @@ FinalResult hold_final(const Batch& batch, const std::vector<const OperatorRules
   }
   result.judge_failed |= held == 0 && !groups.empty();
   publish(batch.record, observer);
-  result.leaderboard = read_leaderboard(*final_record, rules, nobody);
+  if (!final_record) return result;
+  result.leaderboard = read_leaderboard(*final_record, final_record->rules(), nobody);
+  observer.note("results: " + (final_record->path() / "leaderboard.yaml").string());
   return result;
 }
 

@@ -83,9 +83,14 @@ TEST_F(Final, ItsFileKeepsAllThatItDoesNotSay) {
   EXPECT_DOUBLE_EQ(hold(2, secret_).leaderboard.boards.at(0).ranking.at(1).points, 100);
 }
 
-TEST_F(Final, IsNotHeldOnAnotherModelOfDevice) {
+TEST_F(Final, IsNotHeldOnAnotherModelOfDeviceAndLeavesTheEarlierOne) {
+  hold(2, secret_);
+  const std::string earlier = read_file(final_folder(out()) / "leaderboard.yaml");
   machine_.models = {"Other"};
-  EXPECT_TRUE(hold(2).judge_failed);
+  const FinalResult result = hold(2);
+  EXPECT_TRUE(result.judge_failed);
+  EXPECT_THAT(result.leaderboard.boards, IsEmpty());
+  EXPECT_EQ(read_file(final_folder(out()) / "leaderboard.yaml"), earlier);
   EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("this machine has no Chip")));
 }
 
