@@ -1,24 +1,20 @@
 # Builds one back end into lib/opjudge/<backend>: its referee, its runner, and every operator's plug-in and default.
 
 # Makes what a back end's compiler takes of some files, which are compiled as one. hipcc is run by hand, since CMake's own
-# support for it does not fit Debian's layout.
+# support for it does not fit Debian's layout. The back end's folder sets `device_code_extension`, which is .hip for that.
 function(opjudge_device_code backend name result)
   cmake_parse_arguments(PARSE_ARGV 3 given "" "END" "")
   list(TRANSFORM given_UNPARSED_ARGUMENTS REPLACE "^(.+)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
   string(JOIN "" text ${lines} "${given_END}\n")
   set(unit "${PROJECT_BINARY_DIR}/generated/${backend}/${name}")
-  if(backend STREQUAL "hip" AND OPJUDGE_HIP_ON_AMD)
+  if(device_code_extension STREQUAL ".hip")
     file(CONFIGURE OUTPUT "${unit}.hip" CONTENT "${text}")
     add_custom_command(OUTPUT "${unit}.o" DEPENDS "${unit}.hip" DEPFILE "${unit}.d" COMMENT "Building HIP object ${name}" VERBATIM
       COMMAND "${OPJUDGE_HIPCC}" ${OPJUDGE_HIPCC_FLAGS} -MD -MF "${unit}.d" -c "${unit}.hip" -o "${unit}.o")
     set(${result} "${unit}.o" PARENT_SCOPE)
   else()
-    set(extension .cu)
-    if(backend STREQUAL "cpu")
-      set(extension .cpp)
-    endif()
-    file(CONFIGURE OUTPUT "${unit}${extension}" CONTENT "${text}")
-    set(${result} "${unit}${extension}" PARENT_SCOPE)
+    file(CONFIGURE OUTPUT "${unit}${device_code_extension}" CONTENT "${text}")
+    set(${result} "${unit}${device_code_extension}" PARENT_SCOPE)
   endif()
 endfunction()
 

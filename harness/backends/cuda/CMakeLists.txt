@@ -1,3 +1,5 @@
+set(device_code_extension .cu)
+
 add_library(cuda_device SHARED api.cpp context_fence.cpp device.cpp head_start.cu mapping.cpp ../gpu/runtime.cpp)
 target_link_libraries(cuda_device PUBLIC opjudge_base opjudge_warnings CUDA::cudart ${CMAKE_DL_LIBS})
 opjudge_place(cuda cuda_device libopjudge_cuda_device)

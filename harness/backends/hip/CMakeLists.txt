@@ -1,7 +1,9 @@
 add_library(hip_vendor_libraries INTERFACE)
 set(default_sources rocprim/NAME.hip plain/NAME.hip)
+set(device_code_extension .cu)
 
 if(OPJUDGE_HIP_ON_AMD)
+  set(device_code_extension .hip)
   set(mapping "${PROJECT_SOURCE_DIR}/harness/compat/cuda_on_hip" "${OPJUDGE_SHARE}/compat/cuda_on_hip")
   target_compile_definitions(hip_vendor_libraries INTERFACE __HIP_PLATFORM_AMD__)
   target_include_directories(hip_vendor_libraries SYSTEM INTERFACE ${mapping} "${OPJUDGE_HIP_HEADERS}")
