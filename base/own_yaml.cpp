@@ -96,7 +96,8 @@ class OwnYamlReader {
       return true;
     }
     node.text = word;
-    return word == "true" || word == "false" || (!word.empty() && word.size() < 64 && is_digit(word[0]));
+    const std::string_view digits = word.substr(word.starts_with('-') ? 1 : 0);
+    return word == "true" || word == "false" || (!digits.empty() && digits.size() < 60 && is_digit(digits[0]));
   }
 
   bool on_one_line(YamlNode& node, std::size_t depth) {

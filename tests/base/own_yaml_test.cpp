@@ -1,6 +1,7 @@
 // The quick reader of opjudge's own YAML, against yaml-cpp.
 #include "base/own_yaml.hpp"
 
+#include <nlohmann/json.hpp>
 #include <random>
 
 #include "tests/support/support.hpp"
@@ -13,6 +14,14 @@ std::string spelled_out(const YamlNode& node) {
                      node.key + (node.quoted ? " \"" : " ") + node.text;
   for (const YamlNode& child : node.children) text += spelled_out(child);
   return text + ")";
+}
+
+TEST(OwnYaml, ReadsEveryKindOfValueThatAnEntryHas) {
+  const Document values{-37.44, 1e-5, 0, true, nullptr, "", "\"a\": \\x1b, 队伍 # {"};
+  const std::string text =
+      to_yaml(Document{{"flow", values}, {"block", {{{"inner", values}}, Document::object(), -1}}});
+  const std::optional<YamlNode> tree = try_own_yaml(text, "f", {});
+  EXPECT_EQ(tree ? spelled_out(*tree) : text, spelled_out(parse_yaml(text, "f")));
 }
 
 TEST(OwnYaml, GivesTheSameTreeOrNoneWhateverTheDamage) {
