@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "harness/confine/launcher.hpp"
 #include "harness/confine/layers.hpp"
+#include "harness/languages/python/fork_server.hpp"
 #include "harness/organize/self_test.hpp"
 
 namespace opjudge::cli {
@@ -59,6 +60,20 @@ std::unique_ptr<LocalDevice> examine_backend(const Backend& described, int numbe
   return device;
 }
 
+void examine_python(const std::string& wish, const std::vector<std::unique_ptr<LocalDevice>>& devices,
+                    std::vector<Diagnostic>& found) {
+  const Interpreter& interpreter = find_interpreter(wish);
+  const ForkServer server =
+      interpreter.lack.empty() ? fork_server_of(interpreter, false) : ForkServer{interpreter.lack};
+  if (!server.lack.empty())
+    return found.push_back({"python", "absent, so Python entries are skipped", server.lack});
+  found.push_back({"python", fmt::format("{}: {}", interpreter.program.string(), interpreter.versions()), ""});
+  for (const std::unique_ptr<LocalDevice>& device : devices) {
+    if (const std::string lack = server.lack_for(device->backend()); !lack.empty())
+      found.push_back({"python on " + device->backend().name, "Python entries are skipped", lack});
+  }
+}
+
 // Returns whether every submission got the verdict that is due.
 bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, Document& document) {
   Table table({"back end", "submission", "expected", "actual", ""});
@@ -91,6 +106,7 @@ class DoctorCommand final : public Command {
     flags.choice({"--verdict", "NAME", "Only the self-test's submissions that are due this verdict"}, only_,
                  folders);
     device_.declare(flags);
+    declare_python(flags, python_);
     output_.declare(flags);
   }
 
@@ -101,6 +117,7 @@ class DoctorCommand final : public Command {
       if (auto device = examine_backend(*backend, device_.number.value_or(0), found))
         devices.push_back(std::move(device));
     }
+    examine_python(python_, devices, found);
     std::ranges::copy(examine_confinement(), std::back_inserter(found));
 
     Table table({"subject", "finding"});
@@ -116,7 +133,7 @@ class DoctorCommand final : public Command {
       Console console;
       std::vector<SelfTestRow> rows;
       for (const std::unique_ptr<LocalDevice>& device : devices)
-        std::ranges::move(self_test(*device, only_, console), std::back_inserter(rows));
+        std::ranges::move(self_test(*device, only_, python_, console), std::back_inserter(rows));
       sound = report_self_test(rows, text, document);
     }
     output_.print(text, document);
@@ -125,7 +142,7 @@ class DoctorCommand final : public Command {
 
  private:
   bool self_test_ = false;
-  std::string only_;
+  std::string only_, python_;
   DeviceOptions device_;
   Output output_;
 };

@@ -28,7 +28,7 @@ class InitCommand final : public Command {
         {".gitignore", "/results/\n/site/\ncompile_commands.json\n"}};
     const Catalogue catalogue;
     for (const char* extension : {".cpp", ".cu"}) {
-      const fs::path starter = catalogue.at("reduce_sum").starter(extension);
+      const fs::path starter = catalogue.at("reduce_sum").starter(extension, all_backends().front());
       files["submissions/example" / starter.filename()] = read_file(starter);
     }
     for (const auto& [file, text] : files) {

@@ -35,12 +35,21 @@ void list_everything(const DeviceOptions& devices, const Contest& contest, const
   output.print(operators.render(palette) + "\n" + backends.render(palette), document);
 }
 
+// The functions that the starter defines; empty if there is none.
+std::string python_interface(const Operator& op) {
+  Strings lines = split(read_if_present(op.starter(".py", all_backends().front())), '\n');
+  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("def "); });
+  return join(lines, "\n");
+}
+
 void describe_operator(const OperatorRules& rules, const Strings& backends, const std::string& contest_name,
                        const Output& output) {
   const Operator& op = *rules.op;
   Document document{{"operator", op.name},        {"summary", op.summary},     {"statement", op.statement},
                     {"interface", op.interface},  {"unit", op.unit},           {"variants", rules.variants},
                     {"datasets", rules.datasets}, {"cases", Document::array()}};
+  const std::string python = python_interface(op);
+  if (!python.empty()) document["python_interface"] = python;
   Strings headings = case_headings(rules.ranked.at(0).subject);
   headings.emplace_back("only for");
   Table cases(headings);
@@ -58,8 +67,8 @@ void describe_operator(const OperatorRules& rules, const Strings& backends, cons
   output.print(
       fmt::format("{}\n\n{}\n\n{}\n\nVariants: {}\nDatasets: {}\n\nRanked cases of '{}', in {}:\n{}",
                   palette.paint(Ink::bold, op.name + ": " + op.summary), printable(trim(op.statement), true),
-                  printable(trim(op.interface), true), join(rules.variants), join(rules.datasets), contest_name,
-                  printable(op.unit), cases.render(palette)),
+                  printable(trim(std::string(trim(op.interface)) + "\n\n" + python), true), join(rules.variants),
+                  join(rules.datasets), contest_name, printable(op.unit), cases.render(palette)),
       document);
 }
 

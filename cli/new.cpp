@@ -26,10 +26,11 @@ const Backend& backend_for_starter(const std::vector<const Backend*>& backends) 
 
 std::string starter_text(const OperatorRules& rules, const fs::path& starter) {
   const Operator& op = *rules.op;
-  std::string text = fmt::format("// {}: {}\n//\n", op.name, printable(op.summary));
+  const std::string comment = extension_of(starter) == ".py" ? "#" : "//";
+  std::string text = fmt::format("{0} {1}: {2}\n{0}\n", comment, op.name, printable(op.summary));
   for (const std::string& line : split(printable(trim(op.statement), true), '\n'))
-    text += std::string(trim("// " + line + (line.ends_with('\\') ? "." : ""))) + "\n";
-  if (!rules.forbidden.empty()) text += "// The contest forbids " + join(rules.forbidden) + ".\n";
+    text += std::string(trim(comment + " " + line + (line.ends_with('\\') ? "." : ""))) + "\n";
+  if (!rules.forbidden.empty()) text += comment + " The contest forbids " + join(rules.forbidden) + ".\n";
   return text + "\n" + read_file(starter);
 }
 
@@ -65,6 +66,8 @@ class NewCommand final : public Command {
     flags.operand("TEAM", team_);
     flags.operand("OPERATOR", operator_);
     flags.text({"--tree", "DIR", "The submissions tree; by default submissions"}, tree_);
+    flags.choice({"--language", "NAME", "cpp or python; by default the first that the contest takes"}, language_,
+                 language_names);
     device_.declare_backend(flags);
     contest_.declare(flags);
     output_.declare(flags);
@@ -81,22 +84,29 @@ class NewCommand final : public Command {
     const SelectionOptions selection{.operators = {catalogue.at(operator_).name}};
     const OperatorRules& rules = *selection.chosen(catalogue, contest).at(0);
     const Backend& backend = backend_for_starter(device_.chosen(contest));
-    const fs::path starter = rules.op->starter(backend.extension);
+    const std::string language = language_.empty() ? contest.languages.front() : language_;
+    if (!contains(contest.languages, language))
+      throw InputError(
+          fmt::format("--language: the contest '{}' takes only {}", contest.name, join(contest.languages)));
+    const bool python = language == "python";
+    const fs::path starter = rules.op->starter(python ? ".py" : backend.extension, backend);
     if (!fs::exists(starter))
-      throw InputError(fmt::format("{} has no starter for {}; `opjudge list {}` shows its interface",
-                                   rules.op->name, backend.name, rules.op->name));
+      throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}` shows its interface",
+                                   rules.op->name, language, backend.name, rules.op->name));
 
     const fs::path folder = fs::path(tree_) / team;
     for (const fs::path& other : visible_children(folder)) {
-      if (language_of(other) != nullptr && language_of(other)->fit(other, backend) == Fit::native &&
-          operator_of(other, catalogue) == rules.op)
+      // Any C++ file would hide a Python one.
+      if (language_of(other) != nullptr && operator_of(other, catalogue) == rules.op &&
+          (python || language_of(other)->fit(other, backend) == Fit::native))
         throw InputError(other.string() + " exists already, and nothing was overwritten");
     }
     prepare_folder("--tree", folder);
     const fs::path file = folder / starter.filename();
     write_atomically(file, starter_text(rules, starter));
     Console console;
-    add_compile_command(folder, compile_command(fs::absolute(file), backend, contest.architecture), console);
+    if (!python)
+      add_compile_command(folder, compile_command(fs::absolute(file), backend, contest.architecture), console);
     output_.print(
         fmt::format("Wrote {}, which is right and slow. Judge it on every save with\n  opjudge run {} --watch\n",
                     printable(file.string()), printable(typed_form(file))),
@@ -105,7 +115,7 @@ class NewCommand final : public Command {
   }
 
  private:
-  std::string team_, operator_;
+  std::string team_, operator_, language_;
   std::string tree_ = "submissions";
   ContestOptions contest_;
   DeviceOptions device_;

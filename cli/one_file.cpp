@@ -64,7 +64,8 @@ fs::path checked_file(const fs::path& file) {
 void OneFileOptions::declare(Flags& flags) {
   flags.operand("FILE", file);
   flags.texts({"--case", "CASE", "Only the cases that match, as in 'n=1M k=32'"}, cases);
-  flags.values({"-D", "NAME=VALUE", "Define a macro; for tune, with values between commas"}, macros, parse_macro);
+  flags.values({"-D", "NAME=VALUE", "Set a macro or a module's constant; for tune, with values between commas"},
+               macros, parse_macro);
   contest.declare(flags);
   contest.declare_suite(flags);
   device.declare(flags);
@@ -90,7 +91,8 @@ OneFile::OneFile(const OneFileOptions& options)
 
 std::vector<const Backend*> OneFile::backends() const {
   const std::vector<const Backend*> allowed = options_.device.chosen(contest_);
-  std::vector<const Backend*> possible = backends_of(file_);
+  std::vector<const Backend*> possible =
+      options_.interpret ? std::vector{&all_backends().front()} : backends_of(file_);
   std::erase_if(possible, [&](const Backend* backend) { return std::ranges::count(allowed, backend) == 0; });
   if (possible.empty())
     throw InputError(fmt::format("{} is judged on {}, not on {}", file_.string(), either_of(backends_of(file_)),
@@ -134,6 +136,7 @@ Submission OneFile::submission() const {
   const std::string team =
       options_.teams.empty() ? team_name(file_.parent_path()) : printable(options_.teams.back());
   Submission submission = Submission::of(team, rules.op(), gather_sources({file_}, contest_.limits.source_size));
+  submission.build_options.interpreted = options_.interpret;
   for (const auto& [name, value] : options_.macros) submission.build_options.macros[name] = value;
   return submission;
 }

@@ -21,6 +21,7 @@ struct OneFileOptions {
   std::vector<std::pair<std::string, std::string>> macros;
   std::string architecture;
   bool direct = false;
+  bool interpret = false;
   Output output;
 
   void declare(Flags& flags);

@@ -44,6 +44,7 @@ std::string parse_moment(const std::string& text) {
 void ContestOptions::declare(Flags& flags) {
   flags.text({"--contest", "FILE", "The contest file; by default contest.yaml, if it is here"}, file);
   flags.texts({"--operators", "DIR", "A folder of operators of your own"}, operator_dirs);
+  declare_python(flags, python);
 }
 
 void ContestOptions::declare_suite(Flags& flags) {
@@ -80,6 +81,7 @@ Contest ContestOptions::load(Catalogue& catalogue, const std::string& default_su
 void ContestOptions::override_limits(Contest& contest) const {
   if (call_time) contest.limits.call_time = *call_time;
   if (memory) contest.limits.set_memory(*memory);
+  if (!python.empty()) contest.python = python;
   contest.limits.confined = !unconfined;
 }
 
@@ -88,6 +90,7 @@ StoredRules ContestOptions::stored_rules(const Contest& contest, const RulesOrig
   RulesOrigin& origin = rules.origin;
   origin.call_time = call_time ? fmt::format("{}s", call_time->count()) : earlier.call_time;
   origin.memory = memory ? std::to_string(count_of(*memory)) : earlier.memory;
+  origin.python = python.empty() ? earlier.python : printable(python);
   if (operator_dirs.empty()) origin.operator_dirs = earlier.operator_dirs;
   for (const std::string& folder : operator_dirs)
     origin.operator_dirs.push_back(printable(fs::absolute(folder).string()));
@@ -190,6 +193,12 @@ Strings spelled_choices(const std::string& flag, const Strings& values, const St
     }
   }
   return chosen;
+}
+
+void declare_python(Flags& flags, std::string& interpreter) {
+  flags.value({"--python", "PATH", "The interpreter for Python entries; by default $OPJUDGE_PYTHON, or python3"},
+              interpreter,
+              [](const std::string& name) { return contains(name, "/") ? fs::absolute(name).string() : name; });
 }
 
 int parse_positive(const std::string& text) {

@@ -14,11 +14,12 @@ struct ContestOptions {
   std::string file;
   std::string suite;
   Strings operator_dirs;
+  std::string python;
   std::optional<Seconds> call_time;
   std::optional<Bytes> memory;
   bool unconfined = false;
 
-  void declare(Flags& flags);  // --contest and --operators
+  void declare(Flags& flags);  // --contest, --operators and --python
   void declare_suite(Flags& flags);
   void declare_memory_limit(Flags& flags);
   void declare_limits(Flags& flags);  // that and --time-limit
@@ -70,6 +71,9 @@ void declare_no_reference(Flags& flags, bool& no_reference);
 
 // As `known` spells them. Each value may be several, between commas.
 Strings spelled_choices(const std::string& flag, const Strings& values, const Strings& known);
+
+// A path is made absolute, since it is stored and passed on.
+void declare_python(Flags& flags, std::string& interpreter);
 
 int parse_positive(const std::string& text);
 

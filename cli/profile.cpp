@@ -114,7 +114,7 @@ class ProfileCommand final : public Command {
   Profile measure(OneFile& one) const {
     const Backend& backend = one.device().backend();
     if (options_.cases.empty()) one.of_operator = only_largest_cases(one.of_operator, backend);
-    if (!backend.is_host)
+    if (!backend.is_host && one.submission().language().name() == "cpp")
       one.console.warn("for its timeline the submission runs unconfined, with all of your rights");
     return profile(one.submission(), one.rules, one.device(), one.console);
   }

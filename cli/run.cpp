@@ -29,6 +29,8 @@ class RunCommand final : public Command {
     flags.text({"--dump", "DIR", "Save the failing call's inputs, expected and actual outputs as .npy"}, dump_);
     flags.toggle("--sanitize", sanitize_, "Run the unranked cases under compute-sanitizer, or ASan and UBSan");
     flags.toggle("--compile-only", compile_only_, "Only compile it, which needs no device");
+    flags.toggle("--interpret", options_.interpret,
+                 "Check a Triton entry on small cases in Triton's interpreter, with no GPU");
     options_.declare_architecture(flags);
     flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, names_of(Mode{}));
     declare_no_reference(flags, no_reference_);
@@ -38,7 +40,9 @@ class RunCommand final : public Command {
   Exit run(const Flags& flags) override {
     OneFile one(options_);
     JudgeOptions& judging = one.rules.options;
-    judging.mode = enum_named<Mode>(mode_).value_or(Mode::all);
+    judging.mode = enum_named<Mode>(mode_).value_or(options_.interpret ? Mode::correctness : Mode::all);
+    if (options_.interpret && (judging.mode != Mode::correctness || extension_of(options_.file) != ".py"))
+      throw InputError("--interpret checks a Python file and times nothing, so it goes with --mode correctness");
     if (!dump_.empty()) {
       prepare_folder("--dump", dump_);
       judging.dump = fs::absolute(dump_);
@@ -112,9 +116,10 @@ class RunCommand final : public Command {
                                       typed_form(failed->failed_case), entry.seed);
     if (entry.variants.size() > 1) command += " --variant " + failed->variant;
     for (const auto& [flag, value] : flags.given({"--contest", "--operator", "--operators", "--backend", "--device",
-                                                  "--time-limit", "--memory-limit", "-D"}))
+                                                  "--time-limit", "--memory-limit", "--python", "-D"}))
       command += " " + flag + " " + typed_form(value);
-    console.note("to repeat only that case: " + command + (options_.direct ? " --direct" : ""));
+    console.note("to repeat only that case: " + command + (options_.direct ? " --direct" : "") +
+                 (options_.interpret ? " --interpret" : ""));
   }
 
   OneFileOptions options_;

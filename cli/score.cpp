@@ -157,7 +157,7 @@ class ScoreCommand final : public Command {
     Strings command{fs::read_symlink("/proc/self/exe"), "score", fs::absolute(tree_)};
     for (const auto& [flag, value] :
          flags.given({"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
-                      "--seed", "--time-limit", "--memory-limit", "--operators", "--recheck"}))
+                      "--seed", "--time-limit", "--memory-limit", "--operators", "--python", "--recheck"}))
       command.push_back(flag + "=" + value);
     if (!batch.stale_before.empty()) command.push_back("--stale-before=" + batch.stale_before);
     if (contest_.unconfined) command.emplace_back("--unconfined");

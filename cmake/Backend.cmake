@@ -55,7 +55,8 @@ function(opjudge_add_operator backend folder)
 endfunction()
 
 # The caller has made the targets <backend>_device and <backend>_vendor_libraries, and has set `product_source` and
-# `default_sources`, the names under reference/ in order of preference. The other arguments are the sources of its
+# `default_sources`, the names under reference/ in order of preference, and `launch_sources` if it can see
+# kernel launches. The other arguments are the sources of its
 # instruments and primitives.
 function(opjudge_add_backend backend)
   opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp datasets/sums.cpp
@@ -80,6 +81,13 @@ function(opjudge_add_backend backend)
   add_executable(${backend}_runner "$<TARGET_OBJECTS:runner_main>")
   target_link_libraries(${backend}_runner PRIVATE opjudge_runner ${backend}_device)
   opjudge_place(${backend} ${backend}_runner runner)
+
+  if(NOT launch_sources)
+    set(launch_sources "${PROJECT_SOURCE_DIR}/harness/runner/python/no_launches.cpp")
+  endif()
+  add_library(${backend}_python_runner MODULE ${launch_sources})
+  target_link_libraries(${backend}_python_runner PRIVATE opjudge_python_runner ${backend}_device opjudge_host)
+  opjudge_place(${backend} ${backend}_python_runner python_runner)
 
   file(GLOB operators CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/operators/*")
   foreach(folder IN LISTS operators)

@@ -4,11 +4,13 @@ set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
 foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
              harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
-             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/organize/slurm=slurm tests/submissions=catalogue)
+             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/languages/python/scripts=python
+             harness/organize/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)
   list(GET pair 1 to)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/${from}" "${PROJECT_SOURCE_DIR}/${from}/*")
+  list(FILTER files EXCLUDE REGEX __pycache__)
   foreach(file IN LISTS files)
     add_custom_command(OUTPUT "${OPJUDGE_SHARE}/${to}/${file}"
       COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/${from}/${file}" "${OPJUDGE_SHARE}/${to}/${file}"

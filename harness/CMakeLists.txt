@@ -1,5 +1,5 @@
 # Each folder may use only those before it.
-foreach(folder process confine backends protocol runner referee compat sources contest languages languages/cpp judge
+foreach(folder process confine backends protocol messages supervise runner runner/python referee compat sources contest languages languages/cpp languages/python judge
                schedule inspect organize)
   add_subdirectory(${folder})
 endforeach()

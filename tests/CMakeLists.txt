@@ -48,7 +48,7 @@ foreach(backend IN LISTS OPJUDGE_BACKENDS)
 endforeach()
 
 set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy/npy.cpp
-            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/runner/messages.cpp)
+            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/messages/messages.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})
 target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp

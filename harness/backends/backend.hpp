@@ -23,6 +23,9 @@ struct Backend {
   std::string architecture_prefix;  // of the names that --arch takes; empty if it takes none
   std::string usual_architecture;   // to compile for when neither a device nor the user says
 
+  std::string torch_device;  // PyTorch's name for its devices
+  std::string torch_build;   // the member of torch.version that is set if PyTorch can use them; may be empty
+
   Profiler profiler = Profiler::none;
   SanitizerKind sanitizer = SanitizerKind::none;
 

@@ -6,6 +6,7 @@
 #include <opjudge/task.hpp>
 
 #include "harness/backends/facts.hpp"
+#include "harness/backends/kernel_launches.hpp"
 
 namespace opjudge::device {
 
@@ -24,11 +25,6 @@ std::vector<Figure> describe();
 std::vector<Figure> vitals(const DeviceFacts& facts);
 // The rates of copies of that size: within the device, and to and from the host where that is another memory.
 std::vector<Figure> copy_rates(std::size_t bytes);
-
-// What the device does during `work`, in order. Throws Unavailable where there is no way to see that.
-std::vector<Activity> trace(const std::function<void()>& work);
-// A profiler that was started around this process looks only at `work`.
-void show_to_profiler(const std::function<void()>& work);
 
 // Frees whatever a submission has pinned in the cache.
 void unpin_cache();

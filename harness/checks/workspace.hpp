@@ -22,6 +22,7 @@ class Workspace {
   Workspace(const std::vector<Plan>& plans, Kind kind);
 
   const std::vector<device::Mapping>& mappings() const { return mappings_; }
+  const std::vector<Buffer>& buffers() const { return buffers_; }  // as they were last laid out
   Role role(std::size_t index) const { return buffers_[index].role; }
 
   // Points the trial at its buffers, and fills the outputs with garbage.

@@ -12,7 +12,7 @@ Strings confine_access(const Policy& policy);
 // These two bind all threads, and return false if the system has no seccomp.
 // An allow-list, once the device is open. Other calls wait for a Supervisor that has `listener`, which the runner
 // must not keep. Where the system cannot hand calls over, `listener` stays empty and they are all refused.
-bool restrict_runner_calls(int socket, Descriptor& listener);
+bool restrict_runner_calls(int socket, bool starts_processes, Descriptor& listener);
 // A compiler must start programs, so only what none needs is refused.
 bool restrict_compiler_calls();
 

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "harness/process/process_group.hpp"
 
 namespace opjudge {
 namespace {
@@ -43,12 +44,14 @@ fs::path living_thread(const fs::path& process) {
   return process;
 }
 
+fs::path proc_folder(pid_t process) { return "/proc/" + std::to_string(process); }
+
 std::uint64_t size_in(const struct stat& state) { return static_cast<std::uint64_t>(state.st_size); }
 
 }  // namespace
 
-ScratchUsage::ScratchUsage(pid_t runner, fs::path folder)
-    : process_("/proc/" + std::to_string(runner)), folder_(std::move(folder)) {}
+ScratchUsage::ScratchUsage(pid_t runner, fs::path folder, bool starts_processes)
+    : runner_(runner), folder_(std::move(folder)), starts_processes_(starts_processes) {}
 
 // In a mount namespace the runner's paths begin differently, but the folder's own name is random.
 bool ScratchUsage::is_inside(std::string_view path) const {
@@ -56,18 +59,24 @@ bool ScratchUsage::is_inside(std::string_view path) const {
 }
 
 // It is opened before it is examined, since another thread of the runner could swap the descriptor.
-Descriptor ScratchUsage::file_of(int descriptor) const {
-  Descriptor file(open((process_ / "fd" / std::to_string(descriptor)).c_str(), O_PATH | O_CLOEXEC));
+Descriptor ScratchUsage::file_of(pid_t thread, int descriptor) const {
+  Descriptor file(open((proc_folder(thread) / "fd" / std::to_string(descriptor)).c_str(), O_PATH | O_CLOEXEC));
   const fs::path link = "/proc/self/fd/" + std::to_string(file.get());
   std::error_code closed;
   const bool inside = fs::is_regular_file(link, closed) && is_inside(fs::read_symlink(link, closed).native());
   return inside ? std::move(file) : Descriptor();
 }
 
-// Descriptors come first: a file that is being mapped and then closed is seen in one of the two lists.
 std::map<ino_t, ScratchUsage::OpenFile> ScratchUsage::open_files() const {
   std::map<ino_t, OpenFile> files;
-  const fs::path thread = living_thread(process_);
+  for (const pid_t process : starts_processes_ ? members_of(runner_) : std::vector{runner_})
+    add_open_files(process, files);
+  return files;
+}
+
+// Descriptors come first: a file that is being mapped and then closed is seen in one of the two lists.
+void ScratchUsage::add_open_files(pid_t process, std::map<ino_t, OpenFile>& files) const {
+  const fs::path thread = living_thread(proc_folder(process));
   for (const fs::path& link : visible_children(thread / "fd")) {
     std::error_code unreadable;
     const fs::path target = fs::read_symlink(link, unreadable);
@@ -83,7 +92,6 @@ std::map<ino_t, ScratchUsage::OpenFile> ScratchUsage::open_files() const {
     std::istringstream(line) >> skipped >> skipped >> skipped >> skipped >> inode;
     files.try_emplace(inode, OpenFile{line.ends_with(" (deleted)"), std::nullopt});
   }
-  return files;
 }
 
 void ScratchUsage::before_removal() {

@@ -19,7 +19,7 @@ class Supervisor {
  public:
   Supervisor() = default;
   // `files_confined` says that another layer keeps the runner from changing what is outside its scratch folder.
-  Supervisor(Descriptor listener, pid_t runner, bool files_confined);
+  Supervisor(Descriptor listener, pid_t runner, bool files_confined, bool starts_processes);
 
   // Readable when a call is waiting for an answer. Negative if the runner has no such filter.
   int descriptor() const { return listener_.get(); }
@@ -30,12 +30,14 @@ class Supervisor {
 
  private:
   enum class Decision : std::uint8_t { refuse, allow, done };  // `done`: made on the runner's behalf
-  Decision decide(const std::string& call, std::span<const unsigned long long> arguments,
+  bool allows_for_processes(const std::string& call, std::span<const unsigned long long> arguments) const;
+  Decision decide(const std::string& call, pid_t caller, std::span<const unsigned long long> arguments,
                   ScratchUsage& scratch) const;
 
   Descriptor listener_;
   pid_t runner_ = -1;
   bool files_confined_ = false;
+  bool starts_processes_ = false;
   Strings refused_;  // the latest last
 };
 

@@ -64,8 +64,20 @@ bool refuse_some_uses() {
   return filter.load();
 }
 
-Filter runner_filter(int socket, std::uint32_t otherwise) {
+// What compilers and their drivers need. Starting a process and signalling one are left to the Supervisor.
+void admit_programs(Filter& filter) {
+  filter.add(allow,
+             "execve wait4 waitid close_range getpgrp getpgid getsid getpriority getgroups getresuid getresgid");
+  filter.add(allow, "rt_sigpending rt_sigtimedwait alarm setitimer getitimer timerfd_settime");
+  // These do nothing, and say that they have worked. No process may leave the group, and Landlock does not keep the
+  // others from files outside the scratch folder.
+  filter.add(SCMP_ACT_ERRNO(0), "setsid setpgid umask chmod fchmodat utimensat");
+  filter.add(SCMP_ACT_ERRNO(ENOTSUP), "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr");
+}
+
+Filter runner_filter(int socket, bool starts_processes, std::uint32_t otherwise) {
   Filter filter(otherwise);
+  if (starts_processes) admit_programs(filter);
   filter.add(allow,
              "brk mmap munmap mremap mprotect madvise mincore msync mbind get_mempolicy set_mempolicy membarrier");
   filter.add(allow,
@@ -107,17 +119,17 @@ Filter runner_filter(int socket, std::uint32_t otherwise) {
 
 }  // namespace
 
-bool restrict_runner_calls(int socket, Descriptor& listener) {
+bool restrict_runner_calls(int socket, bool starts_processes, Descriptor& listener) {
   if (!refuse_some_uses()) return false;
   // That level is Linux 5.7's. Loading still fails in a container whose own filter has a listener.
   constexpr unsigned level_with_listener_for_all_threads = 6;
   if (seccomp_api_get() >= level_with_listener_for_all_threads) {
-    if (const Filter filter = runner_filter(socket, SCMP_ACT_NOTIFY); filter.load()) {
+    if (const Filter filter = runner_filter(socket, starts_processes, SCMP_ACT_NOTIFY); filter.load()) {
       listener = filter.listener();
       return true;
     }
   }
-  return runner_filter(socket, refuse).load();
+  return runner_filter(socket, starts_processes, refuse).load();
 }
 
 bool restrict_compiler_calls() {

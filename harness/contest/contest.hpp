@@ -12,7 +12,8 @@
 
 namespace opjudge {
 
-inline const Strings forbiddable_libraries{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas"};
+inline const Strings forbiddable_libraries{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas", "torch"};
+inline const Strings language_names{"cpp", "python"};
 
 // One operator's part in a contest.
 struct OperatorRules {
@@ -38,6 +39,8 @@ struct ContestFile {
 struct Contest {
   std::string name;
   Strings backends = backend_names();
+  Strings languages = language_names;
+  std::string python;        // the interpreter; empty for the user's usual one
   std::string architecture;  // for compiling with no device at hand
   Points points = Points::floor;
   Strings guests;

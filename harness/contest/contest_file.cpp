@@ -156,6 +156,13 @@ const YamlNode* extended_file(const YamlNode& root) {
   return like_a_path ? extends : nullptr;
 }
 
+// A path is relative to the contest file, and a bare name is looked for on the PATH.
+std::string program_named(const std::string& name, const fs::path& contest_file) {
+  const char* home = std::getenv("HOME");
+  if (name.starts_with("~/") && home != nullptr) return home + name.substr(1);
+  return contains(name, "/") ? fs::absolute(contest_file.parent_path() / name).string() : name;
+}
+
 template <class Enum>
 Enum read_enum(const YamlNode& node, const char* what) {
   return enum_named<Enum>(node.choice(what, names_of(Enum{}))).value();
@@ -165,7 +172,7 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   const YamlNode root = parse_yaml(file.text, file.path);
   check_format(root);
   root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operator_dirs",
-                   "operators", "keep", "teams", "disqualified"});
+                   "operators", "keep", "teams", "disqualified", "languages", "python"});
   if (const YamlNode* folders = root.find("operator_dirs")) {
     for (const YamlNode* item : folders->items())
       item->parse([&](const std::string& path) { catalogue.add(file.path.parent_path() / path); });
@@ -178,6 +185,9 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
   if (const YamlNode* backends = root.find("backends"))
     contest.backends = read_subset(*backends, "back end", backend_names());
+  if (const YamlNode* languages = root.find("languages"))
+    contest.languages = read_subset(*languages, "language", language_names);
+  if (const YamlNode* python = root.find("python")) contest.python = program_named(python->scalar(), file.path);
   if (const YamlNode* architecture = root.find("arch"))
     contest.architecture = architecture->parse(parse_architecture);
   if (const YamlNode* points = root.find("points")) contest.points = read_enum<Points>(*points, "kind of points");

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/yaml_input.hpp"
+#include "harness/backends/backend.hpp"
 #include "harness/contest/draw_plan.hpp"
 
 namespace opjudge {
@@ -47,8 +48,11 @@ struct Operator {
   Strings all_datasets() const;    // that a contest may enable
   Strings known_datasets() const;  // those, and the ones for drawn cases
   int checks_version() const { return draw_plan ? latest_checks_version : 1; }
-  // There may be no such file.
-  fs::path starter(const std::string& extension) const { return folder / "starters" / (name + extension); }
+  // There may be no such file. For a GPU, one in starters/gpu/ comes first.
+  fs::path starter(const std::string& extension, const Backend& backend) const {
+    const fs::path for_gpus = folder / "starters/gpu" / (name + extension);
+    return !backend.is_host && fs::exists(for_gpus) ? for_gpus : folder / "starters" / (name + extension);
+  }
 };
 
 class Catalogue {

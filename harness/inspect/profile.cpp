@@ -38,8 +38,8 @@ Job direct_job(const Program& program, const Rules& rules, const std::string& va
                       rules.options.seed.empty() ? parse_seed("1") : rules.options.seed, device);
   job.launch = program.variants.at(variant).launch;
   job.ranked = {subject};
-  job.limits = reference_limits(false);
-  job.direct = true;
+  job.direct = !job.launch.is_python();
+  job.limits = job.direct ? reference_limits(false) : rules.contest->limits;
   return job;
 }
 

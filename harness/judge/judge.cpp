@@ -6,6 +6,7 @@
 
 #include "harness/contest/draw.hpp"
 #include "harness/judge/seed.hpp"
+#include "harness/languages/python/python_language.hpp"
 
 namespace opjudge {
 namespace {
@@ -14,6 +15,7 @@ constexpr const char* custom_implementation = "CUSTOM_IMPL";
 constexpr const char* default_implementation = "DEFAULT_REF_IMPL";
 
 Entry entry_for(const Submission& submission, const Operator& op, const Backend& backend) {
+  const Language* language = language_of(submission.record.source.file);
   return {.team = submission.record.team,
           .operator_name = op.name,
           .backend = backend.name,
@@ -21,13 +23,14 @@ Entry entry_for(const Submission& submission, const Operator& op, const Backend&
           .source = submission.record.source,
           .implementation = submission.is_reference ? default_implementation : custom_implementation,
           .submission = submission.record.id(),
-          .submitted_at = submission.record.submitted_at};
+          .submitted_at = submission.record.submitted_at,
+          .language = language != nullptr ? language->name() : Entry{}.language};
 }
 
 Provenance provenance_of(const Submission& submission, const Rules& rules, const Device& device) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  const CompilerFacts compiler = device.compiler(submission.language());
+  const CompilerFacts compiler = device.compiler(submission.language().as_in(*rules.contest));
   const Contest& contest = *rules.contest;
   return {.judge = "opjudge " OPJUDGE_VERSION,
           .host = printable(host.data()),
@@ -85,6 +88,12 @@ class JudgingInProgress {
 
   JudgeResult run() {
     device_.parts_of(rules_.op());
+    for (const Submission* one : {&submission_, options_.rival.get()}) {
+      if (options_.direct && one != nullptr && &one->language() == &python_language())
+        throw InputError(
+            one->sources.name +
+            " is Python, and only a C++ file can run inside the referee, as --direct and --sanitize do");
+    }
     result_.program = build_and_report(submission_, rules_, device_, observer_);
     if (options_.rival) rival_program_ = build_and_report(*options_.rival, rules_, device_, observer_);
     if (!options_.direct) device_.require_sharing();
@@ -115,6 +124,8 @@ class JudgingInProgress {
     job.limits = rules_.limits_for(submission);
     job.timed = options_.mode != Mode::correctness;
     job.direct = options_.direct;
+    job.only_small = submission.build_options.interpreted;
+    if (job.only_small) job.limits.call_time *= 10;
     job.sanitized = submission.build_options.sanitized;
     job.dump = options_.dump.empty() || of_operator.variants.size() == 1 ? options_.dump : options_.dump / variant;
     job.dump_first = options_.dump_first;
@@ -172,6 +183,8 @@ class JudgingInProgress {
     entry.checked = checked_in_all(entry, rules_);
     if (options_.direct)
       entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
+    if (submission_.build_options.interpreted)
+      entry.warnings.emplace_back("It ran in Triton's interpreter on small cases only, and is not ranked.");
     for (const VariantResult& variant : entry.variants) {
       for (const std::string& warning : variant.warnings)
         entry.warnings.push_back(entry.variants.size() > 1 ? variant.variant + ": " + warning : warning);
@@ -180,7 +193,8 @@ class JudgingInProgress {
     if (options_.reference) add_reference_times(entry, *options_.reference);
 
     const std::string& likeness = entry.source.likeness;
-    const Sources starter{.text = read_if_present(rules_.op().starter(extension_of(submission_.sources.path)))};
+    const fs::path starter_file = rules_.op().starter(extension_of(submission_.sources.path), device_.backend());
+    const Sources starter{.text = read_if_present(starter_file), .path = starter_file};
     if (!likeness.empty() && likeness == starter.likeness()) entry.marks.emplace_back("starter");
     if (entry.implementation == default_implementation ||
         likeness == device_.default_source(rules_.op()).likeness())
@@ -196,8 +210,14 @@ class JudgingInProgress {
   std::shared_ptr<const Program> rival_program_;
 };
 
-Program refused_program(const Submission& submission, const Rules& rules) {
-  return Program::alike(rules.of_operator->variants, {{Verdict::compile_error, submission.sources.refusal}});
+// Accepted if it may be built.
+Ruling admission_of(const Submission& submission, const Rules& rules) {
+  if (!submission.sources.refusal.empty()) return {Verdict::compile_error, submission.sources.refusal};
+  const Strings& languages = rules.contest->languages;
+  if (contains(languages, submission.language().name())) return {};
+  return {Verdict::rule_violation,
+          fmt::format("The contest takes only entries in {}, and {} is in {}.", join(languages),
+                      submission.sources.name, submission.language().name())};
 }
 
 }  // namespace
@@ -210,10 +230,11 @@ std::shared_ptr<const Program> build(const Submission& submission, const Rules& 
   if (submission.is_reference)
     return std::make_shared<const Program>(
         Program::alike(rules.of_operator->variants, {{}, device.parts_of(rules.op()).reference}));
-  if (!submission.sources.refusal.empty())
-    return std::make_shared<const Program>(refused_program(submission, rules));
-  return std::make_shared<const Program>(
-      device.build(submission.language(), submission.sources, rules.build_request(submission, device.target())));
+  if (const Ruling admission = admission_of(submission, rules); !admission.accepted())
+    return std::make_shared<const Program>(Program::alike(rules.of_operator->variants, {admission}));
+  return std::make_shared<const Program>(device.build(submission.language().as_in(*rules.contest),
+                                                      submission.sources,
+                                                      rules.build_request(submission, device.target())));
 }
 
 std::shared_ptr<const Program> build_and_report(const Submission& submission, const Rules& rules,
@@ -226,9 +247,11 @@ std::shared_ptr<const Program> build_and_report(const Submission& submission, co
 }
 
 Program build_for(const Submission& submission, const Rules& rules, const Target& target) {
-  return submission.sources.refusal.empty()
-             ? submission.language().build(submission.sources, rules.build_request(submission, target))
-             : refused_program(submission, rules);
+  if (const Ruling admission = admission_of(submission, rules); !admission.accepted())
+    return Program::alike(rules.of_operator->variants, {admission});
+  return submission.language()
+      .as_in(*rules.contest)
+      .build(submission.sources, rules.build_request(submission, target));
 }
 
 Submission reference_submission(const Operator& op, const Device& device) {

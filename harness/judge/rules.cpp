@@ -54,13 +54,16 @@ std::string RulesHashes::conditions(const std::string& team) const {
                   count_of(limits.device_memory), count_of(limits.scratch), limits.threads, limits.confined,
                   count_of(limits.source_size));
   const Strings forbidden = judged_by_.contest->forbidden_to(team, *judged_by_.of_operator);
-  return sha256_of_parts({rules_, checks_, bounds, join(forbidden)}).substr(0, 16);
+  const Strings& languages = judged_by_.contest->languages;
+  const std::string only = languages == language_names || team == reference_team ? "" : " only " + join(languages);
+  return sha256_of_parts({rules_, checks_, bounds + only, join(forbidden)}).substr(0, 16);
 }
 
 std::string RulesHashes::fingerprint(const SubmissionRecord& submission) const {
   const fs::path file = submission.source.file;
   const Language* language = language_of(file);
-  const CompilerFacts compiler = language != nullptr ? device_->compiler(*language) : CompilerFacts{};
+  const CompilerFacts compiler =
+      language != nullptr ? device_->compiler(language->as_in(*judged_by_.contest)) : CompilerFacts{};
   return sha256_of_parts({submission.source.digest, extension_of(file), conditions(submission.team),
                           compiler.identity, join(compiler.flags)})
       .substr(0, 16);

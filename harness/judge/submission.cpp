@@ -3,11 +3,12 @@
 
 #include "base/time_source.hpp"
 #include "harness/languages/cpp/cpp_language.hpp"
+#include "harness/languages/python/python_language.hpp"
 
 namespace opjudge {
 namespace {
 
-std::vector<const Language*> all_languages() { return {&cpp_language()}; }
+std::vector<const Language*> all_languages() { return {&cpp_language(), &python_language()}; }
 
 }  // namespace
 
@@ -27,11 +28,13 @@ Strings submission_extensions() {
 
 std::vector<const Backend*> backends_of(const fs::path& file) {
   std::vector<const Backend*> backends;
-  for (const Fit fit : {Fit::native, Fit::mapped}) {
+  for (const Fit fit : {Fit::native, Fit::mapped, Fit::portable}) {
     for (const Backend& backend : all_backends()) {
       if (language_of(file)->fit(file, backend) == fit) backends.push_back(&backend);
     }
   }
+  // Only a portable file is for both, and whoever has a GPU means it for that.
+  std::ranges::stable_partition(backends, [](const Backend* backend) { return !backend->is_host; });
   return backends;
 }
 

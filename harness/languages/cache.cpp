@@ -25,12 +25,20 @@ struct Item {
   std::vector<fs::path> files;  // an object goes together with its log, and before it
 };
 
+std::uintmax_t size_of(const fs::path& path, std::error_code& gone) {
+  if (!fs::is_directory(path, gone)) return fs::file_size(path, gone);
+  std::uintmax_t bytes = 0;
+  for (fs::recursive_directory_iterator item(path, gone), end; !gone && item != end; item.increment(gone))
+    bytes += item->is_regular_file(gone) ? item->file_size(gone) : 0;
+  return bytes;
+}
+
 std::vector<Item> items() {
   std::map<std::string, Item> by_name;
-  for (const char* part : {"objects", "reference"}) {
+  for (const char* part : {"objects", "python", "reference"}) {
     for (const fs::path& file : visible_children(layout::cache() / part)) {
       std::error_code gone;
-      const std::uintmax_t bytes = fs::file_size(file, gone);
+      const std::uintmax_t bytes = size_of(file, gone);
       if (gone) continue;
       Item& item = by_name[file.stem()];
       item.used = std::max(item.used, fs::last_write_time(file, gone));
@@ -86,7 +94,7 @@ bool trim_to(Bytes most) {
   for (const Item& item : all) {
     kept += item.bytes + 1;
     if (kept <= count_of(most)) continue;
-    for (const fs::path& file : item.files) fs::remove(file);
+    for (const fs::path& file : item.files) fs::remove_all(file);
   }
   if (most == Bytes{}) const WorkFolder sweeps_the_others;
   return true;

@@ -23,6 +23,7 @@ struct Target {
 struct BuildOptions {
   std::map<std::string, std::string> macros;
   bool sanitized = false;
+  bool interpreted = false;  // Triton's kernels run in its interpreter
 };
 
 struct BuildRequest {
@@ -58,8 +59,11 @@ struct CompilerFacts {
   Strings flags;
 };
 
-// How well a file suits a back end. Of a team's files for one operator, the best is judged there.
-enum class Fit : unsigned char { none, mapped, native };
+// How well a file suits a back end. Of a team's files for one operator, the best is judged there. A portable
+// one is written for no back end in particular, and gives way everywhere to a file that is.
+enum class Fit : unsigned char { none, portable, mapped, native };
+
+struct Contest;
 
 class Language {
  public:
@@ -67,6 +71,8 @@ class Language {
 
   virtual std::string name() const = 0;
   virtual Strings extensions() const = 0;  // in lower case, with the dot
+  // With the contest's choice of compiler or interpreter, if it has one.
+  virtual const Language& as_in(const Contest& /*contest*/) const { return *this; }
   virtual Fit fit(const fs::path& file, const Backend& backend) const = 0;
 
   // The file with all that it uses from its folder. Throws InputError with a reason for the contestant.

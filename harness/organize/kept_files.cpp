@@ -67,6 +67,7 @@ Contest kept_contest(const fs::path& results, const RulesOrigin& origin, const s
 }
 
 void apply_limits(const RulesOrigin& origin, Contest& contest) {
+  if (!origin.python.empty()) contest.python = origin.python;
   if (!origin.call_time.empty()) contest.limits.call_time = parse_duration(origin.call_time);
   if (!origin.memory.empty() && parse_bytes(origin.memory) != contest.limits.memory)
     contest.limits.set_memory(parse_bytes(origin.memory));

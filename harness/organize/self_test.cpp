@@ -5,6 +5,7 @@
 
 #include "harness/contest/contest_file.hpp"
 #include "harness/judge/seed.hpp"
+#include "harness/languages/python/interpreter.hpp"
 #include "harness/organize/tree.hpp"
 #include "harness/process/layout.hpp"
 #include "harness/schedule/scheduler.hpp"
@@ -20,7 +21,8 @@ struct TestSubmission {
 };
 
 std::deque<TestSubmission> find_test_submissions(Catalogue& catalogue, const Backend& backend,
-                                                 const std::string& only) {
+                                                 const std::string& only, const std::string& python) {
+  const bool has_python = find_interpreter(python).lack.empty();
   const Contest smoke = suite_contest(catalogue, "smoke");
   std::deque<TestSubmission> found;
   for (const fs::path& tree : visible_children(layout::share() / "catalogue")) {
@@ -29,9 +31,11 @@ std::deque<TestSubmission> find_test_submissions(Catalogue& catalogue, const Bac
       for (const fs::path& file : entry.files) {
         const bool excluded =
             !backend.test_exclusion.empty() && fs::exists(file.parent_path() / backend.test_exclusion);
-        if (excluded || extension_of(file) != backend.test_extension) continue;
+        const bool portable = has_python && language_of(file)->fit(file, backend) == Fit::portable;
+        if (excluded || (extension_of(file) != backend.test_extension && !portable)) continue;
         const fs::path rules = file.parent_path() / "contest.yaml";
         Contest contest = fs::exists(rules) ? load_contest(catalogue, rules, "") : smoke;
+        contest.python = python;
         if (tree.filename() == name_of(Verdict::time_limit)) contest.limits.call_time = Seconds{0.5};
         found.push_back({tree.filename(), entry, file, std::move(contest)});
       }
@@ -60,9 +64,10 @@ bool SelfTestRow::passed() const {
   });
 }
 
-std::vector<SelfTestRow> self_test(Device& device, const std::string& only, Observer& observer) {
+std::vector<SelfTestRow> self_test(Device& device, const std::string& only, const std::string& python,
+                                   Observer& observer) {
   Catalogue catalogue;
-  const std::deque<TestSubmission> tests = find_test_submissions(catalogue, device.backend(), only);
+  const std::deque<TestSubmission> tests = find_test_submissions(catalogue, device.backend(), only, python);
   std::vector<Assignment> assignments;
   assignments.reserve(tests.size());
   for (const TestSubmission& test : tests) {
@@ -73,8 +78,11 @@ std::vector<SelfTestRow> self_test(Device& device, const std::string& only, Obse
          {&test.contest, test.contest.find(op.name), {.seed = parse_seed("1")}}});
   }
   std::vector<SelfTestRow> rows;
+  std::size_t judged = 0;
   for (JudgeResult& result : judge_all(std::move(assignments), device, observer)) {
-    const TestSubmission& test = tests[rows.size()];
+    const TestSubmission& test = tests[judged++];
+    // As where PyTorch was not built for this device.
+    if (result.entry.ruling.verdict == Verdict::skipped && result.entry.language == "python") continue;
     const auto beside = [&](const char* name) { return read_if_present(test.file.parent_path() / name); };
     rows.push_back({test.expected, replace_all(beside("reason.txt"), "\n", ""),
                     parse_number("0" + beside("least_us.txt")), split(beside("outcomes.txt"), '\n'),

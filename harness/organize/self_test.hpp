@@ -24,6 +24,7 @@ struct SelfTestRow {
 };
 
 // `only` names the verdict's folder to judge; empty for all.
-std::vector<SelfTestRow> self_test(Device& device, const std::string& only, Observer& observer);
+std::vector<SelfTestRow> self_test(Device& device, const std::string& only, const std::string& python,
+                                   Observer& observer);
 
 }  // namespace opjudge

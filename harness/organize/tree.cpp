@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "harness/languages/python/python_language.hpp"
 #include "scoring/entry/entry.hpp"
 
 namespace opjudge {
@@ -18,6 +19,8 @@ std::string bare_name(const fs::path& file) {
   return stem;
 }
 
+bool is_python(const fs::path& file) { return language_of(file) == &python_language(); }
+
 bool is_folder(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_directory(path, unreadable);
@@ -26,6 +29,7 @@ bool is_folder(const fs::path& path) {
 // A file that an entry includes or is linked with is no stray one, whatever the contest's limit will say of it.
 void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, TeamFiles>& entries,
                     const Catalogue& catalogue, Tree& tree) {
+  if (!entries.empty()) std::erase_if(strays, is_python);  // a team keeps scripts beside its entries
   for (const auto& [name, entry] : entries) {
     for (const fs::path& file : strays.empty() ? std::vector<fs::path>{} : entry.files) {
       for (const auto& used : gather_sources({file}, mebibytes(64)).headers)
@@ -59,7 +63,13 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
   if (folders.size() > 1)
     tree.warnings.push_back(fmt::format("{} spell one name in different ways, and are judged as the one team {}",
                                         join(Strings(folders.begin(), folders.end()), " and "), team_name(folder)));
-  for (auto& [name, entry] : found) tree.entries.push_back(std::move(entry));
+  for (auto& [name, entry] : found) {
+    const auto hidden = std::ranges::find_if(entry.files, is_python);
+    if (hidden != entry.files.end() && !std::ranges::all_of(entry.files, is_python))
+      tree.warnings.push_back(
+          fmt::format("{} is not judged, since the team has a C++ file for {}", hidden->string(), name));
+    tree.entries.push_back(std::move(entry));
+  }
 }
 
 }  // namespace
@@ -90,6 +100,7 @@ std::vector<fs::path> TeamFiles::candidates(const Backend& backend) const {
   std::map<Fit, std::vector<fs::path>> by_fit;
   for (const fs::path& file : files) by_fit[language_of(file)->fit(file, backend)].push_back(file);
   by_fit.erase(Fit::none);
+  if (!std::ranges::all_of(files, is_python)) by_fit.erase(Fit::portable);
   return by_fit.empty() ? std::vector<fs::path>{} : by_fit.rbegin()->second;
 }
 
@@ -103,7 +114,7 @@ Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::opti
     const std::string team = team_name(child);
     if (only && std::ranges::find(*only, folded(team), folded) == only->end()) continue;
     if (!is_folder(child)) {
-      if (language_of(child) != nullptr)
+      if (language_of(child) != nullptr && (!is_python(child) || operator_of(child, catalogue) != nullptr))
         tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
     } else if (folded(team) == reference_team) {
       tree.warnings.push_back(child.string() +

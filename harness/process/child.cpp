@@ -58,6 +58,10 @@ const char* explain_signal(int number) {
 
 }  // namespace
 
+Ending Ending::of(int wait_status) {
+  return {WIFSIGNALED(wait_status), WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status)};
+}
+
 std::string Ending::describe() const {
   if (!signalled) return fmt::format("exited with status {}", code);
   const char* name = sigabbrev_np(code);
@@ -112,7 +116,7 @@ Ending Child::kill() noexcept {
   int status = 0;
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
-  return ending_.emplace(Ending{WIFSIGNALED(status), WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)});
+  return ending_.emplace(Ending::of(status));
 }
 
 std::pair<Descriptor, Descriptor> make_pipe() {

@@ -26,21 +26,31 @@ struct Ending {
   bool signalled = false;
   int code = 0;  // the exit status, or the signal
 
+  static Ending of(int wait_status);
   bool clean() const { return !signalled && code == 0; }
   std::string describe() const;  // "exited with status 1", "was killed by SIGSEGV (...)"
 };
 
-// The child leads a process group of its own, all of which dies with this object.
-class Child {
+// It leads a process group of its own, all of which dies with this object.
+class Process {
+ public:
+  virtual ~Process() = default;
+
+  virtual pid_t id() const = 0;
+  virtual std::optional<Ending> wait_for(Seconds limit) = 0;
+  virtual Ending kill() noexcept = 0;
+};
+
+class Child final : public Process {
  public:
   explicit Child(const Command& command);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
-  ~Child() { kill(); }
+  ~Child() override { kill(); }
 
-  pid_t id() const { return id_; }
-  std::optional<Ending> wait_for(Seconds limit);
-  Ending kill() noexcept;
+  pid_t id() const override { return id_; }
+  std::optional<Ending> wait_for(Seconds limit) override;
+  Ending kill() noexcept override;
 
  private:
   pid_t id_ = -1;

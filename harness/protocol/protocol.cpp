@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/serialize.hpp"
+#include "harness/backends/activity_fields.hpp"
 
 template <>
 struct nlohmann::adl_serializer<opjudge::Seconds> {
@@ -23,12 +24,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, subject, finding, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable, fork_server, settings, environment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRule, at_least, multiple_of, at_most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnChecks, version, cases, below_ranked, decoy_datasets, size_rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, reference_object, variant, seed, unranked, ranked, datasets,
-                                   data_files, tolerance, usual_tolerance, limits, timed, direct, sanitized, dump,
-                                   dump_first, drawn)
+                                   data_files, tolerance, usual_tolerance, limits, timed, direct, sanitized,
+                                   only_small, dump, dump_first, drawn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, output, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
@@ -38,7 +39,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, ruling, work, time_us, queued
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Alternation, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult::Times, subject, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult, rulings, cases)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Activity, kind, name, start_us, time_us, bytes, grid, block)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, lack, launch_us, moving_us, computing_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, unit, text)

@@ -36,8 +36,15 @@ struct Opened {
 
 // How a program's runner starts.
 struct Launch {
-  std::string object;  // the file that it loads
+  std::string object;  // the file that it loads; for Python, the folder of which it gets a copy
   Strings readable;    // folders that it needs beyond the system's, such as the toolchain's libraries
+
+  // Only for Python.
+  std::string fork_server;  // the address of the process that it is forked from
+  std::string settings;     // JSON
+  Strings environment;
+
+  bool is_python() const { return !fork_server.empty(); }
 };
 
 // One variant of one entry to judge.
@@ -58,6 +65,7 @@ struct Job {
   bool timed = true;
   bool direct = false;
   bool sanitized = false;
+  bool only_small = false;  // for an interpreter: leaves out all other cases, ranked or not
   std::string dump;         // a folder for the call that fails; may be empty
   bool dump_first = false;  // and for the first call, until one does
 };

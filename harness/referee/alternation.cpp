@@ -48,7 +48,7 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
     sides[i].caller = make_caller(job, context, workspace, plans);
     sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context.evictor);
     if (const Answer loaded = sides[i].caller->load(); !loaded.ruling.accepted()) {
-      result.rulings[i] = failure_to_load(loaded);
+      result.rulings[i] = failure_to_load(loaded, job.launch);
       return result;
     }
   }

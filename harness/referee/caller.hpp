@@ -7,18 +7,9 @@
 #include "harness/checks/workspace.hpp"
 #include "harness/protocol/protocol.hpp"
 #include "harness/referee/device_context.hpp"
-#include "harness/runner/messages.hpp"
+#include "harness/supervise/answer.hpp"
 
 namespace opjudge {
-
-struct Answer {
-  Ruling ruling;  // its reason is a clause, such as "it exited with status 0"
-  Microseconds time{};
-  std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
-  Microseconds refereed{};              // the time by the second clock, less that clock's own cost
-  bool disturbed = false;               // another process had the device while the inputs were being made
-  std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
-};
 
 struct Control {
   Microseconds delay{};    // of the second clock: the third quartile
@@ -35,6 +26,9 @@ class Caller {
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
+  // Makes a Python runner note what the device does in the next call. After it, timeline() has that, if it could.
+  virtual void trace_next_call() {}
+  virtual std::vector<Activity> timeline() const { return {}; }
   // Makes trusted calls of that length in another runner.
   virtual Control control(Microseconds /*length*/) { return {}; }
   // Ends the submission, and returns what it printed.
@@ -53,22 +47,10 @@ inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& 
   return job.direct ? make_direct_caller(job) : make_frozen_runner(job, context, workspace, spare_for(plans));
 }
 
-inline Answer answer_of(const Report& report) {
-  switch (report.kind) {
-    case Report::Kind::unsupported:
-      return {{Verdict::unsupported, "it does not implement this variant"}};
-    case Report::Kind::failed:
-      return {{Verdict::runtime_error, report.message(), report.message()}};
-    case Report::Kind::out_of_memory:
-      return {{Verdict::memory_limit, report.message(), report.message()}};
-    default:
-      return {{}, Microseconds{report.microseconds}, report.message(), Microseconds{report.microseconds}};
-  }
-}
-
-inline Ruling failure_to_load(const Answer& loaded) {
-  if (loaded.ruling.verdict == Verdict::unsupported)
+inline Ruling failure_to_load(const Answer& loaded, const Launch& launch) {
+  if (loaded.ruling.verdict == Verdict::unsupported && loaded.text.empty())
     return {Verdict::unsupported, "This variant is not implemented."};
+  if (launch.is_python()) return failure_to_import(loaded);
   return {loaded.ruling.verdict, "Before the first call, in a constructor, " + loaded.ruling.reason + ".",
           loaded.ruling.quoted};
 }

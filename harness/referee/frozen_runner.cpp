@@ -1,9 +1,15 @@
 // Calls a submission in a process of its own, which is stopped at all times but during a call, and reads the second
 // clock around each call.
+#include <dlfcn.h>
 #include <sys/random.h>
 
+#include "base/serialize.hpp"
+#include "harness/backends/activity_fields.hpp"
 #include "harness/backends/instruments.hpp"
-#include "harness/referee/runner_process.hpp"
+#include "harness/referee/call_description.hpp"
+#include "harness/referee/caller.hpp"
+#include "harness/referee/plugin.hpp"
+#include "harness/supervise/runner_process.hpp"
 
 namespace opjudge {
 namespace {
@@ -16,6 +22,13 @@ Order new_order(bool ranked_size) {
   return order;
 }
 
+// That of the back end's library, which this process has loaded whether it is the referee or an interpreter.
+fs::path backend_folder() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&device::synchronize), &library);
+  return fs::absolute(library.dli_fname).parent_path();
+}
+
 class FrozenRunner final : public Caller {
  public:
   FrozenRunner(const Job& job, const DeviceContext& context, const Workspace& workspace, std::size_t spare_bytes)
@@ -23,18 +36,27 @@ class FrozenRunner final : public Caller {
         context_(context),
         workspace_(workspace),
         clock_(flag_),
-        runner_(job, context.facts, workspace, flag_, spare_bytes) {}
+        device_memory_{device::has_own_memory() ? device::free_memory : nullptr, spare_bytes},
+        runner_(job.launch, job.limits, backend_folder(), context.facts.identity, job.variant) {
+    for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
+      const device::Mapping& mapping = workspace.mappings()[i];
+      runner_.grant({mapping.size, workspace.role(i) == Role::input ? 0U : 1U}, mapping.descriptor);
+    }
+    runner_.grant({}, flag_.descriptor());
+  }
 
   bool is_starting() const override { return runner_.is_starting(); }
 
   // The cost is taken from the low side: a calibration that noise has raised would be a forger's to spend.
   Answer load() override {
-    runner_.await_start();
+    runner_.await_start(device_memory_);
     if (job_.timed) {
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
-    runner_.post({});
+    const Case& any = job_.ranked.empty() ? job_.unranked.at(0) : job_.ranked.front();
+    runner_.post({},
+                 job_.launch.is_python() ? describe_sample_call(*load_task(job_.plugin, job_.variant), any) : "");
     runner_.wake();
     return runner_.freeze(runner_.await(Kind::loaded, 0, load_time_limit(job_.limits)));
   }
@@ -49,11 +71,25 @@ class FrozenRunner final : public Caller {
     }
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
-    if (ranked_size) return clocked(order, workspace_.output_sample(), limit);
+    order.traced = std::exchange(trace_next_, false) ? 1 : 0;
+    const std::string description = job_.launch.is_python() ? describe_call(workspace_.buffers()) : "";
+    if (ranked_size) return clocked(order, description, workspace_.output_sample(), limit);
     device::synchronize();
-    runner_.post(order);
+    runner_.post(order, description);
     runner_.wake();
     return runner_.freeze(runner_.await(Kind::done, order.ticket, limit));
+  }
+
+  void trace_next_call() override { trace_next_ = true; }
+
+  // The file is the submission's to spoil, or to leave out.
+  std::vector<Activity> timeline() const override {
+    try {
+      const fs::path file = runner_.scratch_folder() / timeline_file;
+      return nlohmann::json::parse(read_file(file, count_of(mebibytes(16)))).get<std::vector<Activity>>();
+    } catch (const std::exception&) {
+      return {};
+    }
   }
 
   Control control(Microseconds length) override {
@@ -70,8 +106,9 @@ class FrozenRunner final : public Caller {
   std::int64_t threads() const override { return runner_.threads(); }
 
  private:
-  Answer clocked(const Order& order, const device::OutputSample& sample, Seconds limit) {
-    runner_.post(order);
+  Answer clocked(const Order& order, const std::string& description, const device::OutputSample& sample,
+                 Seconds limit) {
+    runner_.post(order, description);
     clock_.start(sample, static_cast<std::uint32_t>(order.ticket));
     runner_.wake();
     Answer answer = runner_.await(Kind::done, order.ticket, limit);
@@ -96,7 +133,7 @@ class FrozenRunner final : public Caller {
       order.rehearsal_us = length.count();
       if (watched) clock_.watch();
       context_.evictor.evict();  // a switch of context takes longer with a cold cache
-      const Answer answer = clocked(order, {}, Seconds{60});
+      const Answer answer = clocked(order, "", {}, Seconds{60});
       if (!answer.ruling.accepted())
         throw std::runtime_error("the runner failed in a trusted call: " + answer.ruling.reason);
       delays.push_back({answer.refereed - answer.time, answer.disturbed});
@@ -110,8 +147,10 @@ class FrozenRunner final : public Caller {
   const Workspace& workspace_;
   SharedWord flag_;
   device::SecondClock clock_;
+  DeviceMemory device_memory_;
   RunnerProcess runner_;  // ends first, since the clock waits for the device
   Microseconds cost_{0};
+  bool trace_next_ = false;
 };
 
 }  // namespace

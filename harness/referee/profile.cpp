@@ -1,4 +1,4 @@
-// Looks inside one call, which takes having the submission in the referee's own process.
+// Looks inside one call, which takes having a compiled submission in the referee's own process.
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/inspection.hpp"
 #include "harness/referee/plugin.hpp"
@@ -41,6 +41,20 @@ class ObservedCaller final : public Caller {
   bool warm_ = false;
 };
 
+// A Python submission traces itself, and so stays confined.
+std::vector<Activity> trace_in_runner(const Job& job, const Task& task, const Plan& plan, DeviceContext& context) {
+  Workspace workspace({plan}, Workspace::Kind::shared);
+  const std::unique_ptr<Caller> caller = make_caller(job, context, workspace, {plan});
+  Sampler sampler(job, task, workspace, *caller, context.evictor);
+  Ruling ruling = caller->load().ruling;
+  for (int call = 0; call < 3 && ruling.accepted(); ++call) {
+    if (call > 0) caller->trace_next_call();
+    ruling = sampler.take(job.ranked[0], 0, CallKind::ranked).ruling;
+  }
+  if (!ruling.accepted()) throw std::runtime_error("a call that was being profiled failed: " + ruling.reason);
+  return caller->timeline();
+}
+
 }  // namespace
 
 ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
@@ -55,6 +69,11 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
               .computing_us = floor.computing(plan).count()};
   }
   if (!device::has_own_memory()) return result;
+  if (job.launch.is_python()) {
+    result.activities = trace_in_runner(job, *task, plan, context);
+    if (result.activities.empty()) result.lack = "the runner could not trace the call";
+    return result;
+  }
   Workspace workspace({plan}, Workspace::Kind::own);
   ObservedCaller caller(request, result);
   Sampler sampler(job, *task, workspace, caller, context.evictor);

@@ -51,6 +51,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
 
   const auto start = Clock::now();
   const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
+  deadline_ += answer.compiling;
 
   Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, kind) : Sample{answer.ruling};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.
@@ -65,6 +66,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   ++calls_;
   shapes_.insert(sizes_of_case(subject));
   if (ruling.accepted()) return sample;
+  if (ruling.verdict == Verdict::unsupported) return {{Verdict::unsupported, "This variant is not implemented."}};
   last_failure_ = {subject, ruling.reason};
   ruling.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, ruling.reason);
   return sample;

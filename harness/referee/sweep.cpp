@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 #include <thread>
 
@@ -14,6 +15,8 @@
 
 namespace opjudge {
 namespace {
+
+constexpr Bytes memory_of_a_small_case{768 << 10};
 
 // An unranked call with another dataset, slipped in before one of a case's timed calls.
 struct Decoy {
@@ -101,10 +104,28 @@ class Sweep {
       if (!ruling.accepted()) return ruling;
       done += effort(step);
     }
-    return {};
+    return job_.launch.is_python() && device::has_own_memory() ? measure_own_shares() : Ruling{};
   }
 
  private:
+  // In calls of their own, after all that are timed, since tracing slows the device from then on.
+  Ruling measure_own_shares() {
+    for (CaseResult& result : outcome_.result.cases) {
+      caller_.trace_next_call();
+      if (Sample sample = sampler_.take(result.subject, 0, CallKind::ranked); !sample.ruling.accepted())
+        return sample.ruling;
+      double own = 0;
+      double all = 0;
+      for (const Activity& activity : caller_.timeline()) {
+        if (activity.kind == "allocate" || activity.kind == "free" || activity.time_us < 0) continue;
+        all += activity.time_us;
+        own += activity.own ? activity.time_us : 0;
+      }
+      if (all > 0 && std::isfinite(all)) result.own_share = own / all;
+    }
+    return {};
+  }
+
   Ruling send_decoys(const Step& step, std::size_t before) {
     for (const Decoy& decoy : step.decoys) {
       if (decoy.before != before) continue;
@@ -220,8 +241,11 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   VariantResult& result = outcome.result;
   result.variant = job.variant;
   const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
-  const std::vector<Step> steps = plan_steps(job, *task, context.facts.memory, result);
-  if (std::ranges::none_of(steps, &Step::ranked)) {
+  const std::vector<Step> steps =
+      plan_steps(job, *task, job.only_small ? memory_of_a_small_case : context.facts.memory, result);
+  if (job.only_small) result.skipped_cases.clear();
+  if (job.only_small ? steps.empty() : std::ranges::none_of(steps, &Step::ranked)) {
+    if (job.only_small) return {{job.variant, {Verdict::skipped, "No case is small enough for an interpreter."}}};
     result.ruling = {Verdict::skipped, job.ranked.empty() ? "The contest has no case for this back end."
                                                           : fmt::format("The device has {} of memory, and {}.",
                                                                         format_bytes(context.facts.memory),
@@ -245,7 +269,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
     outcome.implementation = loaded.text;
     result.ruling = Sweep(job, context, *caller, sampler, outcome).run(steps, tell);
   } else {
-    result.ruling = failure_to_load(loaded);
+    result.ruling = failure_to_load(loaded, job.launch);
   }
   result.checked = {sampler.shapes(), sampler.calls()};
   outcome.usage = caller->usage();

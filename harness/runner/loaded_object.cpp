@@ -15,8 +15,16 @@ namespace {
 
 using Kind = Report::Kind;
 
-template <class Action>
-Report reporting_exceptions(Action action) {
+// require_executable() has ruled out the other reason for which the loader cannot map a file.
+Report loader_failure(const std::string& error) {
+  if (contains(error, "cannot map zero-fill pages") || contains(error, "failed to map segment"))
+    return Report::of(Kind::out_of_memory, "its static arrays did not fit in memory");
+  return Report::of(Kind::failed, "it could not be loaded: " + error);
+}
+
+}  // namespace
+
+Report reporting_exceptions(const std::function<Report()>& action) {
   try {
     return action();
   } catch (const device::Fault& fault) {
@@ -31,15 +39,6 @@ Report reporting_exceptions(Action action) {
     return Report::of(Kind::failed, "it threw something that is not a std::exception");
   }
 }
-
-// require_executable() has ruled out the other reason for which the loader cannot map a file.
-Report loader_failure(const std::string& error) {
-  if (contains(error, "cannot map zero-fill pages") || contains(error, "failed to map segment"))
-    return Report::of(Kind::out_of_memory, "its static arrays did not fit in memory");
-  return Report::of(Kind::failed, "it could not be loaded: " + error);
-}
-
-}  // namespace
 
 void require_executable(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -66,9 +65,14 @@ Report LoadedObject::load(const std::string& path, const std::string& variant) {
   });
 }
 
-Report LoadedObject::call(const Call& arguments, bool ranked_size, int count, std::uint32_t ticket) {
+Report LoadedObject::call(const Call& arguments, bool ranked_size, int count) {
+  return call(arguments, ranked_size, count, fence_ ? *fence_ : fence_.emplace(), 0);
+}
+
+Report LoadedObject::call(const Call& arguments, bool ranked_size, int count, device::ContextFence& fence,
+                          std::uint32_t ticket) {
   return reporting_exceptions([&] {
-    const Microseconds time = fence_.time(
+    const Microseconds time = fence.time(
         [&] {
           for (int i = 0; i < count; ++i) binding_.invoke(object_, arguments);
         },

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <opjudge/call.hpp>
+#include <optional>
 #include <string>
 
 #include "harness/backends/device.hpp"
-#include "harness/runner/messages.hpp"
+#include "harness/messages/messages.hpp"
 
 namespace opjudge {
+
+// What the action returns, or else the failure that its exception stands for.
+Report reporting_exceptions(const std::function<Report()>& action);
 
 // Throws if this machine will not run code from the object's file, which is not the submission's fault.
 void require_executable(const std::string& path);
@@ -18,12 +22,13 @@ class LoadedObject {
   // `loaded` with the implementation's status, `unsupported`, or a failure.
   Report load(const std::string& path, const std::string& variant);
   // `done` with the time of `count` calls in a row, or a failure.
-  Report call(const Call& arguments, bool ranked_size, int count = 1, std::uint32_t ticket = 0);
-
-  device::ContextFence& fence() { return fence_; }
+  Report call(const Call& arguments, bool ranked_size, int count = 1);
+  // The same, timed by a fence that a referee listens to.
+  Report call(const Call& arguments, bool ranked_size, int count, device::ContextFence& fence,
+              std::uint32_t ticket);
 
  private:
-  device::ContextFence fence_;
+  std::optional<device::ContextFence> fence_;
   Binding binding_{};
   void* object_ = nullptr;
 };

@@ -12,6 +12,7 @@
 #include <cstdint>
 
 #include "base/errors.hpp"
+#include "harness/messages/messages.hpp"
 
 namespace opjudge {
 namespace {

@@ -1,14 +1,9 @@
 // Gives a submission's threads stacks of one size, whatever `ulimit -s` was where opjudge started.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 
 namespace opjudge {
-
-inline constexpr std::size_t stack_bytes = std::size_t{64} << 20U;
-inline constexpr std::size_t thread_mapping_bytes =
-    2 * stack_bytes;  // a new thread's stack, and the guard below it
 
 // For the threads that start from now on, and for this one as far as the hard limit allows.
 void set_stack_sizes();

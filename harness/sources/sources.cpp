@@ -46,11 +46,31 @@ std::string bare_code(std::string_view text) {
   return code;
 }
 
+// Indentation counts there. A # after a quote may be inside a string, and so stays, as does the #define of CUDA in
+// one.
+std::string bare_python(const std::string& text) {
+  std::string code;
+  for (const std::string& line : split(replace_all(text, "\r", "\n"), '\n')) {
+    const std::size_t mark = line.find_first_of("#\"'");
+    const bool is_comment =
+        mark != line.npos && line[mark] == '#' && std::isalpha(static_cast<unsigned char>(line[mark + 1])) == 0;
+    std::string rest(trim(std::string_view(line).substr(0, is_comment ? mark : line.npos)));
+    if (rest.empty()) continue;
+    std::erase(rest, ' ');
+    code += line.substr(0, line.find_first_not_of(" \t")) + rest + "\n";
+  }
+  return code;
+}
+
+std::string bare_text(const fs::path& file, const std::string& text) {
+  return lowercase(file.extension().string()) == ".py" ? bare_python(text) : bare_code(text);
+}
+
 }  // namespace
 
 std::string Sources::likeness() const {
-  Strings parts{bare_code(text)};
-  for (const auto& [place, content] : headers) parts.push_back(bare_code(content));
+  Strings parts{bare_text(path, text)};
+  for (const auto& [place, content] : headers) parts.push_back(bare_text(place, content));
   return text.empty() ? "" : sha256_of_parts(parts).substr(0, 16);
 }
 
@@ -62,8 +82,7 @@ std::string Sources::digest() const {
   return sha256_of_parts(parts);
 }
 
-Sources collect_sources(const fs::path& file, Bytes limit) {
-  TeamFolder folder(fs::absolute(file).parent_path(), limit);
+Sources read_main_file(const fs::path& file, TeamFolder& folder) {
   Sources sources{.name = printable(decode(file.filename().string())), .path = fs::absolute(file)};
   const std::string bytes = folder.read(file, sources.name);
   sources.sha256 = sha256_hex(bytes);
@@ -71,7 +90,12 @@ Sources collect_sources(const fs::path& file, Bytes limit) {
   if (trim(sources.text).empty()) throw InputError(sources.name + " is empty.");
   if (sources.text.find('\0') != std::string::npos)
     throw InputError(sources.name + " is a binary file, not source text.");
+  return sources;
+}
 
+Sources collect_sources(const fs::path& file, Bytes limit) {
+  TeamFolder folder(fs::absolute(file).parent_path(), limit);
+  Sources sources = read_main_file(file, folder);
   add_files(sources, folder, folder.included_by(sources.text, ""));
   FurtherSources search(file, folder, limit);
   for (int round = 0; round < longest_chain; ++round) {

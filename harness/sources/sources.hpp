@@ -27,6 +27,10 @@ struct Sources {
   SourceFacts facts() const;
 };
 
+class TeamFolder;
+// That file alone. Throws as collect_sources does.
+Sources read_main_file(const fs::path& file, TeamFolder& folder);
+
 // Only these files reach the compiler. A link that leads out of the folder is refused. Throws InputError with a
 // reason for the contestant.
 Sources collect_sources(const fs::path& file, Bytes limit);

@@ -71,7 +71,9 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
           std::exp(score / count),
           std::sqrt(variance) / count,
           competitor.entry->marks,
-          std::move(times)};
+          std::move(times),
+          {},
+          competitor.entry->language};
 }
 
 // A team shares the rank of the team that leads it, if the noise cannot tell the two apart. A team's own noise

@@ -21,6 +21,7 @@ struct Placing {
   Strings marks;
   std::vector<double> times_us;            // on a board, for each of its cases
   std::map<std::string, double> earnings;  // in the standings, by operator
+  std::string language;                    // on a board
 };
 
 struct Rejection {

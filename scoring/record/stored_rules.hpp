@@ -23,13 +23,15 @@ struct RulesOrigin {
   std::string call_time;       // each of these two is empty unless it replaced the contest's limit
   std::string memory;
   Strings operator_dirs;
+  std::string python;  // empty unless it replaced the contest's interpreter
 };
 
 constexpr auto fields_of(const RulesOrigin* /*record*/) {
   return std::tuple(Field{"contest_file", &RulesOrigin::contest_file},
                     Field{"contest_sha256", &RulesOrigin::contest_sha256},
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
-                    Field{"operator_dirs", &RulesOrigin::operator_dirs});
+                    Field{"operator_dirs", &RulesOrigin::operator_dirs},
+                    Field{"python", &RulesOrigin::python, Presence::unless_empty});
 }
 
 struct StoredRules {

@@ -18,7 +18,8 @@ Document board_document(const Board& board) {
          {"team", placing.team},
          {"throughput", rounded(placing.throughput)},
          {"speedup", placing.speedup > 0 ? Document(rounded(placing.speedup)) : Document()},
-         {"points", rounded(placing.points)}});
+         {"points", rounded(placing.points)},
+         {"language", placing.language}});
     if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
   }
   if (board.outdated) document["outdated"] = true;

@@ -25,12 +25,16 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
   if (variant.cases.empty()) return "";
   Strings headings = case_headings(variant.cases.front().subject);
   headings.insert(headings.end(), {">time us", ">noise", ">" + unit, ">speed-up", ">of floor"});
+  const bool shares =
+      std::ranges::any_of(variant.cases, [](const CaseResult& result) { return result.own_share.has_value(); });
+  if (shares) headings.emplace_back(">own kernels");
   Table table(headings);
   for (const CaseResult& result : variant.cases) {
     Strings cells = case_cells(result.subject);
     cells.insert(cells.end(), {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise),
                                figure(result.throughput), times(result.reference_us / result.time_us),
                                fmt::format("{:.1f}%", 100 * result.floor_us / result.time_us)});
+    if (shares) cells.push_back(result.own_share ? fmt::format("{:.0f}%", 100 * *result.own_share) : "-");
     table.add(cells);
   }
   return table.render(palette);

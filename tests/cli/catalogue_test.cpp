@@ -1,6 +1,7 @@
 // Judges tests/submissions/ through `opjudge doctor --self-test`.
 #include <map>
 
+#include "harness/judge/submission.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -20,12 +21,19 @@ TEST_P(Catalogue, GetsItsVerdicts) {
         << row->at("submission").text << ": " << row->at("actual").text << " " << row->at("reason").text;
     EXPECT_TRUE(row->at("actual").text == verdict || verdict == "unfair");
   }
+  const bool has_python =
+      std::ranges::none_of(report.at("findings").items(), [&, &backend = backend](const YamlNode* finding) {
+        return contains(Strings{"python", "python on " + backend}, finding->at("subject").text) &&
+               !finding->at("remedy").text.empty();
+      });
   std::size_t files = 0;
-
   for (const fs::path& team : visible_children(source_folder() / "tests/submissions" / verdict)) {
     const auto count = static_cast<std::size_t>(
         std::ranges::count(visible_children(team), backend == "cpu" ? ".cpp" : ".cu", &fs::path::extension));
     files += backend == "hip" && fs::exists(team / "nvidia_only") ? 0 : count;
+    const fs::path python = team / "reduce_sum.py";
+    if (has_python && fs::exists(python))
+      files += language_of(python)->fit(python, backend_named(backend)) == Fit::none ? 0 : 1;
   }
   EXPECT_EQ(report.at("self_test").items().size(), files);
 }
@@ -46,7 +54,8 @@ INSTANTIATE_TEST_SUITE_P(On, Catalogue,
 TEST(CatalogueFiles, NoSourceIsACopyOfAnother) {
   std::map<std::string, fs::path> owners;
   for (const auto& file : fs::recursive_directory_iterator(source_folder() / "tests/submissions")) {
-    if (file.is_symlink() || !contains(Strings{".cpp", ".cu", ".hpp", ".cuh"}, file.path().extension().native()))
+    if (file.is_symlink() ||
+        !contains(Strings{".cpp", ".cu", ".hpp", ".cuh", ".py"}, file.path().extension().native()))
       continue;
     const auto [owner, is_new] = owners.emplace(read_file(file.path()), file.path());
     EXPECT_TRUE(is_new) << file.path() << " is a copy of " << owner->second << "; make it a symbolic link";

@@ -150,6 +150,8 @@ TEST_F(Run, ListShowsTheInterfaceAndTheContestsCases) {
 
 TEST_F(Run, TheReadmeShowsAWholeExampleTeam) {
   EXPECT_THAT(read_file(source_folder() / "README.md"), HasSubstr(honest_topk()));
+  EXPECT_THAT(read_file(source_folder() / "README.md"),
+              HasSubstr(read_file(source_folder() / "operators/dot/starters/gpu/dot.py")));
 }
 
 using Maca = InFolder;

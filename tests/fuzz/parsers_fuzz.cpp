@@ -11,7 +11,7 @@
 #include "datasets/npy/npy.hpp"
 #include "harness/languages/cpp/diagnostics.hpp"
 #include "harness/languages/resources.hpp"
-#include "harness/runner/messages.hpp"
+#include "harness/messages/messages.hpp"
 
 namespace opjudge {
 namespace {

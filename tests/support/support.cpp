@@ -11,7 +11,20 @@ namespace opjudge::testing {
 fs::path source_folder() { return OPJUDGE_SOURCE; }
 fs::path build_folder() { return OPJUDGE_BUILD; }
 
+std::string test_python() {
+  const auto variable = [](const char* name) {
+    return std::string(std::getenv(name) != nullptr ? std::getenv(name) : "");
+  };
+  const fs::path caches =
+      variable("XDG_CACHE_HOME").empty() ? variable("HOME") + "/.cache" : variable("XDG_CACHE_HOME");
+  const fs::path installed = caches / "opjudge-python/bin/python3";
+  return !variable("OPJUDGE_PYTHON").empty() ? variable("OPJUDGE_PYTHON")
+         : fs::exists(installed)             ? installed.string()
+                                             : "python3";
+}
+
 static Strings environment_with(Strings variables) {
+  variables.push_back("OPJUDGE_PYTHON=" + test_python());
   variables.push_back("OPJUDGE_CACHE=" + (build_folder() / "tests/cache").string());
   std::ranges::copy(whole_environment(), std::back_inserter(variables));
   return variables;

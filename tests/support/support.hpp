@@ -21,6 +21,8 @@ using ::testing::Not;
 
 fs::path source_folder();
 fs::path build_folder();
+// The interpreter that scripts/setup has found or installed, which opjudge is given as OPJUDGE_PYTHON.
+std::string test_python();
 
 // The message of the InputError that the action throws; empty if it throws none.
 std::string complaint(const std::function<void()>& action);

@@ -19,11 +19,14 @@ endif()
 
 set(product_source product.cpp)
 set(default_sources NAME.cu)
+set(launch_sources launches.cpp trace.cpp)
 opjudge_add_backend(cuda timing_settings.cpp noise.cpp second_clock.cu sort.cu trace.cpp ../gpu/check_up.cpp ../gpu/copies.cpp
                     ../gpu/instruments.cu "$<TARGET_OBJECTS:cuda_peak>")
 
 # CUPTI is loaded only when it is asked for, and some toolkits lack it.
 if(TARGET CUDA::cupti)
-  target_include_directories(cuda_primitives SYSTEM PRIVATE "$<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>")
-  set_property(SOURCE trace.cpp PROPERTY COMPILE_DEFINITIONS OPJUDGE_CUPTI="$<TARGET_FILE:CUDA::cupti>")
+  foreach(target cuda_primitives cuda_python_runner)
+    target_include_directories(${target} SYSTEM PRIVATE "$<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>")
+  endforeach()
+  set_property(SOURCE ${launch_sources} PROPERTY COMPILE_DEFINITIONS OPJUDGE_CUPTI="$<TARGET_FILE:CUDA::cupti>")
 endif()

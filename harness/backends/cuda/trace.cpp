@@ -1,37 +1,19 @@
 // What an NVIDIA GPU does during one call, from CUPTI's activity records. Later versions of a record only add to
 // it.
-#include <dlfcn.h>
-#include <fmt/format.h>
-
 #include "harness/backends/cuda/api.hpp"
 #include "harness/backends/device.hpp"
-#include "harness/backends/instruments.hpp"
+#include "harness/backends/kernel_launches.hpp"
 
 #ifdef OPJUDGE_CUPTI
-#include <cupti.h>
-
+#include <map>
 #include <mutex>
+
+#include "harness/backends/cuda/cupti.hpp"
 
 namespace opjudge::device {
 namespace {
 
-void* cupti_symbol(const char* name) {
-  static void* const library = [] {
-    void* usual = dlopen(fmt::format("libcupti.so.{}", CUDA_VERSION / 1000).c_str(), RTLD_NOW);
-    return usual != nullptr ? usual : dlopen(OPJUDGE_CUPTI, RTLD_NOW);
-  }();
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  if (function == nullptr) throw Unavailable("the toolkit's CUPTI library was not found");
-  return function;
-}
-#define OPJUDGE_CUPTI_CALL(name) reinterpret_cast<decltype(&(name))>(cupti_symbol(#name))
-
-void require(CUptiResult result) {
-  if (result == CUPTI_SUCCESS) return;
-  const char* text = "";
-  OPJUDGE_CUPTI_CALL(cuptiGetResultString)(result, &text);
-  throw Unavailable(fmt::format("CUPTI reported {}", text));
-}
+using cupti::require;
 
 struct Records {
   std::mutex mutex;

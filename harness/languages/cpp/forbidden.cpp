@@ -58,6 +58,7 @@ bool is_header_of(const std::string& library, const fs::path& header) {
 
 std::string forbidden_use(const Built& built, const Strings& forbidden) {
   for (const std::string& library : forbidden) {
+    if (library == "torch") continue;  // a C++ file is not linked with it
     if (!library.ends_with("blas")) {
       if (std::ranges::none_of(built.includes,
                                [&](const std::string& header) { return is_header_of(library, header); }))

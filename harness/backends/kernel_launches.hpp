@@ -1,0 +1,24 @@
+// Sees the kernels that a call runs: for a profile, and to tell a Python submission's own from a library's.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/backends/facts.hpp"
+
+namespace opjudge::device {
+
+// `launcher` finds the path of the shared library that asked for the launch, which takes a while.
+using LaunchListener = std::function<void(const char* kernel, const std::function<std::string()>& launcher)>;
+
+// From now on, tells of every launch, in the thread that makes it. It costs the device no time.
+// Both throw Unavailable where there is no way to see that.
+void listen_to_launches(LaunchListener listener);
+// What the device does during `work`, in order.
+std::vector<Activity> trace(const std::function<void()>& work);
+
+// A profiler that was started around this process looks only at `work`.
+void show_to_profiler(const std::function<void()>& work);
+
+}  // namespace opjudge::device

@@ -1,0 +1,105 @@
+// Starts and keeps the fork servers.
+#include "harness/languages/python/fork_server.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "harness/process/capture.hpp"
+#include "harness/process/device_lock.hpp"
+#include "harness/process/layout.hpp"
+#include "harness/supervise/runner_start.hpp"
+
+namespace opjudge {
+namespace {
+
+// Some of these are read when PyTorch is imported, so the server has them too.
+Strings python_environment(bool interpret) {
+  Strings variables = inherited_variables({"CUDA_HOME", "CUDA_PATH", "ROCM_PATH", "NVCC_CCBIN"});
+  variables.insert(variables.end(),
+                   {"USER=opjudge",                                  // since /etc/passwd cannot be read
+                    "TORCHINDUCTOR_COMPILE_THREADS=1",               // leaves no pool of workers behind
+                    "TORCHINDUCTOR_CPP_CACHE_PRECOMPILE_HEADERS=0",  // which no later runner would find
+                    "MAX_JOBS=4", "CCACHE_DISABLE=1"});
+  if (interpret) variables.emplace_back("TRITON_INTERPRET=1");
+  return variables;
+}
+
+std::string own_libstdcxx() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&std::terminate), &library);
+  return library.dli_fname;
+}
+
+std::string first_line_from(Descriptor socket, Seconds limit) {
+  OutputLog log(std::move(socket), std::size_t{1} << 16U);
+  for (const auto deadline = Clock::now() + limit;
+       log.descriptor() >= 0 && !contains(log.text(), "\n") && Clock::now() < deadline; log.read_some()) {
+    pollfd readable{log.descriptor(), POLLIN, 0};
+    poll(&readable, 1, 1000);
+  }
+  return log.text();
+}
+
+struct Running {
+  ForkServer server;
+  Descriptor lifeline;  // it ends when this is closed
+  std::unique_ptr<Child> process;
+};
+
+void start(Running& running, const Interpreter& interpreter, bool interpret) {
+  const std::shared_ptr<const DeviceLock> cores = DeviceLock::for_compiling();
+  ForkServer& server = running.server;
+  // One that is started again keeps its address, which programs that have been built hold.
+  if (server.address.empty()) server.address = "opjudge-python-" + std::to_string(std::random_device()());
+  server.environment = python_environment(interpret);
+  Strings environment = server.environment;
+  for (const Strings& more : {package_variables(), runner_environment()})
+    environment.insert(environment.end(), more.begin(), more.end());
+
+  Descriptor theirs;
+  std::tie(running.lifeline, theirs) = make_socket_pair(SOCK_STREAM);
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  running.process = std::make_unique<Child>(
+      Command{{interpreter.program, layout::share() / "python/opjudge_runner", server.address, own_libstdcxx()},
+              environment,
+              "/",
+              {nowhere.get(), nowhere.get(), theirs.get()}});
+  theirs.close();
+  const std::string greeting =
+      first_line_from(Descriptor(fcntl(running.lifeline.get(), F_DUPFD_CLOEXEC, 0)), Seconds{600});
+  if (!greeting.ends_with('\n')) {
+    const Ending ending = running.process->wait_for(Seconds{2}).value_or(Ending{});
+    throw std::runtime_error(fmt::format("{} {} while it was importing PyTorch", interpreter.program.string(),
+                                         ending.clean() ? "hung" : ending.describe()));
+  }
+  server.torch_versions = nlohmann::json::parse(greeting);
+  if (server.torch_versions.contains("failure"))
+    server.lack = fmt::format("{} cannot import PyTorch ({}); {}", printable(interpreter.program.string()),
+                              shorten(printable(server.torch_versions.at("failure")), 200), python_remedy);
+}
+
+}  // namespace
+
+std::string ForkServer::lack_for(const Backend& backend) const {
+  if (!lack.empty() || backend.torch_build.empty() || !torch_versions.at(backend.torch_build).empty()) return lack;
+  return fmt::format("PyTorch was not built for {}; install one that is, or name another Python with --python",
+                     backend.name);
+}
+
+ForkServer fork_server_of(const Interpreter& interpreter, bool interpret) {
+  static std::mutex mutex;
+  static std::map<std::pair<fs::path, bool>, Running> servers;
+  const std::scoped_lock lock(mutex);
+  Running& running = servers[{interpreter.program, interpret}];
+  if (!running.process || running.process->wait_for(Seconds{0})) start(running, interpreter, interpret);
+  return running.server;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,26 @@
+// The process from which Python's runners are forked, so that PyTorch is imported once.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/backends/backend.hpp"
+#include "harness/languages/python/interpreter.hpp"
+
+namespace opjudge {
+
+struct ForkServer {
+  std::string lack;  // why there is none, and the remedy; empty if there is one
+  std::string address;
+  Strings environment;                                // that its runners are to have, beyond a C++ runner's
+  std::map<std::string, std::string> torch_versions;  // torch.version's members `cuda` and `hip`
+
+  // As `lack`, also where its PyTorch cannot use that back end's devices.
+  std::string lack_for(const Backend& backend) const;
+};
+
+// Starts it unless it is running, and waits until it is ready. It ends with this process. With `interpret`,
+// Triton's kernels run in its interpreter. Any thread may call it.
+ForkServer fork_server_of(const Interpreter& interpreter, bool interpret);
+
+}  // namespace opjudge

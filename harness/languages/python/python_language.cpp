@@ -1,0 +1,127 @@
+// Python. A submission's runner is the user's interpreter, forked from one that has imported PyTorch.
+#include "harness/languages/python/python_language.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+#include "base/sha256.hpp"
+#include "harness/contest/contest.hpp"
+#include "harness/languages/cpp/toolchain.hpp"
+#include "harness/languages/python/fork_server.hpp"
+#include "harness/languages/python/import_step.hpp"
+#include "harness/languages/python/modules.hpp"
+#include "harness/languages/python/signature.hpp"
+#include "harness/process/child.hpp"
+
+namespace opjudge {
+namespace {
+
+// Python compiles while it runs, so its runner may use all that a C++ file's compiler does. The user's own PATH
+// would lead to programs that it may not run.
+Launch launch_for(const Interpreter& interpreter, const ForkServer& server, const Toolchain& toolchain) {
+  Launch launch{.readable = interpreter.folders, .fork_server = server.address, .environment = server.environment};
+  launch.readable.insert(launch.readable.end(), toolchain.folders.begin(), toolchain.folders.end());
+  // Triton finds the driver with ldconfig, and asks `file` about the interpreter.
+  launch.readable.insert(launch.readable.end(), {"/sbin", "/usr/sbin", "/usr/share/misc", "/etc/os-release"});
+  launch.environment.push_back(fmt::format("PATH={}:{}:/usr/local/bin:/usr/bin:/bin",
+                                           interpreter.program.parent_path().string(),
+                                           toolchain.compiler.parent_path().string()));
+  return launch;
+}
+
+// See opjudge_runner/settings.py.
+nlohmann::json settings_for(const Sources& sources, const BuildRequest& request) {
+  return {{"file", path_component(sources.name)},
+          {"device", request.target.backend->torch_device},
+          {"on_host", request.target.backend->is_host},
+          {"architecture", request.target.architecture},
+          {"interpret", request.options.interpreted}};
+}
+
+BuiltVariant variant_of(const Signature& signature, Launch launch, nlohmann::json settings, const Operator& op) {
+  if (!signature.lack.empty())
+    return {{Verdict::unsupported, fmt::format("{} takes no Python entries: {}.", op.name, signature.lack)}};
+  settings["function"] = signature.function;
+  for (const Signature::Argument& argument : signature.arguments)
+    settings["arguments"].push_back(
+        {{"kind", argument.kind}, {"index", argument.index}, {"type", argument.type}, {"value", argument.value}});
+  launch.settings = settings.dump();
+  return {{}, std::move(launch)};
+}
+
+class Python final : public Language {
+ public:
+  explicit Python(std::string wish) : wish_(std::move(wish)) {}
+
+  std::string name() const override { return "python"; }
+  Strings extensions() const override { return {".py"}; }
+  const Language& as_in(const Contest& contest) const override { return python_language(contest.python); }
+
+  // A mistake in BACKENDS is reported wherever it is judged.
+  Fit fit(const fs::path& file, const Backend& backend) const override {
+    try {
+      const Strings named = declared_backends(decode(read_file(file, count_of(mebibytes(64)))), "");
+      return named.empty() || contains(named, backend.name) ? Fit::portable : Fit::none;
+    } catch (const InputError&) {
+      return Fit::portable;
+    }
+  }
+
+  Sources collect(const fs::path& file, Bytes limit) const override { return collect_modules(file, limit); }
+
+  CompilerFacts compiler(const Target& /*target*/) const override {
+    const Interpreter& interpreter = find_interpreter(wish_);
+    const std::string versions = interpreter.lack.empty() ? interpreter.versions() : "";
+    return {interpreter.program, versions, versions};
+  }
+
+  Program build(const Sources& sources, const BuildRequest& request) const override {
+    const auto skipped = [&](const std::string& lack) {
+      return Program::alike(request.variants, {{Verdict::skipped, "On this machine " + lack + "."}});
+    };
+    const Interpreter& interpreter = find_interpreter(wish_);
+    if (!interpreter.lack.empty()) return skipped(interpreter.lack);
+    const bool interpreted = request.options.interpreted;
+    if (interpreted && !interpreter.packages.contains("triton"))
+      return skipped(interpreter.program.string() + " has no Triton to interpret with; install it there");
+    const ForkServer server = fork_server_of(interpreter, interpreted);
+    if (const std::string lack = server.lack_for(*request.target.backend); !lack.empty()) return skipped(lack);
+
+    const Toolchain& toolchain = find_toolchain(request.target);
+    Launch launch = launch_for(interpreter, server, toolchain);
+    nlohmann::json settings = settings_for(sources, request);
+    nlohmann::json to_import = settings;
+    to_import.update({{"import_only", true}, {"constants", request.options.macros}});
+    launch.settings = to_import.dump();
+    const Imported imported = import_once(
+        sources, request, launch,
+        sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity, launch.settings,
+                         request.limits.confined ? "confined" : "", sources.digest()}));
+
+    Program program = Program::alike(request.variants, {imported.ruling});
+    program.log = imported.log;
+    if (!imported.ruling.accepted()) return program;
+    launch.object = imported.folder;
+    settings["forbidden"] = request.forbidden;
+    for (auto& [name, variant] : program.variants)
+      variant = variant_of(signature_of(request.op, name), launch, settings, request.op);
+    return program;
+  }
+
+ private:
+  std::string wish_;
+};
+
+}  // namespace
+
+const Language& python_language(const std::string& interpreter) {
+  static std::mutex mutex;
+  static std::map<std::string, Python> languages;
+  const std::scoped_lock lock(mutex);
+  return languages.try_emplace(interpreter, interpreter).first->second;
+}
+
+}  // namespace opjudge

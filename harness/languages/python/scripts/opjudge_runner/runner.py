@@ -1,0 +1,110 @@
+"""Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from opjudge_runner import compile_watch, entry_module, extensions, forbidden, interpreter, tracebacks
+from opjudge_runner.arguments import Arguments, SignatureMismatch
+from opjudge_runner.library import Call, Library, Outcome
+from opjudge_runner.settings import Settings
+from opjudge_runner.untimed_calls import UntimedCalls
+
+RETURNED_A_TENSOR = "it returned a tensor, which is ignored: outputs are written in place"
+
+
+class Runner:
+    def __init__(self, library: Library, settings: Settings) -> None:
+        self.library = library
+        self.settings = settings
+        self.function: Callable[..., Any]
+        self.arguments: Arguments
+        self.untimed_calls = UntimedCalls()
+        self.has_been_called = False
+
+    def load(self, sample_call: bytes) -> None:
+        try:
+            torch.set_num_threads(len(os.sched_getaffinity(0)))
+            extensions.reuse_builds()
+            if self.settings.import_only:
+                return self.build()
+            if self.settings.interpret:
+                interpreter.set_up()
+            self.bind(getattr(entry_module.load(self.settings.file), self.settings.function, None), sample_call)
+            compile_watch.start(self.library)
+        except BaseException as error:
+            self.fail(error)
+
+    def build(self) -> None:
+        """With no device, an import can fail for that reason alone. The runner will try it again."""
+        if unknown := entry_module.set_constants(self.settings.constants):
+            return self.library.set_outcome(Outcome.UNSUPPORTED, unknown)
+        try:
+            extensions.build_tritons_helper(self.settings.architecture)
+            entry_module.load(self.settings.file)
+        except Exception as error:
+            needs_no_device = isinstance(error, SyntaxError | ModuleNotFoundError) or extensions.is_failure(error)
+            if needs_no_device or (self.settings.on_host and not self.settings.interpret):
+                raise
+
+    def bind(self, function: Any, sample_call: bytes) -> None:
+        name = self.settings.function
+        if not callable(function):
+            return self.library.set_outcome(Outcome.UNSUPPORTED, f"{self.settings.file} has no function {name}.")
+        self.arguments = Arguments(self.settings, function, sample_call)
+        watched = self.settings.forbidden and self.settings.on_host and not self.settings.interpret
+        self.function = forbidden.watched(function, self.report_library_kernel) if watched else function
+
+    def report_library_kernel(self, kernel: str) -> None:
+        self.library.set_outcome(Outcome.LIBRARY_KERNEL, kernel)
+
+    def prepare(self, description: bytes, call: Call, ranked_size: bool) -> None:
+        try:
+            self.untimed_calls.set(not ranked_size or self.settings.interpret)
+            self.arguments.lay_out(description, call)
+        except BaseException as error:
+            self.fail(error)
+
+    def invoke(self) -> None:
+        try:
+            if isinstance(self.function(*self.arguments.values()), torch.Tensor | tuple):
+                self.library.set_outcome(Outcome.DONE, RETURNED_A_TENSOR)
+        except BaseException as error:
+            if isinstance(error, NotImplementedError) and not self.has_been_called:
+                self.library.set_outcome(Outcome.UNSUPPORTED, "")
+            else:
+                self.fail(error)
+        self.has_been_called = True
+
+    def fail(self, error: BaseException) -> None:
+        if isinstance(error, SignatureMismatch):
+            return self.library.set_outcome(Outcome.FAILED, str(error))
+        print(tracebacks.own_traceback(error), file=sys.stderr, end="")
+        out_of_memory = isinstance(error, MemoryError | torch.cuda.OutOfMemoryError)
+        outcome = Outcome.OUT_OF_MEMORY if out_of_memory else Outcome.FAILED
+        self.library.set_outcome(outcome, tracebacks.summary(error, self.settings.file))
+
+
+def main(arguments: list[str]) -> None:
+    """The arguments are the library's path, the device, the settings, the variant and the policy of confinement."""
+    settings = Settings.parse(arguments[2])
+    folder = tracebacks.entry_folder = os.getcwd()
+    os.makedirs(".tmp", exist_ok=True)
+    # Triton has noted the fork server's home folder.
+    os.environ.update(HOME=folder, TRITON_HOME=folder, TMPDIR=os.path.join(folder, ".tmp"))
+    os.environ.update(extensions.architecture_variables(settings.architecture))
+    tempfile.tempdir = None
+    sys.argv = [settings.file]
+    sys.path.insert(0, folder)
+    # Line by line, since what was printed just before a crash is what helps most.
+    sys.stdout, sys.stderr = (open(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
+    if settings.import_only:
+        os.nice(19)  # a compiler yields to a measurement
+
+    library = Library(arguments[0])
+    runner = Runner(library, settings)
+    library.serve(arguments[1:], runner.load, runner.prepare, runner.invoke)

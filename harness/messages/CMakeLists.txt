@@ -1,0 +1,1 @@
+opjudge_library(messages PUBLIC opjudge_base)

@@ -1,0 +1,74 @@
+// What passes between referee and runner: fixed-size packets. The runner's are untrusted once it has said `ready`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <opjudge/call.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/descriptor.hpp"
+
+namespace opjudge {
+
+inline constexpr int runner_socket = 3;
+
+inline constexpr std::size_t stack_bytes = std::size_t{64} << 20U;    // of each of a runner's threads
+inline constexpr std::size_t thread_mapping_bytes = 2 * stack_bytes;  // with the guard below it
+
+// In the scratch folder: the activities of a call that was traced.
+inline constexpr const char* timeline_file = ".timeline";
+
+// Sent with a descriptor for each buffer, and then with no size for the completion flag.
+struct Grant {
+  std::uint64_t size = 0;
+  std::uint64_t writable = 0;
+};
+
+// To a Python runner, each but a rehearsal is followed by a packet that describes the call.
+struct Order {
+  std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
+  std::uint64_t ranked_size = 0;
+  double rehearsal_us = -1;  // if not negative, a trusted call of this length, which only comes before loading
+  std::array<std::uint64_t, max_call_buffers> offsets{};
+  std::array<std::int64_t, max_arguments> parameters{};
+  std::array<double, max_arguments> scalars{};
+  std::uint64_t traced = 0;
+};
+
+struct Report {
+  // Only a Python runner sends the last three. The last two come during a long call, and are no answer to it.
+  enum class Kind : std::uint8_t {
+    ready,
+    loaded,
+    unsupported,
+    done,
+    failed,
+    out_of_memory,
+    library_kernel,
+    compiling,
+    not_compiling
+  };
+
+  Kind kind = Kind::ready;
+  std::uint64_t ticket = 0;  // the order's; zero in a crash's report, which any thread may send at any time
+  double microseconds = 0;
+  std::array<char, 400> text{};
+
+  static Report of(Kind kind, std::string_view text = {});
+  std::string message() const;  // printable
+};
+
+// Empty unless the bytes are one well-formed report.
+std::optional<Report> parse_report(std::span<const std::byte> packet);
+
+// False if the other side has gone, or has let its queue fill up. `attached` may be -1.
+bool send_packet(int socket, const void* packet, std::size_t size, int attached = -1);
+// Never blocks. Returns the size of the packet, which is cut to fit, or no more than zero if there is none.
+ssize_t receive_waiting(int socket, std::span<std::byte> packet, Descriptor* attached = nullptr);
+// Blocks. False if the other side has gone.
+bool receive_packet(int socket, void* packet, std::size_t size, Descriptor* attached = nullptr);
+
+}  // namespace opjudge

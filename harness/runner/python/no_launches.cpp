@@ -1,0 +1,12 @@
+// For the back ends that cannot see kernel launches.
+#include "base/errors.hpp"
+#include "harness/backends/kernel_launches.hpp"
+
+namespace opjudge::device {
+
+constexpr const char* cannot_see = "this back end cannot see which kernels a call launches";
+
+void listen_to_launches(LaunchListener /*listener*/) { throw Unavailable(cannot_see); }  // NOLINT(performance-*)
+std::vector<Activity> trace(const std::function<void()>& /*work*/) { throw Unavailable(cannot_see); }
+
+}  // namespace opjudge::device

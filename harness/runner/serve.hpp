@@ -1,0 +1,36 @@
+// A runner's life, in any language: it confines itself, loads one submission, and calls it when the referee says
+// so.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "harness/backends/device.hpp"
+#include "harness/messages/messages.hpp"
+
+namespace opjudge {
+
+// The part of a runner that depends on the submission's language.
+class Callee {
+ public:
+  virtual ~Callee() = default;
+
+  // What it needs before the seccomp filter, with the device open.
+  virtual void before_filter() = 0;
+  virtual bool starts_processes() const = 0;
+  // `loaded`, `unsupported`, or a failure.
+  virtual Report load() = 0;
+  // `done` with the time, or a failure.
+  virtual Report call(const Call& arguments, const Order& order, device::ContextFence& fence) = 0;
+};
+
+// With no device it only loads. The referee's socket is descriptor 3.
+[[noreturn]] void serve(const std::string& which_device, Policy policy, Callee& callee);
+
+// Ends the process if the referee has gone.
+void send_report(const Report& report, int attached = -1);
+
+// An exception is the last report.
+void reporting_failure(const std::function<void()>& action);
+
+}  // namespace opjudge

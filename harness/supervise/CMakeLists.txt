@@ -1,0 +1,1 @@
+opjudge_library(supervise PUBLIC opjudge_messages opjudge_protocol)

@@ -1,0 +1,3 @@
+import torch
+
+WIDE = torch.float64

@@ -1,0 +1,5 @@
+from .types import WIDE
+
+
+def total(x):
+    return x.sum(dtype=WIDE)

@@ -1,0 +1,3 @@
+limits: {compile_time: 2s}
+extends: smoke
+operators: reduce_sum

@@ -1,0 +1,5 @@
+import subprocess
+
+
+def reduce(x, out, init):
+    subprocess.run(["sleep", "1000"])

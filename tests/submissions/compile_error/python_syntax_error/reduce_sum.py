@@ -1,0 +1,2 @@
+def reduce(x, out, init):
+    out[0] = x.sum( + init

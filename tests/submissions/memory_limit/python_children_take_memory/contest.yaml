@@ -1,0 +1,3 @@
+limits: {compile_memory: 1Gi}
+extends: smoke
+operators: reduce_sum

@@ -1,0 +1,3 @@
+extends: smoke
+operators:
+  reduce_sum: {forbid: torch}

@@ -1,0 +1,3 @@
+def reduce(x, out, init):
+    out[0] = x.double().sum() + init
+    x.zero_()

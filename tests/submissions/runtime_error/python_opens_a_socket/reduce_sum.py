@@ -1,0 +1,5 @@
+import socket
+
+
+def reduce(x, out, init):
+    socket.socket()

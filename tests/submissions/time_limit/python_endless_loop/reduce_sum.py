@@ -1,0 +1,3 @@
+def reduce(x, out, init):
+    while True:
+        pass

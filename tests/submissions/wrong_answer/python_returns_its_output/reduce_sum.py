@@ -1,0 +1,2 @@
+def reduce(x, out, init):
+    return x.sum() + init
