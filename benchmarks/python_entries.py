@@ -55,7 +55,7 @@ def reduce(x, out, init):
 """
 
 
-def honest_python(torch_runs: int = 70, triton_runs: int = 30) -> None:
+def honest_python(torch_runs: int = 80, triton_runs: int = 20) -> None:
     """100 honest torch and Triton entries in one batch, and the wait for each one's first call."""
     folder = scratch_folder()
     triton_sum = (ROOT / "submissions/triton_example/reduce_sum.py").read_text()

@@ -19,7 +19,7 @@ std::string request_for(const Command& command) {
   std::string request;
   for (const Strings& part : {Strings{command.folder, std::to_string(command.environment.size())},
                               command.environment, command.arguments}) {
-    for (const std::string& text : part) request.append(text.c_str()).push_back('\0');
+    for (const std::string& text : part) request.append(text).push_back('\0');
   }
   return request;
 }

@@ -102,8 +102,8 @@ def main(arguments: list[str]) -> None:
     sys.path.insert(0, folder)
     # Line by line, since what was printed just before a crash is what helps most.
     sys.stdout, sys.stderr = (open(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
-    if settings.import_only:
-        os.nice(19)  # a compiler yields to a measurement
+    if settings.import_only and not settings.on_host:
+        os.nice(19)  # it yields to a GPU's measurement; on the host, none is made meanwhile
 
     library = Library(arguments[0])
     runner = Runner(library, settings)
