@@ -5,12 +5,13 @@ import importlib.util
 import json
 import os
 import platform
-import site
+import runpy
 import sys
 
 del sys.path[0]
 packages = {}
-folders = site.getsitepackages() + [site.getusersitepackages()]
+# Any other folder on the path may hold the contest's files.
+folders = [path for path in sys.path if os.path.basename(path.rstrip("/")) in ("site-packages", "dist-packages")]
 for name in ("torch", "triton", "numpy", "cupy", "numba"):
     spec = importlib.util.find_spec(name)
     if spec is None or spec.origin is None:
@@ -25,6 +26,10 @@ for name in ("torch", "triton", "numpy", "cupy", "numba"):
         packages[name] = importlib.metadata.Distribution.at(path).version
     else:
         packages[name] = "of unknown version"
+    # conda's builds for the CPU and for CUDA have one version.
+    if name == "torch" and "+" not in packages[name] and os.path.exists(os.path.join(package_folder, "version.py")):
+        build = runpy.run_path(os.path.join(package_folder, "version.py"))
+        packages[name] += "".join(f" for {kind} {build[kind]}" for kind in ("cuda", "hip") if build.get(kind))
 
 facts = {
     "executable": sys.executable,

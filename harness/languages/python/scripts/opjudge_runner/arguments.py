@@ -26,7 +26,7 @@ class DeviceMemory:
 
 
 def tensor_at(address: int, dtype: torch.dtype, shape: list[int], settings: Settings) -> torch.Tensor:
-    size = math.prod(shape) * dtype.itemsize
+    size = math.prod(shape) * torch.empty(0, dtype=dtype).element_size()
     if size == 0:
         return torch.empty(shape, dtype=dtype, device=settings.device)
     if settings.on_host:

@@ -1,6 +1,7 @@
 """The entry's files, which lie in the current folder."""
 
 import ast
+import contextlib
 import importlib.machinery
 import importlib.util
 import os
@@ -20,6 +21,15 @@ def load(file: str) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     loader.exec_module(module)
     return module
+
+
+def drop_encoding_declarations() -> None:
+    """opjudge has turned the files into UTF-8, whatever their first lines say."""
+    for file in Path.cwd().rglob("*.[pP][yY]"):
+        with contextlib.suppress(UnicodeDecodeError):
+            lines = file.read_bytes().decode().split("\n", 2)
+            lines[:2] = [re.sub(r"^([ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", line) for line in lines[:2]]
+            file.write_bytes("\n".join(lines).encode())
 
 
 def literal(text: str) -> str:

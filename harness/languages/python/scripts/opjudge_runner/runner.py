@@ -41,6 +41,7 @@ class Runner:
 
     def build(self) -> None:
         """With no device, an import can fail for that reason alone. The runner will try it again."""
+        entry_module.drop_encoding_declarations()
         if unknown := entry_module.set_constants(self.settings.constants):
             return self.library.set_outcome(Outcome.UNSUPPORTED, unknown)
         try:
