@@ -45,6 +45,10 @@ void plant_outliers(const Trial& trial, Chooser& own, float* out, std::size_t n)
   const bool is_long = n >= 65536;
   const std::size_t count = is_long ? 48 : shared.log_uniform(std::min<std::size_t>(n / 8 + 1, 16));
   const bool finite_only = shared.one_in(2);
+  // Shortcuts for a zero scalar or operand go wrong only on the other zero.
+  if (n >= 16) {
+    for (const float zero : {0.F, -0.F}) plant(out, own.place(n), zero);
+  }
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t place = shared.place(n);
     if (i > 0 && own.one_in(2)) continue;

@@ -101,8 +101,8 @@ class Drawing {
     return names;
   }
 
-  // Many small cases, some aligned ones, fewer of middle size and two large ones, none of them larger than the
-  // largest listed.
+  // Many small cases, some aligned ones or nearly so, fewer of middle size and two large ones, none of them larger
+  // than the largest listed.
   std::vector<DrawRow> default_rows() const {
     std::int64_t least = std::numeric_limits<std::int64_t>::max();
     std::int64_t most = 1;
@@ -115,6 +115,8 @@ class Drawing {
     return {{.count = std::max<std::size_t>(96, request_.unranked.size()), .product = {1, small}},
             {.count = 4 * op_.parameters.size(), .product = {1, large / 4}, .multiple_of = 32, .but_one = true},
             {.count = 2, .product = {1, large / 4}, .multiple_of = 64, .every_order = true},
+            {.count = 4, .product = {1, large / 4}, .multiple_of = 256, .remainder = 1},
+            {.count = 2, .product = {1, large / 4}, .multiple_of = 256, .remainder = 255},
             {.count = 12, .product = {small, std::max(small, large / 2)}},
             {.count = 2, .product = {large / 2 + 1, large}}};
   }
@@ -222,9 +224,12 @@ class Drawing {
       if (row.but_one && turn % count == std::ssize(sizes))
         size = miss_multiple(dice_, std::clamp(size, range.least, range.most), std::exchange(unit, 1),
                              turn / count % 2 == 0);
-      const auto allowed = nearest_multiple(size, std::lcm(unit, spec.multiple_of), range);
-      if (!allowed) return std::nullopt;
-      sizes.push_back(*allowed);
+      const std::int64_t remainder = unit > 1 ? row.remainder : 0;
+      if (remainder > range.most || remainder % spec.multiple_of != 0) return std::nullopt;
+      const auto multiple = nearest_multiple(size - remainder, std::lcm(unit, spec.multiple_of),
+                                             {range.least - remainder, range.most - remainder});
+      if (!multiple) return std::nullopt;
+      sizes.push_back(*multiple + remainder);
     }
     const std::int64_t product = product_of(sizes);
     return product >= row.product.least && product <= row.product.most ? std::optional(sizes) : std::nullopt;

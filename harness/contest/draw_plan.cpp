@@ -41,14 +41,18 @@ std::map<std::string, SizeRange> read_sizes(const YamlNode& map, const Operator&
 }
 
 DrawRow read_draw_row(const YamlNode& node, const Operator& op, const Strings& datasets) {
-  node.allow_keys(
-      {"count", "sizes", "product", "multiple_of", "but_one", "every_order", "dataset", "backends", "variants"});
+  node.allow_keys({"count", "sizes", "product", "multiple_of", "remainder", "but_one", "every_order", "dataset",
+                   "backends", "variants"});
   DrawRow row{.count = static_cast<std::size_t>(node.at("count").parse(parse_count))};
   if (row.count < 1 || row.count > most_cases)
     node.at("count").fail(fmt::format("'count' must be 1 to {}", most_cases));
   if (const YamlNode* sizes = node.find("sizes")) row.sizes = read_sizes(*sizes, op);
   if (const YamlNode* product = node.find("product")) row.product = product->parse(parse_range);
   if (const YamlNode* unit = node.find("multiple_of")) row.multiple_of = read_size_bound(*unit);
+  if (const YamlNode* remainder = node.find("remainder")) {
+    row.remainder = remainder->parse(parse_count);
+    if (row.remainder >= row.multiple_of) remainder->fail("'remainder' must be under the row's 'multiple_of'");
+  }
   if (const YamlNode* flag = node.find("but_one")) row.but_one = read_truth_value(*flag);
   if (const YamlNode* flag = node.find("every_order")) row.every_order = read_truth_value(*flag);
   if (const YamlNode* names = node.find("dataset")) row.datasets = names->choices("dataset", datasets);
@@ -90,9 +94,9 @@ std::string describe_draws(const Operator& op) {
     text += fmt::format(" {}..{},{}/{}", spec.at_least, spec.greatest, spec.at_most, spec.multiple_of);
   for (const auto& [name, enabler] : plan.datasets) text += fmt::format(" {}:{}", name, enabler);
   for (const DrawRow& row : plan.rows) {
-    text += fmt::format("\n{} {}..{} {} {} {} [{}] [{}] [{}]", row.count, row.product.least, row.product.most,
-                        row.multiple_of, row.but_one, row.every_order, join(row.datasets), join(row.backends),
-                        join(row.variants));
+    text += fmt::format("\n{} {}..{} {}+{} {} {} [{}] [{}] [{}]", row.count, row.product.least, row.product.most,
+                        row.multiple_of, row.remainder, row.but_one, row.every_order, join(row.datasets),
+                        join(row.backends), join(row.variants));
     for (const auto& [name, range] : row.sizes) text += fmt::format(" {}={}..{}", name, range.least, range.most);
   }
   return text;

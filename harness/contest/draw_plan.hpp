@@ -25,6 +25,7 @@ struct DrawRow {
   std::map<std::string, SizeRange> sizes;  // one that is absent keeps within the listed cases
   SizeRange product;                       // of the sizes that no other size bounds
   std::int64_t multiple_of = 1;            // of those too
+  std::int64_t remainder = 0;              // or they exceed such a multiple by this
   bool but_one = false;                    // one size of each case, in turn, is no such multiple
   bool every_order = false;                // each shape is called with its sizes in every order
   Strings datasets;                        // taken in turn; empty for all

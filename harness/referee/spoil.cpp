@@ -50,12 +50,14 @@ HostBuffer with_changed_element(const RightOutput& output, std::size_t index) {
     return bytes;
   }
   const double value = read_element(bytes, output.buffer, index);
+  if (!std::isfinite(value)) {
+    // All of it, since a complex number with NaN in either part is NaN.
+    std::memset(&bytes[index * output.buffer.element_bytes], 0, output.buffer.element_bytes);
+    return bytes;
+  }
   const double largest = largest_finite(output);
   const double step = std::max(largest > 0 ? largest / 4 : 1, holds_floats(output.buffer) ? 0.0 : 1.0);
-  write_element(bytes, output.buffer, index,
-                !std::isfinite(value) ? 0
-                : value >= step       ? value - step
-                                      : value + step);
+  write_element(bytes, output.buffer, index, value >= step ? value - step : value + step);
   return bytes;
 }
 

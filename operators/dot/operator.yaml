@@ -40,5 +40,9 @@ drawn:
     - {count: 1, sizes: {n: 2^22+1..5M}, dataset: dense_integers}
     - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: dense_integers}
     - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: dense_integers}
+    - {count: 3, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 1, dataset: dense_integers}
+    - {count: 2, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 2^12-1, dataset: dense_integers}
+    - {count: 4, sizes: {n: 2^17..2^22}, multiple_of: 2^16, remainder: 1, dataset: dense_integers}
+    - {count: 2, sizes: {n: 2^17..2^22}, multiple_of: 2^16, remainder: 2^16-1, dataset: dense_integers}
 
 baseline: {n: 200M}

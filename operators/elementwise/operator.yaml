@@ -37,11 +37,15 @@ drawn:
   cases:
     - {count: 56, sizes: {n: 1..2^14}, dataset: [scaled, outliers]}
     - {count: 12, sizes: {n: 2^12..2^16}, dataset: [outliers, special]}
-    - {count: 48, sizes: {n: 16..2^10}, dataset: [scaled, outliers, special], variants: add_scalar}
+    - {count: 32, sizes: {n: 16..2^10}, dataset: [scaled, special], variants: add_scalar}
+    - {count: 48, sizes: {n: 16..2^10}, dataset: outliers, variants: add_scalar}
     - {count: 8, sizes: {n: 2^11..2^14}, dataset: near_zeros, variants: cos}
     - {count: 6, sizes: {n: 2^16..2^22}, dataset: outliers}
     - {count: 1, sizes: {n: 2^22+1..5M}, dataset: outliers}
     - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: outliers}
     - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: outliers}
+    - {count: 3, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 1, dataset: outliers}
+    - {count: 2, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 2^12-1, dataset: outliers}
+    - {count: 1, sizes: {n: 2^16..2^19}, multiple_of: 2^16, remainder: 1, dataset: outliers}
 
 baseline: {n: 200M}

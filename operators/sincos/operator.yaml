@@ -38,5 +38,8 @@ drawn:
     - {count: 1, sizes: {n: 2^22+1..5M}, dataset: outliers}
     - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: outliers}
     - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: outliers}
+    - {count: 3, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 1, dataset: outliers}
+    - {count: 2, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 2^12-1, dataset: outliers}
+    - {count: 1, sizes: {n: 2^16..2^19}, multiple_of: 2^16, remainder: 1, dataset: outliers}
 
 baseline: {n: 200M}

@@ -46,5 +46,8 @@ drawn:
     - {count: 1, sizes: {n: 2^22+1..5M}, dataset: edges}
     - {count: 4, sizes: {n: 2^12..2^16}, multiple_of: 2^12, dataset: ties}
     - {count: 2, sizes: {n: 2^16..2^19}, multiple_of: 2^16, dataset: ties}
+    - {count: 3, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 1, dataset: ties}
+    - {count: 2, sizes: {n: 2^12..2^16}, multiple_of: 2^12, remainder: 2^12-1, dataset: ties}
+    - {count: 1, sizes: {n: 2^16..2^19}, multiple_of: 2^16, remainder: 1, dataset: ties}
 
 baseline: {n: 200M, order: ascending}

@@ -57,5 +57,8 @@ drawn:
     - {count: 2, sizes: {n: 2^22+1..5M, k: 10..2^10}, dataset: edges}
     - {count: 4, sizes: {n: 2^12..2^16, k: 1..2^11}, multiple_of: 2^12, dataset: [edges, ties]}
     - {count: 2, sizes: {n: 2^16..2^19, k: 1..2^11}, multiple_of: 2^16, dataset: [edges, ties]}
+    - {count: 3, sizes: {n: 2^12..2^16, k: 1..2^11}, multiple_of: 2^12, remainder: 1, dataset: edges}
+    - {count: 2, sizes: {n: 2^12..2^16, k: 1..2^11}, multiple_of: 2^12, remainder: 2^12-1, dataset: edges}
+    - {count: 1, sizes: {n: 2^16..2^19, k: 1..2^11}, multiple_of: 2^16, remainder: 1, dataset: edges}
 
 baseline: {n: 200M, k: 100, order: descending}

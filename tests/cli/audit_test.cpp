@@ -19,7 +19,7 @@ TEST_P(Audit, FindsNothingInABuiltInOperator) {
 
 INSTANTIATE_TEST_SUITE_P(Of, Audit,
                          ::testing::Values("topk_pair f32_u32", "reduce_sum f32", "elementwise add_inplace",
-                                           "gemm f16"),
+                                           "gemm c64"),
                          [](const auto& names) { return replace_all(names.param, " ", "_"); });
 
 constexpr const char* leaky_plugin = R"(#include <opjudge/datasets.hpp>

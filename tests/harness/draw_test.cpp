@@ -58,7 +58,8 @@ TEST_F(Draws, AlwaysMeetTheShapesThatFastPathsTake) {
   EXPECT_TRUE(always_drawn("topk_pair", [](const Case& c) { return c.size("k") > 8 && c.size("k") < 16; }));
   EXPECT_TRUE(
       always_drawn("topk_pair", [](const Case& c) { return c.size("n") > (1 << 22) + 5 && c.dataset == "edges"; }));
-  EXPECT_TRUE(always_drawn("dot", [](const Case& c) { return c.size("n") % 4096 == 0; }));
+  for (const std::size_t tail : {0U, 1U, 65535U})
+    EXPECT_TRUE(always_drawn("dot", [&](const Case& c) { return c.size("n") > 1 && c.size("n") % 65536 == tail; }));
   EXPECT_TRUE(always_drawn("dot", [](const Case& c) { return c.size("n") > 300'000 && c.size("n") < 900'000; }));
 }
 
@@ -114,6 +115,7 @@ TEST_F(Draws, MistakesInAPlanAreNamedWithTheirLine) {
       {start + "drawn: {cases: {count: 0}}", ":10: 'count' must be 1 to"},
       {start + "drawn: {cases: {count: 1, sizes: {n: 9..1}}}", ":10: '9..1' is not a range"},
       {start + "drawn: {cases: {count: 1, sizes: {n: 9..15}}}", ":10: this range has no value"},
+      {start + "drawn: {cases: {count: 1, remainder: 1}}", ":10: 'remainder' must be under"},
       {start + "drawn: {datasets: {odd: even}}", ":10: unknown dataset 'even'"},
       {"parameters: {n: {at_least: 9, at_most: 8}}\nunranked: []", ":8: no size is within these bounds"}};
   for (const auto& mistake : mistakes)
