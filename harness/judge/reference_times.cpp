@@ -7,14 +7,29 @@
 namespace opjudge {
 namespace {
 
-Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
+Rules timing_only(const Rules& rules) {
+  return {
+      rules.contest,
+      rules.of_operator,
+      {.mode = Mode::performance, .direct = rules.options.direct, .only_variants = rules.options.only_variants}};
+}
+
+fs::path file_of_reference(const Rules& rules, const Device& device) {
   const std::string key = sha256_of_parts({device.facts().name, device.facts().identity,
                                            RulesHashes(rules, device).rules(), join(rules.options.only_variants),
                                            read_if_present(device.parts_of(rules.op()).reference.object)});
-  const fs::path file = layout::cache() / "reference" / (key + ".yaml");
+  return layout::cache() / "reference" / (key + ".yaml");
+}
+
+bool is_recent(const fs::path& file) {
   std::error_code absent;
   const fs::file_time_type written = fs::last_write_time(file, absent);
-  if (!absent && fs::file_time_type::clock::now() - written < std::chrono::hours(24)) {
+  return !absent && fs::file_time_type::clock::now() - written < std::chrono::hours(24);
+}
+
+Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
+  const fs::path file = file_of_reference(rules, device);
+  if (is_recent(file)) {
     try {
       return read_entry(file);
     } catch (const InputError&) {
@@ -30,13 +45,13 @@ Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
 
 void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device, Observer& observer) {
   if (!entry.has_times()) return;
-  const Rules timing_only{
-      rules.contest,
-      rules.of_operator,
-      {.mode = Mode::performance, .direct = rules.options.direct, .only_variants = rules.options.only_variants}};
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the default, " + doing); });
-  add_reference_times(entry, recent_reference(timing_only, device, part));
+  add_reference_times(entry, recent_reference(timing_only(rules), device, part));
+}
+
+bool has_recent_reference_times(const Rules& rules, const Device& device) {
+  return is_recent(file_of_reference(timing_only(rules), device));
 }
 
 }  // namespace opjudge

@@ -4,25 +4,14 @@
 #include <fmt/format.h>
 
 #include <condition_variable>
-#include <deque>
-#include <exception>
+#include <list>
 #include <mutex>
 #include <thread>
 
-#include "base/host_memory.hpp"
-#include "base/parallel.hpp"
+#include "harness/judge/reference_times.hpp"
 #include "harness/schedule/drift_watch.hpp"
 
 namespace opjudge {
-namespace {
-
-// As many as cores and memory allow. A GPU's referee and runner need a core each.
-std::size_t compiler_count(std::size_t gpus_at_work) {
-  constexpr std::uint64_t memory_each = std::uint64_t{3} << 29U;  // nvcc on a Thrust sort
-  const std::size_t cores = usable_cores();
-  const std::size_t spared = std::min(cores / 2, 2 * gpus_at_work);
-  return std::max<std::size_t>(std::min(count_of(available_memory()) / memory_each, cores - spared), 1);
-}
 
 struct QueueItem {
   enum class State : unsigned char { unbuilt, building, ready, measuring, done };
@@ -32,6 +21,7 @@ struct QueueItem {
   bool deferred = false;  // the workload has said `try_later`
   bool repeated = false;  // because of drift, which it is once at most
   double fraction = 0;
+  int watchers = 0;  // how often it is among the devices' `measured`
 };
 
 // What one device's thread keeps.
@@ -53,33 +43,52 @@ class Scheduler {
   using Lock = std::unique_lock<std::mutex>;
 
  public:
+  // With no assignments it is a stream, and waits for some until it is closed.
   Scheduler(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
             Observer& observer, const ScheduleOptions& options)
-      : devices_(devices),
+      : is_stream_(assignments.empty()),
+        devices_(devices),
         backend_(devices.front()->backend()),
         time_(devices.front()->time()),
         workload_(workload),
         observer_(observer),
         options_(options),
         estimate_(estimate_duration(assignments, backend_, devices.size())),
-        direct_(assignments.front().rules.options.direct) {
+        direct_(!is_stream_ && assignments.front().rules.options.direct) {
     for (Assignment& assignment : assignments) enqueue(std::move(assignment));
     for (const Device* device : devices) ++usable_devices_[device->model()];
   }
 
   void run() {
     // A mistake in an operator ends the work before it begins.
-    for (const QueueItem& item : queue_) builder_for(item).parts_of(item.assignment.rules.op());
+    if (!is_stream_) {
+      for (const QueueItem& item : queue_) builder_for(item).parts_of(item.assignment.rules.op());
+    }
     {
-      const std::size_t compilers = std::min(compiler_count(build_first_ ? 0 : devices_.size()), queue_.size());
+      const std::size_t most = compiler_count(build_first_ || backend_.is_host ? 0 : devices_.size());
+      const std::size_t compilers = is_stream_ ? most : std::min(most, queue_.size());
       std::vector<std::jthread> threads;
+      threads.reserve(compilers + devices_.size());
       for (std::size_t i = 0; i < compilers; ++i)
         threads.emplace_back([this] { guarded([this] { build_ahead(); }); });
       for (std::size_t i = 1; i < devices_.size(); ++i)
         threads.emplace_back([this, i] { guarded([this, i] { drive(*devices_[i]); }); });
       guarded([this] { drive(*devices_.front()); });
     }
-    if (failure_) std::rethrow_exception(failure_);
+    if (!failure_) return;
+    if (!is_stream_) std::rethrow_exception(failure_);
+    const std::list<QueueItem> waiting = (Lock(mutex_), std::exchange(queue_, {}));
+    for (const QueueItem& item : waiting) {
+      if (item.state != State::done) guarded([&] { workload_.fail(item.assignment, failure_); });
+    }
+  }
+
+  void add(Assignment assignment) {
+    locked([&] { failure_ ? std::rethrow_exception(failure_) : enqueue(std::move(assignment)); });
+  }
+
+  void close(bool drop_waiting) {
+    locked([&] { open_ = false, dropping_ = drop_waiting; });
   }
 
  private:
@@ -96,6 +105,22 @@ class Scheduler {
     } catch (...) {
       locked([&] { failure_ = failure_ ? failure_ : std::current_exception(); });
     }
+  }
+
+  // False if it has thrown, and the workload lets the others go on.
+  bool attempt(const Assignment& assignment, const std::function<void()>& work) {
+    try {
+      work();
+      return true;
+    } catch (...) {
+      workload_.fail(assignment, std::current_exception());
+      return false;
+    }
+  }
+
+  void forget_finished() {
+    if (is_stream_)
+      queue_.remove_if([](const QueueItem& item) { return item.state == State::done && item.watchers == 0; });
   }
 
   void enqueue(Assignment assignment) {
@@ -129,7 +154,7 @@ class Scheduler {
   void build_ahead() {
     for (Lock lock(mutex_); !failure_ && devices_left_ > 0;) {
       const auto next = std::ranges::find(queue_, State::unbuilt, &QueueItem::state);
-      if (next == queue_.end() || pauses_ > 0) {
+      if (next == queue_.end() || pauses_ > 0 || dropping_) {
         changed_.wait(lock);
         continue;
       }
@@ -137,15 +162,18 @@ class Scheduler {
       item.state = State::building;
       ++building_;
       if (build_first_)
-        observer_.progress(static_cast<double>(next - queue_.begin()) / static_cast<double>(queue_.size()),
-                           "compiling");
+        observer_.progress(
+            static_cast<double>(std::distance(queue_.begin(), next)) / static_cast<double>(queue_.size()),
+            "compiling");
       lock.unlock();
+      bool built = false;
       guarded([&] {
-        item.assignment.submission.program =
-            build(item.assignment.submission, item.assignment.rules, builder_for(item));
+        Assignment& one = item.assignment;
+        built = attempt(one, [&] { one.submission.program = build(one.submission, one.rules, builder_for(item)); });
       });
       lock.lock();
-      item.state = State::ready;
+      item.state = built ? State::ready : State::done;
+      forget_finished();
       --building_;
       changed_.notify_all();
     }
@@ -186,7 +214,7 @@ class Scheduler {
 
   // Waits for an item that is built and whose reference is done. Null once there will be none for this device.
   QueueItem* take(const std::string& model) {
-    for (Lock lock(mutex_); !failure_; changed_.wait(lock)) {
+    for (Lock lock(mutex_); !failure_ && !dropping_; changed_.wait(lock)) {
       if (build_first_ && any_in({State::unbuilt, State::building})) continue;
       std::vector<const Operator*> awaited;
       QueueItem* best = nullptr;
@@ -201,7 +229,7 @@ class Scheduler {
         if (item.state == State::ready && (best == nullptr || (best->deferred && !item.deferred))) best = &item;
       }
       if (best != nullptr) best->state = State::measuring;
-      if (best != nullptr || !more) return best;
+      if (best != nullptr || (!more && !open_)) return best;
     }
     return nullptr;
   }
@@ -211,14 +239,17 @@ class Scheduler {
     Permit permit = workload_.begin(assignment, item.deferred);
     if (permit.kind == Permit::Kind::try_later)
       return locked([&] { item.deferred = true, item.state = State::ready; });
-    if (permit.kind == Permit::Kind::granted) {
-      const JudgeResult result = measure(item, assignment, state);
+    JudgeResult result;
+    if (permit.kind == Permit::Kind::granted &&
+        attempt(assignment, [&] { result = measure(item, assignment, state); })) {
       const std::string remark = workload_.finish(assignment, result);
-      if (state.watch && result.entry.has_times()) {
+      const bool watched = state.watch && result.entry.has_times();
+      if (watched) {
         state.measured.push_back({&item, result.entry});
         state.measured.back().entry.variants = {};
       }
       locked([&] {
+        item.watchers += watched ? 1 : 0;
         if (options_.announce) observer_.finished(result);
         if (!remark.empty()) observer_.note(remark);
       });
@@ -229,6 +260,7 @@ class Scheduler {
       if (next) enqueue(std::move(*next));
       item.fraction = 1;
       item.state = State::done;
+      forget_finished();
     });
   }
 
@@ -248,6 +280,12 @@ class Scheduler {
     JudgeResult result = backend_.is_host || submission.is_reference ? without_compilers(call) : call();
     if (watching && !state.watch && submission.is_reference && estimate_ >= *options_.recheck_interval / 30)
       begin_watch(state, assignment.rules, result.entry);
+    if (options_.recent_reference && result.entry.has_times()) {
+      const auto add_times = [&] {
+        add_recent_reference_times(result.entry, assignment.rules, state.device, progress);
+      };
+      has_recent_reference_times(assignment.rules, state.device) ? add_times() : without_compilers(add_times);
+    }
     return result;
   }
 
@@ -270,8 +308,20 @@ class Scheduler {
     });
   }
 
-  // Returns whether there is more to do. The workload hears first, so that a kill cannot spare an entry.
+  // Returns whether there is more to do.
   bool recheck(DeviceState& state) {
+    const bool more = repeat_after_drift(state);
+    if (!is_stream_) return more;
+    locked([&] {
+      for (const DeviceState::Measured& one : std::exchange(state.measured, {})) --one.item->watchers;
+      forget_finished();
+    });
+    state.vouched_for = 0;
+    return more;
+  }
+
+  // The workload hears first, so that a kill cannot spare an entry.
+  bool repeat_after_drift(DeviceState& state) {
     const DriftWatch::Drift drift = without_compilers([&] { return state.watch.value().check(); });
     state.noise.reset();
     const std::size_t first = drift.lasting ? 0 : state.vouched_for;
@@ -306,6 +356,7 @@ class Scheduler {
                        fmt::format("{} {} {} {}", backend_.name, record.team, record.operator_name, doing));
   }
 
+  const bool is_stream_;
   const std::vector<Device*>& devices_;
   const Backend& backend_;
   const TimeSource& time_;
@@ -314,30 +365,20 @@ class Scheduler {
   const ScheduleOptions options_;
   const Seconds estimate_;
   const bool direct_;
-  const bool build_first_ = options_.build_first || backend_.is_host;
+  const bool build_first_ = !is_stream_ && (options_.build_first || backend_.is_host);
   const std::string began_ = time_.timestamp();
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<QueueItem> queue_;                // a deque, since items are pointed to while it grows
+  std::list<QueueItem> queue_;                 // a list, since items are pointed to while it changes
   std::map<std::string, int> usable_devices_;  // by model
   std::size_t devices_left_ = devices_.size();
+  bool open_ = is_stream_;  // to more assignments
+  bool dropping_ = false;
   int building_ = 0;
   int pauses_ = 0;  // while there are any, no compiler starts
   std::exception_ptr failure_;
 };
-
-class ResultsInOrder final : public Workload {
- public:
-  std::string finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
-    results.push_back(result);
-    return "";
-  }
-
-  std::vector<JudgeResult> results;
-};
-
-}  // namespace
 
 void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
               Observer& observer, const ScheduleOptions& options) {
@@ -346,24 +387,19 @@ void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& d
   if (!assignments.empty()) Scheduler(std::move(assignments), devices, workload, observer, options).run();
 }
 
-std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer) {
-  for (Assignment& assignment : assignments) assignment.model = device.model();
-  ResultsInOrder workload;
-  schedule(std::move(assignments), {&device}, workload, observer,
-           {.in_order = true, .build_first = true, .announce = false});
-  return std::move(workload.results);
-}
+AssignmentStream::AssignmentStream(std::vector<Device*> devices, Workload& workload, Observer& observer,
+                                   const ScheduleOptions& options)
+    : devices_(std::move(devices)),
+      scheduler_(new Scheduler({}, devices_, workload, observer, options)),
+      thread_([this] { scheduler_->run(); }) {}
 
-Seconds estimate_duration(const std::vector<Assignment>& assignments, const Backend& backend, std::size_t devices) {
-  const auto compilers =
-      static_cast<double>(std::min(compiler_count(backend.is_host ? 0 : devices), assignments.size()));
-  Seconds measuring{0};
-  Seconds compiling{0};
-  for (const Assignment& assignment : assignments) {
-    measuring += assignment.estimate / static_cast<double>(devices);
-    if (!assignment.submission.is_reference) compiling += backend.compile_estimate / compilers;
-  }
-  return backend.is_host ? measuring + compiling : std::max(measuring, compiling);
+AssignmentStream::~AssignmentStream() { scheduler_->close(true); }
+
+void AssignmentStream::add(Assignment assignment) { scheduler_->add(std::move(assignment)); }
+
+void AssignmentStream::finish() {
+  scheduler_->close(false);
+  if (thread_.joinable()) thread_.join();
 }
 
 }  // namespace opjudge
