@@ -1,4 +1,4 @@
-opjudge_library(cli PUBLIC opjudge_organize opjudge_inspect PRIVATE CLI11::CLI11)
+opjudge_library(cli PUBLIC opjudge_organize opjudge_inspect opjudge_requests PRIVATE CLI11::CLI11)
 
 add_executable(opjudge main.cpp)
 target_link_libraries(opjudge PRIVATE opjudge_cli opjudge_host)

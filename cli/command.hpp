@@ -28,6 +28,7 @@ struct CommandEntry {
 
 CommandEntry audit_command();
 CommandEntry baseline_command();
+CommandEntry batch_command();
 CommandEntry board_command();
 CommandEntry cache_command();
 CommandEntry check_command();
@@ -51,11 +52,11 @@ CommandEntry tune_command();
 
 // In the order of the help.
 inline std::vector<CommandEntry> all_commands() {
-  return {list_command(),       new_command(),     run_command(),          compare_command(), tune_command(),
-          profile_command(),    probe_command(),   init_command(),         score_command(),   board_command(),
-          history_command(),    rejudge_command(), final_command(),        check_command(),   replay_command(),
-          baseline_command(),   doctor_command(),  new_operator_command(), audit_command(),   cache_command(),
-          completion_command(), manual_command()};
+  return {list_command(),    new_command(),        run_command(),     compare_command(),      tune_command(),
+          profile_command(), probe_command(),      batch_command(),   init_command(),         score_command(),
+          board_command(),   history_command(),    rejudge_command(), final_command(),        check_command(),
+          replay_command(),  baseline_command(),   doctor_command(),  new_operator_command(), audit_command(),
+          cache_command(),   completion_command(), manual_command()};
 }
 
 // Parses the command line and runs the command. Throws InputError for bad usage.

@@ -8,6 +8,7 @@
 #include "harness/contest/case_filter.hpp"
 #include "harness/inspect/sanitizers.hpp"
 #include "harness/judge/reference_times.hpp"
+#include "scoring/entry/speedup.hpp"
 #include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
@@ -95,7 +96,10 @@ class RunCommand final : public Command {
   Exit judge_and_print(OneFile& one, const Submission& submission, const Flags& flags) const {
     const Entry entry = entry_of(one, submission);
     one.console.clear();
-    options_.output.print(to_text(entry, Output::palette()), to_document(entry));
+    Document document = to_document(entry);
+    const std::optional<double> speedup = speedup_of(entry);
+    document["speedup"] = speedup ? Document(*speedup) : Document();
+    options_.output.print(to_text(entry, Output::palette()), document);
     if (options_.cases.empty()) tell_how_to_repeat(entry, flags, one.console);
     if (!dump_.empty()) {
       const bool saved =

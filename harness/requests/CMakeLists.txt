@@ -1,0 +1,1 @@
+opjudge_library(requests PUBLIC opjudge_organize)

@@ -1,0 +1,28 @@
+// One line of `opjudge batch`'s input: a submission, and how to judge it.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "harness/judge/rules.hpp"
+
+namespace opjudge {
+
+// What is empty is as the command's flags have it.
+struct Request {
+  std::string operator_name;
+  fs::path file;
+  std::string name;  // of the file that `source` is the text of
+  std::optional<std::string> source;
+  std::string team;
+  std::string suite;
+  std::string backend;
+  Strings variants;
+  std::optional<Mode> mode;
+  std::string seed;
+};
+
+// Sets `id` as soon as that is known, so that a complaint can bear it. Throws InputError.
+Request parse_request(std::string_view line, Document& id);
+
+}  // namespace opjudge

@@ -1,0 +1,86 @@
+// Judges requests as they come, on warm devices, and replies to each when it is done.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "harness/judge/local_device.hpp"
+#include "harness/process/work_folder.hpp"
+#include "harness/requests/remembered_results.hpp"
+#include "harness/requests/request.hpp"
+#include "harness/schedule/scheduler.hpp"
+
+namespace opjudge {
+
+struct RequestSettings {
+  // With that suite's cases, unless it is empty.
+  std::function<Contest(Catalogue& catalogue, const std::string& suite)> load_contest;
+  Request defaults;
+  std::vector<const Backend*> backends;
+  std::optional<int> device;  // empty for all
+  bool with_reference = true;
+  bool force = false;  // judges again what is remembered
+  DeviceOpener open_device = open_local_device;
+};
+
+class RequestStream final : Workload {
+ public:
+  using Replier = std::function<void(const Document& reply)>;  // called by one thread at a time
+
+  RequestStream(RequestSettings settings, Replier reply, Observer& observer);
+
+  // Whatever the line holds, it gets one reply. This waits while many are unanswered, which bounds the memory.
+  void take(std::string_view line, std::size_t line_number);
+  void refuse(const Document& id, const std::string& cause);
+  // Waits for every reply.
+  void finish_all();
+
+ private:
+  struct LoadedContest {
+    Catalogue catalogue;
+    Contest contest;
+  };
+  struct Asker {
+    Document id;
+    SubmissionRecord submission;
+  };
+  // One judging, and all the requests that wait for it.
+  struct Pending {
+    std::string key;
+    std::vector<Asker> askers;
+    std::unique_ptr<WorkFolder> folder;  // holds a request's `source`
+  };
+  struct BackendDevices {
+    std::string unusable;  // why; empty if it is usable
+    std::vector<std::unique_ptr<Device>> devices;
+    std::unique_ptr<AssignmentStream> stream;
+  };
+
+  void accept(Request request, const Document& id);
+  const LoadedContest& contest_with(const std::string& suite);
+  Rules rules_for(const Request& request, const fs::path& file);
+  std::vector<const Backend*> backends_for(const Request& request, const fs::path& file) const;
+  BackendDevices& devices_of(const Backend& backend);
+  void enqueue(Assignment assignment, Pending pending, AssignmentStream& stream);
+  std::vector<Asker> take_askers(std::size_t tag);
+  void answer(const Asker& asker, const RememberedResult& result, bool cached);
+
+  std::string finish(const Assignment& assignment, const JudgeResult& result) override;
+  void fail(const Assignment& assignment, const std::exception_ptr& error) override;
+
+  const RequestSettings settings_;
+  const Replier reply_;
+  Observer& observer_;
+  std::map<std::string, LoadedContest> contests_;  // by suite
+
+  std::mutex reply_mutex_;
+  std::mutex mutex_;                        // guards the next three
+  std::map<std::size_t, Pending> pending_;  // by the assignment's tag
+  std::size_t unanswered_ = 0;
+  std::condition_variable answered_;
+
+  std::size_t next_tag_ = 0;
+  std::map<const Backend*, BackendDevices> backends_;  // last, so that its threads end first
+};
+
+}  // namespace opjudge

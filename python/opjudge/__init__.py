@@ -1,0 +1,6 @@
+"""Judges GPU kernels from Python, through one warm `opjudge batch`."""
+
+from opjudge.judge import Judge
+from opjudge.result import JudgeError, Result
+
+__all__ = ["Judge", "JudgeError", "Result"]
