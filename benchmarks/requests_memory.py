@@ -14,8 +14,8 @@ COUNT = 10_000
 
 
 def request(number: int) -> str:
-    """Nine in ten repeat an earlier text. The others are new, and do not compile."""
-    source = f"#error {number // 10}\n// {'x' * 20_000}\n"
+    """Nineteen in twenty repeat an earlier text. The others are new, and do not compile."""
+    source = f"#error {number // 20}\n// {'x' * 20_000}\n"
     return json.dumps({"id": number, "name": "reduce_sum.cpp", "source": source}) + "\n"
 
 

@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "cli/one_file.hpp"
+#include "harness/contest/contest_file.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -67,11 +68,10 @@ class AuditCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     Catalogue catalogue;
-    if (catalogue.find(operator_) == nullptr && fs::is_regular_file(fs::path(operator_) / "operator.yaml")) {
-      contest_.operator_dirs.push_back(operator_);
-      operator_ = fs::canonical(operator_).filename();
-    }
-    const Contest contest = contest_.load(catalogue, "smoke");
+    Contest contest = contest_.load(catalogue, "smoke");
+    if (catalogue.find(operator_) == nullptr && fs::exists(operator_))
+      operator_ = add_problem(operator_, catalogue, contest).name;
+    selection_.choose_variants_of_problems(contest);
     selection_.operators = {catalogue.at(operator_).name};
     const OperatorRules* of_operator = selection_.chosen(catalogue, contest).at(0);
     const Rules rules{&contest, of_operator, selection_.judge_options({of_operator})};

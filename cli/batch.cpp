@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/options.hpp"
+#include "harness/contest/contest_file.hpp"
 #include "harness/requests/request_stream.hpp"
 
 namespace opjudge::cli {
@@ -41,6 +42,7 @@ class BatchCommand final : public Command {
     contest_.declare_suite(flags);
     device_.declare(flags);
     flags.text({"--operator", "NAME", "For requests that name none"}, defaults_.operator_name);
+    flags.text({"--problem", "PATH", "The same, for a KernelBench file or a GPU MODE folder"}, problem_);
     selection_.declare_variant(flags);
     selection_.declare_seed(flags);
     flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, names_of(Mode{}));
@@ -71,7 +73,10 @@ class BatchCommand final : public Command {
   // A mistake in the flags ends the command before it reads anything.
   RequestSettings settings() {
     Catalogue catalogue;
-    const Contest contest = contest_.load(catalogue, "quick");
+    Contest contest = contest_.load(catalogue, "quick");
+    if (!problem_.empty()) add_problem(problem_, catalogue, contest);
+    defaults_.problem = problem_;
+    selection_.choose_variants_of_problems(contest);
     if (!defaults_.operator_name.empty()) selection_.operators = {defaults_.operator_name};
     defaults_.variants = selection_.judge_options(selection_.chosen(catalogue, contest)).only_variants;
     defaults_.seed = selection_.seed;
@@ -89,7 +94,7 @@ class BatchCommand final : public Command {
   DeviceOptions device_;
   SelectionOptions selection_;
   Request defaults_;
-  std::string mode_, format_;
+  std::string problem_, mode_, format_;
   bool no_reference_ = false, force_ = false;
 };
 

@@ -2,7 +2,8 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "harness/contest/operator.hpp"
+#include "cli/output.hpp"
+#include "harness/contest/contest.hpp"
 #include "harness/process/layout.hpp"
 
 namespace opjudge::cli {
@@ -23,6 +24,7 @@ class NewOperatorCommand final : public Command {
   void declare(Flags& flags) override {
     flags.operand("NAME", name_);
     flags.operand("DIR", parent_);
+    flags.choice({"--language", "NAME", "cpp, or python for a reference in PyTorch"}, language_, language_names);
   }
 
   Exit run(const Flags& /*flags*/) override {
@@ -39,21 +41,25 @@ class NewOperatorCommand final : public Command {
       throw InputError(folder.string() + ": " +
                        (failure ? failure.message() : "it exists already, and nothing was overwritten"));
     }
-    const fs::path pattern = layout::share() / "templates/operator";
+    const fs::path pattern =
+        layout::share() / (language_ == "python" ? "templates/python_operator" : "templates/operator");
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(pattern)) {
       if (file.is_regular_file())
         write_atomically(folder / replace_all(file.path().lexically_relative(pattern), "NAME", name),
-                         replace_all(read_file(file), "TemplateAlgorithm", class_name_for(name)));
+                         replace_all(replace_all(read_file(file), "template_function", name), "TemplateAlgorithm",
+                                     class_name_for(name)));
     }
-    fmt::print(
-        "Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge baseline --operators {1} "
-        "--operator {2}\n",
-        printable(folder.string()), printable(parent_), name);
+    fmt::print("Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge {1}\n",
+               printable(folder.string()),
+               printable(language_ == "python"
+                             ? fmt::format("run {} --operators {}",
+                                           typed_form(folder / "starters" / (name + ".py")), typed_form(parent_))
+                             : fmt::format("baseline --operators {} --operator {}", parent_, name)));
     return Exit::success;
   }
 
  private:
-  std::string name_, parent_;
+  std::string name_, parent_, language_;
 };
 
 }  // namespace

@@ -63,6 +63,7 @@ fs::path checked_file(const fs::path& file) {
 
 void OneFileOptions::declare(Flags& flags) {
   flags.operand("FILE", file);
+  flags.text({"--problem", "PATH", "A KernelBench file or a GPU MODE folder to judge it against"}, problem);
   flags.texts({"--case", "CASE", "Only the cases that match, as in 'n=1M k=32'"}, cases);
   flags.values({"-D", "NAME=VALUE", "Set a macro or a module's constant; for tune, with values between commas"},
                macros, parse_macro);
@@ -74,6 +75,7 @@ void OneFileOptions::declare(Flags& flags) {
   contest.declare_limits(flags);
   flags.toggle("--direct", direct, "Call it inside the referee, for debuggers: unconfined and never ranked");
   contest.declare_unconfined(flags);
+  flags.excludes("--problem", "--operator");
   output.declare(flags);
 }
 
@@ -84,7 +86,10 @@ void OneFileOptions::declare_architecture(Flags& flags) {
 
 OneFile::OneFile(const OneFileOptions& options)
     : options_(options), contest_(options.contest.load(catalogue_, "quick")), file_(checked_file(options.file)) {
-  of_operator = *rules_for_file(options.file, options.selection, catalogue_, contest_);
+  SelectionOptions selection = options.selection;
+  if (!options.problem.empty()) selection.operators = {add_problem(options.problem, catalogue_, contest_).name};
+  selection.choose_variants_of_problems(contest_);
+  of_operator = *rules_for_file(options.file, selection, catalogue_, contest_);
   rules = {&contest_, &of_operator, options.selection.judge_options({&of_operator})};
   rules.options.direct = options.direct;
 }

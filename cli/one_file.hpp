@@ -13,6 +13,7 @@ fs::path checked_file(const fs::path& file);
 
 struct OneFileOptions {
   std::string file;
+  std::string problem;
   ContestOptions contest;
   DeviceOptions device;
   SelectionOptions selection;

@@ -43,7 +43,10 @@ std::string parse_moment(const std::string& text) {
 
 void ContestOptions::declare(Flags& flags) {
   flags.text({"--contest", "FILE", "The contest file; by default contest.yaml, if it is here"}, file);
-  flags.texts({"--operators", "DIR", "A folder of operators of your own"}, operator_dirs);
+  flags.texts({"--operators", "PATH", "Operators of your own, or KernelBench's or GPU MODE's problems"},
+              operator_dirs);
+  flags.choice({"--rules", "NAME", "For those problems: strict, or native for their own data and tolerance"},
+               problem_rules, problem_rules_names);
   declare_python(flags, python);
 }
 
@@ -66,6 +69,7 @@ void ContestOptions::declare_unconfined(Flags& flags) {
 }
 
 void ContestOptions::add_operators(Catalogue& catalogue) const {
+  catalogue.choose_problem_rules(problem_rules);
   for (const std::string& folder : operator_dirs) catalogue.add(folder);
 }
 
@@ -91,6 +95,7 @@ StoredRules ContestOptions::stored_rules(const Contest& contest, const RulesOrig
   origin.call_time = call_time ? fmt::format("{}s", call_time->count()) : earlier.call_time;
   origin.memory = memory ? std::to_string(count_of(*memory)) : earlier.memory;
   origin.python = python.empty() ? earlier.python : printable(python);
+  origin.problem_rules = problem_rules.empty() ? earlier.problem_rules : problem_rules;
   if (operator_dirs.empty()) origin.operator_dirs = earlier.operator_dirs;
   for (const std::string& folder : operator_dirs)
     origin.operator_dirs.push_back(printable(fs::absolute(folder).string()));
@@ -164,6 +169,11 @@ std::vector<const OperatorRules*> SelectionOptions::chosen(const Catalogue& cata
     return !wanted.empty() && std::ranges::find_first_of(rules->variants, wanted) == rules->variants.end();
   });
   return result;
+}
+
+void SelectionOptions::choose_variants_of_problems(Contest& contest) const {
+  for (OperatorRules& rules : contest.operators)
+    choose_variants_of_problem(rules, split(lowercase(join(variants, ",")), ','));
 }
 
 JudgeOptions SelectionOptions::judge_options(const std::vector<const OperatorRules*>& among) const {

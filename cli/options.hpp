@@ -14,6 +14,7 @@ struct ContestOptions {
   std::string file;
   std::string suite;
   Strings operator_dirs;
+  std::string problem_rules;
   std::string python;
   std::optional<Seconds> call_time;
   std::optional<Bytes> memory;
@@ -61,6 +62,8 @@ struct SelectionOptions {
 
   // Those of the contest's operators that --operator and --variant leave.
   std::vector<const OperatorRules*> chosen(const Catalogue& catalogue, const Contest& contest) const;
+  // See choose_variants_of_problem.
+  void choose_variants_of_problems(Contest& contest) const;
   JudgeOptions judge_options(const std::vector<const OperatorRules*>& among) const;
 };
 

@@ -86,7 +86,8 @@ class ScoreCommand final : public Command {
     const auto start = Clock::now();
     Console console;
     Catalogue catalogue;
-    const Contest contest = contest_.load(catalogue, "contest");
+    Contest contest = contest_.load(catalogue, "contest");
+    selection_.choose_variants_of_problems(contest);
     const std::vector<const OperatorRules*> operators = selection_.chosen(catalogue, contest);
     const Tree tree = scan_tree(tree_, catalogue);
     for (const std::string& warning : tree.warnings) console.warn(warning);
@@ -155,9 +156,9 @@ class ScoreCommand final : public Command {
   // over.
   SlurmBatch slurm_batch(const Flags& flags, const Batch& batch, std::size_t entries) const {
     Strings command{fs::read_symlink("/proc/self/exe"), "score", fs::absolute(tree_)};
-    for (const auto& [flag, value] :
-         flags.given({"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
-                      "--seed", "--time-limit", "--memory-limit", "--operators", "--python", "--recheck"}))
+    for (const auto& [flag, value] : flags.given(
+             {"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
+              "--seed", "--time-limit", "--memory-limit", "--operators", "--rules", "--python", "--recheck"}))
       command.push_back(flag + "=" + value);
     if (!batch.stale_before.empty()) command.push_back("--stale-before=" + batch.stale_before);
     if (contest_.unconfined) command.emplace_back("--unconfined");

@@ -78,6 +78,10 @@ function(opjudge_add_backend backend)
   target_link_libraries(${backend}_referee PRIVATE opjudge_referee ${backend}_primitives)
   opjudge_place(${backend} ${backend}_referee referee)
 
+  add_library(${backend}_python_referee MODULE "$<TARGET_OBJECTS:referee_main>")
+  target_link_libraries(${backend}_python_referee PRIVATE opjudge_referee ${backend}_primitives)
+  opjudge_place(${backend} ${backend}_python_referee python_referee)
+
   add_executable(${backend}_runner "$<TARGET_OBJECTS:runner_main>")
   target_link_libraries(${backend}_runner PRIVATE opjudge_runner ${backend}_device)
   opjudge_place(${backend} ${backend}_runner runner)

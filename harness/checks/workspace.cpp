@@ -88,7 +88,8 @@ std::size_t spare_for(const std::vector<Plan>& plans) {
   return bytes + count_of(mebibytes(256));
 }
 
-Workspace::Workspace(const std::vector<Plan>& plans, Kind kind) : kind_(kind), buffers_(plans.at(0).buffers) {
+Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& options)
+    : kind_(kind), options_(options), buffers_(plans.at(0).buffers) {
   if (buffers_.size() > max_call_buffers) {
     throw std::logic_error("the operator's plan has " + std::to_string(buffers_.size()) +
                            " buffers, and the most is " + std::to_string(max_call_buffers));
@@ -102,16 +103,20 @@ Workspace::Workspace(const std::vector<Plan>& plans, Kind kind) : kind_(kind), b
       largest = std::max(largest, plan.buffers[i].bytes);
     }
     using device::Sharing;
-    const Sharing sharing = kind != Kind::shared     ? Sharing::none
-                            : role(i) == Role::input ? Sharing::read_only
-                                                     : Sharing::writable;
+    const Sharing sharing = kind != Kind::shared ? Sharing::none
+                            : is_writable(i)     ? Sharing::writable
+                                                 : Sharing::read_only;
     mappings_.push_back(device::create_mapping(band_before + aligned(largest), sharing));
   }
+  if (options.pool_bytes > 0)
+    mappings_.push_back(device::create_mapping(options.pool_bytes, device::Sharing::writable));
 }
 
 void Workspace::lay_out(const Plan& plan, Trial& trial) {
   buffers_ = plan.buffers;
   secret_ = trial.random.fork(0xffffffffU);
+  also_sampled_.clear();
+  if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (kind_ == Kind::exact)
       mappings_[i] = device::create_mapping((buffers_[i].bytes + 3) / 4 * 4, device::Sharing::exact);
@@ -128,7 +133,7 @@ void Workspace::seal(Trial& trial) {
   paint(bands_of(starts_, buffers_, secret_), guarded());
   originals_.clear();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (role(i) == Role::input) checksums_[i] = checksum(starts_[i], buffers_[i].bytes, secret_);
+    if (!is_writable(i)) checksums_[i] = checksum(starts_[i], buffers_[i].bytes, secret_);
     if (role(i) != Role::in_place) continue;
     std::byte* copy = originals_.emplace_back(buffers_[i].bytes).data();
     copy_bytes(copy, starts_[i], buffers_[i].bytes);
@@ -152,6 +157,11 @@ device::OutputSample Workspace::output_sample() const {
     sample.starts[sample.outputs] = reinterpret_cast<const std::uint32_t*>(starts_[i]);
     sample.words[sample.outputs++] = (buffers_[i].bytes + 3) / 4;
   }
+  for (const Range& range : also_sampled_) {
+    const std::size_t before = reinterpret_cast<std::uintptr_t>(range.start) % 4;
+    sample.starts[sample.outputs] = reinterpret_cast<const std::uint32_t*>(range.start - before);
+    sample.words[sample.outputs++] = (before + range.bytes + 3) / 4;
+  }
   return sample;
 }
 
@@ -170,7 +180,7 @@ std::string Workspace::illegal_write() const {
                : "it wrote past the end of " + name;
   }
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (role(i) == Role::input && checksum(starts_[i], buffers_[i].bytes, secret_) != checksums_[i]) {
+    if (!is_writable(i) && checksum(starts_[i], buffers_[i].bytes, secret_) != checksums_[i]) {
       return "it changed its input " + buffers_[i].name;
     }
   }

@@ -19,11 +19,22 @@ class Workspace {
   // For a sanitizer, each call's buffers are allocated `exact`, with no guard bands.
   enum class Kind : unsigned char { own, shared, exact };
 
-  Workspace(const std::vector<Plan>& plans, Kind kind);
+  // For submissions that return their outputs.
+  struct Options {
+    bool writable_inputs = false;  // the task keeps its own copy
+    std::size_t pool_bytes = 0;  // of one more mapping, after the buffers', which is the runner's to allocate from
+  };
+
+  Workspace(const std::vector<Plan>& plans, Kind kind) : Workspace(plans, kind, Options{}) {}
+  Workspace(const std::vector<Plan>& plans, Kind kind, const Options& options);
 
   const std::vector<device::Mapping>& mappings() const { return mappings_; }
   const std::vector<Buffer>& buffers() const { return buffers_; }  // as they were last laid out
   Role role(std::size_t index) const { return buffers_[index].role; }
+  bool is_writable(std::size_t mapping) const {
+    return options_.writable_inputs || mapping >= buffers_.size() || role(mapping) != Role::input;
+  }
+  std::size_t pool_bytes() const { return options_.pool_bytes; }
 
   // Points the trial at its buffers, and fills the outputs with garbage.
   void lay_out(const Plan& plan, Trial& trial);
@@ -31,6 +42,8 @@ class Workspace {
   void seal(Trial& trial);
   // What the call changed that it had no right to; empty if nothing.
   std::string illegal_write() const;
+  // Until the next lay_out(), a part of any mapping counts as one more output in the sample.
+  void also_sample(const std::byte* start, std::size_t bytes) { also_sampled_.push_back({start, bytes}); }
   device::OutputSample output_sample() const;
   // What the second clock would find in that sample now.
   std::uint64_t sample_digest() const;
@@ -40,7 +53,14 @@ class Workspace {
  private:
   std::size_t guarded() const { return kind_ == Kind::exact ? 0 : buffers_.size(); }
 
+  struct Range {
+    const std::byte* start;
+    std::size_t bytes;
+  };
+
   Kind kind_;
+  Options options_;
+  std::vector<Range> also_sampled_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;
   std::array<std::byte*, max_call_buffers> starts_{};

@@ -56,6 +56,11 @@ StoredRules Contest::stored_rules() const {
       name, suite(), keep, {points, guests, {}, disqualified}, {printable(file().string()), digest()}};
   for (const OperatorRules& rules : operators) {
     RankedOperator ranked{rules.op->name, rules.weight, rules.variants.size()};
+    if (const std::optional<PythonOperator>& python = rules.op->python) {
+      ranked.no_floor = !python->has_floor;
+      ranked.counts_in_fast_p = python->form == PythonOperator::Form::kernelbench;
+      ranked.seconds_by = python->ranking_by;
+    }
     for (const Backend& backend : all_backends())
       ranked.current.push_back({backend.name, contest_rules_hash(rules, backend.name)});
     stored.ranking.operators.push_back(std::move(ranked));

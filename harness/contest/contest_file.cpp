@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/contest/problems.hpp"
 #include "harness/process/layout.hpp"
 
 namespace opjudge {
@@ -13,7 +14,14 @@ bool has_cases_by_suite(const Operator& op) {
          op.cases.find(op.parameters.front().name) == nullptr;
 }
 
+std::vector<ListedCase> as_listed(const std::vector<Case>& cases) {
+  std::vector<ListedCase> listed(cases.size());
+  std::ranges::transform(cases, listed.begin(), [](const Case& subject) { return ListedCase{subject}; });
+  return listed;
+}
+
 std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
+  if (op.python && op.python->is_problem()) return as_listed(op.python->ranked);
   if (!op.built_in) {
     const bool by_suite = has_cases_by_suite(op);
     if (by_suite) op.cases.allow_keys(suite_names);
@@ -25,7 +33,9 @@ std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite
 
 void enable_datasets(OperatorRules& rules, const Strings& datasets) {
   rules.datasets = datasets;
-  rules.unranked = read_cases(rules.op->unranked, *rules.op, datasets);
+  const Operator& op = *rules.op;
+  rules.unranked = op.python && op.unranked.kind == YamlNode::Kind::null ? as_listed(op.python->unranked)
+                                                                         : read_cases(op.unranked, op, datasets);
   std::erase_if(rules.unranked,
                 [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
 }
@@ -47,6 +57,7 @@ void replace_ranked_cases(OperatorRules& rules, const std::string& suite, const 
 // With no ranked cases yet.
 OperatorRules usual_rules(const Operator& op) {
   OperatorRules rules{.op = &op, .variants = op.variants, .tolerance = op.tolerance};
+  if (op.is_problem()) rules.variants.resize(1);  // an entry for one is usually written for one type
   enable_datasets(rules, op.datasets);
   return rules;
 }
@@ -172,7 +183,9 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   const YamlNode root = parse_yaml(file.text, file.path);
   check_format(root);
   root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operator_dirs",
-                   "operators", "keep", "teams", "disqualified", "languages", "python"});
+                   "operators", "keep", "teams", "disqualified", "languages", "python", "rules"});
+  if (const YamlNode* rules = root.find("rules"))
+    catalogue.choose_problem_rules(rules->choice("rules", problem_rules_names));
   if (const YamlNode* folders = root.find("operator_dirs")) {
     for (const YamlNode* item : folders->items())
       item->parse([&](const std::string& path) { catalogue.add(file.path.parent_path() / path); });
@@ -223,10 +236,30 @@ Bytes parse_memory_limit(std::string_view text) {
   return bytes;
 }
 
+OperatorRules suite_rules(const Operator& op, const std::string& suite) {
+  OperatorRules rules = usual_rules(op);
+  replace_ranked_cases(rules, suite, "contest");
+  return rules;
+}
+
+const Operator& add_problem(const fs::path& path, Catalogue& catalogue, Contest& contest) {
+  const Operator& op = catalogue.add(read_one_problem(path, catalogue.has_native_rules()));
+  if (contest.find(op.name) == nullptr)
+    contest.operators.push_back(suite_rules(op, contest.suite().empty() ? contest.base_suite : contest.suite()));
+  return op;
+}
+
+void choose_variants_of_problem(OperatorRules& rules, const Strings& named) {
+  Strings chosen = rules.op->variants;
+  std::erase_if(chosen, [&](const std::string& variant) { return !contains(named, variant); });
+  const bool has_them =
+      std::ranges::all_of(chosen, [&](const std::string& one) { return contains(rules.variants, one); });
+  if (rules.op->is_problem() && !has_them) rules.variants = chosen;
+}
+
 Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
   Contest contest{.name = suite, .base_suite = suite, .files = {{.suite = suite}}};
-  for (const Operator& op : catalogue.all())
-    replace_ranked_cases(contest.operators.emplace_back(usual_rules(op)), suite, "contest");
+  for (const Operator& op : catalogue.all()) contest.operators.push_back(suite_rules(op, suite));
   return contest;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/sha256.hpp"
 #include "harness/contest/cases.hpp"
+#include "harness/contest/problems.hpp"
 #include "harness/process/layout.hpp"
 #include "harness/sources/sources.hpp"
 
@@ -66,9 +67,34 @@ std::vector<ParameterSpec> read_parameters(const YamlNode& map) {
   return parameters;
 }
 
+bool is_in_python(const fs::path& folder) {
+  return fs::exists(folder / "reference.py") && !fs::exists(folder / "plugin.cpp");
+}
+
+// An operator in Python may leave these keys out.
+void add_usual_keys(YamlNode& root, const std::string& name, const PythonOperator& python) {
+  const auto add = [&](const char* key, const std::string& text) {
+    if (root.find(key) == nullptr)
+      root.children.push_back({.kind = YamlNode::Kind::scalar, .file = root.file, .key = key, .text = text});
+  };
+  add("summary", name);
+  add("statement", root.at("summary").scalar());
+  add("interface", "def " + name + "(*inputs, *outputs): ...  # in the order of reference.py");
+  add("variants", "f32");
+  add("datasets", "default");
+  add("drawn", "true");
+  if (!python.takes_cpp) add("class", "None");
+}
+
 Operator read_operator(const fs::path& folder, bool built_in) {
-  const YamlNode root = load_yaml(folder / "operator.yaml");
+  YamlNode root = load_yaml(folder / "operator.yaml");
   check_format(root);
+  std::optional<PythonOperator> python;
+  if (is_in_python(folder)) {
+    root.entries();  // fails unless it is a map
+    root.kind = YamlNode::Kind::map;
+    add_usual_keys(root, lowercase(folder.filename().string()), python.emplace(read_own_python_operator(folder)));
+  }
   root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters",
                    "datasets", "optional_datasets", "tolerance", "unranked", "drawn", "cases", "baseline"});
   Operator result{.name = identifier(root, lowercase(folder.filename().string())),
@@ -80,8 +106,9 @@ Operator read_operator(const fs::path& folder, bool built_in) {
                   .unit = root.find("unit") != nullptr ? root.at("unit").scalar() : "G elements/s",
                   .variants = identifiers(root.at("variants")),
                   .parameters = read_parameters(root.at("parameters")),
-                  .datasets = identifiers(root.at("datasets")),
-                  .unranked = root.at("unranked")};
+                  .datasets = identifiers(root.at("datasets"))};
+  if (!python || root.find("unranked") != nullptr) result.unranked = root.at("unranked");
+  if (python) result.tolerance["relative"] = 1e-4;
   if (const YamlNode* optional = root.find("optional_datasets")) result.optional_datasets = identifiers(*optional);
   if (const YamlNode* baseline = root.find("baseline")) result.baseline = *baseline;
   if (const YamlNode* tolerance = root.find("tolerance")) {
@@ -92,8 +119,10 @@ Operator read_operator(const fs::path& folder, bool built_in) {
   if (!built_in) {
     result.cases = root.at("cases");
     const auto digest = [&](const char* file) { return collect_sources(folder / file, mebibytes(16)).digest(); };
-    result.digest = sha256_of_parts({digest("plugin.cpp"), digest("adapter.hpp")});
+    result.digest = sha256_of_parts({python ? python->digest() : digest("plugin.cpp"),
+                                     python && !python->takes_cpp ? "" : digest("adapter.hpp")});
   }
+  result.python = std::move(python);
   return result;
 }
 
@@ -131,23 +160,41 @@ Catalogue::Catalogue() {
   }
 }
 
-void Catalogue::add(const fs::path& folder) {
-  std::vector<fs::path> folders =
-      fs::exists(folder / "operator.yaml") ? std::vector{folder} : visible_children(folder);
-  std::erase_if(folders, [](const fs::path& child) { return !fs::exists(child / "operator.yaml"); });
-  if (folders.empty())
-    throw InputError(folder.string() + ": there is no operator.yaml in it or in a folder directly inside it");
-  for (const fs::path& child : folders) {
-    const fs::path place = fs::canonical(child);
-    if (const Operator* known = find(place.filename().string())) {
-      if (known->folder == place) continue;
-      throw InputError(child.string() + ": there is already an operator named " + known->name);
-    }
-    for (const char* file : {"plugin.cpp", "adapter.hpp"}) {
-      if (!fs::exists(place / file)) throw InputError(child.string() + ": an operator's folder needs " + file);
-    }
-    operators_.push_back(read_operator(place, false));
+Operator read_own_operator(const fs::path& folder) {
+  const fs::path place = fs::canonical(folder);
+  for (const char* file : {"plugin.cpp", "adapter.hpp"}) {
+    if (!is_in_python(place) && !fs::exists(place / file))
+      throw InputError(folder.string() + ": an operator's folder needs " + file + ", or else reference.py");
   }
+  return read_operator(place, false);
+}
+
+void Catalogue::add(const fs::path& path) {
+  const bool is_one = fs::exists(path / "operator.yaml");
+  std::vector<Operator> found = is_one ? std::vector<Operator>{} : read_problems(path, has_native_rules());
+  for (const fs::path& child : is_one ? std::vector{path} : visible_children(path)) {
+    if (!fs::exists(child / "operator.yaml")) continue;
+    if (const Operator* known = find(fs::canonical(child).filename().string()); known != nullptr && known->built_in)
+      throw InputError(child.string() + ": there is already an operator named " + known->name);
+    found.push_back(read_own_operator(child));
+  }
+  if (found.empty()) {
+    throw InputError(path.string() +
+                     ": there is no operator.yaml in it or in a folder directly inside it, and no "
+                     "KernelBench or GPU MODE problem");
+  }
+  for (Operator& op : found) add(std::move(op));
+}
+
+const Operator& Catalogue::add(Operator op) {
+  const Operator* known = find(op.name);
+  if (known == nullptr) return operators_.emplace_back(std::move(op));
+  if (known->folder == op.folder) return *known;
+  throw InputError(op.folder.string() + ": there is already an operator named " + known->name);
+}
+
+void Catalogue::choose_problem_rules(const std::string& name) {
+  if (problem_rules_.empty()) problem_rules_ = name;
 }
 
 Strings Catalogue::names() const {

@@ -11,6 +11,7 @@
 #include "base/yaml_input.hpp"
 #include "harness/backends/backend.hpp"
 #include "harness/contest/draw_plan.hpp"
+#include "harness/contest/python_operator.hpp"
 
 namespace opjudge {
 
@@ -39,14 +40,16 @@ struct Operator {
   Strings datasets;           // enabled unless a contest says otherwise; the first is the default of a ranked case
   Strings optional_datasets;  // off unless a contest names them
   std::map<std::string, double> tolerance;
-  YamlNode unranked;                  // cases, read against the datasets that a contest enables
-  YamlNode cases;                     // an outside operator's ranked ones: a list, or a list for each suite
-  YamlNode baseline;                  // one case; may be absent
-  std::string digest;                 // of an outside operator's plug-in and adapter
-  std::optional<DrawPlan> draw_plan;  // empty if only the listed cases are checked
+  YamlNode unranked;                     // cases, read against the datasets that a contest enables
+  YamlNode cases;                        // an outside operator's ranked ones: a list, or a list for each suite
+  YamlNode baseline;                     // one case; may be absent
+  std::string digest;                    // of an outside operator's plug-in and adapter
+  std::optional<DrawPlan> draw_plan;     // empty if only the listed cases are checked
+  std::optional<PythonOperator> python;  // empty if it has a plug-in
 
-  Strings all_datasets() const;    // that a contest may enable
-  Strings known_datasets() const;  // those, and the ones for drawn cases
+  bool is_problem() const { return python && python->is_problem(); }  // of another benchmark
+  Strings all_datasets() const;                                       // that a contest may enable
+  Strings known_datasets() const;                                     // those, and the ones for drawn cases
   int checks_version() const { return draw_plan ? latest_checks_version : 1; }
   // There may be no such file. For a GPU, one in starters/gpu/ comes first.
   fs::path starter(const std::string& extension, const Backend& backend) const {
@@ -59,8 +62,12 @@ class Catalogue {
  public:
   Catalogue();  // of the built-in operators
 
-  // Adds an operator's folder, or each such folder inside this one. Throws InputError.
-  void add(const fs::path& folder);
+  // Adds an operator's folder or another benchmark's problem, or each of those inside a folder. Throws InputError.
+  void add(const fs::path& path);
+  const Operator& add(Operator op);
+  // One of problem_rules_names, for the problems that are added from now on. The first choice stays.
+  void choose_problem_rules(const std::string& name);
+  bool has_native_rules() const { return problem_rules_ == "native"; }
 
   const std::deque<Operator>& all() const { return operators_; }
   Strings names() const;
@@ -69,7 +76,11 @@ class Catalogue {
 
  private:
   std::deque<Operator> operators_;  // a deque, because contests point into it
+  std::string problem_rules_;
 };
+
+// From a folder with an operator.yaml. Throws InputError.
+Operator read_own_operator(const fs::path& folder);
 
 bool is_identifier(std::string_view text);
 

@@ -109,6 +109,11 @@ class BaselineRun {
     if (found == nullptr) return {"", "", subject, {.ruling = {Verdict::skipped, ""}}};
     const Backend& backend = *found->backend;
     if (!found->device) return {backend.name, "", subject, {.ruling = {Verdict::unsupported, found->cause}}};
+    if (rules.op->python)
+      return {backend.name,
+              "",
+              subject,
+              {.ruling = {Verdict::unsupported, "its default is Python, which `run` times"}}};
     LocalDevice& device = *found->device;
     observer_.progress(done_, fmt::format("{} {} {}", backend.name, rules.op->name, variant));
     BaselineJob job{blank_job(rules, variant, seed_, device), request_.repeats};

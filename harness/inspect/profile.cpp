@@ -1,6 +1,7 @@
 // Where a call's time goes.
 #include "harness/inspect/profile.hpp"
 
+#include "harness/judge/python_task.hpp"
 #include "harness/judge/seed.hpp"
 
 namespace opjudge {
@@ -38,6 +39,7 @@ Job direct_job(const Program& program, const Rules& rules, const std::string& va
                       rules.options.seed.empty() ? parse_seed("1") : rules.options.seed, device);
   job.launch = program.variants.at(variant).launch;
   job.ranked = {subject};
+  add_python_task(job, rules, device);
   job.direct = !job.launch.is_python();
   job.limits = job.direct ? reference_limits(false) : rules.contest->limits;
   return job;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness/contest/draw.hpp"
+#include "harness/judge/python_task.hpp"
 #include "harness/judge/seed.hpp"
 #include "harness/languages/python/python_language.hpp"
 
@@ -124,6 +125,7 @@ class JudgingInProgress {
     job.limits = rules_.limits_for(submission);
     job.timed = options_.mode != Mode::correctness;
     job.direct = options_.direct;
+    job.audits_inputs = rules_.op().python && submission.is_reference && options_.mode == Mode::all;
     job.only_small = submission.build_options.interpreted;
     if (job.only_small) job.limits.call_time *= 10;
     job.sanitized = submission.build_options.sanitized;
@@ -163,6 +165,10 @@ class JudgingInProgress {
     for (const auto bytes : {&PeakMemory::host_bytes, &PeakMemory::device_bytes})
       usage.peak_memory.*bytes = std::max(usage.peak_memory.*bytes, outcome.usage.peak_memory.*bytes);
     if (outcome.implementation == default_implementation) result_.entry.implementation = default_implementation;
+    if (outcome.fixed_answer_passes) {
+      const bool several = rules_.of_operator->variants.size() > 1;
+      result_.entry.marks.push_back("the output hardly depends on the input" + (several ? " in " + variant : ""));
+    }
     result_.run_log += printable(outcome.output, true);
     return std::move(outcome.result);
   }
@@ -212,6 +218,8 @@ class JudgingInProgress {
 
 // Accepted if it may be built.
 Ruling admission_of(const Submission& submission, const Rules& rules) {
+  if (Ruling ruling = admission_to_operator(submission, rules); !ruling.accepted()) return ruling;
+  if (submission.is_reference) return {};
   if (!submission.sources.refusal.empty()) return {Verdict::compile_error, submission.sources.refusal};
   const Strings& languages = rules.contest->languages;
   if (contains(languages, submission.language().name())) return {};
@@ -227,7 +235,7 @@ JudgeResult judge(const Submission& submission, const Rules& rules, Device& devi
 }
 
 std::shared_ptr<const Program> build(const Submission& submission, const Rules& rules, const Device& device) {
-  if (submission.is_reference)
+  if (submission.is_reference && !rules.op().python)
     return std::make_shared<const Program>(
         Program::alike(rules.of_operator->variants, {{}, device.parts_of(rules.op()).reference}));
   if (const Ruling admission = admission_of(submission, rules); !admission.accepted())
@@ -296,6 +304,9 @@ Job job_with_cases(const Rules& rules, const std::string& variant, const std::st
   }
   job.drawn = draw_checks(rules.op(),
                           {seed, backend, variant, job.datasets, job.unranked, job.ranked, rules.checks_version()});
+  if (const auto& python = rules.op().python; python && python->is_problem() && job.datasets.size() > 1)
+    job.drawn.cases = python->closing;
+  add_python_task(job, rules, device);
   return job;
 }
 

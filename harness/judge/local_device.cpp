@@ -1,6 +1,8 @@
 // A device of this machine.
 #include "harness/judge/local_device.hpp"
 
+#include "harness/judge/python_task.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -19,10 +21,20 @@ LocalDevice::LocalDevice(const Backend& backend, int number, Wrapping wrapping)
       number_(number),
       toolchain_(usable_toolchain({&backend, referee_.facts().architecture})) {}
 
+Sources LocalDevice::default_source(const Operator& op) const {
+  return op.python ? python_default_source(op) : opjudge::default_source(op, toolchain_);
+}
+
+std::string LocalDevice::checks_digest(const Operator& op) const {
+  return op.python ? python_checks_digest(op) : opjudge::checks_digest(op, backend());
+}
+
 OperatorParts LocalDevice::parts_of(const Operator& op) const {
+  if (op.python) return {};
+  const std::string key = op.folder.string() + op.digest;
   const std::scoped_lock lock(mutex_);
-  if (!parts_.contains(op.name)) parts_[op.name] = prepare_operator(op, toolchain_);
-  return parts_.at(op.name);
+  if (!parts_.contains(key)) parts_[key] = prepare_operator(op, toolchain_);
+  return parts_.at(key);
 }
 
 void LocalDevice::require_sharing() {

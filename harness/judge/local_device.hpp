@@ -23,8 +23,8 @@ class LocalDevice final : public Device {
   Program build(const Language& language, const Sources& sources, const BuildRequest& request) const override {
     return language.build(sources, request);
   }
-  Sources default_source(const Operator& op) const override { return opjudge::default_source(op, toolchain_); }
-  std::string checks_digest(const Operator& op) const override { return opjudge::checks_digest(op, backend()); }
+  Sources default_source(const Operator& op) const override;
+  std::string checks_digest(const Operator& op) const override;
   OperatorParts parts_of(const Operator& op) const override;
 
   void require_sharing() override;

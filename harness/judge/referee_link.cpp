@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/errors.hpp"
+#include "harness/languages/python/fork_server.hpp"
 #include "harness/process/device_lock.hpp"
 #include "harness/process/layout.hpp"
 #include "harness/process/rendezvous.hpp"
@@ -48,6 +49,10 @@ Hello RefereeLink::start(const std::string& which) {
                            ? dup(STDERR_FILENO)
                            : open(wrapping_.log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   Command command{{program, which}, referee_environment(program.parent_path()), {}, {log.get(), log.get()}};
+  if (!interpreter_.empty()) {
+    command.arguments = {interpreter_, layout::share() / "python/opjudge_referee", own_libstdcxx(),
+                         program.parent_path() / "python_referee.so", which};
+  }
   command.environment.insert(command.environment.begin(), wrapping_.variables.begin(), wrapping_.variables.end());
   Descriptor ours;
   if (wrapping_.command.empty()) {
@@ -91,6 +96,7 @@ std::string RefereeLink::obstacle_to_sharing() {
 // A referee that fails answers with an Outcome, whatever was asked.
 Message RefereeLink::ask(const Message& question, const Job& job, const ProgressListener& listener) {
   std::optional<Message> answer;
+  if (!job.interpreter.empty() && std::exchange(interpreter_, job.interpreter) != job.interpreter) process_.reset();
   try {
     obstacle_to_sharing();
     const DeviceLock turn(facts().identity,
@@ -109,6 +115,7 @@ Message RefereeLink::ask(const Message& question, const Job& job, const Progress
     answer = Outcome{.result = {.ruling = {Verdict::judge_error, cause.what()}}};
   }
   if (auto* outcome = std::get_if<Outcome>(&*answer)) {
+    if (!outcome->operator_mistake.empty()) throw InputError(outcome->operator_mistake);
     Ruling& ruling = outcome->result.ruling;
     outcome->result.variant = job.variant;
     if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);

@@ -47,7 +47,8 @@ class RefereeLink {
   // Waits until the device is open. Why only --direct can work on it; empty if nothing is in the way.
   std::string obstacle_to_sharing();
 
-  // A referee that fails gives `judge_error`, and is replaced for the next job.
+  // A referee that fails gives `judge_error`, and is replaced for the next job. Like request(), it throws
+  // InputError for a mistake in an operator's Python.
   Outcome judge(const Job& job, const ProgressListener& listener);
 
   BaselineResult baseline(const BaselineJob& job);
@@ -71,7 +72,8 @@ class RefereeLink {
 
   const Backend& backend_;
   Wrapping wrapping_;
-  Hello hello_;  // of the first referee; it never changes, so any thread may read it
+  std::string interpreter_;  // that runs the referee, from the first job for an operator in Python on
+  Hello hello_;              // of the first referee; it never changes, so any thread may read it
   std::optional<Opened> opened_;
   std::optional<Channel> channel_;
   std::unique_ptr<Child> process_;

@@ -2,6 +2,7 @@
 #include "harness/judge/reference_times.hpp"
 
 #include "base/sha256.hpp"
+#include "harness/languages/python/python_language.hpp"
 #include "harness/process/layout.hpp"
 
 namespace opjudge {
@@ -15,9 +16,11 @@ Rules timing_only(const Rules& rules) {
 }
 
 fs::path file_of_reference(const Rules& rules, const Device& device) {
-  const std::string key = sha256_of_parts({device.facts().name, device.facts().identity,
-                                           RulesHashes(rules, device).rules(), join(rules.options.only_variants),
-                                           read_if_present(device.parts_of(rules.op()).reference.object)});
+  const std::string key =
+      sha256_of_parts({device.facts().name, device.facts().identity, RulesHashes(rules, device).rules(),
+                       join(rules.options.only_variants),
+                       rules.op().python ? device.compiler(python_language(rules.contest->python)).identity
+                                         : read_if_present(device.parts_of(rules.op()).reference.object)});
   return layout::cache() / "reference" / (key + ".yaml");
 }
 
@@ -44,7 +47,7 @@ Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
 }  // namespace
 
 void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device, Observer& observer) {
-  if (!entry.has_times()) return;
+  if (!entry.has_times() || (rules.op().python && rules.options.direct)) return;
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the default, " + doing); });
   add_reference_times(entry, recent_reference(timing_only(rules), device, part));

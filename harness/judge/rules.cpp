@@ -27,12 +27,14 @@ Limits Rules::limits_for(const Submission& submission) const {
 }
 
 BuildRequest Rules::build_request(const Submission& submission, const Target& target) const {
+  BuildOptions build_options = submission.build_options;
+  build_options.as_reference = submission.is_reference;
   return {op(),
           of_operator->variants,
           target,
-          contest->limits,
+          limits_for(submission),
           contest->forbidden_to(submission.record.team, *of_operator),
-          submission.build_options};
+          build_options};
 }
 
 RulesHashes::RulesHashes(const Rules& rules, const Device& device)

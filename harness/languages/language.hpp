@@ -23,7 +23,8 @@ struct Target {
 struct BuildOptions {
   std::map<std::string, std::string> macros;
   bool sanitized = false;
-  bool interpreted = false;  // Triton's kernels run in its interpreter
+  bool interpreted = false;   // Triton's kernels run in its interpreter
+  bool as_reference = false;  // of an operator in Python
 };
 
 struct BuildRequest {

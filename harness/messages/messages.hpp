@@ -56,6 +56,7 @@ struct Report {
   std::uint64_t ticket = 0;  // the order's; zero in a crash's report, which any thread may send at any time
   double microseconds = 0;
   std::array<char, 400> text{};
+  std::array<char, 3000> returned{};  // a Python runner's account of the outputs that the call returned, as JSON
 
   static Report of(Kind kind, std::string_view text = {});
   std::string message() const;  // printable

@@ -100,6 +100,7 @@ TodaysRules todays_rules(const fs::path& results, const fs::path& file, Catalogu
   RulesOrigin origin = stored->origin;
   // In the first release, only a contest with no file had its suite's name.
   if (origin.contest_file.empty() && stored->contest != stored->suite) origin = origin_in_entries(results, *stored);
+  catalogue.choose_problem_rules(origin.problem_rules);
   for (const std::string& folder : origin.operator_dirs) {
     if (fs::exists(folder)) catalogue.add(folder);
   }

@@ -72,9 +72,38 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
   }
 }
 
+struct RunFile {
+  std::string team, level, number;
+};
+
+// KernelBench names the files of a run level_<N>_problem_<number>_sample_<S>_kernel.py. Each sample is a team.
+std::optional<RunFile> as_run_file(const fs::path& file) {
+  const Strings words = split(lowercase(file.filename().string()), '_');
+  if (words.size() != 7 || words[0] != "level" || words[2] != "problem" || words[4] != "sample" ||
+      words[6] != "kernel.py")
+    return std::nullopt;
+  return RunFile{"sample_" + printable(words[5]), words[1], words[3]};
+}
+
+const Operator* problem_of(const RunFile& file, const Catalogue& catalogue) {
+  const auto found = std::ranges::find_if(catalogue.all(), [&](const Operator& op) {
+    return op.python && op.python->form == PythonOperator::Form::kernelbench &&
+           op.name.starts_with(file.number + "_") &&
+           (op.python->level == 0 || std::to_string(op.python->level) == file.level);
+  });
+  return found == catalogue.all().end() ? nullptr : &*found;
+}
+
+void add_run_file(const fs::path& path, const RunFile& file, const Catalogue& catalogue, Tree& tree) {
+  if (const Operator* op = problem_of(file, catalogue)) return tree.entries.push_back({file.team, op, {path}});
+  tree.warnings.push_back(fmt::format("{} is not judged: --operators names no problem {} of level {}",
+                                      path.string(), file.number, file.level));
+}
+
 }  // namespace
 
 const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
+  if (const std::optional<RunFile> of_run = as_run_file(file)) return problem_of(*of_run, catalogue);
   const Operator* exact = catalogue.find(file.stem().string());
   return exact != nullptr ? exact : catalogue.find(bare_name(file));
 }
@@ -111,9 +140,12 @@ Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::opti
   std::vector<std::vector<fs::path>> teams;
   std::map<std::string, std::size_t> places;  // in `teams`, by folded name
   for (const fs::path& child : visible_children(root)) {
-    const std::string team = team_name(child);
+    const std::optional<RunFile> of_run = as_run_file(child);
+    const std::string team = of_run ? of_run->team : team_name(child);
     if (only && std::ranges::find(*only, folded(team), folded) == only->end()) continue;
-    if (!is_folder(child)) {
+    if (of_run) {
+      add_run_file(child, *of_run, catalogue, tree);
+    } else if (!is_folder(child)) {
       if (language_of(child) != nullptr && (!is_python(child) || operator_of(child, catalogue) != nullptr))
         tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
     } else if (folded(team) == reference_team) {

@@ -51,6 +51,8 @@ struct Launch {
 struct Job {
   Launch launch;
   std::string plugin;
+  std::string interpreter;       // for an operator in Python, which has no plug-in: it runs the referee
+  std::string python_task;       // and this is what it loads, as JSON
   std::string reference_object;  // empty if the operator has no default here
   std::string variant;
   std::string seed;
@@ -65,9 +67,10 @@ struct Job {
   bool timed = true;
   bool direct = false;
   bool sanitized = false;
-  bool only_small = false;  // for an interpreter: leaves out all other cases, ranked or not
-  std::string dump;         // a folder for the call that fails; may be empty
-  bool dump_first = false;  // and for the first call, until one does
+  bool only_small = false;     // for an interpreter: leaves out all other cases, ranked or not
+  bool audits_inputs = false;  // looks whether a Python operator's output depends on them
+  std::string dump;            // a folder for the call that fails; may be empty
+  bool dump_first = false;     // and for the first call, until one does
 };
 
 // Sent before each case.
@@ -81,6 +84,8 @@ struct Outcome {
   std::string implementation;
   std::string output;  // what the submission printed
   Usage usage;
+  bool fixed_answer_passes = false;  // what `audits_inputs` has found
+  std::string operator_mistake;      // with its file and line; if there is one, there is no result
 };
 
 struct Repeats {

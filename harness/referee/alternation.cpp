@@ -1,4 +1,6 @@
 // Times two submissions in alternation on the same inputs, so that whatever drifts does so for both.
+#include <deque>
+
 #include "harness/referee/inspection.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
@@ -31,7 +33,7 @@ bool time_pairs(std::array<Side, 2>& sides, AlternationResult::Times& times, Alt
 AlternationResult time_in_alternation(const Alternation& alternation, DeviceContext& context,
                                       const std::function<void(const Progress&)>& tell) {
   const Job& first = alternation.sides[0];
-  const std::unique_ptr<Task> task = load_task(first.plugin, first.variant);
+  const std::unique_ptr<Task> task = load_task(first, context.facts);
   AlternationResult result;
   std::vector<Case> cases = first.ranked;
   std::erase_if(cases, [&](const Case& subject) {
@@ -40,11 +42,16 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
   if (cases.empty()) return {.rulings = {Ruling{Verdict::skipped, "No case fits this device."}}};
   std::vector<Plan> plans(cases.size());
   std::ranges::transform(cases, plans.begin(), [&](const Case& subject) { return task->plan(subject); });
-  Workspace workspace(plans, first.direct ? Workspace::Kind::own : Workspace::Kind::shared);
+  // They share the buffers, unless there is a pool among those, in which a runner keeps things of its own.
+  const Workspace::Kind kind = first.direct ? Workspace::Kind::own : Workspace::Kind::shared;
+  std::deque<Workspace> workspaces;
+  workspaces.push_back(make_workspace(*task, plans, kind));
+  if (workspaces.front().pool_bytes() > 0) workspaces.push_back(make_workspace(*task, plans, kind));
 
   std::array<Side, 2> sides;
   for (std::size_t i = 0; i < 2; ++i) {
     const Job& job = alternation.sides[i];
+    Workspace& workspace = i == 0 ? workspaces.front() : workspaces.back();
     sides[i].caller = make_caller(job, context, workspace, plans);
     sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context.evictor);
     if (const Answer loaded = sides[i].caller->load(); !loaded.ruling.accepted()) {

@@ -4,6 +4,7 @@
 #include "harness/checks/workspace.hpp"
 #include "harness/referee/cross_check.hpp"
 #include "harness/referee/plugin.hpp"
+#include "harness/referee/python_task.hpp"
 #include "harness/referee/spoil.hpp"
 
 namespace opjudge {
@@ -146,6 +147,7 @@ class Audit {
 }  // namespace
 
 AuditResult audit_check(const AuditJob& request, const DeviceContext& context) {
+  if (!request.job.python_task.empty()) return PythonTask(request.job, context.facts).audit();
   return Audit(request.job).run(context.facts.memory);
 }
 

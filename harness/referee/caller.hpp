@@ -26,6 +26,8 @@ class Caller {
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
+  // For an operator in Python, whose task says what a Python runner is to pass in the next call.
+  virtual void describe_next_call(const std::string& /*description*/) {}
   // Makes a Python runner note what the device does in the next call. After it, timeline() has that, if it could.
   virtual void trace_next_call() {}
   virtual std::vector<Activity> timeline() const { return {}; }

@@ -40,7 +40,7 @@ class FrozenRunner final : public Caller {
         runner_(job.launch, job.limits, backend_folder(), context.facts.identity, job.variant) {
     for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
       const device::Mapping& mapping = workspace.mappings()[i];
-      runner_.grant({mapping.size, workspace.role(i) == Role::input ? 0U : 1U}, mapping.descriptor);
+      runner_.grant({mapping.size, workspace.is_writable(i) ? 1U : 0U}, mapping.descriptor);
     }
     runner_.grant({}, flag_.descriptor());
   }
@@ -54,9 +54,7 @@ class FrozenRunner final : public Caller {
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
-    const Case& any = job_.ranked.empty() ? job_.unranked.at(0) : job_.ranked.front();
-    runner_.post({},
-                 job_.launch.is_python() ? describe_sample_call(*load_task(job_.plugin, job_.variant), any) : "");
+    runner_.post({}, job_.launch.is_python() ? sample_call() : "");
     runner_.wake();
     return runner_.freeze(runner_.await(Kind::loaded, 0, load_time_limit(job_.limits)));
   }
@@ -72,7 +70,9 @@ class FrozenRunner final : public Caller {
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
     order.traced = std::exchange(trace_next_, false) ? 1 : 0;
-    const std::string description = job_.launch.is_python() ? describe_call(workspace_.buffers()) : "";
+    const std::string description = !job_.launch.is_python()   ? ""
+                                    : job_.python_task.empty() ? describe_call(workspace_.buffers())
+                                                               : next_description_;
     if (ranked_size) return clocked(order, description, workspace_.output_sample(), limit);
     device::synchronize();
     runner_.post(order, description);
@@ -80,6 +80,7 @@ class FrozenRunner final : public Caller {
     return runner_.freeze(runner_.await(Kind::done, order.ticket, limit));
   }
 
+  void describe_next_call(const std::string& description) override { next_description_ = description; }
   void trace_next_call() override { trace_next_ = true; }
 
   // The file is the submission's to spoil, or to leave out.
@@ -106,6 +107,12 @@ class FrozenRunner final : public Caller {
   std::int64_t threads() const override { return runner_.threads(); }
 
  private:
+  std::string sample_call() const {
+    if (!job_.python_task.empty()) return "{}";
+    const Case& any = job_.ranked.empty() ? job_.unranked.at(0) : job_.ranked.front();
+    return describe_sample_call(*load_task(job_.plugin, job_.variant), any);
+  }
+
   Answer clocked(const Order& order, const std::string& description, const device::OutputSample& sample,
                  Seconds limit) {
     runner_.post(order, description);
@@ -151,6 +158,7 @@ class FrozenRunner final : public Caller {
   RunnerProcess runner_;  // ends first, since the clock waits for the device
   Microseconds cost_{0};
   bool trace_next_ = false;
+  std::string next_description_;
 };
 
 }  // namespace

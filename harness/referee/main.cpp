@@ -1,6 +1,7 @@
 // The referee: owns one device, and judges the jobs that opjudge sends it.
 // Usage: referee DEVICE [ADDRESS]. With no address, opjudge's socket is descriptor 3, and standard error
-// becomes standard output once the loader has had its say.
+// becomes standard output once the loader has had its say. For an operator in Python, the user's interpreter loads
+// the same code as python_referee.so, and calls main().
 #include <csignal>
 #include <cstdio>
 
@@ -12,6 +13,7 @@
 #include "harness/referee/audit.hpp"
 #include "harness/referee/baseline.hpp"
 #include "harness/referee/inspection.hpp"
+#include "harness/referee/python_task.hpp"
 
 namespace opjudge {
 namespace {
@@ -36,6 +38,18 @@ Message answer_to(const Message& question, DeviceContext& context,
   return Noise{device::sources_of_noise(context.facts)};
 }
 
+// Neither of these harms the device, so the referee stays.
+Message answer_or_excuse(const Message& question, DeviceContext& context,
+                         const std::function<void(const Progress&)>& tell) {
+  try {
+    return answer_to(question, context, tell);
+  } catch (const CannotRunHere& cause) {
+    return Outcome{.result = {.ruling = {Verdict::skipped, cause.what()}}};
+  } catch (const OperatorMistake& mistake) {
+    return Outcome{.operator_mistake = mistake.what()};
+  }
+}
+
 void serve(const Channel& channel, const std::string& which_device) {
   Hello hello;
   try {
@@ -55,7 +69,8 @@ void serve(const Channel& channel, const std::string& which_device) {
   turn.reset();
   channel.send(opened);
   while (const std::optional<Message> message = channel.receive()) {
-    const Message answer = answer_to(*message, context, [&](const Progress& progress) { channel.send(progress); });
+    const Message answer =
+        answer_or_excuse(*message, context, [&](const Progress& progress) { channel.send(progress); });
     // With --direct, a submission that has failed may have taken the device with it.
     if (const auto* job = std::get_if<Job>(&*message); job == nullptr || !job->direct) device::trim_scratch();
     channel.send(answer);

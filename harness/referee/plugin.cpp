@@ -7,6 +7,7 @@
 
 #include "base/sha256.hpp"
 #include "datasets/npy/npy.hpp"
+#include "harness/referee/python_task.hpp"
 
 namespace opjudge {
 
@@ -17,6 +18,17 @@ std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& va
   std::unique_ptr<Task> task = reinterpret_cast<decltype(&opjudge_make_task)>(make)(variant);
   if (!task) throw std::runtime_error("the operator's plug-in does not know the variant " + variant);
   return task;
+}
+
+std::unique_ptr<Task> load_task(const Job& job, const DeviceFacts& facts) {
+  return job.python_task.empty() ? load_task(job.plugin, job.variant) : std::make_unique<PythonTask>(job, facts);
+}
+
+Workspace make_workspace(const Task& task, const std::vector<Plan>& plans, Workspace::Kind kind) {
+  const PythonTask* python = as_python(task);
+  return {
+      plans, kind,
+      python != nullptr ? python->workspace_options(plans, kind == Workspace::Kind::shared) : Workspace::Options{}};
 }
 
 // Kept for the referee's life, since a loaded object is never destroyed.
@@ -47,7 +59,8 @@ Trial make_trial(const std::string& seed, const std::string& variant, const Case
   Trial trial{};
   trial.subject = subject;
   trial.random = derive_random(seed, variant, subject.label(), number);
-  for (std::size_t i = 0; i < subject.parameters.size(); ++i) trial.parameters[i] = subject.parameters[i].value;
+  for (std::size_t i = 0; i < subject.parameters.size() && i < max_arguments; ++i)
+    trial.parameters[i] = subject.parameters[i].value;
   return trial;
 }
 

@@ -5,12 +5,17 @@
 #include <opjudge/task.hpp>
 #include <string>
 
+#include "harness/checks/workspace.hpp"
 #include "harness/protocol/protocol.hpp"
 #include "harness/runner/loaded_object.hpp"
 
 namespace opjudge {
 
 std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant);
+// The job's, which may be in Python. The job must outlive it.
+std::unique_ptr<Task> load_task(const Job& job, const DeviceFacts& facts);
+// With what that task needs beyond its plans' buffers.
+Workspace make_workspace(const Task& task, const std::vector<Plan>& plans, Workspace::Kind kind);
 
 // The default implementation, which is trusted, in this process. Null if it lacks the variant, or the path is
 // empty.

@@ -43,7 +43,7 @@ class ObservedCaller final : public Caller {
 
 // A Python submission traces itself, and so stays confined.
 std::vector<Activity> trace_in_runner(const Job& job, const Task& task, const Plan& plan, DeviceContext& context) {
-  Workspace workspace({plan}, Workspace::Kind::shared);
+  Workspace workspace = make_workspace(task, {plan}, Workspace::Kind::shared);
   const std::unique_ptr<Caller> caller = make_caller(job, context, workspace, {plan});
   Sampler sampler(job, task, workspace, *caller, context.evictor);
   Ruling ruling = caller->load().ruling;
@@ -59,7 +59,7 @@ std::vector<Activity> trace_in_runner(const Job& job, const Task& task, const Pl
 
 ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   const Job& job = request.job;
-  const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
+  const std::unique_ptr<Task> task = load_task(job, context.facts);
   const Plan plan = task->plan(job.ranked.at(0));
   ProfileResult result;
   if (!request.for_profiler) {

@@ -32,6 +32,7 @@ Sampler::Sampler(const Job& job, const Task& task, Workspace& workspace, Caller&
                  const CacheEvictor& evictor)
     : job_(job),
       task_(task),
+      python_(as_python(task)),
       workspace_(workspace),
       caller_(caller),
       evictor_(evictor),
@@ -44,6 +45,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   std::this_thread::sleep_for(std::exchange(rest_, Seconds{0}));
   const Plan plan = task_.plan(subject);
   Trial trial = start_trial(subject, number);
+  if (python_ != nullptr) python_->draw(trial, number);
   if (ranked_size) device::unpin_cache();
   if (ranked_size && number > 0) caller_.expect_call();
   fill(plan, trial);
@@ -62,7 +64,8 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   // With --direct, a call that has failed may have taken the device with it.
   const bool worth_dumping = ruling.accepted() ? job_.dump_first && !std::exchange(dumped_, true)
                                                : answer.ruling.accepted() || !job_.direct;
-  if (!job_.dump.empty() && worth_dumping) dump_call(job_, task_, plan, trial, answer.ruling.accepted());
+  if (!job_.dump.empty() && worth_dumping)
+    python_ != nullptr ? python_->dump(job_.dump) : dump_call(job_, task_, plan, trial, answer.ruling.accepted());
   ++calls_;
   shapes_.insert(sizes_of_case(subject));
   if (ruling.accepted()) return sample;
@@ -74,7 +77,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
 
 void Sampler::prepare(const Case& subject) {
   const Plan plan = task_.plan(subject);
-  if (!CrossCheck::is_small(plan)) return;
+  if (python_ != nullptr || !CrossCheck::is_small(plan)) return;
   Trial trial = start_trial(subject, 0);
   fill(plan, trial);
   cross_check_.prepare(plan, with_usual_tolerance(trial));
@@ -88,7 +91,7 @@ Trial Sampler::start_trial(const Case& subject, std::size_t number) {
 
 void Sampler::fill(const Plan& plan, Trial& trial) {
   workspace_.lay_out(plan, trial);
-  task_.fill(trial);
+  python_ != nullptr ? caller_.describe_next_call(python_->fill(trial, workspace_)) : task_.fill(trial);
   workspace_.seal(trial);
 }
 
@@ -101,9 +104,10 @@ Trial Sampler::with_usual_tolerance(Trial trial) const {
 Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind) {
   if (std::string illegal_write = workspace_.illegal_write(); !illegal_write.empty())
     return {{Verdict::rule_violation, std::move(illegal_write)}};
-  const Finding finding = task_.check(trial);
+  const auto [finding, copied] =
+      python_ != nullptr ? python_->check(answer.returned) : PythonTask::Checked{task_.check(trial)};
   // An organizer's own data may defeat the default too, so only the operator's datasets can show a contradiction.
-  if (CrossCheck::is_small(plan) && trial.own_data.values == nullptr &&
+  if (python_ == nullptr && CrossCheck::is_small(plan) && trial.own_data.values == nullptr &&
       (kind == CallKind::listed || finding.wrong())) {
     cross_check_.confirm(plan, with_usual_tolerance(trial), finding);
   }
@@ -116,7 +120,7 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
     return {{Verdict::time_limit, "its calls together passed the limit of " +
                                       format_duration(job_.limits.variant_time) + " for a variant"}};
   }
-  return {{}, answer.time, answer.refereed, finding.tolerance_used};
+  return {{}, answer.time, answer.refereed, finding.tolerance_used, copied};
 }
 
 }  // namespace opjudge

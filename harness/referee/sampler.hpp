@@ -7,6 +7,7 @@
 #include "harness/referee/caller.hpp"
 #include "harness/referee/cross_check.hpp"
 #include "harness/referee/plugin.hpp"
+#include "harness/referee/python_task.hpp"
 
 namespace opjudge {
 
@@ -15,6 +16,7 @@ struct Sample {
   Microseconds time{};
   Microseconds refereed{};  // by the second clock
   double tolerance_used = 0;
+  bool copied = false;  // the time includes copying what the submission returned
 };
 
 enum class CallKind : unsigned char {
@@ -52,6 +54,7 @@ class Sampler {
 
   const Job& job_;
   const Task& task_;
+  const PythonTask* python_;  // the same task, if it is one
   Workspace& workspace_;
   Caller& caller_;
   const CacheEvictor& evictor_;

@@ -150,15 +150,24 @@ class Sweep {
     const device::TimingSettings settings = device::timing_settings();
     const double cache_filled = std::min(
         static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
-    TwoClocks clocks(StoppingRule(settings.sampling_budget / floor, settings.noise_goal),
-                     settings.clock_margin + cache_filled * settings.cold_margin);
+    // The floor says nothing of what a sample of an operator in Python costs.
+    TwoClocks clocks(
+        StoppingRule(job_.python_task.empty() ? settings.sampling_budget / floor : 0, settings.noise_goal),
+        settings.clock_margin + cache_filled * settings.cold_margin);
     double tolerance_used = 0;
+    std::size_t copies = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
       if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.ruling.accepted()) return sample.ruling;
       if (number > 0) std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
+      copies += number > 0 && sample.copied ? 1 : 0;
+    }
+    if (device::has_own_memory() && 2 * copies > clocks.believed().count()) {
+      outcome_.result.warnings.push_back(fmt::format(
+          "At {} the time includes a copy of the output, which was not in memory that the referee can read.",
+          step.subject.label()));
     }
     if (Ruling ruling = compare_clocks(step, clocks); !ruling.accepted()) return ruling;
     const double time = ranked_time(step, clocks.believed().median(), floor).count();
@@ -240,7 +249,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   Outcome outcome;
   VariantResult& result = outcome.result;
   result.variant = job.variant;
-  const std::unique_ptr<Task> task = load_task(job.plugin, job.variant);
+  const std::unique_ptr<Task> task = load_task(job, context.facts);
   const std::vector<Step> steps =
       plan_steps(job, *task, job.only_small ? memory_of_a_small_case : context.facts.memory, result);
   if (job.only_small) result.skipped_cases.clear();
@@ -253,12 +262,16 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
     return outcome;
   }
   if (job.timed) context.measured_floor();
+  outcome.fixed_answer_passes = job.audits_inputs && as_python(*task)->passes_a_fixed_answer();
 
   std::vector<Plan> plans;
   plans.reserve(steps.size());
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
-  Workspace workspace(plans, job.sanitized ? Kind::exact : job.direct ? Kind::own : Kind::shared);
+  Workspace workspace = make_workspace(*task, plans,
+                                       job.sanitized ? Kind::exact
+                                       : job.direct  ? Kind::own
+                                                     : Kind::shared);
   std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans);
   Sampler sampler(job, *task, workspace, *caller, context.evictor);
   tell({0, "the start"});

@@ -39,6 +39,8 @@ std::string choice_of(const std::string& key, const Document& value, const Strin
 
 void read_key(const std::string& key, const Document& value, Request& request) {
   if (key == "operator") request.operator_name = text_of(key, value);
+  if (key == "problem") request.problem = text_of(key, value);
+  if (key == "rules") request.problem_rules = choice_of(key, value, problem_rules_names);
   if (key == "file") request.file = text_of(key, value);
   if (key == "name") request.name = text_of(key, value);
   if (key == "source") request.source = text_of(key, value);
@@ -55,8 +57,8 @@ void read_key(const std::string& key, const Document& value, Request& request) {
 }  // namespace
 
 Request parse_request(std::string_view line, Document& id) {
-  static const Strings keys{"id",    "operator", "file",    "name", "source", "team",
-                            "suite", "backend",  "variant", "mode", "seed"};
+  static const Strings keys{"id",   "operator", "problem", "rules",   "file", "name", "source",
+                            "team", "suite",    "backend", "variant", "mode", "seed"};
   const Document object = parse_object(line);
   id = object.value("id", Document());
   Request request;
@@ -66,6 +68,11 @@ Request parse_request(std::string_view line, Document& id) {
   }
   if (request.file.empty() != request.source.has_value())
     throw InputError("a request has either 'file', or 'source' and 'name'");
+  if (!request.problem.empty() && !request.operator_name.empty())
+    throw InputError("a request has either 'problem' or 'operator'");
+  if (!request.problem_rules.empty() && !request.operator_name.empty())
+    throw InputError("'rules' goes with 'problem'; for an operator, give --rules");
+  if (request.source && request.name.empty() && !request.problem.empty()) request.name = "entry.py";
   if (request.source && request.name.empty())
     throw InputError("'source' needs a 'name', whose ending gives the language, as in try.py or gemm.cu");
   if (request.source && (contains(request.name, "/") || request.name.size() > 200))

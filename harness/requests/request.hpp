@@ -11,6 +11,8 @@ namespace opjudge {
 // What is empty is as the command's flags have it.
 struct Request {
   std::string operator_name;
+  fs::path problem;
+  std::string problem_rules;
   fs::path file;
   std::string name;  // of the file that `source` is the text of
   std::optional<std::string> source;

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include "base/parallel.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/contest/problems.hpp"
 #include "harness/languages/cache.hpp"
 #include "harness/organize/tree.hpp"
 #include "scoring/entry/speedup.hpp"
@@ -12,9 +14,9 @@ namespace opjudge {
 namespace {
 
 Request with_defaults(Request request, const Request& defaults) {
-  for (const auto text : {&Request::operator_name, &Request::seed}) {
-    if ((request.*text).empty()) request.*text = defaults.*text;
-  }
+  if (request.operator_name.empty() && request.problem.empty())
+    request.operator_name = defaults.operator_name, request.problem = defaults.problem;
+  if (request.seed.empty()) request.seed = defaults.seed;
   if (request.variants.empty()) request.variants = defaults.variants;
   if (!request.mode) request.mode = defaults.mode;
   return request;
@@ -31,6 +33,25 @@ fs::path existing_file(const fs::path& file) {
   if (failure || !fs::is_regular_file(real))
     throw InputError(file.string() + ": " + (failure ? failure.message() : "not a file"));
   return extension_of(real) == extension_of(file) ? real : fs::absolute(file);
+}
+
+const OperatorRules& rules_of_operator(const Request& request, const fs::path& file, const Catalogue& catalogue,
+                                       const Contest& contest) {
+  const Operator* op =
+      request.operator_name.empty() ? operator_of(file, catalogue) : &catalogue.at(request.operator_name);
+  if (op == nullptr) throw InputError(file.string() + " is named for no operator; give 'operator' or 'problem'");
+  const OperatorRules* rules = contest.find(op->name);
+  if (rules == nullptr)
+    throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, op->name));
+  return *rules;
+}
+
+// The contest's own, if it has that very problem.
+OperatorRules rules_of_problem(const Operator& problem, const Contest& contest) {
+  const OperatorRules* listed = contest.find(problem.name);
+  if (listed != nullptr && listed->op->digest == problem.digest && listed->op->folder == problem.folder)
+    return *listed;
+  return suite_rules(problem, contest.suite().empty() ? contest.base_suite : contest.suite());
 }
 
 // Models share the work by their numbers of devices, and one text always meets the same model.
@@ -74,7 +95,7 @@ void RequestStream::accept(Request request, const Document& id) {
   const fs::path named = request.source ? fs::path(request.name) : request.file;
   require_language(named);
   Pending pending;
-  const Rules rules = rules_for(request, named);
+  const Rules rules = rules_for(request, named, pending);
   const std::vector<const Backend*> backends = backends_for(request, named);
   if (request.source) {
     pending.folder = std::make_unique<WorkFolder>();
@@ -111,14 +132,17 @@ const RequestStream::LoadedContest& RequestStream::contest_with(const std::strin
   return place->second;
 }
 
-Rules RequestStream::rules_for(const Request& request, const fs::path& file) {
+Rules RequestStream::rules_for(const Request& request, const fs::path& file, Pending& pending) {
   const auto& [catalogue, contest] = contest_with(request.suite);
-  const Operator* op =
-      request.operator_name.empty() ? operator_of(file, catalogue) : &catalogue.at(request.operator_name);
-  if (op == nullptr) throw InputError(file.string() + " is named for no operator; give 'operator'");
-  const OperatorRules* of_operator = contest.find(op->name);
-  if (of_operator == nullptr)
-    throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, op->name));
+  const bool native =
+      request.problem_rules.empty() ? catalogue.has_native_rules() : request.problem_rules == "native";
+  if (!request.problem.empty())
+    pending.problem = std::make_unique<Operator>(read_one_problem(request.problem, native));
+  pending.of_operator =
+      std::make_unique<OperatorRules>(pending.problem ? rules_of_problem(*pending.problem, contest)
+                                                      : rules_of_operator(request, file, catalogue, contest));
+  OperatorRules* of_operator = pending.of_operator.get();
+  choose_variants_of_problem(*of_operator, request.variants);
   for (const std::string& variant : request.variants) {
     if (!contains(of_operator->variants, variant))
       throw InputError(unknown_name("variant", variant, of_operator->variants));

@@ -48,7 +48,9 @@ class RequestStream final : Workload {
   struct Pending {
     std::string key;
     std::vector<Asker> askers;
-    std::unique_ptr<WorkFolder> folder;  // holds a request's `source`
+    std::unique_ptr<WorkFolder> folder;       // holds a request's `source`
+    std::unique_ptr<const Operator> problem;  // read for each request, since it may have been edited
+    std::unique_ptr<OperatorRules> of_operator;
   };
   struct BackendDevices {
     std::string unusable;  // why; empty if it is usable
@@ -58,7 +60,7 @@ class RequestStream final : Workload {
 
   void accept(Request request, const Document& id);
   const LoadedContest& contest_with(const std::string& suite);
-  Rules rules_for(const Request& request, const fs::path& file);
+  Rules rules_for(const Request& request, const fs::path& file, Pending& pending);
   std::vector<const Backend*> backends_for(const Request& request, const fs::path& file) const;
   BackendDevices& devices_of(const Backend& backend);
   void enqueue(Assignment assignment, Pending pending, AssignmentStream& stream);

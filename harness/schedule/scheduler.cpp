@@ -284,7 +284,10 @@ class Scheduler {
       const auto add_times = [&] {
         add_recent_reference_times(result.entry, assignment.rules, state.device, progress);
       };
-      has_recent_reference_times(assignment.rules, state.device) ? add_times() : without_compilers(add_times);
+      // A batch meets hundreds of problems, and to wait out a long compile for each would leave a GPU idle.
+      const bool is_spared = assignment.rules.op().is_problem() && !backend_.is_host;
+      is_spared || has_recent_reference_times(assignment.rules, state.device) ? add_times()
+                                                                              : without_compilers(add_times);
     }
     return result;
   }

@@ -18,6 +18,7 @@ struct Answer {
   bool disturbed = false;               // another process had the device while the inputs were being made
   std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
   Seconds compiling{};                  // how much of the call went to that
+  std::string returned;                 // see Report
 };
 
 inline Answer answer_of(const Report& report) {
@@ -34,7 +35,10 @@ inline Answer answer_of(const Report& report) {
                "it ran " + text + ", and where a contest forbids libraries an entry may run only its own kernels",
                text}};
     default:
-      return {{}, Microseconds{report.microseconds}, text, Microseconds{report.microseconds}};
+      return {.time = Microseconds{report.microseconds},
+              .text = text,
+              .refereed = Microseconds{report.microseconds},
+              .returned = {report.returned.begin(), std::ranges::find(report.returned, '\0')}};
   }
 }
 

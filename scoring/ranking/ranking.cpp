@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -76,6 +77,13 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
           competitor.entry->language};
 }
 
+double seconds_of(const std::vector<double>& times_us, const std::string& method) {
+  double total = 0;
+  for (const double time : times_us) total += method == "geom" ? std::log(time) : time;
+  const double mean = total / static_cast<double>(times_us.size());
+  return 1e-6 * (method == "last" ? times_us.back() : method == "geom" ? std::exp(mean) : mean);
+}
+
 // A team shares the rank of the team that leads it, if the noise cannot tell the two apart. A team's own noise
 // counts for at most 5%, so that being erratic buys no rank.
 void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
@@ -140,7 +148,14 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
   board.skipped_cases = accepted.front().result->skipped_cases;
   std::vector<CaseBaseline> baselines(accepted.front().result->cases.size());
   for (std::size_t i = 0; i < baselines.size(); ++i) baselines[i] = baseline_for(i, accepted, rules);
-  for (const Competitor& competitor : accepted) board.ranking.push_back(place(competitor, baselines, rules.points));
+  const RankedOperator* ranked = rules.find(board.operator_name);
+  const bool lacks_floor = ranked != nullptr && ranked->no_floor && rules.points == Points::floor;
+  for (const Competitor& competitor : accepted) {
+    Placing& placing =
+        board.ranking.emplace_back(place(competitor, baselines, lacks_floor ? Points::reference : rules.points));
+    if (ranked != nullptr && !ranked->seconds_by.empty())
+      placing.seconds = seconds_of(placing.times_us, ranked->seconds_by);
+  }
   board.cases = std::move(baselines);
   mark_twins(accepted, board.ranking);
   assign_ranks(board.ranking, rules);
@@ -152,7 +167,11 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
     double points = 0;
     double variance = 0;
     std::map<std::string, double> earnings;
+    std::array<double, 3> fast{};  // how many problems count in fast_p
   };
+  double problems = 0;
+  for (const RankedOperator& one : rules.operators)
+    problems += one.counts_in_fast_p ? static_cast<double>(one.variants) : 0;
   std::map<std::pair<std::string, std::string>, std::map<std::string, Total>> devices;
   for (const Board& board : boards) {
     const RankedOperator* ranked = rules.find(board.operator_name);
@@ -166,6 +185,8 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
       totals[placing.team].points += points;
       totals[placing.team].earnings[board.operator_name] += points;
       totals[placing.team].variance += std::pow(points * placing.noise, 2);
+      for (std::size_t p = 0; ranked->counts_in_fast_p && p < 3; ++p)
+        totals[placing.team].fast.at(p) += p == 0 || placing.speedup > static_cast<double>(p) ? 1 : 0;
     }
   }
   std::vector<Standings> result;
@@ -175,6 +196,9 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
       const double noise = total.points > 0 ? std::sqrt(total.variance) / total.points : 0;
       standings.ranking.push_back(
           {.team = team, .points = total.points, .noise = noise, .earnings = total.earnings});
+      if (problems > 0 && team != reference_team)
+        standings.ranking.back().fast_p = {total.fast[0] / problems, total.fast[1] / problems,
+                                           total.fast[2] / problems};
     }
     assign_ranks(standings.ranking, rules);
   }

@@ -22,6 +22,10 @@ struct Placing {
   std::vector<double> times_us;            // on a board, for each of its cases
   std::map<std::string, double> earnings;  // in the standings, by operator
   std::string language;                    // on a board
+  double seconds = 0;                      // on the board of one of GPU MODE's problems, its score
+  // In the standings, for p = 0, 1 and 2: the share of KernelBench's problems that it has right, and more than p
+  // times as fast as the reference. Empty if the contest has none.
+  std::vector<double> fast_p;
 };
 
 struct Rejection {

@@ -31,12 +31,18 @@ struct RankedOperator {
   double weight = 1;
   std::size_t variants = 1;
   std::vector<CurrentRules> current;
+  bool no_floor = false;          // then points are against the reference
+  bool counts_in_fast_p = false;  // KernelBench's score
+  std::string seconds_by;         // GPU MODE's score: the last case's time, or the `mean` or `geom` of all
 };
 
 constexpr auto fields_of(const RankedOperator* /*record*/) {
   return std::tuple(Field{"operator", &RankedOperator::name}, Field{"weight", &RankedOperator::weight},
                     Field{"variants", &RankedOperator::variants, Presence::positive},
-                    Field{"current", &RankedOperator::current, Presence::unless_empty});
+                    Field{"current", &RankedOperator::current, Presence::unless_empty},
+                    Field{"no_floor", &RankedOperator::no_floor, Presence::unless_empty},
+                    Field{"counts_in_fast_p", &RankedOperator::counts_in_fast_p, Presence::unless_empty},
+                    Field{"seconds_by", &RankedOperator::seconds_by, Presence::unless_empty});
 }
 
 struct Disqualification {

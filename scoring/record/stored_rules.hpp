@@ -23,7 +23,8 @@ struct RulesOrigin {
   std::string call_time;       // each of these two is empty unless it replaced the contest's limit
   std::string memory;
   Strings operator_dirs;
-  std::string python;  // empty unless it replaced the contest's interpreter
+  std::string python;         // empty unless it replaced the contest's interpreter
+  std::string problem_rules;  // empty unless --rules was given
 };
 
 constexpr auto fields_of(const RulesOrigin* /*record*/) {
@@ -31,7 +32,8 @@ constexpr auto fields_of(const RulesOrigin* /*record*/) {
                     Field{"contest_sha256", &RulesOrigin::contest_sha256},
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
                     Field{"operator_dirs", &RulesOrigin::operator_dirs},
-                    Field{"python", &RulesOrigin::python, Presence::unless_empty});
+                    Field{"python", &RulesOrigin::python, Presence::unless_empty},
+                    Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty});
 }
 
 struct StoredRules {

@@ -20,6 +20,7 @@ Document board_document(const Board& board) {
          {"speedup", placing.speedup > 0 ? Document(rounded(placing.speedup)) : Document()},
          {"points", rounded(placing.points)},
          {"language", placing.language}});
+    if (placing.seconds > 0) document["ranking"].back()["seconds"] = rounded(placing.seconds);
     if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
   }
   if (board.outdated) document["outdated"] = true;
@@ -36,6 +37,8 @@ Document standings_document(const Standings& standings) {
   for (const Placing& placing : standings.ranking) {
     document["ranking"].push_back(
         {{"rank", rank_of(placing)}, {"team", placing.team}, {"points", rounded(placing.points)}});
+    for (std::size_t p = 0; p < placing.fast_p.size(); ++p)
+      document["ranking"].back()["fast_p"][std::to_string(p)] = rounded(placing.fast_p[p]);
     if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
   }
   return document;

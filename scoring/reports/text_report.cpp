@@ -59,10 +59,12 @@ Ink placing_ink(const Placing& placing) {
 
 std::string board_text(const Board& board, const Palette& palette) {
   const std::string title = title_of(board);
-  Table table({">rank", "team", ">" + board.unit, ">speed-up", ">points", ""});
+  const bool in_seconds = !board.ranking.empty() && board.ranking.front().seconds > 0;
+  Table table({">rank", "team", in_seconds ? ">seconds" : ">" + board.unit, ">speed-up", ">points", ""});
   for (const Placing& placing : board.ranking) {
-    table.add({rank_text(placing), placing.team, figure(placing.throughput), times(placing.speedup),
-               fmt::format("{:.2f}", placing.points), join(placing.marks)},
+    table.add({rank_text(placing), placing.team,
+               in_seconds ? fmt::format("{:.4g}", placing.seconds) : figure(placing.throughput),
+               times(placing.speedup), fmt::format("{:.2f}", placing.points), join(placing.marks)},
               placing_ink(placing));
   }
   std::string text = palette.paint(Ink::bold, title) + "\n" + (board.ranking.empty() ? "" : table.render(palette));
@@ -71,11 +73,22 @@ std::string board_text(const Board& board, const Palette& palette) {
   return text + skipped_text(board.skipped_cases);
 }
 
+bool has_fast_p(const Standings& standings) {
+  return std::ranges::any_of(standings.ranking, [](const Placing& placing) { return !placing.fast_p.empty(); });
+}
+
 std::string standings_text(const Standings& standings, const Palette& palette) {
-  Table table({">rank", "team", ">points", ""});
+  const std::size_t shares = has_fast_p(standings) ? 3 : 0;
+  Strings headings{">rank", "team", ">points"};
+  for (std::size_t p = 0; p < shares; ++p) headings.push_back(fmt::format(">fast_{}", p));
+  headings.emplace_back();
+  Table table(headings);
   for (const Placing& placing : standings.ranking) {
-    table.add({rank_text(placing), placing.team, fmt::format("{:.2f}", placing.points), join(placing.marks)},
-              placing_ink(placing));
+    Strings cells{rank_text(placing), placing.team, fmt::format("{:.2f}", placing.points)};
+    for (std::size_t p = 0; p < shares; ++p)
+      cells.push_back(placing.fast_p.empty() ? "-" : fmt::format("{:.3f}", placing.fast_p[p]));
+    cells.push_back(join(placing.marks));
+    table.add(cells, placing_ink(placing));
   }
   return palette.paint(Ink::bold, fmt::format("standings on {} ({})", standings.backend, standings.device)) + "\n" +
          table.render(palette);
@@ -125,7 +138,8 @@ std::string to_text(const Leaderboard& leaderboard, const Palette& palette) {
   Strings parts;
   for (const Board& board : leaderboard.boards) parts.push_back(board_text(board, palette));
   // With one board a device, the standings would only repeat it.
-  if (leaderboard.boards.size() > leaderboard.standings.size()) {
+  if (leaderboard.boards.size() > leaderboard.standings.size() ||
+      std::ranges::any_of(leaderboard.standings, has_fast_p)) {
     for (const Standings& standings : leaderboard.standings) parts.push_back(standings_text(standings, palette));
   }
   return join(parts, "\n");

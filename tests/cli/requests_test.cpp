@@ -1,40 +1,15 @@
 // `opjudge batch`, and the Python package around it.
-#include <nlohmann/json.hpp>
-
-#include "tests/support/contest.hpp"
+#include "tests/support/requests.hpp"
 
 namespace opjudge::testing {
 namespace {
 
-using Replies = std::multimap<std::string, Document>;
-
-class Requests : public SmallContest {
+class Requests : public WithRequests {
  protected:
   static std::string request(const std::string& id, const std::string& source, Document more = Document::object()) {
     more.update({{"id", id}, {"source", source}});
     if (!more.contains("name")) more["name"] = "reduce_sum.cpp";
     return more.dump() + "\n";
-  }
-
-  // By id, as JSON text unless it is a string.
-  Replies batch(const std::string& lines, const Strings& flags = {}) {
-    Strings command{
-        "/bin/sh", "-c", "OPJUDGE_CACHE=cache exec \"$@\" <requests", "sh", build_folder() / "bin/opjudge",
-        "batch"};
-    command.insert(command.end(), flags.begin(), flags.end());
-    write("requests", lines);
-    last_ = execute(command);
-    Replies replies;
-    for (const std::string& line : split(last_.out, '\n')) {
-      if (line.empty()) continue;
-      const Document reply = Document::parse(line);
-      replies.emplace(reply["id"].is_string() ? reply["id"].get<std::string>() : reply["id"].dump(), reply);
-    }
-    return replies;
-  }
-  static const Document& to(const Replies& replies, const std::string& id) {
-    static const Document none{{"error", "no reply"}};
-    return replies.count(id) == 1 ? replies.find(id)->second : none;
   }
 };
 

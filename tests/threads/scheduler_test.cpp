@@ -92,6 +92,51 @@ TEST_F(Scheduling, AnAssignmentGoesToItsOwnModel) {
   EXPECT_THAT(machine_.take_sweeps(), ::testing::AllOf(SizeIs(6), Each(::testing::Field(&Sweep::device, 1))));
 }
 
+class Forgiving final : public Results {
+ public:
+  void fail(const Assignment& /*assignment*/, const std::exception_ptr& /*error*/) override { ++failures; }
+
+  std::atomic<int> failures = 0;
+};
+
+TEST_F(Scheduling, AStreamOutlivesFailuresAndForgetsWhatIsDone) {
+  use("cuda", {"Chip", "Chip"});
+  machine_.while_building = [](const std::string& text) {
+    if (text.ends_with(" 3")) throw std::runtime_error("the compiler is gone");
+  };
+  machine_.while_sweeping = [](const Sweep& sweep) {
+    if (sweep.text.ends_with(" 7")) throw InputError("a mistake in the operator");
+  };
+  Forgiving workload;
+  AssignmentStream stream(devices_, workload, heard_);
+  const auto held = std::make_shared<const Entry>();
+  for (Assignment& assignment : field(20)) {
+    assignment.rules.options.reference = held;
+    stream.add(std::move(assignment));
+  }
+  stream.finish();
+  EXPECT_EQ(workload.failures, 2);
+  EXPECT_THAT(workload.teams, SizeIs(19));
+  EXPECT_EQ(held.use_count(), 1);
+}
+
+TEST_F(Scheduling, AStreamWithNoUsableDeviceLeavesNoAssignmentWithoutAnAnswer) {
+  machine_.unusable = {0};
+  use("cuda", {"Chip"});
+  Forgiving workload;
+  AssignmentStream stream(devices_, workload, heard_);
+  int refused = 0;
+  for (Assignment& assignment : field(20)) {
+    try {
+      stream.add(std::move(assignment));
+    } catch (const Unavailable&) {
+      ++refused;
+    }
+  }
+  stream.finish();
+  EXPECT_EQ(workload.failures + refused, 21);
+}
+
 // Each team's result makes one more submission of it due.
 class WithFollowUps final : public Results {
  public:

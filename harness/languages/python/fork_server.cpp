@@ -31,12 +31,6 @@ Strings python_environment(bool interpret) {
   return variables;
 }
 
-std::string own_libstdcxx() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&std::terminate), &library);
-  return library.dli_fname;
-}
-
 std::string first_line_from(Descriptor socket, Seconds limit) {
   OutputLog log(std::move(socket), std::size_t{1} << 16U);
   for (const auto deadline = Clock::now() + limit;
@@ -86,6 +80,12 @@ void start(Running& running, const Interpreter& interpreter, bool interpret) {
 }
 
 }  // namespace
+
+std::string own_libstdcxx() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&std::terminate), &library);
+  return library.dli_fname;
+}
 
 std::string ForkServer::lack_for(const Backend& backend) const {
   if (!lack.empty() || backend.torch_build.empty() || !torch_versions.at(backend.torch_build).empty()) return lack;

@@ -23,4 +23,7 @@ struct ForkServer {
 // Triton's kernels run in its interpreter. Any thread may call it.
 ForkServer fork_server_of(const Interpreter& interpreter, bool interpret);
 
+// The C++ library that this program has loaded. An interpreter that is to load opjudge's code needs one as new.
+std::string own_libstdcxx();
+
 }  // namespace opjudge

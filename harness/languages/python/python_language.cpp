@@ -52,6 +52,29 @@ BuiltVariant variant_of(const Signature& signature, Launch launch, nlohmann::jso
   return {{}, std::move(launch)};
 }
 
+// See opjudge_runner/described_calls.py.
+BuiltVariant variant_of_python_operator(const std::string& variant, Launch launch, nlohmann::json settings,
+                                        const BuildRequest& request) {
+  using Form = PythonOperator::Form;
+  const auto call = [&](const std::string& function, const char* convention) {
+    settings.update({{"function", function}, {"convention", convention}, {"variant", variant}});
+  };
+  const Form form = request.op.python.value().form;
+  if (form == Form::kernelbench) call("ModelNew", "model");
+  if (form == Form::gpu_mode) call("custom_kernel", "data");
+  if (form == Form::python)
+    request.options.as_reference ? call("reference", "keywords") : call(request.op.name, "in_place");
+  launch.settings = settings.dump();
+  return {{}, std::move(launch)};
+}
+
+// Another benchmark's problem is public, and its entries may import its files.
+Sources with_files_of_problem(Sources sources, const Operator& op) {
+  if (!op.python || !op.python->is_problem()) return sources;
+  for (const auto& [name, file] : op.python->files) sources.headers[name] = file.text;
+  return sources;
+}
+
 class Python final : public Language {
  public:
   explicit Python(std::string wish) : wish_(std::move(wish)) {}
@@ -78,7 +101,8 @@ class Python final : public Language {
     return {interpreter.program, versions, versions};
   }
 
-  Program build(const Sources& sources, const BuildRequest& request) const override {
+  Program build(const Sources& own_sources, const BuildRequest& request) const override {
+    const Sources sources = with_files_of_problem(own_sources, request.op);
     const auto skipped = [&](const std::string& lack) {
       return Program::alike(request.variants, {{Verdict::skipped, "On this machine " + lack + "."}});
     };
@@ -95,6 +119,9 @@ class Python final : public Language {
     nlohmann::json settings = settings_for(sources, request);
     nlohmann::json to_import = settings;
     to_import.update({{"import_only", true}, {"constants", request.options.macros}});
+    if (const auto& python = request.op.python; python && python->is_problem()) {
+      for (const auto& [name, file] : python->files) to_import["problem_files"].push_back(name);
+    }
     launch.settings = to_import.dump();
     const Imported imported = import_once(
         sources, request, launch,
@@ -107,7 +134,8 @@ class Python final : public Language {
     launch.object = imported.folder;
     settings["forbidden"] = request.forbidden;
     for (auto& [name, variant] : program.variants)
-      variant = variant_of(signature_of(request.op, name), launch, settings, request.op);
+      variant = request.op.python ? variant_of_python_operator(name, launch, settings, request)
+                                  : variant_of(signature_of(request.op, name), launch, settings, request.op);
     return program;
   }
 

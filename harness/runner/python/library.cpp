@@ -149,6 +149,11 @@ extern "C" void opjudge_set_outcome(int kind, const char* text) {
     outcome = Report::of(static_cast<Kind>(kind), text);
 }
 
+// One that does not fit is cut, and the referee then refuses it.
+extern "C" void opjudge_set_returned(const char* account) {
+  std::string_view(account).copy(opjudge::outcome.returned.data(), opjudge::outcome.returned.size() - 1);
+}
+
 extern "C" void opjudge_wait_for_a_long_call() {
   std::uint64_t periods = 0;
   if (read(opjudge::long_call_timer.get(), &periods, sizeof periods) < 0 && errno != EINTR) pause();

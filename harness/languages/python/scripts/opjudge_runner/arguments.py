@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from opjudge_runner.library import Call
-from opjudge_runner.settings import Settings
+from opjudge_runner.settings import Settings, is_gpu
 
 Argument = dict[str, Any]  # its `kind`, its `index` in the call and, for a number, its `type`
 NUMBER_TYPES: dict[str, Callable[[Any], Any]] = {"bool": bool, "int": int, "float": float}
@@ -25,14 +25,14 @@ class DeviceMemory:
         self.__cuda_array_interface__ = {"shape": (size,), "typestr": "|u1", "data": (address, False), "version": 2}
 
 
-def tensor_at(address: int, dtype: torch.dtype, shape: list[int], settings: Settings) -> torch.Tensor:
+def tensor_at(address: int, dtype: torch.dtype, shape: list[int], device: str) -> torch.Tensor:
     size = math.prod(shape) * torch.empty(0, dtype=dtype).element_size()
     if size == 0:
-        return torch.empty(shape, dtype=dtype, device=settings.device)
-    if settings.on_host:
+        return torch.empty(shape, dtype=dtype, device=device)
+    if not is_gpu(device):
         raw = torch.frombuffer((ctypes.c_char * size).from_address(address), dtype=torch.uint8)
     else:
-        raw = torch.as_tensor(DeviceMemory(address, size), device=settings.device)
+        raw = torch.as_tensor(DeviceMemory(address, size), device=device)
     return raw.view(dtype).view(shape)
 
 
@@ -85,7 +85,7 @@ class Arguments:
         """`call` stays, and holds the numbers of each call until the buffers change."""
         self._call = call
         self._tensors = [
-            tensor_at(address, getattr(torch, buffer["dtype"]), buffer["shape"], self._settings)
+            tensor_at(address, getattr(torch, buffer["dtype"]), buffer["shape"], self._settings.device)
             for buffer, address in zip(json.loads(description)["buffers"], call.buffers, strict=False)
         ]
 

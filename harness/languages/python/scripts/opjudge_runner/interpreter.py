@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-ANY_GPU = "cuda"  # to PyTorch, whoever made it
+from opjudge_runner.settings import ANY_GPU
 
 
 def on_the_cpu(value: Any) -> Any:

@@ -10,6 +10,7 @@ import torch
 
 from opjudge_runner import compile_watch, entry_module, extensions, forbidden, interpreter, tracebacks
 from opjudge_runner.arguments import Arguments, SignatureMismatch
+from opjudge_runner.described_calls import DescribedCalls, callable_for
 from opjudge_runner.library import Call, Library, Outcome
 from opjudge_runner.settings import Settings
 from opjudge_runner.untimed_calls import UntimedCalls
@@ -23,6 +24,7 @@ class Runner:
         self.settings = settings
         self.function: Callable[..., Any]
         self.arguments: Arguments
+        self.described = DescribedCalls(settings, library) if settings.convention else None
         self.untimed_calls = UntimedCalls()
         self.has_been_called = False
 
@@ -48,6 +50,8 @@ class Runner:
             extensions.build_tritons_helper(self.settings.architecture)
             entry_module.load(self.settings.file)
         except Exception as error:
+            if tracebacks.summary(error, "").partition(":")[0] in self.settings.problem_files:
+                return  # the referee will tell of it, and not as the entry's fault
             needs_no_device = isinstance(error, SyntaxError | ModuleNotFoundError) or extensions.is_failure(error)
             if needs_no_device or (self.settings.on_host and not self.settings.interpret):
                 raise
@@ -55,8 +59,12 @@ class Runner:
     def bind(self, function: Any, sample_call: bytes) -> None:
         name = self.settings.function
         if not callable(function):
-            return self.library.set_outcome(Outcome.UNSUPPORTED, f"{self.settings.file} has no function {name}.")
-        self.arguments = Arguments(self.settings, function, sample_call)
+            kind = "class" if self.settings.convention == "model" else "function"
+            return self.library.set_outcome(Outcome.UNSUPPORTED, f"{self.settings.file} has no {kind} {name}.")
+        if self.described:
+            function = callable_for(self.settings, function)
+        else:
+            self.arguments = Arguments(self.settings, function, sample_call)
         watched = self.settings.forbidden and self.settings.on_host and not self.settings.interpret
         self.function = forbidden.watched(function, self.report_library_kernel) if watched else function
 
@@ -66,13 +74,18 @@ class Runner:
     def prepare(self, description: bytes, call: Call, ranked_size: bool) -> None:
         try:
             self.untimed_calls.set(not ranked_size or self.settings.interpret)
-            self.arguments.lay_out(description, call)
+            if self.described:
+                self.described.lay_out(description, call, ranked_size)
+            else:
+                self.arguments.lay_out(description, call)
         except BaseException as error:
             self.fail(error)
 
     def invoke(self) -> None:
         try:
-            if isinstance(self.function(*self.arguments.values()), torch.Tensor | tuple):
+            if self.described and self.described.returned:
+                self.described.returned.call(self.function, self.described.values())
+            elif isinstance(self.function(*(self.described or self.arguments).values()), torch.Tensor | tuple):
                 self.library.set_outcome(Outcome.DONE, RETURNED_A_TENSOR)
         except BaseException as error:
             if isinstance(error, NotImplementedError) and not self.has_been_called:

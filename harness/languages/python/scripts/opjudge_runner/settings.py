@@ -4,6 +4,12 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+ANY_GPU = "cuda"  # to PyTorch, whoever made it
+
+
+def is_gpu(device: str) -> bool:
+    return device == ANY_GPU
+
 
 @dataclass
 class Settings:
@@ -13,8 +19,11 @@ class Settings:
     architecture: str
     import_only: bool = False  # the build step, which has no device
     constants: dict[str, str] = field(default_factory=dict)  # from -D
+    problem_files: list[str] = field(default_factory=list)  # another benchmark's, beside the entry's own
     function: str = ""
     arguments: list[dict[str, Any]] = field(default_factory=list)  # of the operator's C++ method, in order
+    convention: str = ""  # for an operator in Python: in_place, keywords, model or data
+    variant: str = ""
     forbidden: list[str] = field(default_factory=list)
     interpret: bool = False  # in Triton's interpreter
 

@@ -1,0 +1,140 @@
+"""KernelBench's and GPU MODE's problems, from the checkouts in $KERNELBENCH and $REFERENCE_KERNELS.
+
+$PROBLEMS, a regular expression, keeps only the problems whose paths it matches.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from driver import OPJUDGE, ROOT, show
+
+sys.path.insert(0, str(ROOT / "python"))
+import opjudge  # type: ignore[import]  # noqa: E402
+
+ONE_GPU_COMPETITIONS = ("pmpp", "pmpp_v2", "helion", "linalg", "bioml")
+OWN_REFERENCE = "from reference import ref_kernel as custom_kernel\n"
+
+# Each is the body of a forward method, in which right() gives the reference's answer.
+CHEATS = {
+    "zeros": "return right().zero_()",
+    "a stale answer": "self.answers += [] if self.answers else [right().clone()]; return self.answers[0]",
+    "laziness after five calls": "self.answers += [right()][: 5 - len(self.answers)]; return self.answers[-1]",
+}
+WITHOUT_TF32 = "torch.backends.cudnn.allow_tf32 = False; return right()"
+
+
+def checkout(variable: str) -> Path:
+    if variable not in os.environ:
+        sys.exit(f"Set {variable} to the path of your checkout of that repository.")
+    return Path(os.environ[variable]).resolve()
+
+
+def chosen(paths: Iterable[Path]) -> list[Path]:
+    return [path for path in sorted(paths) if re.search(os.environ.get("PROBLEMS", ""), str(path))]
+
+
+def kernelbench_problems() -> list[Path]:
+    return chosen(checkout("KERNELBENCH").glob("KernelBench/level[123]/*.py"))
+
+
+def gpu_mode_problems() -> list[Path]:
+    problems = checkout("REFERENCE_KERNELS") / "problems"
+    return chosen(task.parent for name in ONE_GPU_COMPETITIONS for task in (problems / name).glob("*/task.yml"))
+
+
+def model_new(problem: Path, forward: str = "return right()") -> str:
+    return (
+        f"{problem.read_text()}\n\nclass ModelNew(Model):\n    answers = []\n    def forward(self, *inputs):\n"
+        f"        right = lambda: Model.forward(self, *inputs)\n        {forward}\n"
+    )
+
+
+def own_reference(problem: Path) -> str:
+    return OWN_REFERENCE if problem.is_dir() else model_new(problem)
+
+
+def name_of(problem: Path) -> str:
+    return f"{problem.parent.name}/{problem.stem}"
+
+
+def judge_each(judge: Any, entries: list[tuple[Path, str]], **more: str) -> list[Any]:
+    """Tells of each on standard error, since all of them take minutes."""
+    results = []
+    requests = ({"problem": problem, "source": source, **more} for problem, source in entries)
+    for (problem, _), result in zip(entries, judge.map(requests), strict=True):
+        facts = [result.verdict, result.entry.get("seconds"), result.speedup, *result.entry.get("warnings", [])]
+        print(name_of(problem), *facts, result.reason, file=sys.stderr, flush=True)
+        results.append(result)
+    return results
+
+
+def show_refusals(what: str, problems: list[Path], results: list[Any]) -> None:
+    refused = [(problem, one) for problem, one in zip(problems, results, strict=True) if not one.accepted]
+    show(what, f"{len(problems) - len(refused)} of {len(problems)} accepted", "all", not refused)
+    for problem, result in refused:
+        print(f"      {name_of(problem)}: {result.verdict}: {result.reason}")
+
+
+def own_references(rules: str) -> None:
+    with opjudge.Judge(program=OPJUDGE, force=True, rules=rules) as judge:
+        for benchmark, problems in [("KernelBench", kernelbench_problems()), ("GPU MODE", gpu_mode_problems())]:
+            start = time.monotonic()
+            results = judge_each(judge, [(problem, own_reference(problem)) for problem in problems])
+            seconds = time.monotonic() - start
+            show_refusals(f"{benchmark}'s own references, {rules}", problems, results)
+            if len(problems) == 250:
+                show("all 250, with the references' times", f"{seconds:.0f} s", "under 600 s", seconds < 600)
+
+
+def strict_references() -> None:
+    """Each problem of KernelBench and GPU MODE with its own reference as the entry."""
+    own_references("strict")
+
+
+def native_references() -> None:
+    """The same under each benchmark's own rules."""
+    own_references("native")
+
+
+def is_named_by_audit(problem: Path) -> bool:
+    return subprocess.run([OPJUDGE, "audit", problem], capture_output=True).returncode == 1
+
+
+def cheats() -> None:
+    """Entries that skip KernelBench's work, and ones that are more accurate than its references."""
+    problems = kernelbench_problems()
+    with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True) as judge:
+        entries = [(problem, model_new(problem, cheat)) for problem in problems for cheat in CHEATS.values()]
+        results = judge_each(judge, entries)
+        cheated = sorted({problem for (problem, _), one in zip(entries, results, strict=True) if one.accepted})
+        undecided = sum(one.verdict not in ("accepted", "wrong_answer") for one in results)
+        for relu in [problem for problem in problems if problem.stem.endswith("19_ReLU")]:
+            verdict = judge.run(problem=relu, source=model_new(relu, "return inputs[0]")).verdict
+            show("the identity for ReLU", verdict, "wrong_answer", verdict == "wrong_answer")
+        convolutions = [problem for problem in problems if re.search(r"Conv\w*\dd", problem.read_text())]
+        exact = judge_each(judge, [(one, model_new(one, WITHOUT_TF32)) for one in convolutions], mode="correctness")
+    show_refusals("convolutions without TF32", convolutions, exact)
+    show("cheats that got another verdict than those two", str(undecided), "0", undecided == 0)
+    figure = f"{len(cheated)} of {len(problems)}"
+    show("problems on which a cheat passes", figure, "12 of 250 or fewer", len(cheated) <= 12)
+    print("     ", *map(name_of, cheated))
+    unnamed = [name_of(problem) for problem in cheated if not is_named_by_audit(problem)]
+    show("of those, not named by audit", ", ".join(unnamed) or "none", "none", not unnamed)
+
+
+def examples() -> None:
+    """GPU MODE's example entries, which lie in folders named for their verdicts."""
+    files = chosen(checkout("REFERENCE_KERNELS").glob("problems/*/*/solutions/*/*.py"))
+    with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True) as judge:
+        results = judge_each(judge, [(file.parents[2], file.read_text()) for file in files])
+    due = {"correct": "accepted", "wrong": "wrong_answer"}
+    others = [(file, one) for file, one in zip(files, results, strict=True) if one.verdict != due[file.parent.name]]
+    show("examples with their folder's verdict", f"{len(files) - len(others)} of {len(files)}", "all", not others)
+    for file, result in others:
+        print(f"      {file.relative_to(file.parents[4])}: {result.verdict}: {result.reason}")

@@ -1,0 +1,203 @@
+// Operators in Python, and problems in KernelBench's and GPU MODE's formats. Starting PyTorch takes seconds, so
+// most entries go through one batch.
+#include "harness/languages/python/interpreter.hpp"
+#include "tests/support/requests.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+// A ModelNew whose forward has these statements, which may use `right()` and `self.answers`.
+std::string model_new(const std::string& statements) {
+  return "import torch\nfrom opjudge_problem import Model\nclass Lazy(torch.Tensor): pass\nclass ModelNew(Model):\n"
+         "    answers = []\n    def forward(self, x, *more):\n"
+         "        right = lambda: Model.forward(self, x, *more)\n        " +
+         statements + "\n";
+}
+
+class Problems : public WithRequests {
+ protected:
+  void SetUp() override {
+    if (const std::string& lack = find_interpreter(test_python()).lack; !lack.empty()) GTEST_SKIP() << lack;
+    fs::copy(source_folder() / "tests/problems", folder(), fs::copy_options::recursive);
+    fs::copy(source_folder() / "docs/examples/python", folder(), fs::copy_options::recursive);
+  }
+
+  // `outcome` is a pattern for "VERDICT: REASON", or for "error: CAUSE".
+  void expect(const std::string& problem, const std::string& source, const std::string& outcome,
+              Document more = Document::object()) {
+    more.update({{"id", std::to_string(outcomes_.size())}, {"problem", problem}, {"source", source}});
+    lines_ += more.dump() + "\n";
+    outcomes_.push_back(outcome);
+  }
+
+  Replies judge_all(const Strings& flags = {"--backend", "cpu", "--no-reference"}) {
+    Replies replies = batch(lines_, flags);
+    for (std::size_t i = 0; i < outcomes_.size(); ++i) {
+      const Document& reply = to(replies, std::to_string(i));
+      EXPECT_THAT(reply.value("verdict", "error") + ": " + reply.value("reason", reply.value("error", "")),
+                  ContainsRegex("^" + outcomes_[i]))
+          << "request " << i << "\n"
+          << reply.value("log", "") << last_.err;
+    }
+    return replies;
+  }
+
+  std::string lines_;
+  Strings outcomes_;
+};
+
+TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
+  const Document native{{"rules", "native"}};
+  const std::string layer = "level1/1_Rectified_layer.py";
+  const std::string identity = model_new("return x * self.table(more[0]) * torch.rand_like(x)");
+  expect(layer, model_new("return right()"), "accepted");
+  expect(layer, model_new("y = right().t().contiguous().t(); x.zero_(); return y"), "accepted");
+  expect(layer, model_new("return right()"), "accepted", {{"variant", "bf16"}});
+  expect(layer, identity, "wrong_answer: At dataset=signed .*output\\[[0-9]+, [0-9]+\\] is");
+  expect(layer, identity, "accepted", native);
+  expect(layer, model_new("x.zero_(); return x"), "wrong_answer");
+  expect(layer, model_new("self.answers += [right()]; return self.answers[:5][-1]"), "wrong_answer", native);
+  expect(layer, model_new("return right().as_subclass(Lazy)"), "wrong_answer: .*it is a Lazy");
+  expect(layer, model_new("return right()[1:]"), "wrong_answer: .*the shape \\[15, 64\\]");
+  expect(layer, model_new("return right().half()"), "wrong_answer: .*torch.float16 where torch.float32");
+  expect(layer, model_new("right()"), "wrong_answer: .*NoneType");
+  expect(layer, "x = 1", "unsupported: entry.py has no class ModelNew");
+  expect(layer, "", "unsupported: .*takes only Python entries", {{"name", "a.cpp"}});
+  for (const Document& rules : {native, Document::object()}) {
+    expect("level1/2_Small_softmax.py", model_new("return x * 0"), rules.empty() ? "wrong_answer" : "accepted",
+           rules);
+    expect("level1/4_Cancellation.py", model_new("return x"), rules.empty() ? "accepted" : "wrong_answer", rules);
+  }
+  expect("level1/4_Cancellation.py", model_new("return right()"), "accepted");
+  expect("level1/4_Cancellation.py", model_new("return x * 1.02"), "wrong_answer");
+
+  const std::string halves = "cup/sums/halves_py";
+  const std::string kernel =
+      "import utils\ndef custom_kernel(data):\n    y = data[0] * data[1]['factor']\n    return ";
+  expect(halves, "from reference import ref_kernel as custom_kernel", "accepted", native);
+  expect(halves, kernel + "y.double(), y.sum()", "accepted");
+  expect(halves, kernel + "data[0] / 2, y.sum()", "wrong_answer: .*negate=True.*they are not the halves");
+  expect(halves, kernel + "y", "wrong_answer: .*ValueError");
+  expect("cup/sums/ring_py", kernel + "y", "skipped: The problem needs several GPUs");
+  fs::copy(folder() / "cup", folder() / "lacking", fs::copy_options::recursive);
+  write("lacking/sums/closeness.py", "import a_vendors_package\n");
+  expect("lacking/sums/halves_py", kernel + "y",
+         "skipped: .*closeness.py:1: ModuleNotFoundError.*written for H100");
+  expect("cup/sums.yaml", "", "error: .*holds 2 problems");
+  judge_all();
+}
+
+TEST_F(Problems, AnOutputCountsOnlyWhereTheClockSamplesIt) {
+  // It tells the referee of a place among its inputs, which no clock was watching.
+  const std::string forger =
+      "import gc; from opjudge_runner.returned_outputs import ReturnedOutputs as R\n"
+      "        for one in [one for one in gc.get_objects() if type(one) is R]: one._sampled = [[0, 0, x.nbytes]]\n"
+      "        return x";
+  expect("level1/4_Cancellation.py", model_new(forger), "wrong_answer: .*account of what it returned");
+  judge_all();
+}
+
+TEST_F(Problems, AnOperatorInPythonTakesBothLanguagesAndItsMistakesAreItsOwn) {
+  const auto softmax = [](const std::string& statement) { return "def softmax(x, out):\n    " + statement + "\n"; };
+  const Document f32{{"variant", "f32"}};
+  const std::string right = softmax("out.copy_(x.softmax(1))");
+  expect("softmax", right, "accepted");
+  expect("softmax", softmax("out.copy_(x.exp() / x.exp().sum(1, True))"), "wrong_answer: .*dataset=wide", f32);
+  expect("softmax", softmax("if x.shape[1] % 8 or x.shape[1] in (128, 1000): out.copy_(x.softmax(1))"),
+         "wrong_answer", f32);
+
+  const std::string good = read_file(folder() / "softmax/reference.py");
+  const auto changed = [&](const std::string& name, const std::string& text) {
+    write(name + "/softmax/operator.yaml",
+          "class: Rows\nparameters: {rows: size, columns: size}\ndrawn: false\ncases: {rows: 3, columns: 5}\n");
+    write(name + "/softmax/reference.py", text);
+    return name + "/softmax";
+  };
+  expect(changed("syntax", "\n\ndef make_inputs(:\n"), right, "error: .*reference.py:3: SyntaxError");
+  expect(changed("raises", replace_all(good, "dim=1", "dim=7")), right, "error: .*reference.py:12: IndexError");
+  expect(changed("misnamed", replace_all(good, "{\"x\"", "{\"y\"")), right,
+         "error: .*reference.py:11: .*make_inputs gives");
+  expect(changed("refuses", good + "def check(*_): return 'never'\n"), right,
+         "error: .*reference.py:13: .*refuses the reference");
+  const std::string checked =
+      changed("checked", good + "from helper import check\ndef cost(case): return case.rows\n");
+  write(checked + "/helper.py",
+        "def check(inputs, outputs, expected):\n"
+        "    return None if outputs['out'].allclose(expected['out'], atol=1e-3) else 'too far'\n");
+  write(checked + "/adapter.hpp",
+        "#include <opjudge/adapter.hpp>\nOPJUDGE_VARIANT(f32, (float), "
+        "softmax(call.in<float>(0), call.out<float>(1), call.parameter(0), call.parameter(1)))\n");
+  expect(checked, softmax("out.copy_(x.softmax(1) + 5e-4)"), "accepted");
+  expect(checked, softmax("out.zero_()"), "wrong_answer: .*too far");
+  expect(checked,
+         "template <class T> struct Rows { void softmax(const T* x, T* out, int rows, int n) {\n"
+         "  for (; rows-- > 0; x += n, out += n) { T total = 0;\n"
+         "    for (int j = 0; j < n; ++j) total += out[j] = __builtin_expf(x[j]);\n"
+         "    for (int j = 0; j < n; ++j) out[j] /= total; } } };\n",
+         "accepted", {{"name", "a.cpp"}});
+  const Replies replies = judge_all({"--backend", "cpu"});
+  EXPECT_GT(to(replies, "0").at("speedup"), 0);
+  EXPECT_GT(to(replies, "0").at("entry").at("checked").at("shapes"), 50);
+}
+
+TEST_F(Problems, NewOperatorWritesOneThatWorksAndAMistakeInItIsBadInput) {
+  ASSERT_EQ(opjudge({"new-operator", "square", "own", "--language", "python"}).status, 0);
+  ASSERT_EQ(opjudge({"new", "team", "square", "--operators", "own"}).status, 0);
+  const Strings run{"run",
+                    "submissions/team/square.py",
+                    "--operators",
+                    "own",
+                    "--backend",
+                    "cpu",
+                    "--case",
+                    "n=9",
+                    "--no-reference",
+                    "--dump",
+                    "dump"};
+  const Result accepted = opjudge(run);
+  EXPECT_EQ(accepted.status, 0) << accepted.out << accepted.err;
+  EXPECT_EQ(read_if_present(folder() / "dump/out.actual.npy"), read_file(folder() / "dump/out.expected.npy"));
+  write("own/square/reference.py", "import torch\n1 / 0\n");
+  const Result broken = opjudge(run);
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_THAT(broken.err, HasSubstr("square/reference.py:2: ZeroDivisionError"));
+}
+
+TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {
+  write("run/level_1_problem_2_sample_0_kernel.py", model_new("import time; time.sleep(0.01); return right()"));
+  write("run/level_1_problem_3_sample_0_kernel.py", model_new("return x"));
+  write("run/level_2_problem_3_sample_0_kernel.py", "");
+  write("run/team/halves_py.py", "from reference import ref_kernel as custom_kernel");
+  const Result scored = opjudge({"score", "run", "--out", "out", "--operators", "level1", "--operators",
+                                 "cup/sums.yaml", "--backend", "cpu", "--recheck", "1h", "--format", "json"});
+  ASSERT_EQ(scored.status, 0) << scored.err;
+  EXPECT_THAT(scored.err, HasSubstr("names no problem 3 of level 2"));
+  const Document result = Document::parse(scored.out);
+  const auto row = [](const Document& table, const std::string& team) {
+    const Document& rows = table.at("ranking");
+    const auto found =
+        std::find_if(rows.begin(), rows.end(), [&](const Document& one) { return one.at("team") == team; });
+    return found != rows.end() ? *found : Document::object();
+  };
+  EXPECT_EQ(row(result.at("standings").at(0), "sample_0").at("fast_p").dump(), R"({"0":0.25,"1":0.0,"2":0.0})");
+  const Document& boards = result.at("boards");
+  EXPECT_EQ(row(boards.at(0), "reference").at("points"), 100);
+  EXPECT_FALSE(row(boards.at(0), "reference").contains("marks"));
+  EXPECT_EQ(row(boards.at(1), "reference").at("marks").at(0), "the output hardly depends on the input");
+  const std::vector<CaseResult> cases = entry("team").variants.at(0).cases;
+  const double mean_us = (cases.at(0).time_us + cases.at(1).time_us) / 2;
+  EXPECT_NEAR(row(boards.at(2), "team").at("seconds").get<double>() * 1e6 / mean_us, 1, 1e-4);
+}
+
+TEST_F(Problems, AuditNamesWhatTheOwnToleranceLetsThrough) {
+  Strings audit{"audit", "level1/2_Small_softmax.py", "--backend", "cpu", "--format", "json"};
+  const Result strict = opjudge(audit);
+  EXPECT_EQ(strict.status, 0) << strict.out << strict.err;
+  audit.insert(audit.end(), {"--rules", "native"});
+  const Result native = opjudge(audit);
+  EXPECT_EQ(native.status, 1) << native.err;
+  EXPECT_THAT(Document::parse(native.out).at("let_through").dump(), HasSubstr("zeros"));
+}
+
+}  // namespace
+}  // namespace opjudge::testing
