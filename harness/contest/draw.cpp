@@ -222,10 +222,11 @@ class Drawing {
         if (near >= range.least && near <= range.most) size = near;
       }
       std::int64_t unit = spec.at_most.empty() ? row.multiple_of : 1;
-      if (row.but_one && turn % count == std::ssize(sizes))
+      const bool is_the_one = row.but_one && turn % count == std::ssize(sizes);
+      if (is_the_one && row.remainder == 0)
         size = miss_multiple(dice_, std::clamp(size, range.least, range.most), std::exchange(unit, 1),
                              turn / count % 2 == 0);
-      const std::int64_t remainder = unit > 1 ? row.remainder : 0;
+      const std::int64_t remainder = unit > 1 && is_the_one == row.but_one ? row.remainder : 0;
       if (remainder > range.most || remainder % spec.multiple_of != 0) return std::nullopt;
       const auto multiple = nearest_multiple(size - remainder, std::lcm(unit, spec.multiple_of),
                                              {range.least - remainder, range.most - remainder});

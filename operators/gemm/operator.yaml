@@ -55,6 +55,9 @@ drawn:
     - {count: 1, sizes: {m: 64..320, n: 64..320, k: 64..320}, multiple_of: 64, product: 1..2^22, every_order: true}
     - {count: 1, sizes: {m: 128..384, n: 128..384, k: 128..384}, multiple_of: 128, every_order: true}
     - {count: 1, sizes: {m: 256..512, n: 256..512, k: 256..512}, multiple_of: 256, product: 1..2^25, every_order: true}
+    - {count: 3, sizes: {m: 1..64, n: 1..64, k: 1..64}, multiple_of: 64, but_one: true, remainder: 1}
+    - {count: 3, sizes: {m: 64..200, n: 64..200, k: 64..200}, multiple_of: 64, but_one: true, remainder: 1}
+    - {count: 3, sizes: {m: 64..200, n: 64..200, k: 64..200}, multiple_of: 64, but_one: true, remainder: 63}
     # Tiles are chosen by how many fill a GPU.
     - {count: 3, sizes: {m: 512..3072, n: 512..3072, k: 8..1024}, product: 2^26..2^31, backends: [cuda, hip]}
 

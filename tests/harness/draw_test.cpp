@@ -55,6 +55,8 @@ TEST_F(Draws, AlwaysMeetTheShapesThatFastPathsTake) {
   }));
   EXPECT_TRUE(always_drawn(
       "gemm", [](const Case& c) { return (c.size("m") | c.size("n")) % 128 == 0 && c.size("k") % 2 == 1; }));
+  EXPECT_TRUE(always_drawn(
+      "gemm", [](const Case& c) { return (c.size("m") | c.size("n")) % 64 == 0 && c.size("k") == 1; }));
   EXPECT_TRUE(always_drawn("topk_pair", [](const Case& c) { return c.size("k") > 8 && c.size("k") < 16; }));
   EXPECT_TRUE(
       always_drawn("topk_pair", [](const Case& c) { return c.size("n") > (1 << 22) + 5 && c.dataset == "edges"; }));

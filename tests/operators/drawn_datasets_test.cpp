@@ -25,7 +25,7 @@ std::vector<float> descending_keys(std::int64_t n, std::int64_t k, const std::st
 // The digests pin the inputs of version 2 of the checks: a stored seed must go on meaning the same data.
 TEST_F(DrawnDatasets, AreTheSameEverywhereAndTheOracleAnswersThem) {
   const std::map<std::string, std::string> pinned{
-      {"dot", "6f8a594979884fcf"},        {"elementwise", "693ffd0df9795178"}, {"gemm", "c8053e7df95f1374"},
+      {"dot", "6f8a594979884fcf"},        {"elementwise", "693ffd0df9795178"}, {"gemm", "8c022581ae7713ab"},
       {"reduce_sum", "f6be71e7b63b34ae"}, {"sincos", "b3b331075337287f"},      {"sort_pair", "ede28b1ab3abfddf"},
       {"topk_pair", "d81c72f916aaf180"}};
   const Catalogue catalogue;
