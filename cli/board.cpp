@@ -82,6 +82,7 @@ class BoardCommand final : public Command {
         fit_to_publish(folders_.size() == 1 ? read_leaderboard(RecordReader(folders_[0]), rules_, console_)
                                             : merge_into(WorkFolder().path()));
     write_reports(out, rules_.contest, leaderboard);
+    write_atomically(out / "index.html", read_file(out / "leaderboard.html"));
     return leaderboard;
   }
 

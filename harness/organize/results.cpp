@@ -31,9 +31,12 @@ Leaderboard rank_standing(const StandingEntries& standing, const fs::path& resul
   warn_of_teams_spelled_twice(standing.entries, observer);
   Leaderboard leaderboard = rank_entries(standing.entries, rules.ranking);
   leaderboard.host_backend = all_backends().front().name;
-  if (const std::optional<StoredRules> of_final = read_stored_rules(final_folder(results)))
-    mark_failures_in_final(leaderboard, standing.entries,
-                           read_standing(RecordReader(final_folder(results)), *of_final).entries);
+  leaderboard.versions = standing.versions;
+  if (const std::optional<StoredRules> of_final = read_stored_rules(final_folder(results))) {
+    const std::vector<Entry> finalists = read_standing(RecordReader(final_folder(results)), *of_final).entries;
+    mark_failures_in_final(leaderboard, standing.entries, finalists);
+    leaderboard.final_boards = rank_entries(finalists, of_final->ranking).boards;
+  }
   return leaderboard;
 }
 

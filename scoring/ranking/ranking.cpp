@@ -221,7 +221,9 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
           {&entry, &result});
     }
   }
-  Leaderboard leaderboard;
+  Leaderboard leaderboard{.rules = rules};
+  for (const Entry& entry : entries)
+    leaderboard.updated_at = std::max(leaderboard.updated_at, entry.provenance.judged_at);
   for (auto& [key, field] : fields) {
     const bool no_device = std::ranges::all_of(field, [](const Competitor& c) { return c.entry->timing.empty(); });
     if (!no_device) leaderboard.boards.push_back(make_board(std::move(field), rules));

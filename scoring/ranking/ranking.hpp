@@ -63,9 +63,30 @@ struct Standings {
   std::vector<Placing> ranking;
 };
 
+// A team's judged versions of an operator on one model of device, in order of arrival.
+struct TeamVersions {
+  struct Version {
+    std::string submitted_at;
+    Verdict verdict = Verdict::accepted;
+    double time_us = 0;  // the geometric mean over its timed variants; 0 if it has none
+    bool stands = false;
+  };
+
+  std::string device;
+  std::string team;
+  std::string operator_name;
+  std::vector<Version> versions;
+};
+
 struct Leaderboard {
   std::vector<Board> boards;
   std::vector<Standings> standings;
+  RankingRules rules;
+  std::string updated_at;  // when its latest entry was judged
+
+  // Only the page shows these.
+  std::vector<Board> final_boards;
+  std::vector<TeamVersions> versions;
   std::string host_backend;  // the page offers its devices after the GPUs
 };
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <cmath>
+
 #include "base/file_lock.hpp"
 #include "base/serialize.hpp"
 #include "base/sha256.hpp"
@@ -44,6 +46,28 @@ void copy_new_files(const fs::path& from, const fs::path& to) {
   }
 }
 
+double mean_time(const JudgingSummary& judging) {
+  double logarithms = 0;
+  int timed = 0;
+  for (const VariantSummary& variant : judging.variants) {
+    if (variant.time_us > 0) logarithms += std::log(variant.time_us), ++timed;
+  }
+  return timed > 0 ? std::exp(logarithms / timed) : 0;
+}
+
+// On the device of the judging that stands. Each of the other versions is shown by its last judging.
+TeamVersions judged_versions(const TeamHistory& history, const JudgingSummary& standing) {
+  std::map<std::string, const JudgingSummary*> last;  // by time of arrival
+  for (const JudgingSummary& judging : history.judgings) {
+    if (judging.device == standing.device) last[judging.submission.submitted_at] = &judging;
+  }
+  last[standing.submission.submitted_at] = &standing;
+  TeamVersions listed{standing.device, history.team, history.operator_name};
+  for (const auto& [submitted_at, judging] : last)
+    listed.versions.push_back({submitted_at, judging->ruling.verdict, mean_time(*judging), judging == &standing});
+  return listed;
+}
+
 // Through the copy under entries/ where that is right, since the index holds those whole.
 void add_standing(const RecordReader& record, const StoredHistory& history, const StoredRules& rules,
                   StandingEntries& standing) {
@@ -54,6 +78,7 @@ void add_standing(const RecordReader& record, const StoredHistory& history, cons
     const auto copy = history.entry_files.find(record_path::entry(device, history.team, history.operator_name));
     const bool copied = copy != history.entry_files.end() && copy->second == judging->file_sha256;
     standing.entries.push_back(record.entry(copied ? copy->first : judging->file));
+    standing.versions.push_back(judged_versions(history, *judging));
   }
 }
 

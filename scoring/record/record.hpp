@@ -8,6 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/time_source.hpp"
+#include "scoring/ranking/ranking.hpp"
 #include "scoring/record/record_reader.hpp"
 #include "scoring/record/stored_rules.hpp"
 
@@ -18,6 +19,7 @@ using FileContents = std::map<std::string, std::string>;  // by relative path
 struct StandingEntries {
   std::vector<Entry> entries;  // in order of team and operator
   Strings complaints;          // one for each damaged file
+  std::vector<TeamVersions> versions;
 };
 
 // What stands in a folder under those rules. Nothing is written.

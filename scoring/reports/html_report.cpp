@@ -1,4 +1,4 @@
-// The leaderboard as one page that needs no network. scoring/page/ draws it from the data that is put in here.
+// The leaderboard as one page that needs no network. page/ draws it from the data that is put in here.
 #include <nlohmann/json.hpp>
 
 #include "scoring/reports/reports.hpp"
@@ -7,19 +7,66 @@ namespace opjudge {
 
 extern const char* const page_template;  // made by the build
 
+namespace {
+
+// With no reasons or cases, which would tell of a secret final.
+Document final_rows(const std::vector<Board>& boards) {
+  Document rows = Document::array();
+  for (const Board& board : boards) {
+    const auto add = [&](const Document& row) {
+      rows.emplace_back(row).update({{"backend", board.backend},
+                                     {"device", board.device},
+                                     {"operator", board.operator_name},
+                                     {"variant", board.variant}});
+    };
+    if (board.outdated) continue;
+    for (const Placing& placing : board.ranking) {
+      if (placing.rank) add({{"team", placing.team}, {"rank", *placing.rank}, {"points", rounded(placing.points)}});
+    }
+    for (const Rejection& rejection : board.unranked) {
+      if (rejection.ruling.failed())
+        add({{"team", rejection.team}, {"rank", nullptr}, {"verdict", name_of(rejection.ruling.verdict)}});
+    }
+  }
+  return rows;
+}
+
+// Each version is a list, since there may be tens of thousands.
+Document version_lists(const std::vector<TeamVersions>& all) {
+  Document lists = Document::array();
+  for (const auto& [device, team, operator_name, versions] : all) {
+    Document& list =
+        lists.emplace_back(Document{{"device", device}, {"team", team}, {"operator", operator_name}})["list"];
+    for (const auto& [submitted_at, verdict, time_us, stands] : versions)
+      list.push_back(Document::array({submitted_at, name_of(verdict), rounded(time_us), stands}));
+  }
+  return lists;
+}
+
+Document rules_for_page(const RankingRules& rules) {
+  Document data{
+      {"points", name_of(rules.points)}, {"operators", Document::array()}, {"disqualified", Document::array()}};
+  for (const RankedOperator& ranked : rules.operators)
+    data["operators"].push_back(
+        {{"operator", ranked.name}, {"weight", ranked.weight}, {"variants", ranked.variants}});
+  for (const auto& [team, reason] : rules.disqualified)
+    data["disqualified"].push_back({{"team", team}, {"reason", reason}});
+  return data;
+}
+
+}  // namespace
+
 std::string to_html(const std::string& title, const Leaderboard& leaderboard) {
   Document data = to_document(leaderboard);
   data["title"] = title;
   data["host_backend"] = leaderboard.host_backend;
+  data["updated_at"] = leaderboard.updated_at;
+  data["final"] = final_rows(leaderboard.final_boards);
+  data["versions"] = version_lists(leaderboard.versions);
+  data.update(rules_for_page(leaderboard.rules));
   for (std::size_t b = 0; b < leaderboard.boards.size(); ++b) {
-    const Board& board = leaderboard.boards[b];
-    Document& shown = data["boards"][b];
-    shown["cases"] = Document::array();
-    for (const CaseBaseline& baseline : board.cases)
-      shown["cases"].push_back({{"subject", to_document(baseline.subject)},
-                                {"work", rounded(baseline.work)},
-                                {"floor", baseline.floor}});
-    for (std::size_t i = 0; i < board.ranking.size(); ++i) shown["ranking"][i]["times"] = board.ranking[i].times_us;
+    for (const CaseBaseline& baseline : leaderboard.boards[b].cases)
+      data["boards"][b]["work"].push_back(rounded(baseline.work));
   }
   for (std::size_t s = 0; s < leaderboard.standings.size(); ++s) {
     for (std::size_t i = 0; i < leaderboard.standings[s].ranking.size(); ++i) {

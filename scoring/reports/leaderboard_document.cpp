@@ -22,6 +22,14 @@ Document board_document(const Board& board) {
          {"language", placing.language}});
     if (placing.seconds > 0) document["ranking"].back()["seconds"] = rounded(placing.seconds);
     if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
+    for (const double time : placing.times_us) document["ranking"].back()["times_us"].push_back(rounded(time));
+  }
+  document["cases"] = Document::array();
+  for (const CaseBaseline& baseline : board.cases) {
+    document["cases"]
+        .emplace_back(to_document(baseline.subject))
+        .update({{"reference_us", baseline.reference > 0 ? Document(rounded(baseline.reference)) : Document()},
+                 {"floor_us", rounded(baseline.floor)}});
   }
   if (board.outdated) document["outdated"] = true;
   for (const auto& [team, ruling, seed] : board.unranked) {

@@ -58,7 +58,8 @@ TEST_F(Defence, ThePublicCopyHasNoSeedHostOrCompilerOutput) {
   ASSERT_THAT(read_file(folder() / "out/leaderboard.html"),
               ::testing::AllOf(HasSubstr("secret_name"), HasSubstr(entry("wrong").seed)));
   ASSERT_EQ(opjudge({"board", "out", "--public", "--out", "site"}).status, 0);
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder() / "site"), {}), 5);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder() / "site"), {}), 6);
+  EXPECT_EQ(read_file(folder() / "site/index.html"), read_file(folder() / "site/leaderboard.html"));
   for (const fs::path& file : visible_children(folder() / "site")) {
     EXPECT_THAT(read_file(file), HasSubstr("wrong_answer"));
     for (const std::string& secret :

@@ -59,49 +59,67 @@ TEST(Reports, ABoardUnderEarlierRulesAddsNoPoints) {
   EXPECT_EQ(leaderboard.standings.at(0).ranking.size(), 1);
 }
 
-// Uses the page as a reader would, and leaves what it saw in the title.
-constexpr const char* reader = R"(<script>
-const all = selector => [...document.querySelectorAll(selector)];
-const teams = id => all(`#${id} tbody .text`).map(cell => cell.textContent);
-const seen = {title: document.title, standings: teams("standings").length, first: teams("standings")[0]};
-location.hash = all("nav a")[1].hash, onhashchange();
-seen.lines = all("polyline").length, seen.share = all("#shares tbody td")[1].textContent, seen.reason = teams("unranked")[1];
-all("#ranking th button")[2].click(), all("#ranking th button")[2].click();
-seen.slowest = teams("ranking")[0];
-filter.value = "TEAM 29", filter.oninput();
-seen.filtered = teams("ranking").length, seen.images = all("img, b").length;
-document.body.style.width = "360px", seen.overflow = document.body.scrollWidth - document.body.clientWidth;
-document.title = "seen" + encodeURIComponent(JSON.stringify(seen)).replaceAll("%", "_") + "seen";
-</script></body>)";
+TEST(Reports, TheDocumentCarriesEveryCase) {
+  const Document board = to_document(board_of({"a"})).at("boards").at(0);
+  EXPECT_EQ(board.at("cases").at(1).dump(),
+            R"({"n":4000,"dataset":"uniform","reference_us":5000.0,"floor_us":10.0})");
+  EXPECT_EQ(board.at("ranking").at(0).at("times_us").dump(), "[20.0,20.0]");
+}
 
 using Page = InFolder;
 
-TEST_F(Page, WorksInABrowserWithThreeHundredTeams) {
+TEST_F(Page, AnswersAReaderWithAThousandTeamsOnTwoDevices) {
   const fs::path browser = find_program("chromium");
   if (browser.empty()) GTEST_SKIP() << "Chromium is not installed";
-  Strings teams{script_name};
-  for (int team = 1; team < 300; ++team) teams.push_back("team " + std::to_string(team));
-  const fs::path page = write("page.html", replace_all(to_html("Cup %DATA%", board_of(teams)), "</body>", reader));
+  std::vector entries{timed_entry("reference", 50000), timed_entry("rejected", 1), timed_entry("cheat", 11),
+                      timed_entry(script_name, 20), timed_entry("team 1", 40)};
+  entries[1].variants[0] = {"v", {Verdict::wrong_answer, "out[0] is <b>1</b>, \"not\" 2"}};
+  entries.back().variants[0].cases[1].time_us = 60;
+  entries.back().provenance.judged_at = "2027-03-01T12:00:00.000Z";
+  for (int team = 2; team < 1000; ++team)
+    entries.push_back(timed_entry("team " + std::to_string(team), 50 + (10 * team)));
+  entries.emplace_back(timed_entry("team 1", 100)).device = "other chip";
+  Leaderboard leaderboard =
+      rank_entries(entries, {.operators = {{"op", 2}}, .disqualified = {{"cheat", "copied"}}});
+  leaderboard.final_boards = rank_entries({entries[4]}, {}).boards;
+  leaderboard.versions = {{"chip",
+                           "team 1",
+                           "op",
+                           {{"2027-02-01T09:00:00.000Z", Verdict::time_limit},
+                            {"2027-03-01T09:00:00.000Z", Verdict::accepted, 49, true}}}};
+  const std::string reader =
+      "<script>" + read_file(source_folder() / "tests/scoring/page_reader.js") + "</script></body>";
+  const fs::path page = write("page.html", replace_all(to_html("Cup %DATA%", leaderboard), "</body>", reader));
   const Result result =
       execute({browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
                "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile",
-               "--window-size=500,800", "--dump-dom", "file://" + page.string()});
+               "--window-size=500,800", "--virtual-time-budget=5000", "--dump-dom", "file://" + page.string()});
   const std::size_t start = result.out.find("<title>seen");
   ASSERT_NE(start, std::string::npos) << result.err;
   std::string json;
   for (std::size_t i = start + 11; !result.out.substr(i, 12).starts_with("seen</title>"); ++i) {
-    json += result.out[i] == '_' ? static_cast<char>(std::stoi(result.out.substr(i + 1, 2), nullptr, 16))
+    json += result.out[i] == '!' ? static_cast<char>(std::stoi(result.out.substr(i + 1, 2), nullptr, 16))
                                  : result.out[i];
-    if (result.out[i] == '_') i += 2;
+    if (result.out[i] == '!') i += 2;
   }
   const Document due{{"title", "Cup %DATA%"},
-                     {"standings", 302},
+                     {"updated", "2027-03-01T12:00:00.000Z"},
+                     {"standings", 1002},
                      {"first", script_name},
+                     {"notes", {"op v: rank 1 in the final", "op v: wrong_answer"}},
+                     {"disqualified", {"cheat", "copied"}},
                      {"lines", 6},
-                     {"share", "50%"},
-                     {"reason", "out[0] is <b>1</b>, \"not\" 2"},
+                     {"time", "20.00 µs50%"},
                      {"slowest", "reference"},
+                     {"focus_kept", true},
                      {"filtered", 11},
+                     {"headline", "40.82 points; rank 2 of 1001. The final of op v: rank 1."},
+                     {"worst_case", "n=4000 uniform, which takes 3.000× as long."},
+                     {"case", {"n=4000 uniform", "60.00 µs", "20.00 µs", "3.000×", "50.00 ms", "10.00 µs"}},
+                     {"versions", {"accepted", "time_limit"}},
+                     {"on_other_device", "20.00 points; rank 1 of 1."},
+                     {"after_back", "cpu: chip"},
+                     {"reason", "out[0] is <b>1</b>, \"not\" 2"},
                      {"images", 0},
                      {"overflow", 0}};
   EXPECT_EQ(Document::parse(json).dump(), due.dump());

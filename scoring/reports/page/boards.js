@@ -1,0 +1,81 @@
+// The views of the standings and of one board.
+/* exported standingsView, boardView */
+/* global node, section, table, figure, duration, count, numberColumn, pointsColumn, textColumn, chartSection */
+/* global data, deviceOf, nameOf, rankColumn, teamColumn, wanted, subjectOf, notesOn, state, draw */
+
+const mostLines = 6;
+
+function teamTable(id, label, columns, rows, options) {
+  const shown = rows.filter(wanted);
+  if (shown.length > 0) return table(id, label, columns, shown, options);
+  return node("p", {}, rows.length > 0 ? "No team matches." : "No entry was accepted.");
+}
+
+function finalSection(rows) {
+  const result = row => row.rank === null ? row.verdict : `rank ${row.rank}`;
+  const columns = [{...teamColumn(), cell: row => teamColumn().cell({team: row.team})}, textColumn("board", nameOf),
+                   textColumn("result", result), pointsColumn("points", row => row.points)];
+  return section("The final", "Each board's leaders were measured again, in turns on one device. It is ranked by itself.", "wide",
+                 teamTable("final", "The final", columns, rows));
+}
+
+function standingsView(boards) {
+  const rows = (data.standings.find(each => deviceOf(each) === state.device) || {ranking: []}).ranking;
+  const notes = notesOn(boards);
+  const operators = data.operators.filter(({operator}) => boards.some(board => board.operator === operator));
+  const notesColumn = {title: "notes", kind: "text", value: row => (notes.get(row.team) || [null])[0],
+                       cell: row => node("td", {class: "text notes"}, (notes.get(row.team) || []).map(note => node("span", {class: "mark"}, note)))};
+  const columns = [
+    rankColumn(rows), teamColumn(), pointsColumn("points", row => row.points),
+    ...operators.map(({operator, weight}) => pointsColumn(weight === 1 ? operator : `${operator} ×${weight}`, row => row.earnings[operator])),
+    ...rows.some(row => notes.has(row.team)) ? [notesColumn] : []];
+  const finalists = data.final.filter(row => deviceOf(row) === state.device);
+  return [
+    section("Standings", "Each operator's column is what it adds to the points. Choose a team to see why it stands where it does.", "wide",
+            teamTable("standings", "Standings", columns, rows)),
+    finalists.length > 0 && finalSection(finalists),
+    data.disqualified.length > 0 && section("Disqualified", "These teams have no rank on any board.", "wide", teamTable(
+      "disqualified", "Disqualified teams", [teamColumn(), textColumn("reason", row => row.reason)], data.disqualified)),
+  ];
+}
+
+function timesSection(board) {
+  const subjects = board.cases.map(subjectOf);
+  const varies = place => place === 0 || subjects.some(subject => subject[place][1] !== subjects[0][place][1]);
+  const columns = board.cases.map((each, index) => {
+    const share = row => each.floor_us / row.times_us[index];
+    const words = subjects[index].filter((pair, place) => varies(place)).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value);
+    const cell = row => node("td", {class: "fill", style: `--share: ${Math.min(share(row), 1)}`}, duration(row.times_us[index]),
+                             node("span", {class: "share"}, `${(100 * share(row)).toFixed(share(row) < 0.1 ? 1 : 0)}%`));
+    return {title: words.join("\n"), value: share, cell, down: true};
+  });
+  return section("Each case", "Its time, and under that the floor's time as a share of it.", "wide",
+                 teamTable("times", "Each case's time", [teamColumn(), ...columns], board.ranking, {kind: "heat", most: 50}));
+}
+
+function boardView(board) {
+  const candidates = board.ranking.filter(row => row.team !== "reference");
+  const picked = state.picked || candidates.filter(wanted).slice(0, 4).map(row => row.team);
+  const colourOf = row => `var(--line${picked.indexOf(row.team)})`;
+  const toggle = row => () => {
+    state.picked = picked.includes(row.team) ? picked.filter(team => team !== row.team) : [...picked, row.team].slice(-mostLines);
+    draw();
+  };
+  const checkbox = row => row.team !== "reference" && node("input", {
+    type: "checkbox", id: `draw ${row.team}`, "aria-label": `Draw ${row.team}`, onchange: toggle(row),
+    checked: picked.includes(row.team) && "", style: picked.includes(row.team) && `accent-color: ${colourOf(row)}`});
+  const columns = [
+    rankColumn(board.ranking), teamColumn(checkbox), pointsColumn("points", row => row.points), numberColumn(board.unit, row => row.throughput),
+    numberColumn("speed-up", row => row.speedup, ratio => `${figure(ratio)}×`),
+    ...new Set(board.ranking.map(row => row.language)).size > 1 ? [textColumn("language", row => row.language, null)] : []];
+  const skipped = (board.skipped_cases || []).map(label => node("p", {}, `Skipped, too large for the device: ${label}`));
+  const rejections = [teamColumn(), textColumn("verdict", row => row.verdict, "verdict"), textColumn("reason", row => row.reason)];
+  const note = board.outdated ? "The rules have changed since, so this board adds nothing to the standings."
+    : "Geometric means over the cases. The speed-up is over the reference.";
+  return [
+    section(nameOf(board), note, null, teamTable("ranking", "Ranking", columns, board.ranking), skipped),
+    board.cases.length > 0 && chartSection(board, candidates.filter(row => picked.includes(row.team)).map(row => ({...row, colour: colourOf(row)}))),
+    board.cases.length > 0 && timesSection(board),
+    board.unranked.length > 0 && section("Not ranked", null, "wide", teamTable("unranked", "Not ranked", rejections, board.unranked, {most: 200})),
+  ];
+}

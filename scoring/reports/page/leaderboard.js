@@ -1,0 +1,51 @@
+// Questions about the leaderboard's data, and the addresses of its views.
+/* exported data, deviceOf, nameOf, keyOf, addressOf, teamLink, rankColumn, teamColumn, wanted, subjectOf, caseName, notesOn, weightOf */
+/* global node, count, state */
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const deviceOf = board => `${board.backend}: ${board.device}`;
+const nameOf = board => `${board.operator} ${board.variant}${board.outdated ? " (earlier rules)" : ""}`;
+const keyOf = board => `${board.operator}-${board.variant}${board.outdated ? `-${board.rules}` : ""}`;
+const addressOf = view => `#${new URLSearchParams({device: state.device, ...view})}`;
+const wanted = row => row.team.toLowerCase().includes(document.getElementById("filter").value.trim().toLowerCase());
+const teamLink = team => node("a", {href: addressOf({team})}, team);
+
+// What a point on this board adds to the standings.
+function weightOf(board) {
+  const operator = data.operators.find(each => each.operator === board.operator);
+  return operator && !board.outdated ? operator.weight / operator.variants : 0;
+}
+
+function subjectOf(each) {
+  return Object.entries(each).filter(([key]) => !["floor_us", "reference_us"].includes(key));
+}
+
+function caseName(each) {
+  return subjectOf(each).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value).join(" ");
+}
+
+function rankColumn(rows) {
+  const holders = new Map();
+  for (const {rank} of rows) holders.set(rank, (holders.get(rank) || 0) + 1);
+  const text = ({rank}) => rank === null ? "–" : holders.get(rank) > 1 ? `=${rank}` : rank;
+  return {title: "rank", value: row => row.rank, cell: row => node("td", {}, text(row))};
+}
+
+function teamColumn(before = () => null) {
+  const marks = row => [...row.rank === null && row.team !== "reference" ? ["guest"] : [], ...row.marks || []];
+  return {title: "team", value: row => row.team, kind: "text pinned", cell: row => node(
+    "td", {class: "text pinned"}, before(row), teamLink(row.team), marks(row).map(mark => node("span", {class: "mark"}, mark)))};
+}
+
+// For each team, what the standings should say of it besides its points.
+function notesOn(boards) {
+  const notes = new Map();
+  const add = (team, text) => notes.set(team, [...notes.get(team) || [], text]);
+  for (const board of boards.filter(each => !each.outdated)) {
+    for (const row of board.unranked) if (row.verdict !== "unsupported") add(row.team, `${nameOf(board)}: ${row.verdict}`);
+    for (const row of board.ranking) for (const mark of row.marks || []) add(row.team, `${nameOf(board)}: ${mark}`);
+  }
+  for (const row of data.final.filter(each => deviceOf(each) === state.device && each.rank !== null))
+    add(row.team, `${nameOf(row)}: rank ${row.rank} in the final`);
+  return notes;
+}
