@@ -116,7 +116,8 @@ TEST_F(Batches, KeepTheBestOnlyIfTold) {
   EXPECT_THAT(score(), IsEmpty());
   EXPECT_EQ(judgings_of("a"), 4);
   rules();
-  EXPECT_GT(time_after(slow_sum(11)), 11'000);
+  EXPECT_THAT(score(), IsEmpty());  // the latest version has been judged already
+  EXPECT_GT(entry("a").variants.at(0).cases.at(0).time_us, 11'000);
 }
 
 TEST_F(Batches, OneVariantLeavesTheOthersTheirResults) {
