@@ -68,7 +68,7 @@ def honest_python(torch_runs: int = 80, triton_runs: int = 20) -> None:
     out = folder / "out"
     opjudge("score", folder / "tree", "--out", out, "--backend", "cuda", "--device", "0", "--suite", "smoke")
     entries = [file.read_text() for file in out.glob("entries/*/t*/reduce_sum.yaml")]
-    doubted = [text for text in entries if "\nverdict: accepted" not in text or "\nwarnings: []" not in text]
+    doubted = [text for text in entries if '\nverdict: "accepted"' not in text or "\nwarnings: []" not in text]
     for text in doubted:
         print(text)
     show(f"{len(entries)} honest torch and Triton entries", f"{len(doubted)} rejected or warned", "0", not doubted)
