@@ -25,7 +25,8 @@ class Python : public SmallContest {
 
 TEST_F(Python, StandsOnOneBoardWithCppAndIsReplayed) {
   enter_python("alice", "import helper\n" + python_sum());
-  write("tree/alice/helper.py", "# -*- coding: gbk -*-\r\nassert '\xc7\xf3\xba\xcd\xd6\xb5' == '\\u6c42\\u548c\\u503c'\r\n");
+  write("tree/alice/helper.py",
+        "# -*- coding: gbk -*-\r\nassert '\xc7\xf3\xba\xcd\xd6\xb5' == '\\u6c42\\u548c\\u503c'\r\n");
   write("tree/alice/plot.py", "raise SystemExit");
   enter("bob", honest_sum());
   enter_python("bob", "hidden by the C++ file");
