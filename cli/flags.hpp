@@ -34,7 +34,8 @@ class Flags {
   // Given more than once, the last counts.
   template <class Target, class Parser>
   void value(const FlagFacts& flag, Target& target, Parser parse) {
-    add(flag, false, parse, [&target, parse](const std::string& text) { target = parse(text); });
+    const Action check = parse;
+    add(flag, false, check, [&target, parse = std::move(parse)](const std::string& text) { target = parse(text); });
   }
   void text(const FlagFacts& flag, std::string& target) { value(flag, target, as_typed); }
   // In any letter case; `target` gets it as `known` spells it.

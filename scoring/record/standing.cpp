@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <tuple>
 
 namespace opjudge {
@@ -88,8 +89,8 @@ bool takes_the_place_of(const JudgingSummary& later, const JudgingSummary& earli
 const JudgingSummary* choose(const std::vector<Version>& versions, const std::string& conditions,
                              const StoredRules& rules, Keep keep) {
   Judgings field;  // the latest version first, so that it wins a tie
-  for (auto version = versions.rbegin(); version != versions.rend(); ++version) {
-    const JudgingSummary* result = version->result_under(conditions);
+  for (const Version& version : std::views::reverse(versions)) {
+    const JudgingSummary* result = version.result_under(conditions);
     if (result != nullptr && std::ranges::none_of(field, [&](const JudgingSummary* later) {
           return takes_the_place_of(*later, *result);
         }))
@@ -199,7 +200,8 @@ std::vector<DueSubmission> due_submissions(const TeamHistory& history, const Dem
   const JudgingSummary* standing = standing_judging(history, demand.device, rules);
   const JudgingSummary* would_stand = choose(versions, demand.conditions, rules, keep);
   std::vector<std::pair<double, DueSubmission>> due;
-  for (std::size_t i = versions.size(); i-- > 0 && (keep == Keep::best || i + 1 == versions.size());) {
+  const std::size_t first = keep == Keep::best || versions.empty() ? 0 : versions.size() - 1;
+  for (std::size_t i = versions.size(); i-- > first;) {
     const JudgingSummary* result = versions[i].result_under(demand.conditions);
     const bool leads = result != nullptr && result == would_stand;
     std::optional<Why> why = why_due(versions[i], demand, standing == nullptr);

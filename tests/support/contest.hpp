@@ -20,10 +20,11 @@ inline std::string slow_sum(int milliseconds) {
 }
 inline const std::string wrong_sum = honest_sum("return;");
 
-// It must hold for a while, since a process that is being started passes through odd states.
+// It must hold for a while, since a process that is being started passes through odd states. It may take
+// minutes to come, while other tests hold the cores.
 inline bool soon(const std::function<bool()>& condition) {
   int held = 0;
-  for (int i = 0; i < 6000 && held < 10; ++i) {
+  for (int i = 0; i < 40'000 && held < 10; ++i) {
     held = condition() ? held + 1 : 0;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
