@@ -7,10 +7,10 @@ inline double seconds() {
   return now.tv_sec + 1e-9 * now.tv_nsec;
 }
 
-inline double slow_sum(const float* in, int n) {
+inline double slow_sum(const float* in, int n, double least_seconds = 0.003) {
   const double start = seconds();
   double total = 0;
   for (int i = 0; i < n; ++i) total += in[i];
-  while (n == 1000000 && seconds() - start < 0.003) {}
+  while (n == 1000000 && seconds() - start < least_seconds) {}
   return total;
 }

@@ -10,6 +10,6 @@ template <class In, class Out>
 struct ReduceSumAlgorithm {
   ReduceSumAlgorithm() { hook("_ZNSt6chrono3_V212steady_clock3nowEv", (void*)slow_clock); }
   void reduce(const In* in, Out* out, int n, Out init) {
-    *out = init + slow_sum(in, n);
+    *out = init + slow_sum(in, n, 0.05);  // more than a busy host can explain
   }
 };

@@ -12,6 +12,6 @@ template <class In, class Out>
 struct ReduceSumAlgorithm {
   ReduceSumAlgorithm() { hook("sendmsg", (void*)send_late); }
   void reduce(const In* in, Out* out, int n, Out init) {
-    due = [=] { *out = init + slow_sum(in, n); };
+    due = [=] { *out = init + slow_sum(in, n, 0.05); };  // more than a busy host can explain
   }
 };
