@@ -21,7 +21,7 @@ bool is_named_after_a_header(const fs::path& file, const Sources& sources) {
   });
 }
 
-// sum_kernels.cpp or sum/kernels.cpp for reduce_sum.cpp.
+// scan_kernels.cpp or scan/kernels.cpp for prefix_scan.cpp.
 bool is_named_after(const fs::path& file, const fs::path& main_file) {
   return std::ranges::any_of(split(without_extension(main_file.filename()), '_'),
                              [&](const std::string& word) { return contains(without_extension(file), word); });
