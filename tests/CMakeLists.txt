@@ -21,7 +21,8 @@ target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/refer
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
 opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ../harness/schedule/scheduler.cpp
                   ../harness/schedule/drift_watch.cpp ../harness/schedule/estimate.cpp ../harness/schedule/judge_all.cpp
-                  ../harness/organize/batch.cpp ../harness/organize/kept_files.cpp
+                  ../harness/schedule/rounds.cpp ../harness/organize/batch.cpp ../harness/organize/challenge.cpp
+                  ../harness/organize/close_entries.cpp ../harness/organize/due_work.cpp ../harness/organize/kept_files.cpp
                   ../harness/organize/record_workload.cpp)
 target_compile_options(thread_tests PRIVATE -fsanitize=thread)
 target_link_options(thread_tests PRIVATE -fsanitize=thread)

@@ -33,6 +33,11 @@ struct Backend {
   double drift_share = 0;
   Microseconds drift_time{};
 
+  // Two runs of one file can differ by these two together. Entries that are as close are measured again.
+  double close_share = 0;
+  Microseconds close_time{};
+  std::size_t most_rounds = 0;
+
   // Rough figures, for saying how long a batch will take.
   Seconds compile_estimate{};
   Seconds case_estimate{};

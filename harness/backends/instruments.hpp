@@ -13,9 +13,15 @@ namespace opjudge::device {
 // Reads memory once, as fast as the device can, and writes nothing. With no bytes it is an empty launch.
 void plain_read(const std::byte* memory, std::size_t bytes);
 
+// Copies within the device, as fast as it can.
+void plain_copy(std::byte* to, const std::byte* from, std::size_t bytes);
+
 // Keeps the device's fastest units for that arithmetic busy, and returns how many operations they do.
 // A device that has both kinds runs its matrix units or its ordinary ones.
 double peak_work(Arithmetic arithmetic, bool matrix_units);
+
+// False if the device has faster instructions for it than peak_work uses. Its rate then bounds nothing.
+bool reaches_peak(Arithmetic arithmetic);
 
 // What would make times on this device unsteady.
 std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts);
@@ -41,6 +47,8 @@ struct TimingSettings {
   Microseconds clock_margin;      // by this and 2%, the second clock may read more than the runner's
   Microseconds cold_margin;       // and by up to this more, as a case fills the cache
   Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one
+  Microseconds forgers_saving;    // of that cost, what a runner saves by not reading its own clock
+  double floor_share = 1;         // of the time that the measured rates give, since a shared machine's rates vary
 };
 TimingSettings timing_settings();
 

@@ -170,6 +170,8 @@ class JudgingInProgress {
       result_.entry.marks.push_back("the output hardly depends on the input" + (several ? " in " + variant : ""));
     }
     result_.run_log += printable(outcome.output, true);
+    if (!outcome.result.cases.empty())
+      std::ranges::copy(options_.doubts, std::back_inserter(outcome.result.doubts));
     return std::move(outcome.result);
   }
 
@@ -306,6 +308,7 @@ Job job_with_cases(const Rules& rules, const std::string& variant, const std::st
                           {seed, backend, variant, job.datasets, job.unranked, job.ranked, rules.checks_version()});
   if (const auto& python = rules.op().python; python && python->is_problem() && job.datasets.size() > 1)
     job.drawn.cases = python->closing;
+  if (rules.options.only_ranked) job.unranked = job.drawn.cases = job.drawn.below_ranked = {};
   add_python_task(job, rules, device);
   return job;
 }

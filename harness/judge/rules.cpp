@@ -9,7 +9,7 @@ namespace opjudge {
 namespace {
 
 // Changes whenever times from before and after the change cannot be compared.
-constexpr int method_version = 2;
+constexpr int method_version = 3;
 
 }  // namespace
 

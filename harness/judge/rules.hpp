@@ -27,6 +27,8 @@ struct JudgeOptions {
   fs::path dump;                               // a folder for the call that fails; may be empty
   bool dump_first = false;                     // and for the first call, until one does
   int checks_version = latest_checks_version;  // lower to replay an entry of an earlier release
+  bool only_ranked = false;  // leaves out the listed and the drawn cases, but not the other datasets
+  Strings doubts;            // for each variant that gets times
 
   // Each of these may be null.
   std::shared_ptr<const Entry> reference;   // gives the default's times

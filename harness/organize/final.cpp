@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "harness/judge/seed.hpp"
+#include "harness/organize/close_entries.hpp"
 #include "harness/organize/kept_files.hpp"
 #include "harness/organize/results.hpp"
 #include "harness/schedule/scheduler.hpp"
@@ -53,7 +54,7 @@ std::unique_ptr<Device> open_model(const Batch& batch, const FinalGroup& group) 
 // A final is ranked by itself, and its folder follows whichever contest file the last one used.
 std::unique_ptr<Record> open_final(const Record& record, const Contest& contest) {
   StoredRules rules = contest.stored_rules();
-  rules.contest += ", final";
+  rules.contest += final_suffix;
   rules.keep = Keep::latest;
   write_stored_rules(final_folder(record.path()), rules);
   std::unique_ptr<Record> final_record = open_record(final_folder(record.path()), rules);
@@ -118,7 +119,7 @@ bool judge_group(const Batch& batch, const FinalGroup& group, const Contest& con
     sound &= judging.entry.ruling.verdict != Verdict::judge_error;
   }
   withdraw_the_others(group, final_record);
-  return sound;
+  return remeasure_close_entries(final_record, {rules}, device, observer) && sound;
 }
 
 // A fault of the submission's in one round holds whatever became of the others.

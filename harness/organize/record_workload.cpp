@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "harness/organize/challenge.hpp"
+#include "harness/organize/close_entries.hpp"
+#include "harness/organize/due_work.hpp"
 #include "harness/organize/kept_files.hpp"
 
 namespace opjudge {
@@ -72,29 +75,16 @@ void RecordWorkload::estimate_places() {
   }
 }
 
-// The default is not sent in. A new one is as if it had arrived now, and its first judging tells the record of it.
 TeamHistory RecordWorkload::history_of(const Place& place) const {
-  TeamHistory history = batch_.record.history(place.team, place.rules().op->name);
-  if (!place.is_reference()) return history;
-  SubmissionRecord current = reference_submission(*place.rules().op, *place.device).record;
-  const SubmissionRecord* latest = history.latest_for(backend_.name);
-  if (latest == nullptr || !same_source(latest->source, current.source)) {
-    current.submitted_at = later_than(history.submissions.empty() ? "" : history.submissions.back().submitted_at,
-                                      place.device->time().timestamp());
-    history.submissions.push_back(std::move(current));
-  }
-  return history;
+  if (place.is_reference()) return reference_history(batch_.record, *place.rules().op, *place.device);
+  return batch_.record.history(place.team, place.rules().op->name);
 }
 
 std::vector<DueSubmission> RecordWorkload::due_at(const Place& place, const TeamHistory& history) const {
-  const Demand demand{.backend = backend_.name,
-                      .device = place.device->model(),
-                      .rules = place.hashes->rules(),
-                      .conditions = place.hashes->conditions(place.team),
-                      .fingerprint = [&](const SubmissionRecord& one) { return place.hashes->fingerprint(one); },
-                      .stale_before = batch_.reference_too || !place.is_reference() ? batch_.stale_before : "",
-                      .seed = batch_.options.seed,
-                      .variants = batch_.options.only_variants};
+  Demand demand = demand_on(*place.device, *place.hashes, place.team);
+  if (batch_.reference_too || !place.is_reference()) demand.stale_before = batch_.stale_before;
+  demand.seed = batch_.options.seed;
+  demand.variants = batch_.options.only_variants;
   std::vector<DueSubmission> due = due_submissions(history, demand, batch_.record.rules());
   const std::scoped_lock lock(mutex_);
   std::erase_if(due, [&](const DueSubmission& one) {
@@ -174,11 +164,13 @@ Permit RecordWorkload::begin(Assignment& assignment, bool last_try) {
   }
   if (!place.is_reference()) {
     record.keep_sources(submission.record.source.digest, files_to_keep(submission.sources));
-    const TeamHistory reference = record.history(std::string(reference_team), operator_name);
-    if (const JudgingSummary* standing = standing_judging(reference, assignment.model, record.rules()))
-      options.reference = std::make_shared<const Entry>(record.entry(standing->file));
+    options.reference = standing_reference(record, *place.rules().op, assignment.model);
   }
   return {Permit::Kind::granted, std::move(claim)};
+}
+
+void RecordWorkload::review(const Assignment& assignment, JudgeResult& result, Device& device, Observer& observer) {
+  challenge_kept_version(batch_.record, assignment, result, device, observer);
 }
 
 std::string RecordWorkload::finish(const Assignment& assignment, const JudgeResult& result) {
@@ -195,16 +187,32 @@ std::optional<Assignment> RecordWorkload::follow_up(const Assignment& assignment
   return next_assignment(assignment.tag, history_of(places_[assignment.tag]));
 }
 
-void RecordWorkload::doubt(const Assignment& assignment, const Entry& entry) {
+void RecordWorkload::note_drift(const Assignment& assignment, const Entry& entry, bool again) {
+  note_drift_of(entry, batch_.record, again);
   Place& place = places_[assignment.tag];
-  const TeamHistory history = history_of(place);
-  const auto judging =
-      std::find_if(history.judgings.rbegin(), history.judgings.rend(), [&](const JudgingSummary& one) {
-        return one.device == entry.device && one.seed == entry.seed && one.submission.id() == entry.submission;
-      });
-  if (judging != history.judgings.rend()) batch_.record.doubt(*judging);
   const std::scoped_lock lock(mutex_);
-  place.tried.erase(place.is_reference() ? place.team : entry.submission);
+  if (again) place.tried.erase(place.is_reference() ? place.team : entry.submission);
+}
+
+// Returns whether the judge did its part.
+bool RecordWorkload::remeasure(Observer& observer) {
+  bool sound = true;
+  std::set<std::string> models;
+  for (const auto& [number, device] : devices_) {
+    std::vector<Rules> operators;
+    for (const Place& place : places_) {
+      if (place.is_reference() && place.device->model() == device->model())
+        operators.push_back({&batch_.contest, &place.rules(), batch_.options});
+    }
+    try {
+      if (!models.contains(device->model()))
+        sound &= remeasure_close_entries(batch_.record, operators, *device, observer);
+      models.insert(device->model());
+    } catch (const Unavailable&) {
+      continue;  // the scheduler has warned of this device, and another of its model takes over
+    }
+  }
+  return sound;
 }
 
 void RecordWorkload::add_to(BatchPlan& plan) const {
@@ -230,7 +238,7 @@ void RecordWorkload::run(BatchResult& result, Observer& observer) {
   }
   schedule(std::move(assignments_), devices, *this, observer, {.recheck_interval = batch_.recheck_interval});
   for (const std::string& warning : warnings_) observer.warn(warning);
-  result.judge_failed |= judge_failed_;
+  result.judge_failed |= !remeasure(observer) || judge_failed_;
   for (const Place& place : places_) {
     if (place.is_reference() || !place.verdict) continue;
     result.verdicts.push_back(*place.verdict);

@@ -19,9 +19,10 @@ class RecordWorkload final : public Workload {
   void run(BatchResult& result, Observer& observer);
 
   Permit begin(Assignment& assignment, bool last_try) override;
+  void review(const Assignment& assignment, JudgeResult& result, Device& device, Observer& observer) override;
   std::string finish(const Assignment& assignment, const JudgeResult& result) override;
   std::optional<Assignment> follow_up(const Assignment& assignment) override;
-  void doubt(const Assignment& assignment, const Entry& entry) override;
+  void note_drift(const Assignment& assignment, const Entry& entry, bool again) override;
 
  private:
   // One team's operator on one model of device: what one file under entries/ shows.
@@ -42,6 +43,7 @@ class RecordWorkload final : public Workload {
   void add_model(const Device& device, const std::vector<Participant>& participants);
   void add_place(Place place, const TeamHistory& history);
   void estimate_places();
+  bool remeasure(Observer& observer);
   TeamHistory history_of(const Place& place) const;
   std::vector<DueSubmission> due_at(const Place& place, const TeamHistory& history) const;
   std::optional<Assignment> next_assignment(std::size_t index, const TeamHistory& history);

@@ -1,7 +1,10 @@
 // A results folder as a whole.
 #include "harness/organize/results.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
+#include <set>
 
 #include "harness/compat/performance_file.hpp"
 #include "harness/contest/contest_file.hpp"
@@ -24,18 +27,40 @@ void warn_of_teams_spelled_twice(const std::vector<Entry>& entries, Observer& ob
   }
 }
 
+void warn_of_unknown_teams(const std::vector<Entry>& entries, const RankingRules& rules, Observer& observer) {
+  Strings teams;
+  std::set<std::string> known;
+  for (const Entry& entry : entries) {
+    if (entry.team != reference_team && known.insert(folded(entry.team)).second) teams.push_back(entry.team);
+  }
+  const auto check = [&](const char* key, const std::string& name) {
+    if (!teams.empty() && !known.contains(folded(name)))
+      observer.warn(fmt::format("'{}' under `{}` is no team with an entry; the nearest is '{}'", name, key,
+                                nearest(name, teams)));
+  };
+  for (const std::string& guest : rules.guests) check("guests", guest);
+  for (const Disqualification& ban : rules.disqualified) check("disqualified", ban.team);
+}
+
+Leaderboard leaderboard_of(const StandingEntries& standing, const StoredRules& rules) {
+  Leaderboard leaderboard = rank_entries(standing.entries, rules.ranking, standing.remeasurements);
+  leaderboard.host_backend = all_backends().front().name;
+  leaderboard.versions = standing.versions;
+  return leaderboard;
+}
+
 Leaderboard rank_standing(const StandingEntries& standing, const fs::path& results, const StoredRules& rules,
                           Observer& observer) {
   for (const std::string& complaint : standing.complaints)
     observer.warn(complaint + "; this file is damaged, and is passed over");
   warn_of_teams_spelled_twice(standing.entries, observer);
-  Leaderboard leaderboard = rank_entries(standing.entries, rules.ranking);
-  leaderboard.host_backend = all_backends().front().name;
-  leaderboard.versions = standing.versions;
+  // A final has only some of the teams.
+  if (!rules.contest.ends_with(final_suffix)) warn_of_unknown_teams(standing.entries, rules.ranking, observer);
+  Leaderboard leaderboard = leaderboard_of(standing, rules);
   if (const std::optional<StoredRules> of_final = read_stored_rules(final_folder(results))) {
-    const std::vector<Entry> finalists = read_standing(RecordReader(final_folder(results)), *of_final).entries;
-    mark_failures_in_final(leaderboard, standing.entries, finalists);
-    leaderboard.final_boards = rank_entries(finalists, of_final->ranking).boards;
+    const StandingEntries finalists = read_standing(RecordReader(final_folder(results)), *of_final);
+    mark_failures_in_final(leaderboard, standing.entries, finalists.entries);
+    leaderboard.final_boards = leaderboard_of(finalists, *of_final).boards;
   }
   return leaderboard;
 }
@@ -82,6 +107,11 @@ void adopt_rules(const Record& record, const Contest* contest) {
 
 Leaderboard read_leaderboard(const RecordReader& record, const StoredRules& rules, Observer& observer) {
   return rank_standing(read_standing(record, rules), record.path(), rules, observer);
+}
+
+Leaderboard read_frozen_leaderboard(const RecordReader& record, const StoredRules& rules,
+                                    const std::string& freeze) {
+  return leaderboard_of(read_standing(record, rules, freeze), rules);
 }
 
 Leaderboard publish(const Record& record, Observer& observer) {

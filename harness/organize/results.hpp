@@ -11,6 +11,7 @@
 
 namespace opjudge {
 
+inline constexpr std::string_view final_suffix = ", final";  // of its contest's name
 inline fs::path final_folder(const fs::path& results) { return results / "final"; }
 
 // Throws InputError if it is no folder of results.
@@ -26,6 +27,10 @@ void adopt_rules(const Record& record, const Contest* contest);
 
 // Ranks what stands, and writes nothing.
 Leaderboard read_leaderboard(const RecordReader& record, const StoredRules& rules, Observer& observer);
+
+// The same of what had arrived by that timestamp, and with nothing of a final.
+Leaderboard read_frozen_leaderboard(const RecordReader& record, const StoredRules& rules,
+                                    const std::string& freeze);
 
 // Brings entries/ and every report up to date, in the folder and in its final.
 Leaderboard publish(const Record& record, Observer& observer);

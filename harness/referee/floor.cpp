@@ -29,9 +29,22 @@ std::size_t bytes_except(const Plan& plan, Role role) {
 Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor)
     : evictor_(evictor),
       cache_(facts.cache),
-      launch_(best_time(evictor, [] { device::plain_read(nullptr, 0); })),
-      bytes_per_microsecond_(
-          read_rate(std::min(device::timing_settings().probe_bytes, count_of(facts.memory) / 8))) {}
+      probe_bytes_(std::min(device::timing_settings().probe_bytes, count_of(facts.memory) / 8)) {
+  measure_again();
+}
+
+void Floor::measure_again() {
+  launch_ = std::min(launch_, best_time(evictor_, [] { device::plain_read(nullptr, 0); }));
+  const device::Mapping junk = make_junk(probe_bytes_);
+  std::byte* memory = junk.memory.get();
+  const auto rate_of = [&](const std::function<void()>& work) {
+    return static_cast<double>(junk.size) / (best_time(evictor_, work) - launch_).count();
+  };
+  read_rate_ = std::max(read_rate_, rate_of([&] { device::plain_read(memory, junk.size); }));
+  moving_rate_ = std::max({moving_rate_, read_rate_,
+                           rate_of([&] { device::plain_copy(memory, memory + junk.size / 2, junk.size / 2); })});
+  for (auto& [arithmetic, rate] : rates_) rate = std::max(rate, best_arithmetic_rate(arithmetic));
+}
 
 // For a few bytes, the difference from an empty launch would be mostly noise.
 double Floor::read_rate(std::size_t bytes) const {
@@ -48,9 +61,16 @@ double Floor::arithmetic_rate(Arithmetic arithmetic, bool matrix_units) const {
                    (best_time(evictor_, [&] { device::peak_work(arithmetic, matrix_units); }) - launch_).count();
 }
 
-Microseconds Floor::reading(const Plan& plan) const {
-  return launch_ + Microseconds{static_cast<double>(bytes_except(plan, Role::output) - plan.unread_bytes) /
-                                bytes_per_microsecond_};
+// Six products of 16-bit parts make one of floats, at full accuracy.
+double Floor::best_arithmetic_rate(Arithmetic arithmetic) const {
+  return std::max({arithmetic_rate(arithmetic, false), arithmetic_rate(arithmetic, true),
+                   arithmetic == Arithmetic::f32 ? arithmetic_rate(Arithmetic::f16, true) / 6 : 0});
+}
+
+// Of an operator that need not read its inputs, it is not known what it must write either.
+Microseconds Floor::bound_of(const Plan& plan) {
+  if (plan.unread_bytes > 0 && plan.unread_bytes == bytes_except(plan, Role::output)) return launch_;
+  return device::reaches_peak(plan.arithmetic) ? of(plan) : launch_ + moving(plan);
 }
 
 // What fits in the cache need not reach memory before the clock stops.
@@ -60,19 +80,17 @@ std::size_t Floor::bytes_moved(const Plan& plan) const {
 }
 
 Microseconds Floor::moving(const Plan& plan) const {
-  return Microseconds{static_cast<double>(bytes_moved(plan)) / bytes_per_microsecond_};
+  const auto read = static_cast<double>(bytes_except(plan, Role::output) - plan.unread_bytes);
+  return device::timing_settings().floor_share *
+         Microseconds{std::max(read / read_rate_, static_cast<double>(bytes_moved(plan)) / moving_rate_)};
 }
 
 // No device takes longer over one operation than over one byte, so such a case needs no rate measured.
 Microseconds Floor::computing(const Plan& plan) {
   if (plan.operations <= bytes_moved(plan)) return {};
   const auto [rate, is_new] = rates_.try_emplace(plan.arithmetic);
-  if (is_new)
-    rate->second = std::max(arithmetic_rate(plan.arithmetic, false), arithmetic_rate(plan.arithmetic, true));
-  // Six products of 16-bit parts make one of floats, at full accuracy.
-  if (is_new && plan.arithmetic == Arithmetic::f32)
-    rate->second = std::max(rate->second, arithmetic_rate(Arithmetic::f16, true) / 6);
-  return Microseconds{static_cast<double>(plan.operations) / rate->second};
+  if (is_new) rate->second = best_arithmetic_rate(plan.arithmetic);
+  return device::timing_settings().floor_share * Microseconds{static_cast<double>(plan.operations) / rate->second};
 }
 
 }  // namespace opjudge

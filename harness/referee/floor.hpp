@@ -12,8 +12,12 @@ class Floor {
   Floor(const DeviceFacts& facts, const CacheEvictor& evictor);
 
   Microseconds of(const Plan& plan) { return launch_ + std::max(moving(plan), computing(plan)); }
-  // A launch and one read of the inputs, and nothing else.
-  Microseconds reading(const Plan& plan) const;
+  // The part of that which no entry can beat: it leaves out arithmetic for which the device has faster instructions
+  // than were measured.
+  Microseconds bound_of(const Plan& plan);
+
+  // Keeps each rate that is better now. Neighbours on a shared machine may have slowed the first measurement.
+  void measure_again();
 
   Microseconds launch() const { return launch_; }
   Microseconds moving(const Plan& plan) const;
@@ -25,12 +29,15 @@ class Floor {
 
  private:
   std::size_t bytes_moved(const Plan& plan) const;
+  double best_arithmetic_rate(Arithmetic arithmetic) const;
 
   const CacheEvictor& evictor_;
   std::map<Arithmetic, double> rates_;
   Bytes cache_;
-  Microseconds launch_{};
-  double bytes_per_microsecond_ = 0;
+  std::size_t probe_bytes_;
+  Microseconds launch_ = Microseconds::max();
+  double read_rate_ = 0;
+  double moving_rate_ = 0;  // of a read, or of a copy's reading and writing together, whichever is higher
 };
 
 }  // namespace opjudge

@@ -26,6 +26,8 @@ Probe probe_device(Probe probe, DeviceContext& context) {
     if (const double rate = floor.arithmetic_rate(arithmetic, matrix_units); rate > 0)
       figures.push_back({name, 1e6 * rate, Unit::flops});
   };
+  if (!probe.brief && !device::reaches_peak(Arithmetic::f16))
+    figures.push_back({.name = "floor", .text = "arithmetic is no bound here: there may be faster instructions"});
   if (!probe.brief) figures.push_back({"launch", floor.launch().count(), Unit::microseconds});
   add_rate("f32 fma", Arithmetic::f32, false);
   if (!probe.brief) {

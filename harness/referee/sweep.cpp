@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "harness/backends/instruments.hpp"
+#include "harness/referee/contention.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
 #include "harness/referee/shrink.hpp"
@@ -146,14 +147,15 @@ class Sweep {
   }
 
   Ruling measure(const Step& step) {
-    const Microseconds floor = context_.measured_floor().of(step.plan);
+    Floor& floor = context_.measured_floor();
     const device::TimingSettings settings = device::timing_settings();
     const double cache_filled = std::min(
         static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
     // The floor says nothing of what a sample of an operator in Python costs.
-    TwoClocks clocks(
-        StoppingRule(job_.python_task.empty() ? settings.sampling_budget / floor : 0, settings.noise_goal),
-        settings.clock_margin + cache_filled * settings.cold_margin);
+    TwoClocks clocks(StoppingRule(job_.python_task.empty() ? settings.sampling_budget / floor.of(step.plan) : 0,
+                                  settings.noise_goal),
+                     settings.clock_margin + cache_filled * settings.cold_margin);
+    const ContentionWatch contention;
     double tolerance_used = 0;
     std::size_t copies = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
@@ -169,16 +171,18 @@ class Sweep {
           "At {} the time includes a copy of the output, which was not in memory that the referee can read.",
           step.subject.label()));
     }
+    if (contention.host_was_busy()) doubt("the host was busy");
     if (Ruling ruling = compare_clocks(step, clocks); !ruling.accepted()) return ruling;
-    const double time = ranked_time(step, clocks.believed().median(), floor).count();
+    const double time = ranked_time(step, clocks.believed().median()).count();
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
-                                     .floor_us = floor.count(),
+                                     .floor_us = std::min(floor.of(step.plan).count(), time),
                                      .throughput = static_cast<double>(step.plan.work) / time / 1000,
                                      .samples = static_cast<int>(clocks.believed().count()),
                                      .noise = clocks.believed().noise(),
                                      .tolerance_used = tolerance_used,
-                                     .second_clock_us = job_.direct ? 0 : clocks.refereed().median().count()});
+                                     .second_clock_us = job_.direct ? 0 : clocks.refereed().median().count(),
+                                     .unverified_us = (clocks.margin() + settings.forgers_saving).count()});
     return {};
   }
 
@@ -203,17 +207,32 @@ class Sweep {
                                              "the runner's clock left alone."};
     }
     outcome_.result.warnings.push_back(readings + ", which is the one recorded.");
+    doubt("its clock was doubted");
     return {};
   }
 
-  // The clocks' margin is longer than a GPU's shortest cases, so there the floor bounds what a forger can claim.
-  Microseconds ranked_time(const Step& step, Microseconds time, Microseconds floor) {
-    if (time < 0.95 * floor) {
-      outcome_.result.warnings.push_back(fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us.",
-                                                     step.subject.label(), time.count(), floor.count()));
+  // The clocks' margin is longer than the shortest cases, so there the floor bounds what a forger can claim.
+  Microseconds ranked_time(const Step& step, Microseconds time) {
+    Floor& floor = context_.measured_floor();
+    if (time < floor.bound_of(step.plan) && !std::exchange(floor_measured_again_, true)) measure_floor_again();
+    const Microseconds bound = floor.bound_of(step.plan);
+    if (time < 0.95 * bound) {
+      outcome_.result.warnings.push_back(
+          fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us, which is recorded instead.",
+                      step.subject.label(), time.count(), bound.count()));
+      doubt("it was under the floor");
     }
-    return std::max(
-        time, device::has_own_memory() ? 0.95 * context_.measured_floor().reading(step.plan) : Microseconds{0.001});
+    return std::max(time, bound);
+  }
+
+  // The submission may have left no room for it.
+  void measure_floor_again() {
+    if (!device::has_own_memory() || count_of(device::free_memory()) > 2 * device::timing_settings().probe_bytes)
+      context_.measured_floor().measure_again();
+  }
+
+  void doubt(const std::string& text) {
+    if (!contains(outcome_.result.doubts, text)) outcome_.result.doubts.push_back(text);
   }
 
   const Job& job_;
@@ -221,6 +240,7 @@ class Sweep {
   Caller& caller_;
   Sampler& sampler_;
   Outcome& outcome_;
+  bool floor_measured_again_ = false;
 };
 
 // Asks the runner that has just failed. A crash or a slow call ends the search.
@@ -286,7 +306,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   }
   result.checked = {sampler.shapes(), sampler.calls()};
   outcome.usage = caller->usage();
-  if (!result.ruling.accepted()) result.cases.clear();
+  if (!result.ruling.accepted()) result.cases.clear(), result.doubts.clear();
   const std::optional<FailedCall> failure = sampler.last_failure();
   if (failure) result.failed_case = failure->subject.label();
 

@@ -31,9 +31,9 @@ class TwoClocks {
   // Whether that is more than noise or the waking of so many threads explains.
   bool never_agreed(std::int64_t threads) const;
 
- private:
   Microseconds margin() const { return margin_ + 0.02 * own_.median(); }
 
+ private:
   StoppingRule empty_, own_, refereed_;
   Microseconds margin_;
   Microseconds least_delay_ = Microseconds::max();

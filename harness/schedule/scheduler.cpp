@@ -6,37 +6,13 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <span>
 #include <thread>
 
 #include "harness/judge/reference_times.hpp"
-#include "harness/schedule/drift_watch.hpp"
+#include "harness/schedule/queue_item.hpp"
 
 namespace opjudge {
-
-struct QueueItem {
-  enum class State : unsigned char { unbuilt, building, ready, measuring, done };
-
-  Assignment assignment;
-  State state = State::unbuilt;
-  bool deferred = false;  // the workload has said `try_later`
-  bool repeated = false;  // because of drift, which it is once at most
-  double fraction = 0;
-  int watchers = 0;  // how often it is among the devices' `measured`
-};
-
-// What one device's thread keeps.
-struct DeviceState {
-  struct Measured {
-    QueueItem* item;
-    Entry entry;  // with no variants
-  };
-
-  Device& device;
-  std::optional<DriftWatch> watch;
-  std::optional<std::string> noise;
-  std::vector<Measured> measured;
-  std::size_t vouched_for = 0;  // how many of those came before the last good reading
-};
 
 class Scheduler {
   using State = QueueItem::State;
@@ -276,7 +252,12 @@ class Scheduler {
       begin_watch(state, assignment.rules, *options.reference);
 
     ProgressObserver progress([&](double fraction, const std::string& doing) { show(item, fraction, doing); });
-    const auto call = [&] { return judge(submission, assignment.rules, state.device, progress); };
+    if (!submission.is_reference) options.doubts = state.doubts;
+    const auto call = [&] {
+      JudgeResult judged = judge(submission, assignment.rules, state.device, progress);
+      workload_.review(assignment, judged, state.device, progress);
+      return judged;
+    };
     JudgeResult result = backend_.is_host || submission.is_reference ? without_compilers(call) : call();
     if (watching && !state.watch && submission.is_reference && estimate_ >= *options_.recheck_interval / 30)
       begin_watch(state, assignment.rules, result.entry);
@@ -303,6 +284,7 @@ class Scheduler {
     const double change = without_compilers(
         [&] { return state.watch.emplace(state.device, rules, reference).change_since_reference(); });
     if (change == 0 || reference.provenance.judged_at >= began_) return;
+    state.doubts = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
     locked([&] {
       observer_.warn(
           fmt::format("the default {}'s time has changed by {:+.0f}% on {} since {}; --force measures every "
@@ -331,16 +313,15 @@ class Scheduler {
     state.vouched_for = state.measured.size();
     if (drift.change == 0) return false;
     std::vector<const DeviceState::Measured*> affected;
-    locked([&] {
-      for (std::size_t i = first; i < state.measured.size(); ++i) {
-        if (!std::exchange(state.measured[i].item->repeated, true)) affected.push_back(&state.measured[i]);
-      }
-    });
-    for (const DeviceState::Measured* one : affected) workload_.doubt(one->item->assignment, one->entry);
+    for (const DeviceState::Measured& one : std::span(state.measured).subspan(first)) {
+      const bool again = !(Lock(mutex_), std::exchange(one.item->repeated, true));
+      workload_.note_drift(one.item->assignment, one.entry, again);
+      if (again) affected.push_back(&one);
+    }
     locked([&] {
       observer_.warn(fmt::format("{} has drifted by {:+.0f}%{}; {}", state.device.model(), 100 * drift.change,
                                  drift.lasting ? "" : " and come back",
-                                 affected.empty() ? "its entries have been measured twice, and stay as they are"
+                                 affected.empty() ? "its entries have been measured twice, and are marked"
                                                   : fmt::format("measuring {} entries again", affected.size())));
       for (const DeviceState::Measured* one : affected) one->item->state = State::ready, one->item->fraction = 0;
     });

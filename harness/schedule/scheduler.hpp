@@ -38,12 +38,15 @@ class Workload {
   // Just before measuring, with the program built. It may add to the options. `last_try` is set after a
   // `try_later`, once nothing else is ready, and then it must wait for its turn.
   virtual Permit begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
+  // Just after measuring, while the device is still its own. It may measure more, and change the result.
+  virtual void review(const Assignment& /*assignment*/, JudgeResult& /*result*/, Device& /*device*/,
+                      Observer& /*observer*/) {}
   // Returns a remark for the user, which may be empty.
   virtual std::string finish(const Assignment& assignment, const JudgeResult& result) = 0;
   // What has become due now that it is finished or not needed.
   virtual std::optional<Assignment> follow_up(const Assignment& /*assignment*/) { return std::nullopt; }
-  // The device has drifted, and this is about to be measured again.
-  virtual void doubt(const Assignment& /*assignment*/, const Entry& /*entry*/) {}
+  // The device has drifted since it measured this. The first time, it is about to be measured again.
+  virtual void note_drift(const Assignment& /*assignment*/, const Entry& /*entry*/, bool /*again*/) {}
   // Building or judging it has thrown. If this returns, the assignment is done and the others go on.
   virtual void fail(const Assignment& /*assignment*/, const std::exception_ptr& error) {
     std::rethrow_exception(error);

@@ -50,7 +50,7 @@ std::string bare_code(std::string_view text) {
 // one.
 std::string bare_python(const std::string& text) {
   std::string code;
-  for (const std::string& line : split(replace_all(text, "\r", "\n"), '\n')) {
+  for (const std::string& line : split(text, '\n')) {
     const std::size_t mark = line.find_first_of("#\"'");
     const bool is_comment =
         mark != line.npos && line[mark] == '#' && std::isalpha(static_cast<unsigned char>(line[mark + 1])) == 0;
@@ -63,7 +63,8 @@ std::string bare_python(const std::string& text) {
 }
 
 std::string bare_text(const fs::path& file, const std::string& text) {
-  return lowercase(file.extension().string()) == ".py" ? bare_python(text) : bare_code(text);
+  const std::string lines = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  return lowercase(file.extension().string()) == ".py" ? bare_python(lines) : bare_code(lines);
 }
 
 }  // namespace

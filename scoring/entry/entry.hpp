@@ -39,6 +39,7 @@ struct CaseResult {
   double tolerance_used = 0;   // the worst error of any call, as a share of what is allowed
   double second_clock_us = 0;  // the referee's own median less its cost, so noise can make it negative; 0 for none
   std::optional<double> own_share;  // of a Python entry's time on a GPU, the part in kernels that it built
+  double unverified_us = 0;    // the most that a forged clock could have taken off the time
 };
 
 constexpr auto fields_of(const CaseResult* /*record*/) {
@@ -51,7 +52,8 @@ constexpr auto fields_of(const CaseResult* /*record*/) {
                     Field{"noise", &CaseResult::noise},
                     Field{"tolerance_used", &CaseResult::tolerance_used, Presence::unless_empty},
                     Field{"second_clock_us", &CaseResult::second_clock_us, Presence::any_sign},
-                    Field{"own_share", &CaseResult::own_share, Presence::unless_empty});
+                    Field{"own_share", &CaseResult::own_share, Presence::unless_empty},
+                    Field{"unverified_us", &CaseResult::unverified_us, Presence::unless_empty});
 }
 
 // How much was checked. A shape is one setting of the sizes.
@@ -81,6 +83,7 @@ struct VariantResult {
   bool left_out = false;          // by --variant
   std::string seed;               // only if it was judged earlier, with another than the entry's
   Checked checked;
+  Strings doubts;                 // why its times are less sure than usual; its row on a board shows them
 };
 
 constexpr auto fields_of(const VariantResult* /*record*/) {
@@ -92,7 +95,23 @@ constexpr auto fields_of(const VariantResult* /*record*/) {
                     Field{"warnings", &VariantResult::warnings, Presence::unless_empty},
                     Field{"left_out", &VariantResult::left_out, Presence::unless_empty},
                     Field{"seed", &VariantResult::seed, Presence::unless_empty},
-                    Field{"checked", &VariantResult::checked, Presence::unless_empty});
+                    Field{"checked", &VariantResult::checked, Presence::unless_empty},
+                    Field{"doubts", &VariantResult::doubts, Presence::unless_empty});
+}
+
+// Under `keep: best`: how a version did in alternation with the one that stood when it was judged.
+struct Challenge {
+  std::string kept;  // when that one was submitted
+  bool won = false;
+  std::size_t rounds = 0;  // 0 if it was plainly slower, or has the same source
+  double speedup = 0;      // over that one
+
+  bool empty() const { return kept.empty(); }
+};
+
+constexpr auto fields_of(const Challenge* /*record*/) {
+  return std::tuple(Field{"kept", &Challenge::kept}, Field{"won", &Challenge::won},
+                    Field{"rounds", &Challenge::rounds}, Field{"speedup", &Challenge::speedup});
 }
 
 // The most that a submission was seen to hold, beyond the judge's own.
@@ -184,6 +203,7 @@ struct Entry {
   std::string language = "cpp";  // the first release had no other
   Checked checked;            // over all variants
   int checks_version = 1;     // what its seed stands for: see <opjudge/case.hpp>
+  Challenge challenge;
 
   const VariantResult* find(std::string_view variant) const;
   const std::string& seed_of(const VariantResult& variant) const { return variant.seed.empty() ? seed : variant.seed; }
@@ -208,6 +228,7 @@ constexpr auto fields_of(const Entry* /*record*/) {
                     Field{"warnings", &Entry::warnings},
                     Field{"checked", &Entry::checked, Presence::unless_empty},
                     Field{"variants", &Entry::variants},
+                    Field{"challenge", &Entry::challenge, Presence::unless_empty},
                     Field{"marks", &Entry::marks, Presence::added_later},
                     Field{"provenance", &Entry::provenance, Presence::added_later},
                     Field{"seconds", &Entry::seconds, Presence::added_later},

@@ -10,13 +10,35 @@
 #include <set>
 #include <tuple>
 
+#include "scoring/ranking/ties.hpp"
+
 namespace opjudge {
 namespace {
 
 struct Competitor {
   const Entry* entry;
   const VariantResult* result;
+  const Remeasurement::Row* remeasured = nullptr;
+
+  double time_us(std::size_t index) const {
+    return remeasured != nullptr ? remeasured->times_us[index] : result->cases[index].time_us;
+  }
 };
+
+// Those of one board, in order of time.
+using Remeasurements = std::vector<const Remeasurement*>;
+
+const Remeasurement::Row* latest_row_of(const Competitor& competitor, const Remeasurements& remeasurements) {
+  const Remeasurement::Row* latest = nullptr;
+  for (const Remeasurement* remeasurement : remeasurements) {
+    for (const Remeasurement::Row& row : remeasurement->rows) {
+      if (row.team == competitor.entry->team && row.judged_at == competitor.entry->provenance.judged_at &&
+          row.times_us.size() == competitor.result->cases.size() && std::ranges::min(row.times_us) > 0)
+        latest = &row;
+    }
+  }
+  return latest;
+}
 
 double median_of_known(std::vector<double> values) {
   std::erase(values, 0.0);
@@ -24,27 +46,36 @@ double median_of_known(std::vector<double> values) {
   return values.empty() ? 0 : values[values.size() / 2];
 }
 
+// Each referee measures the floor anew, so a team's time may be under the reference's floor. That was no bound,
+// then.
 CaseBaseline baseline_for(std::size_t index, const std::vector<Competitor>& accepted, const RankingRules& rules) {
+  constexpr double decisive_share = 0.05;
   std::vector<double> floors;
   std::vector<double> references;
   const CaseResult* reference = nullptr;
   double best = INFINITY;
   double best_of_all = INFINITY;
-  for (const auto& [entry, variant] : accepted) {
-    const CaseResult& result = variant->cases[index];
+  double unverified = INFINITY;
+  for (const Competitor& competitor : accepted) {
+    const CaseResult& result = competitor.result->cases[index];
     floors.push_back(result.floor_us);
     references.push_back(result.reference_us);
-    if (entry->team == reference_team) reference = &result;
-    if (result.time_us < best && rules.competes(entry->team)) best = result.time_us;
-    best_of_all = std::min(best_of_all, result.time_us);
+    if (competitor.entry->team == reference_team) reference = &result;
+    if (rules.competes(competitor.entry->team)) best = std::min(best, competitor.time_us(index));
+    best_of_all = std::min(best_of_all, competitor.time_us(index));
+    unverified = std::min(unverified, result.unverified_us);
   }
   if (std::isinf(best)) best = best_of_all;
   const CaseResult& any = accepted.front().result->cases[index];
-  const double work = any.throughput * any.time_us;
-  if (reference != nullptr) return {any.subject, work, reference->floor_us, reference->time_us, best};
-  return {any.subject, work, median_of_known(floors), median_of_known(references), best};
+  return {.subject = any.subject,
+          .work = any.throughput * any.time_us,
+          .floor = std::min(reference != nullptr ? reference->floor_us : median_of_known(floors), best_of_all),
+          .reference = reference != nullptr ? reference->time_us : median_of_known(references),
+          .best = best,
+          .forgeable = unverified >= decisive_share * best};
 }
 
+// Its spread is that of the calls within its one run, unless it was measured again.
 Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& baselines, Points points) {
   // Sums of logarithms. An unknown baseline adds minus infinity, which makes its mean zero.
   double throughput = 0;
@@ -55,26 +86,47 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
   for (std::size_t i = 0; i < baselines.size(); ++i) {
     const CaseResult& result = competitor.result->cases[i];
     const CaseBaseline& baseline = baselines[i];
+    const double time = times.emplace_back(competitor.time_us(i));
     // Where the reference has no time, the floor still orders the teams rightly.
     const bool by_reference = points == Points::reference && baseline.reference > 0;
     const double par = points == Points::best ? baseline.best : by_reference ? baseline.reference : baseline.floor;
-    throughput += std::log(result.throughput);
-    speedup += std::log(baseline.reference / result.time_us);
-    score += std::log(100 * par / result.time_us);
-    times.push_back(result.time_us);
+    throughput += std::log(result.throughput * (result.time_us / time));
+    speedup += std::log(baseline.reference / time);
+    score += std::log(par / time);
     variance += result.noise * result.noise;
   }
   const auto count = static_cast<double>(baselines.size());
-  return {std::nullopt,
-          competitor.entry->team,
-          std::exp(throughput / count),
-          std::exp(speedup / count),
-          std::exp(score / count),
-          std::sqrt(variance) / count,
-          competitor.entry->marks,
-          std::move(times),
-          {},
-          competitor.entry->language};
+  const Entry& entry = *competitor.entry;
+  const Remeasurement::Row* again = competitor.remeasured;
+  const MeasuredScore runs = again != nullptr ? score_over_rounds(again->round_times_us)
+                                              : MeasuredScore{.spread = std::sqrt(variance) / count};
+  Placing placing{.team = entry.team,
+                  .throughput = std::exp(throughput / count),
+                  .speedup = std::exp(speedup / count),
+                  .points = 100 * std::exp(score / count),
+                  .spread = runs.spread,
+                  .marks = entry.marks,
+                  .times_us = std::move(times),
+                  .language = entry.language,
+                  .rounds = runs.rounds,
+                  .judged_at = entry.provenance.judged_at};
+  placing.doubts = again != nullptr ? again->doubts : competitor.result->doubts;
+  return placing;
+}
+
+// Those that were run once are taken to vary as the others do. Where all were run once, a tie is within the noise
+// of the leader's calls. That is a 90% interval already, which is about a sixth of the margin that a spread gives.
+void estimate_spreads(std::vector<Placing>& ranking) {
+  constexpr double most_noise_of_calls = 0.05;
+  std::vector<double> measured;
+  for (const Placing& placing : ranking) {
+    if (placing.rounds > 1) measured.push_back(placing.spread);
+  }
+  const double usual = median_of_known(measured);
+  for (Placing& placing : ranking) {
+    if (placing.rounds == 1)
+      placing.spread = measured.empty() ? std::min(placing.spread, most_noise_of_calls) / 6 : usual;
+  }
 }
 
 double seconds_of(const std::vector<double>& times_us, const std::string& method) {
@@ -84,24 +136,19 @@ double seconds_of(const std::vector<double>& times_us, const std::string& method
   return 1e-6 * (method == "last" ? times_us.back() : method == "geom" ? std::exp(mean) : mean);
 }
 
-// A team shares the rank of the team that leads it, if the noise cannot tell the two apart. A team's own noise
-// counts for at most 5%, so that being erratic buys no rank.
 void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
-  constexpr double most_noise = 0.05;
   std::ranges::sort(ranking, [](const Placing& a, const Placing& b) {
     return std::tie(b.points, a.team) < std::tie(a.points, b.team);
   });
-  const Placing* leader = nullptr;
-  int position = 0;
+  std::vector<Placing*> ranked;
+  std::vector<MeasuredScore> scores;
   for (Placing& placing : ranking) {
     if (!rules.competes(placing.team)) continue;
-    ++position;
-    const bool tied = leader != nullptr && leader->points - placing.points <=
-                                               leader->points * std::hypot(std::min(leader->noise, most_noise),
-                                                                           std::min(placing.noise, most_noise));
-    placing.rank = tied ? leader->rank : position;
-    if (!tied) leader = &placing;
+    ranked.push_back(&placing);
+    scores.push_back({placing.points, placing.spread, placing.rounds});
   }
+  const std::vector<Tie> ties = find_ties(scores);
+  for (std::size_t i = 0; i < ranked.size(); ++i) ranked[i]->rank = static_cast<int>(ties[i].leader) + 1;
 }
 
 bool same_cases(const VariantResult& a, const VariantResult& b) {
@@ -124,7 +171,7 @@ void mark_twins(const std::vector<Competitor>& accepted, std::vector<Placing>& r
   }
 }
 
-Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
+Board make_board(std::vector<Competitor> field, const RankingRules& rules, const Remeasurements& remeasurements) {
   std::ranges::sort(field, {},
                     [](const Competitor& c) { return std::pair(c.entry->team != reference_team, c.entry->team); });
   const Entry& any = *field.front().entry;
@@ -141,9 +188,10 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
       board.unranked.push_back(
           {competitor.entry->team, {Verdict::judge_error, "Its record lacks the board's cases; judge it again."}});
     } else {
-      accepted.push_back(competitor);
+      accepted.emplace_back(competitor).remeasured = latest_row_of(competitor, remeasurements);
     }
   }
+  if (!remeasurements.empty()) board.remeasured_at = remeasurements.back()->measured_at;
   if (accepted.empty()) return board;
   board.skipped_cases = accepted.front().result->skipped_cases;
   std::vector<CaseBaseline> baselines(accepted.front().result->cases.size());
@@ -158,6 +206,7 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
   }
   board.cases = std::move(baselines);
   mark_twins(accepted, board.ranking);
+  estimate_spreads(board.ranking);
   assign_ranks(board.ranking, rules);
   return board;
 }
@@ -165,7 +214,8 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules) {
 std::vector<Standings> make_standings(const std::vector<Board>& boards, const RankingRules& rules) {
   struct Total {
     double points = 0;
-    double variance = 0;
+    double variance = 0;  // of one run
+    double variance_of_mean = 0;
     std::map<std::string, double> earnings;
     std::array<double, 3> fast{};  // how many problems count in fast_p
   };
@@ -184,7 +234,8 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
       const double points = placing.points * ranked->weight / static_cast<double>(ranked->variants);
       totals[placing.team].points += points;
       totals[placing.team].earnings[board.operator_name] += points;
-      totals[placing.team].variance += std::pow(points * placing.noise, 2);
+      totals[placing.team].variance += std::pow(points * placing.spread, 2);
+      totals[placing.team].variance_of_mean += std::pow(points * placing.spread, 2) / placing.rounds;
       for (std::size_t p = 0; ranked->counts_in_fast_p && p < 3; ++p)
         totals[placing.team].fast.at(p) += p == 0 || placing.speedup > static_cast<double>(p) ? 1 : 0;
     }
@@ -193,9 +244,12 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
   for (const auto& [device, totals] : devices) {
     Standings& standings = result.emplace_back(Standings{device.first, device.second});
     for (const auto& [team, total] : totals) {
-      const double noise = total.points > 0 ? std::sqrt(total.variance) / total.points : 0;
-      standings.ranking.push_back(
-          {.team = team, .points = total.points, .noise = noise, .earnings = total.earnings});
+      const bool varies = total.variance > 0;
+      standings.ranking.push_back({.team = team,
+                                   .points = total.points,
+                                   .spread = varies ? std::sqrt(total.variance) / total.points : 0,
+                                   .earnings = total.earnings,
+                                   .rounds = varies ? total.variance / total.variance_of_mean : 1});
       if (problems > 0 && team != reference_team)
         standings.ranking.back().fast_p = {total.fast[0] / problems, total.fast[1] / problems,
                                            total.fast[2] / problems};
@@ -207,7 +261,8 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
 
 }  // namespace
 
-Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules) {
+Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules,
+                         const std::vector<Remeasurement>& remeasurements) {
   using Key = std::tuple<std::string, std::string, std::string, std::string, std::size_t, std::string>;
   std::map<Key, std::vector<Competitor>> fields;
   std::map<std::pair<std::string, std::string>, std::set<std::string>> current;  // the references' rules
@@ -226,7 +281,13 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
     leaderboard.updated_at = std::max(leaderboard.updated_at, entry.provenance.judged_at);
   for (auto& [key, field] : fields) {
     const bool no_device = std::ranges::all_of(field, [](const Competitor& c) { return c.entry->timing.empty(); });
-    if (!no_device) leaderboard.boards.push_back(make_board(std::move(field), rules));
+    const auto& [backend, device, operator_name, hash, position, variant] = key;
+    Remeasurements of_board;
+    for (const Remeasurement& one : remeasurements) {
+      if (one.device == device && one.operator_name == operator_name && one.variant == variant)
+        of_board.push_back(&one);
+    }
+    if (!no_device) leaderboard.boards.push_back(make_board(std::move(field), rules, of_board));
   }
   for (Board& board : leaderboard.boards) {
     const std::set<std::string>& hashes = current[{board.device, board.operator_name}];

@@ -8,6 +8,7 @@
 
 #include "scoring/entry/entry.hpp"
 #include "scoring/ranking/ranking_rules.hpp"
+#include "scoring/ranking/remeasurement.hpp"
 
 namespace opjudge {
 
@@ -17,7 +18,7 @@ struct Placing {
   double throughput = 0;
   double speedup = 0;  // 0 where the reference has no time
   double points = 0;
-  double noise = 0;  // of the points, relative
+  double spread = 0;  // of the points from run to run, relative
   Strings marks;
   std::vector<double> times_us;            // on a board, for each of its cases
   std::map<std::string, double> earnings;  // in the standings, by operator
@@ -26,6 +27,15 @@ struct Placing {
   // In the standings, for p = 0, 1 and 2: the share of KernelBench's problems that it has right, and more than p
   // times as fast as the reference. Empty if the contest has none.
   std::vector<double> fast_p;
+  double rounds = 1;      // above 1 if it was measured again
+  std::string judged_at;  // on a board
+  Strings doubts;         // about its times, on a board
+
+  std::string remarks() const {
+    Strings all = doubts;
+    all.insert(all.end(), marks.begin(), marks.end());
+    return join(all);
+  }
 };
 
 struct Rejection {
@@ -41,6 +51,7 @@ struct CaseBaseline {
   double floor = 0;
   double reference = 0;
   double best = 0;
+  bool forgeable = false;  // a forged clock could gain a twentieth of the best time
 };
 
 struct Board {
@@ -54,7 +65,8 @@ struct Board {
   std::vector<Rejection> unranked;
   Strings skipped_cases;
   std::vector<CaseBaseline> cases;
-  bool outdated = false;  // the rules have changed since; it adds nothing to the standings
+  bool outdated = false;      // the rules have changed since; it adds nothing to the standings
+  std::string remeasured_at;  // when its close entries were last measured again; may be empty
 };
 
 struct Standings {
@@ -91,7 +103,9 @@ struct Leaderboard {
 };
 
 // The result does not depend on the order of the entries. A device that judged nothing has no board.
-Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules);
+// The remeasurements are in order of time.
+Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules,
+                         const std::vector<Remeasurement>& remeasurements = {});
 
 // Marks the rows whose source went on to fail in a final, whose entries are `finalists`.
 void mark_failures_in_final(Leaderboard& leaderboard, const std::vector<Entry>& entries,

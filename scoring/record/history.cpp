@@ -61,7 +61,8 @@ JudgingSummary summarize(const Entry& entry) {
       .conditions = entry.conditions.empty() ? entry.rules : entry.conditions,
       .fingerprint = entry.fingerprint,
       .ruling = entry.ruling,
-      .seconds = entry.seconds};
+      .seconds = entry.seconds,
+      .challenge = entry.challenge};
   // A file that could not be read has no hash.
   if (entry.source.sha256.empty() && entry.ruling.verdict == Verdict::compile_error)
     summary.submission.refusal = entry.ruling.reason;
@@ -104,6 +105,11 @@ const SubmissionRecord* TeamHistory::latest_for(const std::string& backend, cons
   const auto latest = std::find_if(submissions.rbegin(), submissions.rend(),
                                    [&](const SubmissionRecord& one) { return one.is_for(backend, model); });
   return latest == submissions.rend() || latest->withdrawal ? nullptr : &*latest;
+}
+
+void TeamHistory::forget_after(const std::string& timestamp) {
+  std::erase_if(submissions, [&](const SubmissionRecord& one) { return one.submitted_at > timestamp; });
+  std::erase_if(judgings, [&](const JudgingSummary& one) { return one.submission.submitted_at > timestamp; });
 }
 
 Strings TeamHistory::devices() const {

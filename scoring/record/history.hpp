@@ -72,7 +72,9 @@ struct JudgingSummary {
   double seconds = 0;
   std::string file;          // from the results folder
   std::string file_sha256;
-  bool doubted = false;      // the device drifted around that time
+  Challenge challenge;
+  bool drifted = false;      // the device did, around that time
+  bool doubted = false;      // and so it is due again, unless it was the second attempt already
 
   const std::string& backend() const { return submission.backends.front(); }
   bool is_same_judging(const JudgingSummary& other) const;
@@ -93,7 +95,8 @@ constexpr auto fields_of(const JudgingSummary* /*record*/) {
                     Field{"variants", &JudgingSummary::variants},
                     Field{"seconds", &JudgingSummary::seconds},
                     Field{"file", &JudgingSummary::file},
-                    Field{"file_sha256", &JudgingSummary::file_sha256});
+                    Field{"file_sha256", &JudgingSummary::file_sha256},
+                    Field{"challenge", &JudgingSummary::challenge});
 }
 
 // clang-format on
@@ -115,6 +118,8 @@ struct TeamHistory {
   // The one that a new submission for that back end would follow; null if there is none, or it was withdrawn.
   const SubmissionRecord* latest_for(const std::string& backend, const std::string& model = "") const;
   Strings devices() const;
+  // As it would be had nothing arrived after that timestamp.
+  void forget_after(const std::string& timestamp);
 };
 
 bool is_judging_of(const JudgingSummary& judging, const SubmissionRecord& submission);

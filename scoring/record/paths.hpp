@@ -7,6 +7,8 @@
 namespace opjudge::record_path {
 
 inline constexpr std::string_view doubt_extension = ".doubted";
+inline constexpr std::string_view drift_extension = ".drifted";
+inline constexpr const char* remeasurements = "remeasured";
 
 // entries/<device>/<team>/<operator>.yaml
 inline fs::path entry(const std::string& device, const std::string& team, const std::string& operator_name) {

@@ -78,15 +78,24 @@ void add_standing(const RecordReader& record, const StoredHistory& history, cons
     const auto copy = history.entry_files.find(record_path::entry(device, history.team, history.operator_name));
     const bool copied = copy != history.entry_files.end() && copy->second == judging->file_sha256;
     standing.entries.push_back(record.entry(copied ? copy->first : judging->file));
+    for (VariantResult& variant : standing.entries.back().variants) {
+      if (judging->drifted) variant.doubts.emplace_back("the device drifted");
+    }
     standing.versions.push_back(judged_versions(history, *judging));
   }
 }
 
 }  // namespace
 
-StandingEntries read_standing(const RecordReader& record, const StoredRules& rules) {
+StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until) {
   StandingEntries standing;
-  for (const StoredHistory& history : record.histories()) add_standing(record, history, rules, standing);
+  for (StoredHistory& history : record.histories()) {
+    if (!until.empty() && history.team != reference_team) history.forget_after(until);
+    add_standing(record, history, rules, standing);
+  }
+  standing.remeasurements = record.remeasurements(standing.complaints);
+  std::erase_if(standing.remeasurements,
+                [&](const Remeasurement& one) { return !until.empty() && one.measured_at > until; });
   return standing;
 }
 
@@ -205,6 +214,15 @@ StoredHistory Record::submit(SubmissionRecord submission, const FileContents& fi
   return known;
 }
 
+void Record::submit_as_dated(const SubmissionRecord& submission, const FileContents& files) const {
+  const Descriptor turn = lock();
+  keep_sources(submission.source.digest, files);
+  StoredHistory known = history(submission.team, submission.operator_name);
+  take_in(known, *this);
+  if (std::ranges::count(known.submissions, submission.id(), &SubmissionRecord::id) == 0)
+    write_submission(submission);
+}
+
 bool Record::add(Judging judging) const {
   const Descriptor turn = lock();
   Entry& entry = judging.entry;
@@ -219,8 +237,18 @@ bool Record::add(Judging judging) const {
   return standing != nullptr && standing->file == file;
 }
 
-void Record::doubt(const JudgingSummary& judging) const {
-  write_durably((path() / judging.file).replace_extension(record_path::doubt_extension), "");
+void Record::add(const Remeasurement& remeasurement) const {
+  Document document{{"format", 1}};
+  write_fields(document, remeasurement);
+  const std::string text = to_yaml(document);
+  write_durably(path() / record_path::remeasurements /
+                    record_path::name_at(remeasurement.measured_at, sha256_hex(text).substr(0, 10)),
+                text);
+}
+
+void Record::note_drift(const JudgingSummary& judging, bool due_again) const {
+  const std::string_view extension = due_again ? record_path::doubt_extension : record_path::drift_extension;
+  write_durably((path() / judging.file).replace_extension(extension), "");
 }
 
 Strings Record::merge(const fs::path& other) const {
@@ -233,7 +261,8 @@ Strings Record::merge(const fs::path& other) const {
     take_in(theirs, origin);
     std::ranges::move(theirs.complaints, std::back_inserter(complaints));
   }
-  for (const char* part : {"submitted", "history"}) copy_new_files(other / part, path() / part);
+  for (const fs::path part : {"submitted", "history", record_path::remeasurements})
+    copy_new_files(other / part, path() / part);
   return complaints;
 }
 
@@ -244,6 +273,7 @@ void Record::refresh(const std::function<void(StandingEntries)>& publish) const 
     show_standing(history);
     add_standing(*this, history, rules_, standing);
   }
+  standing.remeasurements = remeasurements(standing.complaints);
   save_index();
   publish(std::move(standing));
 }

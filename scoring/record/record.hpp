@@ -20,10 +20,12 @@ struct StandingEntries {
   std::vector<Entry> entries;  // in order of team and operator
   Strings complaints;          // one for each damaged file
   std::vector<TeamVersions> versions;
+  std::vector<Remeasurement> remeasurements;
 };
 
-// What stands in a folder under those rules. Nothing is written.
-StandingEntries read_standing(const RecordReader& record, const StoredRules& rules);
+// What stands in a folder under those rules. Nothing is written. With a timestamp, what arrived after it is left
+// out.
+StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until = "");
 
 class Record : public RecordReader {
  public:
@@ -42,11 +44,15 @@ class Record : public RecordReader {
   // sources/. A withdrawal is added for those of its back ends that have a submission.
   StoredHistory submit(SubmissionRecord submission, const FileContents& files) const;
 
+  // Adds one that arrived earlier, at its own `submitted_at`. Doing so twice changes nothing.
+  void submit_as_dated(const SubmissionRecord& submission, const FileContents& files) const;
+
   // Returns whether it stands.
   bool add(Judging judging) const;
+  void add(const Remeasurement& remeasurement) const;
 
-  // Makes a judging due again. It stands as it did until there is another.
-  void doubt(const JudgingSummary& judging) const;
+  // Marks a judging's rows, and may make it due again. It stands as it did until there is another.
+  void note_drift(const JudgingSummary& judging, bool due_again) const;
 
   void keep_sources(const std::string& digest, const FileContents& files) const;
 

@@ -31,6 +31,14 @@ constexpr std::string_view yaml_extension = ".yaml";
 
 std::string without_extension(const std::string& name) { return name.substr(0, name.rfind('.')); }
 
+template <class Stored>
+Stored parse_record(const YamlNode& root) {
+  if (root.at("format").scalar() != "1") root.at("format").fail("this opjudge reads format 1");
+  Stored stored;
+  read_fields(root, stored);
+  return stored;
+}
+
 // A judging that was taken in from entries/ has a name that the first release never gave, and was not pruned.
 void imply_withdrawals(StoredHistory& history) {
   std::map<std::string, std::string> last_judged;  // by back end
@@ -58,8 +66,8 @@ void imply_withdrawals(StoredHistory& history) {
 
 RecordReader::RecordReader(fs::path path)
     : path_(std::move(path)),
-      index_(
-          std::make_unique<FileIndex>(path_, packing::layout_of<Entry>() + packing::layout_of<JudgingSummary>())) {}
+      index_(std::make_unique<FileIndex>(path_, packing::layout_of<Entry>() + packing::layout_of<JudgingSummary>() +
+                                                    packing::layout_of<Remeasurement>())) {}
 RecordReader::~RecordReader() = default;
 
 void RecordReader::save_index() const { index_->save(); }
@@ -103,9 +111,7 @@ void RecordReader::read_judging(const std::string& file, StoredHistory& history)
 void RecordReader::read_submission(const std::string& file, StoredHistory& history) const {
   history.submissions.push_back(index_->load<SubmissionRecord>('s', file, [&](const std::string& bytes) {
     const YamlNode root = parse_own_yaml(bytes, path_ / file);
-    if (root.at("format").scalar() != "1") root.at("format").fail("this opjudge reads format 1");
-    SubmissionRecord submission;
-    read_fields(root, submission);
+    auto submission = parse_record<SubmissionRecord>(root);
     if (record_path::submissions(submission.team, submission.operator_name) != fs::path(file).parent_path())
       root.at("team").fail("this submission belongs in another team's or operator's folder");
     return submission;
@@ -135,9 +141,13 @@ StoredHistory RecordReader::read_history(const std::string& team_folder, const s
     for (const std::string& name : names) {
       const std::size_t known = history.judgings.size();
       if (name.ends_with(yaml_extension)) read(&RecordReader::read_judging, folder + name);
-      if (history.judgings.size() > known)
-        history.judgings.back().doubted =
-            std::ranges::binary_search(names, without_extension(name).append(record_path::doubt_extension));
+      if (history.judgings.size() == known) continue;
+      const auto has_file = [&](std::string_view extension) {
+        return std::ranges::binary_search(names, without_extension(name).append(extension));
+      };
+      JudgingSummary& judging = history.judgings.back();
+      judging.doubted = has_file(record_path::doubt_extension);
+      judging.drifted = judging.doubted || has_file(record_path::drift_extension);
     }
     if (const std::string file = ("entries/" + device + own).append(yaml_extension); fs::exists(root + file))
       read(&RecordReader::read_judging, file);
@@ -145,6 +155,21 @@ StoredHistory RecordReader::read_history(const std::string& team_folder, const s
   history.complete();
   imply_withdrawals(history);
   return history;
+}
+
+std::vector<Remeasurement> RecordReader::remeasurements(Strings& complaints) const {
+  std::vector<Remeasurement> all;
+  for (const std::string& name : names_in(path_ / record_path::remeasurements)) {
+    const std::string file = fs::path(record_path::remeasurements) / name;
+    try {
+      all.push_back(index_->load<Remeasurement>('r', file, [&](const std::string& bytes) {
+        return parse_record<Remeasurement>(parse_own_yaml(bytes, path_ / file, {.bytes = bytes.size()}));
+      }));
+    } catch (const InputError& damage) {
+      complaints.emplace_back(damage.what());
+    }
+  }
+  return all;
 }
 
 Strings RecordReader::device_folders() const {

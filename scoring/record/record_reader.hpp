@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "scoring/ranking/remeasurement.hpp"
 #include "scoring/record/history.hpp"
 
 namespace opjudge {
@@ -44,6 +45,9 @@ class RecordReader {
   // A file under entries/ that the history lacks counts as a judging. Any thread may call these.
   StoredHistory history(const std::string& team, const std::string& operator_name) const;
   std::vector<StoredHistory> histories() const;  // in order of team and operator
+
+  // In order of time. It adds a complaint for each damaged file.
+  std::vector<Remeasurement> remeasurements(Strings& complaints) const;
 
   Entry entry(const std::string& file) const;  // through the index
   Judging judging(const JudgingSummary& summary) const;

@@ -56,27 +56,23 @@ const VariantSummary* timed_variant(const JudgingSummary& judging, const std::st
   return found != judging.variants.end() && found->time_us > 0 ? &*found : nullptr;
 }
 
-// In proportion to the points that it would earn among `field`, which must hold it.
-double merit(const JudgingSummary& judging, const Judgings& field, Points points) {
-  double total = 0;
-  for (const VariantSummary& variant : judging.variants) {
-    if (variant.time_us == 0) continue;
-    double par = INFINITY;
-    for (const JudgingSummary* other : field) {
-      const VariantSummary* same = timed_variant(*other, variant.variant);
-      if (same == nullptr) continue;
-      const bool by_reference = points == Points::reference && same->reference_us > 0;
-      par = std::min(par, points == Points::best ? same->time_us
-                          : by_reference         ? same->reference_us
-                                                 : same->floor_us);
-    }
-    total += par / variant.time_us;
-  }
-  return total;
+// The last time that the two met in alternation under those rules; empty if they have not.
+std::optional<bool> has_won_challenge(const Version& version, const Version& other, const std::string& rules) {
+  const auto challenge = [&](const Version& challenger, const Version& kept) {
+    return challenger.last([&](const JudgingSummary& one) {
+      return !one.challenge.empty() && one.rules == rules && kept.last([&](const JudgingSummary& of_kept) {
+        return of_kept.submission.submitted_at == one.challenge.kept;
+      }) != nullptr;
+    });
+  };
+  const JudgingSummary* own = challenge(version, other);
+  const JudgingSummary* theirs = challenge(other, version);
+  if (own != nullptr && (theirs == nullptr || own > theirs)) return own->challenge.won;
+  return theirs != nullptr ? std::optional(!theirs->challenge.won) : std::nullopt;
 }
 
-// The same code measured again takes its own place, or `best` would keep the luckiest measurement. A version that
-// differs only in comments and white space does too, unless that difference has broken it.
+// Where there was no challenge, the same code takes its own place, or `best` would keep the luckiest measurement. A
+// version that differs only in comments and white space does too, unless that difference has broken it.
 bool takes_the_place_of(const JudgingSummary& later, const JudgingSummary& earlier) {
   const SourceFacts& a = later.submission.source;
   const SourceFacts& b = earlier.submission.source;
@@ -88,16 +84,26 @@ bool takes_the_place_of(const JudgingSummary& later, const JudgingSummary& earli
 
 const JudgingSummary* choose(const std::vector<Version>& versions, const std::string& conditions,
                              const StoredRules& rules, Keep keep) {
-  Judgings field;  // the latest version first, so that it wins a tie
+  std::vector<std::pair<const Version*, const JudgingSummary*>> results;  // the latest first, so that it wins a tie
   for (const Version& version : std::views::reverse(versions)) {
-    const JudgingSummary* result = version.result_under(conditions);
-    if (result != nullptr && std::ranges::none_of(field, [&](const JudgingSummary* later) {
-          return takes_the_place_of(*later, *result);
-        }))
-      field.push_back(result);
+    if (const JudgingSummary* result = version.result_under(conditions)) results.emplace_back(&version, result);
   }
-  if (field.empty()) return nullptr;
-  if (keep == Keep::latest) return field.front();
+  if (results.empty()) return nullptr;
+  if (keep == Keep::latest) return results.front().second;
+  const auto has_lost = [&](const auto& one) {
+    return std::ranges::any_of(results, [&](const auto& other) {
+      return other.first != one.first && other.second->ruling.accepted() &&
+             has_won_challenge(*other.first, *one.first, one.second->rules).value_or(false);
+    });
+  };
+  // Challenges under changing conditions can go round in a circle.
+  const bool any_unbeaten = std::ranges::any_of(
+      results, [&](const auto& one) { return one.second->ruling.accepted() && !has_lost(one); });
+  Judgings field;
+  for (const auto& one : results) {
+    const auto replaces_it = [&](const JudgingSummary* later) { return takes_the_place_of(*later, *one.second); };
+    if (!(any_unbeaten && has_lost(one)) && std::ranges::none_of(field, replaces_it)) field.push_back(one.second);
+  }
   return *std::ranges::max_element(
       field, {}, [&](const JudgingSummary* one) { return merit(*one, field, rules.ranking.points); });
 }
@@ -152,7 +158,8 @@ bool has_beaten(const Version& winner, const Version& loser, const Demand& deman
     };
     const Judgings pair{winner.last(comparable), loser.last(comparable)};
     return pair[0] != nullptr && pair[1] != nullptr && !pair[1]->doubted && !lacks_a_variant(*pair[1], demand) &&
-           merit(*pair[0], pair, points) >= merit(*pair[1], pair, points);
+           has_won_challenge(winner, loser, any->rules)
+               .value_or(merit(*pair[0], pair, points) >= merit(*pair[1], pair, points));
   });
 }
 
@@ -176,6 +183,24 @@ double last_merit(const Version& version) {
 }
 
 }  // namespace
+
+double merit(const JudgingSummary& judging, const Judgings& field, Points points) {
+  double total = 0;
+  for (const VariantSummary& variant : judging.variants) {
+    if (variant.time_us == 0) continue;
+    double par = INFINITY;
+    for (const JudgingSummary* other : field) {
+      const VariantSummary* same = timed_variant(*other, variant.variant);
+      if (same == nullptr) continue;
+      const bool by_reference = points == Points::reference && same->reference_us > 0;
+      par = std::min(par, points == Points::best ? same->time_us
+                          : by_reference         ? same->reference_us
+                                                 : same->floor_us);
+    }
+    total += par / variant.time_us;
+  }
+  return total;
+}
 
 const JudgingSummary* standing_judging(const TeamHistory& history, const std::string& device,
                                        const StoredRules& rules) {

@@ -15,6 +15,9 @@ namespace opjudge {
 const JudgingSummary* standing_judging(const TeamHistory& history, const std::string& device,
                                        const StoredRules& rules);
 
+// In proportion to the points that it would earn among `field`, which must have times for its variants.
+double merit(const JudgingSummary& judging, const std::vector<const JudgingSummary*>& field, Points points);
+
 // What a judging must be like to be current.
 struct Demand {
   std::string backend;

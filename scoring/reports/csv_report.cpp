@@ -13,7 +13,7 @@ std::string csv_row(const std::string& start, const Placing& placing, const Ruli
   return fmt::format("{},{},{},{},{},{},{},{},{}\r\n", start, placing.rank ? std::to_string(*placing.rank) : "",
                      csv_text(placing.team), ruling != nullptr ? name_of(ruling->verdict) : "",
                      number_cell(placing.throughput), number_cell(placing.speedup), rounded(placing.points),
-                     csv_text(join(placing.marks)), csv_text(ruling != nullptr ? ruling->reason : ""));
+                     csv_text(placing.remarks()), csv_text(ruling != nullptr ? ruling->reason : ""));
 }
 
 }  // namespace

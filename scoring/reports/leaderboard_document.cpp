@@ -22,6 +22,10 @@ Document board_document(const Board& board) {
          {"language", placing.language}});
     if (placing.seconds > 0) document["ranking"].back()["seconds"] = rounded(placing.seconds);
     if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
+    if (!placing.doubts.empty()) document["ranking"].back()["doubts"] = placing.doubts;
+    if (placing.rounds > 1)
+      document["ranking"].back().update(
+          {{"rounds", static_cast<int>(placing.rounds)}, {"spread", rounded(placing.spread)}});
     for (const double time : placing.times_us) document["ranking"].back()["times_us"].push_back(rounded(time));
   }
   document["cases"] = Document::array();
@@ -30,6 +34,7 @@ Document board_document(const Board& board) {
         .emplace_back(to_document(baseline.subject))
         .update({{"reference_us", baseline.reference > 0 ? Document(rounded(baseline.reference)) : Document()},
                  {"floor_us", rounded(baseline.floor)}});
+    if (baseline.forgeable) document["cases"].back()["forgeable"] = true;
   }
   if (board.outdated) document["outdated"] = true;
   for (const auto& [team, ruling, seed] : board.unranked) {

@@ -32,7 +32,7 @@ std::string board_markdown(const Board& board) {
     text += markdown_head({">rank", "team", ">" + board.unit, ">speed-up", ">points", "marks"});
   for (const Placing& placing : board.ranking) {
     text += markdown_row({rank_cell(placing), placing.team, figure(placing.throughput), ratio_cell(placing.speedup),
-                          fmt::format("{:.2f}", placing.points), join(placing.marks)});
+                          fmt::format("{:.2f}", placing.points), placing.remarks()});
   }
   if (!board.unranked.empty()) text += markdown_head({"unranked", "verdict", "reason"});
   for (const auto& [team, ruling, seed] : board.unranked)

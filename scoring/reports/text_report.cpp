@@ -64,7 +64,7 @@ std::string board_text(const Board& board, const Palette& palette) {
   for (const Placing& placing : board.ranking) {
     table.add({rank_text(placing), placing.team,
                in_seconds ? fmt::format("{:.4g}", placing.seconds) : figure(placing.throughput),
-               times(placing.speedup), fmt::format("{:.2f}", placing.points), join(placing.marks)},
+               times(placing.speedup), fmt::format("{:.2f}", placing.points), placing.remarks()},
               placing_ink(placing));
   }
   std::string text = palette.paint(Ink::bold, title) + "\n" + (board.ranking.empty() ? "" : table.render(palette));
@@ -87,7 +87,7 @@ std::string standings_text(const Standings& standings, const Palette& palette) {
     Strings cells{rank_text(placing), placing.team, fmt::format("{:.2f}", placing.points)};
     for (std::size_t p = 0; p < shares; ++p)
       cells.push_back(placing.fast_p.empty() ? "-" : fmt::format("{:.3f}", placing.fast_p[p]));
-    cells.push_back(join(placing.marks));
+    cells.push_back(placing.remarks());
     table.add(cells, placing_ink(placing));
   }
   return palette.paint(Ink::bold, fmt::format("standings on {} ({})", standings.backend, standings.device)) + "\n" +

@@ -40,7 +40,8 @@ TEST_F(Defence, AFinalOnSecretCasesFindsWhoFitsOnlyThePublicOnes) {
 TEST_F(Defence, CopiesAreMarkedAndTheDisqualifiedUnranked) {
   rules("disqualified: {Cheat: read a rival's file}");
   enter("a", honest_sum());
-  enter("b", "// all my own work\r\n" + replace_all(honest_sum(), "; ", ";\n  /* think */ "));
+  enter("b",
+        replace_all("// all my own work\n" + replace_all(honest_sum(), "; ", ";\n  /* think */ "), "\n", "\r"));
   enter("cheat", honest_sum("int x;"));
   enter("lazy", read_file(source_folder() / "operators/reduce_sum/starters/reduce_sum.cpp"));
   enter("plain", read_file(source_folder() / "reference/reduce_sum.cpp"));

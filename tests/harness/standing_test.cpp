@@ -22,10 +22,19 @@ TEST_F(KeepBest, OutlastsAChangeOfWhiteSpaceThatBreaksTheFile) {
 
 TEST_F(KeepBest, GivesNoSecondChanceToTheSameCode) {
   send("a", {"takes 20"});
-  machine_.slowdown = 1.1;
-  send("a", {"takes 20 // again"});
-  EXPECT_EQ(standing("a"), "takes 20 // again");
-  EXPECT_EQ(entry("a").variants.at(0).cases.at(0).time_us, 22'000);
+  machine_.slowdown = 0.9;
+  send("a", {"takes 20 // again", "takes 20 with a trivial edit"});
+  EXPECT_EQ(standing("a"), "takes 20");
+  EXPECT_EQ(entry("a").variants.at(0).cases.at(0).time_us, 20'000);
+}
+
+TEST_F(KeepBest, ABetterVersionWinsThoughItsOwnRunWasUnlucky) {
+  send("a", {"takes 20"});
+  machine_.slowdown = 1.2;
+  send("a", {"takes 19"});
+  EXPECT_EQ(standing("a"), "takes 19");
+  EXPECT_TRUE(entry("a").challenge.won);
+  EXPECT_THAT(score(), IsEmpty());
 }
 
 TEST_F(KeepBest, JudgesBestFirstUntilOneStandsAndComesBack) {

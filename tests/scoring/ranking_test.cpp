@@ -73,6 +73,27 @@ TEST(Ranking, TiesAreWithARanksLeaderOnly) {
               ElementsAre("1a", "1b", "3c", "4erratic"));
 }
 
+TEST(Ranking, NoEntryWidensItsOwnTie) {
+  const std::vector entries{entry("a", 100, 100), entry("erratic", 103, 103, 5)};
+  EXPECT_THAT(order_of(rank_entries(entries, rules()).boards[0].ranking), ElementsAre("1a", "2erratic"));
+}
+
+TEST(Ranking, FloorPointsNeverPass100) {
+  const Board board = rank_entries({entry("a", 5, 20), entry("reference", 80, 320)}, rules()).boards.at(0);
+  EXPECT_NEAR(board.ranking[0].points, 100, 1e-9);
+  EXPECT_NEAR(board.ranking[1].points, 6.25, 1e-9);
+}
+
+TEST(Ranking, MarksDoubtsAndTheCasesThatAForgerCouldWin) {
+  Entry doubted = entry("a", 20, 400);
+  doubted.variants[0].doubts = {"the host was busy"};
+  for (CaseResult& result : doubted.variants[0].cases) result.unverified_us = 10;
+  const Board board = rank_entries({doubted}, rules()).boards.at(0);
+  EXPECT_THAT(board.ranking[0].doubts, ElementsAre("the host was busy"));
+  EXPECT_TRUE(board.cases[0].forgeable);
+  EXPECT_FALSE(board.cases[1].forgeable);
+}
+
 TEST(Ranking, OtherRulesMakeAnotherBoard) {
   Entry other = entry("b", 20, 80);
   other.rules = "other";

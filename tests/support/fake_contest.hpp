@@ -88,8 +88,8 @@ class FakeContest : public InFolder {
     Strings rows;
     for (const Placing& row : ranking) {
       if (row.rank)
-        rows.push_back(std::to_string(*row.rank) + " " + row.team + (row.marks.empty() ? "" : ": ") +
-                       join(row.marks));
+        rows.push_back(std::to_string(*row.rank) + " " + row.team + (row.remarks().empty() ? "" : ": ") +
+                       row.remarks());
     }
     return rows;
   }

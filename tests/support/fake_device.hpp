@@ -4,10 +4,13 @@
 //   takes 20     its time, in milliseconds       needs 100    MiB of memory
 //   wrong_at 9   the n at which it is wrong      thrust       it uses that library
 //   warns        it gets a warning               unjudgeable  the judge fails on it
+//   varies 5     by up to so many percent more in each run, beyond the machine's `noise`
+//   fragile      it is wrong when it is measured again
 #pragma once
 
 #include <atomic>
 #include <mutex>
+#include <random>
 #include <set>
 
 #include "harness/judge/device.hpp"
@@ -36,7 +39,8 @@ class FakeMachine {
   struct Sweep {
     std::string text, variant, seed;
     int device = 0;
-    bool checked = true;  // false for a look for drift
+    bool checked = true;    // false for a look for drift
+    bool repeated = false;  // in a round of close entries or of a challenge
   };
 
   static constexpr const char* default_text = "takes 10 as the default";
@@ -46,6 +50,8 @@ class FakeMachine {
   std::set<int> unusable;
   std::string checks = "1";
   std::atomic<double> slowdown = 1;
+  double noise = 0;  // the standard deviation between runs, relative
+  std::atomic<int> repeated_sweeps = 0;
   std::function<void(const std::string& text)> while_building;
   std::function<void(const Sweep& sweep)> while_sweeping;
 
@@ -57,7 +63,12 @@ class FakeMachine {
   void note(const Sweep& sweep) {
     if (while_sweeping) while_sweeping(sweep);
     const std::scoped_lock lock(mutex_);
-    if (sweep.checked) sweeps_.push_back(sweep);
+    repeated_sweeps += sweep.repeated ? 1 : 0;
+    if (sweep.checked && !sweep.repeated) sweeps_.push_back(sweep);
+  }
+  double draw_factor(double most_delay) {
+    const std::scoped_lock lock(mutex_);
+    return 1 + noise * std::normal_distribution()(random_) + most_delay * std::uniform_real_distribution()(random_);
   }
   // Those since the last call of either, in order.
   std::vector<Sweep> take_sweeps() { return std::exchange(sweeps_, {}); }
@@ -70,6 +81,7 @@ class FakeMachine {
  private:
   std::mutex mutex_;
   std::vector<Sweep> sweeps_;
+  std::mt19937 random_{1};
 };
 
 class FakeDevice final : public Device {
@@ -109,12 +121,13 @@ class FakeDevice final : public Device {
 
   Outcome sweep(const Job& job, const ProgressListener& listener) override {
     const std::string& text = job.launch.object;
-    machine_.note({text, job.variant, job.seed, number_, !job.datasets.empty()});
+    machine_.note({text, job.variant, job.seed, number_, !job.datasets.empty(), is_repeated(job)});
     listener({0.5, "half"});
     machine_.time.sleep(Seconds{1});
     VariantResult result{job.variant, {verdict_on(job)}};
     if (contains(text, "warns")) result.warnings = {"a warning"};
-    const double time_us = 1000 * machine_.slowdown * static_cast<double>(number_after("takes ", text));
+    const double time_us = 1000 * machine_.slowdown * static_cast<double>(number_after("takes ", text)) *
+                           machine_.draw_factor(static_cast<double>(number_after("varies ", text)) / 100);
     for (const Case& subject : result.ruling.accepted() ? job.ranked : std::vector<Case>{})
       result.cases.push_back({.subject = subject, .time_us = time_us, .floor_us = 100, .throughput = 1 / time_us});
     return {result};
@@ -129,9 +142,12 @@ class FakeDevice final : public Device {
     return place == std::string::npos ? 0 : std::stoll(text.substr(place + word.size()));
   }
 
+  static bool is_repeated(const Job& job) { return !job.datasets.empty() && job.unranked.empty(); }
+
   static Verdict verdict_on(const Job& job) {
     const std::string& text = job.launch.object;
     if (contains(text, "unjudgeable")) return Verdict::judge_error;
+    if (contains(text, "fragile") && is_repeated(job)) return Verdict::wrong_answer;
     if (mebibytes(static_cast<std::uint64_t>(number_after("needs ", text))) > job.limits.memory)
       return Verdict::memory_limit;
     const auto is_wrong = [&](const Case& one) { return one.at("n").value == number_after("wrong_at ", text); };

@@ -24,9 +24,9 @@ class Results : public Workload {
     teams.push_back(result.entry.team);
     return "";
   }
-  void doubt(const Assignment& /*assignment*/, const Entry& entry) override {
+  void note_drift(const Assignment& /*assignment*/, const Entry& entry, bool again) override {
     const std::scoped_lock lock(mutex_);
-    doubted.push_back(entry.team);
+    if (again) doubted.push_back(entry.team);
   }
 
   Strings teams, doubted;

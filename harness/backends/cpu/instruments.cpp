@@ -3,6 +3,10 @@
 
 #include <malloc.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <cstdlib>
 #include <opjudge/primitives.hpp>
 
@@ -24,20 +28,64 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) {
 }
 
 namespace device {
+namespace {
+
+using Line [[gnu::vector_size(64)]] = std::uint64_t;
+
+// Four streams at a time: the prefetcher stops at the end of each page, and more streams hide that.
+template <class Visit>
+[[gnu::always_inline]] inline void visit_lines(std::size_t begin, std::size_t end, Visit visit) {
+  constexpr std::size_t streams = 4;
+  const std::size_t part = (end - begin) / (streams * sizeof(Line)) * sizeof(Line);
+  Line seen{};
+  for (std::size_t offset = begin; offset < begin + part; offset += sizeof(Line)) {
+    for (std::size_t stream = 0; stream < streams; ++stream) visit(offset + stream * part, seen);
+  }
+  asm volatile("" : : "m"(seen));
+}
+
+#ifdef __x86_64__
+template <class Visit>
+__attribute__((target("avx512f"), flatten)) void visit_with_avx512(std::size_t begin, std::size_t end,
+                                                                   Visit visit) {
+  visit_lines(begin, end, visit);
+}
+#endif
+
+// Threads take batches as they become free, so that a busy core holds nobody up.
+template <class Visit>
+void in_batches(std::size_t bytes, Visit visit) {
+  constexpr std::size_t batch = std::size_t{1} << 20U;
+#pragma omp parallel for schedule(dynamic) if (bytes > batch)
+  for (std::size_t begin = 0; begin < bytes; begin += batch) {
+    const std::size_t end = std::min(bytes, begin + batch);
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) {
+      visit_with_avx512(begin, end, visit);
+      continue;
+    }
+#endif
+    visit_lines(begin, end, visit);
+  }
+}
+
+}  // namespace
 
 void plain_read(const std::byte* memory, std::size_t bytes) {
-  // Four pages at a time: the prefetcher stops at the end of each, and more streams hide that. A tile is of cache
-  // lines, so that a stream is long enough for the prefetcher to get ahead.
-  constexpr std::size_t line = 16;
-  constexpr std::size_t streams = 4;
-  const auto* words = reinterpret_cast<const std::uint32_t*>(memory);
-  detail::for_each_tile(bytes / (line * sizeof *words), [words](std::size_t begin, std::size_t end) {
-    const std::size_t part = line * (end - begin) / streams;
-    std::uint32_t seen = 0;
-    for (std::size_t i = line * begin; i < line * begin + part; ++i) {
-      seen |= words[i] | words[i + part] | words[i + 2 * part] | words[i + 3 * part];
-    }
-    asm volatile("" : : "r"(seen));
+  if (bytes == 0) return;  // the floor's empty launch, which must not pay for entering OpenMP
+  in_batches(bytes,
+             [memory](std::size_t offset, Line& seen) { seen |= *reinterpret_cast<const Line*>(memory + offset); });
+}
+
+// An ordinary store first reads its line from memory.
+void plain_copy(std::byte* to, const std::byte* from, std::size_t bytes) {
+  in_batches(bytes, [to, from](std::size_t offset, Line& /*seen*/) {
+#ifdef __SSE2__
+    for (std::size_t i = offset; i < offset + sizeof(Line); i += sizeof(__m128i))
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + i), *reinterpret_cast<const __m128i*>(from + i));
+#else
+    std::memcpy(to + offset, from + offset, sizeof(Line));
+#endif
   });
 }
 
@@ -52,7 +100,8 @@ TimingSettings timing_settings() {
           .cache_turns = 2,
           .probe_bytes = std::size_t{256} << 20U,
           .clock_margin = Microseconds{200},
-          .calibration_call = Microseconds{1000}};
+          .calibration_call = Microseconds{1000},
+          .floor_share = 0.85};
 }
 
 }  // namespace device

@@ -1,6 +1,8 @@
 // The most arithmetic that the CPU can do: independent chains of multiply-adds in its widest vectors.
 #include <omp.h>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "harness/backends/instruments.hpp"
 
 namespace opjudge::device {
@@ -54,6 +56,14 @@ double peak_work(Arithmetic arithmetic, bool matrix_units) {
 #pragma omp parallel reduction(+ : operations)
   operations += arithmetic == Arithmetic::f64 ? on_one_core<double>() : on_one_core<float>();
   return operations;
+}
+
+// Products of 16-bit parts make those of floats, too.
+bool reaches_peak(Arithmetic arithmetic) {
+  static const std::string facts = read_if_present("/proc/cpuinfo");
+  return arithmetic == Arithmetic::f64 ||
+         std::ranges::none_of(Strings{" amx_bf16", " avx512_bf16", " avx512_fp16", " sve", " bf16"},
+                              [](const std::string& flag) { return contains(facts, flag); });
 }
 
 }  // namespace opjudge::device

@@ -15,11 +15,16 @@ TimingSettings timing_settings() {
           .rest_factor = 3,
           .cache_turns = 5,
           .probe_bytes = std::size_t{2} << 30U,
-          // A forger also saves the 5 us that the runner's kernel and events take. Switching back to the referee
-          // takes 4 us longer once a call has pushed its context out of the cache.
+          // Switching back to the referee takes 4 us longer once a call has pushed its context out of the cache.
           .clock_margin = Microseconds{4.5},
           .cold_margin = Microseconds{3},
-          .calibration_call = Microseconds{0}};
+          .calibration_call = Microseconds{0},
+          .forgers_saving = Microseconds{5}};
+}
+
+// From compute capability 10, the matrix units have instructions that peak_work does not use.
+bool reaches_peak(Arithmetic arithmetic) {
+  return arithmetic == Arithmetic::f64 || gpu::attribute(cudaDevAttrComputeCapabilityMajor) < 10;
 }
 
 }  // namespace opjudge::device

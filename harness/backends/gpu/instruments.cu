@@ -70,6 +70,10 @@ void plain_read(const std::byte* memory, std::size_t bytes) {
   detail::check_launch();
 }
 
+void plain_copy(std::byte* to, const std::byte* from, std::size_t bytes) {
+  gpu::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, nullptr), "copying");
+}
+
 void trim_scratch() {
   gpu::check(cudaDeviceSynchronize(), "waiting for the device");
   if (pool() != nullptr) gpu::check(cudaMemPoolTrimTo(pool(), 0), "releasing memory");

@@ -16,6 +16,9 @@ TimingSettings timing_settings() {
           .calibration_call = Microseconds{200}};
 }
 
+// No card has shown that peak_work keeps its units busy.
+bool reaches_peak(Arithmetic /*arithmetic*/) { return false; }
+
 void unpin_cache() {}
 
 std::vector<Activity> trace(const std::function<void()>& /*work*/) {

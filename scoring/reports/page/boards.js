@@ -47,7 +47,7 @@ function timesSection(board) {
     const words = subjects[index].filter((pair, place) => varies(place)).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value);
     const cell = row => node("td", {class: "fill", style: `--share: ${Math.min(share(row), 1)}`}, duration(row.times_us[index]),
                              node("span", {class: "share"}, `${(100 * share(row)).toFixed(share(row) < 0.1 ? 1 : 0)}%`));
-    return {title: words.join("\n"), value: share, cell, down: true};
+    return {title: words.join("\n") + (each.forgeable ? " †" : ""), value: share, cell, down: true};
   });
   return section("Each case", "Its time, and under that the floor's time as a share of it.", "wide",
                  teamTable("times", "Each case's time", [teamColumn(), ...columns], board.ranking, {kind: "heat", most: 50}));
@@ -67,6 +67,7 @@ function boardView(board) {
   const columns = [
     rankColumn(board.ranking), teamColumn(checkbox), pointsColumn("points", row => row.points), numberColumn(board.unit, row => row.throughput),
     numberColumn("speed-up", row => row.speedup, ratio => `${figure(ratio)}×`),
+    ...board.ranking.some(row => row.rounds) ? [numberColumn("runs", row => row.rounds || 1, String)] : [],
     ...new Set(board.ranking.map(row => row.language)).size > 1 ? [textColumn("language", row => row.language, null)] : []];
   const skipped = (board.skipped_cases || []).map(label => node("p", {}, `Skipped, too large for the device: ${label}`));
   const rejections = [teamColumn(), textColumn("verdict", row => row.verdict, "verdict"), textColumn("reason", row => row.reason)];

@@ -1,5 +1,5 @@
 // Questions about the leaderboard's data, and the addresses of its views.
-/* exported data, deviceOf, nameOf, keyOf, addressOf, teamLink, rankColumn, teamColumn, wanted, subjectOf, caseName, notesOn, weightOf */
+/* exported data, deviceOf, nameOf, keyOf, addressOf, teamLink, rankColumn, teamColumn, wanted, subjectOf, caseName, notesOn, remarksOn, weightOf */
 /* global node, count, state */
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -8,6 +8,7 @@ const nameOf = board => `${board.operator} ${board.variant}${board.outdated ? " 
 const keyOf = board => `${board.operator}-${board.variant}${board.outdated ? `-${board.rules}` : ""}`;
 const addressOf = view => `#${new URLSearchParams({device: state.device, ...view})}`;
 const wanted = row => row.team.toLowerCase().includes(document.getElementById("filter").value.trim().toLowerCase());
+const remarksOn = row => [...row.marks || [], ...row.doubts || []];
 const teamLink = team => node("a", {href: addressOf({team})}, team);
 
 // What a point on this board adds to the standings.
@@ -17,11 +18,11 @@ function weightOf(board) {
 }
 
 function subjectOf(each) {
-  return Object.entries(each).filter(([key]) => !["floor_us", "reference_us"].includes(key));
+  return Object.entries(each).filter(([key]) => !["floor_us", "reference_us", "forgeable"].includes(key));
 }
 
 function caseName(each) {
-  return subjectOf(each).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value).join(" ");
+  return subjectOf(each).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value).join(" ") + (each.forgeable ? " †" : "");
 }
 
 function rankColumn(rows) {
@@ -32,7 +33,7 @@ function rankColumn(rows) {
 }
 
 function teamColumn(before = () => null) {
-  const marks = row => [...row.rank === null && row.team !== "reference" ? ["guest"] : [], ...row.marks || []];
+  const marks = row => [...row.rank === null && row.team !== "reference" ? ["guest"] : [], ...remarksOn(row)];
   return {title: "team", value: row => row.team, kind: "text pinned", cell: row => node(
     "td", {class: "text pinned"}, before(row), teamLink(row.team), marks(row).map(mark => node("span", {class: "mark"}, mark)))};
 }
@@ -43,7 +44,7 @@ function notesOn(boards) {
   const add = (team, text) => notes.set(team, [...notes.get(team) || [], text]);
   for (const board of boards.filter(each => !each.outdated)) {
     for (const row of board.unranked) if (row.verdict !== "unsupported") add(row.team, `${nameOf(board)}: ${row.verdict}`);
-    for (const row of board.ranking) for (const mark of row.marks || []) add(row.team, `${nameOf(board)}: ${mark}`);
+    for (const row of board.ranking) for (const mark of remarksOn(row)) add(row.team, `${nameOf(board)}: ${mark}`);
   }
   for (const row of data.final.filter(each => deviceOf(each) === state.device && each.rank !== null))
     add(row.team, `${nameOf(row)}: rank ${row.rank} in the final`);

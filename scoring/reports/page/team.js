@@ -1,6 +1,6 @@
 // One team's view: where it stands, and why.
 /* exported teamView */
-/* global node, section, table, figure, duration, moment, numberColumn, pointsColumn, textColumn */
+/* global remarksOn, node, section, table, figure, duration, moment, numberColumn, pointsColumn, textColumn */
 /* global data, deviceOf, nameOf, keyOf, addressOf, caseName, weightOf, state */
 
 const ratioText = ratio => `${figure(ratio)}×`;
@@ -28,7 +28,7 @@ function summarySection(team, parts) {
     : standing ? `${standing.points.toFixed(2)} points; ${rankText(standing, rows)}.` : "It has nothing in the standings on this device.";
   const finals = data.final.filter(row => row.team === team && deviceOf(row) === state.device)
     .map(row => `The final of ${nameOf(row)}: ${row.rank === null ? row.verdict : `rank ${row.rank}`}.`);
-  const place = ({board, row, rejection}) => row ? [rankText(row, board.ranking), ...row.marks || []].join("; ") : rejection ? rejection.verdict : "not entered";
+  const place = ({board, row, rejection}) => row ? [rankText(row, board.ranking), ...remarksOn(row)].join("; ") : rejection ? rejection.verdict : "not entered";
   const columns = [
     {...textColumn("board", part => nameOf(part.board), "text pinned"),
      cell: ({board}) => node("td", {class: "text pinned"}, node("a", {href: addressOf({board: keyOf(board)})}, nameOf(board)))},

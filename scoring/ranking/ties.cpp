@@ -1,0 +1,65 @@
+// Tells which scores differ by more than the noise between runs.
+#include "scoring/ranking/ties.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace opjudge {
+namespace {
+
+constexpr double least_margin = 0.005;  // cards of one model differ by more
+constexpr double narrow_margin = 0.01;
+
+// In standard errors. The best and the worst of n equal entries are further apart in about one board of 200. The
+// second term is Student's correction, for a spread that is known from few runs.
+double critical_value(std::size_t entries, double degrees_of_freedom) {
+  const double normal = 2.3 + 0.7 * std::log(static_cast<double>(entries));
+  return normal + (normal * normal * normal + normal) / (4 * degrees_of_freedom);
+}
+
+double tie_margin(std::span<const MeasuredScore> ahead, double rounds) {
+  double variance = 0;
+  double degrees_of_freedom = 0;
+  for (const MeasuredScore& one : ahead) {
+    variance += one.spread * one.spread / static_cast<double>(ahead.size());
+    degrees_of_freedom += std::max(one.rounds - 1, 2.0);
+  }
+  const double standard_error = std::sqrt(variance * (1 / ahead.front().rounds + 1 / rounds));
+  return std::max(least_margin, critical_value(ahead.size() + 1, degrees_of_freedom) * standard_error);
+}
+
+}  // namespace
+
+double trimmed_mean(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::size_t trimmed = std::min(values.size() / 3, std::max<std::size_t>(2, values.size() / 6));
+  double logarithms = 0;
+  for (std::size_t i = trimmed; i + trimmed < values.size(); ++i) logarithms += std::log(values[i]);
+  return std::exp(logarithms / static_cast<double>(values.size() - 2 * trimmed));
+}
+
+MeasuredScore score_over_rounds(const std::vector<double>& scores) {
+  const double mean = trimmed_mean(scores);
+  const auto rounds = static_cast<double>(scores.size());
+  double squares = 0;
+  for (const double score : scores) squares += std::pow(std::log(score / mean), 2);
+  return {mean, std::sqrt(squares / std::max(rounds - 1, 1.0)), rounds};
+}
+
+std::vector<Tie> find_ties(const std::vector<MeasuredScore>& scores) {
+  std::vector<Tie> ties(scores.size());
+  for (std::size_t i = 1; i < scores.size(); ++i) {
+    const std::size_t leader = ties[i - 1].leader;
+    const double margin = tie_margin(std::span(scores).subspan(leader, i - leader), scores[i].rounds);
+    ties[i] = scores[leader].score <= scores[i].score * std::exp(margin) ? Tie{leader, margin} : Tie{i};
+  }
+  return ties;
+}
+
+bool are_settled(std::vector<MeasuredScore> scores) {
+  std::ranges::sort(scores, std::greater(), &MeasuredScore::score);
+  return std::ranges::all_of(find_ties(scores), [](const Tie& tie) { return tie.margin <= narrow_margin; });
+}
+
+}  // namespace opjudge
