@@ -3,6 +3,7 @@ project(opjudge VERSION 0.1.0 LANGUAGES CXX)
 
 option(OPJUDGE_CUDA "Build the cuda back end if nvcc is found" ON)
 set(OPJUDGE_HIP ON CACHE STRING "Build the hip back end if hipcc and rocPRIM are found: ON, OFF, or CUDA to build it with nvcc")
+option(OPJUDGE_SERVICE "Build the service and its client if POCO, libarchive and SQLite are found" ON)
 option(OPJUDGE_TESTS "Build the tests" OFF)
 option(OPJUDGE_WERROR "Treat warnings as errors" OFF)
 
@@ -14,6 +15,9 @@ add_subdirectory(base)
 add_subdirectory(datasets/npy)
 add_subdirectory(scoring)
 add_subdirectory(harness)
+if(OPJUDGE_HAS_SERVICE)
+  add_subdirectory(service)
+endif()
 add_subdirectory(cli)
 include(cmake/Install.cmake)
 

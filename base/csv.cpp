@@ -11,21 +11,30 @@ std::string csv_text(const std::string& text) {
   return (formula ? "\"'" : "\"") + replace_all(printable(text), "\"", "\"\"") + "\"";
 }
 
-Strings csv_cells(std::string_view line) {
-  Strings cells(1);
-  bool quoted = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (quoted && line.substr(i, 2) == "\"\"") {
-      cells.back() += line[i++];
-    } else if (line[i] == '"') {
+Strings csv_cells(std::string_view line) { return csv_rows(line, ',').front().cells; }
+
+std::vector<CsvRow> csv_rows(std::string_view text, char separator) {
+  std::vector<CsvRow> rows{{1, {""}}};
+  int line = 1;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) == "\r\n") continue;
+    const char c = text[i] == '\r' ? '\n' : text[i];
+    line += c == '\n' ? 1 : 0;
+    bool& quoted = rows.back().has_open_quote;
+    Strings& cells = rows.back().cells;
+    if (quoted && text.substr(i, 2) == "\"\"") {
+      cells.back() += text[i++];
+    } else if (c == '"' && (quoted || trim(cells.back()).empty())) {
       quoted = !quoted;
-    } else if (line[i] == ',' && !quoted) {
+    } else if (c == separator && !quoted) {
       cells.emplace_back();
-    } else if (line[i] != '\r') {
-      cells.back() += line[i];
+    } else if (c == '\n' && !quoted) {
+      rows.push_back({line, {""}});
+    } else {
+      cells.back() += c;
     }
   }
-  return cells;
+  return rows;
 }
 
 }  // namespace opjudge

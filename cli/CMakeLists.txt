@@ -1,5 +1,11 @@
 opjudge_library(cli PUBLIC opjudge_organize opjudge_inspect opjudge_requests PRIVATE CLI11::CLI11)
 
 add_executable(opjudge main.cpp)
-target_link_libraries(opjudge PRIVATE opjudge_cli opjudge_host)
+if(OPJUDGE_HAS_SERVICE)
+  add_subdirectory(service)
+  target_link_libraries(opjudge PRIVATE opjudge_cli opjudge_service_commands opjudge_host)
+else()
+  add_subdirectory(service/absent)
+  target_link_libraries(opjudge PRIVATE opjudge_cli opjudge_absent_commands opjudge_host)
+endif()
 set_target_properties(opjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -50,13 +50,48 @@ CommandEntry run_command();
 CommandEntry score_command();
 CommandEntry tune_command();
 
+// From service/, or where its libraries are missing, from service/absent/.
+std::shared_ptr<Command> export_command();
+std::shared_ptr<Command> serve_command();
+std::shared_ptr<Command> status_command();
+std::shared_ptr<Command> submit_command();
+std::shared_ptr<Command> team_command();
+
 // In the order of the help.
 inline std::vector<CommandEntry> all_commands() {
-  return {list_command(),    new_command(),        run_command(),     compare_command(),      tune_command(),
-          profile_command(), probe_command(),      batch_command(),   init_command(),         score_command(),
-          board_command(),   history_command(),    rejudge_command(), final_command(),        check_command(),
-          replay_command(),  baseline_command(),   doctor_command(),  new_operator_command(), audit_command(),
-          cache_command(),   completion_command(), manual_command()};
+  return {list_command(),
+          new_command(),
+          run_command(),
+          {"submit", "Send a file to a contest's service, and wait for the verdict",
+           "opjudge submit reduce_sum.cu --server http://localhost:8080 --token TOKEN", submit_command()},
+          {"status", "Show your team's submissions to a contest's service, or one of them", "opjudge status",
+           status_command()},
+          compare_command(),
+          tune_command(),
+          profile_command(),
+          probe_command(),
+          batch_command(),
+          init_command(),
+          {"team", "Give out tokens for a served contest: ACTION is add, import, list or revoke",
+           "opjudge team import results roster.csv", team_command()},
+          {"serve", "Take submissions over HTTP, and judge them into a results folder",
+           "opjudge serve results --listen 127.0.0.1:8080", serve_command()},
+          {"export", "Write a row for each team, for a grade book", "opjudge export results --grades grades.csv",
+           export_command()},
+          score_command(),
+          board_command(),
+          history_command(),
+          rejudge_command(),
+          final_command(),
+          check_command(),
+          replay_command(),
+          baseline_command(),
+          doctor_command(),
+          new_operator_command(),
+          audit_command(),
+          cache_command(),
+          completion_command(),
+          manual_command()};
 }
 
 // Parses the command line and runs the command. Throws InputError for bad usage.

@@ -54,6 +54,7 @@ void Flags::add(const FlagFacts& flag, bool repeatable, const Action& check, con
   declared_.push_back(flag);
 }
 
+void Flags::allow_anything() { app_.allow_extras(); }
 void Flags::require(const std::string& name) {
   app_.get_option(name)->required()->check(
       [](const std::string& text) { return text.empty() ? "it needs a value" : ""; });

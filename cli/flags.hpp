@@ -48,6 +48,7 @@ class Flags {
   }
   void texts(const FlagFacts& flag, Strings& target) { values(flag, target, as_typed); }
 
+  void allow_anything();
   void require(const std::string& name);
   void needs(const std::string& name, const std::string& other);
   void excludes(const std::string& name, const std::string& other);

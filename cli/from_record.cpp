@@ -19,7 +19,7 @@ void RecordOptions::declare(Flags& flags) {
 FromRecord::FromRecord(const RecordOptions& options) {
   require_results(options.folder);
   options.contest.add_operators(catalogue);
-  TodaysRules today = todays_rules(options.folder, options.contest.file, catalogue);
+  TodaysRules today = todays_rules(options.folder, options.contest.file, catalogue, options.kept_rules);
   contest = std::move(today.contest);
   options.contest.override_limits(contest);
   options.contest.require_confinement();

@@ -13,6 +13,7 @@ struct RecordOptions {
   DeviceOptions device;
   SelectionOptions selection;
   Output output;
+  bool kept_rules = false;
 
   void declare(Flags& flags);
 };

@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "harness/contest/starter.hpp"
 #include "harness/organize/tree.hpp"
 #include "harness/process/layout.hpp"
 
@@ -22,16 +23,6 @@ const Backend& backend_for_starter(const std::vector<const Backend*>& backends) 
     }
   }
   return *backends.front();
-}
-
-std::string starter_text(const OperatorRules& rules, const fs::path& starter) {
-  const Operator& op = *rules.op;
-  const std::string comment = extension_of(starter) == ".py" ? "#" : "//";
-  std::string text = fmt::format("{0} {1}: {2}\n{0}\n", comment, op.name, printable(op.summary));
-  for (const std::string& line : split(printable(trim(op.statement), true), '\n'))
-    text += std::string(trim(comment + " " + line + (line.ends_with('\\') ? "." : ""))) + "\n";
-  if (!rules.forbidden.empty()) text += comment + " The contest forbids " + join(rules.forbidden) + ".\n";
-  return text + "\n" + read_file(starter);
 }
 
 // Editors understand clang's flags, whichever compiler judges.

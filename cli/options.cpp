@@ -30,7 +30,7 @@ int parse_device_number(const std::string& text) {
 }
 
 // Any start of a timestamp will do, since they are compared as text.
-std::string parse_moment(const std::string& text) {
+std::string parse_start_of_timestamp(const std::string& text) {
   constexpr std::string_view shape = "0000-00-00T00:00:00.000Z";
   std::string digits_out = text;
   std::ranges::replace_if(digits_out, [](unsigned char c) { return std::isdigit(c) != 0; }, '0');
@@ -184,7 +184,7 @@ void declare_teams(Flags& flags, Strings& teams) { flags.texts({"--team", "NAME"
 
 void declare_stale_before(Flags& flags, std::string& moment) {
   flags.value({"--stale-before", "TIME", "Judge again what was judged before, as in 2026-03-01T12:00 (UTC)"},
-              moment, parse_moment);
+              moment, parse_start_of_timestamp);
 }
 
 void declare_no_reference(Flags& flags, bool& no_reference) {

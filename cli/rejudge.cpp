@@ -29,7 +29,12 @@ class RejudgeCommand final : public Command {
     declare_teams(flags, teams_);
     flags.toggle("--dry-run", dry_run_, "Judge and print what would change, but record nothing");
     declare_stale_before(flags, stale_before_);
+    flags.toggle("--close-entries", close_entries_,
+                 "Judge nothing, and only measure new close entries in alternation");
+    flags.toggle("--kept-rules", options_.kept_rules,
+                 "Use the folder's copy of its contest, not the file as it is today");
     options_.declare(flags);
+    flags.excludes("--kept-rules", "--contest");
   }
 
   Exit run(const Flags& /*flags*/) override {
@@ -38,6 +43,7 @@ class RejudgeCommand final : public Command {
     Batch& batch = from.batch.value();
     batch.stale_before = stale_before_.empty() ? system_time().timestamp() : stale_before_;
     batch.reference_too = teams_.empty();
+    batch.only_close_entries = close_entries_;
     const Rejudging done = rejudge(batch, teams_, from.operators, dry_run_, from.console);
     from.console.note(summary_of(done.result, Clock::now() - start));
     print(done.changes);
@@ -69,7 +75,7 @@ class RejudgeCommand final : public Command {
   RecordOptions options_;
   Strings teams_;
   std::string stale_before_;
-  bool dry_run_ = false;
+  bool dry_run_ = false, close_entries_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@ install(TARGETS confine DESTINATION lib/opjudge)
 install(DIRECTORY "${OPJUDGE_SHARE}" DESTINATION share)
 install(DIRECTORY include/opjudge DESTINATION include)
 install(DIRECTORY docs DESTINATION share/doc/opjudge)
+install(DIRECTORY service/deploy DESTINATION share/doc/opjudge)
 install(FILES README.md DESTINATION share/doc/opjudge)
 install(FILES LICENSE DESTINATION share/doc/opjudge RENAME copyright)
 

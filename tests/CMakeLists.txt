@@ -50,7 +50,8 @@ foreach(backend IN LISTS OPJUDGE_BACKENDS)
 endforeach()
 
 set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy/npy.cpp
-            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/messages/messages.cpp)
+            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/messages/messages.cpp
+            base/moment.cpp base/time_source.cpp service/store/roster.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})
 target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp
@@ -61,3 +62,7 @@ add_test(NAME Parsers.SurviveMutatedInput COMMAND parsers_fuzz)
 set_tests_properties(Parsers.SurviveMutatedInput PROPERTIES TIMEOUT 300)
 
 opjudge_unity_build(unit_tests thread_tests command_tests operator_tests parsers_fuzz)
+
+if(OPJUDGE_HAS_SERVICE)
+  add_subdirectory(service)
+endif()

@@ -7,6 +7,7 @@
 
 #include "harness/backends/backend.hpp"
 #include "harness/contest/cases.hpp"
+#include "harness/contest/participation.hpp"
 #include "harness/protocol/limits.hpp"
 #include "scoring/record/stored_rules.hpp"
 
@@ -49,6 +50,7 @@ struct Contest {
   Keep keep = Keep::latest;
   std::map<std::string, Strings> authors;  // who may write a team's folder; all names are folded
   std::vector<Disqualification> disqualified;
+  Participation participation;
   std::string base_suite = "contest";  // has the cases of an operator that lists none
   std::vector<ContestFile> files{1};   // the last is the one that was named
 

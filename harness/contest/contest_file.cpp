@@ -182,8 +182,9 @@ Enum read_enum(const YamlNode& node, const char* what) {
 void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& contest) {
   const YamlNode root = parse_yaml(file.text, file.path);
   check_format(root);
-  root.allow_keys({"format", "name", "extends", "backends", "arch", "points", "guests", "limits", "operator_dirs",
-                   "operators", "keep", "teams", "disqualified", "languages", "python", "rules"});
+  root.allow_keys({"format", "name",          "extends",   "backends", "arch",   "points",       "guests",
+                   "limits", "operator_dirs", "operators", "keep",     "teams",  "disqualified", "languages",
+                   "python", "rules",         "opens",     "deadline", "freeze", "extensions",   "quota"});
   if (const YamlNode* rules = root.find("rules"))
     catalogue.choose_problem_rules(rules->choice("rules", problem_rules_names));
   if (const YamlNode* folders = root.find("operator_dirs")) {
@@ -208,6 +209,7 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   if (const YamlNode* limits = root.find("limits")) read_limits(*limits, contest.limits);
   if (const YamlNode* keep = root.find("keep")) contest.keep = read_enum<Keep>(*keep, "way of keeping");
   read_teams(root, contest);
+  read_participation(root, contest.participation);
   if (contest.operators.empty() || root.find("operators") != nullptr)
     read_operators(root.at("operators"), catalogue, contest);
   for (OperatorRules& rules : contest.operators) {

@@ -23,6 +23,7 @@ struct Batch {
   bool reference_too = false;  // and so is the reference
   Seconds recheck_interval{300};
   DeviceOpener open_device = open_local_device;
+  bool only_close_entries = false;  // nothing is due
 };
 
 // A team that is to be brought up to date in one operator.

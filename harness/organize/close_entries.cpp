@@ -108,6 +108,11 @@ bool remeasure_board(const Record& record, const Board& board, Rules rules, Devi
 
 }  // namespace
 
+bool has_new_close_entries(const Board& board) {
+  return !board.outdated && contains(backend_names(), board.backend) &&
+         !close_rows_of(board, backend_named(board.backend)).empty();
+}
+
 bool remeasure_close_entries(const Record& record, const std::vector<Rules>& operators, Device& device,
                              Observer& observer) {
   const auto boards_to_remeasure = [&] {
@@ -115,7 +120,7 @@ bool remeasure_close_entries(const Record& record, const std::vector<Rules>& ope
     std::vector<Board> boards =
         rank_entries(standing.entries, record.rules().ranking, standing.remeasurements).boards;
     std::erase_if(boards, [&](const Board& board) {
-      return board.outdated || board.device != device.model() || close_rows_of(board, device.backend()).empty();
+      return board.device != device.model() || !has_new_close_entries(board);
     });
     return boards;
   };

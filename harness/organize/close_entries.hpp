@@ -8,6 +8,9 @@ namespace opjudge {
 
 inline constexpr std::size_t most_close_entries = 16;  // of a board, from the top
 
+// Whether it has close entries that were judged after its last remeasurement.
+bool has_new_close_entries(const Board& board);
+
 // On those operators' boards of that model of device. A board that has no judging later than its last remeasurement
 // is left alone. An entry that fails in a round gets that as a new judging. Returns whether the judge did its part.
 bool remeasure_close_entries(const Record& record, const std::vector<Rules>& operators, Device& device,

@@ -81,6 +81,7 @@ TeamHistory RecordWorkload::history_of(const Place& place) const {
 }
 
 std::vector<DueSubmission> RecordWorkload::due_at(const Place& place, const TeamHistory& history) const {
+  if (batch_.only_close_entries) return {};
   Demand demand = demand_on(*place.device, *place.hashes, place.team);
   if (batch_.reference_too || !place.is_reference()) demand.stale_before = batch_.stale_before;
   demand.seed = batch_.options.seed;

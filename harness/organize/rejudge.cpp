@@ -53,7 +53,7 @@ Rejudging rejudge(const Batch& batch, const Strings& teams, const std::vector<co
                    batch.backends,      batch.device,
                    batch.options,       batch.stale_before,
                    batch.reference_too, batch.recheck_interval,
-                   batch.open_device};
+                   batch.open_device,   batch.only_close_entries};
   BatchResult result = run_batch(into, participants, observer);
   return {std::move(result), changes_between(before, publish(record, observer))};
 }

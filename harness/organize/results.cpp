@@ -126,7 +126,7 @@ Leaderboard publish(const Record& record, Observer& observer) {
   return leaderboard;
 }
 
-TodaysRules todays_rules(const fs::path& results, const fs::path& file, Catalogue& catalogue) {
+TodaysRules todays_rules(const fs::path& results, const fs::path& file, Catalogue& catalogue, bool only_kept) {
   const std::optional<StoredRules> stored = read_stored_rules(results);
   if (!stored && !file.empty()) return {load_contest(catalogue, file, "")};
   if (!stored) throw InputError(results.string() + " does not say which contest it is of; give --contest");
@@ -141,7 +141,7 @@ TodaysRules todays_rules(const fs::path& results, const fs::path& file, Catalogu
   std::optional<Contest> contest;
   if (!file.empty()) contest = load_contest(catalogue, file, stored->suite);
   for (const fs::path& usual : {fs::path("contest.yaml"), fs::path(origin.contest_file)}) {
-    if (contest || origin.contest_file.empty() || !fs::exists(usual)) continue;
+    if (contest || only_kept || origin.contest_file.empty() || !fs::exists(usual)) continue;
     contest = load_contest(catalogue, usual, stored->suite);
     if (contest->name != stored->contest) contest.reset();
   }

@@ -41,7 +41,9 @@ struct TodaysRules {
 };
 
 // The contest that a folder was last scored under, as its file is now: in the current folder, or where it was.
-// Where it is in neither place, from the folder's copy. A `file` that is not empty is read instead.
-TodaysRules todays_rules(const fs::path& results, const fs::path& file, Catalogue& catalogue);
+// Where it is in neither place, or with `only_kept`, from the folder's copy. A `file` that is not empty is read
+// instead.
+TodaysRules todays_rules(const fs::path& results, const fs::path& file, Catalogue& catalogue,
+                         bool only_kept = false);
 
 }  // namespace opjudge

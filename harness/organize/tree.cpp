@@ -12,13 +12,6 @@
 namespace opjudge {
 namespace {
 
-std::string bare_name(const fs::path& file) {
-  constexpr std::string_view suffix = "_algorithm";
-  std::string stem = lowercase(file.stem().string());
-  if (stem.ends_with(suffix)) stem.resize(stem.size() - suffix.size());
-  return stem;
-}
-
 bool is_python(const fs::path& file) { return language_of(file) == &python_language(); }
 
 bool is_folder(const fs::path& path) {
@@ -101,6 +94,13 @@ void add_run_file(const fs::path& path, const RunFile& file, const Catalogue& ca
 }
 
 }  // namespace
+
+std::string bare_name(const fs::path& file) {
+  constexpr std::string_view suffix = "_algorithm";
+  std::string stem = lowercase(file.stem().string());
+  if (stem.ends_with(suffix)) stem.resize(stem.size() - suffix.size());
+  return stem;
+}
 
 const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
   if (const std::optional<RunFile> of_run = as_run_file(file)) return problem_of(*of_run, catalogue);

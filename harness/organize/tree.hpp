@@ -9,6 +9,8 @@
 
 namespace opjudge {
 
+// In lower case, and without its extension and the MACA contest's suffix.
+std::string bare_name(const fs::path& file);
 // The operator that a file's name stands for, or null.
 const Operator* operator_of(const fs::path& file, const Catalogue& catalogue);
 std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue);

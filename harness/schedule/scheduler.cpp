@@ -329,6 +329,7 @@ class Scheduler {
   }
 
   void show(QueueItem& item, double fraction, const std::string& doing) {
+    workload_.note_progress(item.assignment, fraction);
     const Lock lock(mutex_);
     item.fraction = fraction;
     Seconds done{0};

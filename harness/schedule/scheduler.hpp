@@ -38,6 +38,7 @@ class Workload {
   // Just before measuring, with the program built. It may add to the options. `last_try` is set after a
   // `try_later`, once nothing else is ready, and then it must wait for its turn.
   virtual Permit begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
+  virtual void note_progress(const Assignment& /*assignment*/, double /*fraction*/) {}
   // Just after measuring, while the device is still its own. It may measure more, and change the result.
   virtual void review(const Assignment& /*assignment*/, JudgeResult& /*result*/, Device& /*device*/,
                       Observer& /*observer*/) {}

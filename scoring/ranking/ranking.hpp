@@ -95,6 +95,7 @@ struct Leaderboard {
   std::vector<Standings> standings;
   RankingRules rules;
   std::string updated_at;  // when its latest entry was judged
+  std::string frozen_at;   // if it leaves out what arrived later
 
   // Only the page shows these.
   std::vector<Board> final_boards;

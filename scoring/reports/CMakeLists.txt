@@ -1,16 +1,3 @@
-set(scripts elements.js leaderboard.js chart.js boards.js team.js page.js)
-list(TRANSFORM scripts PREPEND page/)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css ${scripts})
-file(READ page/page.css STYLE)
-set(SCRIPT "")
-foreach(file IN LISTS scripts)
-  file(READ ${file} text)
-  string(APPEND SCRIPT "${text}")
-endforeach()
-file(READ page/page.html page)
-string(CONFIGURE "${page}" page @ONLY)
-file(CONFIGURE OUTPUT page_template.cpp @ONLY
-     CONTENT "namespace opjudge {\nextern const char* const page_template = R\"page(@page@)page\";\n}\n")
-
 opjudge_library(reports PUBLIC opjudge_ranking)
-target_sources(opjudge_reports PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp")
+opjudge_embed_page(opjudge_reports page_template page/page.html STYLES page/page.css
+                   SCRIPTS page/elements.js page/leaderboard.js page/chart.js page/boards.js page/team.js page/page.js)

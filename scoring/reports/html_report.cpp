@@ -75,11 +75,14 @@ std::string to_html(const std::string& title, const Leaderboard& leaderboard) {
         earnings[name] = rounded(points);
     }
   }
-  // With no '<' in it, nothing in the data can end the element that holds it.
+  return page_with_data(page_template, data);
+}
+
+// With no '<' in it, nothing in the data can end the element that holds it.
+std::string page_with_data(std::string page, const Document& data) {
   std::string json;
   for (const char c : data.dump(-1, ' ', false, Document::error_handler_t::replace))
     c == '<' ? json += "\\u003c" : json += c;
-  std::string page = page_template;
   constexpr std::string_view slot = "%DATA%";
   return page.replace(page.find(slot), slot.size(), json);
 }

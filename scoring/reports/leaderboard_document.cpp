@@ -64,6 +64,7 @@ Document to_document(const Leaderboard& leaderboard) {
   for (const Board& board : leaderboard.boards) document["boards"].push_back(board_document(board));
   for (const Standings& standings : leaderboard.standings)
     document["standings"].push_back(standings_document(standings));
+  if (!leaderboard.frozen_at.empty()) document["frozen_at"] = leaderboard.frozen_at;
   return document;
 }
 

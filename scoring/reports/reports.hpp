@@ -15,6 +15,8 @@ Document to_document(const Leaderboard& leaderboard);
 std::string to_csv(const Leaderboard& leaderboard);
 std::string to_markdown(const std::string& title, const Leaderboard& leaderboard);
 std::string to_html(const std::string& title, const Leaderboard& leaderboard);
+// The data takes the place of %DATA%, inside a script element.
+std::string page_with_data(std::string page, const Document& data);
 
 std::string to_markdown(const Entry& entry);
 // Text that Markdown shows as it is, on one line, also in a table.

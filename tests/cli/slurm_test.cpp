@@ -36,6 +36,7 @@ SlurmctldPidFile={folder}/controller.pid
 SlurmdPidFile={folder}/node.pid
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=3
 PartitionName=all Nodes=node Default=YES State=UP
+PartitionName=quiet Nodes=node Hidden=YES State=UP
 )";
 
 int free_port() {
@@ -72,7 +73,7 @@ class Slurm : public SmallContest {
     command[0] = find_program(command[0]);
     return std::string(trim(execute(command, cluster_).out));
   }
-  std::string running() const { return ask({"squeue", "-h", "-r", "-t", "R", "-o", "%i"}); }
+  std::string running() const { return ask({"squeue", "-a", "-h", "-r", "-t", "R", "-o", "%i"}); }
 
   Strings cluster_;
   std::optional<Child> controller_, node_;
@@ -96,16 +97,38 @@ TEST_F(Slurm, ALostTaskIsSubmittedAgain) {
   EXPECT_EQ(verdicts("100% out"), due);
 }
 
+TEST_F(Slurm, AServedContestIsJudgedThereUnderTheRulesThatWereTakenUp) {
+  const Result added = opjudge({"team", "add", "out", "a $(x)"});
+  if (contains(added.err, "built without")) GTEST_SKIP() << "the service is not built";
+  const std::unique_ptr<Child> service =
+      start_opjudge({"serve", "out", "--slurm", "--listen", "127.0.0.1:0"}, cluster_);
+  ASSERT_TRUE(soon([&] { return contains(read_file(folder() / "log"), "http://"); }));
+  const std::string log = read_file(folder() / "log");
+  const Strings server{"OPJUDGE_SERVER=" + split(log.substr(log.find("http://")), '\n')[0],
+                       "OPJUDGE_TOKEN=" + added.out};
+  write("contest.yaml", "broken: [");
+  EXPECT_THAT(opjudge({"submit", write("reduce_sum.cpp", honest_sum())}, server).out, HasSubstr("accepted"));
+  EXPECT_THAT(opjudge({"submit", write("reduce_sum.cpp", wrong_sum), "--test"}, server).out,
+              HasSubstr("wrong_answer"));
+  EXPECT_EQ(judgings_of("a $(x)"), 1);
+  EXPECT_TRUE(soon([&] { return ask({"squeue", "-h"}).empty(); }));
+}
+
 TEST_F(Slurm, AnInterruptCancelsTheJobs) {
   enter("a", slow_sum(9000));
   EXPECT_THAT(opjudge(score_with({"--slurm", "--slurm-arg=--partition=none"}), cluster_).err,
               HasSubstr("Slurm refused the job"));
-  const std::unique_ptr<Child> batch = start_opjudge(score_with({"--slurm"}), cluster_);
+  Strings variables = cluster_;
+  variables.insert(variables.end(), {"SQUEUE_PARTITION=all", "SQUEUE_STATES=FAILED", "SCANCEL_PARTITION=all"});
+  const std::unique_ptr<Child> batch =
+      start_opjudge(score_with({"--slurm", "--slurm-arg=--partition=quiet"}), variables);
   ASSERT_TRUE(soon([&] { return !running().empty(); }));
+  EXPECT_FALSE(batch->wait_for(Seconds{1}));
+  EXPECT_THAT(read_file(folder() / "log"), Not(HasSubstr("lost")));
   kill(batch->id(), SIGINT);
   EXPECT_EQ(batch->wait_for(Seconds{60}).value().code, 130);
   EXPECT_EQ(running(), "");
-  EXPECT_TRUE(soon([&] { return ask({"squeue", "-h"}).empty(); }));
+  EXPECT_TRUE(soon([&] { return ask({"squeue", "-a", "-h"}).empty(); }));
 }
 
 }  // namespace

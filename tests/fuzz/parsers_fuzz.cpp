@@ -6,12 +6,14 @@
 #include <random>
 
 #include "base/csv.hpp"
+#include "base/moment.hpp"
 #include "base/quantity.hpp"
 #include "base/yaml_input.hpp"
 #include "datasets/npy/npy.hpp"
 #include "harness/languages/cpp/diagnostics.hpp"
 #include "harness/languages/resources.hpp"
 #include "harness/messages/messages.hpp"
+#include "service/store/roster.hpp"
 
 namespace opjudge {
 namespace {
@@ -65,6 +67,12 @@ std::vector<Target> targets() {
       {"csv",
        {"a,\"b\"\"c\",d"},
        [](const std::string& text) { return csv_cells(csv_text(text)).size() == 1 && !csv_cells(text).empty(); }},
+      {"moment",
+       {"2027-03-15T23:59:01.5+01:00", "Mon, 15 March 2027 11:59 pm UTC-5", "15/03/2027 09:00 Z"},
+       [](const std::string& text) { return !format_timestamp(parse_moment(text)).empty(); }},
+      {"roster",
+       {"Title\n\nTeam;ID\r\n\"a;b\";1\nc;2\nC;3", "first name,surname\na,b\n", "a\nb"},
+       [](const std::string& text) { return is_safe_text(service::parse_roster(text, "f").at(0).name); }},
       {"text",
        {"中文\xd6\xd0", "\xff\xfek\0:\0"s},
        [](const std::string& bytes) {

@@ -9,7 +9,7 @@ namespace {
 // By path from the repository's root.
 std::map<fs::path, std::string> product_files() {
   std::map<fs::path, std::string> files;
-  for (const char* top : {"base", "cli", "datasets", "harness", "scoring"}) {
+  for (const char* top : {"base", "cli", "datasets", "harness", "scoring", "service"}) {
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(source_folder() / top)) {
       if (file.is_regular_file()) files[file.path().lexically_relative(source_folder())] = read_file(file);
     }

@@ -1,5 +1,5 @@
 // Makes the page's elements. All text reaches it as text nodes, so no name can become markup.
-/* exported node, section, figure, duration, moment, count, table, numberColumn, pointsColumn, textColumn, swatch */
+/* exported node, section, figure, duration, moment, count, table, numberColumn, pointsColumn, textColumn, swatch, redraw */
 /* global state, draw */
 
 const drawnTags = ["svg", "g", "line", "polyline", "circle", "text", "title"];
@@ -16,6 +16,15 @@ function node(tag, attributes, ...children) {
 
 function section(title, note, kind, ...children) {
   return node("section", {class: kind}, node("h2", {tabindex: -1}, title), note && node("p", {}, note), ...children);
+}
+
+// Replaces what an element holds, and keeps the focus and what was scrolled.
+function redraw(container, children) {
+  const focused = document.activeElement.id;
+  const scrolled = [...container.querySelectorAll(".scroll, .quotation")].map(box => [box.id, box.scrollLeft, box.scrollTop]);
+  container.replaceChildren(...children.filter(Boolean));
+  for (const [id, across, down] of scrolled) if (document.getElementById(id)) document.getElementById(id).scrollTo(across, down);
+  if (document.getElementById(focused)) document.getElementById(focused).focus({preventScroll: true});
 }
 
 const swatch = colour => node("span", {class: "swatch", style: `--colour: ${colour}`});

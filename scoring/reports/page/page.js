@@ -1,6 +1,6 @@
 // Chooses the view by the page's address, which names the device and a board or a team.
 /* exported state, draw */
-/* global node, moment, data, deviceOf, nameOf, keyOf, addressOf, standingsView, boardView, teamView */
+/* global node, moment, redraw, data, deviceOf, nameOf, keyOf, addressOf, standingsView, boardView, teamView */
 
 const devicePicker = document.getElementById("device");
 const isHost = device => device.startsWith(`${data.host_backend}:`);
@@ -8,20 +8,14 @@ const devices = [...new Set(data.boards.map(deviceOf))].sort((a, b) => isHost(a)
 const state = {device: null, view: {}, sorts: {}, expanded: new Set(), picked: null, group: null};
 
 function draw() {
-  const focused = document.activeElement.id;
   const boards = data.boards.filter(board => deviceOf(board) === state.device);
   const board = boards.find(each => keyOf(each) === state.view.board);
   const team = state.view.team;
   const link = (id, view, name, current) => node("a", {id, href: addressOf(view), "aria-current": current && "page"}, name);
-  document.querySelector("nav").replaceChildren(
+  redraw(document.querySelector("nav"), [
     link("to-standings", {}, "Standings", !board && !team),
-    ...boards.map(each => link(`to-${keyOf(each)}`, {board: keyOf(each)}, nameOf(each), each === board)));
-
-  const scrolled = [...document.querySelectorAll(".scroll")].map(box => [box.id, box.scrollLeft, box.scrollTop]);
-  const sections = team ? teamView(team, boards) : board ? boardView(board) : standingsView(boards);
-  document.querySelector("main").replaceChildren(...sections.filter(Boolean));
-  for (const [id, across, down] of scrolled) if (document.getElementById(id)) document.getElementById(id).scrollTo(across, down);
-  if (document.getElementById(focused)) document.getElementById(focused).focus({preventScroll: true});
+    ...boards.map(each => link(`to-${keyOf(each)}`, {board: keyOf(each)}, nameOf(each), each === board))]);
+  redraw(document.querySelector("main"), team ? teamView(team, boards) : board ? boardView(board) : standingsView(boards));
 }
 
 function followAddress() {
@@ -36,6 +30,7 @@ function followAddress() {
 
 document.title = document.querySelector("h1").textContent = data.title;
 if (data.updated_at) document.getElementById("updated").append("Last updated ", node("time", {datetime: data.updated_at}, moment(data.updated_at)), ".");
+if (data.frozen_at) document.getElementById("updated").append(` Frozen: it shows only what arrived by ${moment(data.frozen_at)}.`);
 document.getElementById("par").textContent = {floor: "the floor", best: "the best team's time", reference: "the reference's time"}[data.points];
 devicePicker.append(...devices.map(name => node("option", {value: name}, name)));
 devicePicker.onchange = () => {

@@ -1,0 +1,1 @@
+opjudge_library(service_commands PUBLIC opjudge_cli opjudge_web opjudge_client)

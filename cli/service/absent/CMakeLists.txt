@@ -1,0 +1,1 @@
+opjudge_library(absent_commands PUBLIC opjudge_cli)

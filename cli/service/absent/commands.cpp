@@ -1,0 +1,27 @@
+// The service's commands, in a build that lacks its libraries.
+#include "base/errors.hpp"
+#include "cli/command.hpp"
+
+namespace opjudge::cli {
+namespace {
+
+class AbsentCommand final : public Command {
+ public:
+  void declare(Flags& flags) override { flags.allow_anything(); }
+
+  Exit run(const Flags& /*flags*/) override {
+    throw Unavailable(
+        "this opjudge was built without the service, which needs POCO, libarchive and SQLite; "
+        "scripts/setup installs them");
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<Command> export_command() { return std::make_shared<AbsentCommand>(); }
+std::shared_ptr<Command> serve_command() { return std::make_shared<AbsentCommand>(); }
+std::shared_ptr<Command> status_command() { return std::make_shared<AbsentCommand>(); }
+std::shared_ptr<Command> submit_command() { return std::make_shared<AbsentCommand>(); }
+std::shared_ptr<Command> team_command() { return std::make_shared<AbsentCommand>(); }
+
+}  // namespace opjudge::cli

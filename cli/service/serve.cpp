@@ -1,0 +1,119 @@
+// opjudge serve: takes submissions over HTTP, and judges them into a results folder.
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "cli/command.hpp"
+#include "cli/options.hpp"
+#include "harness/confine/policy.hpp"
+#include "harness/process/layout.hpp"
+#include "service/web/routes.hpp"
+#include "service/web/server.hpp"
+
+namespace opjudge::cli {
+namespace {
+
+// Threads inherit the mask, so only the one that waits for these hears them.
+sigset_t block_endings() {
+  sigset_t endings;
+  sigemptyset(&endings);
+  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&endings, signal);
+  sigprocmask(SIG_BLOCK, &endings, nullptr);
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  return endings;
+}
+
+// Each connection takes two.
+void allow_more_descriptors() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 4096));
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void require_private(const fs::path& folder) {
+  std::vector<fs::path> readable = library_paths();
+  readable.insert(readable.end(), {"/usr/include", "/usr/local/include", layout::share()});  // for the compilers
+  for (const fs::path& path : readable) {
+    if (path.is_absolute() && (fs::weakly_canonical(fs::absolute(folder)).string() + "/")
+                                  .starts_with((fs::weakly_canonical(path) / "").string()))
+      throw InputError(folder.string() + " is inside " + path.string() +
+                       ", which submissions may read; choose another folder");
+  }
+}
+
+class ServeCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.operand("DIR", folder_);
+    flags.text({"--listen", "HOST:PORT", "By default 127.0.0.1:8080; port 0 picks a free one"}, address_);
+    contest_.declare(flags);
+    contest_.declare_suite(flags);
+    device_.declare(flags);
+    flags.toggle("--slurm", slurm_, "Judge each submission in a Slurm job, over a shared folder");
+    flags.texts({"--slurm-arg", "ARG", "One more option for sbatch, as in --slurm-arg=--gpus=1"},
+                workers_.sbatch_options);
+    contest_.declare_limits(flags);
+    contest_.declare_unconfined(flags);
+    flags.needs("--slurm-arg", "--slurm");
+  }
+
+  Exit run(const Flags& flags) override {
+    find_contest_file();
+    if (!slurm_) contest_.require_confinement();
+    require_private(folder_);
+    const sigset_t endings = block_endings();
+    allow_more_descriptors();
+    service::HttpServer server(address_);
+    prepare_folder("DIR", folder_);
+    service::ServiceState state(
+        folder_, {.load = [this](Catalogue& catalogue) { return contest_.load(catalogue, "contest"); },
+                  .stored_rules = [this](const Contest& contest) { return contest_.stored_rules(contest); },
+                  .backends = spelled_choices("--backend", device_.backends, backend_names())});
+    workers_.device = device_.number;
+    for (const auto& [flag, value] : flags.given({"--backend", "--device"}))
+      workers_.rejudge_flags.push_back(flag + "=" + value);
+    if (contest_.unconfined) workers_.rejudge_flags.emplace_back("--unconfined");
+    const std::unique_ptr<service::Workers> workers =
+        slurm_ ? service::slurm_workers(state, workers_) : service::local_workers(state, workers_);
+    service::Dispatcher dispatcher(state, *workers);
+    service::Site site{state, *workers, dispatcher};
+    server.start([&site](const service::HttpRequest& request) { return service::respond(site, request); });
+    std::puts(("Serving " + state.contest.current().contest.name + " at " + server.url()).c_str());
+    std::fflush(stdout);
+    if (service::all_teams(state.database).empty())
+      state.log.warn("there is no team yet; `opjudge team add` and `opjudge team import` work while this runs");
+
+    int signal = 0;
+    sigwait(&endings, &signal);
+    server.stop();
+    dispatcher.stop(Seconds{slurm_ ? 0 : 3});
+    state.log.note("stopped; " + std::to_string(state.queue.all().size()) + " submissions wait for the next start");
+    std::_Exit(0);  // a judging that is under way cannot be called off, and its processes end with this one
+  }
+
+ private:
+  // DIR's own, or the current folder's, or the one that DIR was last used with.
+  void find_contest_file() {
+    const std::optional<StoredRules> stored = read_stored_rules(folder_);
+    for (const fs::path& file : {fs::path(folder_) / "contest.yaml", fs::path("contest.yaml"),
+                                 fs::path(stored ? stored->origin.contest_file : "")}) {
+      if (contest_.file.empty() && fs::is_regular_file(file)) contest_.file = file;
+    }
+    if (stored && contest_.suite.empty()) contest_.suite = stored->suite;
+  }
+
+  std::string folder_;
+  std::string address_ = "127.0.0.1:8080";
+  ContestOptions contest_;
+  DeviceOptions device_;
+  service::WorkerOptions workers_;
+  bool slurm_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Command> serve_command() { return std::make_shared<ServeCommand>(); }
+
+}  // namespace opjudge::cli

@@ -1,0 +1,18 @@
+// The text that a contestant starts from.
+#include "harness/contest/starter.hpp"
+
+#include <fmt/format.h>
+
+namespace opjudge {
+
+std::string starter_text(const OperatorRules& rules, const fs::path& starter) {
+  const Operator& op = *rules.op;
+  const std::string comment = starter.extension() == ".py" ? "#" : "//";
+  std::string text = fmt::format("{0} {1}: {2}\n{0}\n", comment, op.name, printable(op.summary));
+  for (const std::string& line : split(printable(trim(op.statement), true), '\n'))
+    text += std::string(trim(comment + " " + line + (line.ends_with('\\') ? "." : ""))) + "\n";
+  if (!rules.forbidden.empty()) text += comment + " The contest forbids " + join(rules.forbidden) + ".\n";
+  return text + "\n" + read_file(starter);
+}
+
+}  // namespace opjudge

@@ -1,0 +1,3 @@
+#!/bin/sh
+# One job of `opjudge serve --slurm`. Usage: command.sh COMMAND...
+exec "$@"

@@ -1,0 +1,3 @@
+foreach(part store intake judging web client)
+  add_subdirectory(${part})
+endforeach()

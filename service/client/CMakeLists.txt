@@ -1,0 +1,1 @@
+opjudge_library(client PUBLIC opjudge_intake PRIVATE Poco)

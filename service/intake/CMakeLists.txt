@@ -1,0 +1,1 @@
+opjudge_library(intake PUBLIC opjudge_store PRIVATE LibArchive::LibArchive)

@@ -1,0 +1,1 @@
+opjudge_library(judging PUBLIC opjudge_store)

@@ -1,0 +1,15 @@
+// A row for each team, for a grade book.
+#pragma once
+
+#include "base/document.hpp"
+#include "harness/judge/observer.hpp"
+
+namespace opjudge::service {
+
+// A list of objects that all have the same keys. Teams that sent nothing have 0 points.
+Document read_grades(const fs::path& results, Observer& observer);
+
+// UTF-8 with a BOM, for Excel.
+std::string rows_to_csv(const Document& rows);
+
+}  // namespace opjudge::service

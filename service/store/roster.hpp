@@ -1,0 +1,16 @@
+// Reads a roster: a list of teams or students, as a spreadsheet saves it.
+#pragma once
+
+#include "service/store/teams.hpp"
+
+namespace opjudge::service {
+
+inline constexpr std::size_t largest_roster = std::size_t{4} << 20U;
+
+// Without the spaces around it. Throws InputError.
+std::string checked_team_name(std::string_view name);
+
+// Rows of one team are its members. Throws InputError with the file and the line.
+std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file);
+
+}  // namespace opjudge::service

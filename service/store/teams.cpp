@@ -1,0 +1,85 @@
+// Teams and their tokens.
+#include "service/store/teams.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+#include "base/sha256.hpp"
+#include "base/time_source.hpp"
+#include "harness/judge/seed.hpp"
+#include "service/store/roster.hpp"
+
+namespace opjudge::service {
+namespace {
+
+std::vector<Team> select_teams(Database& database, const std::string& condition, const Strings& values) {
+  std::vector<Team> teams;
+  for (const Strings& row : database.execute(
+           "SELECT name, is_organizer, token_sha256 IS NULL, added_at, details FROM teams " + condition, values)) {
+    teams.push_back({row[0], row[1] == "1", row[2] == "1", row[3]});
+    nlohmann::json::parse(row[4]).get_to(teams.back().details);
+  }
+  return teams;
+}
+
+std::optional<Team> first_team(const std::vector<Team>& teams) {
+  return teams.empty() ? std::nullopt : std::optional(teams.front());
+}
+
+}  // namespace
+
+std::optional<Team> team_named(Database& database, const std::string& name) {
+  return first_team(select_teams(database, "WHERE folded_name = ?", {folded(name)}));
+}
+
+// A token has 128 random bits, so a fast hash is enough.
+std::optional<Team> team_with_token(Database& database, const std::string& token) {
+  return first_team(select_teams(database, "WHERE token_sha256 = ?", {sha256_hex(token)}));
+}
+
+std::vector<Team> all_teams(Database& database) { return select_teams(database, "ORDER BY rowid", {}); }
+
+std::string add_team(Database& database, const Team& team) {
+  const std::string name = checked_team_name(team.name);
+  std::string token = "oj_" + fresh_seed();
+  const std::vector<Strings> changed = database.execute(
+      "INSERT INTO teams VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (folded_name) DO UPDATE "
+      "SET token_sha256 = ?3, is_organizer = ?4 WHERE token_sha256 IS NULL RETURNING name",
+      {folded(name), name, sha256_hex(token), team.is_organizer ? "1" : "0", system_time().timestamp(),
+       nlohmann::json(team.details).dump()});
+  if (changed.empty())
+    throw InputError(fmt::format("the team '{}' exists; to give it a new token, revoke it and add it again", name));
+  return token;
+}
+
+void revoke_team(Database& database, const std::string& name) {
+  if (!database
+           .execute("UPDATE teams SET token_sha256 = NULL WHERE folded_name = ? RETURNING name",
+                    {folded(trim(name))})
+           .empty())
+    return;
+  Strings names;
+  for (const Team& team : all_teams(database)) names.push_back(team.name);
+  throw InputError(fmt::format("there is no team '{}'", name) +
+                   (names.empty() ? "" : fmt::format("; the nearest is '{}'", nearest(name, names))));
+}
+
+void import_teams(Database& database, const std::vector<Team>& teams,
+                  const std::function<void(const std::vector<IssuedToken>&)>& deliver) {
+  database.transaction([&] {
+    std::vector<IssuedToken> issued;
+    for (const Team& team : teams) {
+      if (team_named(database, team.name)) {
+        database.execute("UPDATE teams SET details = ? WHERE folded_name = ?",
+                         {nlohmann::json(team.details).dump(), folded(team.name)});
+      } else {
+        issued.push_back({team.name, add_team(database, team)});
+      }
+    }
+    deliver(issued);
+  });
+}
+
+}  // namespace opjudge::service

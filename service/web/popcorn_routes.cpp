@@ -1,0 +1,113 @@
+// The routes that popcorn-cli, GPU MODE's client, calls. Its leaderboards are our operators.
+#include <nlohmann/json.hpp>
+
+#include "scoring/record/history.hpp"
+#include "service/web/routes.hpp"
+
+namespace opjudge::service {
+namespace {
+
+// Names that fit in a path, with GPUs first.
+Strings device_names(Site& site) {
+  Strings names;
+  for (const DeviceReport& device : site.workers.devices()) {
+    const std::string name = device.model.empty() || backend_named(device.backend).is_host
+                                 ? device.backend
+                                 : replace_all(device.model, "/", " ");
+    if (device.obstacle.empty() && !contains(names, name)) names.insert(names.begin(), name);
+  }
+  return names.empty() ? site.state.contest.current().backends : names;
+}
+
+// The geometric mean of all its cases; null if it has no times.
+Document score_in_seconds(const SubmissionView& view) {
+  double logarithms = 0;
+  int count = 0;
+  for (const VariantResult& variant : view.judging ? view.judging->entry.variants : std::vector<VariantResult>{}) {
+    for (const CaseResult& result : variant.cases) logarithms += std::log(result.time_us * 1e-6), ++count;
+  }
+  return count > 0 ? Document(std::exp(logarithms / count)) : Document();
+}
+
+Document popcorn_document(const SubmissionView& view) {
+  const SubmissionRecord& record = view.stored.record;
+  const std::optional<Result>& result = view.stored.result;
+  Document document{
+      {"id", view.stored.number},
+      {"leaderboard_name", record.operator_name},
+      {"file_name", record.source.file},
+      {"submission_time", record.submitted_at},
+      {"done", result.has_value()},
+      {"runs", Document::array()},
+      {"job", {{"status", view.queued && view.queued->running ? "running" : "pending"}, {"error", nullptr}}}};
+  if (!result) return document;
+  const bool passed = result->ruling.accepted();
+  const std::string device = view.judging ? view.judging->entry.device : "";
+  document["runs"].push_back({{"mode", view.stored.ranked ? "leaderboard" : "test"},
+                              {"secret", false},
+                              {"runner", device},
+                              {"gpu_type", device},
+                              {"score", passed ? score_in_seconds(view) : Document()},
+                              {"passed", passed}});
+  document["job"] = {
+      {"status", passed ? "succeeded" : "failed"},
+      {"error", passed ? Document() : Document(name_of(result->ruling.verdict) + ": " + result->ruling.reason)}};
+  return document;
+}
+
+HttpResponse list_leaderboards(Site& site, const HttpRequest& /*request*/) {
+  Document list = Document::array();
+  for (const Document& op : operators_document(site.state.contest.current()))
+    list.push_back(
+        {{"name", op["name"]}, {"description", op["statement"]}, {"gpu_types", device_names(site)}, {"task", op}});
+  return json_response(list);
+}
+
+HttpResponse list_gpus(Site& site, const HttpRequest& request) {
+  operator_named(site.state.contest.current().contest, request.segment(1));
+  return json_response(device_names(site));
+}
+
+// The file's language chooses the device, whichever the client names.
+HttpResponse post_popcorn_submission(Site& site, const HttpRequest& request) {
+  const Team team = authenticate(site, request);
+  const std::string name = operator_named(site.state.contest.current().contest, request.segment(1)).op->name;
+  const std::string mode = lowercase(request.segment(3));
+  if (!contains(Strings{"test", "benchmark", "leaderboard"}, mode))
+    throw Refusal(Status::bad_request, "The mode must be test, benchmark or leaderboard.");
+  const StoredSubmission stored = take_submission(site, request, team, [&](Upload& upload) {
+    upload.operator_name = name;
+    upload.ranked = mode == "leaderboard";
+  });
+  return json_response({{"details", {{"id", stored.number}}}, {"status", "accepted"}}, Status::accepted);
+}
+
+HttpResponse get_popcorn_submission(Site& site, const HttpRequest& request) {
+  const SubmissionView view = one_submission(site, authenticate(site, request), {.number = request.segment(2)});
+  Document document = popcorn_document(view);
+  document["code"] = stored_files(site.state.database, view.stored)[path_component(view.stored.record.source.file)];
+  return json_response(document);
+}
+
+HttpResponse list_popcorn_submissions(Site& site, const HttpRequest& request) {
+  constexpr std::int64_t most = 200;
+  Document list = Document::array();
+  for (const SubmissionView& view : view_submissions(site.state, authenticate(site, request),
+                                                     {.operator_name = lowercase(request.parameter("leaderboard")),
+                                                      .most = std::min(request.count_parameter("limit", 50), most)},
+                                                     true))
+    list.insert(list.begin(), popcorn_document(view));
+  return json_response(list);
+}
+
+}  // namespace
+
+std::vector<Route> popcorn_routes() {
+  return {{"GET /leaderboards", list_leaderboards},
+          {"GET /gpus/*", list_gpus},
+          {"POST /submission/*/*/*", post_popcorn_submission},
+          {"GET /user/submissions", list_popcorn_submissions},
+          {"GET /user/submissions/*", get_popcorn_submission}};
+}
+
+}  // namespace opjudge::service

@@ -1,0 +1,16 @@
+opjudge_add_tests(service_tests "" parts_test.cpp workers_test.cpp)
+target_link_libraries(service_tests PRIVATE opjudge_judging)
+opjudge_unity_build(service_tests)
+
+# Each method of the tests in Python is a test of its own.
+file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
+foreach(module IN LISTS modules)
+  file(STRINGS ${module} methods REGEX "def test_")
+  foreach(method IN LISTS methods)
+    string(REGEX MATCH "test_[a-z0-9_]+" method "${method}")
+    add_test(NAME Service.${method} COMMAND python3 -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}" -k "*.${method}")
+    set_tests_properties(Service.${method} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "skipped=1" ENVIRONMENT
+      "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache;PYTHONPATH=${PROJECT_SOURCE_DIR}/benchmarks")
+  endforeach()
+endforeach()
