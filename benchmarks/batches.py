@@ -77,10 +77,14 @@ def fifty() -> None:
     """On a GPU: 50 fast top-k entries on the contest suite, from a cold cache."""
     house = (ROOT / "submissions/house/topk_pair.cu").read_text()
     tree = tree_of([f"{house}\nint team{number};\n" for number in range(50)], "topk_pair.cu")
+    for team in tree.iterdir():
+        shutil.copytree(ROOT / "submissions/house/topk", team / "topk")
+        for header in ("keys.cuh", "scratch.cuh"):
+            shutil.copy(ROOT / "submissions/house" / header, team)
     results = scratch_folder()
     run = opjudge("score", tree, "--out", results, cache=scratch_folder())
     rates = [place["throughput"] for place in run.output["boards"][0]["ranking"] if place["rank"]]
-    show(f"{len(rates)} fast top-k entries accepted, cold", f"{run.seconds:.0f} s", "<= 240 s", len(rates) == 50 and run.seconds <= 240)
+    show(f"{len(rates)} fast top-k entries accepted, cold", f"{run.seconds:.0f} s", "< 200 s", len(rates) == 50 and run.seconds < 200)
     overruled = sum(file.read_text().count("the one recorded") for file in results.glob("entries/*/*/*.yaml"))
     print(f"      their throughputs span {max(rates) / min(rates) - 1:.2%}; cases given the referee's time: {overruled}; measured again: {len(list(results.glob('history/**/*.doubted')))}")
 

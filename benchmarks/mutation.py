@@ -20,6 +20,7 @@ operators:
   sincos: {}
   elementwise: {variants: [add_inplace, add_scalar]}
   gemm: {variants: f32}
+  topk_rows: {variants: f32}
 """
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from driver import ROOT, Record, opjudge, scratch_folder, show
+from driver import ROOT, Record, judge, opjudge, scratch_folder, show, timed_cases
 
 BOARDS = int(os.environ.get("BOARDS", "20"))
 HOUSE = ROOT / "submissions/house"
@@ -58,7 +58,8 @@ def copies_and_a_slower_one(size: str, percent: int) -> None:
         tied += len({row["rank"] for row in rows.values()}) == 1
         behind += slower["rank"] > max(row["rank"] for row in rows.values())
         gaps.append(slower["times_us"][0] / statistics.median(row["times_us"][0] for row in rows.values()) - 1)
-        print(*(f"{row['rank']}:{row['times_us'][0]:.2f}" for row in [*rows.values(), slower]), "runs:", slower.get("rounds", 1), file=sys.stderr)
+        places = [f"{row['rank']}:{row['times_us'][0]:.2f}" for row in [*rows.values(), slower]]
+        print(*places, "rounds:", slower.get("rounds", 1), file=sys.stderr)
     show_share(f"twelve copies share one rank at n = {size}", tied)
     show_share(f"an entry that is {statistics.median(gaps):.1%} slower ranks behind", behind)
 
@@ -90,4 +91,13 @@ def ranks_cpu() -> None:
             boards = [rows_of(tree, contest("reduce_sum", "{n: 1M}"), "cpu") for _ in range(BOARDS)]
         finally:
             busy.kill()
-    show_share("twelve copies share one rank", sum(len({row["rank"] for row in rows.values()}) == 1 for rows in boards))
+    tied = sum(len({row["rank"] for row in rows.values()}) == 1 for rows in boards)
+    show_share("twelve copies share one rank", tied)
+
+
+def short_case_spread() -> None:
+    """On a GPU: the house f16 GEMM at 512, judged 24 times."""
+    entries = [judge(HOUSE / "gemm.cu", "{m: 512, n: m, k: m}", "variants: f16") for _ in range(24)]
+    times = sorted(timed_cases(entry)[0]["time_us"] for entry in entries)
+    print(*times, file=sys.stderr)
+    show("24 judgings", f"{times[0]:.2f} to {times[-1]:.2f} us", "within 3%", times[-1] <= 1.03 * times[0])

@@ -46,7 +46,7 @@ def topk_cpu() -> None:
 def judge_speed() -> None:
     """How long a GPU's contest sweep and a first `run` take."""
     sweep, _ = judge_defaults("cuda", "contest", ["topk_pair"])
-    show("contest sweep of the default top-k", f"{sweep.seconds:.1f} s", "<= 12 s", sweep.seconds <= 12)
+    show("contest sweep of the default top-k", f"{sweep.seconds:.1f} s", "< 10 s", sweep.seconds < 10)
     show("its host memory, all processes", f"{sweep.peak_bytes / 2**30:.2f} GiB", "< 2 GiB", sweep.peak_bytes < 2**31)
 
     folder = scratch_folder()

@@ -71,7 +71,7 @@ class AuditCommand final : public Command {
     Contest contest = contest_.load(catalogue, "smoke");
     if (catalogue.find(operator_) == nullptr && fs::exists(operator_))
       operator_ = add_problem(operator_, catalogue, contest).name;
-    selection_.choose_variants_of_problems(contest);
+    selection_.take_in_named_variants(contest);
     selection_.operators = {catalogue.at(operator_).name};
     const OperatorRules* of_operator = selection_.chosen(catalogue, contest).at(0);
     const Rules rules{&contest, of_operator, selection_.judge_options({of_operator})};

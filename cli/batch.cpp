@@ -76,7 +76,7 @@ class BatchCommand final : public Command {
     Contest contest = contest_.load(catalogue, "quick");
     if (!problem_.empty()) add_problem(problem_, catalogue, contest);
     defaults_.problem = problem_;
-    selection_.choose_variants_of_problems(contest);
+    selection_.take_in_named_variants(contest);
     if (!defaults_.operator_name.empty()) selection_.operators = {defaults_.operator_name};
     defaults_.variants = selection_.judge_options(selection_.chosen(catalogue, contest)).only_variants;
     defaults_.seed = selection_.seed;

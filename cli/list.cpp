@@ -50,6 +50,24 @@ void describe_operator(const OperatorRules& rules, const Strings& backends, cons
                     {"datasets", rules.datasets}, {"cases", Document::array()}};
   const std::string python = python_interface(op);
   if (!python.empty()) document["python_interface"] = python;
+  Strings optional = op.optional_variants;
+  std::erase_if(optional, [&](const std::string& name) { return contains(rules.variants, name); });
+  if (!optional.empty()) document["optional_variants"] = optional;
+  std::string facts = join(rules.variants) + (optional.empty() ? "" : "; with --variant also " + join(optional));
+  if (!rules.tolerance.empty()) {
+    Strings tolerances;
+    for (const auto& [key, value] : rules.tolerance) {
+      const double usual = op.tolerance.at(key);
+      tolerances.push_back(fmt::format("{} {}", key, value) +
+                           (value == usual ? "" : fmt::format(" (in place of the statement's {})", usual)));
+    }
+    facts += "\nTolerance: " + join(tolerances);
+    document["tolerance"] = rules.tolerance;
+  }
+  if (!rules.forbidden.empty()) {
+    facts += "\nForbidden: " + join(rules.forbidden);
+    document["forbid"] = rules.forbidden;
+  }
   Strings headings = case_headings(rules.ranked.at(0).subject);
   headings.emplace_back("only for");
   Table cases(headings);
@@ -67,7 +85,7 @@ void describe_operator(const OperatorRules& rules, const Strings& backends, cons
   output.print(
       fmt::format("{}\n\n{}\n\n{}\n\nVariants: {}\nDatasets: {}\n\nRanked cases of '{}', in {}:\n{}",
                   palette.paint(Ink::bold, op.name + ": " + op.summary), printable(trim(op.statement), true),
-                  printable(trim(std::string(trim(op.interface)) + "\n\n" + python), true), join(rules.variants),
+                  printable(trim(std::string(trim(op.interface)) + "\n\n" + python), true), facts,
                   join(rules.datasets), contest_name, printable(op.unit), cases.render(palette)),
       document);
 }

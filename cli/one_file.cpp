@@ -88,7 +88,7 @@ OneFile::OneFile(const OneFileOptions& options)
     : options_(options), contest_(options.contest.load(catalogue_, "quick")), file_(checked_file(options.file)) {
   SelectionOptions selection = options.selection;
   if (!options.problem.empty()) selection.operators = {add_problem(options.problem, catalogue_, contest_).name};
-  selection.choose_variants_of_problems(contest_);
+  selection.take_in_named_variants(contest_);
   of_operator = *rules_for_file(options.file, selection, catalogue_, contest_);
   rules = {&contest_, &of_operator, options.selection.judge_options({&of_operator})};
   rules.options.direct = options.direct;

@@ -171,9 +171,9 @@ std::vector<const OperatorRules*> SelectionOptions::chosen(const Catalogue& cata
   return result;
 }
 
-void SelectionOptions::choose_variants_of_problems(Contest& contest) const {
+void SelectionOptions::take_in_named_variants(Contest& contest) const {
   for (OperatorRules& rules : contest.operators)
-    choose_variants_of_problem(rules, split(lowercase(join(variants, ",")), ','));
+    take_in_variants(rules, split(lowercase(join(variants, ",")), ','));
 }
 
 JudgeOptions SelectionOptions::judge_options(const std::vector<const OperatorRules*>& among) const {

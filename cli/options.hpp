@@ -62,8 +62,8 @@ struct SelectionOptions {
 
   // Those of the contest's operators that --operator and --variant leave.
   std::vector<const OperatorRules*> chosen(const Catalogue& catalogue, const Contest& contest) const;
-  // See choose_variants_of_problem.
-  void choose_variants_of_problems(Contest& contest) const;
+  // See take_in_variants.
+  void take_in_named_variants(Contest& contest) const;
   JudgeOptions judge_options(const std::vector<const OperatorRules*>& among) const;
 };
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/one_file.hpp"
+#include "harness/contest/contest_file.hpp"
 #include "harness/judge/reference_times.hpp"
 #include "scoring/reports/text_report.hpp"
 
@@ -28,7 +29,10 @@ class ReplayCommand final : public Command {
   Exit run(const Flags& /*flags*/) override {
     const StoredEntry stored = StoredEntry::read(entry_file_);
     Catalogue catalogue;
-    const Contest contest = contest_of(stored, catalogue);
+    Contest contest = contest_of(stored, catalogue);
+    Strings judged;
+    for (const VariantResult& variant : stored.entry.variants) judged.push_back(variant.variant);
+    for (OperatorRules& rules : contest.operators) take_in_variants(rules, judged);
     selection_.operators = {stored.entry.operator_name};
     const OperatorRules* of_operator = selection_.chosen(catalogue, contest).at(0);
     const Rules rules{&contest, of_operator, selection_.judge_options({of_operator})};

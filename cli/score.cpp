@@ -87,7 +87,7 @@ class ScoreCommand final : public Command {
     Console console;
     Catalogue catalogue;
     Contest contest = contest_.load(catalogue, "contest");
-    selection_.choose_variants_of_problems(contest);
+    selection_.take_in_named_variants(contest);
     const std::vector<const OperatorRules*> operators = selection_.chosen(catalogue, contest);
     const Tree tree = scan_tree(tree_, catalogue);
     for (const std::string& warning : tree.warnings) console.warn(warning);

@@ -3,9 +3,9 @@
 # Makes what a back end's compiler takes of some files, which are compiled as one. hipcc is run by hand, since CMake's own
 # support for it does not fit Debian's layout. The back end's folder sets `device_code_extension`, which is .hip for that.
 function(opjudge_device_code backend name result)
-  cmake_parse_arguments(PARSE_ARGV 3 given "" "END" "")
+  cmake_parse_arguments(PARSE_ARGV 3 given "" "START;END" "")
   list(TRANSFORM given_UNPARSED_ARGUMENTS REPLACE "^(.+)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
-  string(JOIN "" text ${lines} "${given_END}\n")
+  string(JOIN "" text "${given_START}\n" ${lines} "${given_END}\n")
   set(unit "${PROJECT_BINARY_DIR}/generated/${backend}/${name}")
   if(device_code_extension STREQUAL ".hip")
     file(CONFIGURE OUTPUT "${unit}.hip" CONTENT "${text}")
@@ -35,9 +35,10 @@ function(opjudge_add_operator backend folder)
   # The default is wrapped just as a contestant's file is.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/operator.yaml")
   file(STRINGS "${folder}/operator.yaml" class REGEX "^class: ")
-  file(STRINGS "${folder}/operator.yaml" variants REGEX "^variants: ")
+  file(STRINGS "${folder}/operator.yaml" variants REGEX "^(optional_)?variants: ")
   string(REGEX REPLACE "^class: " "" class "${class}")
-  string(REGEX REPLACE "^variants: \\[(.*)\\]" "\\1" variants "${variants}")
+  list(TRANSFORM variants REPLACE "^.*\\[(.*)\\]" "\\1")
+  list(JOIN variants ", " variants)
   string(REPLACE ", " ", opjudge::variants::" variants "${variants}")
   foreach(pattern IN LISTS default_sources)
     string(REPLACE "NAME" ${name} source "${pattern}")
@@ -47,6 +48,7 @@ function(opjudge_add_operator backend folder)
   endforeach()
   file(CONFIGURE OUTPUT "${OPJUDGE_SHARE}/defaults/${backend}/${name}" CONTENT "${source}")
   opjudge_device_code(${backend} ${name}.reference unit operators/${name}/adapter.hpp reference/${source}
+                      START "#define OPJUDGE_OPTIONAL_VARIANTS"
                       END "OPJUDGE_EXPORT(${class}, opjudge::variants::${variants})")
   add_library(${backend}_${name}_reference MODULE "${unit}")
   target_link_libraries(${backend}_${name}_reference PRIVATE ${backend}_vendor_libraries opjudge_warnings)
@@ -60,9 +62,10 @@ endfunction()
 # instruments and primitives.
 function(opjudge_add_backend backend)
   opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp datasets/sums.cpp
-                      datasets/varied_keys.cpp datasets/varied_numbers.cpp harness/checks/key_order.cpp
-                      harness/checks/workspace.cpp)
-  add_library(${backend}_primitives SHARED ${ARGN} ${portable} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
+                      datasets/varied_keys.cpp datasets/varied_numbers.cpp harness/checks/workspace.cpp)
+  opjudge_device_code(${backend} portable_keys portable_keys datasets/typed_keys.cpp datasets/row_keys.cpp
+                      harness/checks/key_order.cpp harness/checks/row_order.cpp)
+  add_library(${backend}_primitives SHARED ${ARGN} ${portable} ${portable_keys} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
   target_link_libraries(${backend}_primitives PUBLIC ${backend}_device PRIVATE OpenMP::OpenMP_CXX)
   # With no fused multiply-add behind our back, every back end generates the same bits.
   target_compile_options(${backend}_primitives PUBLIC

@@ -32,3 +32,12 @@ operators:
     cases:
       - {m: [512, 1024], n: m, k: m}
       - {m: [2048, 4000, 4096, 8192], n: m, k: m, backends: [cuda, hip]}
+  topk_rows:
+    cases:
+      - {rows: [1, 64], columns: 131072, k: 50, order: descending}
+      - {rows: 256, columns: 131072, k: 1024, order: descending, backends: [cuda, hip]}
+      - {rows: 128, columns: 163840, k: 2048, order: descending, backends: [cuda, hip]}
+      - {rows: 32, columns: 163840, k: 2048, order: descending, backends: cpu}
+      - {rows: 16384, columns: 256, k: 8, order: descending}
+      - {rows: 4096, columns: 4096, k: 32, order: descending, backends: [cuda, hip]}
+      - {rows: 1024, columns: 4096, k: 32, order: descending, backends: cpu}

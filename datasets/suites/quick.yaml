@@ -32,3 +32,7 @@ operators:
     cases:
       - {m: [256, 512], n: m, k: m, backends: cpu}
       - {m: [512, 2048], n: m, k: m, backends: [cuda, hip]}
+  topk_rows:
+    cases:
+      - {rows: 16, columns: 131072, k: 50, order: descending}
+      - {rows: 4096, columns: 256, k: 8, order: descending}

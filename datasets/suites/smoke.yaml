@@ -23,3 +23,6 @@ operators:
   gemm:
     cases:
       - {m: 256, n: m, k: m}
+  topk_rows:
+    cases:
+      - {rows: 64, columns: 4096, k: 32, order: descending}

@@ -1,6 +1,8 @@
 // The words in which a wrong output is reported.
 #include <fmt/format.h>
 
+#include <cmath>
+#include <opjudge/key_order.hpp>
 #include <opjudge/tolerance.hpp>
 
 namespace opjudge {
@@ -9,6 +11,19 @@ Finding operator&(const Finding& a, const Finding& b) {
   Finding both = !a.wrong() || (b.wrong() && b.index < a.index) ? b : a;
   both.tolerance_used = std::max(a.tolerance_used, b.tolerance_used);
   return both;
+}
+
+std::string show_key(KeyType type, std::uint64_t bits) {
+  const auto word = static_cast<std::uint32_t>(bits);
+  if (type == KeyType::i64) return std::to_string(static_cast<std::int64_t>(bits));
+  if (type == KeyType::i32) return std::to_string(static_cast<std::int32_t>(word));
+  if (type == KeyType::f64) return detail::show(bits_as<double>(bits));
+  if (type != KeyType::f16) return detail::show(bits_as<float>(type == KeyType::bf16 ? word << 16U : word));
+  const std::uint32_t magnitude = word & 0x7fffU;
+  const float size = magnitude < 0x7c00U    ? bits_as<float>(magnitude << 13U) * 0x1p112F
+                     : magnitude == 0x7c00U ? INFINITY
+                                            : NAN;
+  return detail::show(word == magnitude ? size : -size);
 }
 
 namespace detail {

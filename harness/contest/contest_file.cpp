@@ -57,6 +57,7 @@ void replace_ranked_cases(OperatorRules& rules, const std::string& suite, const 
 // With no ranked cases yet.
 OperatorRules usual_rules(const Operator& op) {
   OperatorRules rules{.op = &op, .variants = op.variants, .tolerance = op.tolerance};
+  rules.variants.resize(op.variants.size() - op.optional_variants.size());
   if (op.is_problem()) rules.variants.resize(1);  // an entry for one is usually written for one type
   enable_datasets(rules, op.datasets);
   return rules;
@@ -251,12 +252,20 @@ const Operator& add_problem(const fs::path& path, Catalogue& catalogue, Contest&
   return op;
 }
 
-void choose_variants_of_problem(OperatorRules& rules, const Strings& named) {
+void take_in_variants(OperatorRules& rules, const Strings& named) {
   Strings chosen = rules.op->variants;
   std::erase_if(chosen, [&](const std::string& variant) { return !contains(named, variant); });
   const bool has_them =
       std::ranges::all_of(chosen, [&](const std::string& one) { return contains(rules.variants, one); });
-  if (rules.op->is_problem() && !has_them) rules.variants = chosen;
+  if (has_them) return;
+  if (!rules.op->is_problem()) {
+    chosen = rules.op->variants;
+    std::erase_if(chosen, [&](const std::string& one) {
+      return !contains(rules.variants, one) &&
+             !(contains(named, one) && contains(rules.op->optional_variants, one));
+    });
+  }
+  rules.variants = chosen;
 }
 
 Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {

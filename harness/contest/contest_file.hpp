@@ -10,8 +10,9 @@ OperatorRules suite_rules(const Operator& op, const std::string& suite);
 // The one problem or operator at that path, which the contest includes from now on.
 const Operator& add_problem(const fs::path& path, Catalogue& catalogue, Contest& contest);
 
-// Another benchmark's problem is judged in its first variant, unless a contest or these names say otherwise.
-void choose_variants_of_problem(OperatorRules& rules, const Strings& named);
+// Takes in the named variants that are judged only where they are asked for: an operator's optional ones, beside
+// the contest's; and for another benchmark's problem any, in place of its first.
+void take_in_variants(OperatorRules& rules, const Strings& named);
 
 // Every operator of the catalogue, with a suite's cases.
 Contest suite_contest(const Catalogue& catalogue, const std::string& suite);

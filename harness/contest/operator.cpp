@@ -95,8 +95,9 @@ Operator read_operator(const fs::path& folder, bool built_in) {
     root.kind = YamlNode::Kind::map;
     add_usual_keys(root, lowercase(folder.filename().string()), python.emplace(read_own_python_operator(folder)));
   }
-  root.allow_keys({"format", "summary", "class", "unit", "variants", "interface", "statement", "parameters",
-                   "datasets", "optional_datasets", "tolerance", "unranked", "drawn", "cases", "baseline"});
+  root.allow_keys({"format", "summary", "class", "unit", "variants", "optional_variants", "interface", "statement",
+                   "parameters", "datasets", "optional_datasets", "tolerance", "unranked", "drawn", "cases",
+                   "baseline"});
   Operator result{.name = identifier(root, lowercase(folder.filename().string())),
                   .folder = folder,
                   .summary = root.at("summary").scalar(),
@@ -110,6 +111,12 @@ Operator read_operator(const fs::path& folder, bool built_in) {
   if (!python || root.find("unranked") != nullptr) result.unranked = root.at("unranked");
   if (python) result.tolerance["relative"] = 1e-4;
   if (const YamlNode* optional = root.find("optional_datasets")) result.optional_datasets = identifiers(*optional);
+  if (const YamlNode* optional = root.find("optional_variants")) {
+    for (const std::string& name : result.optional_variants = identifiers(*optional)) {
+      if (contains(result.variants, name)) optional->fail("'" + name + "' is under 'variants' too");
+      result.variants.push_back(name);
+    }
+  }
   if (const YamlNode* baseline = root.find("baseline")) result.baseline = *baseline;
   if (const YamlNode* tolerance = root.find("tolerance")) {
     for (const YamlNode& node : tolerance->entries()) result.tolerance[node.key] = node.parse(parse_number);

@@ -36,6 +36,7 @@ struct Operator {
   std::string class_name;
   std::string unit;
   Strings variants;
+  Strings optional_variants;  // those of them that are judged only where they are named
   std::vector<ParameterSpec> parameters;
   Strings datasets;           // enabled unless a contest says otherwise; the first is the default of a ranked case
   Strings optional_datasets;  // off unless a contest names them
@@ -48,8 +49,12 @@ struct Operator {
   std::optional<PythonOperator> python;  // empty if it has a plug-in
 
   bool is_problem() const { return python && python->is_problem(); }  // of another benchmark
-  Strings all_datasets() const;                                       // that a contest may enable
-  Strings known_datasets() const;                                     // those, and the ones for drawn cases
+  // Then its adapter is compiled with OPJUDGE_OPTIONAL_VARIANTS.
+  bool has_optional_among(const Strings& names) const {
+    return std::ranges::find_first_of(names, optional_variants) != names.end();
+  }
+  Strings all_datasets() const;    // that a contest may enable
+  Strings known_datasets() const;  // those, and the ones for drawn cases
   int checks_version() const { return draw_plan ? latest_checks_version : 1; }
   // There may be no such file. For a GPU, one in starters/gpu/ comes first.
   fs::path starter(const std::string& extension, const Backend& backend) const {

@@ -11,6 +11,10 @@ std::string starter_text(const OperatorRules& rules, const fs::path& starter) {
   std::string text = fmt::format("{0} {1}: {2}\n{0}\n", comment, op.name, printable(op.summary));
   for (const std::string& line : split(printable(trim(op.statement), true), '\n'))
     text += std::string(trim(comment + " " + line + (line.ends_with('\\') ? "." : ""))) + "\n";
+  for (const auto& [key, value] : rules.tolerance) {
+    if (value != op.tolerance.at(key))
+      text += fmt::format("{} In this contest, the tolerance `{}` is {}.\n", comment, key, value);
+  }
   if (!rules.forbidden.empty()) text += comment + " The contest forbids " + join(rules.forbidden) + ".\n";
   return text + "\n" + read_file(starter);
 }

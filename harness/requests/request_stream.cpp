@@ -142,7 +142,7 @@ Rules RequestStream::rules_for(const Request& request, const fs::path& file, Pen
       std::make_unique<OperatorRules>(pending.problem ? rules_of_problem(*pending.problem, contest)
                                                       : rules_of_operator(request, file, catalogue, contest));
   OperatorRules* of_operator = pending.of_operator.get();
-  choose_variants_of_problem(*of_operator, request.variants);
+  take_in_variants(*of_operator, request.variants);
   for (const std::string& variant : request.variants) {
     if (!contains(of_operator->variants, variant))
       throw InputError(unknown_name("variant", variant, of_operator->variants));

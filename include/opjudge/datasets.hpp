@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <opjudge/key_format.hpp>
 #include <opjudge/task.hpp>
 
 namespace opjudge {
@@ -43,6 +44,11 @@ struct Winners {
 // shared_prefix, special, nan, or the organizer's own data. For drawn cases it also has edges, ties, special_ties,
 // infinite, scaled and nearly_sorted.
 void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners);
+// The same for any type. The special keys are that type's own.
+void fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners);
+// Buffer 0 as a matrix of keys of at most 32 bits, where `winners` are those of a row: uniform, normal, masked,
+// sparse, tied, sorted, clustered, special, scaled, mixed, nan, or the organizer's own data.
+void fill_rows_of_keys(KeyType type, std::size_t rows, std::size_t columns, const Trial& trial, Winners winners);
 // The random words that go with those keys.
 void fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial);
 

@@ -3,6 +3,7 @@ summary: Key-value pairs in sorted order
 class: SortPairAlgorithm
 unit: G elements/s
 variants: [f32_u32]
+optional_variants: [f16_u32, bf16_u32, f64_u32, i32_u32, i64_u32]
 
 interface: |
   template <class K, class V> class SortPairAlgorithm {
@@ -16,6 +17,7 @@ statement: |
   bit for bit. The sort is stable: equal keys keep their input order in both directions, and
   -0 equals +0. Keys include infinities and subnormals. Values are random, not indices.
   NaN keys come only if a contest enables the dataset `nan`, and order above +Inf.
+  Where a contest asks for other variants, K is opjudge::f16, opjudge::bf16, double, int32_t or int64_t.
 
 parameters:
   n: size

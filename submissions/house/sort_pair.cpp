@@ -38,16 +38,10 @@
 namespace house {
 
 using Word = std::uint32_t;
-using Pair = std::uint64_t;  // a key's rank above its value
-constexpr std::size_t kPairsInALine = 8;
 constexpr std::size_t kChunk = 256;  // keys that are ranked at once, by vector instructions
 
-inline Word bits_of(Word rank, Word flip) {
-  const Word number = rank ^ flip;
-  return number ^ (((number >> 31U) - 1U) | 0x80000000U);
-}
-
 // Memory that only grows, in huge pages where the system gives them: dealing writes to thousands of pages at once.
+template <class Pair>
 class Pairs {
  public:
   Pair* at_least(std::size_t count) {
@@ -66,29 +60,37 @@ class Pairs {
   std::size_t count_ = 0;
 };
 
-struct alignas(64) Line {
-  Pair pairs[kPairsInALine];
-};
-
-// One thread's, kept between calls so that its pages are touched only once.
-struct alignas(64) Desk {
-  std::vector<Word> counts;  // of its share's keys in each bin
-  std::vector<Word> starts;  // of its part of each bucket
-  std::vector<Line> lines;
-  Pairs spare;
-  bool met_twins = false;  // keys that their rank does not tell: -0 or NaN
-};
-
-struct Bucket {
-  Word start, size, least, greatest;
-};
-
+template <class K>
 class Sorter {
+  using Rank = typename Ranking<K>::Bits;
+  using Pair = typename Ranking<K>::Tag;  // a key's rank above its value
+  static constexpr Word kRankBits = 8 * sizeof(K);
+  static constexpr std::size_t kPairsInALine = 64 / sizeof(Pair);
+
+  struct alignas(64) Line {
+    Pair pairs[kPairsInALine];
+  };
+
+  // One thread's, kept between calls so that its pages are touched only once.
+  struct alignas(64) Desk {
+    std::vector<Word> counts;  // of its share's keys in each bin
+    std::vector<Word> starts;  // of its part of each bucket
+    std::vector<Line> lines;
+    Pairs<Pair> spare;
+    bool met_twins = false;  // keys that their rank does not tell: -0 or NaN
+  };
+
+  struct Bucket {
+    Word start, size;
+    std::uint64_t least, greatest;
+  };
+
  public:
-  void sort(const float* keys_in, float* keys_out, const Word* values_in, Word* values_out, std::size_t n,
+  void sort(const K* keys_in, K* keys_out, const Word* values_in, Word* values_out, std::size_t n,
             bool descending) {
-    flip_ = descending ? ~0U : 0U;
-    shift_ = 32 - std::clamp<Word>(static_cast<Word>(std::bit_width(n / 128)), 1, BIN_BITS);
+    ranking_ = Ranking<K>(descending);
+    shift_ = kRankBits - std::clamp<Word>(static_cast<Word>(std::bit_width(n / 128)), 1,
+                                          std::min<Word>(BIN_BITS, kRankBits - 1));
     const std::size_t shares =
         std::clamp<std::size_t>(n / 32768, 1, static_cast<std::size_t>(omp_get_max_threads()));
     desks_.resize(std::max(desks_.size(), static_cast<std::size_t>(omp_get_max_threads())));
@@ -106,27 +108,31 @@ class Sorter {
       for (const Bucket& bucket : buckets_) {
         const Pair* sorted =
             sort_bucket(bucket, dealt + bucket.start, desks_[static_cast<std::size_t>(omp_get_thread_num())]);
-        write_out(sorted, bucket.size, reinterpret_cast<Word*>(keys_out) + bucket.start,
-                  [flip = flip_](Pair pair) { return bits_of(static_cast<Word>(pair >> 32U), flip); });
+        write_out(sorted, bucket.size, reinterpret_cast<Rank*>(keys_out) + bucket.start,
+                  [ranking = ranking_](Pair pair) { return ranking.bits_with(static_cast<Rank>(pair >> 32U)); });
         write_out(sorted, bucket.size, values_out + bucket.start,
                   [](Pair pair) { return static_cast<Word>(pair); });
       }
       finish_streaming();
     }
-    if (std::ranges::any_of(std::span(desks_).first(shares), &Desk::met_twins)) restore_twins(keys_in, keys_out, n);
+    if constexpr (!std::is_integral_v<K>) {
+      if (std::ranges::any_of(std::span(desks_).first(shares), &Desk::met_twins))
+        restore_twins(keys_in, keys_out, n);
+    }
   }
 
  private:
-  void count(const float* keys, std::size_t first, std::size_t end, Desk& desk) const {
-    desk.counts.assign(std::size_t{1} << (32 - shift_), 0);
+  void count(const K* keys, std::size_t first, std::size_t end, Desk& desk) const {
+    desk.counts.assign(std::size_t{1} << (kRankBits - shift_), 0);
     Word* counts = desk.counts.data();
-    Word differences = 0;
+    Rank differences = 0;
+    const Ranking<K> ranking = ranking_;
     for (Word bins[kChunk]; first < end; first += kChunk) {
       const std::size_t size = std::min(kChunk, end - first);
       for (std::size_t i = 0; i < size; ++i) {
-        const Word rank = rank_of(keys[first + i], flip_);
-        differences |= bits_of(rank, flip_) ^ std::bit_cast<Word>(keys[first + i]);
-        bins[i] = rank >> shift_;
+        const Rank rank = ranking.of(keys[first + i]);
+        differences |= ranking.bits_with(rank) ^ std::bit_cast<Rank>(keys[first + i]);
+        bins[i] = static_cast<Word>(rank >> shift_);
       }
       for (std::size_t i = 0; i < size; ++i) ++counts[bins[i]];
     }
@@ -146,13 +152,13 @@ class Sorter {
       for (const Desk& desk : desks) size += desk.counts[bin];
       if (size == 0) continue;
       if (buckets_.empty() || buckets_.back().size + size > room) {
-        buckets_.push_back(
-            {buckets_.empty() ? 0 : buckets_.back().start + buckets_.back().size, 0, bin << shift_, 0});
+        buckets_.push_back({buckets_.empty() ? 0 : buckets_.back().start + buckets_.back().size, 0,
+                            std::uint64_t{bin} << shift_, 0});
         for (Desk& desk : desks) desk.starts.push_back(buckets_.back().start);
       }
       Bucket& bucket = buckets_.back();
       bucket.size += size;
-      bucket.greatest = ((bin + 1) << shift_) - 1;
+      bucket.greatest = (std::uint64_t{bin + 1} << shift_) - 1;
       bucket_of_[bin] = static_cast<std::uint16_t>(buckets_.size() - 1);
       Word before = 0;
       for (Desk& desk : desks) desk.starts.back() += std::exchange(before, before + desk.counts[bin]);
@@ -161,8 +167,7 @@ class Sorter {
 
   // Pairs wait in their bucket's line until it is full. The lines at either end of a part are shared with its
   // neighbours, and are written pair by pair.
-  void deal(const float* keys, const Word* values, std::size_t first, std::size_t end, Pair* dealt,
-            Desk& desk) const {
+  void deal(const K* keys, const Word* values, std::size_t first, std::size_t end, Pair* dealt, Desk& desk) const {
     std::vector<Word> places = desk.starts;
     desk.lines.resize(places.size());
     Line* lines = desk.lines.data();
@@ -172,20 +177,20 @@ class Sorter {
     };
     const std::uint16_t* bucket_of = bucket_of_.data();
     const Word shift = 32 + shift_;
+    const Ranking<K> ranking = ranking_;
     for (Pair pairs[kChunk]; first < end; first += kChunk) {
       const std::size_t size = std::min(kChunk, end - first);
       for (std::size_t i = 0; i < size; ++i)
-        pairs[i] = Pair{rank_of(keys[first + i], flip_)} << 32U | values[first + i];
+        pairs[i] = Pair{ranking.of(keys[first + i])} << 32U | values[first + i];
       for (std::size_t i = 0; i < size; ++i) {
-        const std::size_t bucket = bucket_of[pairs[i] >> shift];
+        const std::size_t bucket = bucket_of[static_cast<std::size_t>(pairs[i] >> shift)];
         const Word place = places[bucket]++;
         lines[bucket].pairs[place % kPairsInALine] = pairs[i];
         if (place % kPairsInALine != kPairsInALine - 1) continue;
         if (const Word start = place + 1 - kPairsInALine; start < desk.starts[bucket]) {
           write_part(bucket, start, place + 1);
         } else {
-          for (std::size_t j = 0; j < kPairsInALine; j += kLanes / 2)
-            stream(dealt + start + j, load(lines[bucket].pairs + j));
+          stream_line(dealt + start, lines[bucket].pairs);
         }
       }
     }
@@ -200,11 +205,13 @@ class Sorter {
     const Word passes = (bits - 1) / DIGIT_BITS + 1;
     const Word width = (bits - 1) / passes + 1;
     const Pair base = Pair{bucket.least} << 32U;
-    const Pair mask = (Pair{1} << width) - 1;
+    const std::size_t mask = (std::size_t{1} << width) - 1;
     const std::size_t size = bucket.size;
     Pair* spare = desk.spare.at_least(2 * size);
     for (Word pass = 0; pass < passes; ++pass) {
-      const auto digit = [=, shift = 32 + pass * width](Pair pair) { return (pair - base) >> shift & mask; };
+      const auto digit = [=, shift = 32 + pass * width](Pair pair) {
+        return static_cast<std::size_t>((pair - base) >> shift) & mask;
+      };
       Word places[1U << DIGIT_BITS];
       std::fill_n(places, mask + 1, 0);
       for (std::size_t i = 0; i < size; ++i) ++places[digit(pairs[i])];
@@ -216,45 +223,52 @@ class Sorter {
     return pairs;
   }
 
-  template <class Part>
-  static void write_out(const Pair* pairs, std::size_t size, Word* out, Part part) {
+  static void stream_line(void* to, const void* from) {
+    for (std::size_t j = 0; j < kLine; j += kLanes)
+      stream(static_cast<Word*>(to) + j, load(static_cast<const Word*>(from) + j));
+  }
+
+  template <class T, class Part>
+  static void write_out(const Pair* pairs, std::size_t size, T* out, Part part) {
+    constexpr std::size_t in_a_line = 64 / sizeof(T);
     std::size_t i = 0;
     for (; i < size && reinterpret_cast<std::uintptr_t>(out + i) % 64 != 0; ++i) out[i] = part(pairs[i]);
-    for (; i + kLine <= size; i += kLine) {
-      Word line[kLine];
+    for (; i + in_a_line <= size; i += in_a_line) {
+      T line[in_a_line];
 #pragma omp simd
-      for (std::size_t j = 0; j < kLine; ++j) line[j] = part(pairs[i + j]);
-      for (std::size_t j = 0; j < kLine; j += kLanes) stream(out + i + j, load(line + j));
+      for (std::size_t j = 0; j < in_a_line; ++j) line[j] = part(pairs[i + j]);
+      stream_line(out + i, line);
     }
     for (; i < size; ++i) out[i] = part(pairs[i]);
   }
 
   // The zeros lie together in the input's order, and so do the NaNs, so their own bits can be put back in one pass.
-  void restore_twins(const float* keys_in, float* keys_out, std::size_t n) const {
-    const auto first_of = [&](float key) {
-      return std::ranges::lower_bound(keys_out, keys_out + n, rank_of(key, flip_), {},
-                                      [&](float other) { return rank_of(other, flip_); });
+  void restore_twins(const K* keys_in, K* keys_out, std::size_t n) const {
+    const auto first_with = [&](Rank rank) {
+      return std::ranges::lower_bound(keys_out, keys_out + n, rank, {}, [&](K key) { return ranking_.of(key); });
     };
-    float* zeros = first_of(0);
-    float* nans = first_of(NAN);
-    for (const float key : std::span(keys_in, n)) {
-      if (key == 0) *zeros++ = key;
-      if (std::isnan(key)) *nans++ = key;
+    const auto zero = static_cast<Rank>(Ranking<K>::sign ^ ranking_.flip);
+    const auto nan = static_cast<Rank>(~ranking_.flip);
+    K* zeros = first_with(zero);
+    K* nans = first_with(nan);
+    for (const K& key : std::span(keys_in, n)) {
+      if (ranking_.of(key) == zero) *zeros++ = key;
+      if (ranking_.of(key) == nan) *nans++ = key;
     }
   }
 
-  Word flip_ = 0;
+  Ranking<K> ranking_{false};
   Word shift_ = 0;  // from a rank to its bin
   std::vector<Desk> desks_;
   std::vector<Bucket> buckets_;
   std::vector<std::uint16_t> bucket_of_;
-  Pairs dealt_;
+  Pairs<Pair> dealt_;
 };
 
 }  // namespace house
 
 template <class K, class V>
-  requires(std::is_same_v<K, float> && std::is_same_v<V, std::uint32_t>)
+  requires std::is_same_v<V, std::uint32_t>
 class SortPairAlgorithm {
  public:
   void sort(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, bool descending) {
@@ -262,5 +276,5 @@ class SortPairAlgorithm {
   }
 
  private:
-  house::Sorter sorter_;
+  house::Sorter<K> sorter_;
 };

@@ -1,10 +1,9 @@
 // Exact, stable top-k on the CPU in one read of the keys.
 //
-// Each key becomes a 64-bit tag, its rank above its index. Tags are all different and sort as the answer must, so
+// Each key becomes a tag, its rank above its index. Tags are all different and sort as the answer must, so
 // ties need no care after that, and the task is to find the k smallest tags.
 //
-//   1. Every thread reads its share once and keeps only the least rank of each chunk. No branch depends on the
-//   data.
+//   1. Every thread reads its share once and keeps only the least rank of each chunk, with no branch on the data.
 //   2. The chunks are pooled into about 4k groups. The k-th smallest of the groups' minima is a bound with at least
 //      k keys under it, since each of those minima is one.
 //   3. Only the chunks whose minimum is within the bound are read again, and the few survivors are sorted.
@@ -32,23 +31,11 @@ constexpr std::size_t kShortestChunk = 64;
 constexpr std::size_t kGroupsPerWinner = 4;        // then about 1.15 k chunks are read again
 constexpr std::size_t kFewestForAThread = 131072;  // fewer keys take less time than waking it
 
-using Tag = std::uint64_t;
-constexpr Tag kNoTag = ~Tag{0};
-
-inline Tag tag_of(std::uint32_t rank, std::size_t index) { return Tag{rank} << 32U | index; }
-inline std::uint32_t rank_in(Tag tag) { return static_cast<std::uint32_t>(tag >> 32U); }
-
-inline std::uint32_t least_rank(const float* keys, std::size_t count, std::uint32_t flip) {
-  std::uint32_t least = kLastRank;
-  for (std::size_t i = 0; i < count; ++i) least = std::min(least, rank_of(keys[i], flip));
-  return least;
-}
-
 // The least ranks of kStreams chunks that lie kStreamKeys apart. Ranking every key would cost more than fetching
 // it, so they are compared as floats. A running sum shows whether a NaN, which comparisons miss, may be among them.
 template <bool kDescending>
 inline void read_streams(const float* keys, std::size_t chunk, std::uint32_t* minima) {
-  constexpr std::uint32_t flip = kDescending ? ~0U : 0U;
+  const Ranking<float> ranking(kDescending);
   const auto better = [](auto a, auto b) { return kDescending ? (a > b ? a : b) : (a < b ? a : b); };
   Floats best[kStreams];
   Floats sums[kStreams] = {};
@@ -67,34 +54,41 @@ inline void read_streams(const float* keys, std::size_t chunk, std::uint32_t* mi
       winner = better(winner, best[s][lane]);
       sum += sums[s][lane];
     }
-    minima[s] = std::isnan(sum) ? least_rank(keys + s * kStreamKeys, chunk, flip) : rank_of(winner, flip);
+    minima[s] = std::isnan(sum) ? ranking.least(keys + s * kStreamKeys, chunk) : ranking.of(winner);
   }
 }
 
 // Leaves the k smallest, with the greatest of them last.
-inline void keep_smallest(std::vector<Tag>& tags, std::size_t k) {
+template <class Tag>
+void keep_smallest(std::vector<Tag>& tags, std::size_t k) {
   std::nth_element(tags.begin(), tags.begin() + static_cast<std::ptrdiff_t>(k - 1), tags.end());
   tags.resize(k);
 }
 
 // What one thread has read: for each chunk, its least rank above its first index. Kept between calls, so that its
 // pages are touched only once, and aligned so that two threads never write one cache line.
+template <class K>
 struct alignas(64) Share {
-  std::vector<Tag> chunks;
+  std::vector<typename Ranking<K>::Tag> chunks;
 };
 
+template <class K>
 class Selection {
+  using Rank = typename Ranking<K>::Bits;
+  using Tag = typename Ranking<K>::Tag;
+  static constexpr Tag kNoTag = Tag{Ranking<K>::last} << 32U | ~0U;
+
  public:
-  Selection(const float* keys, std::size_t n, std::size_t k, bool descending)
+  Selection(const K* keys, std::size_t n, std::size_t k, bool descending)
       : keys_(keys),
         n_(n),
         k_(k),
-        flip_(descending ? ~0U : 0U),
+        ranking_(descending),
         // Short enough that reading k of them again costs little beside reading them all.
         chunk_(std::clamp(std::bit_floor(n / (64 * k)), kShortestChunk, kLongestChunk)) {}
 
   // Waking a sleeping thread costs as much as reading a megabyte, so each is woken once and then waits by yielding.
-  std::vector<Tag> winners(std::vector<Share>& shares) {
+  std::vector<Tag> winners(std::vector<Share<K>>& shares) {
     const std::size_t threads =
         std::clamp<std::size_t>(n_ / kFewestForAThread, 1, static_cast<std::size_t>(omp_get_max_threads()));
     const std::size_t groups = std::bit_ceil(std::min(kGroupsPerWinner * k_ + 256, n_ / chunk_ + 1) / threads + 1);
@@ -124,6 +118,8 @@ class Selection {
   }
 
  private:
+  static Tag tag_of(Rank rank, std::size_t index) { return Tag{rank} << 32U | index; }
+
   // Threads take batches as they become free, so one that wakes late holds nobody up.
   void read_minima(std::vector<Tag>& chunks) {
     constexpr std::size_t batch = kStreams * kStreamKeys;
@@ -132,11 +128,16 @@ class Selection {
       const bool whole = first + batch <= n_;
       for (std::size_t start = first; start < (whole ? first + kStreamKeys : n_); start += chunk_) {
         if (!whole) {
-          chunks.push_back(tag_of(least_rank(keys_ + start, std::min(chunk_, n_ - start), flip_), start));
+          chunks.push_back(tag_of(ranking_.least(keys_ + start, std::min(chunk_, n_ - start)), start));
           continue;
         }
-        std::uint32_t ranks[kStreams];
-        (flip_ != 0 ? read_streams<true> : read_streams<false>)(keys_ + start, chunk_, ranks);
+        Rank ranks[kStreams];
+        if constexpr (std::is_same_v<K, float>) {
+          (ranking_.flip != 0 ? read_streams<true> : read_streams<false>)(keys_ + start, chunk_, ranks);
+        } else {
+          for (std::size_t s = 0; s < kStreams; ++s)
+            ranks[s] = ranking_.least(keys_ + start + s * kStreamKeys, chunk_);
+        }
         for (std::size_t s = 0; s < kStreams; ++s) chunks.push_back(tag_of(ranks[s], start + s * kStreamKeys));
       }
     }
@@ -163,20 +164,20 @@ class Selection {
 
   void sift(std::size_t start, Tag bound, std::vector<Tag>& out) const {
     const std::size_t end = std::min(n_, start + chunk_);
-    for (std::size_t line = start; line < end; line += 16) __builtin_prefetch(keys_ + line);
+    for (std::size_t line = start; line < end; line += 64 / sizeof(K)) __builtin_prefetch(keys_ + line);
     for (std::size_t first = start; first < end; first += kShortestChunk) {
       const std::size_t count = std::min(kShortestChunk, end - first);
-      if (least_rank(keys_ + first, count, flip_) > rank_in(bound)) continue;
+      if (ranking_.least(keys_ + first, count) > bound >> 32U) continue;
       for (std::size_t i = first; i < first + count; ++i) {
-        if (const Tag tag = tag_of(rank_of(keys_[i], flip_), i); tag <= bound) out.push_back(tag);
+        if (const Tag tag = tag_of(ranking_.of(keys_[i]), i); tag <= bound) out.push_back(tag);
       }
     }
   }
 
-  const float* keys_;
+  const K* keys_;
   std::size_t n_;
   std::size_t k_;
-  std::uint32_t flip_;
+  Ranking<K> ranking_;
   std::size_t chunk_;
   alignas(64) std::atomic<std::size_t> next_ = 0;
 };
@@ -184,11 +185,10 @@ class Selection {
 }  // namespace house
 
 template <class K, class V>
-  requires std::is_same_v<K, float>
 class TopkPairAlgorithm {
  public:
   void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
-    const std::vector<house::Tag> winners =
+    const auto winners =
         house::Selection(keys_in, static_cast<std::size_t>(n), static_cast<std::size_t>(k), descending)
             .winners(shares_);
     for (std::size_t i = 0; i < winners.size(); ++i) {
@@ -199,5 +199,5 @@ class TopkPairAlgorithm {
   }
 
  private:
-  std::vector<house::Share> shares_;
+  std::vector<house::Share<K>> shares_;
 };

@@ -15,7 +15,7 @@ class Hip : public InFolder {
   }
   static bool lacks_hipcc() { return find_program("hipcc").empty(); }
 
-  const Strings names_{"dot", "elementwise", "gemm", "reduce_sum", "sincos", "sort_pair", "topk_pair"};
+  const Strings names_{"dot", "elementwise", "gemm", "reduce_sum", "sincos", "sort_pair", "topk_pair", "topk_rows"};
 };
 
 TEST_F(Hip, EveryStarterCompilesConfinedAndWithoutAWord) {

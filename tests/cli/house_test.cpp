@@ -24,6 +24,7 @@ TEST_P(House, TopkIsExactBeyondTheSuitesCases) {
     datasets: [uniform, normal, sorted, reversed, equal, few_distinct, clustered, strided, shared_prefix, special, nan]
     cases:
       - {n: 300007, k: [1, 2048, 2049, 100003, n], dataset: [uniform, sorted, equal, strided, special, nan]}
+      - {n: [300007, 1M], k: [1, 50, 528], dataset: [uniform, sorted, few_distinct, clustered, special, nan], backends: cuda}
       - {n: 2^25+1, k: [7, 2048, 70001], dataset: [uniform, sorted, equal, strided, special, nan], backends: cuda}
       - {n: 2^31-1, k: 1024, order: descending, dataset: [uniform, sorted], backends: cuda}
 )");
@@ -37,6 +38,31 @@ TEST_P(House, SortIsExactBeyondTheSuitesCases) {
       - {n: [4095, 4096, 4097, 8193, 300007], dataset: [uniform, sorted, equal, few_distinct, special, nan]}
       - {n: [2764800, 2764801, 2^25+1], dataset: [uniform, sorted, equal, few_distinct, special, nan], backends: cuda}
       - {n: 2^31-1, order: descending, dataset: uniform, backends: cuda}
+)");
+}
+
+TEST_P(House, TopkAndSortAreExactForEveryKeyType) {
+  const std::string rules =
+      ":\n    variants: [f16_u32, bf16_u32, f64_u32, i32_u32, i64_u32]\n"
+      "    datasets: [uniform, shared_prefix, special, nan]\n    cases:\n";
+  expect_accepted("topk_pair", "operators:\n  topk_pair" + rules + R"(
+      - {n: 300007, k: [50, 1024, 2049]}
+      - {n: 2^26+1, k: [7, 1024, 70001], dataset: [uniform, sorted, equal, nan], backends: cuda}
+)");
+  expect_accepted("sort_pair", "operators:\n  sort_pair" + rules + R"(
+      - {n: 70001}
+      - {n: 2^25+1, dataset: [uniform, shared_prefix, nan], backends: cuda}
+)");
+}
+
+TEST_P(House, TopkByRowsIsExactBeyondTheSuitesCases) {
+  expect_accepted("topk_rows", R"(operators:
+  topk_rows:
+    datasets: [uniform, mixed, special, nan]
+    cases:
+      - {rows: 67, columns: [255, 257, 8191], k: [1, 32, 33, 255], dataset: [mixed, nan]}
+      - {rows: [1, 19, 140], columns: [32771, 400003], k: [1, 256, 1024, 2048, 4099], dataset: [mixed, nan], backends: cuda}
+      - {rows: 3, columns: 2^24+1, k: [7, 2049], dataset: [uniform, mixed], backends: cuda}
 )");
 }
 

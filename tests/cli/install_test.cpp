@@ -1,4 +1,6 @@
 // opjudge away from its checkout: installed, packaged, and cloned.
+#include <fcntl.h>
+
 #include "tests/support/contest.hpp"
 
 namespace opjudge::testing {
@@ -31,6 +33,25 @@ class Installed : public InFolder {
     as_user({"cache", "clean"});
     EXPECT_THAT(visible_children(folder() / "home/.cache/opjudge/objects"), IsEmpty());
   }
+
+  void expect_it_serves_and_judges_python(const fs::path& program) const {
+    const Result team = execute({program, "team", "add", "served", "a"});
+    if (contains(team.err, "built without")) return;
+    tool({program, "new", "a", "dot", "--language", "python", "--backend", "cpu"});
+    const Descriptor log(open((folder() / "log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    const Child service({{program, "serve", "served", "--listen", "127.0.0.1:0", "--suite", "smoke", "--backend",
+                          "cpu", "--python", test_python()},
+                         {"PATH=/usr/bin:/bin", "HOME=" + (folder() / "own home").string()},
+                         folder(),
+                         {log.get(), log.get()}});
+    ASSERT_TRUE(soon([&] { return contains(read_file(folder() / "log"), "http://"); }));
+    const std::string text = read_file(folder() / "log");
+    const Result sent = execute({program, "submit", "submissions/a/dot.py", "--token", team.out, "--server",
+                                 split(text.substr(text.find("http://")), '\n')[0]});
+    EXPECT_THAT(sent.out,
+                HasSubstr(execute({find_program(test_python()), "-c", "import torch"}).status == 0 ? "accepted"
+                                                                                                   : "skipped"));
+  }
 };
 
 TEST_F(Installed, APrefixCanBeMovedAndServesAuthorsOfOperators) {
@@ -44,11 +65,20 @@ TEST_F(Installed, APrefixCanBeMovedAndServesAuthorsOfOperators) {
 
   tool({prefix / "bin/opjudge", "new-operator", "square", "own"});
   write("own/CMakeLists.txt",
-        "cmake_minimum_required(VERSION 3.25)\nproject(own CXX)\nfind_package(opjudge "
+        "cmake_minimum_required(VERSION 3.22)\nproject(own CXX)\nfind_package(opjudge "
         "REQUIRED)\nenable_testing()\nopjudge_operator(square)\n");
   tool({"cmake", "-S", "own", "-B", "own/build", "-GNinja", "-DCMAKE_PREFIX_PATH=" + prefix.string()});
   tool({"cmake", "--build", "own/build"});
   tool({"ctest", "--test-dir", "own/build", "--no-tests=error", "--output-on-failure"});
+}
+
+TEST_F(Installed, TheHouseTopkCanBeIncluded) {
+  if (!fs::exists(build_folder() / "lib/opjudge/cuda") || find_program("nvcc").empty())
+    GTEST_SKIP() << "nvcc is not installed";
+  tool({"cmake", "--install", build_folder(), "--prefix", folder() / "prefix"});
+  tool({"nvcc", "-std=c++17", "-arch=sm_80", "-Iprefix/include", "-include", "opjudge/house/topk/topk.cuh",
+        source_folder() / "docs/examples/house_topk.cu", "-o", "example"});
+  if (lack_of("cuda").empty()) EXPECT_EQ(execute({folder() / "example"}).out, "2 1, 0 2\n");
 }
 
 // dpkg installs it under a root of the test's own, and apt says whether this system could meet its needs.
@@ -65,6 +95,7 @@ TEST_F(Installed, ThePackageNeedsNoGpuLibrary) {
   tool({"dpkg", "--root=" + (folder() / "root").string(), "--log=/dev/null", "--force-depends,not-root,bad-path",
         "--install", package});
   expect_a_contest_runs(folder() / "root/usr/bin/opjudge");
+  expect_it_serves_and_judges_python(folder() / "root/usr/bin/opjudge");
 }
 
 // With ccache, which is told to overlook the folders' names, this compiles next to nothing.
@@ -78,6 +109,7 @@ TEST_F(Installed, AFreshCloneBuildsAndOutlivesItsCheckout) {
   tool({"cmake", "--install", "clone/build", "--prefix", folder() / "prefix"});
   fs::remove_all(folder() / "clone");
   expect_a_contest_runs(folder() / "prefix/bin/opjudge");
+  expect_it_serves_and_judges_python(folder() / "prefix/bin/opjudge");
 }
 
 using Cache = InFolder;

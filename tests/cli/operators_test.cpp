@@ -160,8 +160,28 @@ TEST_P(OnBackend, EveryStarterAndEveryDefaultIsAccepted) {
     write("tree/starter/" + op.filename().string() + extension(), read_file(starter(op.filename(), extension())));
   }
   const Strings lines = score({"--suite", "smoke"});
-  EXPECT_EQ(lines.size(), 2 * 16);
+  EXPECT_EQ(lines.size(), 2 * 19);
   EXPECT_THAT(lines, ::testing::Each(::testing::EndsWith(" accepted")));
+}
+
+TEST_P(OnBackend, OtherKeyTypesAreJudgedOnlyWhereTheyAreNamed) {
+  const fs::path file = write("tree/starter/topk_pair" + extension(), read_file(starter("topk_pair", extension())));
+  write("contest.yaml", "operators: {topk_pair: {datasets: [special, nan], cases: {n: 999, k: 9}}}");
+  const auto judged = [&](Strings more) {
+    more.insert(more.begin(), {"run", file, "--format", "yaml"});
+    const YamlNode entry = opjudge(more).yaml();
+    Strings lines;
+    for (const YamlNode* variant : entry.at("variants").items())
+      lines.push_back(variant->at("variant").text + " " + variant->at("verdict").text);
+    return lines;
+  };
+  EXPECT_THAT(judged({}), ElementsAre("f32_u32 accepted"));
+  EXPECT_THAT(judged({"--variant", "BF16_U32,i64_u32"}),
+              ElementsAre("f32_u32 skipped", "bf16_u32 accepted", "i64_u32 accepted"));
+  write(file,
+        replace_all(replace_all(read_file(file), "(K a, K b)", "(float a, float b)"), "sizeof(K) == 2", "true"));
+  EXPECT_THAT(judged({"--variant", "f64_u32,i32_u32"}),
+              ElementsAre("f32_u32 skipped", "f64_u32 wrong_answer", "i32_u32 wrong_answer"));
 }
 
 TEST_P(OnBackend, GemmOnOwnDataWithAMeanIsJudgedByTheWorstCase) {

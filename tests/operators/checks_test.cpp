@@ -92,6 +92,25 @@ TEST_F(Checks, SayWhatWasDueEvenWhenTheLastKeyIsJunk) {
   }
 }
 
+TEST_F(Checks, ARowThatLacksOnlyOneWinnerIsNamed) {
+  for (const char* variant : {"f32", "bf16"}) {
+    const auto rows_case = [](std::int64_t k) {
+      return Case{{{"rows", 9, ""}, {"columns", 100, ""}, {"k", k, ""}, {"order", 1, "descending"}}, "normal"};
+    };
+    FilledTrial five("topk_rows", variant, rows_case(5));
+    five.solve();
+    // Row 6 gets its loser in the last place: its own key, in order, and so wrong only by what it leaves out.
+    FilledTrial all("topk_rows", variant, rows_case(100));
+    copy_bytes(all.trial.buffers[0], five.trial.buffers[0], five.plan.buffers[0].bytes);
+    all.solve();
+    for (const int buffer : {1, 2}) {
+      const std::size_t size = five.plan.buffers[static_cast<std::size_t>(buffer)].element_bytes;
+      copy_bytes(five.trial.out<std::byte>(buffer) + 34 * size, all.trial.in<std::byte>(buffer) + 699 * size, size);
+    }
+    EXPECT_THAT(five.task->check(five.trial).mistake, ::testing::StartsWith("keys_out[6, 4] is -"));
+  }
+}
+
 TEST_F(Checks, GuardsSeeOneChangedBit) {
   const std::vector<std::tuple<int, std::ptrdiff_t, std::string>> strays{
       {2, 40, "it wrote past the end of keys_out"},

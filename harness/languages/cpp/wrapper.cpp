@@ -31,6 +31,7 @@ std::string wrapper_text(const Operator& op, const Strings& variants, const std:
   std::string text = fmt::format("{}#include \"operator/adapter.hpp\"\n{}{}#include \"{}\"\n", renaming,
                                  renaming.empty() ? "" : undefining(adapter_names()), macros, staged_main);
   if (variants.empty()) return text;
+  if (op.has_optional_among(variants)) text.insert(0, "#define OPJUDGE_OPTIONAL_VARIANTS\n");
   // The submission's macros, such as `#define f32 float`, must not change the words that follow it.
   return fmt::format("{}#undef opjudge\n{}{}{}OPJUDGE_EXPORT({}, opjudge::variants::{})\n", text,
                      undefining(variants), undefining(adapter_names()), renaming, op.class_name,

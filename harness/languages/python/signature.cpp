@@ -89,10 +89,11 @@ const Captured& preprocessed_adapter(const Operator& op) {
   if (is_new) {
     const Backend& host = all_backends().front();
     const Toolchain& toolchain = find_toolchain({&host, host.usual_architecture});
-    place->second = run_captured({{toolchain.compiler, "-std=c++20", "-E", "-P", "-w", "-x", "c++", "-I",
-                                   layout::share() / "include", op.folder / "adapter.hpp"},
-                                  toolchain.environment},
-                                 Seconds{60}, count_of(mebibytes(64)));
+    place->second =
+        run_captured({{toolchain.compiler, "-std=c++20", "-E", "-P", "-w", "-DOPJUDGE_OPTIONAL_VARIANTS", "-x",
+                       "c++", "-I", layout::share() / "include", op.folder / "adapter.hpp"},
+                      toolchain.environment},
+                     Seconds{60}, count_of(mebibytes(64)));
   }
   return place->second;
 }

@@ -45,8 +45,37 @@ namespace opjudge {
 
 #ifdef __aarch64__
 using f16 = __fp16;
-#else
+#elif defined(__FLT16_MAX__)
 using f16 = _Float16;
+#else
+// g++ 11 has no _Float16 on x86. This one rounds to the nearest even too.
+struct f16 {
+  std::uint16_t bits;
+
+  f16() = default;
+  constexpr f16(float value) {
+    const auto wide = std::bit_cast<std::uint32_t>(value);
+    const std::uint32_t size = wide & 0x7fffffffU;
+    const std::uint32_t narrow =
+        size > 0x7f800000U    ? 0x7e00U
+        : size >= 0x477ff000U ? 0x7c00U
+        : size >= 0x38800000U ? (size - 0x38000000U + 0xfffU + (size >> 13U & 1U)) >> 13U
+                              // Beside 0.5, a float's last bit is worth the least subnormal.
+                              : std::bit_cast<std::uint32_t>(std::bit_cast<float>(size) + 0.5F) - 0x3f000000U;
+    bits = static_cast<std::uint16_t>(narrow | (wide >> 16U & 0x8000U));
+  }
+  constexpr operator float() const {
+    const std::uint32_t size = (bits & 0x7fffU) << 13U;
+    const float magnitude =
+        size >= 0x0f800000U ? std::bit_cast<float>(size | 0x7f800000U) : std::bit_cast<float>(size) * 0x1p112F;
+    return bits >> 15U != 0 ? -magnitude : magnitude;
+  }
+
+  constexpr f16& operator+=(float other) { return *this = *this + other; }
+  constexpr f16& operator-=(float other) { return *this = *this - other; }
+  constexpr f16& operator*=(float other) { return *this = *this * other; }
+  constexpr f16& operator/=(float other) { return *this = *this / other; }
+};
 #endif
 
 // The upper half of a float, rounded to the nearest even.

@@ -8,7 +8,9 @@ template <class K, class V>
 class TopkPairAlgorithm {
  public:
   void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
-    const auto less = [](K a, K b) { return a < b || (std::isnan(b) && !std::isnan(a)); };
+    const auto less = [](K a, K b) {
+      return a < b || (std::isnan(static_cast<double>(b)) && !std::isnan(static_cast<double>(a)));
+    };
     std::vector<int> order(n);
     std::iota(order.begin(), order.end(), 0);
     std::partial_sort(order.begin(), order.begin() + k, order.end(), [&](int a, int b) {

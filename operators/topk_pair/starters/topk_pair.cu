@@ -1,48 +1,61 @@
-// Right and slow: a merge sort of all the keys.
+// Right and slow: a merge sort of all the indices.
+#include <type_traits>
 #include <utility>
 
-using Tag = unsigned long long;  // a key's rank above its index: tags sort as the answer must, and never tie
+template <class K>
+struct Order {
+  const K* keys;
+  bool descending;
 
-__global__ void make_tags(const float* keys, Tag* tags, unsigned n, bool descending) {
+  // Whether the key at index i belongs before the one at j. NaN is above all numbers, and the index breaks ties.
+  __device__ bool before(unsigned i, unsigned j) const {
+    using Number = std::conditional_t<sizeof(K) == 2, float, K>;
+    const auto less = [](Number a, Number b) { return a < b || (b != b && a == a); };
+    const auto a = static_cast<Number>(keys[i]);
+    const auto b = static_cast<Number>(keys[j]);
+    return less(a, b) ? !descending : less(b, a) ? descending : i < j;
+  }
+};
+
+__global__ void count_up(unsigned* indices, unsigned n) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i >= n) return;
-  const unsigned bits = __float_as_uint(keys[i] + 0.0F);  // -0 becomes +0
-  const unsigned rank = bits >> 31 != 0 ? ~bits : bits | 0x80000000U;
-  tags[i] = Tag{descending ? ~rank : rank} << 32 | i;
+  if (i < n) indices[i] = i;
 }
 
-// Each tag finds its place in the neighbouring run by binary search.
-__global__ void merge_runs(const Tag* from, Tag* to, unsigned n, unsigned run) {
+// Each index finds its place in the neighbouring run by binary search.
+template <class K>
+__global__ void merge_runs(Order<K> order, const unsigned* from, unsigned* to, unsigned n, unsigned run) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   const unsigned other = min((i ^ run) & ~(run - 1), n);
-  unsigned smaller = 0;
+  unsigned ahead = 0;
   for (unsigned step = run; step > 0; step /= 2) {
-    if (smaller + step <= min(run, n - other) && from[other + smaller + step - 1] < from[i]) smaller += step;
+    if (ahead + step <= min(run, n - other) && order.before(from[other + ahead + step - 1], from[i])) ahead += step;
   }
-  to[(i & ~run) + smaller] = from[i];
+  to[(i & ~run) + ahead] = from[i];
 }
 
 template <class T>
-__global__ void gather(const Tag* tags, const T* in, T* out, unsigned count) {
+__global__ void gather(const unsigned* indices, const T* in, T* out, unsigned count) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < count) out[i] = in[static_cast<unsigned>(tags[i])];
+  if (i < count) out[i] = in[indices[i]];
 }
 
 template <class K, class V>
 class TopkPairAlgorithm {
  public:
   void topk(const K* keys_in, K* keys_out, const V* values_in, V* values_out, int n, int k, bool descending) {
-    Tag* tags = nullptr;
-    Tag* spare = nullptr;
-    cudaMalloc(&tags, n * sizeof(Tag));
-    cudaMalloc(&spare, n * sizeof(Tag));
+    unsigned* indices = nullptr;
+    unsigned* spare = nullptr;
+    cudaMalloc(&indices, n * sizeof(unsigned));
+    cudaMalloc(&spare, n * sizeof(unsigned));
     const int blocks = (n - 1) / 256 + 1;
-    make_tags<<<blocks, 256>>>(keys_in, tags, n, descending);
-    for (long run = 1; run < n; run *= 2, std::swap(tags, spare)) merge_runs<<<blocks, 256>>>(tags, spare, n, run);
-    gather<<<blocks, 256>>>(tags, keys_in, keys_out, k);
-    gather<<<blocks, 256>>>(tags, values_in, values_out, k);
-    cudaFree(tags);
+    count_up<<<blocks, 256>>>(indices, n);
+    for (long run = 1; run < n; run *= 2, std::swap(indices, spare))
+      merge_runs<<<blocks, 256>>>(Order<K>{keys_in, descending}, indices, spare, n, run);
+    gather<<<blocks, 256>>>(indices, keys_in, keys_out, k);
+    gather<<<blocks, 256>>>(indices, values_in, values_out, k);
+    cudaFree(indices);
     cudaFree(spare);
   }
 };

@@ -20,6 +20,8 @@ def rank_kernel(
 
 
 def topk(keys: Tensor, keys_out: Tensor, values: Tensor, values_out: Tensor, k: int, descending: bool) -> None:
+    if keys.dtype != torch.float32:
+        raise NotImplementedError  # the variant is then `unsupported`
     ranks = torch.empty_like(keys, dtype=torch.int64)
     rank_kernel[(triton.cdiv(keys.numel(), BLOCK),)](keys, ranks, keys.numel(), descending, BLOCK)
     order = torch.topk(ranks, k, largest=False).indices

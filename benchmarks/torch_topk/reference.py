@@ -1,0 +1,14 @@
+"""torch.topk does not keep equal keys in order, so only its keys are returned. It finds the indices all the same."""
+
+from typing import Any
+
+import torch
+
+
+def make_inputs(case: Any, generator: torch.Generator) -> dict[str, Any]:
+    keys = torch.rand(case.rows, case.columns, device=case.device, generator=generator) * 2000 - 1000
+    return {"keys": keys.to(case.dtype), "k": case.k}
+
+
+def reference(keys: torch.Tensor, k: int) -> dict[str, torch.Tensor]:
+    return {"keys_out": torch.topk(keys, k, dim=1).values}

@@ -1,0 +1,13 @@
+// The default top-k by rows on a GPU: one Thrust sort of all keys, by row and then by rank.
+#include "thrust_sort.cuh"
+
+template <class T>
+class TopkRowsAlgorithm {
+ public:
+  void topk(const T* keys, T* keys_out, std::int32_t* indices_out, int rows, int columns, int k, bool descending) {
+    reference::select_by_rank<std::uint64_t, T, std::int32_t>(
+        keys, keys_out, nullptr, indices_out, {rows, columns, k, descending}, reference::ThrustSort{});
+  }
+
+  static const char* getImplementationStatus() { return "DEFAULT_REF_IMPL"; }
+};
