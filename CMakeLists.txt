@@ -1,8 +1,9 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(opjudge VERSION 0.1.0 LANGUAGES CXX)
 
 option(OPJUDGE_CUDA "Build the cuda back end if nvcc is found" ON)
 set(OPJUDGE_HIP ON CACHE STRING "Build the hip back end if hipcc and rocPRIM are found: ON, OFF, or CUDA to build it with nvcc")
+set(OPJUDGE_MACA ON CACHE STRING "Build the maca back end if mxcc is found: ON, OFF, or CUDA to build it with nvcc")
 option(OPJUDGE_SERVICE "Build the service and its client if POCO, libarchive and SQLite are found" ON)
 option(OPJUDGE_TESTS "Build the tests" OFF)
 option(OPJUDGE_WERROR "Treat warnings as errors" OFF)

@@ -5,14 +5,15 @@
 
 #include <algorithm>
 
+#include "base/control_groups.hpp"
 #include "base/files.hpp"
 
 namespace opjudge {
 
 Bytes total_memory() {
   const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  const std::uint64_t allowed = std::strtoull(read_if_present("/sys/fs/cgroup/memory.max").c_str(), nullptr, 10);
-  return Bytes{allowed > 0 ? std::min(installed, allowed) : installed};
+  static const Bytes allowed = memory_limit_of_groups().value_or(Bytes{installed});
+  return std::min(Bytes{installed}, allowed);
 }
 
 Bytes available_memory() {

@@ -5,14 +5,19 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <future>
 #include <vector>
+
+#include "base/control_groups.hpp"
 
 namespace opjudge {
 
 std::size_t usable_cores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
+  const double count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  static const std::optional<double> allowed = cores_allowed_by_groups();
+  return static_cast<std::size_t>(std::min(count, std::ceil(allowed.value_or(count))));
 }
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {

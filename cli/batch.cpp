@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "harness/contest/contest_file.hpp"
 #include "harness/requests/request_stream.hpp"
@@ -54,6 +55,7 @@ class BatchCommand final : public Command {
   }
 
   Exit run(const Flags& /*flags*/) override {
+    set_usual_step("");
     WarningsOnly warnings;
     RequestStream stream(settings(), print_reply, warnings);
     std::string line;

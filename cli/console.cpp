@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "cli/current_step.hpp"
 #include "cli/output.hpp"
 
 namespace opjudge::cli {
@@ -31,6 +32,7 @@ Console::Console(Detail detail)
     : detail_(detail), has_bar_(is_capable_terminal(STDERR_FILENO)), palette_(palette_for(STDERR_FILENO)) {}
 
 void Console::progress(double fraction, const std::string& doing) {
+  set_step(fraction > 0 ? fmt::format("{} ({:.0f}%)", doing, 100 * fraction) : doing);
   if (std::exchange(fraction_, fraction) > fraction + 0.5) began_ = Clock::now();
   if (!has_bar_ || (bar_shown_ && Clock::now() - last_drawn_ < std::chrono::milliseconds(50))) return;
   constexpr std::size_t cells = 24;
@@ -41,7 +43,7 @@ void Console::progress(double fraction, const std::string& doing) {
   const std::string line = fmt::format("[{}{}] {:3.0f}%{} {}", std::string(full, '#'),
                                        std::string(cells - full, '.'), 100 * fraction, left, printable(doing));
   std::fputs(("\r" + fitted(line, terminal_width() - 1) + "\x1b[K").c_str(), stderr);
-  bar_shown_ = true;
+  note_output(bar_shown_ = true);
   last_drawn_ = Clock::now();
 }
 
@@ -75,11 +77,15 @@ void Console::quote(const std::string& log) {
 }
 
 void Console::clear() {
-  if (std::exchange(bar_shown_, false)) std::fputs("\r\x1b[K", stderr);
+  set_step("");
+  if (!std::exchange(bar_shown_, false)) return;
+  std::fputs("\r\x1b[K", stderr);
+  note_output();
 }
 
 void Console::print_line(const std::string& safe_text) {
-  clear();
+  if (bar_shown_) clear();
+  note_output();
   std::fputs((safe_text + "\n").c_str(), stderr);
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "cli/command.hpp"
+#include "cli/current_step.hpp"
 
 namespace opjudge::cli {
 
@@ -112,6 +113,7 @@ Exit run_command_line(int argc, char** argv) {
   }
   const auto chosen =
       static_cast<std::size_t>(std::ranges::find(names, app.get_subcommands().at(0)->get_name()) - names.begin());
+  set_usual_step(names[chosen] + ": " + commands[chosen].summary);
   return commands[chosen].command->run(flags[chosen]);
 }
 

@@ -37,12 +37,12 @@ class InitCommand final : public Command {
     }
     prepare_folder("init", folder);
     for (const auto& [file, text] : files) write_atomically(folder / file, text);
-    output_.print(
-        fmt::format("Wrote a contest file, an example team and a README for contestants. In {}, try\n  "
-                    "opjudge score submissions --out results\nor, to take submissions over the network,\n  "
-                    "opjudge team add results my-team\n  opjudge serve results\n",
-                    printable(folder.string())),
-        {{"format", 1}, {"folder", printable(folder.string())}});
+    output_.print(fmt::format("Wrote a contest file, an example team and a README for contestants. Try\n"
+                              "  cd {}\n  opjudge score submissions --out results\n"
+                              "or, to take submissions over the network,\n  opjudge team add results my-team\n  "
+                              "opjudge serve results\n",
+                              printable(typed_form(folder))),
+                  {{"format", 1}, {"folder", printable(folder.string())}});
     return Exit::success;
   }
 

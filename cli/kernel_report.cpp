@@ -109,7 +109,8 @@ Document resources_document(const std::vector<KernelResources>& kernels) {
 }
 
 void CounterOptions::declare(Flags& flags) {
-  flags.toggle("--counters", wanted, "Read hardware counters with ncu, and write them as CSV files to --out");
+  flags.toggle("--counters", wanted,
+               "Read hardware counters with ncu, rocprof or perf_event, and write them as CSV files to --out");
   flags.text({"--out", "DIR", "The folder for the counters; by default counters"}, out);
 }
 

@@ -64,7 +64,7 @@ class NewCommand final : public Command {
     output_.declare(flags);
   }
 
-  Exit run(const Flags& /*flags*/) override {
+  Exit run(const Flags& flags) override {
     const std::string& team = team_;
     if (team.empty() || contains(team, "/") || team.starts_with('.') || printable(team) != team ||
         lowercase(team) == reference_team)
@@ -81,11 +81,12 @@ class NewCommand final : public Command {
     if (!contains(contest.languages, language))
       throw InputError(
           fmt::format("--language: the contest '{}' takes only {}", contest.name, join(contest.languages)));
+    const std::string rule_flags = typed_flags(flags, {"--contest", "--operators", "--rules", "--python"});
     const bool python = language == "python";
     const fs::path starter = rules.op->starter(python ? ".py" : backend.extension, backend);
     if (!fs::exists(starter))
-      throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}` shows its interface",
-                                   rules.op->name, language, backend.name, rules.op->name));
+      throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}{}` shows its interface",
+                                   rules.op->name, language, backend.name, rules.op->name, rule_flags));
 
     const fs::path folder = fs::path(tree_) / team;
     for (const fs::path& other : visible_children(folder)) {
@@ -101,8 +102,10 @@ class NewCommand final : public Command {
     if (!python)
       add_compile_command(folder, compile_command(fs::absolute(file), backend, contest.architecture), console);
     output_.print(
-        fmt::format("Wrote {}, which is right and slow. Judge it on every save with\n  opjudge run {} --watch\n",
-                    printable(file.string()), printable(typed_form(file))),
+        fmt::format(
+            "Wrote {}, which is right and slow. Judge it on every save with\n  opjudge run {}{} --watch\n",
+            printable(file.string()), printable(typed_form(file)),
+            printable(rule_flags + (python && !device_.backends.empty() ? " --backend " + backend.name : ""))),
         {{"format", 1}, {"file", printable(file.string())}, {"backend", backend.name}});
     return Exit::success;
   }

@@ -49,12 +49,13 @@ class NewOperatorCommand final : public Command {
                          replace_all(replace_all(read_file(file), "template_function", name), "TemplateAlgorithm",
                                      class_name_for(name)));
     }
-    fmt::print("Wrote {0}, which squares each element. Try it, then make it yours:\n  opjudge {1}\n",
-               printable(folder.string()),
-               printable(language_ == "python"
-                             ? fmt::format("run {} --operators {}",
-                                           typed_form(folder / "starters" / (name + ".py")), typed_form(parent_))
-                             : fmt::format("baseline --operators {} --operator {}", parent_, name)));
+    // Unlike --operators, --problem also adds it to a contest.yaml that is in the current folder.
+    const std::string starter = typed_form(folder / "starters" / (name + (language_ == "python" ? ".py" : ".cpp")));
+    const bool is_in_contest = fs::exists("contest.yaml");
+    fmt::print(
+        "Wrote {}, which squares each element. Try it, then make it yours:\n  opjudge run {} --problem {}\n{}",
+        printable(folder.string()), printable(starter), printable(typed_form(folder)),
+        is_in_contest ? "To have it in contest.yaml, list it under `operator_dirs` and `operators`.\n" : "");
     return Exit::success;
   }
 

@@ -55,7 +55,9 @@ fs::path checked_file(const fs::path& file) {
   std::error_code failure;
   const fs::path real = fs::canonical(file, failure);
   if (failure) throw InputError(file.string() + ": " + failure.message());
-  if (fs::is_directory(real)) throw InputError(file.string() + " is a folder; `opjudge score` judges a tree");
+  if (fs::is_directory(real))
+    throw InputError(fmt::format("{} is a folder; `opjudge score {} --out results` judges a tree", file.string(),
+                                 typed_form(file)));
   if (language_of(file) == nullptr)
     throw InputError(file.string() + ": a submission ends in one of " + join(submission_extensions()));
   return extension_of(real) == extension_of(file) ? real : fs::absolute(file);

@@ -105,7 +105,7 @@ StoredRules ContestOptions::stored_rules(const Contest& contest, const RulesOrig
 void ContestOptions::require_confinement() const {
   if (unconfined || is_confined(available_layers())) return;
   throw Unavailable(
-      "this machine cannot confine submissions; `opjudge doctor` says why, and `score --unconfined` runs them with "
+      "this machine cannot confine submissions; `opjudge doctor` says why, and --unconfined runs them with "
       "all of your rights");
 }
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "cli/current_step.hpp"
 
 namespace opjudge::cli {
 
@@ -37,6 +38,7 @@ std::string Output::line(const std::string& text, const Document& document) cons
 }
 
 void Output::print(const std::string& table, const Document& document) const {
+  set_usual_step("");
   const std::string text = is_table() ? table : format_ == "yaml" ? to_yaml(document) : to_json_text(document);
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
     throw_errno("cannot write to standard output");
@@ -52,6 +54,12 @@ std::string typed_form(const std::string& word) {
     return std::isalnum(c) != 0 || contains("_-./=", std::string(1, static_cast<char>(c)));
   });
   return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
+std::string typed_flags(const Flags& flags, const Strings& names) {
+  std::string text;
+  for (const auto& [flag, value] : flags.given(names)) text += " " + flag + " " + typed_form(value);
+  return text;
 }
 
 }  // namespace opjudge::cli

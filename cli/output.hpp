@@ -34,5 +34,7 @@ Exit exit_for(Verdict verdict);
 
 // A word as one would type it to a shell.
 std::string typed_form(const std::string& word);
+// Those of the flags that were given, as one would type them again, each after a space.
+std::string typed_flags(const Flags& flags, const Strings& names);
 
 }  // namespace opjudge::cli

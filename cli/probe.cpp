@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "harness/contest/contest_file.hpp"
@@ -108,6 +109,7 @@ class ProbeCommand final : public Command {
   }
 
   void watch() const {
+    set_usual_step("");
     std::ofstream log;
     if (!log_.empty()) log.open(log_, std::ios::app);
     if (!log) throw InputError(fmt::format("--log: cannot write to {}: {}", log_, std::strerror(errno)));

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/kernel_report.hpp"
+#include "harness/inspect/vectorizer.hpp"
 #include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
@@ -53,6 +54,21 @@ void add_activities(const std::vector<Activity>& activities, double call_us, std
   if (!totals.empty()) text += table.render(Output::palette());
 }
 
+void add_loops(const std::vector<LoopReport>& loops, std::string& text, Document& document) {
+  Table table({"loop at", "vectorized", "why not"});
+  for (const LoopReport& loop : loops) {
+    table.add({fmt::format("{}:{}", loop.file, loop.line),
+               loop.vector_bytes > 0 ? fmt::format("yes, {} bytes at a time", loop.vector_bytes) : "no",
+               printable(loop.obstacle)});
+    document["loops"].push_back({{"file", loop.file},
+                                 {"line", loop.line},
+                                 {"vectorized", loop.vector_bytes > 0},
+                                 {"vector_bytes", loop.vector_bytes},
+                                 {"reason", printable(loop.obstacle)}});
+  }
+  if (!loops.empty()) text = table.render(Output::palette());
+}
+
 Document report_call(const ProfiledCall& call, Console& console, std::string& text) {
   const CaseResult& timed = call.timed;
   text += fmt::format("\n{}\n  {} us, which is {:.1f}% of the floor's speed. The floor is {} us, bound by {}{}.\n",
@@ -92,6 +108,7 @@ class ProfileCommand final : public Command {
                       {"kernels", resources_document(kernels)},
                       {"calls", Document::array()},
                       {"reason", found.ruling.reason}};
+    if (found.program->can_run()) add_loops(report_loops(one.submission(), one.rules, target), text, document);
     for (const ProfiledCall& call : found.calls) {
       document["calls"].push_back(report_call(call, one.console, text));
       if (counters_.wanted) counters_.add({{"", call.job}}, one, text, document["calls"].back());
@@ -114,8 +131,8 @@ class ProfileCommand final : public Command {
   Profile measure(OneFile& one) const {
     const Backend& backend = one.device().backend();
     if (options_.cases.empty()) one.of_operator = only_largest_cases(one.of_operator, backend);
-    if (!backend.is_host && one.submission().language().name() == "cpp")
-      one.console.warn("for its timeline the submission runs unconfined, with all of your rights");
+    if ((!backend.is_host || counters_.wanted) && one.submission().language().name() == "cpp")
+      one.console.warn("for its timeline or counters the submission runs unconfined, with all of your rights");
     return profile(one.submission(), one.rules, one.device(), one.console);
   }
 

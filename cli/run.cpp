@@ -119,12 +119,10 @@ class RunCommand final : public Command {
     std::string command = fmt::format("opjudge run {} --case {} --seed {}", typed_form(options_.file),
                                       typed_form(failed->failed_case), entry.seed);
     if (entry.variants.size() > 1) command += " --variant " + failed->variant;
-    for (const auto& [flag, value] :
-         flags.given({"--contest", "--operator", "--operators", "--problem", "--rules", "--backend", "--device",
-                      "--time-limit", "--memory-limit", "--python", "-D"}))
-      command += " " + flag + " " + typed_form(value);
+    command += typed_flags(flags, {"--contest", "--operator", "--operators", "--problem", "--rules", "--backend",
+                                   "--device", "--time-limit", "--memory-limit", "--python", "-D"});
     console.note("to repeat only that case: " + command + (options_.direct ? " --direct" : "") +
-                 (options_.interpret ? " --interpret" : ""));
+                 (options_.interpret ? " --interpret" : "") + (options_.contest.unconfined ? " --unconfined" : ""));
   }
 
   OneFileOptions options_;

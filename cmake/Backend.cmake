@@ -1,16 +1,17 @@
 # Builds one back end into lib/opjudge/<backend>: its referee, its runner, and every operator's plug-in and default.
 
-# Makes what a back end's compiler takes of some files, which are compiled as one. hipcc is run by hand, since CMake's own
-# support for it does not fit Debian's layout. The back end's folder sets `device_code_extension`, which is .hip for that.
+# Makes what a back end's compiler takes of some files, which are compiled as one. The back end's folder sets
+# `device_code_extension`, and `device_compiler` for a command that CMake does not know or cannot use: mxcc, or Debian's hipcc.
 function(opjudge_device_code backend name result)
   cmake_parse_arguments(PARSE_ARGV 3 given "" "START;END" "")
   list(TRANSFORM given_UNPARSED_ARGUMENTS REPLACE "^(.+)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
   string(JOIN "" text "${given_START}\n" ${lines} "${given_END}\n")
   set(unit "${PROJECT_BINARY_DIR}/generated/${backend}/${name}")
-  if(device_code_extension STREQUAL ".hip")
-    file(CONFIGURE OUTPUT "${unit}.hip" CONTENT "${text}")
-    add_custom_command(OUTPUT "${unit}.o" DEPENDS "${unit}.hip" DEPFILE "${unit}.d" COMMENT "Building HIP object ${name}" VERBATIM
-      COMMAND "${OPJUDGE_HIPCC}" ${OPJUDGE_HIPCC_FLAGS} -MD -MF "${unit}.d" -c "${unit}.hip" -o "${unit}.o")
+  if(device_compiler)
+    set(source "${unit}${device_code_extension}")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "${text}")
+    add_custom_command(OUTPUT "${unit}.o" DEPENDS "${source}" DEPFILE "${unit}.d" COMMENT "Building ${backend} object ${name}" VERBATIM
+      COMMAND ${device_compiler} -MD -MF "${unit}.d" -c "${source}" -o "${unit}.o")
     set(${result} "${unit}.o" PARENT_SCOPE)
   else()
     file(CONFIGURE OUTPUT "${unit}${device_code_extension}" CONTENT "${text}")

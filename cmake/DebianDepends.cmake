@@ -7,4 +7,4 @@ file(GLOB programs "${CPACK_OPJUDGE_BUILD}/bin/opjudge" "${CPACK_OPJUDGE_BUILD}/
 execute_process(COMMAND dpkg-shlibdeps -O --ignore-missing-info "-l${CPACK_OPJUDGE_BUILD}/lib/opjudge/cpu" ${programs}
                 WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE found ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX REPLACE "^shlibs:Depends=([^\n]*)\n" "\\1" found "${found}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "${found}, g++ (>= 4:12), libopenblas-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${found}, g++ (>= 4:11), libopenblas-dev")

@@ -4,7 +4,8 @@ set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
 foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
              harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
-             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/languages/python/scripts=python
+             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/compat/cuda_on_maca=compat/cuda_on_maca
+             harness/languages/python/scripts=python
              harness/organize/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)
@@ -20,14 +21,18 @@ foreach(pair include=include operators=operators reference=reference templates=t
 endforeach()
 add_custom_target(opjudge_share ALL DEPENDS ${shared_files})
 
-# A starter for HIP is the one for CUDA under HIP's names.
+# A starter for HIP or MACA is the one for CUDA under their names.
+function(opjudge_map_starter starter prefix extension header)
+  file(READ "${starter}" text)
+  string(REGEX REPLACE "cuda([A-Z])" "${prefix}\\1" text "${text}")
+  string(REGEX REPLACE "\\.cu$" "${extension}" starter "${starter}")
+  file(CONFIGURE OUTPUT "${OPJUDGE_SHARE}/${starter}" CONTENT "#include <@header@>\n\n@text@" @ONLY)
+endfunction()
 file(GLOB starters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/operators/*/starters/*.cu")
 foreach(starter IN LISTS starters)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${starter}")
-  file(READ "${starter}" text)
-  string(REGEX REPLACE "cuda([A-Z])" "hip\\1" text "${text}")
-  string(REGEX REPLACE "\\.cu$" ".hip" starter "${starter}")
-  file(CONFIGURE OUTPUT "${OPJUDGE_SHARE}/${starter}" CONTENT "#include <hip/hip_runtime.h>\n\n@text@" @ONLY)
+  opjudge_map_starter("${starter}" hip .hip hip/hip_runtime.h)
+  opjudge_map_starter("${starter}" mc .maca mc_runtime.h)
 endforeach()
 
 include("${CMAKE_CURRENT_LIST_DIR}/MappedNames.cmake")

@@ -5,7 +5,9 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "cli/current_step.hpp"
 #include "cli/options.hpp"
+#include "cli/output.hpp"
 #include "harness/confine/policy.hpp"
 #include "harness/process/layout.hpp"
 #include "service/web/routes.hpp"
@@ -60,6 +62,7 @@ class ServeCommand final : public Command {
   }
 
   Exit run(const Flags& flags) override {
+    set_usual_step("");
     find_contest_file();
     if (!slurm_) contest_.require_confinement();
     require_private(folder_);
@@ -83,7 +86,8 @@ class ServeCommand final : public Command {
     std::puts(("Serving " + state.contest.current().contest.name + " at " + server.url()).c_str());
     std::fflush(stdout);
     if (service::all_teams(state.database).empty())
-      state.log.warn("there is no team yet; `opjudge team add` and `opjudge team import` work while this runs");
+      state.log.warn("there is no team yet; add one while this runs, as with `opjudge team add " +
+                     typed_form(folder_) + " my-team`");
 
     int signal = 0;
     sigwait(&endings, &signal);

@@ -127,7 +127,7 @@ class StatusCommand final : public Command {
     Console console;
     service::Client client = server_.client(console);
     if (id_.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
-      throw InputError("'" + shorten(id_, 40) + "' is no submission's id; `opjudge status` lists yours");
+      throw InputError("'" + shorten(id_, 40) + "' is no submission's id; leave it out for a list of yours");
     if (!id_.empty()) {
       print_submission(client.get("submissions/" + lowercase(id_)), output_, console);
       return Exit::success;

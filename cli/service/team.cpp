@@ -40,7 +40,8 @@ class TeamCommand final : public Command {
  private:
   const std::string& served_folder() const {
     if (!service::Database::exists_in(folder_) && !read_stored_rules(folder_))
-      throw InputError(folder_ + " has no teams; `opjudge team add` and `opjudge team import` make them");
+      throw InputError(folder_ + " has no teams; add one, as with `opjudge team add " + typed_form(folder_) +
+                       " my-team`");
     return folder_;
   }
 

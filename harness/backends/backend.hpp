@@ -9,8 +9,8 @@
 
 namespace opjudge {
 
-enum class Compiler : unsigned char { gcc, nvcc, hipcc };
-enum class Profiler : unsigned char { none, ncu, rocprof };
+enum class Compiler : unsigned char { gcc, nvcc, hipcc, mxcc };
+enum class Profiler : unsigned char { none, perf_event, ncu, rocprof };
 enum class SanitizerKind : unsigned char { none, address, compute };
 
 struct Backend {

@@ -74,9 +74,21 @@ std::vector<Counter> parse_ncu(const std::string& report) {
   return counters;
 }
 
+static std::vector<Counter> read_perf_events(const Job& job, const LocalDevice& device) {
+  const auto result =
+      RefereeLink(device.backend(), device.number()).request<ProfileResult>(ProfileJob{job, true}, job);
+  if (result.counters.empty()) throw Unavailable(result.lack);
+  std::vector<Counter> counters(result.counters.size());
+  std::ranges::transform(result.counters, counters.begin(), [](const Figure& one) {
+    return Counter{"basic", "1 call", one.name, one.name, "", one.value};
+  });
+  return counters;
+}
+
 std::vector<Counter> read_counters(const Job& job, const LocalDevice& device) {
   const Backend& backend = device.backend();
   if (backend.profiler == Profiler::none) throw Unavailable("opjudge reads no counters on " + backend.name);
+  if (backend.profiler == Profiler::perf_event) return read_perf_events(job, device);
   if (backend.profiler == Profiler::rocprof) return read_with_rocprof(job, device);
   const fs::path ncu = find_tool("ncu", device.toolchain());
   if (ncu.empty()) throw Unavailable("ncu is not installed; it comes with Nsight Compute");

@@ -20,7 +20,8 @@ std::vector<Counter> read_counters(const Job& job, const LocalDevice& device);
 // From `ncu --csv`, in the order of our own table. Throws Unavailable for a refusal.
 std::vector<Counter> parse_ncu(const std::string& report);
 
-// rocprof reads a few counters in each run. From one run's file, those of the kernels between the referee's marks.
+// rocprofv3 or the first rocprof reads a few counters in each run. From one run's file, those of the kernels
+// between the referee's marks.
 std::vector<Counter> read_with_rocprof(const Job& job, const LocalDevice& device);
 std::vector<Counter> parse_rocprof(const std::string& table);
 

@@ -1,6 +1,8 @@
 // Hardware counters on an AMD GPU.
 #include <fmt/format.h>
 
+#include <span>
+
 #include "base/csv.hpp"
 #include "harness/inspect/counters.hpp"
 #include "harness/inspect/sanitizers.hpp"
@@ -13,16 +15,17 @@ namespace {
 struct RocprofMetric {
   int pass;  // -1 for a column that every run has
   const char *group, *label, *name, *unit;
+  const char* later_name = nullptr;  // in rocprofv3, if it is another
 };
 
 constexpr auto rocprof_metrics = std::to_array<RocprofMetric>({
     {-1, "basic", "time", "DurationNs", "ns"},
-    {-1, "basic", "threads", "grd", ""},
-    {-1, "basic", "threads a block", "wgr", ""},
-    {-1, "local", "scratch", "scr", "byte"},
-    {0, "memory", "read from memory", "FetchSize", "KiB"},
-    {1, "memory", "written to memory", "WriteSize", "KiB"},
-    {2, "l2", "L2 hit rate", "L2CacheHit", "%"},
+    {-1, "basic", "threads", "grd", "", "Grid_Size"},
+    {-1, "basic", "threads a block", "wgr", "", "Workgroup_Size"},
+    {-1, "local", "scratch", "scr", "byte", "Scratch_Size"},
+    {0, "memory", "read from memory", "FetchSize", "KiB", "FETCH_SIZE"},
+    {1, "memory", "written to memory", "WriteSize", "KiB", "WRITE_SIZE"},
+    {2, "l2", "L2 hit rate", "L2CacheHit", "%", "TCC_HIT_sum TCC_MISS_sum"},
     {3, "pipes", "vector units", "VALUBusy", "%"},
     {3, "pipes", "scalar unit", "SALUBusy", "%"},
     {3, "bank_conflicts", "stalled by conflicts", "LDSBankConflict", "%"},
@@ -36,29 +39,79 @@ void require_plain(const fs::path& path) {
     throw Unavailable("rocprof cannot take the path " + path.string());
 }
 
+using Launch = std::map<std::string, std::string>;  // by column or counter, under the first rocprof's names
+
+void use_first_names(Launch& launch) {
+  const auto number = [&](const char* column) { return std::strtod(launch[column].c_str(), nullptr); };
+  if (launch.contains("Kernel_Name")) launch["KernelName"] = launch["Kernel_Name"];
+  for (const auto& [begin, end] : {std::pair{"BeginNs", "EndNs"}, {"Start_Timestamp", "End_Timestamp"}}) {
+    if (launch.contains(end))
+      launch["DurationNs"] = std::to_string(std::strtoull(launch[end].c_str(), nullptr, 10) -
+                                            std::strtoull(launch[begin].c_str(), nullptr, 10));
+  }
+  if (launch.contains("TCC_HIT_sum"))
+    launch["L2CacheHit"] =
+        std::to_string(100 * number("TCC_HIT_sum") / std::max(number("TCC_HIT_sum") + number("TCC_MISS_sum"), 1.0));
+  for (const RocprofMetric& metric : rocprof_metrics) {
+    if (metric.later_name != nullptr && launch.contains(metric.later_name))
+      launch[metric.name] = launch[metric.later_name];
+  }
+}
+
+// In order. The first rocprof writes a row for each launch, and rocprofv3 one for each launch and counter.
+std::map<long, Launch> launches_in(const std::string& table) {
+  const std::vector<CsvRow> rows = csv_rows(table, ',');
+  std::map<long, Launch> launches;
+  for (const CsvRow& row : std::span(rows).subspan(1)) {
+    Launch cells;
+    for (std::size_t i = 0; i < std::min(row.cells.size(), rows[0].cells.size()); ++i)
+      cells[rows[0].cells[i]] = row.cells[i];
+    if (cells.size() < 2) continue;
+    if (cells.contains("Counter_Name")) cells[cells["Counter_Name"]] = cells["Counter_Value"];
+    launches[cells.contains("Dispatch_Id") ? std::strtol(cells["Dispatch_Id"].c_str(), nullptr, 10) : row.line]
+        .merge(cells);
+  }
+  for (auto& [number, launch] : launches) use_first_names(launch);
+  return launches;
+}
+
+// The command to put before the referee's, and the file that it will write.
+std::pair<Strings, fs::path> rocprof_pass(const fs::path& rocprof, int pass, const fs::path& folder) {
+  const bool is_third = rocprof.filename() == "rocprofv3";
+  Strings names;
+  for (const RocprofMetric& metric : rocprof_metrics) {
+    if (metric.pass == pass)
+      names.emplace_back(is_third && metric.later_name != nullptr ? metric.later_name : metric.name);
+  }
+  const std::string name = fmt::format("pass{}", pass);
+  if (is_third) {
+    Strings command = split("--pmc " + join(names, " "), ' ');
+    command.insert(command.begin(), {rocprof, "--output-format", "csv", "-d", folder, "-o", name});
+    command.emplace_back("--");
+    return {command, folder / (name + "_counter_collection.csv")};
+  }
+  write_atomically(folder / (name + ".txt"), "pmc : " + join(names, " ") + "\n");
+  return {{rocprof, "--timestamp", "on", "-i", folder / (name + ".txt"), "-o", folder / (name + ".csv")},
+          folder / (name + ".csv")};
+}
+
 }  // namespace
 
 std::vector<Counter> parse_rocprof(const std::string& table) {
-  const Strings lines = split(table, '\n');
-  const Strings headings = lines.empty() ? Strings{} : csv_cells(lines[0]);
   std::vector<Counter> counters;
   int marks = 0;
-  int launch = 0;
-  for (const std::string& line : lines) {
-    std::map<std::string, std::string> row;
-    const Strings cells = csv_cells(line);
-    for (std::size_t i = 0; i < std::min(cells.size(), headings.size()); ++i) row[headings[i]] = cells[i];
-    const auto number = [&](const char* column) { return std::strtod(row[column].c_str(), nullptr); };
-    if (row["KernelName"].starts_with("opjudge_mark")) {
+  int count = 0;
+  for (auto& [number, launch] : launches_in(table)) {
+    if (launch["KernelName"].starts_with("opjudge_mark")) {
       ++marks;
     } else if (marks == 1) {
-      if (row.contains("EndNs")) row["DurationNs"] = std::to_string(number("EndNs") - number("BeginNs"));
       const std::string kernel =
-          fmt::format("{} {}", ++launch,
-                      readable_name(replace_all(replace_all(row["KernelName"], " [clone .kd]", ""), ".kd", "")));
+          fmt::format("{} {}", ++count,
+                      readable_name(replace_all(replace_all(launch["KernelName"], " [clone .kd]", ""), ".kd", "")));
       for (const RocprofMetric& metric : rocprof_metrics) {
-        if (row.contains(metric.name))
-          counters.push_back({metric.group, kernel, metric.label, metric.name, metric.unit, number(metric.name)});
+        if (launch.contains(metric.name))
+          counters.push_back({metric.group, kernel, metric.label, metric.name, metric.unit,
+                              std::strtod(launch[metric.name].c_str(), nullptr)});
       }
     }
   }
@@ -66,20 +119,17 @@ std::vector<Counter> parse_rocprof(const std::string& table) {
 }
 
 std::vector<Counter> read_with_rocprof(const Job& job, const LocalDevice& device) {
-  const fs::path rocprof = find_tool("rocprof", device.toolchain());
-  if (rocprof.empty()) throw Unavailable("rocprof is not installed");
+  fs::path rocprof = find_tool("rocprofv3", device.toolchain());
+  if (rocprof.empty()) rocprof = find_tool("rocprof", device.toolchain());
+  if (rocprof.empty()) throw Unavailable("neither rocprofv3 nor rocprof is installed");
   const WorkFolder folder;
-  for (const fs::path& path : {folder.path(), layout::backend(device.backend().name)}) require_plain(path);
+  for (const fs::path& path : {folder.path(), layout::backend(device.backend().name)}) {
+    if (rocprof.filename() == "rocprof") require_plain(path);
+  }
   std::vector<Counter> counters;
   for (int pass = 0; pass <= rocprof_metrics.back().pass; ++pass) {
-    std::string request = "pmc :";
-    for (const RocprofMetric& metric : rocprof_metrics)
-      request += metric.pass == pass ? std::string(" ") + metric.name : "";
-    const fs::path input = folder.path() / fmt::format("pass{}.txt", pass);
-    const fs::path output = fs::path(input).replace_extension(".csv");
-    write_atomically(input, request + "\n");
-    RefereeLink referee(device.backend(), device.number(),
-                        {{rocprof, "--timestamp", "on", "-i", input, "-o", output}, {}, folder.path() / "log"});
+    const auto [command, output] = rocprof_pass(rocprof, pass, folder.path());
+    RefereeLink referee(device.backend(), device.number(), {command, {}, folder.path() / "log"});
     referee.request<ProfileResult>(ProfileJob{job, true}, job);
     referee.close();
     for (const Counter& found : parse_rocprof(read_if_present(output))) {

@@ -39,7 +39,7 @@ OperatorParts LocalDevice::parts_of(const Operator& op) const {
 
 void LocalDevice::require_sharing() {
   if (const std::string obstacle = referee_.obstacle_to_sharing(); !obstacle.empty())
-    throw Unavailable(obstacle + "; `opjudge run --direct` works there, unranked");
+    throw Unavailable(obstacle + "; run's flag --direct works there, unranked");
 }
 
 }  // namespace opjudge

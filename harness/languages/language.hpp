@@ -23,8 +23,9 @@ struct Target {
 struct BuildOptions {
   std::map<std::string, std::string> macros;
   bool sanitized = false;
-  bool interpreted = false;   // Triton's kernels run in its interpreter
-  bool as_reference = false;  // of an operator in Python
+  bool interpreted = false;    // Triton's kernels run in its interpreter
+  bool as_reference = false;   // of an operator in Python
+  bool reports_loops = false;  // the log gets the vectorizer's report
 };
 
 struct BuildRequest {

@@ -17,6 +17,33 @@ bool is_unchanged(const Tree& before, const TeamFiles& now, const Backend& backe
   });
 }
 
+using Causes = std::vector<std::pair<const Backend*, std::string>>;  // why each back end is not usable
+
+// It is skipped unless it fails to compile, for the best of those back ends whose compiler is here.
+Entry compile_without_device(const Submission& submission, const Rules& rules, const Causes& causes,
+                             Observer& observer) {
+  Entry entry = entry_without_device(submission, *rules.of_operator, *causes.front().first, causes.front().second);
+  const std::string& wish = rules.contest->architecture;
+  for (const Backend* backend : backends_of(submission.sources.path)) {
+    if (std::ranges::count(causes, backend, &Causes::value_type::first) == 0) continue;
+    try {
+      observer.progress(0, "compiling " + submission.sources.name);
+      const Program program = build_for(
+          submission, rules, {backend, backend->takes_architecture(wish) ? wish : backend->usual_architecture});
+      observer.built(program);
+      const Ruling ruling = program.ruling(rules.of_operator->variants);
+      if (ruling.accepted()) entry.ruling.reason += " It compiles, and has not been run.";
+      if (ruling.accepted() || !is_result(ruling.verdict)) return entry;
+      entry.ruling = ruling;
+      for (VariantResult& variant : entry.variants) variant.ruling = ruling;
+      return entry;
+    } catch (const Unavailable&) {
+      continue;
+    }
+  }
+  return entry;
+}
+
 // A file that another back end has judged, through a mapping header, is not skipped.
 void review_entry(const ReviewRequest& request, const Tree& before, const TeamFiles& entry, Review& review,
                   Observer& observer) {
@@ -24,7 +51,7 @@ void review_entry(const ReviewRequest& request, const Tree& before, const TeamFi
   if (rules.of_operator == nullptr) return review.notes.push_back(entry.op->name + " is not part of this contest.");
   const Bytes limit = request.contest.limits.source_size;
   std::vector<fs::path> judged;
-  std::map<fs::path, Entry> skipped;
+  std::map<fs::path, Causes> causes;
   for (const Backend* backend : request.backends) {
     const std::vector<fs::path> files = entry.candidates(*backend);
     if (files.empty()) continue;
@@ -37,11 +64,14 @@ void review_entry(const ReviewRequest& request, const Tree& before, const TeamFi
       review.entries.push_back(std::move(result));
       judged.push_back(files[0]);
     } catch (const Unavailable& cause) {
-      skipped.try_emplace(files[0], entry_without_device(submission, *rules.of_operator, *backend, cause.what()));
+      causes[files[0]].emplace_back(backend, cause.what());
     }
   }
-  for (const auto& [file, result] : skipped) {
-    if (std::ranges::count(judged, file) == 0) review.entries.push_back(result);
+  for (const auto& [file, unusable] : causes) {
+    if (std::ranges::count(judged, file) > 0) continue;
+    const Submission submission =
+        Submission::of(entry.team, *entry.op, gather_sources(entry.candidates(*unusable.front().first), limit));
+    review.entries.push_back(compile_without_device(submission, rules, unusable, observer));
   }
 }
 

@@ -44,9 +44,9 @@ Submission StoredEntry::submission(const fs::path& source, const Contest& contes
         fmt::format("{}: its source is not at hand; name {} after it", file.string(), entry.source.file));
   const Sources whole = gather_sources({main}, mebibytes(1024));
   if (entry.source.digest.empty() ? whole.sha256 != entry.source.sha256 : whole.digest() != entry.source.digest)
-    throw InputError(
-        fmt::format("{} is not the source that {} records; `opjudge run --seed {}` judges it all the same",
-                    main.string(), file.string(), entry.seed));
+    throw InputError(fmt::format(
+        "{} is not the source that {} records; to judge it all the same, give it to the command run with --seed {}",
+        main.string(), file.string(), entry.seed));
   return {record, gather_sources({main}, contest.limits.source_size)};
 }
 

@@ -23,7 +23,7 @@ void warn_of_teams_spelled_twice(const std::vector<Entry>& entries, Observer& ob
   for (const auto& [name, teams] : spellings) {
     if (teams.size() > 1)
       observer.warn("the teams " + join(teams, " and ") +
-                    " spell one name in different ways; `score --prune` leaves one");
+                    " spell one name in different ways; score's flag --prune leaves one");
   }
 }
 
@@ -88,7 +88,7 @@ RulesOrigin origin_in_entries(const fs::path& results, const StoredRules& rules)
 
 void require_results(const fs::path& folder) {
   if (!fs::is_directory(folder / "entries") && !read_stored_rules(folder))
-    throw InputError(folder.string() + " is no folder of results; `opjudge score --out` makes one");
+    throw InputError(folder.string() + " is no folder of results; the commands score and serve make one");
 }
 
 std::unique_ptr<Record> open_record(const fs::path& folder, StoredRules rules, const TimeSource& time) {

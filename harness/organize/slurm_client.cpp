@@ -90,7 +90,7 @@ std::size_t SlurmClient::largest_array() const {
     largest = key == "MaxArraySize" ? limit : std::min(largest, limit);
   }
   if (largest == 0)
-    throw Unavailable("this cluster allows no job arrays; start `score --shard I/N` in ordinary jobs");
+    throw Unavailable("this cluster allows no job arrays; start score with --shard in ordinary jobs");
   return largest;
 }
 

@@ -141,6 +141,7 @@ struct ProfileResult {
   std::vector<Activity> activities;
   std::string lack;                                       // why there are none
   double launch_us = 0, moving_us = 0, computing_us = 0;  // the parts of the floor
+  std::vector<Figure> counters;                           // on the CPU, where the referee reads them itself
 };
 
 // Sent with no figures, and returned with them.

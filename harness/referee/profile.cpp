@@ -1,6 +1,7 @@
 // Looks inside one call, which takes having a compiled submission in the referee's own process.
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/inspection.hpp"
+#include "harness/referee/perf_events.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
 
@@ -22,6 +23,8 @@ class ObservedCaller final : public Caller {
     try {
       if (!std::exchange(warm_, true)) {
         work();
+      } else if (!device::has_own_memory()) {
+        result_.counters = count_perf_events(work);
       } else if (request_.for_profiler) {
         device::show_to_profiler(work);
       } else {
@@ -68,7 +71,7 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
               .moving_us = floor.moving(plan).count(),
               .computing_us = floor.computing(plan).count()};
   }
-  if (!device::has_own_memory()) return result;
+  if (!device::has_own_memory() && !request.for_profiler) return result;
   if (job.launch.is_python()) {
     result.activities = trace_in_runner(job, *task, plan, context);
     if (result.activities.empty()) result.lack = "the runner could not trace the call";

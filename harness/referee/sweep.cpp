@@ -198,7 +198,7 @@ class Sweep {
       if (control.disturbed) {
         caller_.finish();
         if (caller_.control({}).disturbed)
-          throw std::runtime_error("another process is using the device; `opjudge run --direct` works beside it");
+          throw std::runtime_error("another process is using the device; run's flag --direct works beside it");
         return {Verdict::rule_violation, readings + ", because it left a kernel running between calls."};
       }
       if (control.delay <= clocks.least_delay() / 4)

@@ -27,7 +27,8 @@ Policy runner_policy(const Launch& launch, const Limits& limits, const fs::path&
 
 Strings runner_environment() {
   Strings variables =
-      inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+      inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "HIP_VISIBLE_DEVICES",
+                           "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "MACA_VISIBLE_DEVICES", "MACA_PATH",
                            "HSA_ENABLE_IPC_MODE_LEGACY", "HSA_OVERRIDE_GFX_VERSION", "OPENBLAS_CORETYPE"});
   // An idle pool that spins takes a core from whatever is being timed.
   variables.insert(variables.end(),

@@ -14,8 +14,10 @@ std::int64_t field(const std::string& status, std::string_view name) {
 }
 
 // The high-water mark also shows memory that was given back between two looks. Libraries' pages are left out.
+// gVisor reports only what is resident now, and not of what kind it is.
 std::int64_t resident_bytes(const std::string& status) {
-  return 1024 * (field(status, "\nVmHWM:") - field(status, "\nRssFile:") + field(status, "\nVmSwap:"));
+  return 1024 * (std::max(field(status, "\nVmHWM:"), field(status, "\nVmRSS:")) - field(status, "\nRssFile:") +
+                 field(status, "\nVmSwap:"));
 }
 
 std::string status_of(pid_t process) { return read_if_present(fmt::format("/proc/{}/status", process)); }
@@ -73,7 +75,7 @@ Ruling UsageWatch::look_at_children() {
   for (const pid_t member : members_of(runner_)) {
     const std::string status = member == runner_ ? "" : status_of(member);
     threads_ += field(status, "\nThreads:");
-    bytes += 1024 * (field(status, "\nRssAnon:") + field(status, "\nRssShmem:") + field(status, "\nVmSwap:"));
+    bytes += 1024 * (field(status, "\nVmRSS:") - field(status, "\nRssFile:") + field(status, "\nVmSwap:"));
   }
   return over("host memory in the processes that it started", static_cast<std::uint64_t>(bytes),
               limits_.compile_memory);

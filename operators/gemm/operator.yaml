@@ -59,6 +59,6 @@ drawn:
     - {count: 3, sizes: {m: 64..200, n: 64..200, k: 64..200}, multiple_of: 64, but_one: true, remainder: 1}
     - {count: 3, sizes: {m: 64..200, n: 64..200, k: 64..200}, multiple_of: 64, but_one: true, remainder: 63}
     # Tiles are chosen by how many fill a GPU.
-    - {count: 3, sizes: {m: 512..3072, n: 512..3072, k: 8..1024}, product: 2^26..2^31, backends: [cuda, hip]}
+    - {count: 3, sizes: {m: 512..3072, n: 512..3072, k: 8..1024}, product: 2^26..2^31, backends: [cuda, hip, maca]}
 
 baseline: {m: 4000, n: m, k: m}

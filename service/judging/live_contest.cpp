@@ -42,7 +42,7 @@ const ContestVersion& LiveContest::current() {
     load();
     refusal_.clear();
     observer_.note(
-        "took up the changed contest file; earlier submissions keep their judgings until `opjudge rejudge`");
+        "took up the changed contest file; earlier submissions keep their judgings until they are rejudged");
   } catch (const InputError& mistake) {
     seen_text_ = text;
     refusal_ = mistake.what();

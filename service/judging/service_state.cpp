@@ -17,7 +17,7 @@ Descriptor lock_against_another_service(const fs::path& results) {
     system_time().sleep(Seconds{0.05});
     lock = lock_file(service_folder(results) / "serving.lock", false);
   }
-  if (!lock) throw InputError(results.string() + " is being served by another `opjudge serve`");
+  if (!lock) throw InputError(results.string() + " is being served by another opjudge");
   return lock;
 }
 

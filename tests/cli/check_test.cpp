@@ -30,6 +30,20 @@ class Check : public SmallContest {
   }
 };
 
+TEST_F(Check, CompilesWhatItHasNoDeviceFor) {
+  if (lack_of("cuda").empty() || !fs::exists(build_folder() / "lib/opjudge/cuda"))
+    GTEST_SKIP() << "this needs nvcc and no GPU";
+  write("contest.yaml", "operators: [reduce_sum]");
+  commit();
+  git({"branch", "-f", "main"});
+  write("tree/alpha/reduce_sum.cu", "This is no program.");
+  const Result broken = check("alpha");
+  EXPECT_EQ(broken.status, 1) << broken.err;
+  EXPECT_THAT(broken.out, HasSubstr("reduce\\_sum.cu(1)"));
+  write("tree/alpha/reduce_sum.cu", read_file(source_folder() / "operators/reduce_sum/starters/reduce_sum.cu"));
+  EXPECT_THAT(check("alpha").out, HasSubstr("It compiles, and has not been run."));
+}
+
 TEST_F(Check, JudgesWhatChangedAndFailsOnARejection) {
   EXPECT_THAT(check("alice").out, HasSubstr("accepted\n\n- No entry has changed."));
   write("tree/alpha/own.h", "int unused;");

@@ -128,8 +128,11 @@ TEST_F(Operators, NewOperatorOverwritesNothingAndMistakesInItAreNamed) {
 
 TEST_F(Operators, TheWalkThroughShowsTheFilesThatAreTested) {
   const std::string page = read_file(source_folder() / "docs/own-operators.md");
-  for (const fs::path& file : visible_children(source_folder() / "docs/examples/softmax"))
-    EXPECT_THAT(page, HasSubstr(read_file(file))) << file;
+  for (const char* example : {"docs/examples/softmax", "docs/examples/python/softmax"}) {
+    for (const auto& file : fs::recursive_directory_iterator(source_folder() / example)) {
+      if (file.is_regular_file()) EXPECT_THAT(page, HasSubstr(read_file(file))) << file;
+    }
+  }
 }
 
 class OnBackend : public InFolder, public ::testing::WithParamInterface<std::string> {
@@ -203,9 +206,8 @@ TEST_P(OnBackend, ANewOperatorWorksAsItIsWritten) {
 
 TEST_P(OnBackend, TheSoftmaxWalkThroughWorks) {
   ASSERT_EQ(opjudge({"new-operator", "softmax", "my-operators"}).status, 0);
-  for (const fs::path& file : visible_children(source_folder() / "docs/examples/softmax")) {
-    write("my-operators/softmax" / file.filename(), read_file(file));
-  }
+  fs::copy(source_folder() / "docs/examples/softmax", folder() / "my-operators/softmax",
+           fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   write("contest.yaml", "operator_dirs: my-operators\noperators: [softmax]\n");
   const auto entry = [&](const std::string& shift) {
     const std::string row =

@@ -67,7 +67,7 @@ TEST(Layers, AFolderIncludesOnlyWhatItsTargetLinks) {
 }
 
 TEST(Layers, NoBackEndsNameIsComparedOutsideItsFolders) {
-  const std::regex comparison(R"x(((?:[=!]= *|[wW]ith\(|backend_named\()"(?:cpu|cuda|hip)"))x");
+  const std::regex comparison(R"x(((?:[=!]= *|[wW]ith\(|backend_named\()"(?:cpu|cuda|hip|maca)"))x");
   for (const auto& [path, text] : product_files()) {
     if (path.native().starts_with("harness/backends/")) continue;
     EXPECT_THAT(matches_in(text, comparison), IsEmpty()) << path;

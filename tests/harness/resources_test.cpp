@@ -72,6 +72,20 @@ TEST(Counters, OfRocprofAreThoseBetweenTheMarks) {
   EXPECT_THAT((std::array{counters[0].value, counters[1].value}), ElementsAre(250, 77.5));
 }
 
+TEST(Counters, OfRocprofv3AreGatheredFromARowEach) {
+  const std::vector<Counter> counters =
+      parse_rocprof(R"csv("Dispatch_Id","Grid_Size","Kernel_Name","Counter_Name","Counter_Value"
+1,64,"opjudge_mark","TCC_HIT_sum",0
+10,64,"opjudge_mark","TCC_HIT_sum",0
+2,512,"void add<float, 4>(float*)","TCC_HIT_sum",30
+2,512,"void add<float, 4>(float*)","TCC_MISS_sum",10
+11,64,"check()","TCC_HIT_sum",5
+)csv");
+  ASSERT_EQ(counters.size(), 2);
+  EXPECT_EQ(counters[1].kernel + ": " + counters[1].label, "1 add<float, 4>: L2 hit rate");
+  EXPECT_THAT((std::array{counters[0].value, counters[1].value}), ElementsAre(512, 75));
+}
+
 TEST(Sanitizers, AFaultInAHeaderNamesTheHeader) {
   const Sources sources{.name = "dot.cu", .headers = {{"detail/sum.cuh", ""}}};
   EXPECT_EQ(first_fault("========= COMPUTE-SANITIZER\n========= Invalid __global__ read of size 4 bytes\n========= "

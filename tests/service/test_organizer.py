@@ -22,7 +22,7 @@ class Organizer(ContestTest):
         self.output("team", "revoke", "results", "A")
         self.refused(served.call(SUBMISSIONS, a), 401, "revoked")
         self.assertEqual(len(served.call(SUBMISSIONS, self.team("a")).json), 1)
-        self.assertIn("another `opjudge serve`", self.opjudge("serve", "results", "--listen", "0").stderr)
+        self.assertIn("another opjudge", self.opjudge("serve", "results", "--listen", "0").stderr)
 
     def test_times_and_quotas_follow_the_file_and_a_broken_one_is_refused(self):
         self.rules(f"opens: {in_hours(1)}")

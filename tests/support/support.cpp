@@ -56,8 +56,15 @@ Result InFolder::execute(const Strings& arguments, const Strings& variables) con
   const Descriptor err(open((streams.path() / "err").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   Child child({arguments, environment_with(variables), folder(), {out.get(), err.get()}});
   const Ending ending = child.wait_for(Seconds{800}).value_or(Ending{false, -1});
-  return {ending.code + (ending.signalled ? 128 : 0), read_file(streams.path() / "out"),
-          read_file(streams.path() / "err")};
+  Result result{ending.code + (ending.signalled ? 128 : 0),
+                read_file(streams.path() / "out"),
+                read_file(streams.path() / "err"),
+                {}};
+  for (const std::string& line : split(result.err, '\n')) {
+    if (line.starts_with("... ")) result.steps.push_back(line);
+  }
+  for (const std::string& step : result.steps) result.err.erase(result.err.find(step + "\n"), step.size() + 1);
+  return result;
 }
 
 Result InFolder::opjudge(Strings arguments, const Strings& variables) const {

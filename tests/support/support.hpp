@@ -35,6 +35,7 @@ struct Result {
   int status = -1;  // 128 + the signal, if one ended it
   std::string out;
   std::string err;
+  Strings steps;  // the lines that name a long step, which are taken out of `err` since they depend on the load
 
   YamlNode yaml() const { return parse_yaml(out, "output", {.bytes = 1U << 24U, .depth = 16, .nodes = 1'000'000}); }
 };

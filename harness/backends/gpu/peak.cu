@@ -4,7 +4,13 @@
 #include "harness/backends/gpu/runtime.hpp"
 #include "harness/backends/instruments.hpp"
 
-#ifdef __HIP__
+#if defined(__MACACC__)
+#include "harness/backends/gpu/peak.cuh"
+
+namespace opjudge::peak {
+inline bool launch_matrix_work(Arithmetic /*arithmetic*/, unsigned /*blocks*/, Tally* /*tally*/) { return false; }
+}  // namespace opjudge::peak
+#elif defined(__HIP__)
 #include "harness/backends/hip/matrix_units.cuh"
 #else
 #include "harness/backends/cuda/matrix_units.cuh"

@@ -1,4 +1,5 @@
-// What the GPU back ends share. This folder is written in CUDA's names, which compat/cuda_on_hip maps to HIP's.
+// What the GPU back ends share. This folder is written in CUDA's names, which compat/cuda_on_hip and
+// compat/cuda_on_maca map to the others'.
 #pragma once
 
 #include <cuda_runtime_api.h>

@@ -1,5 +1,5 @@
 add_library(hip_vendor_libraries INTERFACE)
-set(default_sources rocprim/NAME.hip plain/NAME.hip)
+set(default_sources rocprim/NAME.hip plain/NAME.cu)
 set(device_code_extension .cu)
 
 if(OPJUDGE_HIP_ON_AMD)
@@ -19,6 +19,7 @@ if(OPJUDGE_HIP_ON_AMD)
   list(TRANSFORM mapping PREPEND -isystem)
   list(APPEND OPJUDGE_HIPCC_FLAGS -std=c++20 -O3 -fPIC -ffp-contract=off ${warnings} -Wno-sign-conversion ${mapping}
        "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/include" -include cuda_runtime.h)
+  set(device_compiler "${OPJUDGE_HIPCC}" ${OPJUDGE_HIPCC_FLAGS})
 else()
   target_include_directories(hip_vendor_libraries SYSTEM INTERFACE "${PROJECT_SOURCE_DIR}/harness/compat/hip_on_cuda"
                              "${OPJUDGE_SHARE}/compat/hip_on_cuda/hip")
@@ -26,12 +27,12 @@ else()
   target_compile_options(hip_vendor_libraries INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
 endif()
 
-add_library(hip_device SHARED context_fence.cpp device.cpp ../gpu/runtime.cpp)
+add_library(hip_device SHARED device.cpp ../gpu/ipc_device.cpp ../gpu/ipc_mapping.cpp ../gpu/runtime.cpp ../gpu/synchronizing_fence.cpp)
 target_link_libraries(hip_device PUBLIC opjudge_base opjudge_warnings hip_vendor_libraries)
 opjudge_place(hip hip_device libopjudge_hip_device)
 opjudge_unity_build(hip_device)
 
-opjudge_device_code(hip product product_source harness/backends/hip/product.hip)
+opjudge_device_code(hip product product_source harness/backends/gpu/tiled_product.cu)
 opjudge_device_code(hip instruments instruments harness/backends/gpu/instruments.cu harness/backends/gpu/peak.cu
-                    harness/backends/hip/instruments.hip)
-opjudge_add_backend(hip timing_settings.cpp ../gpu/check_up.cpp ../gpu/copies.cpp "${instruments}")
+                    harness/backends/gpu/host_second_clock.cu harness/backends/hip/instruments.hip)
+opjudge_add_backend(hip vitals.cpp ../gpu/host_clock_settings.cpp ../gpu/check_up.cpp ../gpu/copies.cpp "${instruments}")

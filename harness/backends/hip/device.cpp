@@ -1,9 +1,8 @@
-// Finding AMD GPUs, and sharing their memory.
+// Finding AMD GPUs, and letting a runner use them.
 #include <fmt/format.h>
 #include <hip/hip_runtime_api.h>
-#include <sys/mman.h>
 
-#include "harness/backends/gpu/runtime.hpp"
+#include "harness/backends/gpu/ipc_device.hpp"
 
 namespace opjudge {
 
@@ -20,18 +19,16 @@ constexpr const char* driver_node = "/dev/kfd";
 // The features that follow, as in gfx90a:xnack-, may be left open when compiling.
 std::string architecture_of(const hipDeviceProp_t& device) { return split(device.gcnArchName, ':').at(0); }
 #else
-constexpr const char* driver_node = "/dev/nvidiactl";
+constexpr const char* driver_node = gpu::nvidia_node;
 
 std::string architecture_of(const hipDeviceProp_t& device) {
-  return fmt::format("sm_{}{}{}", device.major, device.minor, device.major >= 9 ? "a" : "");
+  return gpu::nvidia_architecture(device.major, device.minor);
 }
 #endif
 
 // Some cards have no UUID, and give the same blank for it.
 std::string identity_of(int number) {
-  std::array<char, 64> place{};
-  check(hipDeviceGetPCIBusId(place.data(), place.size(), number), "asking about the device");
-  const std::string bus = lowercase(place.data());
+  const std::string bus = gpu::bus_of(number);
   const std::string unique(trim(read_if_present("/sys/bus/pci/devices/" + bus + "/unique_id")));
   return unique.empty() ? bus : fmt::format("GPU-{}@{}", unique, bus);
 }
@@ -39,12 +36,7 @@ std::string identity_of(int number) {
 }  // namespace
 
 std::vector<DeviceFacts> list() {
-  if (!fs::exists(driver_node)) throw Unavailable("no AMD GPU's driver is loaded");
-  if (access(driver_node, R_OK | W_OK) != 0)
-    throw Unavailable(fmt::format("this user may not open {}; join its group", driver_node));
-  int count = 0;
-  if (const hipError_t result = hipGetDeviceCount(&count); result != hipSuccess)
-    throw Unavailable(hipGetErrorString(result));
+  const int count = gpu::count_devices(driver_node, "AMD");
   int version = 0;
   check(hipRuntimeGetVersion(&version), "asking about the device");
   std::vector<DeviceFacts> devices;
@@ -64,60 +56,19 @@ std::vector<DeviceFacts> list() {
 }
 
 std::string obstacle_to_sharing() {
-  try {
-    create_mapping(1, Sharing::writable);
-  } catch (const Fault& fault) {
-    return fmt::format(
-        "the GPU cannot share memory between processes ({}); try HSA_ENABLE_IPC_MODE_LEGACY=0, or =1",
-        fault.what());
-  }
-  return "";
+  const std::string obstacle = gpu::obstacle_to_ipc();
+  return obstacle.empty() ? "" : obstacle + "; try HSA_ENABLE_IPC_MODE_LEGACY=0, or =1";
 }
 
-// Newer runtimes fetch a shared buffer from its owner over an abstract socket, which is before seccomp forbids
-// those.
 void admit(Policy& policy) {
-  policy.local_sockets = true;
+  gpu::admit_ipc(policy);
 #ifdef __HIP_PLATFORM_AMD__
   policy.writable.insert(policy.writable.end(), {"/dev/kfd", "/dev/dri"});
   policy.readable.insert(policy.readable.end(),
                          {"/sys/class/kfd", "/sys/class/drm", "/sys/dev/char", "/usr/share/libdrm", "/opt/amdgpu"});
 #else
-  for (const fs::path& node : visible_children("/dev")) {
-    if (node.filename().string().starts_with("nvidia")) policy.writable.push_back(node);
-  }
-  policy.writable.emplace_back("/dev/shm");  // CUDA keeps its table of shared buffers there
-  policy.readable.insert(policy.readable.end(), {"/proc/devices", "/proc/driver/nvidia", "/proc/modules"});
+  gpu::admit_nvidia_driver(policy);
 #endif
-  policy.readable.insert(policy.readable.end(), {"/proc/sys/vm", "/sys/bus/pci", "/sys/devices", "/sys/module"});
-}
-
-// HIP 5 cannot export memory by descriptor, so the descriptor is of a file that holds an IPC handle. Small
-// allocations share pages, and a handle would hand over their neighbours too.
-Mapping create_mapping(std::size_t at_least, Sharing sharing) {
-  const bool shared = sharing == Sharing::read_only || sharing == Sharing::writable;
-  Mapping mapping = gpu::plain_memory(at_least, shared                      ? count_of(mebibytes(2))
-                                                : sharing == Sharing::exact ? 1
-                                                                            : 256);
-  if (!shared) return mapping;
-  hipIpcMemHandle_t handle{};
-  check(hipIpcGetMemHandle(&handle, mapping.memory.get()), "exporting a buffer");
-  mapping.descriptor = Descriptor(memfd_create("opjudge-handle", MFD_CLOEXEC));
-  if (write(mapping.descriptor.get(), &handle, sizeof handle) != sizeof handle)
-    throw_errno("cannot pass on a buffer");
-  return mapping;
-}
-
-// It cannot be made read-only, so the checksum alone guards the inputs.
-Mapping import_mapping(const Descriptor& descriptor, std::size_t size, Sharing /*sharing*/) {
-  hipIpcMemHandle_t handle{};
-  if (pread(descriptor.get(), &handle, sizeof handle, 0) != sizeof handle) throw_errno("cannot take over a buffer");
-  void* memory = nullptr;
-  check(hipIpcOpenMemHandle(&memory, handle, hipIpcMemLazyEnablePeerAccess), "importing a buffer");
-  return {std::shared_ptr<std::byte>(static_cast<std::byte*>(memory),
-                                     [](void* held) { static_cast<void>(hipIpcCloseMemHandle(held)); }),
-          size,
-          {}};
 }
 
 }  // namespace device

@@ -6,7 +6,6 @@
 
 #include "harness/backends/gpu/runtime.hpp"
 #include "harness/backends/instruments.hpp"
-#include "harness/backends/second_clock.hpp"
 
 // A profiler's list has the call's kernels between two of these.
 extern "C" __global__ void opjudge_mark() {}
@@ -35,36 +34,6 @@ void show_to_profiler(const std::function<void()>& work) {
   opjudge_mark<<<1, 1>>>();
   synchronize();
 }
-
-// The second clock is the host's: processes share an AMD GPU at the same time, so the referee can neither keep it
-// from the runner nor see who else has had it.
-struct SecondClock::State {
-  OutputSample sample{};
-  Clock::time_point start;
-  Reading reading;
-};
-
-SecondClock::SecondClock(const SharedWord& /*flag*/) : state_(std::make_unique<State>()) {}
-SecondClock::~SecondClock() = default;
-
-void SecondClock::watch() {}
-
-void SecondClock::start(const OutputSample& sample, std::uint32_t /*ticket*/) {
-  synchronize();
-  *state_ = {sample, Clock::now(), {}};
-}
-
-static std::uint64_t digest_of(const OutputSample& sample) {
-  return sum<std::uint64_t>(OutputSample::terms,
-                            [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
-}
-
-void SecondClock::stop() {
-  state_->reading.digest = digest_of(state_->sample);
-  state_->reading.elapsed = Clock::now() - state_->start;
-}
-
-SecondClock::Reading SecondClock::read() { return state_->reading; }
 
 }  // namespace device
 }  // namespace opjudge

@@ -57,6 +57,7 @@ class Attempts {
     flags_ = for_host(toolchain_, own_file_names(sources));
     if (request.options.sanitized)
       flags_.insert(flags_.end(), toolchain_.sanitizer_flags.begin(), toolchain_.sanitizer_flags.end());
+    if (request.options.reports_loops) flags_.emplace_back("-fopt-info-vec-optimized-missed");
     // As text, since a flag would pass through nvcc's shell, and after the adapter, whose names they must not
     // change.
     for (const auto& [name, value] : request.options.macros) macros_ += fmt::format("#define {} {}\n", name, value);

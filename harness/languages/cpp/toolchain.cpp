@@ -14,7 +14,8 @@ namespace opjudge {
 namespace {
 
 Strings compiler_environment() {
-  Strings variables = inherited_variables({"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "ROCM_PATH"});
+  Strings variables =
+      inherited_variables({"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "ROCM_PATH", "MACA_PATH"});
   // TMPDIR is relative because nvcc hands it to a shell.
   variables.insert(variables.end(), {"LC_ALL=C", "TMPDIR=tmp", "CCACHE_DISABLE=1"});
   return variables;
@@ -86,10 +87,19 @@ Toolchain gcc_toolchain() {
   return toolchain;
 }
 
+// nvcc up to 12.4 ignores NVCC_CCBIN, which may also name a folder.
+fs::path host_compiler_of_nvcc() {
+  const char* chosen = std::getenv("NVCC_CCBIN");
+  if (chosen != nullptr && fs::is_directory(chosen)) return fs::absolute(chosen) / "gcc";
+  return find_compiler("NVCC_CCBIN",
+                       {fs::exists(OPJUDGE_BUILT_WITH_NVCC_HOST) ? OPJUDGE_BUILT_WITH_NVCC_HOST : "gcc"});
+}
+
 // What is on the PATH may be a script that runs it.
-fs::path real_nvcc(const fs::path& compiler) {
+fs::path real_nvcc(const fs::path& compiler, const fs::path& host_compiler) {
   constexpr std::string_view label = "#$ _HERE_=";
-  for (const std::string& line : split(ask(compiler, {"--dryrun", "-E", "-x", "cu", "/dev/null"}), '\n')) {
+  for (const std::string& line :
+       split(ask(compiler, {"--dryrun", "-ccbin", host_compiler, "-E", "-x", "cu", "/dev/null"}), '\n')) {
     const fs::path program = line.starts_with(label) ? fs::path(line.substr(label.size())) / "nvcc" : fs::path();
     if (program.is_absolute() && fs::exists(program)) return fs::canonical(program);
   }
@@ -99,9 +109,9 @@ fs::path real_nvcc(const fs::path& compiler) {
 Toolchain nvcc_toolchain(const std::string& architecture) {
   const fs::path compiler =
       find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
-  const fs::path real = real_nvcc(compiler);
+  const fs::path host_compiler = host_compiler_of_nvcc();
+  const fs::path real = real_nvcc(compiler, host_compiler);
   const fs::path root = real.parent_path().parent_path();
-  const fs::path host_compiler = find_compiler("NVCC_CCBIN", {"gcc"});
   const std::string number = architecture.substr(architecture.find('_') + 1);
   Toolchain toolchain{
       .compiler = compiler,
@@ -120,6 +130,10 @@ Toolchain nvcc_toolchain(const std::string& architecture) {
       .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
                         {".maca", {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"}}},
       .environment = compiler_environment()};
+  if (host_compiler != find_program("gcc")) {
+    toolchain.flags.insert(toolchain.flags.end(), {"-ccbin", host_compiler});
+    toolchain.libraries.insert(toolchain.libraries.end(), {"-lstdc++", "-lm"});
+  }
   add_installs(toolchain, {compiler, real, host_compiler});
   add_libatomic(toolchain, host_compiler);
   for (const char* folder : {"lib64", "lib"}) {
@@ -159,6 +173,27 @@ Toolchain hipcc_toolchain(const std::string& architecture) {
   return toolchain;
 }
 
+// The MACA contest's own flags, for a shared object in C++20.
+Toolchain mxcc_toolchain(const std::string& architecture) {
+  const fs::path compiler =
+      find_compiler("OPJUDGE_MXCC", {"mxcc", OPJUDGE_BUILT_WITH_MXCC, "/opt/maca/mxgpu_llvm/bin/mxcc"});
+  const fs::path root = fs::canonical(compiler).parent_path().parent_path().parent_path();
+  Toolchain toolchain{.compiler = compiler,
+                      .identity = ask(compiler, {"--version"}),
+                      .extension = ".maca",
+                      .flags = {"-std=c++20", "-O3", "--extended-lambda", "--offload-arch=" + architecture,
+                                "--maca-path=" + root.string(), "-fPIC", "-shared", "-fvisibility=hidden"},
+                      .plugin_flags = {"-ffp-contract=off"},
+                      .device_linking_flags = {"-fgpu-rdc"},
+                      .mapping_flags = {{".maca", {"-idirafter", "opjudge/compat/maca", "-DRUN_FULL_TEST"}},
+                                        {".cu", {"-Iopjudge/compat/cuda_on_maca", "-include", "cuda_runtime.h"}}},
+                      .environment = compiler_environment()};
+  add_installs(toolchain, {compiler});
+  add_prefix(toolchain, root);
+  toolchain.runtime_folders.push_back(root / "lib");
+  return toolchain;
+}
+
 // A back end can be built over another's runtime, as hip over CUDA, and then its devices have that one's
 // architectures.
 Compiler compiler_for(const Target& target) {
@@ -177,9 +212,10 @@ const Toolchain& find_toolchain(const Target& target) {
   if (const auto known = found.find(key); known != found.end()) return known->second;
 
   const Compiler compiler = compiler_for(target);
-  Toolchain toolchain = compiler == Compiler::gcc    ? gcc_toolchain()
-                        : compiler == Compiler::nvcc ? nvcc_toolchain(target.architecture)
-                                                     : hipcc_toolchain(target.architecture);
+  Toolchain toolchain = compiler == Compiler::gcc     ? gcc_toolchain()
+                        : compiler == Compiler::nvcc  ? nvcc_toolchain(target.architecture)
+                        : compiler == Compiler::hipcc ? hipcc_toolchain(target.architecture)
+                                                      : mxcc_toolchain(target.architecture);
   toolchain.backend = target.backend;
   for (const std::string& line : split(toolchain.identity, '\n')) {
     if (toolchain.version.empty() && (contains(line, " version") || contains(line, ", release ")))

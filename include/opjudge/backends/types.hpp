@@ -1,7 +1,22 @@
 // Each back end's own f16, bf16, c64 and c128.
 #pragma once
 
-#ifdef __CUDACC__
+#if defined(__MACACC__)
+
+#include <maca_bfloat16.h>
+#include <maca_fp16.h>
+#include <thrust/complex.h>
+
+namespace opjudge {
+
+using f16 = __half;
+using bf16 = __maca_bfloat16;
+using c64 = thrust::complex<float>;
+using c128 = thrust::complex<double>;
+
+}  // namespace opjudge
+
+#elif defined(__CUDACC__)
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>

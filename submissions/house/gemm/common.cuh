@@ -30,6 +30,43 @@ __device__ inline int2 place_of_tile(int tile, int rows, int columns) {
   return {inside / height, top + inside % height};
 }
 
+// For a kernel that is launched with `overlapping`: it starts early, and waits here for the one before it to end.
+__device__ inline void wait_for_earlier_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+__device__ inline void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// Overlapping saves a product about 2 microseconds, and slows a long one by more.
+inline bool is_short(Shape shape) { return 1.0 * shape.m * shape.n * shape.k < 0x1.8p32; }
+
+struct Launch {
+  int blocks, threads, shared = 0;
+  unsigned cluster = 1;
+  bool overlapping = false;
+};
+
+template <class... Arguments>
+void launch(void (*kernel)(Arguments...), Launch how, const std::type_identity_t<Arguments>&... arguments) {
+  cudaLaunchAttribute attributes[2] = {};
+  unsigned count = 0;
+  if (how.cluster > 1)
+    attributes[count].id = cudaLaunchAttributeClusterDimension,
+    attributes[count++].val.clusterDim = {how.cluster, 1, 1};
+  if (how.overlapping)
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization,
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t settings{dim3(how.blocks), dim3(how.threads), static_cast<std::size_t>(how.shared),
+                                    nullptr,          attributes,        count};
+  if (how.shared > 0) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, how.shared);
+  cudaLaunchKernelEx(&settings, kernel, arguments...);
+}
+
 struct Card {
   int multiprocessors = 0;
   bool is_hopper = false;

@@ -3,21 +3,14 @@
 
 #include "common.cuh"
 
-#ifndef DEPTH
-#define DEPTH 16  // of a stage
-#endif
-#ifndef STAGES
-#define STAGES 4
-#endif
-
 namespace house {
 
-// Two rows of four warps share a tile, and each has kEach by kEach instructions of 16 by 8. The paddings put the 16
-// doubles that half a warp reads in 16 banks.
-template <int kEach, bool kComplex>
+// Two rows of kAcross warps share a tile, and each has kEach by kEach instructions of 16 by 8. The paddings put the
+// 16 doubles that half a warp reads in 16 banks.
+template <int kEach, bool kComplex, int kAcross = 4, int kDepth = 16>
 struct DoubleTiling {
-  static constexpr int each = kEach, across = 4, threads = 64 * across;
-  static constexpr int height = 32 * each, width = 8 * each * across, depth = DEPTH, stages = STAGES;
+  static constexpr int each = kEach, across = kAcross, threads = 64 * across;
+  static constexpr int height = 32 * each, width = 8 * each * across, depth = kDepth, stages = 4;
   static constexpr int pitch_of_a = depth + 4;
   static constexpr int pitch_of_b = width + 4;
   static constexpr int parts = kComplex ? 2 : 1;
@@ -30,6 +23,7 @@ struct DoubleTiling {
 template <int kThreads, int kRows, int kColumns>
 __device__ void copy_tile(double* to, const double* matrix, int rows, int columns, int top, int left) {
   constexpr int rows_at_once = 2 * kThreads / kColumns;
+  static_assert(kRows % rows_at_once == 0);
   const int row = threadIdx.x / (kColumns / 2);
   const int column = threadIdx.x % (kColumns / 2) * 2;
   const int rows_left = left + column < columns ? rows - top - row : 0;
@@ -136,9 +130,8 @@ __global__ void __launch_bounds__(Tile::threads, 1)
 template <class Tile>
 void launch_doubles(const double* a, const double* b, double* c, Shape shape) {
   constexpr int bytes = Tile::stages * Tile::stage * sizeof(double);
-  cudaFuncSetAttribute(double_kernel<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-  double_kernel<Tile>
-      <<<tiles(shape.m, Tile::height) * tiles(shape.n, Tile::width), Tile::threads, bytes>>>(a, b, c, shape);
+  launch(double_kernel<Tile>, {tiles(shape.m, Tile::height) * tiles(shape.n, Tile::width), Tile::threads, bytes}, a,
+         b, c, shape);
 }
 
 // False, with nothing done, where a row is not a multiple of 16 bytes.
@@ -147,10 +140,12 @@ bool double_product(const T* a, const T* b, T* c, Shape shape, const Card& card)
   constexpr int parts = is_complex<T> ? 2 : 1;
   if (std::max(shape.n, shape.k) >= 1 << 29 || parts * (shape.n | shape.k) % 2 != 0) return false;
   const Shape real{shape.m, parts * shape.n, parts * shape.k};
-  const auto launch = card.is_filled_by(real, 128, 128) ? launch_doubles<DoubleTiling<4, parts == 2>>
-                                                        : launch_doubles<DoubleTiling<2, parts == 2>>;
-  launch(reinterpret_cast<const double*>(a), reinterpret_cast<const double*>(b), reinterpret_cast<double*>(c),
-         real);
+  // The largest tiles that fill the card. With few of them, deeper stages wait for memory less often.
+  auto start = launch_doubles<DoubleTiling<2, parts == 2, 2, 32>>;
+  if (card.is_filled_by(real, 64, 64)) start = launch_doubles<DoubleTiling<2, parts == 2, 4, 32>>;
+  if (card.is_filled_by(real, 64, 128)) start = launch_doubles<DoubleTiling<2, parts == 2>>;
+  if (card.is_filled_by(real, 128, 128)) start = launch_doubles<DoubleTiling<4, parts == 2>>;
+  start(reinterpret_cast<const double*>(a), reinterpret_cast<const double*>(b), reinterpret_cast<double*>(c), real);
   return true;
 }
 

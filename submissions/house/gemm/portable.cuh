@@ -9,6 +9,7 @@ namespace house {
 template <class T>
 __global__ void __launch_bounds__(256)
     portable_kernel(const T* a, const T* b, T* c, Shape shape, const unsigned* wanted, unsigned call) {
+  if (wanted != nullptr) wait_for_earlier_kernel();
   if (wanted != nullptr && *wanted != call) return;
   using Sum = std::conditional_t<sizeof(T) == 2, float, T>;
   __shared__ double2 storage[2 * 16 * 65 * sizeof(Sum) / sizeof(double2)];
@@ -46,7 +47,11 @@ __global__ void __launch_bounds__(256)
 template <class T>
 void portable_product(const T* a, const T* b, T* c, Shape shape, const unsigned* wanted = nullptr,
                       unsigned call = 0) {
-  portable_kernel<<<tiles(shape.m, 64) * tiles(shape.n, 64), 256>>>(a, b, c, shape, wanted, call);
+  launch(portable_kernel<T>,
+         {.blocks = tiles(shape.m, 64) * tiles(shape.n, 64),
+          .threads = 256,
+          .overlapping = wanted != nullptr && is_short(shape)},
+         a, b, c, shape, wanted, call);
 }
 
 }  // namespace house

@@ -32,6 +32,7 @@ struct Split {
 // One launch splits both operands. An infinity times a part that is zero would be NaN, and the parts of a tiny
 // number would underflow, so such an input asks for the portable kernel.
 __global__ void __launch_bounds__(256) split_kernel(Split a, Split b, unsigned* unfit, unsigned call) {
+  let_next_kernel_start();
   const Split own = blockIdx.y == 0 ? a : b;
   const std::size_t pairs = own.from.rows * own.pairs_a_row;
   for (std::size_t i = blockIdx.x * 256 + threadIdx.x; i < pairs; i += gridDim.x * 256) {
@@ -64,7 +65,10 @@ bool split_product(const T* a, const T* b, T* c, Shape shape, const Card& card, 
   // A stale word that happens to equal the call's number only costs time.
   auto* unfit = reinterpret_cast<unsigned*>(planes + pairs_of_a + pairs_of_b);
   static unsigned calls = 0;
-  split_kernel<<<dim3(8 * card.multiprocessors, 2), 256>>>(
+  split_kernel<<<dim3(static_cast<unsigned>(std::min<std::size_t>(8 * card.multiprocessors,
+                                                                  std::max(pairs_of_a, pairs_of_b) / 1536 + 1)),
+                      2),
+                 256>>>(
       {{reinterpret_cast<const float*>(a), real.m, real.k, false}, planes, padded(real.k) / 2},
       {{reinterpret_cast<const float*>(b), real.k, real.n, is_complex<T>}, planes + pairs_of_a, padded(real.n) / 2},
       unfit, ++calls);

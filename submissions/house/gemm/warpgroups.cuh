@@ -15,21 +15,24 @@ namespace house {
 
 // A tile is 64 rows for each warpgroup, by kWidth. A cluster's two blocks lie one above the other and load b
 // together.
-template <int kGroups, int kWidth, int kCluster>
+template <int kGroups, int kWidth, int kCluster, int kMostStages = 8>
 struct Tiling {
   static constexpr int groups = kGroups, width = kWidth, cluster = kCluster;
   static constexpr int height = 64 * groups;
   static constexpr int box = 64 * 64 * 2;  // bytes
   static constexpr int stage = (groups + width / 64) * box;
-  static constexpr int stages = 24 * box / stage < 8 ? 24 * box / stage : 8;
+  static constexpr int stages = 24 * box / stage < kMostStages ? 24 * box / stage : kMostStages;
   static constexpr int shared =
       stages * stage + 2 * groups * box + 16 * stages + 1024;  // with boxes of c, barriers, slack
 };
 
-using Large = Tiling<2, 256, 2>;   // the most sums that the registers hold, so the fewest bytes loaded for each
-using Medium = Tiling<2, 128, 2>;  // leaves registers for a second set of sums
-using Small = Tiling<1, 128, 1>;   // these two, so that a small product still fills the card
+using Large = Tiling<2, 256, 2>;     // the most sums that the registers hold, so the fewest bytes loaded for each
+using Medium = Tiling<2, 128, 2>;    // leaves registers for a second set of sums
+using Paired = Tiling<2, 128, 1>;    // two for each block in place of one Large, so that one's stores overlap
+using Small = Tiling<1, 128, 1, 6>;  // these two, so that a small product still fills the card
 using Tiny = Tiling<1, 64, 1>;
+using Unaligned = Tiling<1, 128, 2>;  // rows that straddle cache lines cost twice as much to load, so b is shared
+using Skinny = Tiling<1, 64, 1, 12>;  // one row of tiles only streams b, and needs many loads under way
 
 struct Operands {
   CUtensorMap a, b, c;
@@ -203,6 +206,7 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
   }
   Tile::cluster > 1 ? sync_cluster() : __syncthreads();
+  if constexpr (sizeof(T) != 2) let_next_kernel_start(), wait_for_earlier_kernel();
 
   const int group = __shfl_sync(~0U, threadIdx.x / 128, 0);
   if (group == Tile::groups) {
@@ -254,26 +258,23 @@ void launch_warpgroups(const void* a, const void* b, T* c, Shape shape, const Ca
   // The fewest clusters that finish in the same number of rounds: equal shares stay in step, and meet in L2.
   const int work = tiles(shape.m, Tile::height * Tile::cluster) * tiles(shape.n, Tile::width);
   const int clusters = tiles(work, tiles(work, card.multiprocessors / Tile::cluster));
-  cudaLaunchAttribute cluster{};
-  cluster.id = cudaLaunchAttributeClusterDimension;
-  cluster.val.clusterDim = {Tile::cluster, 1, 1};
-  const cudaLaunchConfig_t launch{
-      dim3(clusters * Tile::cluster), dim3(128 * (Tile::groups + 1)), Tile::shared, nullptr, &cluster, 1};
-  cudaFuncSetAttribute(warpgroup_kernel<T, Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, Tile::shared);
-  cudaLaunchKernelEx(&launch, warpgroup_kernel<T, Tile>, operands);
+  launch(warpgroup_kernel<T, Tile>,
+         {clusters * Tile::cluster, 128 * (Tile::groups + 1), Tile::shared, Tile::cluster,
+          sizeof(T) != 2 && is_short(shape)},
+         operands);
 }
 
 // False, with nothing done, where a row is not a multiple of the copy engine's 16 bytes.
 template <class T>
 bool warpgroup_product(const T* a, const T* b, T* c, Shape shape, const Card& card) {
   if (shape.n % 8 != 0 || shape.k % 8 != 0) return false;
-  if (card.is_filled_by(shape, Large::height, Large::width)) {
-    launch_warpgroups<Large>(a, b, c, shape, card);
-  } else if (card.is_filled_by(shape, Small::height, Small::width)) {
-    launch_warpgroups<Small>(a, b, c, shape, card);
-  } else {
-    launch_warpgroups<Tiny>(a, b, c, shape, card);
-  }
+  auto start = shape.m <= Skinny::height ? launch_warpgroups<Skinny, T> : launch_warpgroups<Tiny, T>;
+  if (shape.m > Skinny::height && card.is_filled_by(shape, Small::height, Small::width))
+    start = (shape.n | shape.k) % 16 == 0 ? launch_warpgroups<Small, T> : launch_warpgroups<Unaligned, T>;
+  if (card.is_filled_by(shape, Large::height, Large::width))
+    start = card.is_filled_by(shape, 2 * Large::height, Large::width) ? launch_warpgroups<Large, T>
+                                                                      : launch_warpgroups<Paired, T>;
+  start(a, b, c, shape, card);
   return true;
 }
 

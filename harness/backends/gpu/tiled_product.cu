@@ -1,5 +1,5 @@
-// The matrix product on an AMD GPU, by plain tiles: the check then needs no rocBLAS.
-#include <hip/hip_runtime.h>
+// The matrix product by plain tiles, so that the check needs no library of the vendor's.
+#include <cuda_runtime.h>
 
 #include <opjudge/product.hpp>
 #include <opjudge/types.hpp>
@@ -20,8 +20,8 @@ void matrix_product(const double* a, const double* b, double* c, ProductShape sh
   } else {
     reference::tiled_product(a, b, c, m, n, k);
   }
-  if (const hipError_t error = hipGetLastError(); error != hipSuccess)
-    throw std::runtime_error(std::string("HIP refused a check's product: ") + hipGetErrorString(error));
+  if (const cudaError_t error = cudaGetLastError(); error != cudaSuccess)
+    throw std::runtime_error(std::string("the GPU refused a check's product: ") + cudaGetErrorString(error));
 }
 
 }  // namespace opjudge

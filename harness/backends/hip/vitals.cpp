@@ -1,25 +1,10 @@
-// How the referee measures on an AMD GPU, and what the driver says of the card under /sys.
+// What the driver says of an AMD card under /sys.
 #include <fmt/format.h>
 
 #include "harness/backends/device.hpp"
 #include "harness/backends/instruments.hpp"
 
 namespace opjudge::device {
-
-TimingSettings timing_settings() {
-  return {.noise_goal = 0.002,
-          .sampling_budget = Microseconds{150},
-          .rest_factor = 3,
-          .cache_turns = 5,
-          .probe_bytes = std::size_t{2} << 30U,
-          .clock_margin = Microseconds{100},
-          .calibration_call = Microseconds{200}};
-}
-
-// No card has shown that peak_work keeps its units busy.
-bool reaches_peak(Arithmetic /*arithmetic*/) { return false; }
-
-void unpin_cache() {}
 
 std::vector<Activity> trace(const std::function<void()>& /*work*/) {
   throw Unavailable("opjudge traces no kernels on HIP; --counters has their times");

@@ -1,5 +1,5 @@
-// The default GEMM on HIP where rocBLAS is not installed.
-#include <hip/hip_runtime.h>
+// The default GEMM on MACA, and on HIP where rocBLAS is not installed.
+#include <cuda_runtime.h>
 
 #include <opjudge/types.hpp>
 

@@ -1,0 +1,4 @@
+// MACA's half has CUDA's names.
+#pragma once
+
+#include <maca_fp16.h>
