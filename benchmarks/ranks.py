@@ -78,6 +78,7 @@ def resubmissions() -> None:
     for edit in range(21):
         (tree / "team/reduce_sum.cu").write_text(f"{house_sum()}constexpr int edit = {edit};\n")
         times.append(rows_of(tree, rules, "cuda", results)["team"]["times_us"][0])
+        print(f"{times[-1]:.3f}", end=" ", file=sys.stderr, flush=True)
     gain = times[0] / times[-1] - 1
     show("what twenty resubmissions gain at n = 1M", f"{gain:.2%}", "under 0.5%", gain < 0.005)
 

@@ -5,6 +5,7 @@ Each figure is the median of $RUNS judgings, 3 by default, in which the two side
 
 import os
 import statistics
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -23,6 +24,7 @@ def medians(files: list[Path], cases: str, rules: str, of_floor: bool = False) -
     for _ in range(RUNS):
         for file, own in zip(files, times, strict=True):
             entry = opjudge("run", file, "--contest", contest, "--mode", "performance", "--no-reference").output
+            print(file, *(f"{case['time_us']:.1f}" for case in timed_cases(entry)), file=sys.stderr, flush=True)
             for case in timed_cases(entry):
                 own[name_of(case)].append(case["floor_us"] / case["time_us"] if of_floor else case["time_us"])
     return [{name: statistics.median(values) for name, values in own.items()} for own in times]

@@ -39,7 +39,7 @@ TEST_F(Check, CompilesWhatItHasNoDeviceFor) {
   write("tree/alpha/reduce_sum.cu", "This is no program.");
   const Result broken = check("alpha");
   EXPECT_EQ(broken.status, 1) << broken.err;
-  EXPECT_THAT(broken.out, HasSubstr("reduce\\_sum.cu(1)"));
+  EXPECT_THAT(broken.out, HasSubstr("reduce_sum.cu:1: error"));
   write("tree/alpha/reduce_sum.cu", read_file(source_folder() / "operators/reduce_sum/starters/reduce_sum.cu"));
   EXPECT_THAT(check("alpha").out, HasSubstr("It compiles, and has not been run."));
 }

@@ -12,15 +12,14 @@ class FirstDay : public InFolder {
   std::vector<int> paste_suggestions(const Strings& arguments) const {
     const Result result = opjudge(arguments);
     const std::string text = "\n" + replace_all(result.out + result.err, " --watch", "");
-    const std::regex suggestion("`(opjudge [^`]*)`|\n  ((opjudge|cd) [^\n]*)");
-    std::string script;
+    const std::regex suggestion("`(opjudge [^`]*)`|(?:\n  |case: )((opjudge|cd) [^\n]*)");
+    std::string script = "PATH=$0:$PATH\n";
     for (auto found = std::sregex_iterator(text.begin(), text.end(), suggestion); found != std::sregex_iterator();
          ++found) {
       if (!contains(found->str(), "opjudge serve"))
         script += "{ " + found->str(1) + found->str(2) + "; } >&2; echo $?\n";
     }
-    const Result pasted = execute({find_program("bash"), "-c", script},
-                                  {"PATH=" + (build_folder() / "bin").string() + ":" + std::getenv("PATH")});
+    const Result pasted = execute({find_program("bash"), "-c", script, build_folder() / "bin"});
     std::cout << text << pasted.err;
     std::vector<int> statuses;
     for (const std::string& line : split(std::string(trim(pasted.out)), '\n')) statuses.push_back(std::stoi(line));
