@@ -38,7 +38,7 @@ def topk_rows() -> None:
     """On a GPU: the house top-k by rows against torch.topk, and on `normal` data."""
     entry = scratch_folder() / "torch_topk.py"
     entry.write_text("import torch\ndef torch_topk(keys, k, out): out.copy_(torch.topk(keys, k, dim=1).values)\n")
-    flags = ["--operators", ROOT / "benchmarks/torch_topk", "--backend", "cuda", "--mode", "performance"]
+    flags = ["--operators", str(ROOT / "benchmarks/torch_topk"), "--backend", "cuda", "--mode", "performance"]
     rival = timed_cases(opjudge("run", entry, *flags).output)
     shapes = sorted({f"rows: {case['rows']}, columns: {case['columns']}, k: {case['k']}" for case in rival})
     cases = ", ".join(f"{{{shape}, order: descending, dataset: [uniform, normal, mixed]}}" for shape in shapes)
@@ -80,7 +80,7 @@ def gemm() -> None:
     rows += ["{m: [512, 1024, 2048], n: m, k: m}", "{m: [4000, 4096, 8192], n: m, k: m, variants: [f16, bf16]}"]
     files = [HOUSE / "gemm.cu", ROOT / "reference/gemm.cu", ROOT / "benchmarks/cublaslt/gemm.cu"]
     own, cublas, best = medians(files, f"[{', '.join(rows)}]", "")
-    squares = defaultdict(list)
+    squares: dict[str, list[float]] = defaultdict(list)
     for name, time in own.items():
         variant, m, n, k, _ = name.split()
         is_ranked = m == n == k != "1000"

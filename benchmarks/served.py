@@ -1,4 +1,4 @@
-"""Starts `opjudge serve` on the loopback address, and calls it as a client would. The service's tests use it too."""
+"""Starts `opjudge serve` on the loopback address, and calls it as a client would. The tests use it too."""
 
 import http.client
 import json
@@ -49,7 +49,15 @@ class Served:
 
     def start(self) -> None:
         """On the port that it had, if it ran before."""
-        command = [*self.prefix, str(OPJUDGE), "serve", "results", "--listen", f"127.0.0.1:{self.port}", *self.flags]
+        command = [
+            *self.prefix,
+            str(OPJUDGE),
+            "serve",
+            "results",
+            "--listen",
+            f"127.0.0.1:{self.port}",
+            *self.flags,
+        ]
         with (self.folder / "serve.log").open("a") as log:
             self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=log, text=True)
         assert self.process.stdout is not None

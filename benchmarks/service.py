@@ -88,7 +88,9 @@ def verdict_wait() -> None:
         for command, times in seconds.items():
             file.write_text(edited(CPU_SUM))
             began = time.monotonic()
-            subprocess.run([OPJUDGE, command, file], cwd=served.folder, env=environment, check=True, capture_output=True)
+            subprocess.run(
+                [OPJUDGE, command, file], cwd=served.folder, env=environment, check=True, capture_output=True
+            )
             times.append(time.monotonic() - began)
     served.stop()
     submit, run = (statistics.median(times[1:]) for times in seconds.values())
@@ -125,7 +127,7 @@ def backlog() -> None:
     share = (measuring_seconds(served) - measured) / (time.monotonic() - began)
     done.set()
     browser.join()
-    entries = sorted((served.result(*one)["entry"] for one in sent), key=lambda one: one["provenance"]["judged_at"])
+    entries = sorted((served.result(*one)["entry"] for one in sent), key=lambda one: str(one["provenance"]["judged_at"]))
     served.stop()
     show("the GPU is measuring", f"{share:.1%} of the time", "90%", share >= 0.9)
     for index, size in enumerate(("1M", "2^27")):

@@ -1,4 +1,4 @@
-"""torch.topk does not keep equal keys in order, so only its keys are returned. It finds the indices all the same."""
+"""torch.topk does not keep equal keys in order, so only its keys are returned. It still finds the indices."""
 
 from typing import Any
 

@@ -8,6 +8,11 @@
 namespace opjudge {
 namespace {
 
+// A team may try any number of times, and an equal version wins one series of rounds now and then. So a narrow win
+// must be repeated.
+constexpr int wins_needed = 3;
+constexpr double plain_speedup = 1.5;
+
 // In every variant, and not because the host was busy.
 bool is_plainly_slower(const Entry& entry, const JudgingSummary& kept, const Backend& backend) {
   const JudgingSummary own = summarize(entry);
@@ -45,16 +50,20 @@ void challenge_kept_version(const Record& record, const Assignment& assignment, 
   } catch (const InputError&) {
     return;  // with its copy lost, the two judgings' times decide
   }
-  const std::vector<RoundsOfSubmission> rounds = measure_in_rounds(field, assignment.rules, device, observer);
-  if (const std::optional<Judging>& failure = rounds[0].failure) {
-    static_cast<Judging&>(result) = *failure;
-    return;
+  for (int wins = 0; wins < wins_needed; ++wins) {
+    const std::vector<RoundsOfSubmission> rounds = measure_in_rounds(field, assignment.rules, device, observer);
+    if (const std::optional<Judging>& failure = rounds[0].failure) {
+      static_cast<Judging&>(result) = *failure;
+      return;
+    }
+    const std::optional<Judging>& failure_of_kept = rounds[1].failure;
+    if (failure_of_kept && !is_result(failure_of_kept->entry.ruling.verdict)) return;
+    challenge.rounds += rounds[0].entries.size();
+    challenge.speedup = failure_of_kept ? 0 : rounds[0].score.score / rounds[1].score.score;
+    challenge.won = failure_of_kept || find_ties({rounds[0].score, rounds[1].score}).back().leader == 1;
+    if (!challenge.won || failure_of_kept || challenge.speedup > plain_speedup) break;
   }
-  const std::optional<Judging>& failure_of_kept = rounds[1].failure;
-  challenge.rounds = rounds[0].entries.size();
-  challenge.speedup = failure_of_kept ? 0 : rounds[0].score.score / rounds[1].score.score;
-  challenge.won = failure_of_kept || find_ties({rounds[0].score, rounds[1].score}).back().leader == 1;
-  if (!failure_of_kept || is_result(failure_of_kept->entry.ruling.verdict)) entry.challenge = challenge;
+  entry.challenge = challenge;
 }
 
 }  // namespace opjudge

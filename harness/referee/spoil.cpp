@@ -25,7 +25,7 @@ void write_element(HostBuffer& bytes, const Buffer& buffer, std::size_t index, d
   if (code == Code::bfloat) return store(bf16(static_cast<float>(value)), size);
   if (code != Code::floating && code != Code::complex)
     return store(std::llround(value), std::min<std::size_t>(size, 8));
-  if (size == 2) return store(static_cast<f16>(value), size);
+  if (size == 2) return store(static_cast<f16>(static_cast<float>(value)), size);
   size == 4 ? store(static_cast<float>(value), size) : store(value, sizeof value);
 }
 

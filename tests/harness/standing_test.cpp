@@ -28,6 +28,19 @@ TEST_F(KeepBest, GivesNoSecondChanceToTheSameCode) {
   EXPECT_EQ(entry("a").variants.at(0).cases.at(0).time_us, 20'000);
 }
 
+TEST_F(KeepBest, ANarrowWinMustBeRepeated) {
+  send("a", {"takes 40", "takes 20"});
+  const std::size_t one_series = entry("a").challenge.rounds;
+  send("a", {"takes 19"});
+  EXPECT_EQ(entry("a").challenge.rounds, 3 * one_series);
+}
+
+TEST_F(KeepBest, TrivialEditsDoNotWinOnANoisyMachine) {
+  machine_.noise = 0.015;
+  for (int edit = 0; edit <= 40; ++edit) send("a", {"takes 20 edit" + std::to_string(edit)});
+  EXPECT_EQ(standing("a"), "takes 20 edit0");
+}
+
 TEST_F(KeepBest, ABetterVersionWinsThoughItsOwnRunWasUnlucky) {
   send("a", {"takes 20"});
   machine_.slowdown = 1.2;

@@ -43,7 +43,11 @@ class Contestant(ContestTest):
 
     def test_archives_give_the_same_submission_as_their_files(self):
         token, served = self.team("a"), self.serve()
-        files = [("top/REDUCE_SUM.CPP", '#include "é/a.h"\n'), ("top/é/a.h", broken(2)), ("__MACOSX/top/dot.cpp", "")]
+        files = [
+            ("top/REDUCE_SUM.CPP", '#include "é/a.h"\n'),
+            ("top/é/a.h", broken(2)),
+            ("__MACOSX/top/dot.cpp", ""),
+        ]
         zipped, tarred = io.BytesIO(), io.BytesIO()
         with zipfile.ZipFile(zipped, "w") as zip_file, tarfile.open(fileobj=tarred, mode="w:gz") as tar_file:
             for name, text in files:

@@ -41,6 +41,8 @@ class Deployment(ContestTest):
     @unittest.skipUnless(shutil.which("systemd-analyze"), "systemd is not installed")
     def test_the_unit_is_valid(self):
         unit = self.folder / "opjudge.service"
-        unit.write_text((ROOT / "service/deploy/opjudge.service").read_text().replace("/usr/bin/opjudge", str(OPJUDGE)))
+        unit.write_text(
+            (ROOT / "service/deploy/opjudge.service").read_text().replace("/usr/bin/opjudge", str(OPJUDGE))
+        )
         done = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
         self.assertEqual((done.returncode, done.stderr), (0, ""))

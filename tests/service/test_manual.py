@@ -25,7 +25,10 @@ def steps_of(page):
 def python_with_torch():
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     for python in (os.environ.get("OPJUDGE_PYTHON", ""), cache / "opjudge-python/bin/python3", sys.executable):
-        if Path(python).is_file() and subprocess.run([python, "-c", "import torch"], capture_output=True).returncode == 0:
+        if (
+            Path(python).is_file()
+            and subprocess.run([python, "-c", "import torch"], capture_output=True).returncode == 0
+        ):
             return str(python)
     raise unittest.SkipTest("no Python has PyTorch")
 
@@ -35,18 +38,23 @@ def as_script(command, port):
     command = command.replace("127.0.0.1:8080", f"127.0.0.1:{port}")
     if not command.endswith(" &"):
         return command
-    return f"{command[:-2]} --listen 127.0.0.1:{port} >log 2>/dev/null &\nuntil [ -s log ]; do kill -0 $!; sleep 0.1; done; cat log"
+    wait = "until [ -s log ] || ! kill -0 $!; do sleep 0.1; done; grep . log"
+    return f"{command[:-2]} --listen 127.0.0.1:{port} >log 2>/dev/null &\n{wait}"
 
 
 def outputs_of(steps, **variables):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    script = "".join(f"{as_script(command, port)}\nstatus=$?; echo \"<exit $status>\"\n" for command, _ in steps)
+    script = "".join(f'{as_script(command, port)}\nstatus=$?; echo "<exit $status>"\n' for command, _ in steps)
     variables |= {"PATH": f"{OPJUDGE.parent}:{os.environ['PATH']}", "EXAMPLES": str(ROOT / "docs/examples")}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
         shell = subprocess.Popen(
             ["bash", "-c", script + "kill $(jobs -p) 2>/dev/null; wait"],
-            cwd=folder, env=os.environ | variables, stdout=output, stderr=output, start_new_session=True,
+            cwd=folder,
+            env=os.environ | variables,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
         )
         try:
             shell.wait(800)

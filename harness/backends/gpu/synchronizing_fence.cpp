@@ -38,6 +38,9 @@ Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_s
     gpu::check(cudaEventRecord(event.get(), nullptr), doing);
     gpu::check(cudaEventSynchronize(event.get()), doing);
   };
+  // Work of our own first makes the device switch to this process, also in the calls that calibrate the second
+  // clock.
+  gpu::check(cudaMemsetAsync(state_->word.memory.get(), 0, 4, nullptr), doing);
   mark(state_->start);
   call();
   gpu::check(cudaDeviceSynchronize(), doing);
