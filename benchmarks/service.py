@@ -127,7 +127,9 @@ def backlog() -> None:
     share = (measuring_seconds(served) - measured) / (time.monotonic() - began)
     done.set()
     browser.join()
-    entries = sorted((served.result(*one)["entry"] for one in sent), key=lambda one: str(one["provenance"]["judged_at"]))
+    entries = sorted(
+        (served.result(*one)["entry"] for one in sent), key=lambda one: str(one["provenance"]["judged_at"])
+    )
     served.stop()
     show("the GPU is measuring", f"{share:.1%} of the time", "90%", share >= 0.9)
     for index, size in enumerate(("1M", "2^27")):
