@@ -10,12 +10,22 @@
 #include <vector>
 
 #include "base/control_groups.hpp"
+#include "base/errors.hpp"
 
 namespace opjudge {
 
+std::vector<std::size_t> allowed_cores() {
+  cpu_set_t set;
+  if (sched_getaffinity(0, sizeof set, &set) != 0) throw_errno("cannot list the processor's cores");
+  std::vector<std::size_t> numbers;
+  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &set)) numbers.push_back(core);
+  }
+  return numbers;
+}
+
 std::size_t usable_cores() {
-  cpu_set_t cores;
-  const double count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  const auto count = static_cast<double>(allowed_cores().size());
   static const std::optional<double> allowed = cores_allowed_by_groups();
   return static_cast<std::size_t>(std::min(count, std::ceil(allowed.value_or(count))));
 }

@@ -3,10 +3,14 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace opjudge {
 
-// Those that this process may run on.
+// The numbers of those that the calling thread may run on, in ascending order.
+std::vector<std::size_t> allowed_cores();
+
+// How many of them the control groups let this process keep busy.
 std::size_t usable_cores();
 
 // work(i) for each i below count, on all usable cores. The first exception is thrown again once all have stopped.

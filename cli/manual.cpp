@@ -31,6 +31,9 @@ The compilers for submissions.
 .TP
 .B OPJUDGE_CPU_DEVICES
 How many devices to make of the CPU's cores.
+.TP
+.B OPJUDGE_CPU_CACHE_SIZE
+The size of the CPU's last-level cache, where the system reports a wrong one.
 )";
 
 std::string roff(const std::string& text) { return replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"); }

@@ -6,11 +6,21 @@ target_link_libraries(test_support PUBLIC opjudge_organize opjudge_inspect GTest
 target_compile_options(test_support PUBLIC -O0)
 target_compile_definitions(test_support PRIVATE OPJUDGE_SOURCE="${PROJECT_SOURCE_DIR}" OPJUDGE_BUILD="${PROJECT_BINARY_DIR}")
 
+# A judge has its cores to itself, so tests that see all cores take turns, and they come first. Those that are not about measuring
+# get a core each. They also state a small cache, since evicting the real one would take most of their time.
+set(on_all_cores TIMEOUT 900 COST 1000)
+set(on_one_core TIMEOUT 900 PROCESSOR_AFFINITY ON ENVIRONMENT_MODIFICATION OPJUDGE_CPU_CACHE_SIZE=set:1Mi)
+
+# Registers those of a program's tests that a GoogleTest filter picks. The other arguments are their properties.
+function(opjudge_discover_tests target prefix filter)
+  gtest_discover_tests(${target} TEST_PREFIX "${prefix}" TEST_FILTER "${filter}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive ${ARGN})
+endfunction()
+
 function(opjudge_add_tests target prefix)
   add_executable(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE test_support)
-  gtest_discover_tests(${target} TEST_PREFIX "${prefix}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 900 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  opjudge_discover_tests(${target} "${prefix}" * ${on_all_cores})
 endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
@@ -32,11 +42,15 @@ add_executable(poorer_machine support/poorer_machine.cpp)
 target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-opjudge_add_tests(command_tests "" ${command_sources})
+add_executable(command_tests ${command_sources})
+target_link_libraries(command_tests PRIVATE test_support)
+string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*)
+opjudge_discover_tests(command_tests "" "${need_all_cores}" ${on_all_cores})
+opjudge_discover_tests(command_tests "" "-${need_all_cores}" ${on_one_core})
 
 add_test(NAME Mutants.ASeededSampleIsRefused
          COMMAND python3 -B "${PROJECT_SOURCE_DIR}/benchmarks/mutation.py" --each 3 --runs 1 --seed 1)
-set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES TIMEOUT 900
+set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core}
                      ENVIRONMENT "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache")
 
 # Generators and checks are tested on each back end's own device.

@@ -2,7 +2,6 @@
 #include "harness/process/device_lock.hpp"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -10,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 
 namespace opjudge {
@@ -42,12 +42,8 @@ std::shared_ptr<const DeviceLock> DeviceLock::for_compiling() {
   static std::weak_ptr<const DeviceLock> in_use;
   const std::scoped_lock turn(mutex);
   if (std::shared_ptr<const DeviceLock> shared = in_use.lock()) return shared;
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) throw_errno("cannot list the processor's cores");
   DeviceLock held;
-  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores)) held.lock(std::to_string(core), LOCK_SH, [] {});
-  }
+  for (const std::size_t core : allowed_cores()) held.lock(std::to_string(core), LOCK_SH, [] {});
   auto shared = std::make_shared<const DeviceLock>(std::move(held));
   in_use = shared;
   return shared;

@@ -2,6 +2,8 @@
 // zero byte. The answers are the process's id and, once its whole group has gone, its wait status.
 #include "harness/process/forked_child.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -9,15 +11,19 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "base/parallel.hpp"
 #include "harness/process/capture.hpp"
 #include "harness/process/rendezvous.hpp"
 
 namespace opjudge {
 namespace {
 
+// The child gets the cores that this thread has now, as after a fork. A moment later the thread may be pinned to
+// one.
 std::string request_for(const Command& command) {
+  const std::string cores = fmt::to_string(fmt::join(allowed_cores(), ","));
   std::string request;
-  for (const Strings& part : {Strings{command.folder, std::to_string(command.environment.size())},
+  for (const Strings& part : {Strings{command.folder, cores, std::to_string(command.environment.size())},
                               command.environment, command.arguments}) {
     for (const std::string& text : part) request.append(text).push_back('\0');
   }

@@ -96,10 +96,11 @@ TEST_F(Operators, TheBaselineTimesEveryVariantBothWays) {
   const Result result = opjudge({"baseline", "--size", "100", "--repeat", "2", "--async", "--format", "yaml"});
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   const YamlNode report = result.yaml();
-  EXPECT_EQ(report.at("operators").items().size(), 16);
+  EXPECT_EQ(report.at("operators").items().size(), 19);
   const bool has_gpu = lack_of("cuda").empty();
   for (const YamlNode* row : report.at("operators").items()) {
-    EXPECT_EQ(row->at("case").at("n").text + " " + row->at("cpu").at("calls").text, "100 2");
+    const char* largest_size = row->at("operator").text == "topk_rows" ? "columns" : "n";
+    EXPECT_EQ(row->at("case").at(largest_size).text + " " + row->at("cpu").at("calls").text, "100 2");
     EXPECT_GT(std::stod(row->at("cpu").at("async_us").text), 0);
     EXPECT_THAT(row->at("results").text, ContainsRegex(has_gpu ? "identical|agree" : "checked"));
   }

@@ -128,6 +128,16 @@ TEST_F(Run, AMissingDeviceOrCompilerIsExitStatusThree) {
   EXPECT_THAT(result.err, HasSubstr("no-such-compiler was not found"));
 }
 
+TEST_F(Run, TheSizeOfTheCpusCacheCanBeStated) {
+  const Strings probe{"probe", "--backend", "cpu", "--size", "1Mi"};
+  EXPECT_THAT(opjudge(probe, {"OPJUDGE_CPU_CACHE_SIZE=3Mi"}).out, ContainsRegex("last level cache +3(\\.0*)? MiB"));
+  for (const std::string size : {"large", "4Ki"}) {
+    const Result refused = opjudge(probe, {"OPJUDGE_CPU_CACHE_SIZE=" + size});
+    EXPECT_EQ(refused.status, 3);
+    EXPECT_THAT(refused.err, HasSubstr("OPJUDGE_CPU_CACHE_SIZE"));
+  }
+}
+
 TEST_F(Run, ACompilerThatFailsWhenConfinedIsNotTheTeamsFault) {
   const fs::path settings = write("elsewhere/settings.h", "");
   const fs::path wrapper =

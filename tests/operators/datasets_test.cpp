@@ -97,12 +97,16 @@ TEST_F(Datasets, AnglesLieWhereTheirNamesSay) {
 
 // The digests pin the inputs: a stored seed must go on meaning the same data, on any back end.
 TEST_F(Datasets, AreTheSameEverywhere) {
-  const std::map<std::string, std::string> pinned{
-      {"dot", "7a6129962e5cd7fc"},       {"elementwise", "e4cb405894c1ded9"},
-      {"gemm", "140f5d553c9079ab"},      {"reduce_sum", "b1df7cdd8017e402"},
-      {"sincos", "b874731a91592234"},    {"sort_pair", "e5d0b77e6c5165c5"},
-      {"topk_pair", "71e0c85c08f9dc47"}, {"topk_rows", "d3653b3cb7baa585"},
-      {"sort_pair, optional", "6d539c71360f6bcd"},      {"topk_pair, optional", "642dc500450cf8fc"}};
+  const std::map<std::string, std::string> pinned{{"dot", "7a6129962e5cd7fc"},
+                                                  {"elementwise", "e4cb405894c1ded9"},
+                                                  {"gemm", "140f5d553c9079ab"},
+                                                  {"reduce_sum", "b1df7cdd8017e402"},
+                                                  {"sincos", "b874731a91592234"},
+                                                  {"sort_pair", "e5d0b77e6c5165c5"},
+                                                  {"topk_pair", "71e0c85c08f9dc47"},
+                                                  {"topk_rows", "d3653b3cb7baa585"},
+                                                  {"sort_pair, optional", "6d539c71360f6bcd"},
+                                                  {"topk_pair, optional", "642dc500450cf8fc"}};
   const Catalogue catalogue;
   for (const Operator& op : catalogue.all()) {
     std::map<std::string, Strings> groups;

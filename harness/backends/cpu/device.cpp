@@ -6,26 +6,21 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <optional>
 #include <vector>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/host_memory.hpp"
+#include "base/parallel.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 
 namespace opjudge::device {
 namespace {
 
 std::vector<std::size_t>& cores() {
-  static std::vector<std::size_t> allowed = [] {
-    cpu_set_t set;
-    if (sched_getaffinity(0, sizeof set, &set) != 0) throw_errno("cannot list the processor's cores");
-    std::vector<std::size_t> numbers;
-    for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
-      if (CPU_ISSET(core, &set)) numbers.push_back(core);
-    }
-    return numbers;
-  }();
+  static std::vector<std::size_t> allowed = allowed_cores();
   return allowed;
 }
 
@@ -43,8 +38,21 @@ std::string model_name() {
   return "CPU";
 }
 
+// A virtual machine may show the whole host's cache, or none.
+std::optional<Bytes> stated_cache_size() {
+  const char* text = std::getenv("OPJUDGE_CPU_CACHE_SIZE");
+  if (text == nullptr) return std::nullopt;
+  try {
+    if (const Bytes size = parse_bytes(text); size >= mebibytes(1)) return size;
+  } catch (const InputError& error) {
+    throw Unavailable(std::string("OPJUDGE_CPU_CACHE_SIZE: ") + error.what());
+  }
+  throw Unavailable("OPJUDGE_CPU_CACHE_SIZE must be at least 1Mi");
+}
+
 // The last level, over all of its instances that our cores use.
 Bytes cache_size(const std::vector<std::size_t>& numbers) {
+  if (const std::optional<Bytes> stated = stated_cache_size()) return *stated;
   Strings counted;
   std::uint64_t total = 0;
   for (const std::size_t core : numbers) {

@@ -12,6 +12,7 @@
 
 #include "base/errors.hpp"
 #include "base/quantity.hpp"
+#include "harness/backends/device.hpp"
 
 namespace opjudge {
 
@@ -94,11 +95,12 @@ void unpin_cache() {}
 void trim_scratch() { malloc_trim(0); }
 
 TimingSettings timing_settings() {
+  static const std::size_t probe_bytes = std::min(count_of(mebibytes(256)), 16 * count_of(list().front().cache));
   return {.noise_goal = 0.02,
           .sampling_budget = Microseconds{1000},
           .rest_factor = 0,
           .cache_turns = 2,
-          .probe_bytes = std::size_t{256} << 20U,
+          .probe_bytes = probe_bytes,
           .clock_margin = Microseconds{200},
           .calibration_call = Microseconds{1000},
           .floor_share = 0.85};

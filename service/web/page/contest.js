@@ -58,6 +58,10 @@ async function refresh() {
   const now = JSON.stringify({...state, contest: {...state.contest, now: state.contest.now.slice(0, 16)}});
   if (now !== drawnState) draw();
   drawnState = now;
+  scheduleRefresh();
+}
+
+function scheduleRefresh() {
   const places = state.submissions.filter(one => one.state !== "done").map(one => one.position);
   clearTimeout(timer);
   if (!document.hidden) timer = setTimeout(refresh, Math.min(15, ...places.map(place => 1 + place / 10)) * 1000);

@@ -99,7 +99,8 @@ class TopkRows {
   static constexpr unsigned kSmallBlock = 7, kLargeBlock = 10;  // 2^this threads
   static constexpr unsigned kCapacity = rows::BlockSort<kLargeBlock>::capacity;
   static constexpr unsigned kShortestSegment = 4096;  // vectors: one load of each of a block's groups
-  static constexpr unsigned kMostChunks = 20608;  // with many more, too little shared memory is left as the loads' cache
+  static constexpr unsigned kMostChunks =
+      20608;  // with many more, too little shared memory is left as the loads' cache
 
   template <unsigned kBits>
   void launch(rows::Problem<K> p, unsigned segments, cudaStream_t stream) const {

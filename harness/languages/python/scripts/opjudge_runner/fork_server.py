@@ -55,12 +55,12 @@ def receive_request(connection: socket.socket) -> tuple[list[int], list[str]]:
     return descriptors, [os.fsdecode(part) for part in body.split(b"\0")[:-1]]
 
 
-def become_runner(descriptors: list[int], request: list[str], client: int) -> None:
+def become_runner(descriptors: list[int], request: list[str]) -> None:
     from opjudge_runner import runner
 
     os.setsid()
-    os.sched_setaffinity(0, os.sched_getaffinity(client))
-    folder, count, *rest = request
+    folder, cores, count, *rest = request
+    os.sched_setaffinity(0, map(int, cores.split(",")))
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variable.partition("=")[::2] for variable in rest[: int(count)])
@@ -78,13 +78,13 @@ def end_group(leader: int) -> None:
             os.kill(target, signal.SIGKILL)
 
 
-def look_after_runner(connection: socket.socket, client: int) -> None:
+def look_after_runner(connection: socket.socket) -> None:
     """Is the runner's parent, and ends all of its processes when it ends or the client has gone."""
     os.setsid()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     descriptors, request = receive_request(connection)
-    runner = in_new_process(lambda: become_runner(descriptors, request, client), closing=[connection])
+    runner = in_new_process(lambda: become_runner(descriptors, request), closing=[connection])
     for descriptor in descriptors:
         os.close(descriptor)
 
@@ -138,7 +138,7 @@ def main(address: str, own_libstdcxx: str) -> NoReturn:
     while owner not in select.select([owner, listener], [], [])[0]:
         with listener.accept()[0] as connection:
             credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i"))
-            client, user, _ = struct.unpack("iII", credentials)
+            _, user, _ = struct.unpack("iII", credentials)
             if user == os.geteuid():
-                in_new_process(lambda: look_after_runner(connection, client), [owner, listener])  # noqa: B023
+                in_new_process(lambda: look_after_runner(connection), [owner, listener])  # noqa: B023
     os._exit(0)
