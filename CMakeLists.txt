@@ -23,6 +23,7 @@ add_subdirectory(cli)
 include(cmake/Install.cmake)
 
 if(OPJUDGE_TESTS)
+  include(cmake/TestCores.cmake)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -9,7 +9,9 @@ target_compile_definitions(test_support PRIVATE OPJUDGE_SOURCE="${PROJECT_SOURCE
 # A judge has its cores to itself, so tests that see all cores take turns, and they come first. Those that are not about measuring
 # get a core each. They also state a small cache, since evicting the real one would take most of their time.
 set(on_all_cores TIMEOUT 900 COST 1000)
-set(on_one_core TIMEOUT 900 PROCESSOR_AFFINITY ON ENVIRONMENT_MODIFICATION OPJUDGE_CPU_CACHE_SIZE=set:1Mi)
+set(on_one_core TIMEOUT 900 RESOURCE_GROUPS cores:1 ENVIRONMENT_MODIFICATION OPJUDGE_CPU_CACHE_SIZE=set:1Mi)
+# PROCESSOR_AFFINITY would do this, but has no effect in Debian's CMake.
+set(on_given_core "${CMAKE_CURRENT_SOURCE_DIR}/support/on_given_core.py")
 
 # Registers those of a program's tests that a GoogleTest filter picks. The other arguments are their properties.
 function(opjudge_discover_tests target prefix filter)
@@ -44,12 +46,13 @@ target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(command_tests ${command_sources})
 target_link_libraries(command_tests PRIVATE test_support)
+set_target_properties(command_tests PROPERTIES CROSSCOMPILING_EMULATOR "${on_given_core}")
 string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*)
 opjudge_discover_tests(command_tests "" "${need_all_cores}" ${on_all_cores})
 opjudge_discover_tests(command_tests "" "-${need_all_cores}" ${on_one_core})
 
 add_test(NAME Mutants.ASeededSampleIsRefused
-         COMMAND python3 -B "${PROJECT_SOURCE_DIR}/benchmarks/mutation.py" --each 3 --runs 1 --seed 1)
+         COMMAND "${on_given_core}" python3 -B "${PROJECT_SOURCE_DIR}/benchmarks/mutation.py" --each 3 --runs 1 --seed 1)
 set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core}
                      ENVIRONMENT "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache")
 

@@ -7,7 +7,7 @@ using Tag = unsigned long long;  // a key's rank above its column
 template <class T>
 __device__ Tag least_from(const T* keys, int columns, bool descending, Tag from) {
   Tag least = ~Tag{0};
-  for (int column = threadIdx.x; column < columns; column += kThreads) {
+  for (int column = static_cast<int>(threadIdx.x); column < columns; column += kThreads) {
     unsigned bits = __float_as_uint(static_cast<float>(keys[column]));
     if (bits == kSign) bits = 0;
     const unsigned rank = bits >= kSign ? ~bits : bits | kSign;

@@ -17,15 +17,15 @@ bool is_unchanged(const Tree& before, const TeamFiles& now, const Backend& backe
   });
 }
 
-using Causes = std::vector<std::pair<const Backend*, std::string>>;  // why each back end is not usable
+using UnusableBackends = std::vector<std::pair<const Backend*, std::string>>;  // each with the cause
 
 // It is skipped unless it fails to compile, for the best of those back ends whose compiler is here.
-Entry compile_without_device(const Submission& submission, const Rules& rules, const Causes& causes,
+Entry compile_without_device(const Submission& submission, const Rules& rules, const UnusableBackends& causes,
                              Observer& observer) {
   Entry entry = entry_without_device(submission, *rules.of_operator, *causes.front().first, causes.front().second);
   const std::string& wish = rules.contest->architecture;
   for (const Backend* backend : backends_of(submission.sources.path)) {
-    if (std::ranges::count(causes, backend, &Causes::value_type::first) == 0) continue;
+    if (std::ranges::count(causes, backend, &UnusableBackends::value_type::first) == 0) continue;
     try {
       observer.progress(0, "compiling " + submission.sources.name);
       const Program program = build_for(
@@ -51,7 +51,7 @@ void review_entry(const ReviewRequest& request, const Tree& before, const TeamFi
   if (rules.of_operator == nullptr) return review.notes.push_back(entry.op->name + " is not part of this contest.");
   const Bytes limit = request.contest.limits.source_size;
   std::vector<fs::path> judged;
-  std::map<fs::path, Causes> causes;
+  std::map<fs::path, UnusableBackends> causes;
   for (const Backend* backend : request.backends) {
     const std::vector<fs::path> files = entry.candidates(*backend);
     if (files.empty()) continue;

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <poll.h>
 
+#include <cmath>
 #include <list>
 #include <mutex>
 #include <thread>

@@ -130,6 +130,9 @@ TEST_P(AtTheBench, ProfileSaysWhereTheTimeGoes) {
   EXPECT_EQ(seen, on_cpu() ? Strings{} : (Strings{"allocate 4096", "copy 4", "free 4096", "kernel 0"}));
   if (call.find("no_counters") != nullptr) {
     EXPECT_THAT(result.err, HasSubstr("no counters: "));
+  } else if (on_cpu()) {
+    const YamlNode& first = *call.at("counters").items().at(0);
+    EXPECT_GT(std::stod(first.at("value").text), 0) << first.at("counter").text;
   } else {
     EXPECT_THAT(read_file(folder() / "counters/add/n=16777216_dataset=uniform/basic.csv"),
                 HasSubstr(R"("1 all","blocks","launch__grid_size","",65537)"));

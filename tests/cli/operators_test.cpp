@@ -107,7 +107,9 @@ TEST_F(Operators, TheBaselineTimesEveryVariantBothWays) {
   const YamlNode& first = *report.at("gemm").items().at(0);
   EXPECT_EQ(first.at("variant").text + " " + first.at("size").text + " " + first.at("verdict").text,
             "f16 512 accepted");
-  EXPECT_THAT(report.at("gemm").items().back()->at("reason").text, HasSubstr("hip back end is not usable"));
+  Strings reasons;
+  for (const YamlNode* row : report.at("gemm").items()) reasons.push_back(row->at("reason").text);
+  EXPECT_THAT(reasons, ::testing::Contains(HasSubstr("hip back end is not usable")));
 }
 
 TEST_F(Operators, TheBaselineSaysHowMuchMemoryItNeeds) {

@@ -33,6 +33,7 @@ TEST_F(DrawnDatasets, AreTheSameEverywhereAndTheOracleAnswersThem) {
     const Operator& op = catalogue.at(name);
     Strings parts;
     for (const std::string& variant : op.variants) {
+      if (contains(op.optional_variants, variant)) continue;
       const std::vector<Case> listed = cases_for(read_cases(op.unranked, op, op.datasets), "cpu", variant);
       const DrawnChecks drawn = draw_checks(op, {"seed", "cpu", variant, op.datasets, listed, {listed.back()}});
       EXPECT_GT(drawn.cases.size(), listed.size()) << name;

@@ -9,7 +9,7 @@ foreach(module IN LISTS modules)
   file(STRINGS ${module} methods REGEX "def test_")
   foreach(method IN LISTS methods)
     string(REGEX MATCH "test_[a-z0-9_]+" method "${method}")
-    add_test(NAME Service.${method} COMMAND python3 -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}" -k "*.${method}")
+    add_test(NAME Service.${method} COMMAND "${on_given_core}" python3 -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}" -k "*.${method}")
     set_tests_properties(Service.${method} PROPERTIES ${on_one_core} SKIP_REGULAR_EXPRESSION "skipped=1" ENVIRONMENT
       "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache;PYTHONPATH=${PROJECT_SOURCE_DIR}/benchmarks")
   endforeach()

@@ -1,6 +1,6 @@
 set(device_code_extension .cpp)
 
-add_library(cpu_device SHARED device.cpp mapping.cpp)
+add_library(cpu_device SHARED cache_size.cpp device.cpp mapping.cpp)
 target_link_libraries(cpu_device PUBLIC opjudge_base opjudge_warnings OpenMP::OpenMP_CXX)
 opjudge_place(cpu cpu_device libopjudge_cpu_device)
 

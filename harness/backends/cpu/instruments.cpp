@@ -11,8 +11,9 @@
 #include <opjudge/primitives.hpp>
 
 #include "base/errors.hpp"
+#include "base/parallel.hpp"
 #include "base/quantity.hpp"
-#include "harness/backends/device.hpp"
+#include "harness/backends/cpu/cache_size.hpp"
 
 namespace opjudge {
 
@@ -95,7 +96,8 @@ void unpin_cache() {}
 void trim_scratch() { malloc_trim(0); }
 
 TimingSettings timing_settings() {
-  static const std::size_t probe_bytes = std::min(count_of(mebibytes(256)), 16 * count_of(list().front().cache));
+  static const std::size_t probe_bytes =
+      std::min(count_of(mebibytes(256)), 16 * count_of(cache_size(allowed_cores())));
   return {.noise_goal = 0.02,
           .sampling_budget = Microseconds{1000},
           .rest_factor = 0,

@@ -10,6 +10,7 @@ struct Order {
   // Whether the key at index i belongs before the one at j. NaN is above all numbers, and the index breaks ties.
   __device__ bool before(unsigned i, unsigned j) const {
     using Number = std::conditional_t<sizeof(K) == 2, float, K>;
+    // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself
     const auto less = [](Number a, Number b) { return a < b || (b != b && a == a); };
     const auto a = static_cast<Number>(keys[i]);
     const auto b = static_cast<Number>(keys[j]);

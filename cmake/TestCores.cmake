@@ -1,0 +1,10 @@
+# Tells ctest of this machine's cores, as resources that a test can ask for.
+include(ProcessorCount)
+ProcessorCount(core_count)
+set(cores "{\"id\": \"0\"}")
+while(core_count GREATER 1)
+  math(EXPR core_count "${core_count} - 1")
+  string(APPEND cores ", {\"id\": \"${core_count}\"}")
+endwhile()
+set(CTEST_RESOURCE_SPEC_FILE "${PROJECT_BINARY_DIR}/test-cores.json")
+file(WRITE "${CTEST_RESOURCE_SPEC_FILE}" "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"cores\": [${cores}]}]}\n")
