@@ -19,7 +19,7 @@ find_program(OPJUDGE_CCACHE ccache)
 if(OPJUDGE_CCACHE)
   # With a base folder, one checkout's objects serve another.
   set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${OPJUDGE_CCACHE}")
-  set(CMAKE_CUDA_COMPILER_LAUNCHER "${OPJUDGE_CCACHE}")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")

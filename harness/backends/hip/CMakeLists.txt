@@ -19,7 +19,7 @@ if(OPJUDGE_HIP_ON_AMD)
   list(TRANSFORM mapping PREPEND -isystem)
   list(APPEND OPJUDGE_HIPCC_FLAGS -std=c++20 -O3 -fPIC -ffp-contract=off ${warnings} -Wno-sign-conversion ${mapping}
        "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/include" -include cuda_runtime.h)
-  set(device_compiler "${OPJUDGE_HIPCC}" ${OPJUDGE_HIPCC_FLAGS})
+  set(device_compiler ${CMAKE_CXX_COMPILER_LAUNCHER} "${OPJUDGE_HIPCC}" ${OPJUDGE_HIPCC_FLAGS})
 else()
   target_include_directories(hip_vendor_libraries SYSTEM INTERFACE "${PROJECT_SOURCE_DIR}/harness/compat/hip_on_cuda"
                              "${OPJUDGE_SHARE}/compat/hip_on_cuda/hip")
