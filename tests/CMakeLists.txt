@@ -13,20 +13,24 @@ set(on_one_core TIMEOUT 900 RESOURCE_GROUPS cores:1 ENVIRONMENT_MODIFICATION OPJ
 # PROCESSOR_AFFINITY would do this, but has no effect in Debian's CMake.
 set(on_given_core "${CMAKE_CURRENT_SOURCE_DIR}/support/on_given_core.py")
 
-# Registers those of a program's tests that a GoogleTest filter picks. The other arguments are their properties.
-function(opjudge_discover_tests target prefix filter)
-  gtest_discover_tests(${target} TEST_PREFIX "${prefix}" TEST_FILTER "${filter}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                       PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive ${ARGN})
-endfunction()
-
+# opjudge_add_tests(TARGET PREFIX SOURCE... [ON_ALL_CORES FILTER ON_ONE_CORE FILTER]), with GoogleTest's filters.
+# By default every test gets all cores.
 function(opjudge_add_tests target prefix)
-  add_executable(${target} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 2 given "" "ON_ALL_CORES;ON_ONE_CORE" "")
+  add_executable(${target} ${given_UNPARSED_ARGUMENTS})
   target_link_libraries(${target} PRIVATE test_support)
-  opjudge_discover_tests(${target} "${prefix}" * ${on_all_cores})
+  set_target_properties(${target} PROPERTIES CROSSCOMPILING_EMULATOR "${on_given_core}")
+  set(common TEST_PREFIX "${prefix}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  if(given_ON_ONE_CORE)
+    gtest_discover_tests(${target} TEST_FILTER "${given_ON_ALL_CORES}" ${common} ${on_all_cores})
+    gtest_discover_tests(${target} TEST_FILTER "${given_ON_ONE_CORE}" ${common} ${on_one_core})
+  else()
+    gtest_discover_tests(${target} ${common} ${on_all_cores})
+  endif()
 endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
-opjudge_add_tests(unit_tests "" ${unit_sources})
+opjudge_add_tests(unit_tests "" ${unit_sources} ON_ALL_CORES -CudaCompiling.* ON_ONE_CORE CudaCompiling.*)
 # These need no device, unlike the rest of the referee.
 target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
@@ -44,16 +48,12 @@ add_executable(poorer_machine support/poorer_machine.cpp)
 target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(command_tests ${command_sources})
-target_link_libraries(command_tests PRIVATE test_support)
-set_target_properties(command_tests PROPERTIES CROSSCOMPILING_EMULATOR "${on_given_core}")
 string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*)
-opjudge_discover_tests(command_tests "" "${need_all_cores}" ${on_all_cores})
-opjudge_discover_tests(command_tests "" "-${need_all_cores}" ${on_one_core})
+opjudge_add_tests(command_tests "" ${command_sources} ON_ALL_CORES ${need_all_cores} ON_ONE_CORE -${need_all_cores})
 
 add_test(NAME Mutants.ASeededSampleIsRefused
          COMMAND "${on_given_core}" python3 -B "${PROJECT_SOURCE_DIR}/benchmarks/mutation.py" --each 3 --runs 1 --seed 1)
-set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core}
+set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core} COST 500
                      ENVIRONMENT "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache")
 
 # Generators and checks are tested on each back end's own device.
