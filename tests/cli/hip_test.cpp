@@ -13,13 +13,15 @@ class Hip : public InFolder {
   Result compiled(const fs::path& file) const {
     return opjudge({"run", file, "--compile-only", "--arch", "gfx90a"});
   }
-  static bool lacks_hipcc() { return find_program("hipcc").empty(); }
+  static bool lacks_hipcc() {
+    return find_program("hipcc").empty() || !fs::exists(build_folder() / "lib/opjudge/hip");
+  }
 
   const Strings names_{"dot", "elementwise", "gemm", "reduce_sum", "sincos", "sort_pair", "topk_pair", "topk_rows"};
 };
 
 TEST_F(Hip, EveryStarterCompilesConfinedAndWithoutAWord) {
-  if (lacks_hipcc()) GTEST_SKIP() << "hipcc is not installed";
+  if (lacks_hipcc()) GTEST_SKIP() << "hipcc is not installed, or the hip back end was not built";
   for (const std::string& name : names_) {
     const Result result = compiled(starter(name));
     EXPECT_EQ(result.status, 0) << result.out;
@@ -28,7 +30,7 @@ TEST_F(Hip, EveryStarterCompilesConfinedAndWithoutAWord) {
 }
 
 TEST_F(Hip, ErrorsNameTheLineAndResourcesAreReported) {
-  if (lacks_hipcc()) GTEST_SKIP() << "hipcc is not installed";
+  if (lacks_hipcc()) GTEST_SKIP() << "hipcc is not installed, or the hip back end was not built";
   EXPECT_THAT(compiled(write("dot.hip", "\nint broken = ;")).out,
               ::testing::StartsWith("compile_error: dot.hip:2:14: error"));
   const fs::path file = write("dot.maca", R"(#include <mc_runtime.h>

@@ -63,7 +63,7 @@ using f16 = __fp16;
 #elif defined(__FLT16_MAX__)
 using f16 = _Float16;
 #else
-// g++ 11 has no _Float16 on x86. This one rounds to the nearest even too.
+// g++ 11 has no _Float16 on x86. This one rounds to the nearest even too, and keeps a NaN's payload.
 struct f16 {
   std::uint16_t bits;
 
@@ -72,7 +72,7 @@ struct f16 {
     const auto wide = std::bit_cast<std::uint32_t>(value);
     const std::uint32_t size = wide & 0x7fffffffU;
     const std::uint32_t narrow =
-        size > 0x7f800000U    ? 0x7e00U
+        size > 0x7f800000U    ? 0x7e00U | (size >> 13U & 0x3ffU)
         : size >= 0x477ff000U ? 0x7c00U
         : size >= 0x38800000U ? (size - 0x38000000U + 0xfffU + (size >> 13U & 1U)) >> 13U
                               // Beside 0.5, a float's last bit is worth the least subnormal.
