@@ -2,7 +2,8 @@
 // multiple of 16 bytes, take a plain tiled kernel.
 //
 //   f16, bf16   gemm/warpgroups.cuh   asynchronous matrix instructions, fed by the copy engine
-//   f32, c64    gemm/split.cuh        the same kernel, on three bf16 parts of each number
+//               gemm/small.cuh        the same, for products whose tiles all run at once
+//   f32, c64    gemm/split.cuh        the first kernel, on three bf16 parts of each number
 //   f64, c128   gemm/doubles.cuh      the f64 matrix instruction
 //
 // A complex product is a real one of twice the width and depth, in which each element of b is a 2 by 2 rotation.
@@ -10,6 +11,7 @@
 
 #include "gemm/doubles.cuh"
 #include "gemm/portable.cuh"
+#include "gemm/small.cuh"
 #include "gemm/split.cuh"
 #include "gemm/warpgroups.cuh"
 
@@ -24,7 +26,9 @@ class GemmAlgorithm {
  private:
   bool on_matrix_units(const T* a, const T* b, T* c, house::Shape shape) {
     if constexpr (sizeof(T) == 2) {
-      return house::warpgroup_product(a, b, c, shape, card_);
+      if (shape.n % 8 != 0 || shape.k % 8 != 0) return false;
+      if (!house::small_product(a, b, c, shape, card_)) house::warpgroup_product(a, b, c, shape, card_);
+      return true;
     } else if constexpr (std::is_same_v<house::Real<T>, float>) {
       return house::split_product(a, b, c, shape, card_, scratch_);
     } else {

@@ -46,7 +46,8 @@ __device__ inline void let_next_kernel_start() {
 inline bool is_short(Shape shape) { return 1.0 * shape.m * shape.n * shape.k < 0x1.8p32; }
 
 struct Launch {
-  int blocks, threads, shared = 0;
+  dim3 blocks;
+  int threads, shared = 0;
   unsigned cluster = 1;
   bool overlapping = false;
 };
@@ -61,8 +62,8 @@ void launch(void (*kernel)(Arguments...), Launch how, const std::type_identity_t
   if (how.overlapping)
     attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization,
     attributes[count++].val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t settings{dim3(how.blocks), dim3(how.threads), static_cast<std::size_t>(how.shared),
-                                    nullptr,          attributes,        count};
+  const cudaLaunchConfig_t settings{how.blocks, dim3(how.threads), static_cast<std::size_t>(how.shared),
+                                    nullptr,    attributes,        count};
   if (how.shared > 0) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, how.shared);
   cudaLaunchKernelEx(&settings, kernel, arguments...);
 }

@@ -5,12 +5,12 @@
 
 namespace house {
 
-// Two rows of kAcross warps share a tile, and each has kEach by kEach instructions of 16 by 8. The paddings put the
-// 16 doubles that half a warp reads in 16 banks.
-template <int kEach, bool kComplex, int kAcross = 4, int kDepth = 16>
+// kDown by kAcross warps share a tile, and each has kTall by kWide instructions of 16 by 8. The paddings put the 16
+// doubles that half a warp reads in 16 banks.
+template <bool kComplex, int kTall, int kWide, int kDown, int kAcross, int kDepth, int kStages = 4>
 struct DoubleTiling {
-  static constexpr int each = kEach, across = kAcross, threads = 64 * across;
-  static constexpr int height = 32 * each, width = 8 * each * across, depth = kDepth, stages = 4;
+  static constexpr int tall = kTall, wide = kWide, across = kAcross, threads = 32 * kDown * across;
+  static constexpr int height = 16 * tall * kDown, width = 8 * wide * across, depth = kDepth, stages = kStages;
   static constexpr int pitch_of_a = depth + 4;
   static constexpr int pitch_of_b = width + 4;
   static constexpr int parts = kComplex ? 2 : 1;
@@ -53,10 +53,11 @@ __global__ void __launch_bounds__(Tile::threads, 1)
                   [[maybe_unused]] Shape shape) {
 #if __CUDA_ARCH__ == 900
   extern __shared__ double ring[];
-  constexpr int each = Tile::each;
+  constexpr int tall = Tile::tall;
+  constexpr int wide = Tile::wide;
   const int2 place = place_of_tile(blockIdx.x, tiles(shape.m, Tile::height), tiles(shape.n, Tile::width));
-  const int row = threadIdx.x / 32 / Tile::across * (Tile::height / 2) + threadIdx.x % 32 / 4;
-  const int first_column = threadIdx.x / 32 % Tile::across * 8 * each;
+  const int row = threadIdx.x / 32 / Tile::across * 16 * tall + threadIdx.x % 32 / 4;
+  const int first_column = threadIdx.x / 32 % Tile::across * 8 * wide;
   const int lane = threadIdx.x % 4;
   // A complex b is copied as it is, and becomes its rotations as it is read.
   const int turned = Tile::parts == 2 ? lane % 2 : 0;
@@ -76,22 +77,22 @@ __global__ void __launch_bounds__(Tile::threads, 1)
   };
 
   // Two sets of operands: one is read from shared memory while the other is multiplied.
-  double x[2][each][4];
-  double y[2][each][2];
+  double x[2][tall][4];
+  double y[2][wide][2];
   const auto read = [&](int step, int slice) {
     const double* stage = ring + step % Tile::stages * Tile::stage;
     const double* of_a = stage + row * Tile::pitch_of_a + slice * 8 + lane;
     const double* of_b =
         stage + Tile::height * Tile::pitch_of_a + (slice * 8 + lane) / Tile::parts * Tile::pitch_of_b + column_of_b;
 #pragma unroll
-    for (int i = 0; i < 2 * each; ++i) {
-      const double value = of_b[i / each * 4 / Tile::parts * Tile::pitch_of_b + i % each * 8];
-      y[slice % 2][i % each][i / each] = __hiloint2double(__double2hiint(value) ^ sign_of_b, __double2loint(value));
+    for (int i = 0; i < 2 * wide; ++i) {
+      const double value = of_b[i / wide * 4 / Tile::parts * Tile::pitch_of_b + i % wide * 8];
+      y[slice % 2][i % wide][i / wide] = __hiloint2double(__double2hiint(value) ^ sign_of_b, __double2loint(value));
     }
 #pragma unroll
-    for (int i = 0; i < 4 * each; ++i)
-      x[slice % 2][i % each][i / each] =
-          of_a[(i % each * 16 + i / each % 2 * 8) * Tile::pitch_of_a + i / each / 2 * 4];
+    for (int i = 0; i < 4 * tall; ++i)
+      x[slice % 2][i % tall][i / tall] =
+          of_a[(i % tall * 16 + i / tall % 2 * 8) * Tile::pitch_of_a + i / tall / 2 * 4];
   };
   const auto wait_for_stage = [] {
     asm volatile("cp.async.wait_group %0;" ::"n"(Tile::stages - 2) : "memory");
@@ -100,7 +101,7 @@ __global__ void __launch_bounds__(Tile::threads, 1)
 
   constexpr int slices = Tile::depth / 8;
   static_assert(slices % 2 == 0);
-  double sums[each][each][4] = {};
+  double sums[tall][wide][4] = {};
   for (int step = 0; step < Tile::stages - 1; ++step) fetch(step);
   wait_for_stage();
   read(0, 0);
@@ -110,17 +111,17 @@ __global__ void __launch_bounds__(Tile::threads, 1)
       if (slice == slices - 1) wait_for_stage();
       read(step + (slice + 1) / slices, (slice + 1) % slices);
 #pragma unroll
-      for (int i = 0; i < each * each; ++i) {
-        add_product(sums[i / each][i % each], x[slice % 2][i / each], y[slice % 2][i % each]);
+      for (int i = 0; i < tall * wide; ++i) {
+        add_product(sums[i / wide][i % wide], x[slice % 2][i / wide], y[slice % 2][i % wide]);
         if (slice == 0 && i == 3) fetch(step + Tile::stages - 1);  // while the matrix units are busy
       }
     }
   }
 #pragma unroll
-  for (int i = 0; i < 2 * each * each; ++i) {
-    const int y = place.y * Tile::height + row + i / (2 * each) * 16 + i % 2 * 8;
-    const int x = place.x * Tile::width + first_column + i / 2 % each * 8 + 2 * lane;
-    const double* pair = sums[i / (2 * each)][i / 2 % each] + i % 2 * 2;
+  for (int i = 0; i < 2 * tall * wide; ++i) {
+    const int y = place.y * Tile::height + row + i / (2 * wide) * 16 + i % 2 * 8;
+    const int x = place.x * Tile::width + first_column + i / 2 % wide * 8 + 2 * lane;
+    const double* pair = sums[i / (2 * wide)][i / 2 % wide] + i % 2 * 2;
     if (y < shape.m && x < shape.n)
       *reinterpret_cast<double2*>(c + std::size_t{1} * y * shape.n + x) = {pair[0], pair[1]};
   }
@@ -130,8 +131,8 @@ __global__ void __launch_bounds__(Tile::threads, 1)
 template <class Tile>
 void launch_doubles(const double* a, const double* b, double* c, Shape shape) {
   constexpr int bytes = Tile::stages * Tile::stage * sizeof(double);
-  launch(double_kernel<Tile>, {tiles(shape.m, Tile::height) * tiles(shape.n, Tile::width), Tile::threads, bytes}, a,
-         b, c, shape);
+  launch(double_kernel<Tile>,
+         {dim3(tiles(shape.m, Tile::height) * tiles(shape.n, Tile::width)), Tile::threads, bytes}, a, b, c, shape);
 }
 
 // False, with nothing done, where a row is not a multiple of 16 bytes.
@@ -141,10 +142,10 @@ bool double_product(const T* a, const T* b, T* c, Shape shape, const Card& card)
   if (std::max(shape.n, shape.k) >= 1 << 29 || parts * (shape.n | shape.k) % 2 != 0) return false;
   const Shape real{shape.m, parts * shape.n, parts * shape.k};
   // The largest tiles that fill the card. With few of them, deeper stages wait for memory less often.
-  auto start = launch_doubles<DoubleTiling<2, parts == 2, 2, 32>>;
-  if (card.is_filled_by(real, 64, 64)) start = launch_doubles<DoubleTiling<2, parts == 2, 4, 32>>;
-  if (card.is_filled_by(real, 64, 128)) start = launch_doubles<DoubleTiling<2, parts == 2>>;
-  if (card.is_filled_by(real, 128, 128)) start = launch_doubles<DoubleTiling<4, parts == 2>>;
+  auto start = launch_doubles<DoubleTiling<parts == 2, 2, 2, 2, 2, 32>>;
+  if (card.is_filled_by(real, 64, 64)) start = launch_doubles<DoubleTiling<parts == 2, 2, 2, 2, 4, 32>>;
+  if (card.is_filled_by(real, 128, 64)) start = launch_doubles<DoubleTiling<parts == 2, 2, 4, 4, 2, 32>>;
+  if (card.is_filled_by(real, 128, 128)) start = launch_doubles<DoubleTiling<parts == 2, 4, 4, 2, 4, 16>>;
   start(reinterpret_cast<const double*>(a), reinterpret_cast<const double*>(b), reinterpret_cast<double*>(c), real);
   return true;
 }

@@ -7,11 +7,38 @@
 
 #include "common.cuh"
 
+namespace house {
+
+// Planes of 16-bit numbers, `pitch` apart from row to row, in boxes 64 wide.
+inline CUtensorMap map_of(const void* data, int planes, int rows, int columns, std::size_t pitch, int box_rows) {
+  const cuuint64_t sizes[] = {static_cast<cuuint64_t>(columns), static_cast<cuuint64_t>(rows),
+                              static_cast<cuuint64_t>(planes)};
+  const cuuint64_t strides[] = {2 * pitch, 2 * pitch * rows};
+  const cuuint32_t box[] = {64, static_cast<cuuint32_t>(box_rows), 1};
+  const cuuint32_t steps[] = {1, 1, 1};
+  CUtensorMap map{};
+  cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, const_cast<void*>(data), sizes, strides, box,
+                         steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                         CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  return map;
+}
+
+}  // namespace house
+
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 namespace house::hopper {
 
 __device__ inline void init_barrier(unsigned barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals));
+}
+
+// To the copy engine and the cluster's other blocks.
+__device__ inline void publish_barriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
+// To the copy engine and the matrix units.
+__device__ inline void publish_shared_memory() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+__device__ inline void prefetch_map(const void* map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(map) : "memory");
 }
 
 __device__ inline void wait(unsigned barrier, unsigned phase) {
@@ -85,12 +112,19 @@ __device__ inline std::uint64_t descriptor(unsigned address) {
   return (address & 0x3ffffU) >> 4U | 512ULL << 16U | 64ULL << 32U | 1ULL << 62U;
 }
 
+// The same for a box 32 wide, swizzled in rows of 64 bytes.
+__device__ inline std::uint64_t narrow_descriptor(unsigned address) {
+  return (address & 0x3ffffU) >> 4U | 256ULL << 16U | 32ULL << 32U | 2ULL << 62U;
+}
+
 #define HOUSE_4(i) "+f"(d[(i)]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
 #define HOUSE_16(i) HOUSE_4(i), HOUSE_4((i) + 4), HOUSE_4((i) + 8), HOUSE_4((i) + 12)
 #define HOUSE_32(i) HOUSE_16(i), HOUSE_16((i) + 16)
-#define HOUSE_TO_32                                                        \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
-  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define HOUSE_TO_16 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
+#define HOUSE_TO_32 \
+  HOUSE_TO_16       \
+      ", "          \
+      "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
 #define HOUSE_TO_64                                                                  \
   HOUSE_TO_32                                                                        \
   ", "                                                                               \
@@ -110,6 +144,7 @@ __device__ inline std::uint64_t descriptor(unsigned address) {
                : __VA_ARGS__                                                                               \
                : "l"(a), "l"(b), "r"(add))
 #define HOUSE_PRODUCTS(types)                                                                                    \
+  if constexpr (kSums == 16) HOUSE_PRODUCT("m64n32k16.f32." types, HOUSE_TO_16, "%16, %17", "%18", HOUSE_16(0)); \
   if constexpr (kSums == 32) HOUSE_PRODUCT("m64n64k16.f32." types, HOUSE_TO_32, "%32, %33", "%34", HOUSE_32(0)); \
   if constexpr (kSums == 64)                                                                                     \
     HOUSE_PRODUCT("m64n128k16.f32." types, HOUSE_TO_64, "%64, %65", "%66", HOUSE_32(0), HOUSE_32(32));           \
@@ -125,6 +160,24 @@ __device__ void product(float (&d)[kSums], std::uint64_t a, std::uint64_t b, int
   } else {
     HOUSE_PRODUCTS("bf16.bf16");
   }
+}
+
+// The same for a depth of 64, from boxes of a and b, as one group to wait for. At step 0 the sums start from zero.
+template <class T, int kSums>
+__device__ void start_products(float (&d)[kSums], unsigned a, unsigned b, int step) {
+  asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+    product<T>(d, descriptor(a + 32 * i), kSums == 16 ? narrow_descriptor(b + 1024 * i) : descriptor(b + 2048 * i),
+               step + i);
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+// Four matrices of 8 by 8. Each lane gives the address of one row, and has a pair of neighbours in each matrix.
+__device__ inline void store_matrices(unsigned row, const unsigned* pairs) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(pairs[0]),
+               "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3])
+               : "memory");
 }
 
 template <class T>

@@ -31,7 +31,6 @@ using Medium = Tiling<2, 128, 2>;    // leaves registers for a second set of sum
 using Paired = Tiling<2, 128, 1>;    // two for each block in place of one Large, so that one's stores overlap
 using Small = Tiling<1, 128, 1, 6>;  // these two, so that a small product still fills the card
 using Tiny = Tiling<1, 64, 1>;
-using Unaligned = Tiling<1, 128, 2>;  // rows that straddle cache lines cost twice as much to load, so b is shared
 using Skinny = Tiling<1, 64, 1, 12>;  // one row of tiles only streams b, and needs many loads under way
 
 struct Operands {
@@ -98,12 +97,7 @@ __device__ void multiply(float (&sums)[Tile::width / 2], Ring<Tile>& ring, int g
   };
   for (int step = 0; step < steps; ++step, ring.advance()) {
     wait(ring.filled(), ring.phase);
-    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-#pragma unroll
-    for (int i = 0; i < 4; ++i)
-      product<T>(sums, descriptor(ring.a() + group * Tile::box + 32 * i), descriptor(ring.b() + 2048 * i),
-                 step + i);
-    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+    start_products<T>(sums, ring.a() + group * Tile::box, ring.b(), step);
     wait_for_products<1>();
     if (step > 0) give_back();
     last = ring.emptied();
@@ -130,14 +124,9 @@ struct Finished {
     if (thread == 0) wait_for_stores<1>();
     sync_warpgroup(group);
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const unsigned* own = pairs[box] + 4 * i;
-      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                       place + row * 128 + ((2 * i + thread % 32 / 16) ^ row % 8) * 16),
-                   "r"(own[0]), "r"(own[1]), "r"(own[2]), "r"(own[3])
-                   : "memory");
-    }
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    for (int i = 0; i < 4; ++i)
+      store_matrices(place + row * 128 + ((2 * i + thread % 32 / 16) ^ row % 8) * 16, pairs[box] + 4 * i);
+    publish_shared_memory();
     sync_warpgroup(group);
     if (thread == 0) store_box(c, left + 64 * box, top, place);
   }
@@ -199,11 +188,11 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
   extern __shared__ char memory[];
   Ring<Tile> ring{(static_cast<unsigned>(__cvta_generic_to_shared(memory)) + 1023) / 1024 * 1024};
   if (threadIdx.x / 32 == 1 && threadIdx.x % 32 < (sizeof(T) == 2 ? 3 : 2))
-    asm volatile("prefetch.tensormap [%0];" ::"l"(&operands.a + threadIdx.x % 32) : "memory");
+    prefetch_map(&operands.a + threadIdx.x % 32);
   if (threadIdx.x < Tile::stages) {
     init_barrier(ring.filled() + 16 * threadIdx.x, 1);
     init_barrier(ring.emptied() + 16 * threadIdx.x, Tile::groups * Tile::cluster);
-    asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+    publish_barriers();
   }
   Tile::cluster > 1 ? sync_cluster() : __syncthreads();
   if constexpr (sizeof(T) != 2) let_next_kernel_start(), wait_for_earlier_kernel();
@@ -226,20 +215,6 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
 #endif
 }
 
-// Planes of 16-bit numbers, `pitch` apart from row to row, in boxes 64 wide.
-inline CUtensorMap map_of(const void* data, int planes, int rows, int columns, std::size_t pitch, int box_rows) {
-  const cuuint64_t sizes[] = {static_cast<cuuint64_t>(columns), static_cast<cuuint64_t>(rows),
-                              static_cast<cuuint64_t>(planes)};
-  const cuuint64_t strides[] = {2 * pitch, 2 * pitch * rows};
-  const cuuint32_t box[] = {64, static_cast<cuuint32_t>(box_rows), 1};
-  const cuuint32_t steps[] = {1, 1, 1};
-  CUtensorMap map{};
-  cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, const_cast<void*>(data), sizes, strides, box,
-                         steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                         CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
-  return map;
-}
-
 constexpr std::size_t padded(int columns) { return std::size_t{8} * tiles(columns, 8); }
 
 template <class Tile, class T>
@@ -259,23 +234,21 @@ void launch_warpgroups(const void* a, const void* b, T* c, Shape shape, const Ca
   const int work = tiles(shape.m, Tile::height * Tile::cluster) * tiles(shape.n, Tile::width);
   const int clusters = tiles(work, tiles(work, card.multiprocessors / Tile::cluster));
   launch(warpgroup_kernel<T, Tile>,
-         {clusters * Tile::cluster, 128 * (Tile::groups + 1), Tile::shared, Tile::cluster,
+         {dim3(clusters * Tile::cluster), 128 * (Tile::groups + 1), Tile::shared, Tile::cluster,
           sizeof(T) != 2 && is_short(shape)},
          operands);
 }
 
-// False, with nothing done, where a row is not a multiple of the copy engine's 16 bytes.
+// Rows must be a multiple of 16 bytes.
 template <class T>
-bool warpgroup_product(const T* a, const T* b, T* c, Shape shape, const Card& card) {
-  if (shape.n % 8 != 0 || shape.k % 8 != 0) return false;
+void warpgroup_product(const T* a, const T* b, T* c, Shape shape, const Card& card) {
   auto start = shape.m <= Skinny::height ? launch_warpgroups<Skinny, T> : launch_warpgroups<Tiny, T>;
   if (shape.m > Skinny::height && card.is_filled_by(shape, Small::height, Small::width))
-    start = (shape.n | shape.k) % 16 == 0 ? launch_warpgroups<Small, T> : launch_warpgroups<Unaligned, T>;
+    start = launch_warpgroups<Small, T>;
   if (card.is_filled_by(shape, Large::height, Large::width))
     start = card.is_filled_by(shape, 2 * Large::height, Large::width) ? launch_warpgroups<Large, T>
                                                                       : launch_warpgroups<Paired, T>;
   start(a, b, c, shape, card);
-  return true;
 }
 
 }  // namespace house
