@@ -47,6 +47,7 @@ TEST_P(House, TopkAndSortAreExactForEveryKeyType) {
       "    datasets: [uniform, shared_prefix, special, nan]\n    cases:\n";
   expect_accepted("topk_pair", "operators:\n  topk_pair" + rules + R"(
       - {n: 300007, k: [50, 1024, 2049]}
+      - {n: [2^20+3, 2^24], k: [100, 1024], dataset: [uniform, few_distinct], backends: cuda}
       - {n: 2^26+1, k: [7, 1024, 70001], dataset: [uniform, sorted, equal, nan], backends: cuda}
 )");
   expect_accepted("sort_pair", "operators:\n  sort_pair" + rules + R"(
@@ -72,6 +73,7 @@ TEST_P(House, GemmIsRightWithRaggedAndShallowTiles) {
     cases:
       - {m: 203, n: [40, 42], k: [8, 1032], dataset: [uniform, integers, special]}
       - {m: 2100, n: 2312, k: [8, 72, 648, 2120], dataset: [uniform, integers, special], backends: cuda}
+      - {m: [900, 1000], n: [1000, 1008], k: [8, 400, 1000], dataset: [uniform, integers], backends: cuda}
       - {m: [1100, 1], n: [1032, 40008], k: 200, dataset: [uniform, integers], backends: cuda}
 )");
 }

@@ -2,7 +2,8 @@
 //
 //   1. Read the keys once, in chunks, and keep only the least rank of each chunk. This costs the same on any data.
 //   2. Pool the chunks into about 4k groups. The k-th smallest of the groups' minima is a bound with at least k
-//      keys under it, since each of those minima is one. Nothing is sampled, so it cannot be unlucky.
+//      keys under it, since each of those minima is one. Nothing is sampled, so it cannot be unlucky. A minimum
+//      that several lanes have seen counts that many times, which keeps the bound tight on keys with few values.
 //   3. Read again only the chunks whose minimum is within the bound, about k of them, and keep the keys that are.
 //      On random data a little over k survive. If too many do, as on sorted data, histograms tighten the bound.
 //   4. A survivor's place in the output is the number of smaller ones. Only the k winners' values are ever read.
@@ -30,6 +31,7 @@ __device__ __forceinline__ unsigned read_minima(const Problem<K>& p, Shared<K>& 
   const unsigned lane = threadIdx.x % 32;
   const unsigned chunks = (((p.n - 1) >> p.chunk_shift) + gridDim.x - blockIdx.x) / gridDim.x;
   TagOf<K> least = kNoTag<K>;
+  unsigned ties = 0;
   for (unsigned chunk = threadIdx.x / 32; chunk < chunks; chunk += kWarps) {
     unsigned index = chunk_start(p, chunk);
     const unsigned end = min(index + (1U << p.chunk_shift), p.n);
@@ -48,17 +50,24 @@ __device__ __forceinline__ unsigned read_minima(const Problem<K>& p, Shared<K>& 
       const uint4 b = load_vector<K>(p.keys, index + kRow<K> + kPerVector<K> * lane, 0, p.n);
       rank = min(rank, min(least_rank<K>(a, p.flip), least_rank<K>(b, p.flip)));
     }
-    rank = warp_min(rank);
-    if (lane == 0) s.chunk_ranks[chunk] = rank;
-    least = lesser(least, tag_of<K>(rank, end - 1));  // no smaller than the tag of the key that has this rank
+    const RankOf<K> of_chunk = warp_min(rank);
+    if (lane == 0) s.chunk_ranks[chunk] = of_chunk;
+    // No smaller than the tag of any key that has this rank. Lanes beyond the last key have seen it again.
+    if (const TagOf<K> tag = tag_of<K>(of_chunk, end - 1); tag < least) {
+      least = tag;
+      ties = end == p.n ? 1 : __popc(__ballot_sync(kAllLanes, rank == of_chunk));
+    }
   }
-  if (lane == 0) s.warp_tags[threadIdx.x / 32] = least;
+  if (lane == 0) s.warp_tags[threadIdx.x / 32] = least, s.warp_ties[threadIdx.x / 32] = ties;
   __syncthreads();
   if (const unsigned group = threadIdx.x / 32; group < p.groups) {
     least = (lane & (p.groups - 1)) == group ? s.warp_tags[lane] : kNoTag<K>;
     const RankOf<K> rank = warp_min(rank_in<K>(least));
     const unsigned index = warp_min(rank_in<K>(least) == rank ? static_cast<unsigned>(least) : ~0U);
-    if (lane == 0) p.tally->minima[blockIdx.x * p.groups + group] = tag_of<K>(rank, index);
+    if (least == tag_of<K>(rank, index)) {
+      p.tally->minima[blockIdx.x * p.groups + group] = least;
+      p.tally->ties[blockIdx.x * p.groups + group] = s.warp_ties[lane];
+    }
   }
   return chunks;
 }
@@ -71,12 +80,14 @@ __device__ __forceinline__ Range<TagOf<K>> find_bound(const Problem<K>& p, Share
   const unsigned groups = gridDim.x * p.groups;
   if (min(chunks, groups) < p.k) return {0, kNoTag<K>, 0, 0};
   TagOf<K> own[kGroupsPerThread];
+  unsigned ties[kGroupsPerThread];
   RankOf<K> least = ~RankOf<K>{0};
   RankOf<K> greatest = 0;
 #pragma unroll
   for (unsigned j = 0; j < kGroupsPerThread; ++j) {
     const unsigned group = j * kThreads + threadIdx.x;
     own[j] = group < groups ? load_tag(p.tally->minima + group) : kNoTag<K>;
+    ties[j] = group < groups ? __ldcg(p.tally->ties + group) : 0;
   }
 #pragma unroll
   for (const TagOf<K> tag : own) {
@@ -95,7 +106,7 @@ __device__ __forceinline__ Range<TagOf<K>> find_bound(const Problem<K>& p, Share
   do {  // once, on random data; the bound need only be near the k-th minimum
     const unsigned shift = s.histogram.shift_for(range);
 #pragma unroll
-    for (const TagOf<K> tag : own) s.histogram.count(tag, range, shift);
+    for (unsigned j = 0; j < kGroupsPerThread; ++j) s.histogram.count(own[j], range, shift, ties[j]);
     __syncthreads();
     range = s.histogram.narrow(range, s.histogram.take(), p.k);
   } while (range.through() > p.k + p.k / 4 + 32);

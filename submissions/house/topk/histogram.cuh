@@ -91,9 +91,9 @@ struct Histogram {
     return static_cast<unsigned>(max(bits_in(range.high - range.low) - static_cast<int>(kBits), 0));
   }
 
-  __device__ void count(Tag tag, const Range<Tag>& range, unsigned shift) {
+  __device__ void count(Tag tag, const Range<Tag>& range, unsigned shift, unsigned weight = 1) {
     if (tag >= range.low && tag <= range.high)
-      atomicAdd(&bins[static_cast<unsigned>((tag - range.low) >> shift)], 1);
+      atomicAdd(&bins[static_cast<unsigned>((tag - range.low) >> shift)], weight);
   }
 
   // This thread's bin, which it leaves empty.

@@ -80,10 +80,13 @@ class Segment {
         p_.indices_out[std::size_t{row_} * p_.k + written + place] = static_cast<std::int32_t>(index - lead_);
         if (place + 1 == batch) s_.last_written = tag;
       });
-      // NOLINTBEGIN(bugprone-assignment-in-if-condition)
-      if (is_final && (written += batch) == p_.k) return;
-      if (!is_final && !(is_merging = fetch_results_if_last())) return;
-      // NOLINTEND(bugprone-assignment-in-if-condition)
+      if (is_final) {
+        written += batch;
+        if (written == p_.k) return;
+      } else {
+        is_merging = fetch_results_if_last();
+        if (!is_merging) return;
+      }
       batch = min(p_.k - written, capacity / 2);
       range = {s_.last_written + 1, last_tag(), 0, 0};
     }

@@ -30,6 +30,7 @@ constexpr unsigned kLargestSmallK =
 template <class K>
 struct Tally {
   TagOf<K> minima[kGroupsPerThread * kThreads];
+  unsigned ties[kGroupsPerThread * kThreads];   // at least so many keys of the group are within its minimum
   NarrowTag posts[kPostsPerThread * kThreads];  // all zero before the first call
   unsigned bins[kMostRounds][kThreads];
   unsigned survivors[2];  // one count for each attempt
@@ -53,6 +54,7 @@ template <class K>
 struct Shared {
   TagOf<K> tags[kMostSurvivors<K>];
   TagOf<K> warp_tags[kWarps];
+  unsigned warp_ties[kWarps];
   Histogram<TagOf<K>, kBinBits> histogram;
   RankOf<K> chunk_ranks[kChunksPerBlock];
   RankOf<K> least_rank, greatest_rank;
