@@ -1,6 +1,6 @@
 // A right top-k by rows to mutate: a block takes its row's least tag k times, from its threads' own least ones.
 constexpr unsigned kSign = 0x80000000U;
-constexpr int kThreads = 128;
+constexpr int kThreads = 1024;
 
 using Tag = unsigned long long;  // a key's rank above its column
 
