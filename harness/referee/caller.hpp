@@ -7,7 +7,7 @@
 #include "harness/checks/workspace.hpp"
 #include "harness/protocol/protocol.hpp"
 #include "harness/referee/device_context.hpp"
-#include "harness/supervise/answer.hpp"
+#include "harness/supervise/runner_process.hpp"
 
 namespace opjudge {
 
@@ -39,14 +39,20 @@ class Caller {
   virtual std::int64_t threads() const { return 0; }
 };
 
+// It opens the device, and then waits for its buffers.
+std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceContext& context);
+
 std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const Workspace& workspace,
-                                           std::size_t spare_bytes);
+                                           std::size_t spare_bytes, std::unique_ptr<RunnerProcess> runner);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
-// The one of those two that the job asks for.
+// The one of those two that the job asks for. It starts a runner unless it is given one.
 inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& context, const Workspace& workspace,
-                                           const std::vector<Plan>& plans) {
-  return job.direct ? make_direct_caller(job) : make_frozen_runner(job, context, workspace, spare_for(plans));
+                                           const std::vector<Plan>& plans,
+                                           std::unique_ptr<RunnerProcess> runner = nullptr) {
+  if (job.direct) return make_direct_caller(job);
+  return make_frozen_runner(job, context, workspace, spare_for(plans),
+                            runner ? std::move(runner) : start_runner_for(job, context));
 }
 
 inline Ruling failure_to_load(const Answer& loaded, const Launch& launch) {

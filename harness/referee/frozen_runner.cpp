@@ -9,7 +9,6 @@
 #include "harness/referee/call_description.hpp"
 #include "harness/referee/caller.hpp"
 #include "harness/referee/plugin.hpp"
-#include "harness/supervise/runner_process.hpp"
 
 namespace opjudge {
 namespace {
@@ -31,32 +30,33 @@ fs::path backend_folder() {
 
 class FrozenRunner final : public Caller {
  public:
-  FrozenRunner(const Job& job, const DeviceContext& context, const Workspace& workspace, std::size_t spare_bytes)
+  FrozenRunner(const Job& job, const DeviceContext& context, const Workspace& workspace, std::size_t spare_bytes,
+               std::unique_ptr<RunnerProcess> runner)
       : job_(job),
         context_(context),
         workspace_(workspace),
         clock_(flag_),
         device_memory_{device::has_own_memory() ? device::free_memory : nullptr, spare_bytes},
-        runner_(job.launch, job.limits, backend_folder(), context.facts.identity, job.variant) {
+        runner_(std::move(runner)) {
     for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
       const device::Mapping& mapping = workspace.mappings()[i];
-      runner_.grant({mapping.size, workspace.is_writable(i) ? 1U : 0U}, mapping.descriptor);
+      runner_->grant({mapping.size, workspace.is_writable(i) ? 1U : 0U}, mapping.descriptor);
     }
-    runner_.grant({}, flag_.descriptor());
+    runner_->grant({}, flag_.descriptor());
   }
 
-  bool is_starting() const override { return runner_.is_starting(); }
+  bool is_starting() const override { return runner_->is_starting(); }
 
   // The cost is taken from the low side: a calibration that noise has raised would be a forger's to spend.
   Answer load() override {
-    runner_.await_start(device_memory_);
+    runner_->await_start(device_memory_);
     if (job_.timed) {
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
-    runner_.post({}, job_.launch.is_python() ? sample_call() : "");
-    runner_.wake();
-    return runner_.freeze(runner_.await(Kind::loaded, 0, load_time_limit(job_.limits)));
+    runner_->post({}, job_.launch.is_python() ? sample_call() : "");
+    runner_->wake();
+    return runner_->freeze(runner_->await(Kind::loaded, 0, load_time_limit(job_.limits)));
   }
 
   void expect_call() override { clock_.watch(); }
@@ -75,9 +75,9 @@ class FrozenRunner final : public Caller {
                                                                : next_description_;
     if (ranked_size) return clocked(order, description, workspace_.output_sample(), limit);
     device::synchronize();
-    runner_.post(order, description);
-    runner_.wake();
-    return runner_.freeze(runner_.await(Kind::done, order.ticket, limit));
+    runner_->post(order, description);
+    runner_->wake();
+    return runner_->freeze(runner_->await(Kind::done, order.ticket, limit));
   }
 
   void describe_next_call(const std::string& description) override { next_description_ = description; }
@@ -86,7 +86,7 @@ class FrozenRunner final : public Caller {
   // The file is the submission's to spoil, or to leave out.
   std::vector<Activity> timeline() const override {
     try {
-      const fs::path file = runner_.scratch_folder() / timeline_file;
+      const fs::path file = runner_->scratch_folder() / timeline_file;
       return nlohmann::json::parse(read_file(file, count_of(mebibytes(16)))).get<std::vector<Activity>>();
     } catch (const std::exception&) {
       return {};
@@ -94,17 +94,17 @@ class FrozenRunner final : public Caller {
   }
 
   Control control(Microseconds length) override {
-    FrozenRunner trusted(job_, context_, workspace_, 0);
-    trusted.runner_.await_start();
+    FrozenRunner trusted(job_, context_, workspace_, 0, start_runner_for(job_, context_));
+    trusted.runner_->await_start();
     trusted.cost_ = cost_;
     const std::vector<Control> calls = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
     return {calls[calls.size() * 3 / 4].delay,
             2 * std::ranges::count_if(calls, &Control::disturbed) > std::ssize(calls)};
   }
 
-  std::string finish() override { return runner_.finish(); }
-  Usage usage() const override { return runner_.usage(); }
-  std::int64_t threads() const override { return runner_.threads(); }
+  std::string finish() override { return runner_->finish(); }
+  Usage usage() const override { return runner_->usage(); }
+  std::int64_t threads() const override { return runner_->threads(); }
 
  private:
   std::string sample_call() const {
@@ -115,12 +115,12 @@ class FrozenRunner final : public Caller {
 
   Answer clocked(const Order& order, const std::string& description, const device::OutputSample& sample,
                  Seconds limit) {
-    runner_.post(order, description);
+    runner_->post(order, description);
     clock_.start(sample, static_cast<std::uint32_t>(order.ticket));
-    runner_.wake();
-    Answer answer = runner_.await(Kind::done, order.ticket, limit);
+    runner_->wake();
+    Answer answer = runner_->await(Kind::done, order.ticket, limit);
     clock_.stop();
-    answer = runner_.freeze(answer);
+    answer = runner_->freeze(answer);
     if (!answer.ruling.accepted()) return answer;
     // Whoever had the device while the inputs were being made may have worked on them, so that time counts. The
     // cost is mostly two switches of context, and nobody can have had the device in much less.
@@ -155,7 +155,7 @@ class FrozenRunner final : public Caller {
   SharedWord flag_;
   device::SecondClock clock_;
   DeviceMemory device_memory_;
-  RunnerProcess runner_;  // ends first, since the clock waits for the device
+  std::unique_ptr<RunnerProcess> runner_;  // ends first, since the clock waits for the device
   Microseconds cost_{0};
   bool trace_next_ = false;
   std::string next_description_;
@@ -163,9 +163,14 @@ class FrozenRunner final : public Caller {
 
 }  // namespace
 
+std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceContext& context) {
+  return std::make_unique<RunnerProcess>(job.launch, job.limits, backend_folder(), context.facts.identity,
+                                         job.variant);
+}
+
 std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const Workspace& workspace,
-                                           std::size_t spare_bytes) {
-  return std::make_unique<FrozenRunner>(job, context, workspace, spare_bytes);
+                                           std::size_t spare_bytes, std::unique_ptr<RunnerProcess> runner) {
+  return std::make_unique<FrozenRunner>(job, context, workspace, spare_bytes, std::move(runner));
 }
 
 }  // namespace opjudge

@@ -269,6 +269,10 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   Outcome outcome;
   VariantResult& result = outcome.result;
   result.variant = job.variant;
+  if (job.timed) context.measured_floor();
+  // Opening a GPU takes about as long as loading and planning a problem in Python, so the two go on side by side.
+  std::unique_ptr<RunnerProcess> runner =
+      job.python_task.empty() || job.direct ? nullptr : start_runner_for(job, context);
   const std::unique_ptr<Task> task = load_task(job, context.facts);
   const std::vector<Step> steps =
       plan_steps(job, *task, job.only_small ? memory_of_a_small_case : context.facts.memory, result);
@@ -281,7 +285,6 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
                                                                         result.skipped_cases.front())};
     return outcome;
   }
-  if (job.timed) context.measured_floor();
   outcome.fixed_answer_passes = job.audits_inputs && as_python(*task)->passes_a_fixed_answer();
 
   std::vector<Plan> plans;
@@ -292,7 +295,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
                                        job.sanitized ? Kind::exact
                                        : job.direct  ? Kind::own
                                                      : Kind::shared);
-  std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans);
+  std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans, std::move(runner));
   Sampler sampler(job, *task, workspace, *caller, context.evictor);
   tell({0, "the start"});
   for (const Step& step : steps) {
