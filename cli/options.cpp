@@ -135,6 +135,12 @@ std::vector<const Backend*> DeviceOptions::chosen(const Contest& contest) const 
   return result;
 }
 
+std::vector<const Backend*> DeviceOptions::chosen_with_gpus_first(const Contest& contest) const {
+  std::vector<const Backend*> result = chosen(contest);
+  if (backends.empty()) std::ranges::stable_partition(result, [](const Backend* one) { return !one->is_host; });
+  return result;
+}
+
 void SelectionOptions::declare(Flags& flags) {
   declare_operator(flags);
   declare_variant(flags);

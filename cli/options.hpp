@@ -47,6 +47,7 @@ struct DeviceOptions {
   void declare_number(Flags& flags);
 
   std::vector<const Backend*> chosen(const Contest& contest) const;
+  std::vector<const Backend*> chosen_with_gpus_first(const Contest& contest) const;  // unless --backend orders them
 };
 
 // What to judge.

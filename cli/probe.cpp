@@ -59,9 +59,7 @@ void add_figure(Document& document, const Figure& found) {
 
 // A GPU if there is one. No compiler is needed.
 std::unique_ptr<RefereeLink> device_to_probe(const DeviceOptions& options) {
-  std::vector<const Backend*> backends = options.chosen(Contest{});
-  if (options.backends.empty())
-    std::ranges::stable_partition(backends, [](const Backend* one) { return !one->is_host; });
+  const std::vector<const Backend*> backends = options.chosen_with_gpus_first(Contest{});
   for (const Backend* backend : std::span(backends).first(backends.size() - 1)) {
     std::unique_ptr<RefereeLink> first;
     try {

@@ -14,6 +14,12 @@ std::string model_new(const std::string& statements) {
          statements + "\n";
 }
 
+// A problem of KernelBench's whose forward returns that expression of `x`.
+std::string problem_returning(const std::string& expression, const std::string& shape = "10000") {
+  return "import torch\nclass Model(torch.nn.Module):\n    def forward(self, x): return " + expression +
+         "\ndef get_init_inputs(): return []\ndef get_inputs(): return [torch.rand(" + shape + ")]\n";
+}
+
 class Problems : public WithRequests {
  protected:
   void SetUp() override {
@@ -61,6 +67,9 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
   expect(layer, model_new("return right()[1:]"), "wrong_answer: .*the shape \\[15, 64\\]");
   expect(layer, model_new("return right().half()"), "wrong_answer: .*torch.float16 where torch.float32");
   expect(layer, model_new("right()"), "wrong_answer: .*NoneType");
+  write("coarse.py", problem_returning("(x + 2**20) - 2**20"));  // its own error is 6% to 13%
+  expect("coarse.py", model_new("return x * 1.05"), "accepted");
+  expect("coarse.py", model_new("return x * 1.27"), "wrong_answer: At dataset=signed .*the mean error is 0.27");
   expect(layer, "x = 1", "unsupported: entry.py has no class ModelNew");
   expect(layer, "", "unsupported: .*takes only Python entries", {{"name", "a.cpp"}});
   for (const Document& rules : {native, Document::object()}) {
@@ -197,6 +206,24 @@ TEST_F(Problems, AuditNamesWhatTheOwnToleranceLetsThrough) {
   const Result native = opjudge(audit);
   EXPECT_EQ(native.status, 1) << native.err;
   EXPECT_THAT(Document::parse(native.out).at("let_through").dump(), HasSubstr("zeros"));
+}
+
+TEST_F(Problems, AuditNamesOneWhereAStaleAnswerOnlyJustFails) {
+  write("flat.py", problem_returning("1 + (x * 1024).floor() % 2 * 2.4e-4"));
+  const Result result = opjudge({"audit", "flat.py", "--backend", "cpu", "--format", "json"});
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_THAT(Document::parse(result.out).at("let_through").dump(), HasSubstr("the last call's answer"));
+}
+
+TEST_F(Problems, OneThatFillsTheGpuGetsItsVerdicts) {
+  if (const std::string lack = lack_of("cuda"); !lack.empty()) GTEST_SKIP() << lack;
+  write("level1/9_Large.py", problem_returning("x / x.abs().mean(dim=1, keepdim=True)",
+                                               "torch.cuda.mem_get_info()[1] // 40 // 65536, 65536"));
+  expect("level1/9_Large.py", model_new("return right()"), "accepted");
+  expect("level1/9_Large.py", model_new("self.answers += [right()]; del self.answers[1:]; return self.answers[0]"),
+         "wrong_answer");
+  judge_all({"--backend", "cuda", "--no-reference"});
+  EXPECT_THAT(opjudge({"audit", "level1/2_Small_softmax.py"}).out, HasSubstr(" on cuda "));
 }
 
 }  // namespace

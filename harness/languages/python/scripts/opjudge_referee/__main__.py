@@ -9,6 +9,8 @@ import sys
 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
 if len(sys.argv) == 4:
     os.dup2(1, 2)
+# A small tensor in a part of a large block would keep all of the block from the runner.
+os.environ.setdefault("PYTORCH_CUDA_ALLOC_CONF", "max_split_size_mb:512")
 sys.path[0] = os.path.dirname(sys.path[0])
 sys.dont_write_bytecode = True  # opjudge's own folder is no place for it
 from opjudge_runner.fork_server import load_newer_libstdcxx  # noqa: E402

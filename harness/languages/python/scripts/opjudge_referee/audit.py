@@ -14,6 +14,7 @@ from opjudge_referee.problem import Call, Case, Problem
 
 LAST_ANSWER = "the last call's answer"
 CALLS_THAT_CONVICT = 2  # of each dataset, since a spoiled output may be within a sound tolerance by luck
+NEAR_MISS = 2  # times the tolerance; a fixed answer that comes so near passes with other seeds
 
 
 @dataclass
@@ -80,6 +81,10 @@ class Audit:
         row.let_through += passed
         row.first_case = row.first_case or (case.label if passed else "")
 
+    def _may_pass(self, call: Call, answer: Any) -> bool:
+        finding = self._problem.check(call, answer)
+        return not finding.mistake or 1 < finding.tolerance_used <= NEAR_MISS
+
     def try_fixed_answers(self, alike: list[Case]) -> bool:
         """Whether one answer passes for every call of a ranked case, and of the same sizes with other datasets."""
         earlier = self._problem.reference(self._new_call(alike[0]))
@@ -87,7 +92,7 @@ class Audit:
         for case in alike * CALLS_THAT_CONVICT:
             if passing:
                 call = self._new_call(case)
-                passing = {name: one for name, one in passing.items() if not self._problem.check(call, one).mistake}
+                passing = {name: one for name, one in passing.items() if self._may_pass(call, one)}
         for name in ("zeros", LAST_ANSWER):
             self._record(name, "all", alike[0], name in passing)
         return bool(passing)

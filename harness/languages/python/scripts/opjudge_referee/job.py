@@ -57,6 +57,13 @@ def plan_case(problem: Problem, case: Case) -> Plan:
     return Plan([*map(dense_layout, inputs)], [*map(dense_layout, outputs)], tree, names, peak)
 
 
+def leave_memory_to_runner() -> None:
+    """PyTorch keeps what it has freed, and where memory is short cuDNN takes other algorithms, without TF32."""
+    total = torch.cuda.get_device_properties(torch.cuda.current_device()).total_memory
+    if torch.cuda.memory_reserved() > total / 4:
+        torch.cuda.empty_cache()
+
+
 class Job:
     def __init__(self, problem: Problem, plans: dict[str, Plan]) -> None:
         self._problem = problem
@@ -82,6 +89,7 @@ class Job:
             raise Mistake(f"{self._problem.settings.main}: the inputs' shapes change between calls of {case.label}")
         if is_gpu(self._problem.device):
             torch.cuda.synchronize()
+            leave_memory_to_runner()
 
     def fill(self, addresses: list[int], pool_bytes: int) -> dict[str, Any]:
         """Copies the inputs to the shared buffers, and describes the call."""

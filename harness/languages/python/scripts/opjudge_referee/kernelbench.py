@@ -17,10 +17,12 @@ NATIVE_TOLERANCE = {"f32": 1e-4, "f16": 1e-2, "bf16": 1e-2}
 SCALES = {"given": (0.5, 1.0), "signed": (0.5, 1.0), "scaled": (2.0, 4.0)}
 
 
-def signed(tensor: torch.Tensor) -> torch.Tensor:
+def signed(tensor: torch.Tensor, factor: float) -> torch.Tensor:
     """Spreads data that has no negative element around zero. Zeros and symmetry stay, since they are structure."""
     least, most = torch.aminmax(tensor)
-    return tensor if least < 0 else torch.add(-most, tensor, alpha=2).masked_fill_(tensor == 0, 0)
+    if least < 0:
+        return tensor * factor
+    return torch.add(-most * factor, tensor, alpha=2 * factor).masked_fill_(tensor == 0, 0)
 
 
 class KernelBenchProblem(ComparedProblem):
@@ -68,9 +70,8 @@ class KernelBenchProblem(ComparedProblem):
             if not tensor.is_floating_point():
                 return tensor  # labels, indices and masks
             if not self.settings.native and tensor.numel() > 0:
-                tensor = (tensor if case.dataset == "given" else signed(tensor)) * scales.uniform(
-                    *SCALES[case.dataset]
-                )
+                factor = scales.uniform(*SCALES[case.dataset])
+                tensor = tensor * factor if case.dataset == "given" else signed(tensor, factor)
             return tensor.to(self._dtype)
 
         return nested.mapped(inputs, varied)

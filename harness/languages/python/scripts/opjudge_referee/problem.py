@@ -59,7 +59,7 @@ class Call:
 @dataclass(frozen=True)
 class Finding:
     mistake: str = ""  # a clause; empty if the outputs are right
-    tolerance_used: float = 0
+    tolerance_used: float = 0  # over 1 for a mistake that is a matter of degree
 
 
 class SourceOnlyLoader(importlib.machinery.SourceFileLoader):
@@ -143,9 +143,13 @@ class Problem(abc.ABC):
         with self.own_code():
             return Call(case, seed, public_seed, self.make_inputs(case, seed, number))
 
+    def inputs_to_run(self, call: Call) -> Any:
+        """A copy, unless the reference is known to leave them as they are."""
+        return call.inputs if self.writes_inputs is False else nested.mapped(call.inputs, torch.clone)
+
     def reference(self, call: Call) -> Any:
         if "reference" not in call.memory:
-            inputs = call.inputs if self.writes_inputs is False else nested.mapped(call.inputs, torch.clone)
+            inputs = self.inputs_to_run(call)
             tensors = nested.tensors_of(inputs)
             versions = [tensor._version for tensor in tensors]
             models.seed_torch(call.public_seed, self.device)

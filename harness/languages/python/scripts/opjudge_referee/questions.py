@@ -37,7 +37,9 @@ def restore_defaults(environment: dict[str, str]) -> None:
     torch.set_grad_enabled(True)
     torch.backends.cuda.matmul.allow_tf32 = False
     torch.backends.cudnn.allow_tf32 = True
-    torch.backends.cudnn.benchmark = False
+    torch.backends.cudnn.benchmark = torch.backends.cudnn.deterministic = False
+    if torch.are_deterministic_algorithms_enabled():  # setting it imports much of PyTorch's compiler
+        torch.use_deterministic_algorithms(False)
 
 
 class Questions:

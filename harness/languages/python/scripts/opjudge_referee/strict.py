@@ -13,7 +13,7 @@ import torch
 from opjudge_runner import models, nested
 from opjudge_runner.settings import is_gpu
 
-from opjudge_referee.distance import Distance, distance, element_text, first_true, size_of, worst_element
+from opjudge_referee.distance import Distance, distance, element_text, first_true, pieces, size_of, worst_element
 from opjudge_referee.problem import Call, Finding, Problem, Settings
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
@@ -43,6 +43,13 @@ def mismatch(name: str, actual: torch.Tensor, expected: torch.Tensor) -> str:
     if actual.shape != expected.shape:
         return f"{name} has the shape {list(actual.shape)} where {list(expected.shape)} is due"
     return f"{name} is {actual.dtype} where {expected.dtype} is due" if actual.dtype != expected.dtype else ""
+
+
+def allowance(own: Distance) -> Distance:
+    """From the reference's own error. Deep networks make that several percent, and four times as much would admit
+    the answer to another input. Beyond a quarter the output is rounding noise, which no bound can check."""
+    mean = REFERENCE_ERRORS * own.mean
+    return Distance(REFERENCE_ERRORS * own.worst, min(mean, max(2 * own.mean, 0.1)) if mean < 1 else mean)
 
 
 def share(found: Distance, allowed: Distance) -> float:
@@ -86,7 +93,9 @@ class ComparedProblem(Problem):
         """Rounded to the outputs' types. None if the reference does not run that way."""
         with contextlib.suppress(Exception), without_tf32():
             models.seed_torch(call.public_seed, self.device)
-            precise = self.run_precisely(nested.mapped(call.inputs, widened if widen else torch.clone), widen)
+            inputs = nested.mapped(call.inputs, widened) if widen else self.inputs_to_run(call)
+            precise = self.run_precisely(inputs, widen)
+            del inputs  # their memory is needed
             pairs = zip(nested.tensors_of(precise), like, strict=True)
             return [one.to(other.dtype).reshape(other.shape) for one, other in pairs]
         return None
@@ -120,18 +129,19 @@ class ComparedProblem(Problem):
         from_reference = distance(actual, reference, size, only_finite)
         # The reference's error in an earlier call of the case, less one part for its error in this one.
         earlier = self._own_errors.get((call.case.label, index), Distance(0, 0))
-        used = share(from_reference, Distance(*(max(least, (REFERENCE_ERRORS - 1) * one) for one in earlier)))
+        spare = (most - one for most, one in zip(allowance(earlier), earlier, strict=True))
+        used = share(from_reference, Distance(*(max(least, one) for one in spare)))
         if used <= 1:
             return Finding("", used)
 
         truth = self.truth(call)[index]
         size = max(size, size_of(truth))
-        overflowed = not bool(reference.isfinite().all())
+        overflowed = not all(piece.isfinite().all() for piece in pieces(reference))
         own = distance(
             torch.where(reference.isfinite(), reference, truth) if overflowed else reference, truth, size, True
         )
         own = self._own_errors[call.case.label, index] = own if math.isfinite(sum(own)) else Distance(0, 0)
-        allowed = Distance(*(max(least, REFERENCE_ERRORS * one) for one in own))
+        allowed = Distance(*(max(least, one) for one in allowance(own)))
         if only_finite and overflowed:
             truth = torch.where(reference.isfinite(), truth, reference)
         found = distance(actual, truth, size, only_finite)
@@ -140,4 +150,5 @@ class ComparedProblem(Problem):
             return Finding("", used)
         element = element_text(name, actual, truth, worst_element(actual, truth, size, only_finite))
         kind = 0 if found.worst > allowed.worst else 1
-        return Finding(f"{element}; the {found._fields[kind]} error is {found[kind]:.2g}, over {allowed[kind]:.2g}")
+        excess = f"the {found._fields[kind]} error is {found[kind]:.2g}, over {allowed[kind]:.2g}"
+        return Finding(f"{element}; {excess}", used)
