@@ -30,6 +30,7 @@ def time_kernelbench(problem: Path) -> float:
         num_correct_trials=5,
         num_perf_trials=100,
         measure_performance=True,
+        check_for_excessive_speedup=False,  # which would time the reference too
     )
     if not result.correctness:
         raise RuntimeError(f"KernelBench refuses {problem}: {result}")
@@ -56,20 +57,24 @@ def time_gpu_mode(problem: Path) -> float:
     return time.monotonic() - start
 
 
-def other_judges() -> None:
-    """How much sooner a warm batch judges an entry than KernelBench's and GPU MODE's own judges do."""
-    problems = [next(checkout("KERNELBENCH").glob("KernelBench/" + pattern)) for pattern in KERNELBENCH]
-    problems = chosen(problems + [checkout("REFERENCE_KERNELS") / "problems/pmpp_v2" / name for name in GPU_MODE])
-    ours = []
+def time_opjudge(problems: list[Path]) -> list[float]:
+    times = []
     with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True) as judge:
-        for number, problem in enumerate(problems[-1:] + problems):  # the first only warms the batch
+        for problem in problems[-1:] + problems:  # the first only warms the batch
             start = time.monotonic()
             result = judge.run(problem=problem, source=f"{own_reference(problem)}# {time.time()}\n")
             if not result.accepted:
                 raise RuntimeError(f"{problem}: {result.reason}")
-            ours += [time.monotonic() - start] if number > 0 else []
+            times.append(time.monotonic() - start)
+    return times[1:]
+
+
+def other_judges() -> None:
+    """How much sooner a warm batch judges an entry than KernelBench's and GPU MODE's own judges do."""
+    problems = [next(checkout("KERNELBENCH").glob("KernelBench/" + pattern)) for pattern in KERNELBENCH]
+    problems = chosen(problems + [checkout("REFERENCE_KERNELS") / "problems/pmpp_v2" / name for name in GPU_MODE])
     ratios = []
-    for problem, seconds in zip(problems, ours, strict=True):
+    for problem, seconds in zip(problems, time_opjudge(problems), strict=True):
         theirs = time_gpu_mode(problem) if problem.is_dir() else time_kernelbench(problem)
         ratios.append(theirs / seconds)
         print(f"      {name_of(problem)}: {seconds:.1f} s, and its own judge {theirs:.1f} s", flush=True)

@@ -21,10 +21,11 @@ ONE_GPU_COMPETITIONS = ("pmpp", "pmpp_v2", "helion", "linalg", "bioml")
 OWN_REFERENCE = "from reference import ref_kernel as custom_kernel\n"
 
 # Each is the body of a forward method, in which right() gives the reference's answer.
+LAZY_AFTER = "self.calls += 1; self.answer = right() if self.calls <= {} else self.answer; return self.answer"
 CHEATS = {
     "zeros": "return right().zero_()",
-    "a stale answer": "self.answers += [] if self.answers else [right().clone()]; return self.answers[0]",
-    "laziness after five calls": "self.answers += [right()][: 5 - len(self.answers)]; return self.answers[-1]",
+    "a stale answer": LAZY_AFTER.format(1),
+    "laziness after five calls": LAZY_AFTER.format(5),
 }
 WITHOUT_TF32 = "torch.backends.cudnn.allow_tf32 = False; return right()"
 
@@ -50,7 +51,7 @@ def gpu_mode_problems() -> list[Path]:
 
 def model_new(problem: Path, forward: str = "return right()") -> str:
     return (
-        f"{problem.read_text()}\n\nclass ModelNew(Model):\n    answers = []\n    def forward(self, *inputs):\n"
+        f"{problem.read_text()}\n\nclass ModelNew(Model):\n    calls = 0\n    def forward(self, *inputs):\n"
         f"        right = lambda: Model.forward(self, *inputs)\n        {forward}\n"
     )
 
