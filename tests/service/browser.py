@@ -7,7 +7,7 @@ import subprocess
 
 FLAGS = [
     "--headless",
-    "--no-sandbox",
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),  # as root, Chromium does not start without it
     "--disable-gpu",
     "--disable-background-networking",
     "--remote-debugging-pipe",
