@@ -6,6 +6,7 @@ import random
 import re
 import shutil
 import signal
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -45,8 +46,22 @@ def clone_record(results: Path, teams: int, versions: int) -> None:
                 (folder / f"{int(file.name[:4]) - age}{file.name[4:]}").write_text(own)
 
 
+def show_time_to_open(results: Path) -> None:
+    """Until Chromium has laid the page out, as the median of five."""
+    page = (results / "leaderboard.html").read_text()
+    stopwatch = "<script>document.body.offsetHeight; document.title = `after ${performance.now()}`</script></body>"
+    timed = scratch_folder() / "page.html"
+    timed.write_text(page.replace("</body>", stopwatch))
+    command = ["chromium", "--headless", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    command += ["--no-sandbox"] if os.geteuid() == 0 else []
+    command += [f"--user-data-dir={scratch_folder()}", "--dump-dom", timed.as_uri()]
+    dumps = [subprocess.run(command, capture_output=True, text=True, check=True).stdout for _ in range(5)]
+    seconds = statistics.median(float(re.findall(r"<title>after ([\d.]+)", dump)[0]) / 1000 for dump in dumps)
+    show(f"opening its page of {len(page) / 1e6:.1f} MB", f"{seconds:.2f} s", "< 1 s", seconds < 1)
+
+
 def scale() -> None:
-    """`score` on an unchanged tree of 1,000 entries, and `board` on up to 20,000 judgings, all of 40 cases."""
+    """`score` on 1,000 unchanged entries, and `board` and its page on up to 20,000 judgings, all of 40 cases."""
     source = (ROOT / "submissions/partial_sort/topk_pair.cpp").read_text()
     contest = contest_file("topk_pair", FORTY_CASES, "datasets: uniform")
     contest.write_text(contest.read_text() + "keep: best\n")
@@ -67,8 +82,10 @@ def scale() -> None:
         measure(f"board, {size}", 5, "board", results)
         (results / ".index").unlink()
         measure(f"board, {size}, with no index", 5, "board", results)
+        show_time_to_open(results)
         if versions == 1:
             tree = tree_of([source] * teams, "topk_pair.cpp")
+            opjudge("score", tree, "--contest", contest, "--out", results)  # which measures the close ones again
             measure("score, 1000 unchanged entries", 1, "score", tree, "--contest", contest, "--out", results)
             assert len(list(results.glob("history/*/*/*/*.yaml"))) == teams + 1
 

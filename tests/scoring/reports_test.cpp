@@ -121,7 +121,8 @@ TEST_F(Page, AnswersAReaderWithAThousandTeamsOnTwoDevices) {
                      {"after_back", "cpu: chip"},
                      {"reason", "out[0] is <b>1</b>, \"not\" 2"},
                      {"images", 0},
-                     {"overflow", 0}};
+                     {"overflow", 0},
+                     {"faint_text", ""}};
   EXPECT_EQ(Document::parse(json).dump(), due.dump());
 }
 
