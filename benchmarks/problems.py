@@ -83,14 +83,14 @@ def show_refusals(what: str, problems: list[Path], results: list[Any]) -> None:
 
 
 def own_references(rules: str) -> None:
-    with opjudge.Judge(program=OPJUDGE, force=True, rules=rules) as judge:
+    with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True, rules=rules) as judge:
         for benchmark, problems in [("KernelBench", kernelbench_problems()), ("GPU MODE", gpu_mode_problems())]:
             start = time.monotonic()
             results = judge_each(judge, [(problem, own_reference(problem)) for problem in problems])
             seconds = time.monotonic() - start
             show_refusals(f"{benchmark}'s own references, {rules}", problems, results)
             if len(problems) == 250:
-                show("all 250, with the references' times", f"{seconds:.0f} s", "under 600 s", seconds < 600)
+                show("all 250", f"{seconds:.0f} s", "under 600 s", seconds < 600)
 
 
 def strict_references() -> None:
