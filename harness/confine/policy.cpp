@@ -35,6 +35,14 @@ std::vector<fs::path> paths_in(const char* variable) {
   return paths;
 }
 
+std::vector<fs::path> install_folders(const fs::path& prefix) {
+  std::vector<fs::path> folders;
+  for (const char* part :
+       {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"})
+    folders.push_back(prefix / part);
+  return folders;
+}
+
 std::vector<fs::path> library_paths() {
   std::vector<fs::path> paths = paths_in("LD_LIBRARY_PATH");
   paths.insert(paths.end(), {"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache",

@@ -31,6 +31,10 @@ bool holds_devices(const fs::path& path);
 // there.
 std::vector<fs::path> library_paths();
 
+// The parts of an install's prefix that its programs use. A whole prefix may be /usr, a home folder or the
+// contest's.
+std::vector<fs::path> install_folders(const fs::path& prefix);
+
 // The absolute paths in a variable such as PATH.
 std::vector<fs::path> paths_in(const char* variable);
 

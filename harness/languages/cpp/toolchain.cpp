@@ -3,12 +3,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
 #include "base/errors.hpp"
 #include "harness/confine/policy.hpp"
 #include "harness/process/capture.hpp"
+#include "harness/process/layout.hpp"
 
 namespace opjudge {
 namespace {
@@ -39,11 +41,8 @@ std::string ask(const fs::path& compiler, Strings arguments) {
   return answer.output;
 }
 
-// The parts of an install's prefix that a compiler uses. A whole prefix may be a home folder.
 void add_prefix(Toolchain& toolchain, const fs::path& prefix) {
-  for (const char* part :
-       {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"})
-    toolchain.folders.push_back(prefix / part);
+  std::ranges::copy(install_folders(prefix), std::back_inserter(toolchain.folders));
 }
 
 void add_installs(Toolchain& toolchain, const std::vector<fs::path>& programs) {

@@ -6,19 +6,18 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "harness/confine/policy.hpp"
 #include "harness/process/capture.hpp"
 #include "harness/process/layout.hpp"
 
 namespace opjudge {
 namespace {
 
-// A whole prefix may be /usr, a home folder, or the contest's own.
 Strings readable_folders(const nlohmann::json& facts) {
   Strings folders = facts.at("folders");
   for (const std::string prefix : facts.at("prefixes")) {
-    for (const char* part :
-         {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu", "pyvenv.cfg"})
-      folders.push_back(fs::path(prefix) / part);
+    for (const fs::path& folder : install_folders(prefix)) folders.push_back(folder);
+    folders.push_back(fs::path(prefix) / "pyvenv.cfg");
   }
   folders.push_back(layout::share() / "python");
   return folders;
