@@ -81,6 +81,17 @@ TEST_F(Installed, TheHouseTopkCanBeIncluded) {
   if (lack_of("cuda").empty()) EXPECT_EQ(execute({folder() / "example"}).out, "2 1, 0 2\n");
 }
 
+TEST_F(Installed, AMissingMappingHeaderIsNotTheFaultOfAFile) {
+  if (find_program("hipcc").empty()) GTEST_SKIP() << "hipcc is not installed";
+  tool({"cmake", "--install", build_folder(), "--prefix", folder() / "prefix"});
+  fs::remove(folder() / "prefix/share/opjudge/compat/cuda_on_hip/cuda_names.h");
+  const Result result =
+      execute({folder() / "prefix/bin/opjudge", "run", "prefix/share/opjudge/operators/dot/starters/dot.maca",
+               "--compile-only", "--arch", "gfx90a"});
+  EXPECT_EQ(result.status, 3) << result.out;
+  EXPECT_THAT(result.err, HasSubstr("a .maca file needs the mapping headers of the hip back end"));
+}
+
 // dpkg installs it under a root of the test's own, and apt says whether this system could meet its needs.
 TEST_F(Installed, ThePackageNeedsNoGpuLibrary) {
   if (find_program("dpkg-shlibdeps").empty()) GTEST_SKIP() << "dpkg-dev is not installed";

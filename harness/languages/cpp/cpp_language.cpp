@@ -63,9 +63,7 @@ class Attempts {
     for (const auto& [name, value] : request.options.macros) macros_ += fmt::format("#define {} {}\n", name, value);
     // CUB's profiling marks look symbols up by name, which would pass for loading a forbidden library.
     if (!forbidden_.empty()) flags_.emplace_back("-DNVTX_DISABLE");
-    if (const auto mapping = toolchain_.mapping_flags.find(extension_of(sources.path));
-        mapping != toolchain_.mapping_flags.end())
-      flags_.insert(flags_.end(), mapping->second.begin(), mapping->second.end());
+    std::ranges::copy(toolchain_.flags_for(extension_of(sources.path)), std::back_inserter(flags_));
   }
 
   // With no variants, this only asks whether the file compiles by itself.

@@ -128,6 +128,7 @@ Toolchain nvcc_toolchain(const std::string& architecture) {
       .device_linking_flags = {"-rdc=true"},
       .mapping_flags = {{".hip", {"-Iopjudge/compat/hip_on_cuda", "-include", "hip/hip_runtime.h"}},
                         {".maca", {"-Iopjudge/compat/maca", "-DRUN_FULL_TEST"}}},
+      .mapped_names = "hip_on_cuda/hip/hip_names.h",
       .environment = compiler_environment()};
   if (host_compiler != find_program("gcc")) {
     toolchain.flags.insert(toolchain.flags.end(), {"-ccbin", host_compiler});
@@ -156,6 +157,7 @@ Toolchain hipcc_toolchain(const std::string& architecture) {
       .plugin_flags = {"-ffp-contract=off"},
       .device_linking_flags = {"-fgpu-rdc"},
       .mapping_flags = {{".hip", {"-include", "hip/hip_runtime.h"}}, {".cu", from_cuda}, {".maca", from_cuda}},
+      .mapped_names = "cuda_on_hip/cuda_names.h",
       .environment = compiler_environment()};
   Strings& maca = toolchain.mapping_flags[".maca"];
   maca.insert(maca.end(), {"-Iopjudge/compat/maca_on_hip", "-Iopjudge/compat/maca", "-DRUN_FULL_TEST"});
@@ -186,6 +188,7 @@ Toolchain mxcc_toolchain(const std::string& architecture) {
                       .device_linking_flags = {"-fgpu-rdc"},
                       .mapping_flags = {{".maca", {"-idirafter", "opjudge/compat/maca", "-DRUN_FULL_TEST"}},
                                         {".cu", {"-Iopjudge/compat/cuda_on_maca", "-include", "cuda_runtime.h"}}},
+                      .mapped_names = "cuda_on_maca/cuda_names.h",
                       .environment = compiler_environment()};
   add_installs(toolchain, {compiler});
   add_prefix(toolchain, root);
@@ -221,6 +224,15 @@ const Toolchain& find_toolchain(const Target& target) {
       toolchain.version = trim(line);
   }
   return found[key] = std::move(toolchain);
+}
+
+Strings Toolchain::flags_for(const std::string& file_extension) const {
+  const auto mapping = mapping_flags.find(file_extension);
+  if (mapping == mapping_flags.end()) return {};
+  if (file_extension != extension && !fs::exists(layout::share() / "compat" / mapped_names))
+    throw Unavailable(fmt::format("a {} file needs the mapping headers of the {} back end, which was not built",
+                                  file_extension, backend->name));
+  return mapping->second;
 }
 
 }  // namespace opjudge

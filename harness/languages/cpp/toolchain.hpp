@@ -25,9 +25,13 @@ struct Toolchain {
   Strings whole_program_flags;
   Strings device_linking_flags;
   std::map<std::string, Strings> mapping_flags;  // for a file in another vendor's language, by its extension
+  fs::path mapped_names;  // the part of those mapping headers that is written when the back end is built
   Strings environment;
   std::vector<fs::path> folders;  // all that the compiler must read
   Strings runtime_folders;        // what its output needs at run time, beyond the system's
+
+  // The mapping flags for a file. Throws Unavailable if its mapping header is not installed.
+  Strings flags_for(const std::string& file_extension) const;
 };
 
 // Throws Unavailable if the compiler is missing or does not work. Each is looked for once.
