@@ -44,6 +44,7 @@ struct TimingSettings {
   double rest_factor;             // how long to idle after heavy arithmetic, for each second of it
   std::size_t cache_turns;        // how many times the cache's size must be read to evict it
   std::size_t probe_bytes;        // enough to measure the memory's bandwidth
+  std::size_t probe_cache_turns;  // if not 0, so is that many times the cache's size
   Microseconds clock_margin;      // by this and 2%, the second clock may read more than the runner's
   Microseconds cold_margin;       // and by up to this more, as a case fills the cache
   Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one

@@ -24,12 +24,17 @@ std::size_t bytes_except(const Plan& plan, Role role) {
   return bytes;
 }
 
+std::size_t probe_bytes_for(const DeviceFacts& facts) {
+  const device::TimingSettings settings = device::timing_settings();
+  const std::size_t bytes = std::min(settings.probe_bytes, count_of(facts.memory) / 8);
+  return settings.probe_cache_turns == 0 ? bytes
+                                         : std::min(bytes, settings.probe_cache_turns * count_of(facts.cache));
+}
+
 }  // namespace
 
 Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor)
-    : evictor_(evictor),
-      cache_(facts.cache),
-      probe_bytes_(std::min(device::timing_settings().probe_bytes, count_of(facts.memory) / 8)) {
+    : evictor_(evictor), cache_(facts.cache), probe_bytes_(probe_bytes_for(facts)) {
   measure_again();
 }
 

@@ -13,7 +13,6 @@
 #include "base/errors.hpp"
 #include "base/parallel.hpp"
 #include "base/quantity.hpp"
-#include "harness/backends/cpu/cache_size.hpp"
 
 namespace opjudge {
 
@@ -96,13 +95,12 @@ void unpin_cache() {}
 void trim_scratch() { malloc_trim(0); }
 
 TimingSettings timing_settings() {
-  static const std::size_t probe_bytes =
-      std::min(count_of(mebibytes(256)), 16 * count_of(cache_size(allowed_cores())));
   return {.noise_goal = 0.02,
           .sampling_budget = Microseconds{1000},
           .rest_factor = 0,
           .cache_turns = 2,
-          .probe_bytes = probe_bytes,
+          .probe_bytes = count_of(mebibytes(256)),
+          .probe_cache_turns = 16,
           .clock_margin = Microseconds{200},
           .calibration_call = Microseconds{1000},
           .floor_share = 0.85};
