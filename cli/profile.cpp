@@ -71,9 +71,9 @@ void add_loops(const std::vector<LoopReport>& loops, std::string& text, Document
 
 Document report_call(const ProfiledCall& call, Console& console, std::string& text) {
   const CaseResult& timed = call.timed;
-  text += fmt::format("\n{}\n  {} us, which is {:.1f}% of the floor's speed. The floor is {} us, bound by {}{}.\n",
+  text += fmt::format("\n{}\n  {} us, which is {} of the floor's speed. The floor is {} us, bound by {}{}.\n",
                       Output::palette().paint(Ink::bold, call.variant + " at " + timed.subject.label()),
-                      figure(timed.time_us), 100 * timed.floor_us / timed.time_us, figure(timed.floor_us),
+                      figure(timed.time_us), share_text(timed.floor_us / timed.time_us), figure(timed.floor_us),
                       call.bound == FloorBound::launch ? "the " : "", name_of(call.bound));
   Document document{{"variant", call.variant},
                     {"case", to_document(timed.subject)},

@@ -91,7 +91,7 @@ std::string to_markdown(const Entry& entry) {
       cells.insert(cells.begin(), variant.variant);
       cells.insert(cells.end(), {figure(result.time_us), figure(result.throughput),
                                  ratio_cell(result.reference_us / result.time_us),
-                                 fmt::format("{:.1f}%", 100 * result.floor_us / result.time_us)});
+                                 share_text(result.floor_us / result.time_us)});
       text += markdown_row(cells);
     }
   }

@@ -25,6 +25,8 @@ std::string figure(double value) {
   return fmt::format("{:.{}f}", value, std::clamp(4 - whole_digits, 0, 6));
 }
 
+std::string share_text(double share) { return share < 0.001 ? "<0.1%" : fmt::format("{:.1f}%", 100 * share); }
+
 Table::Table(const Strings& headings) {
   Strings cells;
   for (const std::string& heading : headings) {

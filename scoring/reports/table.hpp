@@ -23,6 +23,9 @@ Ink ink_of(Verdict verdict);
 // With four significant digits or all of the whole part, and never an exponent.
 std::string figure(double value);
 
+// In percent. A small share does not read as none.
+std::string share_text(double share);
+
 class Table {
  public:
   // A heading that begins with '>' makes its column flush right.

@@ -31,9 +31,9 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
   Table table(headings);
   for (const CaseResult& result : variant.cases) {
     Strings cells = case_cells(result.subject);
-    cells.insert(cells.end(), {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise),
-                               figure(result.throughput), times(result.reference_us / result.time_us),
-                               fmt::format("{:.1f}%", 100 * result.floor_us / result.time_us)});
+    cells.insert(cells.end(),
+                 {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise), figure(result.throughput),
+                  times(result.reference_us / result.time_us), share_text(result.floor_us / result.time_us)});
     if (shares) cells.push_back(result.own_share ? fmt::format("{:.0f}%", 100 * *result.own_share) : "-");
     table.add(cells);
   }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "scoring/entry/entry.hpp"
+#include "scoring/reports/text_report.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -48,6 +49,11 @@ TEST(Reports, CsvIsSafeInASpreadsheet) {
 TEST(Reports, MarkdownKeepsTextAsText) {
   EXPECT_THAT(to_markdown("x", board_of({"a|b *c* _d_ e_f"})),
               HasSubstr(R"(| 1 | a\|b \*c\* \_d\_ e_f | 100.0 |)"));
+}
+
+TEST(Reports, ASmallShareOfTheFloorDoesNotReadAsNone) {
+  EXPECT_THAT(to_text(timed_entry("near", 20), Palette{}), HasSubstr(" 50.0%"));
+  EXPECT_THAT(to_text(timed_entry("far", 70'000), Palette{}), HasSubstr(" <0.1%"));
 }
 
 TEST(Reports, ABoardUnderEarlierRulesAddsNoPoints) {
