@@ -121,6 +121,14 @@ TEST_F(Python, ATritonStarterIsCheckedInTheInterpreter) {
   EXPECT_THAT(interpreted(replace_all(starter, "tl.cdiv(n, BLOCK)", "n // BLOCK")), HasSubstr("wrong_answer"));
 }
 
+TEST_F(Python, TheTritonStartersForPairsTakeEveryKeyType) {
+  if (!find_interpreter(test_python()).packages.contains("triton")) GTEST_SKIP() << "this Python has no Triton";
+  write("contest.yaml", "operators: {sort_pair: {datasets: [special, nan], cases: {n: 999}}}");
+  const Result result = opjudge({"run", source_folder() / "operators/sort_pair/starters/gpu/sort_pair.py", "--mode",
+                                 "correctness", "--interpret", "--variant", "bf16_u32,f64_u32,i64_u32"});
+  EXPECT_THAT(result.out, ContainsRegex("bf16_u32 accepted.*f64_u32 accepted.*i64_u32 accepted")) << result.err;
+}
+
 TEST_F(Python, WhatItCompilesOnImportIsNotCompiledAgainAndADamagedCopyIsRebuilt) {
   const Strings cache{"OPJUDGE_CACHE=" + (folder() / "cache").string()};
   const fs::path file = write("reduce_sum.py", R"(import ctypes, os, subprocess
