@@ -37,7 +37,7 @@ void list_everything(const DeviceOptions& devices, const Contest& contest, const
 
 // The functions that the starter defines; empty if there is none.
 std::string python_interface(const Operator& op) {
-  Strings lines = split(read_if_present(op.starter(".py", all_backends().front())), '\n');
+  Strings lines = split(read_if_present(op.starter_in("python", all_backends().front())), '\n');
   std::erase_if(lines, [](const std::string& line) { return !line.starts_with("def "); });
   return join(lines, "\n");
 }

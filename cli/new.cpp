@@ -83,7 +83,7 @@ class NewCommand final : public Command {
           fmt::format("--language: the contest '{}' takes only {}", contest.name, join(contest.languages)));
     const std::string rule_flags = typed_flags(flags, {"--contest", "--operators", "--rules", "--python"});
     const bool python = language == "python";
-    const fs::path starter = rules.op->starter(python ? ".py" : backend.extension, backend);
+    const fs::path starter = rules.op->starter_in(language, backend);
     if (!fs::exists(starter))
       throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}{}` shows its interface",
                                    rules.op->name, language, backend.name, rules.op->name, rule_flags));

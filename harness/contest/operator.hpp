@@ -61,6 +61,10 @@ struct Operator {
     const fs::path for_gpus = folder / "starters/gpu" / (name + extension);
     return !backend.is_host && fs::exists(for_gpus) ? for_gpus : folder / "starters" / (name + extension);
   }
+  // The same, by one of the `language_names`.
+  fs::path starter_in(const std::string& language, const Backend& backend) const {
+    return starter(language == "python" ? ".py" : backend.extension, backend);
+  }
 };
 
 class Catalogue {

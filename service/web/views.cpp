@@ -82,7 +82,7 @@ std::map<std::string, fs::path> starters_of(const Operator& op, const ContestVer
   for (const std::string& name : version.backends) {  // a GPU's Python starter takes the place of the CPU's
     const Backend& backend = backend_named(name);
     for (const std::string& language : version.contest.languages) {
-      const fs::path file = op.starter(language == "python" ? ".py" : backend.extension, backend);
+      const fs::path file = op.starter_in(language, backend);
       if (fs::exists(file)) starters[file.filename()] = file;
     }
   }
