@@ -215,6 +215,21 @@ TEST_F(Problems, AuditNamesOneWhereAStaleAnswerOnlyJustFails) {
   EXPECT_THAT(Document::parse(result.out).at("let_through").dump(), HasSubstr("the last call's answer"));
 }
 
+TEST_F(Problems, OnAGpuTheRefereeHasTheEntrysWeightsWheneverItsRunnerEnds) {
+  if (const std::string lack = lack_of("cuda"); !lack.empty()) GTEST_SKIP() << lack;
+  const std::string layer = "level1/1_Rectified_layer.py";
+  expect(layer, "x = 1", "unsupported");
+  expect(layer, model_new("return right()"), "accepted");
+  expect(layer, model_new("self.table.weight.normal_(); return right()"), "wrong_answer");
+  write("from_numpy.py",
+        "import torch\nclass Model(torch.nn.Module):\n"
+        "    def __init__(self): super().__init__(); self.shift = float(torch.rand(1).numpy()[0])\n"
+        "    def forward(self, x): return x + self.shift\n"
+        "def get_init_inputs(): return []\ndef get_inputs(): return [torch.rand(100)]\n");
+  expect("from_numpy.py", model_new("return right()"), "accepted");  // it can be built only on the CPU
+  judge_all({"--backend", "cuda", "--no-reference"});
+}
+
 TEST_F(Problems, OneThatFillsTheGpuGetsItsVerdicts) {
   if (const std::string lack = lack_of("cuda"); !lack.empty()) GTEST_SKIP() << lack;
   write("level1/9_Large.py", problem_returning("x / x.abs().mean(dim=1, keepdim=True)",

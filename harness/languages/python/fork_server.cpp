@@ -45,13 +45,22 @@ struct Running {
   ForkServer server;
   Descriptor lifeline;  // it ends when this is closed
   std::unique_ptr<Child> process;
+  bool has_imported_more = false;
 };
+
+std::mutex servers_mutex;
+
+Running& running_server(const Interpreter& interpreter, bool interpret) {
+  static std::map<std::pair<fs::path, bool>, Running> servers;
+  return servers[{interpreter.program, interpret}];
+}
 
 void start(Running& running, const Interpreter& interpreter, bool interpret) {
   const std::shared_ptr<const DeviceLock> cores = DeviceLock::for_compiling();
   ForkServer& server = running.server;
   // One that is started again keeps its address, which programs that have been built hold.
   if (server.address.empty()) server.address = "opjudge-python-" + std::to_string(std::random_device()());
+  running.has_imported_more = false;
   server.environment = python_environment(interpret);
   Strings environment = server.environment;
   for (const Strings& more : {package_variables(), runner_environment()})
@@ -94,12 +103,16 @@ std::string ForkServer::lack_for(const Backend& backend) const {
 }
 
 ForkServer fork_server_of(const Interpreter& interpreter, bool interpret) {
-  static std::mutex mutex;
-  static std::map<std::pair<fs::path, bool>, Running> servers;
-  const std::scoped_lock lock(mutex);
-  Running& running = servers[{interpreter.program, interpret}];
+  const std::scoped_lock lock(servers_mutex);
+  Running& running = running_server(interpreter, interpret);
   if (!running.process || running.process->wait_for(Seconds{0})) start(running, interpreter, interpret);
   return running.server;
+}
+
+void import_more_ahead(const Interpreter& interpreter) {
+  const std::scoped_lock lock(servers_mutex);
+  Running& running = running_server(interpreter, false);
+  if (!std::exchange(running.has_imported_more, true)) send(running.lifeline.get(), "+", 1, MSG_NOSIGNAL);
 }
 
 }  // namespace opjudge

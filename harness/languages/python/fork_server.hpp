@@ -23,6 +23,10 @@ struct ForkServer {
 // Triton's kernels run in its interpreter. Any thread may call it.
 ForkServer fork_server_of(const Interpreter& interpreter, bool interpret);
 
+// Has that server import the parts of PyTorch that many entries come to need, and does not wait for it. No runner
+// starts during the second that this takes.
+void import_more_ahead(const Interpreter& interpreter);
+
 // The C++ library that this program has loaded. An interpreter that is to load opjudge's code needs one as new.
 std::string own_libstdcxx();
 

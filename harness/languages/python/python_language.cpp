@@ -131,6 +131,8 @@ class Python final : public Language {
     Program program = Program::alike(request.variants, {imported.ruling});
     program.log = imported.log;
     if (!imported.ruling.accepted()) return program;
+    // This costs no time, since the referee has yet to import PyTorch. On the CPU it would disturb a measurement.
+    if (request.op.python && !request.target.backend->torch_build.empty()) import_more_ahead(interpreter);
     launch.object = imported.folder;
     settings["forbidden"] = request.forbidden;
     for (auto& [name, variant] : program.variants)

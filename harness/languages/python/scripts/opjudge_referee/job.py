@@ -77,6 +77,7 @@ class Job:
         key = self._problem.shape_key(case)
         if key not in self._plans:
             self._plans[key] = plan_case(self._problem, case)
+            self._problem.load_in_background()
         return self._plans[key]
 
     def draw(self, case: Case, seed: int, public_seed: int, number: int) -> None:

@@ -1,7 +1,6 @@
 """A problem of KernelBench's: a file with Model, get_init_inputs and get_inputs."""
 
 import contextlib
-import copy
 import random
 from typing import Any
 
@@ -10,6 +9,7 @@ from opjudge_runner import models, nested
 
 from opjudge_referee.distance import PIECE, element_text, first_true, pieces
 from opjudge_referee.problem import Call, Case, Finding, Settings
+from opjudge_referee.reference_model import ReferenceModel
 from opjudge_referee.strict import WIDER, ComparedProblem
 
 NATIVE_TOLERANCE = {"f32": 1e-4, "f16": 1e-2, "bf16": 1e-2}
@@ -31,10 +31,14 @@ class KernelBenchProblem(ComparedProblem):
         self._dtype = models.DTYPES[settings.variant]
         self._module = self.load("opjudge_problem", ["Model", "get_init_inputs", "get_inputs"])
         with self.own_code():
-            self._unused = models.build_model(
-                self._module.Model, self._module.get_init_inputs, self.device, settings.variant
-            )
+            self._original = ReferenceModel(self._module, self.device, self._dtype)
         self._models: dict[str, Any] = {}
+
+    def load_in_background(self) -> None:
+        self._original.start_building()
+
+    def finish_loading(self) -> None:
+        self._original.finish_building()
 
     def forget_state(self) -> None:
         self._models.clear()
@@ -42,7 +46,7 @@ class KernelBenchProblem(ComparedProblem):
     def _model(self, purpose: str, dtype: torch.dtype) -> Any:
         """A model may keep state from call to call, so each use has its own."""
         if purpose not in self._models:
-            self._models[purpose] = copy.deepcopy(self._unused).to(device=self.device, dtype=dtype)
+            self._models[purpose] = self._original.copy(dtype)
         return self._models[purpose]
 
     def shape_key(self, case: Case) -> str:

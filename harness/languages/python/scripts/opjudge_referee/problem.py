@@ -115,6 +115,12 @@ class Problem(abc.ABC):
     def begin_job(self, tolerance: dict[str, float]) -> None:
         self.tolerance = tolerance
 
+    def load_in_background(self) -> None:  # noqa: B027
+        """Begins on what the calls need and the planning did not."""
+
+    def finish_loading(self) -> None:  # noqa: B027
+        """Waits for that."""
+
     def forget_state(self) -> None:  # noqa: B027
         """Of a reference that keeps some from call to call."""
 
@@ -139,8 +145,9 @@ class Problem(abc.ABC):
         return False
 
     def new_call(self, case: Case, seed: int, public_seed: int, number: int) -> Call:
-        models.seed_everything(seed, self.device)
         with self.own_code():
+            self.finish_loading()
+            models.seed_everything(seed, self.device)
             return Call(case, seed, public_seed, self.make_inputs(case, seed, number))
 
     def inputs_to_run(self, call: Call) -> Any:

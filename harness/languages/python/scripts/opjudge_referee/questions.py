@@ -1,5 +1,6 @@
 """Answers the referee's C++ half. harness/referee/python_task.cpp is the other side."""
 
+import contextlib
 import dataclasses
 import gc
 import json
@@ -101,6 +102,8 @@ class Questions:
         self._job = None
         if self._problem is not None:
             self._problem.forget_state()
+            with contextlib.suppress(Exception):  # the next call, if there is one, will say what is wrong
+                self._problem.finish_loading()
         return self.free_memory()
 
     def free_memory(self) -> Answer:

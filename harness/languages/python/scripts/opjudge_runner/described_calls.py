@@ -22,8 +22,9 @@ def callable_for(settings: Settings, defined: Any) -> Callable[..., Any]:
     if settings.convention != "model":
         return function
     problem = importlib.import_module("opjudge_problem")
-    function = models.build_model(defined, problem.get_init_inputs, settings.device, settings.variant)
     torch.set_grad_enabled(False)
+    model = models.build_model(defined, problem.get_init_inputs, settings.device)
+    function = model.to(device=settings.device, dtype=models.DTYPES[settings.variant])
     return function
 
 

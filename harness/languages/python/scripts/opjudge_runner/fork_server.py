@@ -49,6 +49,17 @@ def import_ahead() -> dict[str, str]:
     return {"cuda": torch.version.cuda or "", "hip": torch.version.hip or ""}
 
 
+def import_more_ahead() -> None:
+    """Most of what torch.compile and torch.use_deterministic_algorithms import. Not the compiler itself, which reads
+    variables that an entry may want to set."""
+    sys.dont_write_bytecode = False
+    for name in ("torch.fx.experimental.symbolic_shapes", "torch.distributed.fsdp"):
+        with contextlib.suppress(Exception):
+            importlib.import_module(name)
+    sys.dont_write_bytecode = True
+    gc.freeze()
+
+
 def receive_request(connection: socket.socket) -> tuple[list[int], list[str]]:
     head, descriptors, _, _ = socket.recv_fds(connection, 8, 8)
     body = connection.recv(struct.unpack("Q", head)[0], socket.MSG_WAITALL)
@@ -135,10 +146,14 @@ def main(address: str, own_libstdcxx: str) -> NoReturn:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     owner.sendall(json.dumps(facts).encode() + b"\n")
 
-    while owner not in select.select([owner, listener], [], [])[0]:
+    while True:
+        if owner in select.select([owner, listener], [], [])[0]:
+            if not owner.recv(1):
+                os._exit(0)
+            import_more_ahead()
+            continue
         with listener.accept()[0] as connection:
             credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i"))
             _, user, _ = struct.unpack("iII", credentials)
             if user == os.geteuid():
                 in_new_process(lambda: look_after_runner(connection), [owner, listener])  # noqa: B023
-    os._exit(0)

@@ -28,10 +28,10 @@ def seed_everything(seed: int, device: str) -> None:
         numpy.random.seed(seed % 2**32)
 
 
-def build_model(kind: Callable[..., Any], get_init_inputs: Callable[[], Any], device: str, variant: str) -> Any:
+def build_model(kind: Callable[..., Any], get_init_inputs: Callable[[], Any], device: str) -> Any:
     """On the CPU, whose generator is the one that every way of making a weight draws from."""
     seed_everything(WEIGHTS_SEED, device)
     arguments = [one.to(device) if isinstance(one, torch.Tensor) else one for one in get_init_inputs()]
     seed_everything(WEIGHTS_SEED, device)
     with torch.no_grad():
-        return kind(*arguments).to(device=device, dtype=DTYPES[variant])
+        return kind(*arguments)
