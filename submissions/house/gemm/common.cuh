@@ -23,11 +23,13 @@ template <class T>
 using Real = std::conditional_t<sizeof(T) == (is_complex<T> ? 8 : 4), float, double>;
 
 // Blocks that run together take a patch of c PATCH tiles high, so that they find each other's operands in L2.
+// Every second row of patches runs from right to left, and so begins with the columns of b that were read last.
 __device__ inline int2 place_of_tile(int tile, int rows, int columns) {
   const int top = tile / (PATCH * columns) * PATCH;
   const int height = min(PATCH, rows - top);
   const int inside = tile - top * columns;
-  return {inside / height, top + inside % height};
+  const int column = inside / height;
+  return {top / PATCH % 2 == 0 ? column : columns - 1 - column, top + inside % height};
 }
 
 // For a kernel that is launched with `overlapping`: it starts early, and waits here for the one before it to end.

@@ -87,9 +87,11 @@ __device__ void load_box(unsigned to, const CUtensorMap& map, int x, int y, int 
   }
 }
 
+// The box is the first to leave L2, so that it does not push out operands that will be read again.
 __device__ inline void store_box(const CUtensorMap& map, int x, int y, unsigned from) {
   asm volatile(
-      "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4]; "
+      "{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy, 1.0; "
+      "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group.L2::cache_hint [%0, {%1, %2, %3}], [%4], policy; } "
       "cp.async.bulk.commit_group;" ::"l"(&map),
       "r"(x), "r"(y), "r"(0), "r"(from)
       : "memory");

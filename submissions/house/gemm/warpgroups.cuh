@@ -70,12 +70,15 @@ __device__ void for_each_tile(Shape shape, Body body) {
   }
 }
 
-// With six terms, a and b have three planes each, and the smallest products of two planes come first.
+// With six terms, a and b have three planes each, and the smallest products of two planes come first. With
+// the widest tiles, every second one walks k backwards, and so begins with what the last one left in L2.
 template <class Tile, int kTerms>
 __device__ void load_tiles(const Operands& operands, Ring<Tile> ring) {
+  const int boxes = tiles(operands.shape.k, 64);
+  bool backwards = false;
   for_each_tile<Tile>(operands.shape, [&](int top, int left) {
-    for (int step = 0; step < tiles(operands.shape.k, 64) * kTerms; ++step, ring.advance()) {
-      const int depth = step / kTerms * 64;
+    for (int step = 0; step < boxes * kTerms; ++step, ring.advance()) {
+      const int depth = 64 * (backwards ? boxes - 1 - step / kTerms : step / kTerms);
       const int digit = 4 * (kTerms - 1 - step % kTerms);
       wait(ring.emptied(), ring.phase ^ 1U);
       expect_bytes(ring.filled(), Tile::stage);
@@ -84,6 +87,7 @@ __device__ void load_tiles(const Operands& operands, Ring<Tile> ring) {
         load_box<Tile::cluster>(ring.b() + box * Tile::box, operands.b, left + 64 * box, depth,
                                 0x021010 >> digit & 3, ring.filled());
     }
+    backwards = Tile::width == Large::width && !backwards;
   });
 }
 
