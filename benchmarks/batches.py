@@ -98,8 +98,10 @@ def fifty() -> None:
         shutil.copytree(ROOT / "submissions/house/topk", team / "topk")
         for header in ("keys.cuh", "scratch.cuh"):
             shutil.copy(ROOT / "submissions/house" / header, team)
-    results = scratch_folder()
+    results, start = scratch_folder(), time.time()
     run = opjudge("score", tree, "--out", results, cache=scratch_folder())
+    verdicts = max(file.stat().st_mtime for file in results.glob("entries/*/*/*.yaml")) - start
+    print(f"      the last verdict came after {verdicts:.0f} s, and the rest was rounds of the close entries")
     rates = [place["throughput"] for place in run.output["boards"][0]["ranking"] if place["rank"]]
     show(f"{len(rates)} fast top-k entries accepted, cold", f"{run.seconds:.0f} s", "< 200 s", len(rates) == 50 and run.seconds < 200)
     overruled = sum(file.read_text().count("the one recorded") for file in results.glob("entries/*/*/*.yaml"))
