@@ -50,8 +50,8 @@ def import_ahead() -> dict[str, str]:
 
 
 def import_more_ahead() -> None:
-    """Most of what torch.compile and torch.use_deterministic_algorithms import. Not the compiler itself, which reads
-    variables that an entry may want to set."""
+    """Most of what torch.compile and torch.use_deterministic_algorithms import. Not the compiler itself, which
+    reads variables that an entry may want to set."""
     sys.dont_write_bytecode = False
     for name in ("torch.fx.experimental.symbolic_shapes", "torch.distributed.fsdp"):
         with contextlib.suppress(Exception):
