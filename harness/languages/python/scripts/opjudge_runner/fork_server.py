@@ -31,6 +31,12 @@ def load_newer_libstdcxx(own: str) -> None:
     ctypes.CDLL(max(present, key=lambda path: int(path.rsplit(".", 1)[1])), os.RTLD_GLOBAL)
 
 
+def import_if_possible(*names: str) -> None:
+    for name in names:
+        with contextlib.suppress(Exception):  # an entry that needs it will say what is wrong
+            importlib.import_module(name)
+
+
 def import_ahead() -> dict[str, str]:
     """Returns what PyTorch was built for, or why it cannot be imported."""
     sys.dont_write_bytecode = False
@@ -38,9 +44,7 @@ def import_ahead() -> dict[str, str]:
         import torch
     except Exception as error:
         return {"failure": f"{type(error).__name__}: {error}"}
-    for name in ("numpy", "triton", "triton.language"):
-        with contextlib.suppress(Exception):  # an entry that needs it will say what is wrong
-            importlib.import_module(name)
+    import_if_possible("numpy", "triton", "triton.language")
     if torch.version.cuda or torch.version.hip:
         # It hashes all of Triton's own files, once in each process that compiles.
         with contextlib.suppress(ImportError, AttributeError):
@@ -53,9 +57,7 @@ def import_more_ahead() -> None:
     """Most of what torch.compile and torch.use_deterministic_algorithms import. Not the compiler itself, which
     reads variables that an entry may want to set."""
     sys.dont_write_bytecode = False
-    for name in ("torch.fx.experimental.symbolic_shapes", "torch.distributed.fsdp"):
-        with contextlib.suppress(Exception):
-            importlib.import_module(name)
+    import_if_possible("torch.fx.experimental.symbolic_shapes", "torch.distributed.fsdp")
     sys.dont_write_bytecode = True
     gc.freeze()
 
