@@ -62,8 +62,9 @@ endfunction()
 # kernel launches. The other arguments are the sources of its
 # instruments and primitives.
 function(opjudge_add_backend backend)
-  opjudge_device_code(${backend} portable portable datasets/keys.cpp datasets/numbers.cpp datasets/sums.cpp
-                      datasets/varied_keys.cpp datasets/varied_numbers.cpp harness/checks/workspace.cpp)
+  opjudge_device_code(${backend} portable portable datasets/checksum.cpp datasets/keys.cpp datasets/numbers.cpp
+                      datasets/sums.cpp datasets/varied_keys.cpp datasets/varied_numbers.cpp
+                      harness/checks/workspace.cpp)
   opjudge_device_code(${backend} portable_keys portable_keys datasets/typed_keys.cpp datasets/row_keys.cpp
                       harness/checks/key_order.cpp harness/checks/row_order.cpp)
   add_library(${backend}_primitives SHARED ${ARGN} ${portable} ${portable_keys} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")

@@ -3,6 +3,7 @@
 #include <opjudge/datasets.hpp>
 #include <stdexcept>
 
+#include "datasets/checksum.hpp"
 #include "datasets/special.hpp"
 #include "datasets/varied.hpp"
 
@@ -43,7 +44,7 @@ void fill_special(float* out, std::size_t n, Winners winners, bool with_nan, Ran
 
 }  // namespace
 
-void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
+KnownChecksum fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
   const std::string& dataset = trial.subject.dataset;
   const Random random = trial.random.fork(0);
   const Words drawn = random.fork(2).block(0);
@@ -52,7 +53,7 @@ void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
     fill_own_data(out, n, trial.own_data, random);
     if (trial.checks_version >= 2) plant_winners(out, n, trial, winners);
   } else if (dataset == "uniform") {
-    fill_uniform(out, n, 1000, random);
+    return fill_uniform(out, n, 1000, random, Checksum::for_trial(trial));
   } else if (dataset == "normal") {
     fill_normal(out, n, random);
   } else if (dataset == "sorted" || dataset == "reversed") {
@@ -78,6 +79,7 @@ void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
   } else if (!fill_varied_keys(out, n, trial, winners)) {
     throw std::invalid_argument("there is no dataset of keys named '" + dataset + "'");
   }
+  return std::nullopt;
 }
 
 }  // namespace opjudge

@@ -58,9 +58,10 @@ void fill_typed_keys(KeyFormat<Bits> format, void* memory, std::size_t n, const 
 
 }  // namespace
 
-void fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners) {
+KnownChecksum fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners) {
   if (type == KeyType::f32) return fill_keys(static_cast<float*>(out), n, trial, winners);
   with_key_format(type, [&](auto format) { fill_typed_keys(format, out, n, trial, winners); });
+  return std::nullopt;
 }
 
 }  // namespace opjudge

@@ -1,6 +1,7 @@
 // Keys for drawn cases. Only exactly rounded arithmetic is used, so every back end makes the same bits.
 #include <cfloat>
 
+#include "datasets/checksum.hpp"
 #include "datasets/chooser.hpp"
 #include "datasets/special.hpp"
 #include "datasets/varied.hpp"
@@ -166,13 +167,14 @@ void plant_winners(float* keys, std::size_t n, const Trial& trial, Winners winne
   }
 }
 
-void fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial) {
+KnownChecksum fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial) {
   const Random random = trial.random.fork(1);
-  if (trial.subject.dataset != "scaled") return fill_words(out, n, random);
+  if (trial.subject.dataset != "scaled") return fill_words(out, n, random, Checksum::for_trial(trial));
   // The words that a kernel might take for a mark of its own.
   generate(out, n, random, [] OPJUDGE_HD(std::size_t, std::uint32_t word) {
     return word % 16 > 3 ? word : (word % 2 == 0 ? 0U : ~0U) ^ (word & 2U) << 30U;
   });
+  return std::nullopt;
 }
 
 }  // namespace opjudge

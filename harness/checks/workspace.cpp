@@ -2,6 +2,7 @@
 #include "harness/checks/workspace.hpp"
 
 #include <opjudge/datasets.hpp>
+#include <utility>
 
 namespace opjudge {
 namespace {
@@ -57,17 +58,10 @@ detail::Tally damage(Bands bands, std::size_t buffers) {
   });
 }
 
-// Products of words with pads that depend on the position and on a secret, so no change can be made to cancel out.
-std::uint64_t checksum(const std::byte* start, std::size_t bytes, Random secret) {
+std::uint64_t checksum_of(const std::byte* start, std::size_t bytes, Checksum checksum) {
   const auto* vectors = reinterpret_cast<const Words*>(start);
-  const Words key = secret.fork(1).block(0);
-  return sum<std::uint64_t>((bytes + sizeof(Words) - 1) / sizeof(Words), [=] OPJUDGE_HD(std::size_t i) {
-    const Words v = vectors[i];
-    std::uint32_t pad = (static_cast<std::uint32_t>(i) ^ key.x) * (key.y | 1U);
-    pad ^= pad >> 15U;
-    return std::uint64_t{v.x + pad} * (v.y + (pad ^ key.z)) +
-           std::uint64_t{v.z + (pad ^ key.w)} * (v.w - pad + key.x);
-  });
+  return sum<std::uint64_t>((bytes + sizeof(Words) - 1) / sizeof(Words),
+                            [=] OPJUDGE_HD(std::size_t i) { return checksum.term(i, vectors[i]); });
 }
 
 }  // namespace
@@ -115,6 +109,7 @@ Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& o
 void Workspace::lay_out(const Plan& plan, Trial& trial) {
   buffers_ = plan.buffers;
   secret_ = trial.random.fork(0xffffffffU);
+  checksum_ = Checksum::for_trial(trial);
   also_sampled_.clear();
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
@@ -133,7 +128,8 @@ void Workspace::seal(Trial& trial) {
   paint(bands_of(starts_, buffers_, secret_), guarded());
   originals_.clear();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (!is_writable(i)) checksums_[i] = checksum(starts_[i], buffers_[i].bytes, secret_);
+    if (const KnownChecksum known = std::exchange(trial.checksums[i], std::nullopt); !is_writable(i))
+      checksums_[i] = known ? *known : checksum_of(starts_[i], buffers_[i].bytes, checksum_);
     if (role(i) != Role::in_place) continue;
     std::byte* copy = originals_.emplace_back(buffers_[i].bytes).data();
     copy_bytes(copy, starts_[i], buffers_[i].bytes);
@@ -145,7 +141,7 @@ std::uint64_t Workspace::digest(bool inputs) const {
   std::uint64_t digest = 0;
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (role(i) != (inputs ? Role::output : Role::input))
-      digest = scramble(digest + checksum(starts_[i], buffers_[i].bytes, secret_));
+      digest = scramble(digest + checksum_of(starts_[i], buffers_[i].bytes, checksum_));
   }
   return digest;
 }
@@ -180,7 +176,7 @@ std::string Workspace::illegal_write() const {
                : "it wrote past the end of " + name;
   }
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (!is_writable(i) && checksum(starts_[i], buffers_[i].bytes, secret_) != checksums_[i]) {
+    if (!is_writable(i) && checksum_of(starts_[i], buffers_[i].bytes, checksum_) != checksums_[i]) {
       return "it changed its input " + buffers_[i].name;
     }
   }

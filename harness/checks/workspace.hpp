@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "datasets/checksum.hpp"
 #include "harness/backends/device.hpp"
 #include "harness/backends/second_clock.hpp"
 
@@ -67,6 +68,7 @@ class Workspace {
   std::array<std::uint64_t, max_call_buffers> checksums_{};
   std::vector<Scratch<std::byte>> originals_;
   Random secret_;
+  Checksum checksum_;
 };
 
 std::size_t total_bytes(const Plan& plan);

@@ -9,6 +9,7 @@
 #include <opjudge/case.hpp>
 #include <opjudge/finding.hpp>
 #include <opjudge/random.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -154,6 +155,9 @@ struct OwnData {
   OPJUDGE_HD double draw(std::uint32_t word) const { return values[below(word, size)]; }
 };
 
+// The referee's checksum of an input, if the generator took it while writing.
+using KnownChecksum = std::optional<std::uint64_t>;
+
 // One call in the making. The buffers are device memory, except in Task::oracle.
 struct Trial : Call {
   Case subject;
@@ -162,6 +166,8 @@ struct Trial : Call {
   std::map<std::string, double> tolerance;       // operator.yaml's, with the contest's changes
   const void* originals[max_call_buffers] = {};  // what each in-place buffer held before the call
   int checks_version = latest_checks_version;
+  // Task::fill may store what a generator has returned for a whole input that it then leaves as it is.
+  KnownChecksum checksums[max_call_buffers] = {};
 
   template <class T>
   const T* original(int index) const {

@@ -1,4 +1,5 @@
 // Every operator's check, and the referee's guards, fed with right answers and with spoiled ones.
+#include <opjudge/datasets.hpp>
 #include <random>
 
 #include "harness/referee/cross_check.hpp"
@@ -122,6 +123,21 @@ TEST_F(Checks, GuardsSeeOneChangedBit) {
     EXPECT_EQ(filled.workspace.illegal_write(), "");
     overwrite(filled.trial.buffers[buffer], offset, std::byte{1});
     EXPECT_EQ(filled.workspace.illegal_write(), complaint);
+  }
+}
+
+TEST_F(Checks, AChecksumTakenWhileFillingGuardsTheSameBits) {
+  const std::vector<std::pair<int, std::string>> inputs{{0, "keys_in"}, {1, "values_in"}};
+  for (const auto& [buffer, name] : inputs) {
+    FilledTrial filled("topk_pair", "f32_u32", topk_case(100'000, 10, "uniform"));
+    const Scratch<std::uint32_t> plain(100'000);
+    const Random random = filled.trial.random.fork(static_cast<std::uint32_t>(buffer));
+    buffer == 0 ? fill_uniform(reinterpret_cast<float*>(plain.data()), plain.size(), 1000, random)
+                : fill_words(plain.data(), plain.size(), random);
+    EXPECT_EQ(to_host(filled.trial.in<std::uint32_t>(buffer), plain.size()), to_host(plain.data(), plain.size()));
+    EXPECT_EQ(filled.workspace.illegal_write(), "");
+    overwrite(filled.trial.buffers[buffer], 399'999, std::byte{1});
+    EXPECT_EQ(filled.workspace.illegal_write(), "it changed its input " + name);
   }
 }
 
