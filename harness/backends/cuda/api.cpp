@@ -39,6 +39,14 @@ void CompletionFlag::queue_write(std::uint32_t ticket) const {
   check(write(nullptr, address_, ticket, CU_STREAM_WRITE_VALUE_DEFAULT), "running the call");
 }
 
+void CompletionFlag::set_queued(bool queued) const {
+  static_cast<volatile std::uint32_t*>(page_)[1] = queued ? 1 : 0;
+}
+
+const volatile std::uint32_t* CompletionFlag::queued_on_device() const {
+  return reinterpret_cast<const std::uint32_t*>(address_) + 1;
+}
+
 void CompletionFlag::queue_wait_for(std::uint32_t ticket) const {
   static const auto wait =
       reinterpret_cast<decltype(&cuStreamWaitValue32)>(required_symbol("cuStreamWaitValue32_v2"));

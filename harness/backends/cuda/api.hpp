@@ -27,6 +27,7 @@ inline constexpr std::chrono::microseconds head_start_after_waking{1000};
 void queue_wait(std::chrono::nanoseconds duration);  // on the default stream
 
 // A shared word that the default stream can write and wait for, with no kernel and so with no turn on the GPU.
+// In the word after it, the runner's host says that the call is queued.
 class CompletionFlag {
  public:
   explicit CompletionFlag(const SharedWord& word);
@@ -36,6 +37,8 @@ class CompletionFlag {
 
   void queue_write(std::uint32_t ticket) const;
   void queue_wait_for(std::uint32_t ticket) const;
+  void set_queued(bool queued) const;
+  const volatile std::uint32_t* queued_on_device() const;
 
  private:
   void* page_;

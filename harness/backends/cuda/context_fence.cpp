@@ -52,7 +52,10 @@ Microseconds ContextFence::time(const std::function<void()>& call, bool head_sta
     cuda::check(cudaDeviceSynchronize(), doing);
   }
   cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
-  if (s.flag) s.flag->queue_write(ticket);
+  if (s.flag) {
+    s.flag->queue_write(ticket);
+    s.flag->set_queued(true);
+  }
   cuda::check(cudaDeviceSynchronize(), doing);
   float milliseconds = 0;
   cuda::check(cudaEventElapsedTime(&milliseconds, s.start.get(), s.stop.get()), doing);

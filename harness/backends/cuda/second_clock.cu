@@ -1,7 +1,8 @@
 // The second clock on an NVIDIA GPU, where contexts take turns. It runs on the GPU itself, so the host's noise is
 // not in it. The referee queues three things before it wakes the runner:
 //
-//   hold   keeps the GPU for the head start, so that no kernel of the runner's can begin, and then starts the clock
+//   hold   keeps the GPU for the head start, so that no kernel of the runner's can begin, and then starts the
+//          clock; a runner that has queued its whole call ends the head start early
 //   wait   for the runner's ticket on the completion flag, which leaves the GPU to the runner
 //   stop   stops the clock, and samples the outputs
 #include "harness/backends/second_clock.hpp"
@@ -45,12 +46,22 @@ __global__ void watch_kernel(volatile Marks* marks) {
   marks->watched_until = last;
 }
 
-// If the GPU is taken from it, the clock starts from that moment.
-__global__ void hold_kernel(Marks* marks, Nanoseconds duration) {
+// If the GPU is taken from it, the clock starts from that moment. A read of host memory can take long enough to
+// look like that, so a second warp does the reading. A runner that lies about `queued` only starts the clock sooner.
+__global__ void hold_kernel(Marks* marks, Nanoseconds longest, const volatile std::uint32_t* queued) {
+  __shared__ volatile bool over;
+  if (threadIdx.x == 0) over = false;
+  __syncthreads();
   const Nanoseconds start = cuda::now();
+  if (threadIdx.x == 32) {
+    while (!over && *queued == 0 && cuda::now() - start < longest) {
+    }
+    over = true;
+  }
+  if (threadIdx.x != 0) return;
   Nanoseconds last = start;
-  for (Nanoseconds time = start; time - last < least_gap && last - start < duration; time = cuda::now())
-    last = time;
+  for (Nanoseconds time = start; !over && time - last < least_gap; time = cuda::now()) last = time;
+  over = true;
   marks->held_from = start;
   marks->held_until = last;
 }
@@ -86,13 +97,17 @@ struct SecondClock::State {
   bool watching = false;
 
   void end_watch() const { static_cast<volatile Marks*>(marks)->watch_is_over = 1; }
+  void queue_hold(std::chrono::nanoseconds longest) const {
+    flag.set_queued(false);
+    hold_kernel<<<1, 64>>>(marks, static_cast<Nanoseconds>(longest.count()), flag.queued_on_device());
+  }
 };
 
 SecondClock::SecondClock(const SharedWord& flag) : state_(new State{flag}) {
   cuda::check(cudaHostAlloc(&state_->marks, sizeof(Marks), cudaHostAllocMapped), doing);
   cuda::check(cudaStreamCreateWithFlags(&state_->beside, cudaStreamNonBlocking), doing);
   // Loaded now: behind a wait, loading a kernel would never end.
-  hold_kernel<<<1, 1>>>(state_->marks, 0);
+  state_->queue_hold({});
   stop_kernel<<<1, OutputSample::terms>>>(state_->marks, {});
   cuda::check(cudaDeviceSynchronize(), doing);
 }
@@ -119,7 +134,7 @@ void SecondClock::start(const OutputSample& sample, std::uint32_t ticket) {
   cuda::check(cudaStreamSynchronize(nullptr), doing);
   s.end_watch();
   cuda::check(cudaStreamSynchronize(s.beside), doing);
-  hold_kernel<<<1, 1>>>(s.marks, std::chrono::nanoseconds(cuda::head_start_after_waking).count());
+  s.queue_hold(cuda::head_start_after_waking);
   s.flag.queue_wait_for(ticket);
   stop_kernel<<<1, OutputSample::terms>>>(s.marks, sample);
   cuda::check(cudaGetLastError(), doing);
