@@ -47,7 +47,7 @@ __global__ void watch_kernel(volatile Marks* marks) {
 }
 
 // If the GPU is taken from it, the clock starts from that moment. A read of host memory can take long enough to
-// look like that, so a second warp does the reading. A runner that lies about `queued` only starts the clock sooner.
+// look like that, so a second warp does the reading. A lie about `queued` only starts the clock sooner.
 __global__ void hold_kernel(Marks* marks, Nanoseconds longest, const volatile std::uint32_t* queued) {
   __shared__ volatile bool over;
   if (threadIdx.x == 0) over = false;
