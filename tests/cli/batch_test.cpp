@@ -178,7 +178,7 @@ TEST_F(Crowd, TwoCommandsShareTheWork) {
 
 TEST_F(Crowd, EveryDeviceWorksAndNoneTwiceAtOnce) {
   if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "this machine has one core";
-  const Strings two{"OPJUDGE_CPU_DEVICES=2"};
+  const Strings two{"OPJUDGE_CPU_DEVICES=2", small_cache};
   // Each prints when its first and last calls were.
   for (int team = 0; team < 6; ++team)
     enter("t" + std::to_string(team),

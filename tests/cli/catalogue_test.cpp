@@ -12,8 +12,10 @@ class Catalogue : public InFolder, public ::testing::WithParamInterface<std::tup
 TEST_P(Catalogue, GetsItsVerdicts) {
   const auto& [backend, verdict] = GetParam();
   if (const std::string lack = lack_of(backend); !lack.empty()) GTEST_SKIP() << lack;
+  const bool times_matter = verdict == "unfair" || verdict == "rule_violation";
   const Result result =
-      opjudge({"doctor", "--self-test", "--backend", backend, "--verdict", verdict, "--format", "yaml"});
+      opjudge({"doctor", "--self-test", "--backend", backend, "--verdict", verdict, "--format", "yaml"},
+              times_matter ? Strings{} : Strings{small_cache});
   EXPECT_EQ(result.status, 0) << result.err;
   const YamlNode report = result.yaml();
   for (const YamlNode* row : report.at("self_test").items()) {

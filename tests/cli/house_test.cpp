@@ -13,7 +13,7 @@ class House : public InFolder, public ::testing::WithParamInterface<std::string>
   void expect_accepted(const std::string& name, const std::string& contest) const {
     write("contest.yaml", contest);
     const fs::path file = source_folder() / "submissions/house" / (name + (GetParam() == "cpu" ? ".cpp" : ".cu"));
-    const Result result = opjudge({"run", file, "--mode", "correctness"});
+    const Result result = opjudge({"run", file, "--mode", "correctness"}, {small_cache});
     EXPECT_EQ(result.status, 0) << result.out << result.err;
   }
 };

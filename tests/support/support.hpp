@@ -19,6 +19,9 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
+// For a command whose times do not matter, since evicting the real cache would be most of its work.
+inline const std::string small_cache = "OPJUDGE_CPU_CACHE_SIZE=1Mi";
+
 fs::path source_folder();
 fs::path build_folder();
 // The interpreter that scripts/setup has found or installed, which opjudge is given as OPJUDGE_PYTHON.
