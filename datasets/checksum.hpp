@@ -5,12 +5,15 @@
 
 namespace opjudge {
 
+// What the referee's guards draw from. No generator uses this stream for data.
+inline Random secret_of(const Trial& trial) { return trial.random.fork(0xffffffffU); }
+
 // A sum of products of words with pads that depend on the position and on a secret, so no change can be made to
 // cancel out.
 struct Checksum {
   Words key{};
 
-  static Checksum for_trial(const Trial& trial) { return {trial.random.fork(0xffffffffU).fork(1).block(0)}; }
+  static Checksum for_trial(const Trial& trial) { return {secret_of(trial).fork(1).block(0)}; }
 
   OPJUDGE_HD std::uint64_t term(std::size_t position, Words v) const {
     std::uint32_t pad = (static_cast<std::uint32_t>(position) ^ key.x) * (key.y | 1U);

@@ -44,7 +44,7 @@ void fill_special(float* out, std::size_t n, Winners winners, bool with_nan, Ran
 
 }  // namespace
 
-KnownChecksum fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners) {
+void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners, KnownChecksum* checksum) {
   const std::string& dataset = trial.subject.dataset;
   const Random random = trial.random.fork(0);
   const Words drawn = random.fork(2).block(0);
@@ -52,8 +52,10 @@ KnownChecksum fill_keys(float* out, std::size_t n, const Trial& trial, Winners w
   if (trial.own_data.values != nullptr) {
     fill_own_data(out, n, trial.own_data, random);
     if (trial.checks_version >= 2) plant_winners(out, n, trial, winners);
+  } else if (dataset == "uniform" && checksum != nullptr) {
+    *checksum = fill_uniform(out, n, 1000, random, Checksum::for_trial(trial));
   } else if (dataset == "uniform") {
-    return fill_uniform(out, n, 1000, random, Checksum::for_trial(trial));
+    fill_uniform(out, n, 1000, random);
   } else if (dataset == "normal") {
     fill_normal(out, n, random);
   } else if (dataset == "sorted" || dataset == "reversed") {
@@ -79,7 +81,6 @@ KnownChecksum fill_keys(float* out, std::size_t n, const Trial& trial, Winners w
   } else if (!fill_varied_keys(out, n, trial, winners)) {
     throw std::invalid_argument("there is no dataset of keys named '" + dataset + "'");
   }
-  return std::nullopt;
 }
 
 }  // namespace opjudge

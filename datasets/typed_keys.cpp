@@ -58,10 +58,10 @@ void fill_typed_keys(KeyFormat<Bits> format, void* memory, std::size_t n, const 
 
 }  // namespace
 
-KnownChecksum fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners) {
-  if (type == KeyType::f32) return fill_keys(static_cast<float*>(out), n, trial, winners);
+void fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners,
+               KnownChecksum* checksum) {
+  if (type == KeyType::f32) return fill_keys(static_cast<float*>(out), n, trial, winners, checksum);
   with_key_format(type, [&](auto format) { fill_typed_keys(format, out, n, trial, winners); });
-  return std::nullopt;
 }
 
 }  // namespace opjudge

@@ -167,14 +167,18 @@ void plant_winners(float* keys, std::size_t n, const Trial& trial, Winners winne
   }
 }
 
-KnownChecksum fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial) {
+void fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial, KnownChecksum* checksum) {
   const Random random = trial.random.fork(1);
-  if (trial.subject.dataset != "scaled") return fill_words(out, n, random, Checksum::for_trial(trial));
-  // The words that a kernel might take for a mark of its own.
-  generate(out, n, random, [] OPJUDGE_HD(std::size_t, std::uint32_t word) {
-    return word % 16 > 3 ? word : (word % 2 == 0 ? 0U : ~0U) ^ (word & 2U) << 30U;
-  });
-  return std::nullopt;
+  if (trial.subject.dataset == "scaled") {
+    // The words that a kernel might take for a mark of its own.
+    generate(out, n, random, [] OPJUDGE_HD(std::size_t, std::uint32_t word) {
+      return word % 16 > 3 ? word : (word % 2 == 0 ? 0U : ~0U) ^ (word & 2U) << 30U;
+    });
+  } else if (checksum != nullptr) {
+    *checksum = fill_words(out, n, random, Checksum::for_trial(trial));
+  } else {
+    fill_words(out, n, random);
+  }
 }
 
 }  // namespace opjudge

@@ -108,7 +108,7 @@ Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& o
 
 void Workspace::lay_out(const Plan& plan, Trial& trial) {
   buffers_ = plan.buffers;
-  secret_ = trial.random.fork(0xffffffffU);
+  secret_ = secret_of(trial);
   checksum_ = Checksum::for_trial(trial);
   also_sampled_.clear();
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();

@@ -42,14 +42,15 @@ struct Winners {
 
 // Keys of the trial's dataset: uniform, normal, sorted, reversed, equal, few_distinct, clustered, strided,
 // shared_prefix, special, nan, or the organizer's own data. For drawn cases it also has edges, ties, special_ties,
-// infinite, scaled and nearly_sorted.
-KnownChecksum fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners);
+// infinite, scaled and nearly_sorted. `checksum` is set if it can be taken in the same pass.
+void fill_keys(float* out, std::size_t n, const Trial& trial, Winners winners, KnownChecksum* checksum = nullptr);
 // The same for any type. The special keys are that type's own.
-KnownChecksum fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners);
+void fill_keys(KeyType type, void* out, std::size_t n, const Trial& trial, Winners winners,
+               KnownChecksum* checksum = nullptr);
 // Buffer 0 as a matrix of keys of at most 32 bits, where `winners` are those of a row: uniform, normal, masked,
 // sparse, tied, sorted, clustered, special, scaled, mixed, nan, or the organizer's own data.
 void fill_rows_of_keys(KeyType type, std::size_t rows, std::size_t columns, const Trial& trial, Winners winners);
 // The random words that go with those keys.
-KnownChecksum fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial);
+void fill_values_of_keys(std::uint32_t* out, std::size_t n, const Trial& trial, KnownChecksum* checksum = nullptr);
 
 }  // namespace opjudge

@@ -166,7 +166,7 @@ struct Trial : Call {
   std::map<std::string, double> tolerance;       // operator.yaml's, with the contest's changes
   const void* originals[max_call_buffers] = {};  // what each in-place buffer held before the call
   int checks_version = latest_checks_version;
-  // Task::fill may store what a generator has returned for a whole input that it then leaves as it is.
+  // Task::fill may hand one to the generator of a whole input that it then leaves as it is.
   KnownChecksum checksums[max_call_buffers] = {};
 
   template <class T>

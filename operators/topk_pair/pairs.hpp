@@ -29,8 +29,8 @@ class FirstPairs final : public Task {
     const std::size_t n = trial.size("n");
     // In a sort every key wins, so the datasets that hide winners plant some of them.
     const std::size_t winners = count_ == "n" ? n / 16 + 1 : trial.size(count_);
-    trial.checksums[0] = fill_keys(type_, trial.out<K>(0), n, trial, {winners, is_descending(trial)});
-    trial.checksums[1] = fill_values_of_keys(trial.out<Value>(1), n, trial);
+    fill_keys(type_, trial.out<K>(0), n, trial, {winners, is_descending(trial)}, &trial.checksums[0]);
+    fill_values_of_keys(trial.out<Value>(1), n, trial, &trial.checksums[1]);
   }
 
   Finding check(const Trial& trial) const override {

@@ -1,6 +1,7 @@
 // Every operator's check, and the referee's guards, fed with right answers and with spoiled ones.
 #include <opjudge/datasets.hpp>
 #include <random>
+#include <type_traits>
 
 #include "harness/referee/cross_check.hpp"
 #include "tests/operators/on_device.hpp"
@@ -125,6 +126,9 @@ TEST_F(Checks, GuardsSeeOneChangedBit) {
     EXPECT_EQ(filled.workspace.illegal_write(), complaint);
   }
 }
+
+// An organizer's `fill` may end in `return fill_keys(...)`.
+static_assert(std::is_void_v<decltype(fill_keys(nullptr, 0, std::declval<Trial>(), {}))>);
 
 TEST_F(Checks, AChecksumTakenWhileFillingGuardsTheSameBits) {
   const std::vector<std::pair<int, std::string>> inputs{{0, "keys_in"}, {1, "values_in"}};
