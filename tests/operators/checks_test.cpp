@@ -3,6 +3,7 @@
 #include <random>
 #include <type_traits>
 
+#include "harness/checks/key_range.hpp"
 #include "harness/referee/cross_check.hpp"
 #include "tests/operators/on_device.hpp"
 
@@ -90,6 +91,46 @@ TEST_F(Checks, SayWhatWasDueEvenWhenTheLastKeyIsJunk) {
       EXPECT_EQ(filled.task->check(filled.trial).mistake, "keys_out[9] is " + detail::show(junk) +
                                                               " but should be " + detail::show(due) +
                                                               " (1 of 10 elements differs)");
+    }
+  }
+}
+
+// The keys and ranks next to zero, to the infinities and to the ends.
+template <class Bits>
+void expect_ranges_to_agree_with_ranks(KeyFormat<Bits> format) {
+  using Format = KeyFormat<Bits>;
+  using Rank = typename Format::Rank;
+  std::vector<Rank> edges;
+  for (const Rank edge : {Rank{0}, Format::sign / 3, format.infinity(), Format::sign - format.infinity()}) {
+    for (Rank near = edge - 2; near != edge + 3; ++near)
+      edges.insert(edges.end(), {near & Format::last_rank, (near ^ Format::sign) & Format::last_rank});
+  }
+  for (const bool descending : {false, true}) {
+    for (const Rank low : edges) {
+      for (const Rank high : edges) {
+        if (high < low) continue;
+        const auto range = KeyRange<Bits>::of_ranks(format, descending, low, high);
+        for (const Rank key : edges) {
+          const Rank rank = format.rank(key, descending);
+          ASSERT_EQ(range && range->contains(key), low <= rank && rank <= high)
+              << std::hex << key << " in " << low << " to " << high << (descending ? ", descending" : "");
+        }
+      }
+    }
+  }
+}
+
+TEST(KeyRange, HoldsTheKeysOfItsRanksAndNoOthers) {
+  for (const KeyType type : {KeyType::f32, KeyType::f16, KeyType::bf16, KeyType::f64, KeyType::i32, KeyType::i64})
+    with_key_format(type, [](auto format) { expect_ranges_to_agree_with_ranks(format); });
+}
+
+TEST_F(Checks, FindWinnersAndTiesAtTheEndsOfTiles) {
+  for (const char* dataset : {"uniform", "equal", "few_distinct", "sorted", "reversed", "special"}) {
+    for (const std::int64_t n : {4097, 32'767, 32'769, 98'304}) {
+      FilledTrial filled("topk_pair", "f32_u32", topk_case(n, n / 2, dataset));
+      filled.solve();
+      EXPECT_EQ(filled.task->check(filled.trial).mistake, "") << dataset << " " << n;
     }
   }
 }

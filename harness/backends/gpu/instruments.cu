@@ -61,6 +61,23 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) {
 
 void detail::check_launch() { gpu::check(cudaGetLastError(), "launching a kernel of the referee's"); }
 
+void detail::wait_for_kernels() { gpu::check(cudaStreamSynchronize(nullptr), "running a kernel of the referee's"); }
+
+// Growing waits for the whole device, so the first size is one that the built-in operators do not pass.
+void* detail::pinned_memory(std::size_t bytes) {
+  thread_local void* memory = nullptr;
+  thread_local std::size_t size = 0;
+  if (bytes <= size) return memory;
+  const char* doing = "allocating pinned memory";
+  wait_for_kernels();
+  size = 0;
+  if (memory != nullptr) gpu::check(cudaFreeHost(std::exchange(memory, nullptr)), doing);
+  const std::size_t larger = std::max(bytes, std::size_t{1} << 20U);
+  gpu::check(cudaHostAlloc(&memory, larger, cudaHostAllocDefault), doing);
+  size = larger;
+  return memory;
+}
+
 namespace device {
 
 void plain_read(const std::byte* memory, std::size_t bytes) {

@@ -16,6 +16,10 @@ inline constexpr unsigned tile = 32768;
 
 // Throws if the last launch was refused.
 void check_launch();
+// Waits for the default stream, and throws if its work has failed.
+void wait_for_kernels();
+// Host memory that kernels can read and write, which spares a copy. Each call may take back what the last one gave.
+void* pinned_memory(std::size_t bytes);
 
 inline unsigned blocks_for(std::size_t n, std::size_t per_block, std::size_t most) {
   return static_cast<unsigned>(std::clamp<std::size_t>((n + per_block - 1) / per_block, 1, most));
@@ -55,33 +59,54 @@ __global__ void __launch_bounds__(block_size) sum_kernel(std::size_t n, std::siz
 template <class T, class Term>
 std::vector<T> span_sums(std::size_t n, std::size_t span, Term term) {
   const unsigned blocks = blocks_for(n, span, 0x7fffffff);
-  const Scratch<T> sums(blocks);
-  sum_kernel<<<blocks, block_size>>>(n, span, term, sums.data());
+  T* sums = static_cast<T*>(pinned_memory(blocks * sizeof(T)));
+  sum_kernel<<<blocks, block_size>>>(n, span, term, sums);
   check_launch();
-  return to_host(sums.data(), blocks);
+  wait_for_kernels();
+  return std::vector<T>(sums, sums + blocks);
 }
 
 struct TileStart {
   std::size_t first_index, first_place;
 };
 
+// A block marks all of its tile's wanted indices before it stores any, so that no read waits for another.
 template <class Wanted>
 __global__ void __launch_bounds__(block_size)
     select_kernel(std::size_t n, Wanted wanted, const TileStart* tiles, std::uint32_t* out, std::size_t limit) {
-  __shared__ bool flags[block_size];
-  auto [first, place] = tiles[blockIdx.x];
-  for (unsigned offset = 0; offset < tile && first + offset < n && place < limit; offset += block_size) {
-    const std::size_t i = first + offset + threadIdx.x;
-    const bool mine = i < n && wanted(i);
-    flags[threadIdx.x] = mine;
-    const auto count = static_cast<unsigned>(__syncthreads_count(mine));
-    if (mine) {
-      std::size_t own = place;
-      for (unsigned other = 0; other < threadIdx.x; ++other) own += flags[other] ? 1U : 0U;
-      if (own < limit) out[own] = static_cast<std::uint32_t>(i);
+  constexpr unsigned words_per_thread = tile / 32 / block_size;
+  __shared__ unsigned marks[tile / 32];
+  __shared__ unsigned counts[block_size];
+  __shared__ TileStart start;
+  const unsigned first_word = threadIdx.x * words_per_thread;
+  if (threadIdx.x == 0) start = tiles[blockIdx.x];
+  for (unsigned word = 0; word < words_per_thread; ++word) marks[first_word + word] = 0;
+  __syncthreads();
+  auto [first, place] = start;
+  constexpr unsigned batch = 16;
+  for (unsigned offset = threadIdx.x; offset < tile && first + offset < n; offset += batch * block_size) {
+    bool found[batch];
+#pragma unroll
+    for (unsigned j = 0; j < batch; ++j) {
+      const std::size_t i = first + offset + j * block_size;
+      found[j] = wanted(i < n ? i : n - 1);
     }
-    place += count;
-    __syncthreads();
+#pragma unroll
+    for (unsigned j = 0; j < batch; ++j) {
+      const unsigned bit = offset + j * block_size;
+      if (found[j] && first + bit < n) atomicOr(&marks[bit / 32], 1U << bit % 32);
+    }
+  }
+  __syncthreads();
+  unsigned count = 0;
+  for (unsigned word = 0; word < words_per_thread; ++word)
+    count += static_cast<unsigned>(__popc(marks[first_word + word]));
+  counts[threadIdx.x] = count;
+  __syncthreads();
+  if (count == 0) return;
+  for (unsigned other = 0; other < threadIdx.x; ++other) place += counts[other];
+  for (unsigned bit = 32 * first_word; bit < 32 * (first_word + words_per_thread) && place < limit; ++bit) {
+    if ((marks[bit / 32] >> bit % 32 & 1U) != 0) out[place++] = static_cast<std::uint32_t>(first + bit);
   }
 }
 
@@ -109,9 +134,10 @@ std::size_t select_indices(std::size_t n, Wanted wanted, std::uint32_t* out, std
     if (counts[t] > 0 && total < limit) tiles.push_back({t * detail::tile, total});
   }
   if (!tiles.empty()) {
-    const Scratch<detail::TileStart> starts = to_device(tiles);
-    detail::select_kernel<<<static_cast<unsigned>(tiles.size()), detail::block_size>>>(n, wanted, starts.data(),
-                                                                                       out, limit);
+    auto* starts = static_cast<detail::TileStart*>(detail::pinned_memory(tiles.size() * sizeof(detail::TileStart)));
+    std::copy(tiles.begin(), tiles.end(), starts);
+    detail::select_kernel<<<static_cast<unsigned>(tiles.size()), detail::block_size>>>(n, wanted, starts, out,
+                                                                                       limit);
     detail::check_launch();
   }
   return total;
