@@ -117,7 +117,7 @@ class RunCommand final : public Command {
         std::ranges::find_if(entry.variants, [](const VariantResult& variant) { return variant.ruling.failed(); });
     if (failed == entry.variants.end() || failed->failed_case.empty()) return;
     std::string command = fmt::format("opjudge run {} --case {} --seed {}", typed_form(options_.file),
-                                      typed_form(failed->failed_case), entry.seed);
+                                      typed_form(failed->failed_case), entry.seed_of(*failed));
     if (entry.variants.size() > 1) command += " --variant " + failed->variant;
     command += typed_flags(flags, {"--contest", "--operator", "--operators", "--problem", "--rules", "--backend",
                                    "--device", "--time-limit", "--memory-limit", "--python", "-D"});

@@ -37,6 +37,7 @@ const std::vector<Backend>& all_backends() {
                                               .close_share = 0.03,
                                               .close_time = Microseconds{1.2},
                                               .most_rounds = 24,
+                                              .short_time = Microseconds{20},
                                               .compile_estimate = Seconds{7},
                                               .case_estimate = Seconds{0.1},
                                               .test_extension = ".cu"},

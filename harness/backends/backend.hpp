@@ -37,6 +37,7 @@ struct Backend {
   double close_share = 0;
   Microseconds close_time{};
   std::size_t most_rounds = 0;
+  Microseconds short_time{};  // a case that takes less varies with the runner, and is timed in several
 
   // Rough figures, for saying how long a batch will take.
   Seconds compile_estimate{};

@@ -7,6 +7,7 @@
 #include "harness/contest/draw.hpp"
 #include "harness/judge/python_task.hpp"
 #include "harness/judge/seed.hpp"
+#include "harness/judge/short_cases.hpp"
 #include "harness/languages/python/python_language.hpp"
 
 namespace opjudge {
@@ -156,23 +157,42 @@ class JudgingInProgress {
     if (const Ruling& built = result_.program->variants.at(variant).ruling; !built.accepted())
       return {variant, built};
     const Job job = job_for(submission_, *result_.program, variant);
-    Outcome outcome = device_.sweep(job, listener());
-    // The referee has been replaced by now, and with it whatever state the device was left in.
-    if (outcome.result.ruling.verdict == Verdict::judge_error) outcome = device_.sweep(job, listener());
-
-    Usage& usage = result_.entry.usage;
-    if (!outcome.usage.confinement.empty()) usage.confinement = outcome.usage.confinement;
-    for (const auto bytes : {&PeakMemory::host_bytes, &PeakMemory::device_bytes})
-      usage.peak_memory.*bytes = std::max(usage.peak_memory.*bytes, outcome.usage.peak_memory.*bytes);
+    Outcome outcome = sweep_in_new_runner(job, listener());
     if (outcome.implementation == default_implementation) result_.entry.implementation = default_implementation;
     if (outcome.fixed_answer_passes) {
       const bool several = rules_.of_operator->variants.size() > 1;
       result_.entry.marks.push_back("the output hardly depends on the input" + (several ? " in " + variant : ""));
     }
     result_.run_log += printable(outcome.output, true);
+    if (may_take_several_runners(job)) {
+      const auto sweep_again = [this](const Job& again) {
+        Outcome later = sweep_in_new_runner(again, [this](const Progress& at) { listener()({1, at.label}); });
+        if (!later.result.ruling.accepted()) result_.run_log += printable(later.output, true);
+        return std::move(later.result);
+      };
+      outcome.result = time_short_cases_again(outcome.result, job, device_.backend().short_time, sweep_again);
+    }
     if (!outcome.result.cases.empty())
       std::ranges::copy(options_.doubts, std::back_inserter(outcome.result.doubts));
     return std::move(outcome.result);
+  }
+
+  Outcome sweep_in_new_runner(const Job& job, const ProgressListener& tell) {
+    Outcome outcome = device_.sweep(job, tell);
+    // The referee has been replaced by now, and with it whatever state the device was left in.
+    if (outcome.result.ruling.verdict == Verdict::judge_error) outcome = device_.sweep(job, tell);
+
+    Usage& usage = result_.entry.usage;
+    if (!outcome.usage.confinement.empty()) usage.confinement = outcome.usage.confinement;
+    for (const auto bytes : {&PeakMemory::host_bytes, &PeakMemory::device_bytes})
+      usage.peak_memory.*bytes = std::max(usage.peak_memory.*bytes, outcome.usage.peak_memory.*bytes);
+    return outcome;
+  }
+
+  // The small suites are for a quick answer, rounds have a runner each, and one for Python may compile for seconds.
+  bool may_take_several_runners(const Job& job) const {
+    const std::string& suite = rules_.contest->suite();
+    return suite != "smoke" && suite != "quick" && !options_.only_ranked && !job.direct && !job.launch.is_python();
   }
 
   VariantResult alternate(const std::string& variant) {

@@ -141,10 +141,7 @@ Judging combine_rounds(const std::vector<Judging>& rounds) {
       std::vector<CaseResult> results(rounds.size());
       std::ranges::transform(rounds, results.begin(),
                              [&](const Judging& round) { return round.entry.variants[v].cases.at(c); });
-      std::ranges::sort(results, {}, &CaseResult::time_us);
-      CaseResult& middle = variant.cases[c] = results[results.size() / 2];
-      middle.noise =
-          std::max(middle.noise, (results.back().time_us - results.front().time_us) / 2 / middle.time_us);
+      variant.cases[c] = median_run(std::move(results));
     }
   }
   all.entry.ruling = overall_ruling(all.entry.variants);

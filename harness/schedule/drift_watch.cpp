@@ -26,7 +26,7 @@ DriftWatch::DriftWatch(Device& device, const Rules& rules, const Entry& referenc
 
 double DriftWatch::read() {
   Observer nobody;
-  const Rules rules{&contest_, &one_case_, {.mode = Mode::performance}};
+  const Rules rules{&contest_, &one_case_, {.mode = Mode::performance, .only_ranked = true}};
   const Entry entry =
       stored_us_ > 0 ? judge(reference_submission(rules.op(), device_), rules, device_, nobody).entry : Entry{};
   last_ = device_.time().now();

@@ -77,6 +77,14 @@ std::string public_reason(const Ruling& ruling, const std::string& seed) {
   return replace_all(replace_all(reason, " (seed " + seed + ")", ""), seed, "SEED");
 }
 
+CaseResult median_run(std::vector<CaseResult> runs) {
+  std::ranges::sort(runs, {}, &CaseResult::time_us);
+  CaseResult middle = runs.at(runs.size() / 2);
+  middle.noise = std::max(middle.noise, (runs.back().time_us - runs.front().time_us) / 2 / middle.time_us);
+  middle.tolerance_used = std::ranges::max(runs, {}, &CaseResult::tolerance_used).tolerance_used;
+  return middle;
+}
+
 void add_reference_times(Entry& entry, const Entry& reference) {
   for (VariantResult& variant : entry.variants) {
     const VariantResult* same = reference.find(variant.variant);

@@ -81,7 +81,7 @@ struct VariantResult {
   std::string failed_case;        // the label of the one that the ruling is about, if any
   Strings warnings;
   bool left_out = false;          // by --variant
-  std::string seed;               // only if it was judged earlier, with another than the entry's
+  std::string seed;               // only if its result came from another than the entry's
   Checked checked;
   Strings doubts;                 // why its times are less sure than usual; its row on a board shows them
 };
@@ -248,6 +248,9 @@ Ruling overall_ruling(const std::vector<VariantResult>& variants);
 
 // The reason with no seed, and nothing that a compiler, the submission or the judge's machine wrote.
 std::string public_reason(const Ruling& ruling, const std::string& seed);
+
+// Of several runs of one case, the one with the median time. Its noise and its error cover them all.
+CaseResult median_run(std::vector<CaseResult> runs);
 
 // Gives each of the entry's cases the reference's time for it.
 void add_reference_times(Entry& entry, const Entry& reference);

@@ -1,0 +1,58 @@
+// Times short cases in several runners.
+#include "harness/judge/short_cases.hpp"
+
+#include "base/sha256.hpp"
+
+namespace opjudge {
+namespace {
+
+constexpr int runners = 5;
+
+// No runner may meet inputs that an earlier one has seen, and could have left the answers to.
+std::string seed_of_runner(const std::string& first_seed, int runner) {
+  return sha256_of_parts({first_seed, std::to_string(runner)}).substr(0, 32);
+}
+
+// The other runners' warnings differ in their figures alone, so a doubt that is known brings none.
+void add_doubts(VariantResult& all, const VariantResult& one) {
+  const std::size_t known = all.doubts.size();
+  for (const std::string& doubt : one.doubts) {
+    if (!contains(all.doubts, doubt)) all.doubts.push_back(doubt);
+  }
+  if (all.doubts.size() > known) all.warnings.insert(all.warnings.end(), one.warnings.begin(), one.warnings.end());
+}
+
+}  // namespace
+
+VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds short_time,
+                                     const std::function<VariantResult(const Job&)>& sweep) {
+  std::vector<CaseResult*> short_cases;
+  job.ranked = job.unranked = job.drawn.cases = job.drawn.below_ranked = {};
+  job.dump_first = false;
+  for (CaseResult& result : first.cases) {
+    if (result.time_us >= short_time.count()) continue;
+    short_cases.push_back(&result);
+    job.ranked.push_back(result.subject);
+  }
+  if (short_cases.empty() || 3 * short_cases.size() < first.cases.size()) return first;
+
+  const std::string first_seed = job.seed;
+  std::vector<std::vector<CaseResult>> runs(short_cases.size());
+  for (std::size_t i = 0; i < runs.size(); ++i) runs[i].push_back(*short_cases[i]);
+  for (int runner = 1; runner < runners; ++runner) {
+    job.seed = seed_of_runner(first_seed, runner);
+    VariantResult again = sweep(job);
+    first.checked.calls += again.checked.calls;
+    if (!again.ruling.accepted()) {
+      again.seed = job.seed;
+      again.checked = first.checked;
+      return again;
+    }
+    add_doubts(first, again);
+    for (std::size_t i = 0; i < runs.size(); ++i) runs[i].push_back(again.cases.at(i));
+  }
+  for (std::size_t i = 0; i < runs.size(); ++i) *short_cases[i] = median_run(runs[i]);
+  return first;
+}
+
+}  // namespace opjudge
