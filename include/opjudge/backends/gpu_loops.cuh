@@ -50,8 +50,15 @@ __global__ void __launch_bounds__(block_size) sum_kernel(std::size_t n, std::siz
   const std::size_t begin = blockIdx.x * span;
   const std::size_t end = begin + span < n ? begin + span : n;
   T total{};
-#pragma unroll 8
-  for (std::size_t i = begin + threadIdx.x; i < end; i += block_size) total = total + static_cast<T>(term(i));
+  std::size_t i = begin + threadIdx.x;
+  // With a test of the end between them, each read would wait for the one before.
+  constexpr unsigned batch = 8;
+  for (; i + (batch - 1) * block_size < end; i += batch * block_size) {
+#pragma unroll
+    for (unsigned j = 0; j < batch; ++j) total = total + static_cast<T>(term(i + j * block_size));
+  }
+#pragma unroll 1
+  for (; i < end; i += block_size) total = total + static_cast<T>(term(i));
   total = block_sum(total);
   if (threadIdx.x == 0) sums[blockIdx.x] = total;
 }
