@@ -2,8 +2,6 @@
 #include <opjudge/key_order.hpp>
 #include <optional>
 
-#include "harness/checks/key_range.hpp"
-
 namespace opjudge {
 namespace {
 
@@ -22,13 +20,10 @@ struct RankedKeys {
 };
 
 // The first `limit` indices whose rank is in [low, high]; returns how many there are in all.
-template <class Bits>
-std::size_t select_ranks(RankedKeys<Bits> all, typename KeyFormat<Bits>::Rank low,
-                         typename KeyFormat<Bits>::Rank high, std::uint32_t* out, std::size_t limit) {
-  const std::optional<KeyRange<Bits>> found = KeyRange<Bits>::of_ranks(all.format, all.descending, low, high);
-  if (!found) return 0;
-  const KeyRange<Bits> range = *found;
-  const auto wanted = [=] OPJUDGE_HD(std::size_t i) { return range.contains(all.keys[i]); };
+template <class Keys>
+std::size_t select_ranks(Keys all, typename Keys::Rank low, typename Keys::Rank high, std::uint32_t* out,
+                         std::size_t limit) {
+  const auto wanted = [=] OPJUDGE_HD(std::size_t i) { return all.rank(i) - low <= high - low; };
   return select_indices(all.size, wanted, out, limit);
 }
 

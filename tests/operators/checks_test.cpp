@@ -3,7 +3,6 @@
 #include <random>
 #include <type_traits>
 
-#include "harness/checks/key_range.hpp"
 #include "harness/referee/cross_check.hpp"
 #include "tests/operators/on_device.hpp"
 
@@ -93,36 +92,6 @@ TEST_F(Checks, SayWhatWasDueEvenWhenTheLastKeyIsJunk) {
                                                               " (1 of 10 elements differs)");
     }
   }
-}
-
-// The keys and ranks next to zero, to the infinities and to the ends.
-template <class Bits>
-void expect_ranges_to_agree_with_ranks(KeyFormat<Bits> format) {
-  using Format = KeyFormat<Bits>;
-  using Rank = typename Format::Rank;
-  std::vector<Rank> edges;
-  for (const Rank edge : {Rank{0}, Format::sign / 3, format.infinity(), Format::sign - format.infinity()}) {
-    for (Rank near = edge - 2; near != edge + 3; ++near)
-      edges.insert(edges.end(), {near & Format::last_rank, (near ^ Format::sign) & Format::last_rank});
-  }
-  for (const bool descending : {false, true}) {
-    for (const Rank low : edges) {
-      for (const Rank high : edges) {
-        if (high < low) continue;
-        const auto range = KeyRange<Bits>::of_ranks(format, descending, low, high);
-        for (const Rank key : edges) {
-          const Rank rank = format.rank(key, descending);
-          ASSERT_EQ(range && range->contains(key), low <= rank && rank <= high)
-              << std::hex << key << " in " << low << " to " << high << (descending ? ", descending" : "");
-        }
-      }
-    }
-  }
-}
-
-TEST(KeyRange, HoldsTheKeysOfItsRanksAndNoOthers) {
-  for (const KeyType type : {KeyType::f32, KeyType::f16, KeyType::bf16, KeyType::f64, KeyType::i32, KeyType::i64})
-    with_key_format(type, [](auto format) { expect_ranges_to_agree_with_ranks(format); });
 }
 
 TEST_F(Checks, FindWinnersAndTiesAtTheEndsOfTiles) {
