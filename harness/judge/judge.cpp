@@ -170,7 +170,8 @@ class JudgingInProgress {
         if (!later.result.ruling.accepted()) result_.run_log += printable(later.output, true);
         return std::move(later.result);
       };
-      outcome.result = time_short_cases_again(outcome.result, job, device_.backend().short_time, sweep_again);
+      outcome.result =
+          time_short_cases_again(outcome.result, job, device_.backend().short_time, device_.time(), sweep_again);
     }
     if (!outcome.result.cases.empty())
       std::ranges::copy(options_.doubts, std::back_inserter(outcome.result.doubts));

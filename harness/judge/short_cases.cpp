@@ -6,10 +6,25 @@
 namespace opjudge {
 namespace {
 
-constexpr int runners = 5;
+constexpr std::size_t fewest_runners = 5;
+constexpr std::size_t most_runners = 15;
+constexpr Seconds patience{20};  // no runner starts later, so that stalling in each cannot hold the device for long
+
+using RunsOfCase = std::vector<CaseResult>;
+
+// About one runner in six is slow, and none is unusually fast. So a median that is far above the fastest may be a
+// slow one's.
+bool have_enough_runners(const std::vector<RunsOfCase>& runs) {
+  const std::size_t runners = runs.front().size();
+  if (runners < fewest_runners || runners % 2 == 0) return false;
+  double ratios = 0;
+  for (const RunsOfCase& of_case : runs)
+    ratios += median_run(of_case).time_us / std::ranges::min(of_case, {}, &CaseResult::time_us).time_us;
+  return runners >= most_runners || ratios / static_cast<double>(runs.size()) <= 1.02;
+}
 
 // No runner may meet inputs that an earlier one has seen, and could have left the answers to.
-std::string seed_of_runner(const std::string& first_seed, int runner) {
+std::string seed_of_runner(const std::string& first_seed, std::size_t runner) {
   return sha256_of_parts({first_seed, std::to_string(runner)}).substr(0, 32);
 }
 
@@ -24,7 +39,7 @@ void add_doubts(VariantResult& all, const VariantResult& one) {
 
 }  // namespace
 
-VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds short_time,
+VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds short_time, const TimeSource& time,
                                      const std::function<VariantResult(const Job&)>& sweep) {
   std::vector<CaseResult*> short_cases;
   job.ranked = job.unranked = job.drawn.cases = job.drawn.below_ranked = {};
@@ -37,10 +52,10 @@ VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds 
   if (short_cases.empty() || 3 * short_cases.size() < first.cases.size()) return first;
 
   const std::string first_seed = job.seed;
-  std::vector<std::vector<CaseResult>> runs(short_cases.size());
+  std::vector<RunsOfCase> runs(short_cases.size());
   for (std::size_t i = 0; i < runs.size(); ++i) runs[i].push_back(*short_cases[i]);
-  for (int runner = 1; runner < runners; ++runner) {
-    job.seed = seed_of_runner(first_seed, runner);
+  for (const Clock::time_point start = time.now(); !have_enough_runners(runs) && time.now() - start < patience;) {
+    job.seed = seed_of_runner(first_seed, runs.front().size());
     VariantResult again = sweep(job);
     first.checked.calls += again.checked.calls;
     if (!again.ruling.accepted()) {

@@ -4,13 +4,14 @@
 
 #include <functional>
 
+#include "base/time_source.hpp"
 #include "harness/protocol/protocol.hpp"
 
 namespace opjudge {
 
 // `first` is the result of `job`. If at least a third of its cases took under `short_time`, `sweep` times those in
-// four more runners, and each gets the median of the five. A failure in any runner is the result.
-VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds short_time,
+// more runners, and each gets the median of them all. A failure in any runner is the result.
+VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds short_time, const TimeSource& time,
                                      const std::function<VariantResult(const Job&)>& sweep);
 
 }  // namespace opjudge

@@ -1,4 +1,4 @@
-// Short cases are timed in five runners.
+// Short cases are timed in several runners.
 #include "harness/judge/short_cases.hpp"
 
 #include "harness/judge/judge.hpp"
@@ -17,7 +17,8 @@ class ShortCases : public ::testing::Test {
       job.ranked.push_back({{{"n", std::ssize(job.ranked), ""}}, "uniform"});
       first.cases.push_back({.subject = job.ranked.back(), .time_us = time, .throughput = 1 / time});
     }
-    return time_short_cases_again(first, job, Microseconds{20}, [this](const Job& again) {
+    return time_short_cases_again(first, job, Microseconds{20}, time_, [this](const Job& again) {
+      time_.sleep(each_takes_);
       VariantResult result = later_.at(jobs_.size());
       jobs_.push_back(again);
       const std::vector<CaseResult> each = std::exchange(result.cases, {});
@@ -31,7 +32,9 @@ class ShortCases : public ::testing::Test {
     return {.variant = "f32", .cases = {{.time_us = time, .throughput = 1 / time}}, .checked = {1, 10}};
   }
 
-  std::vector<VariantResult> later_{taking(6.4), taking(6.6), taking(6.3), taking(6.5)};
+  std::vector<VariantResult> later_{taking(6.4), taking(6.6), taking(6.45), taking(6.5)};
+  FakeTime time_;
+  Seconds each_takes_{0.3};
   std::vector<Job> jobs_;
 };
 
@@ -41,7 +44,7 @@ TEST_F(ShortCases, GetTheMedianOfFiveRunnersWithInputsOfTheirOwn) {
   EXPECT_EQ(result.cases[0].time_us, 200);
   EXPECT_EQ(result.cases[1].time_us, 6.5);
   EXPECT_EQ(result.cases[1].throughput, 1 / 6.5);
-  EXPECT_NEAR(result.cases[1].noise, 0.35 / 6.5, 1e-9);
+  EXPECT_NEAR(result.cases[1].noise, 0.3 / 6.5, 1e-9);
   EXPECT_EQ(result.cases[1].tolerance_used, 0.5);
   EXPECT_EQ(result.checked.calls, 140);
   std::set<std::string> seeds{std::string(32, '0')};
@@ -52,6 +55,24 @@ TEST_F(ShortCases, GetTheMedianOfFiveRunnersWithInputsOfTheirOwn) {
     EXPECT_THAT(job.datasets, ElementsAre("normal"));
   }
   EXPECT_EQ(seeds.size(), 5);
+}
+
+TEST_F(ShortCases, GetMoreRunnersWhileTheMedianIsFarAboveTheFastest) {
+  later_ = {taking(6.9), taking(6.5), taking(6.8), taking(6.5), taking(6.6), taking(6.5)};
+  EXPECT_EQ(judged({7}).cases[0].time_us, 6.6);
+  EXPECT_EQ(jobs_.size(), 6);
+}
+
+TEST_F(ShortCases, OneFastRunnerGainsNothing) {
+  later_.assign(20, taking(7));
+  EXPECT_EQ(judged({5}).cases[0].time_us, 7);
+  EXPECT_EQ(jobs_.size(), 14);
+}
+
+TEST_F(ShortCases, AnEntryThatStallsGetsNoFurtherRunnerAndTheSlowerTime) {
+  each_takes_ = Seconds{30};
+  EXPECT_EQ(judged({7}).cases[0].time_us, 7);
+  EXPECT_EQ(jobs_.size(), 1);
 }
 
 TEST_F(ShortCases, KeepTheirTimeWhereTheyAreFew) {
