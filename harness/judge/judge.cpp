@@ -329,7 +329,7 @@ Job job_with_cases(const Rules& rules, const std::string& variant, const std::st
                           {seed, backend, variant, job.datasets, job.unranked, job.ranked, rules.checks_version()});
   if (const auto& python = rules.op().python; python && python->is_problem() && job.datasets.size() > 1)
     job.drawn.cases = python->closing;
-  if (rules.options.only_ranked) job.unranked = job.drawn.cases = job.drawn.below_ranked = {};
+  if (rules.options.only_ranked) job.drop_unranked_cases();
   add_python_task(job, rules, device);
   return job;
 }

@@ -42,7 +42,8 @@ void add_doubts(VariantResult& all, const VariantResult& one) {
 VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds short_time, const TimeSource& time,
                                      const std::function<VariantResult(const Job&)>& sweep) {
   std::vector<CaseResult*> short_cases;
-  job.ranked = job.unranked = job.drawn.cases = job.drawn.below_ranked = {};
+  job.drop_unranked_cases();
+  job.ranked.clear();
   job.dump_first = false;
   for (CaseResult& result : first.cases) {
     if (result.time_us >= short_time.count()) continue;
@@ -54,7 +55,8 @@ VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds 
   const std::string first_seed = job.seed;
   std::vector<RunsOfCase> runs(short_cases.size());
   for (std::size_t i = 0; i < runs.size(); ++i) runs[i].push_back(*short_cases[i]);
-  for (const Clock::time_point start = time.now(); !have_enough_runners(runs) && time.now() - start < patience;) {
+  const Clock::time_point start = time.now();
+  while (!have_enough_runners(runs) && time.now() - start < patience) {
     job.seed = seed_of_runner(first_seed, runs.front().size());
     VariantResult again = sweep(job);
     first.checked.calls += again.checked.calls;

@@ -71,6 +71,9 @@ struct Job {
   bool audits_inputs = false;  // looks whether a Python operator's output depends on them
   std::string dump;            // a folder for the call that fails; may be empty
   bool dump_first = false;     // and for the first call, until one does
+
+  // The calls with other datasets at the ranked sizes stay.
+  void drop_unranked_cases() { unranked = drawn.cases = drawn.below_ranked = {}; }
 };
 
 // Sent before each case.
