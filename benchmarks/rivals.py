@@ -77,14 +77,14 @@ def gemm() -> None:
     """On a GPU: the house GEMM against cuBLAS, and against cuBLASLt's best algorithm."""
     shapes = [(16, 8192, 8192), (8192, 8192, 128), (4096, 14336, 4096), (1000, 1000, 1000)]
     rows = [f"{{m: {m}, n: {n}, k: {k}, variants: f16}}" for m, n, k in shapes]
-    rows += ["{m: [512, 1024, 2048], n: m, k: m}", "{m: [4000, 4096, 8192], n: m, k: m, variants: [f16, bf16]}"]
+    rows += ["{m: [512, 1024, 2048, 4000, 4096, 8192], n: m, k: m}"]
     files = [HOUSE / "gemm.cu", ROOT / "reference/gemm.cu", ROOT / "benchmarks/cublaslt/gemm.cu"]
     own, cublas, best = medians(files, f"[{', '.join(rows)}]", "")
     squares: dict[str, list[float]] = defaultdict(list)
     for name, time in own.items():
         variant, m, n, k, _ = name.split()
         is_ranked = m == n == k != "1000"
-        target = 0.95 if not is_ranked else 1.05 if m == "4096" else 1
+        target = 0.95 if not is_ranked else 1.05 if m == "4096" and variant in ("f16", "bf16") else 1
         figure = f"{cublas[name] / time:.3f}x; {best[name] / time:.3f}x cuBLASLt; {time:.1f} us"
         show(name, figure, f"{target}x cuBLAS", cublas[name] / time >= target)
         squares[variant] += [cublas[name] / time] if is_ranked else []
