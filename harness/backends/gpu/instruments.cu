@@ -30,12 +30,19 @@ cudaMemPool_t pool() {
 
 __device__ unsigned never_written;
 
+constexpr unsigned read_threads = 512;
+constexpr unsigned reads_per_thread = 4;
+constexpr std::size_t vectors_per_block = std::size_t{read_threads} * reads_per_thread;
+
+// A block reads one contiguous tile, with all of its reads in flight at once. On an H100, a grid-stride loop
+// is 1.5% slower, so that an honest kernel could beat the floor.
 __global__ void read_kernel(const uint4* vectors, std::size_t count) {
-  const std::size_t step = std::size_t{gridDim.x} * blockDim.x;
+  const std::size_t first = blockIdx.x * vectors_per_block + threadIdx.x;
   unsigned seen = 0;
-#pragma unroll 4
-  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += step) {
-    const uint4 v = vectors[i];
+#pragma unroll
+  for (std::size_t read = 0; read < reads_per_thread; ++read) {
+    const std::size_t i = first + read * read_threads;
+    const uint4 v = i < count ? vectors[i] : uint4{};
     seen += v.x ^ v.y ^ v.z ^ v.w;
   }
   if (seen == 0x9e3779b9U) never_written = seen;
@@ -81,9 +88,9 @@ void* detail::pinned_memory(std::size_t bytes) {
 namespace device {
 
 void plain_read(const std::byte* memory, std::size_t bytes) {
-  static const auto most_blocks = static_cast<unsigned>(8 * gpu::attribute(cudaDevAttrMultiProcessorCount));
   const std::size_t count = bytes / sizeof(uint4);
-  read_kernel<<<detail::blocks_for(count, 512, most_blocks), 512>>>(reinterpret_cast<const uint4*>(memory), count);
+  const std::size_t blocks = std::max<std::size_t>((count + vectors_per_block - 1) / vectors_per_block, 1);
+  read_kernel<<<static_cast<unsigned>(blocks), read_threads>>>(reinterpret_cast<const uint4*>(memory), count);
   detail::check_launch();
 }
 
