@@ -97,7 +97,7 @@ std::string own_libstdcxx() {
 }
 
 std::string ForkServer::lack_for(const Backend& backend) const {
-  if (!lack.empty() || backend.torch_build.empty() || !torch_versions.at(backend.torch_build).empty()) return lack;
+  if (!lack.empty() || backend.torch_build.empty() || torch_versions.contains(backend.torch_build)) return lack;
   return fmt::format("PyTorch was not built for {}; install one that is, or name another Python with --python",
                      backend.name);
 }

@@ -50,7 +50,7 @@ def import_ahead() -> dict[str, str]:
         with contextlib.suppress(ImportError, AttributeError):
             importlib.import_module("triton.runtime.cache").triton_key()
     sys.dont_write_bytecode = True
-    return {"cuda": torch.version.cuda or "", "hip": torch.version.hip or ""}
+    return {name: value for name, value in vars(torch.version).items() if value and isinstance(value, str)}
 
 
 def import_more_ahead() -> None:
