@@ -25,6 +25,12 @@ __device__ __forceinline__ unsigned chunk_start(const Problem<K>& p, unsigned ow
   return (own_chunk * gridDim.x + blockIdx.x) << p.chunk_shift;
 }
 
+// After its first chunk, a warp takes the next that no other has taken, so that a block's warps end together.
+template <class K>
+__device__ __forceinline__ unsigned take_chunk(Shared<K>& s) {
+  return __shfl_sync(kAllLanes, threadIdx.x % 32 == 0 ? atomicAdd(&s.next_chunk, 1) : 0, 0);
+}
+
 // Step 1. Returns how many chunks this block has.
 template <class K>
 __device__ __forceinline__ unsigned read_minima(const Problem<K>& p, Shared<K>& s) {
@@ -32,7 +38,7 @@ __device__ __forceinline__ unsigned read_minima(const Problem<K>& p, Shared<K>& 
   const unsigned chunks = (((p.n - 1) >> p.chunk_shift) + gridDim.x - blockIdx.x) / gridDim.x;
   TagOf<K> least = kNoTag<K>;
   unsigned ties = 0;
-  for (unsigned chunk = threadIdx.x / 32; chunk < chunks; chunk += kWarps) {
+  for (unsigned chunk = threadIdx.x / 32; chunk < chunks; chunk = take_chunk(s)) {
     unsigned index = chunk_start(p, chunk);
     const unsigned end = min(index + (1U << p.chunk_shift), p.n);
     RankOf<K> rank = ~RankOf<K>{0};
@@ -243,6 +249,7 @@ __device__ __forceinline__ void select_by_minima(const Problem<K>& p, Shared<K>&
   unsigned* counts = p.tally->survivors;
   if (threadIdx.x == 0 && blockIdx.x == 0) counts[0] = counts[1] = 0;
   s.clear();
+  __syncthreads();
   const unsigned chunks = read_minima(p, s);
   grid.sync();
   const Range<TagOf<K>> range = find_bound(p, s);

@@ -5,11 +5,11 @@
 
 namespace house::pairs {
 
-// One block for each multiprocessor keeps the grid's barriers cheap, and 32 warps with 8 loads of 16 bytes each are
+// One block for each multiprocessor keeps the grid's barriers cheap, and 32 warps with 4 loads of 16 bytes each are
 // enough to saturate the memory.
 constexpr unsigned kBinBits = 10;
 constexpr unsigned kThreads = 1U << kBinBits;
-constexpr unsigned kLoadsInFlight = 8;
+constexpr unsigned kLoadsInFlight = 4;
 constexpr unsigned kChunksPerBlock = 2048;  // their minima stay in shared memory; beyond this, chunks grow
 constexpr unsigned kGroupsPerWinner = 4;    // then about 1.15 k keys survive, and more groups gain little
 constexpr unsigned kGroupsPerThread = 5;    // the groups' minima sit in registers while the bound is sought
@@ -59,12 +59,13 @@ struct Shared {
   RankOf<K> chunk_ranks[kChunksPerBlock];
   RankOf<K> least_rank, greatest_rank;
   unsigned short wanted_chunks[kChunksPerBlock];
-  unsigned wanted_count, kept_count, first_place;
+  unsigned next_chunk, wanted_count, kept_count, first_place;
 
   __device__ void clear() {
     if (threadIdx.x == 0) {
       least_rank = ~RankOf<K>{0};
       greatest_rank = 0;
+      next_chunk = kWarps;
       wanted_count = kept_count = first_place = 0;
     }
     histogram.bins[threadIdx.x] = 0;
