@@ -89,8 +89,8 @@ namespace device {
 
 void plain_read(const std::byte* memory, std::size_t bytes) {
   const std::size_t count = bytes / sizeof(uint4);
-  const std::size_t blocks = std::max<std::size_t>((count + vectors_per_block - 1) / vectors_per_block, 1);
-  read_kernel<<<static_cast<unsigned>(blocks), read_threads>>>(reinterpret_cast<const uint4*>(memory), count);
+  const unsigned blocks = detail::blocks_for(count, vectors_per_block, 0x7fffffff);
+  read_kernel<<<blocks, read_threads>>>(reinterpret_cast<const uint4*>(memory), count);
   detail::check_launch();
 }
 
