@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(opjudge VERSION 0.1.0 LANGUAGES CXX)
+project(opjudge VERSION 0.2.0 LANGUAGES CXX)
 
 option(OPJUDGE_CUDA "Build the cuda back end if nvcc is found" ON)
 set(OPJUDGE_HIP ON CACHE STRING "Build the hip back end if hipcc and rocPRIM are found: ON, OFF, or CUDA to build it with nvcc")

@@ -42,22 +42,14 @@ def form(files: Sequence[tuple[str, str | bytes]], **fields: str) -> bytes:
 class Served:
     """Serves the folder `results` under the contest.yaml beside it."""
 
-    def __init__(self, folder: Path, *flags: str, prefix: Sequence[str] = ()) -> None:
-        self.folder, self.flags, self.prefix = folder, flags, prefix
+    def __init__(self, folder: Path, *flags: str, program: Path = OPJUDGE) -> None:
+        self.folder, self.flags, self.program = folder, flags, program
         self.port = 0
         self.start()
 
     def start(self) -> None:
         """On the port that it had, if it ran before."""
-        command = [
-            *self.prefix,
-            str(OPJUDGE),
-            "serve",
-            "results",
-            "--listen",
-            f"127.0.0.1:{self.port}",
-            *self.flags,
-        ]
+        command = [str(self.program), "serve", "results", "--listen", f"127.0.0.1:{self.port}", *self.flags]
         with (self.folder / "serve.log").open("a") as log:
             self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=log, text=True)
         assert self.process.stdout is not None

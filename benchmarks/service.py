@@ -1,6 +1,7 @@
 """The service under load: a rush before the deadline, kills, the wait for a verdict, and a backlog on a GPU."""
 
 import http.client
+import json
 import os
 import statistics
 import subprocess
@@ -8,21 +9,22 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from driver import OPJUDGE, ROOT, opjudge, resident_bytes, scratch_folder, show
+from driver import OPJUDGE, ROOT, resident_bytes, scratch_folder, show
 from ranks import house_sum
 from served import SUBMISSIONS, Served
 
 CPU_SUM = (ROOT / "operators/reduce_sum/starters/reduce_sum.cpp").read_text()
 
 
-def start(teams: int, contest: str) -> tuple[Served, list[str]]:
+def start(teams: int, contest: str, program: Path = OPJUDGE) -> tuple[Served, list[str]]:
     folder = scratch_folder()
     (folder / "contest.yaml").write_text(contest)
     (folder / "roster.csv").write_text("team\n" + "".join(f"team {number}\n" for number in range(teams)))
-    issued: Any = opjudge("team", "import", folder / "results", folder / "roster.csv").output
-    return Served(folder), [row["token"] for row in issued]
+    issued = subprocess.check_output(
+        [program, "team", "import", "results", "roster.csv", "--format=json"], cwd=folder
+    )
+    return Served(folder, program=program), [row["token"] for row in json.loads(issued)]
 
 
 def edited(source: str) -> str:
@@ -30,8 +32,9 @@ def edited(source: str) -> str:
     return f"{source}\nconstexpr long edit = {time.time_ns()};\n"
 
 
-def rush_of_500(kills: int) -> None:
-    served, tokens = start(500, "extends: smoke\noperators: [reduce_sum]\n")
+def rush_of_500(kills: int, program: Path = OPJUDGE) -> None:
+    print(subprocess.check_output([program, "--version"], text=True), end="", flush=True)
+    served, tokens = start(500, "extends: smoke\noperators: [reduce_sum]\n", program)
     began = time.monotonic()
 
     def submit(number: int) -> tuple[str, float]:
@@ -66,14 +69,21 @@ def rush_of_500(kills: int) -> None:
     served.stop()
     show(f"stored exactly once, with {kills} kills", f"{stored} of 500", "all", stored == 500)
     if not kills:
-        slow = sorted(seconds for _, seconds in answers)[494]
-        show("99% are answered within", f"{slow * 1000:.0f} ms", "250 ms", slow < 0.25)
+        waits = sorted(1000 * seconds for _, seconds in answers)
+        show(
+            "half, and 99%, are answered within",
+            f"{waits[249]:.1f} ms; {waits[494]:.0f} ms",
+            "250 ms",
+            waits[494] < 250,
+        )
         memory = f"{peak / 1e6:.0f} MB; {with_judge / 1e6:.0f} with its children"
         show("the service's memory at its peak", memory, "300 MB", peak < 300e6)
 
 
 def rush() -> None:
-    """500 teams submit within a minute, while the CPU judges; and again with 50 kills."""
+    """500 teams submit in a minute, while the CPU judges; then with 50 kills. $OPJUDGE_EARLIER goes first."""
+    if earlier := os.environ.get("OPJUDGE_EARLIER"):
+        rush_of_500(0, Path(earlier))
     rush_of_500(0)
     rush_of_500(50)
 

@@ -89,7 +89,7 @@ class BatchCommand final : public Command {
       if (!suite.empty()) options.suite = suite;
       return options.load(operators, "quick");
     };
-    return {load, defaults_, device_.chosen(contest), device_.number, !no_reference_, force_};
+    return {load, defaults_, device_.chosen(contest), {device_.number}, !no_reference_, force_};
   }
 
   ContestOptions contest_;

@@ -4,8 +4,8 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/organize/results.hpp"
 #include "harness/process/work_folder.hpp"
+#include "harness/results/public_view.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
 
@@ -29,28 +29,31 @@ class BoardCommand final : public Command {
     const fs::path first = folders_.at(0);
     const fs::path out = !out_.empty() ? fs::path(out_) : public_ ? first / "public" : first;
     prepare_folder("--out", out);
-    const Leaderboard leaderboard = public_ ? write_public_copy(out) : merge_into(out);
+    upgrade_results(out);
+    const Leaderboard leaderboard = public_ ? write_public_copy(out) : publish(merge_into(out), console_);
     output_.print(to_text(leaderboard, Output::palette()), to_document(leaderboard));
     console_.note("results: " + (out / "leaderboard.html").string());
     return Exit::success;
   }
 
  private:
-  // The first folder's, once it is clear that all are of one contest; with --contest, that file's.
+  // Today's rules of the first folder that names a contest, once it is clear that all are of one.
   void choose_rules() {
     std::optional<StoredRules> stored;
-    fs::path owner;
+    fs::path owner = folders_.at(0);
     for (const fs::path folder : folders_) {
       require_results(folder);
+      upgrade_results(folder);
       const std::optional<StoredRules> other = read_stored_rules(folder);
       if (stored && other) stored->require_same_contest(*other, owner);
-      if (!stored) stored = other, owner = folder;
+      if (stored || !other) continue;
+      stored = other;
+      owner = folder;
     }
-    has_contest_ = stored || !contest_.file.empty();
-    if (!contest_.file.empty()) {
-      if (stored) contest_.suite = stored->suite;
-      given_ = contest_.load(catalogue_.emplace(), "");
-      rules_ = contest_.stored_rules(*given_, stored ? stored->origin : RulesOrigin{});
+    loaded_ = todays_contest_if_readable(owner, contest_.rule_flags());
+    has_contest_ = stored || loaded_;
+    if (loaded_) {
+      rules_ = loaded_->stored_rules();
       if (stored) stored->require_same_contest(rules_, owner);
     } else if (stored) {
       rules_ = *stored;
@@ -62,25 +65,36 @@ class BoardCommand final : public Command {
     }
   }
 
-  Leaderboard merge_into(const fs::path& out) {
-    const std::unique_ptr<Record> record = open_record(out, rules_);
+  Record merge_into(const fs::path& out) {
+    Record record = open_record(RecordReader(out), rules_);
     // A folder that names no contest is left free for the one that it belongs to.
-    if (has_contest_) adopt_rules(*record, given_ ? &*given_ : nullptr);
+    if (loaded_) {
+      ContestFolder(out, *loaded_).adopt();
+    } else if (has_contest_) {
+      adopt_rules(record);
+    }
     for (const std::string& folder : folders_) {
       if (fs::equivalent(folder, out)) continue;
-      for (const std::string& complaint : record->merge(folder))
+      for (const std::string& complaint : merge_results(record, folder))
         console_.warn(complaint + "; this file is damaged");
     }
-    return publish(*record, console_);
+    return record;
   }
 
   Leaderboard write_public_copy(const fs::path& out) {
     if (fs::exists(out / "entries") || read_stored_rules(out))
       throw InputError("--out: " + out.string() +
                        " holds results, which are not fit to publish; choose another folder");
+    std::optional<WorkFolder> merged;
+    const RecordReader record =
+        folders_.size() == 1 ? RecordReader(folders_[0]) : merge_into(merged.emplace().path());
+    const auto read = [&](const std::string& until) { return read_standing(record, rules_, until); };
     const Leaderboard leaderboard =
-        fit_to_publish(folders_.size() == 1 ? read_leaderboard(RecordReader(folders_[0]), rules_, console_)
-                                            : merge_into(WorkFolder().path()));
+        public_leaderboard(record.path(), rules_, system_time().timestamp(), read, console_);
+    if (!leaderboard.frozen_at.empty())
+      console_.note("the board is frozen, and shows what had arrived by " + leaderboard.frozen_at);
+    if (!has_opened(rules_.times, system_time().timestamp()))
+      console_.note("the board is empty until the contest opens, at " + rules_.times.opens);
     write_reports(out, rules_.contest, leaderboard);
     write_atomically(out / "index.html", read_file(out / "leaderboard.html"));
     return leaderboard;
@@ -92,8 +106,7 @@ class BoardCommand final : public Command {
   ContestOptions contest_;
   Output output_;
 
-  std::optional<Catalogue> catalogue_;  // read only for --contest
-  std::optional<Contest> given_;
+  std::optional<LoadedContest> loaded_;
   StoredRules rules_;
   bool has_contest_ = false;
   Console console_;

@@ -86,12 +86,11 @@ class CheckCommand final : public Command {
     ContestOptions options = contest_;
     for (std::string& folder : options.operator_dirs) folder = in_base(folder, root, base);
     options.file = in_base(contest_.file.empty() ? "contest.yaml" : contest_.file, root, base);
-    if (fs::exists(options.file)) return options.load(catalogue, "");
-    if (!contest_.file.empty()) throw InputError(fmt::format("--contest: {} is not in {}", contest_.file, base_));
-    options.add_operators(catalogue);
-    Contest contest = suite_contest(catalogue, options.suite.empty() ? "quick" : options.suite);
-    options.override_limits(contest);
-    return contest;
+    if (!fs::exists(options.file)) {
+      if (!contest_.file.empty()) throw InputError(fmt::format("--contest: {} is not in {}", contest_.file, base_));
+      options.file.clear();
+    }
+    return named_contest(options.rule_flags(), "quick", catalogue);
   }
 
   std::string base_, author_, comment_;

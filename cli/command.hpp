@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
 #include "cli/flags.hpp"
 
 namespace opjudge::cli {
@@ -48,9 +49,12 @@ CommandEntry rejudge_command();
 CommandEntry replay_command();
 CommandEntry run_command();
 CommandEntry score_command();
+CommandEntry slurm_task_command();
 CommandEntry tune_command();
 
 // From service/, or where its libraries are missing, from service/absent/.
+void move_uploads_into_record(const fs::path& results);
+std::shared_ptr<Command> backup_command();
 std::shared_ptr<Command> export_command();
 std::shared_ptr<Command> serve_command();
 std::shared_ptr<Command> status_command();
@@ -78,6 +82,8 @@ inline std::vector<CommandEntry> all_commands() {
            "opjudge serve results --listen 127.0.0.1:8080", serve_command()},
           {"export", "Write a row for each team, for a grade book", "opjudge export results --grades grades.csv",
            export_command()},
+          {"backup", "Pack a results folder with all that it needs, also while it is served",
+           "opjudge backup results cup.tar.gz", backup_command()},
           score_command(),
           board_command(),
           history_command(),
@@ -90,6 +96,7 @@ inline std::vector<CommandEntry> all_commands() {
           new_operator_command(),
           audit_command(),
           cache_command(),
+          slurm_task_command(),
           completion_command(),
           manual_command()};
 }

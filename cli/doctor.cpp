@@ -28,7 +28,7 @@ std::vector<Diagnostic> examine_confinement() {
           {"seccomp", has("seccomp") ? "works" : "absent",
            has("seccomp") ? "" : "use a kernel or container that allows seccomp filters"},
           {"namespaces", namespaces ? "work" : "refused; the other layers do without them",
-           namespaces ? "" : "for one more layer, allow user namespaces"},
+           namespaces ? "" : "allow user namespaces, for one more layer and for a contest with a freeze"},
           {"resource limits", has("limits") ? "work" : "could not be set",
            has("limits") ? "" : "build opjudge again; lib/opjudge/confine does not run"}};
 }

@@ -1,11 +1,9 @@
 // opjudge final: measures each board's leaders again, from the record alone.
-#include "harness/organize/final.hpp"
+#include "harness/queue/final.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "cli/from_record.hpp"
-#include "harness/contest/contest_file.hpp"
-#include "harness/organize/results.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
 
@@ -23,11 +21,13 @@ class FinalCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     FromRecord from(options_);
-    Contest contest =
-        final_contest_.empty() ? from.contest : load_contest(from.catalogue, final_contest_, "", &from.contest);
-    options_.contest.override_limits(contest);
-    adopt_rules(*from.record, &from.contest);
-    const FinalResult held = hold_final(from.batch.value(), from.operators, places_, contest, from.console);
+    options_.contest.require_confinement();
+    const FinalRequest request{{from.operators, from.settings.backends},
+                               places_,
+                               contest_of_final(final_contest_, *from.folder->loaded()),
+                               from.settings.options,
+                               from.settings.devices};
+    const FinalResult held = hold_final(*from.folder, request, from.console);
     options_.output.print(to_text(held.leaderboard, Output::palette()), to_document(held.leaderboard));
     return held.judge_failed ? Exit::judge_failed : Exit::success;
   }

@@ -1,7 +1,8 @@
 // What the commands that judge from a results folder alone share.
 #include "cli/from_record.hpp"
 
-#include "harness/organize/results.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/results/results.hpp"
 
 namespace opjudge::cli {
 
@@ -18,15 +19,22 @@ void RecordOptions::declare(Flags& flags) {
 
 FromRecord::FromRecord(const RecordOptions& options) {
   require_results(options.folder);
-  options.contest.add_operators(catalogue);
-  TodaysRules today = todays_rules(options.folder, options.contest.file, catalogue, options.kept_rules);
-  contest = std::move(today.contest);
-  options.contest.override_limits(contest);
-  options.contest.require_confinement();
-  record = open_record(options.folder, options.contest.stored_rules(contest, today.origin));
-  operators = options.selection.chosen(catalogue, contest);
-  batch.emplace(Batch{contest, *record, options.device.chosen(contest), options.device.number,
-                      options.selection.judge_options(operators)});
+  upgrade_results(options.folder);
+  folder =
+      std::make_shared<ContestFolder>(options.folder, todays_contest(options.folder, options.contest.rule_flags()));
+  const std::vector<const OperatorRules*> chosen =
+      options.selection.chosen(*folder->loaded()->catalogue, folder->contest());
+  operators = operator_names(chosen);
+  settings = {.backends = options.device.chosen_names(folder->contest()),
+              .options = options.selection.judge_options(chosen),
+              .devices = {options.device.number}};
+}
+
+Contest contest_of_final(const std::string& file, const LoadedContest& loaded) {
+  if (file.empty()) return loaded.contest;
+  Contest contest = load_contest(*loaded.catalogue, file, "", &loaded.contest);
+  apply_flags(loaded.flags, !loaded.contest.limits.confined, contest);
+  return contest;
 }
 
 }  // namespace opjudge::cli

@@ -13,7 +13,6 @@ struct RecordOptions {
   DeviceOptions device;
   SelectionOptions selection;
   Output output;
-  bool kept_rules = false;
 
   void declare(Flags& flags);
 };
@@ -21,15 +20,14 @@ struct RecordOptions {
 // That folder, under --contest or else under its own contest as that is today.
 struct FromRecord {
   explicit FromRecord(const RecordOptions& options);
-  FromRecord(const FromRecord&) = delete;
-  FromRecord& operator=(const FromRecord&) = delete;
 
-  Catalogue catalogue;
-  Contest contest;
-  std::unique_ptr<Record> record;
-  std::vector<const OperatorRules*> operators;
-  std::optional<Batch> batch;
+  FolderPointer folder;
+  Strings operators;
+  DriverSettings settings;
   Console console;
 };
+
+// The file has what is different in the final, and may be empty.
+Contest contest_of_final(const std::string& file, const LoadedContest& loaded);
 
 }  // namespace opjudge::cli

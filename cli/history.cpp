@@ -1,31 +1,21 @@
 // opjudge history: every submission in a results folder, with its judgings.
 #include <fmt/format.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/organize/results.hpp"
-#include "harness/organize/tree.hpp"
+#include "harness/queue/rejudge.hpp"
+#include "harness/results/results.hpp"
+#include "scoring/record/standing.hpp"
 
 namespace opjudge::cli {
 namespace {
 
-// The geometric mean over the variants that have times; 0 if none has.
-double typical_time(const JudgingSummary& judging) {
-  double logarithms = 0;
-  int count = 0;
-  for (const VariantSummary& variant : judging.variants) {
-    if (variant.time_us > 0) logarithms += std::log(variant.time_us), ++count;
-  }
-  return count > 0 ? std::exp(logarithms / count) : 0;
-}
-
 Document judging_document(const JudgingSummary& judging, bool stands, const fs::path& results) {
-  const double time = typical_time(judging);
+  const double time = judging.mean_time_us();
   return {{"judged_at", judging.judged_at},
           {"backend", judging.backend()},
           {"device", judging.device},
@@ -52,13 +42,13 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
                   {"stands", false},
                   {"judgings", Document::array()}};
     Strings start{submission.id(), submission.team, submission.source.file, submission.submitted_at};
-    for (const JudgingSummary& judging : history.judgings) {
-      if (!is_judging_of(judging, submission)) continue;
-      const bool stands = std::ranges::count(standing, &judging) > 0;
+    for (const JudgingSummary* one : history.judgings_of(submission)) {
+      const JudgingSummary& judging = *one;
+      const bool stands = std::ranges::count(standing, one) > 0;
       if (stands) item["stands"] = true;
       item["judgings"].push_back(judging_document(judging, stands, results));
       Strings cells = std::exchange(start, Strings(start.size()));
-      const double time = typical_time(judging);
+      const double time = judging.mean_time_us();
       cells.insert(cells.end(), {judging.device, name_of(judging.ruling.verdict), time > 0 ? figure(time) : "",
                                  stands ? "stands" : ""});
       table.add(cells, stands ? Ink::green : Ink::plain);
@@ -79,12 +69,13 @@ class HistoryCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     require_results(folder_);
-    const StoredRules rules = read_stored_rules(folder_).value_or(StoredRules{});
+    upgrade_results(folder_);
+    Console console;
+    const StoredRules rules = todays_rules(console);
     const std::vector<StoredHistory> histories = RecordReader(folder_).histories();
     const Strings teams = spelled_as_known(teams_, names_in(histories, &TeamHistory::team));
     const Strings operators =
         spelled_choices("--operator", operators_, names_in(histories, &TeamHistory::operator_name));
-    Console console;
     Table table({"id", "team", "file", "submitted", "device", "verdict", ">time us", ""});
     Document list = Document::array();
     for (const StoredHistory& history : histories) {
@@ -98,6 +89,16 @@ class HistoryCommand final : public Command {
   }
 
  private:
+  StoredRules todays_rules(Console& console) const {
+    try {
+      if (const std::optional<LoadedContest> loaded = todays_contest_if_readable(folder_, {}))
+        return loaded->stored_rules();
+    } catch (const InputError& mistake) {
+      console.warn(std::string(mistake.what()) + "; the rules that the folder last took up say what stands");
+    }
+    return read_stored_rules(folder_).value_or(StoredRules{});
+  }
+
   static Strings names_in(const std::vector<StoredHistory>& histories, std::string TeamHistory::* name) {
     std::set<std::string> names;
     for (const StoredHistory& history : histories) names.insert(history.*name);

@@ -6,10 +6,12 @@
 
 #include <limits>
 
+#include "cli/command.hpp"
 #include "harness/confine/launcher.hpp"
 #include "harness/confine/layers.hpp"
 #include "harness/contest/contest_file.hpp"
 #include "harness/judge/seed.hpp"
+#include "harness/results/results.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -68,38 +70,22 @@ void ContestOptions::declare_unconfined(Flags& flags) {
   flags.toggle("--unconfined", unconfined, "Confine nothing; only for files that you would run yourself");
 }
 
-void ContestOptions::add_operators(Catalogue& catalogue) const {
-  catalogue.choose_problem_rules(problem_rules);
-  for (const std::string& folder : operator_dirs) catalogue.add(folder);
+RuleFlags ContestOptions::rule_flags() const {
+  RuleFlags flags{file, suite, {.python = printable(python), .problem_rules = problem_rules}, unconfined};
+  if (call_time) flags.origin.call_time = fmt::format("{}s", call_time->count());
+  if (memory) flags.origin.memory = std::to_string(count_of(*memory));
+  for (const std::string& folder : operator_dirs) flags.origin.operator_dirs.push_back(fs::absolute(folder));
+  return flags;
+}
+
+RuleFlags ContestOptions::rule_flags_with_usual_file() const {
+  RuleFlags flags = rule_flags();
+  if (file.empty() && fs::exists("contest.yaml")) flags.contest_file = "contest.yaml";
+  return flags;
 }
 
 Contest ContestOptions::load(Catalogue& catalogue, const std::string& default_suite) const {
-  add_operators(catalogue);
-  const fs::path path = file.empty() && fs::exists("contest.yaml") ? "contest.yaml" : file;
-  Contest contest = path.empty() ? suite_contest(catalogue, suite.empty() ? default_suite : suite)
-                                 : load_contest(catalogue, path, suite);
-  override_limits(contest);
-  return contest;
-}
-
-void ContestOptions::override_limits(Contest& contest) const {
-  if (call_time) contest.limits.call_time = *call_time;
-  if (memory) contest.limits.set_memory(*memory);
-  if (!python.empty()) contest.python = python;
-  contest.limits.confined = !unconfined;
-}
-
-StoredRules ContestOptions::stored_rules(const Contest& contest, const RulesOrigin& earlier) const {
-  StoredRules rules = contest.stored_rules();
-  RulesOrigin& origin = rules.origin;
-  origin.call_time = call_time ? fmt::format("{}s", call_time->count()) : earlier.call_time;
-  origin.memory = memory ? std::to_string(count_of(*memory)) : earlier.memory;
-  origin.python = python.empty() ? earlier.python : printable(python);
-  origin.problem_rules = problem_rules.empty() ? earlier.problem_rules : problem_rules;
-  if (operator_dirs.empty()) origin.operator_dirs = earlier.operator_dirs;
-  for (const std::string& folder : operator_dirs)
-    origin.operator_dirs.push_back(printable(fs::absolute(folder).string()));
-  return rules;
+  return named_contest(rule_flags_with_usual_file(), default_suite, catalogue);
 }
 
 void ContestOptions::require_confinement() const {
@@ -135,10 +121,29 @@ std::vector<const Backend*> DeviceOptions::chosen(const Contest& contest) const 
   return result;
 }
 
+Strings DeviceOptions::chosen_names(const Contest& contest) const {
+  Strings names;
+  for (const Backend* backend : chosen(contest)) names.push_back(backend->name);
+  return names;
+}
+
 std::vector<const Backend*> DeviceOptions::chosen_with_gpus_first(const Contest& contest) const {
   std::vector<const Backend*> result = chosen(contest);
   if (backends.empty()) std::ranges::stable_partition(result, [](const Backend* one) { return !one->is_host; });
   return result;
+}
+
+void SlurmOptions::declare(Flags& flags) {
+  flags.toggle("--slurm", is_used, "Judge in jobs on a Slurm cluster, over a shared folder");
+  flags.texts({"--slurm-arg", "ARG", "One more option for sbatch, as in --slurm-arg=--gpus=1"},
+              settings.sbatch_options);
+  flags.needs("--slurm-arg", "--slurm");
+}
+
+void SlurmOptions::declare_tasks(Flags& flags) {
+  flags.value({"--tasks", "N", "The job array's size; by default one task for eight entries"}, settings.tasks,
+              [](const std::string& text) { return static_cast<std::size_t>(parse_positive(text)); });
+  flags.needs("--tasks", "--slurm");
 }
 
 void SelectionOptions::declare(Flags& flags) {
@@ -222,6 +227,16 @@ int parse_positive(const std::string& text) {
   if (value < 1 || value > std::numeric_limits<int>::max())
     throw InputError("'" + text + "' is not from 1 to 2^31 - 1");
   return static_cast<int>(value);
+}
+
+void upgrade_results(const fs::path& folder) {
+  if (has_uploads_outside_record(folder)) move_uploads_into_record(folder);
+}
+
+Strings operator_names(const std::vector<const OperatorRules*>& operators) {
+  Strings names(operators.size());
+  std::ranges::transform(operators, names.begin(), [](const OperatorRules* rules) { return rules->op->name; });
+  return names;
 }
 
 void prepare_folder(const std::string& flag, const fs::path& folder) {

@@ -5,7 +5,8 @@
 #include <string>
 
 #include "cli/flags.hpp"
-#include "harness/organize/batch.hpp"
+#include "harness/judge/local_device.hpp"
+#include "harness/queue/workers.hpp"
 
 namespace opjudge::cli {
 
@@ -28,10 +29,9 @@ struct ContestOptions {
 
   // --contest, or contest.yaml if the current folder has one, or the suite; with the limits.
   Contest load(Catalogue& catalogue, const std::string& default_suite) const;
-  void add_operators(Catalogue& catalogue) const;
-  void override_limits(Contest& contest) const;
-  // What a results folder keeps of the contest. `earlier` has what the flags leave as it was.
-  StoredRules stored_rules(const Contest& contest, const RulesOrigin& earlier = {}) const;
+  RuleFlags rule_flags() const;
+  // The same with contest.yaml, if no file is named and the current folder has one.
+  RuleFlags rule_flags_with_usual_file() const;
 
   // Throws Unavailable where nothing can confine a submission, unless --unconfined was given.
   void require_confinement() const;
@@ -47,7 +47,19 @@ struct DeviceOptions {
   void declare_number(Flags& flags);
 
   std::vector<const Backend*> chosen(const Contest& contest) const;
+  Strings chosen_names(const Contest& contest) const;
   std::vector<const Backend*> chosen_with_gpus_first(const Contest& contest) const;  // unless --backend orders them
+};
+
+// Whether to judge on a Slurm cluster.
+struct SlurmOptions {
+  bool is_used = false;
+  SlurmSettings settings;
+
+  void declare(Flags& flags);
+  void declare_tasks(Flags& flags);
+
+  std::optional<SlurmSettings> chosen() const { return is_used ? std::optional(settings) : std::nullopt; }
 };
 
 // What to judge.
@@ -80,6 +92,11 @@ Strings spelled_choices(const std::string& flag, const Strings& values, const St
 void declare_python(Flags& flags, std::string& interpreter);
 
 int parse_positive(const std::string& text);
+
+// Brings a results folder of an earlier release up to date, if it is one.
+void upgrade_results(const fs::path& folder);
+
+Strings operator_names(const std::vector<const OperatorRules*>& operators);
 
 // Makes it, and makes sure that it can be written.
 void prepare_folder(const std::string& flag, const fs::path& folder);

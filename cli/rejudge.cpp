@@ -1,22 +1,13 @@
 // opjudge rejudge: judges a folder's kept sources under today's rules, and prints what changed.
-#include "harness/organize/rejudge.hpp"
-
-#include <fmt/format.h>
+#include "harness/queue/rejudge.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "cli/batch_report.hpp"
 #include "cli/from_record.hpp"
+#include "cli/run_report.hpp"
 
 namespace opjudge::cli {
 namespace {
-
-std::string position_text(const Position& position) {
-  Strings parts;
-  if (position.verdict) parts.push_back(name_of(*position.verdict));
-  if (position.rank) parts.push_back(fmt::format("rank {}", *position.rank));
-  return parts.empty() ? "-" : join(parts);
-}
 
 Document position_document(const Position& position) {
   return {{"verdict", position.verdict ? Document(name_of(*position.verdict)) : Document()},
@@ -29,25 +20,27 @@ class RejudgeCommand final : public Command {
     declare_teams(flags, teams_);
     flags.toggle("--dry-run", dry_run_, "Judge and print what would change, but record nothing");
     declare_stale_before(flags, stale_before_);
-    flags.toggle("--close-entries", close_entries_,
-                 "Judge nothing, and only measure new close entries in alternation");
-    flags.toggle("--kept-rules", options_.kept_rules,
-                 "Use the folder's copy of its contest, not the file as it is today");
+    flags.toggle("--due", only_due_, "Judge only what is due, and not what is current");
     options_.declare(flags);
-    flags.excludes("--kept-rules", "--contest");
+    slurm_.declare(flags);
+    slurm_.declare_tasks(flags);
+    flags.excludes("--due", "--stale-before");
+    flags.excludes("--slurm", "--dry-run");
   }
 
   Exit run(const Flags& /*flags*/) override {
     const auto start = Clock::now();
     FromRecord from(options_);
-    Batch& batch = from.batch.value();
-    batch.stale_before = stale_before_.empty() ? system_time().timestamp() : stale_before_;
-    batch.reference_too = teams_.empty();
-    batch.only_close_entries = close_entries_;
-    const Rejudging done = rejudge(batch, teams_, from.operators, dry_run_, from.console);
-    from.console.note(summary_of(done.result, Clock::now() - start));
+    from.settings.slurm = slurm_.chosen();
+    if (!slurm_.is_used) options_.contest.require_confinement();
+    RejudgingScope scope{.teams = teams_, .operators = from.operators, .dry_run = dry_run_};
+    if (!only_due_) scope.request = {.before = stale_before_, .reference_too = teams_.empty()};
+    const Rejudging done = rejudge(from.folder, from.settings, scope, from.console);
+    const RunSummary& summary = done.summary;
+    from.console.note(summary_of(summary, Clock::now() - start));
     print(done.changes);
-    return done.result.judge_failed || done.result.all_skipped() ? Exit::judge_failed : Exit::success;
+    const bool has_skipped_all = !summary.verdicts.empty() && summary.all_skipped();
+    return summary.judge_failed || has_skipped_all ? Exit::judge_failed : Exit::success;
   }
 
  private:
@@ -56,8 +49,8 @@ class RejudgeCommand final : public Command {
     Document document{{"format", 1}, {"recorded", !dry_run_}, {"changes", Document::array()}};
     for (const Change& change : changes) {
       const bool on_board = !change.operator_name.empty();
-      table.add({change.team, on_board ? change.operator_name + " " + change.variant : "standings", change.device,
-                 position_text(change.before), position_text(change.after), change.reason});
+      table.add(
+          {change.team, change.board(), change.device, change.before.text(), change.after.text(), change.reason});
       document["changes"].push_back({{"team", change.team},
                                      {"operator", on_board ? Document(change.operator_name) : Document()},
                                      {"variant", on_board ? Document(change.variant) : Document()},
@@ -75,7 +68,8 @@ class RejudgeCommand final : public Command {
   RecordOptions options_;
   Strings teams_;
   std::string stale_before_;
-  bool dry_run_ = false, close_entries_ = false;
+  bool dry_run_ = false, only_due_ = false;
+  SlurmOptions slurm_;
 };
 
 }  // namespace

@@ -28,13 +28,13 @@ class ReplayCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     const StoredEntry stored = StoredEntry::read(entry_file_);
-    Catalogue catalogue;
-    Contest contest = contest_of(stored, catalogue);
+    LoadedContest loaded = contest_of(stored);
+    Contest& contest = loaded.contest;
     Strings judged;
     for (const VariantResult& variant : stored.entry.variants) judged.push_back(variant.variant);
     for (OperatorRules& rules : contest.operators) take_in_variants(rules, judged);
     selection_.operators = {stored.entry.operator_name};
-    const OperatorRules* of_operator = selection_.chosen(catalogue, contest).at(0);
+    const OperatorRules* of_operator = selection_.chosen(*loaded.catalogue, contest).at(0);
     const Rules rules{&contest, of_operator, selection_.judge_options({of_operator})};
     const Submission submission = stored.submission(source_.empty() ? fs::path() : checked_file(source_), contest);
 
@@ -50,13 +50,10 @@ class ReplayCommand final : public Command {
   }
 
  private:
-  Contest contest_of(const StoredEntry& stored, Catalogue& catalogue) const {
+  LoadedContest contest_of(const StoredEntry& stored) const {
     if (!contest_.file.empty() || !contest_.suite.empty() || stored.entry.provenance.contest.empty())
-      return contest_.load(catalogue, "contest");
-    contest_.add_operators(catalogue);
-    Contest contest = stored.contest(catalogue);
-    contest_.override_limits(contest);
-    return contest;
+      return named_contest(contest_.rule_flags_with_usual_file(), "contest");
+    return stored.contest(contest_.rule_flags());
   }
 
   std::string entry_file_, source_;

@@ -3,16 +3,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/batch_report.hpp"
-#include "cli/console.hpp"
-#include "cli/options.hpp"
-#include "cli/output.hpp"
-#include "harness/contest/contest_file.hpp"
-#include "harness/organize/final.hpp"
+#include "cli/from_record.hpp"
+#include "cli/run_report.hpp"
 #include "harness/organize/git.hpp"
-#include "harness/organize/results.hpp"
-#include "harness/organize/slurm.hpp"
 #include "harness/organize/tree_intake.hpp"
+#include "harness/queue/final.hpp"
+#include "harness/results/results.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
 
@@ -26,7 +22,7 @@ Shard parse_shard(const std::string& text) {
   return {static_cast<std::size_t>(parse_positive(parts[0])), static_cast<std::size_t>(parse_positive(parts[1]))};
 }
 
-void print_plan(const BatchPlan& plan, const std::vector<JudgingSummary>& leaving, const Output& output) {
+void print_plan(const RunPlan& plan, const std::vector<JudgingSummary>& leaving, const Output& output) {
   Table table({"team", "operator", "device", "why"});
   Document document{{"format", 1}, {"due", Document::array()}};
   const auto add = [&](const char* list, const std::string& team, const std::string& operator_name,
@@ -35,8 +31,8 @@ void print_plan(const BatchPlan& plan, const std::vector<JudgingSummary>& leavin
     document[list].push_back(
         {{"team", team}, {"operator", operator_name}, {"backend", backend}, {"device", device}, {"why", why}});
   };
-  for (const BatchPlan::Item& item : plan.due)
-    add("due", item.team, item.operator_name, item.backend, item.device, describe(item.why));
+  for (const DueJudging& due : plan.due)
+    add("due", due.submission.team, due.submission.operator_name, due.backend, due.model, describe(due.why));
   for (const JudgingSummary& gone : leaving)
     add("pruned", gone.submission.team, gone.submission.operator_name, gone.backend(), gone.device,
         "would be pruned");
@@ -66,114 +62,102 @@ class ScoreCommand final : public Command {
                 parse_positive);
     flags.text({"--final-contest", "FILE", "A contest file with what is different in the final"}, final_contest_);
     flags.value({"--shard", "I/N", "Only the I-th of N parts of the tree, counting from 1"}, shard_, parse_shard);
-    flags.toggle("--slurm", slurm_, "Judge in a Slurm job array, over a shared folder");
-    flags.texts({"--slurm-arg", "ARG", "One more option for sbatch, as in --slurm-arg=--gpus=1"}, sbatch_options_);
-    flags.value({"--tasks", "N", "The job array's size; by default one task for eight entries"}, tasks_,
-                parse_positive);
+    slurm_.declare(flags);
+    slurm_.declare_tasks(flags);
     contest_.declare_limits(flags);
     contest_.declare_unconfined(flags);
     output_.declare(flags);
     flags.require("--out");
-    flags.needs("--slurm-arg", "--slurm");
-    flags.needs("--tasks", "--slurm");
     flags.needs("--final-contest", "--final");
     flags.excludes("--slurm", "--shard");
     flags.excludes("--final", "--slurm");
     flags.excludes("--final", "--shard");
   }
 
-  Exit run(const Flags& flags) override {
+  Exit run(const Flags& /*flags*/) override {
     const auto start = Clock::now();
     Console console;
-    Catalogue catalogue;
-    Contest contest = contest_.load(catalogue, "contest");
-    selection_.take_in_named_variants(contest);
-    const std::vector<const OperatorRules*> operators = selection_.chosen(catalogue, contest);
-    const Tree tree = scan_tree(tree_, catalogue);
+    LoadedContest loaded = named_contest(contest_.rule_flags_with_usual_file(), "contest");
+    selection_.take_in_named_variants(loaded.contest);
+    const Tree tree = scan_tree(tree_, *loaded.catalogue);
     for (const std::string& warning : tree.warnings) console.warn(warning);
-    Contest final_contest =
-        final_contest_.empty() ? contest : load_contest(catalogue, final_contest_, "", &contest);
-    contest_.override_limits(final_contest);
+    upgrade_results(out_);
+    const auto folder = std::make_shared<const ContestFolder>(out_, std::move(loaded));
+    const Contest& contest = folder->contest();
+    const Contest final_contest = contest_of_final(final_contest_, *folder->loaded());
+    const std::vector<const OperatorRules*> operators = selection_.chosen(*folder->loaded()->catalogue, contest);
+    DriverSettings settings = driver_settings(contest, operators);
+    const std::vector<TeamFiles> entries = chosen_entries(tree, operators, device_.chosen(contest));
 
-    const std::unique_ptr<Record> record = open_record(out_, contest_.stored_rules(contest));
-    const Batch batch = batch_for(contest, *record, operators);
-    const std::vector<TeamFiles> entries = chosen_entries(tree, operators, batch);
-    const TreeIntake intake(batch);
+    const TreeIntake intake(*folder);
     const std::vector<JudgingSummary> leaving = prune_ ? intake.orphans(tree) : std::vector<JudgingSummary>{};
     if (dry_run_) {
-      print_plan(plan_batch(batch, intake.submit(entries, true), console), leaving, output_);
+      std::vector<TeamHistory> histories = intake.submit(entries, settings.backends, true);
+      print_plan(plan_what_is_due(folder, settings, request(), std::move(histories), console), leaving, output_);
       return Exit::success;
     }
-    if (!slurm_) contest_.require_confinement();
+    if (!slurm_.is_used) contest_.require_confinement();
     prepare_folder("--out", out_);
-    adopt_rules(*record, &contest);
+    folder->adopt();
     if (prune_) intake.prune(tree);
     for (const JudgingSummary& gone : leaving)
       console.note(
           fmt::format("pruned {} {}/{}", gone.backend(), gone.submission.team, gone.submission.source.file));
+    settings.histories.emplace();
+    for (const TeamHistory& history : intake.submit(entries, settings.backends, false))
+      settings.histories->insert({history.key()});
 
-    BatchResult result = slurm_ ? score_on_slurm(slurm_batch(flags, batch, entries.size()), batch, entries, console)
-                                : run_batch(batch, intake.submit(entries, false), console);
-    console.note(summary_of(result, Clock::now() - start));
-    Leaderboard leaderboard = publish(*record, console);
-    console.note("results: " + (record->path() / "leaderboard.yaml").string());
+    RunSummary summary = judge_what_is_due(folder, settings, request(), console);
+    console.note(summary_of(summary, Clock::now() - start));
+    Leaderboard leaderboard = publish(folder->record(), console);
+    console.note("results: " + (folder->path() / "leaderboard.yaml").string());
     if (places_) {
-      FinalResult held = hold_final(batch, operators, *places_, final_contest, console);
-      result.judge_failed |= held.judge_failed;
+      const ResultScope scope{operator_names(operators), settings.backends};
+      FinalResult held =
+          hold_final(*folder, {scope, *places_, final_contest, settings.options, settings.devices}, console);
+      summary.judge_failed |= held.judge_failed;
       leaderboard = std::move(held.leaderboard);
     }
     output_.print(to_text(leaderboard, Output::palette()), to_document(leaderboard));
     // One shard may well hold only files for another back end.
-    return result.judge_failed || (!shard_ && result.all_skipped()) ? Exit::judge_failed : Exit::success;
+    return summary.judge_failed || (!shard_ && summary.all_skipped()) ? Exit::judge_failed : Exit::success;
   }
 
  private:
-  Batch batch_for(const Contest& contest, const Record& record,
-                  const std::vector<const OperatorRules*>& operators) const {
-    Batch batch{.contest = contest,
-                .record = record,
-                .backends = device_.chosen(contest),
-                .device = device_.number,
-                .options = selection_.judge_options(operators),
-                .stale_before = stale_before_,
-                .reference_too = force_ || (!stale_before_.empty() && teams_.empty())};
-    if (recheck_) batch.recheck_interval = *recheck_;
-    if (stale_before_.empty() && (force_ || !teams_.empty())) batch.stale_before = system_time().timestamp();
-    batch.options.commit = commit_at(tree_);
-    return batch;
+  DriverSettings driver_settings(const Contest& contest, const std::vector<const OperatorRules*>& operators) const {
+    DriverSettings settings{.role = shard_ ? DriverRole::part : DriverRole::command,
+                            .backends = device_.chosen_names(contest),
+                            .options = selection_.judge_options(operators),
+                            .devices = {device_.number},
+                            .slurm = slurm_.chosen()};
+    if (recheck_) settings.recheck_interval = *recheck_;
+    settings.options.commit = commit_at(tree_);
+    return settings;
+  }
+
+  std::optional<RejudgingRequest> request() const {
+    if (!force_ && teams_.empty() && stale_before_.empty()) return std::nullopt;
+    return RejudgingRequest{.before = stale_before_, .reference_too = force_ || teams_.empty()};
   }
 
   std::vector<TeamFiles> chosen_entries(const Tree& tree, const std::vector<const OperatorRules*>& operators,
-                                        const Batch& batch) const {
-    const std::vector<TeamFiles> entries = select_entries(tree, teams_, operators, batch.backends);
+                                        const std::vector<const Backend*>& backends) const {
+    const std::vector<TeamFiles> entries = select_entries(tree, teams_, operators, backends);
     if (entries.empty())
       throw InputError(fmt::format("{} holds no entry to judge on {}; an entry is <tree>/<team>/<operator>.<ext>",
-                                   tree_, either_of(batch.backends)));
+                                   tree_, either_of(backends)));
     return select_shard(entries, shard_.value_or(Shard{}));
-  }
-
-  // The tasks get the moment of a --force rather than the flag, so that one which is submitted again does not start
-  // over.
-  SlurmBatch slurm_batch(const Flags& flags, const Batch& batch, std::size_t entries) const {
-    Strings command{fs::read_symlink("/proc/self/exe"), "score", fs::absolute(tree_)};
-    for (const auto& [flag, value] : flags.given(
-             {"--out", "--contest", "--suite", "--backend", "--device", "--operator", "--variant", "--team",
-              "--seed", "--time-limit", "--memory-limit", "--operators", "--rules", "--python", "--recheck"}))
-      command.push_back(flag + "=" + value);
-    if (!batch.stale_before.empty()) command.push_back("--stale-before=" + batch.stale_before);
-    if (contest_.unconfined) command.emplace_back("--unconfined");
-    return {command, sbatch_options_,
-            std::min(tasks_ ? static_cast<std::size_t>(*tasks_) : (entries + 7) / 8, entries), out_};
   }
 
   std::string tree_, out_, stale_before_, final_contest_;
   ContestOptions contest_;
   DeviceOptions device_;
   SelectionOptions selection_;
-  Strings teams_, sbatch_options_;
-  bool force_ = false, prune_ = false, dry_run_ = false, slurm_ = false;
+  SlurmOptions slurm_;
+  Strings teams_;
+  bool force_ = false, prune_ = false, dry_run_ = false;
   std::optional<Seconds> recheck_;
-  std::optional<int> places_, tasks_;
+  std::optional<int> places_;
   std::optional<Shard> shard_;
   Output output_;
 };

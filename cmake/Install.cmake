@@ -8,7 +8,7 @@ install(DIRECTORY submissions/house/topk DESTINATION include/opjudge/house)
 install(FILES submissions/house/keys.cuh submissions/house/scratch.cuh DESTINATION include/opjudge/house)
 install(DIRECTORY docs DESTINATION share/doc/opjudge)
 install(DIRECTORY service/deploy DESTINATION share/doc/opjudge)
-install(FILES README.md DESTINATION share/doc/opjudge)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/opjudge)
 install(FILES LICENSE DESTINATION share/doc/opjudge RENAME copyright)
 
 foreach(pair completion=bash-completion/completions/opjudge manual=man/man1/opjudge.1)

@@ -6,7 +6,7 @@ foreach(pair include=include operators=operators reference=reference templates=t
              harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
              harness/compat/cuda_on_hip=compat/cuda_on_hip harness/compat/cuda_on_maca=compat/cuda_on_maca
              harness/languages/python/scripts=python
-             harness/organize/slurm=slurm tests/submissions=catalogue)
+             harness/queue/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   list(GET pair 0 from)
   list(GET pair 1 to)

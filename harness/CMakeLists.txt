@@ -1,6 +1,6 @@
 # Each folder may use only those before it.
 foreach(folder process confine backends protocol messages supervise runner runner/python referee compat sources contest languages languages/cpp languages/python judge
-               schedule inspect organize requests)
+               schedule inspect results queue organize requests)
   add_subdirectory(${folder})
 endforeach()
 

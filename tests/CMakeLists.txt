@@ -35,13 +35,13 @@ opjudge_add_tests(unit_tests "" ${unit_sources} ON_ALL_CORES -CudaCompiling.* ON
 target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
-opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ../harness/schedule/scheduler.cpp
-                  ../harness/schedule/drift_watch.cpp ../harness/schedule/estimate.cpp ../harness/schedule/judge_all.cpp
-                  ../harness/schedule/rounds.cpp ../harness/organize/batch.cpp ../harness/organize/challenge.cpp
-                  ../harness/organize/close_entries.cpp ../harness/organize/due_work.cpp ../harness/organize/kept_files.cpp
-                  ../harness/organize/record_workload.cpp)
+set(threaded schedule/scheduler schedule/drift_watch schedule/estimate schedule/judge_all queue/driver queue/due_queue
+             queue/local_workers queue/record_workload)
+list(TRANSFORM threaded REPLACE ".+" "../harness/\\0.cpp")
+opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ${threaded})
 target_compile_options(thread_tests PRIVATE -fsanitize=thread)
-target_link_options(thread_tests PRIVATE -fsanitize=thread)
+# The libraries hold those files too, in objects that others share. The first definition is the one that is taken.
+target_link_options(thread_tests PRIVATE -fsanitize=thread LINKER:--allow-multiple-definition)
 
 add_library(failing_close MODULE support/failing_close.cpp)
 add_executable(poorer_machine support/poorer_machine.cpp)

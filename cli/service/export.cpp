@@ -22,6 +22,7 @@ class ExportCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     Console console;
+    upgrade_results(folder_);
     const Document rows = service::read_grades(folder_, console);
     if (fs::is_directory(file_)) throw InputError("--grades: " + file_ + " is a folder");
     prepare_folder("--grades", fs::absolute(file_).parent_path());

@@ -53,67 +53,47 @@ class ServeCommand final : public Command {
     contest_.declare(flags);
     contest_.declare_suite(flags);
     device_.declare(flags);
-    flags.toggle("--slurm", slurm_, "Judge each submission in a Slurm job, over a shared folder");
-    flags.texts({"--slurm-arg", "ARG", "One more option for sbatch, as in --slurm-arg=--gpus=1"},
-                workers_.sbatch_options);
+    slurm_.declare(flags);
     contest_.declare_limits(flags);
     contest_.declare_unconfined(flags);
-    flags.needs("--slurm-arg", "--slurm");
   }
 
-  Exit run(const Flags& flags) override {
+  Exit run(const Flags& /*flags*/) override {
     set_usual_step("");
-    find_contest_file();
-    if (!slurm_) contest_.require_confinement();
+    if (!slurm_.is_used) contest_.require_confinement();
     require_private(folder_);
     const sigset_t endings = block_endings();
     allow_more_descriptors();
     service::HttpServer server(address_);
     prepare_folder("DIR", folder_);
-    service::ServiceState state(
-        folder_, {.load = [this](Catalogue& catalogue) { return contest_.load(catalogue, "contest"); },
-                  .stored_rules = [this](const Contest& contest) { return contest_.stored_rules(contest); },
-                  .backends = spelled_choices("--backend", device_.backends, backend_names())});
-    workers_.device = device_.number;
-    for (const auto& [flag, value] : flags.given({"--backend", "--device"}))
-      workers_.rejudge_flags.push_back(flag + "=" + value);
-    if (contest_.unconfined) workers_.rejudge_flags.emplace_back("--unconfined");
-    const std::unique_ptr<service::Workers> workers =
-        slurm_ ? service::slurm_workers(state, workers_) : service::local_workers(state, workers_);
-    service::Dispatcher dispatcher(state, *workers);
-    service::Site site{state, *workers, dispatcher};
+    const DriverSettings judging{.backends = spelled_choices("--backend", device_.backends, backend_names()),
+                                 .devices = {device_.number},
+                                 .slurm = slurm_.chosen()};
+    service::Log log;
+    service::Service service(folder_, {contest_.rule_flags(), judging}, log);
+    service::Site site{service};
     server.start([&site](const service::HttpRequest& request) { return service::respond(site, request); });
-    std::puts(("Serving " + state.contest.current().contest.name + " at " + server.url()).c_str());
+    std::puts(("Serving " + service.folder()->contest().name + " at " + server.url()).c_str());
     std::fflush(stdout);
-    if (service::all_teams(state.database).empty())
-      state.log.warn("there is no team yet; add one while this runs, as with `opjudge team add " +
-                     typed_form(folder_) + " my-team`");
+    if (service::all_teams(service.database()).empty())
+      log.warn("there is no team yet; add one while this runs, as with `opjudge team add " + typed_form(folder_) +
+               " my-team`");
 
     int signal = 0;
     sigwait(&endings, &signal);
     server.stop();
-    dispatcher.stop(Seconds{slurm_ ? 0 : 3});
-    state.log.note("stopped; " + std::to_string(state.queue.all().size()) + " submissions wait for the next start");
+    service.wind_down(Seconds{slurm_.is_used ? 0 : 3});
+    const DueQueue::Counts left = service.driver().queue().counts();
+    log.note("stopped; " + std::to_string(left.waiting + left.running) + " judgings wait for the next start");
     std::_Exit(0);  // a judging that is under way cannot be called off, and its processes end with this one
   }
 
  private:
-  // DIR's own, or the current folder's, or the one that DIR was last used with.
-  void find_contest_file() {
-    const std::optional<StoredRules> stored = read_stored_rules(folder_);
-    for (const fs::path& file : {fs::path(folder_) / "contest.yaml", fs::path("contest.yaml"),
-                                 fs::path(stored ? stored->origin.contest_file : "")}) {
-      if (contest_.file.empty() && fs::is_regular_file(file)) contest_.file = file;
-    }
-    if (stored && contest_.suite.empty()) contest_.suite = stored->suite;
-  }
-
   std::string folder_;
   std::string address_ = "127.0.0.1:8080";
   ContestOptions contest_;
   DeviceOptions device_;
-  service::WorkerOptions workers_;
-  bool slurm_ = false;
+  SlurmOptions slurm_;
 };
 
 }  // namespace

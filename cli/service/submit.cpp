@@ -34,9 +34,17 @@ struct ServerOptions {
 };
 
 std::string state_text(const Document& submission) {
-  if (submission.at("state") == "done") return submission.at("verdict");
-  if (submission.at("state") == "running") return "being judged";
-  return fmt::format("number {} in the queue", submission.at("position").get<int>());
+  Strings parts;
+  if (submission.at("state") == "done") parts.push_back(submission.at("verdict"));
+  if (submission.at("state") == "running") parts.emplace_back("being judged");
+  if (submission.at("state") == "queued")
+    parts.push_back(fmt::format("number {} in the queue", submission.at("position").get<int>()));
+  if (submission.contains("outdated")) parts.emplace_back("under earlier rules");
+  if (submission.contains("earlier"))
+    parts.push_back("it was " + submission.at("earlier").at("verdict").get<std::string>());
+  if (submission.contains("waiting")) parts.push_back("waiting: " + submission.at("waiting").get<std::string>());
+  if (submission.contains("counts")) parts.emplace_back("outside the contest's times, so it does not count");
+  return join(parts, "; ");
 }
 
 // As `run` prints its result, with the service's keys beside the entry's.

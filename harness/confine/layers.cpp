@@ -35,6 +35,7 @@ Strings confine_access(const Policy& policy) {
   Strings layers{"limits"};
   if (policy.enforced) {
     const bool may_mount = layer::enter_namespaces(!policy.local_sockets, layers);
+    if (may_mount && layer::cover_hidden_folder(policy)) layers.emplace_back(hidden_folder_layer);
     if (may_mount && !layer::has_landlock() && layer::hide_by_mounts(policy))
       layers.emplace_back("mount namespace");
     drop_privileges();

@@ -19,10 +19,13 @@ bool restrict_compiler_calls();
 // Whether these layers keep a submission from the files, the network and the other processes of the machine.
 bool is_confined(const Strings& layers);
 
+inline constexpr const char* hidden_folder_layer = "hidden folder";
+
 namespace layer {
 
 // Each returns false, having changed nothing that matters, if the system refuses it.
 bool enter_namespaces(bool own_network, Strings& layers);
+bool cover_hidden_folder(const Policy& policy);
 bool hide_by_mounts(const Policy& policy);
 bool landlock(const Policy& policy);
 bool has_landlock();

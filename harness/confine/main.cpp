@@ -16,7 +16,8 @@ namespace opjudge {
 namespace {
 
 int probe() {
-  Strings layers = confine_access({.readable = {fs::current_path()}, .file_size = mebibytes(1)});
+  Strings layers = confine_access(
+      {.readable = {fs::current_path()}, .file_size = mebibytes(1), .hidden = fs::current_path() / "operators"});
   if (restrict_compiler_calls()) layers.emplace_back("seccomp");
   for (const std::string& layer : layers) std::puts(layer.c_str());
   return is_confined(layers) ? 0 : 1;

@@ -61,6 +61,10 @@ void bind(const Source& source, const fs::path& target) {
     throw_errno("cannot protect " + target.string());
 }
 
+bool enter_mount_namespace() {
+  return unshare(CLONE_NEWNS) == 0 && mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0;
+}
+
 }  // namespace
 
 bool enter_namespaces(bool own_network, Strings& layers) {
@@ -80,8 +84,23 @@ bool enter_namespaces(bool own_network, Strings& layers) {
   return true;
 }
 
+// Landlock keeps a process from reading a file, but not from asking whether it exists and when it has changed.
+bool cover_hidden_folder(const Policy& policy) {
+  if (policy.hidden.empty() || !enter_mount_namespace()) return false;
+  const fs::path here = fs::current_path();
+  const std::map<fs::path, Source> sources = open_sources(policy);
+  if (mount("none", policy.hidden.c_str(), "tmpfs", 0, "size=1m,mode=755") != 0) return false;
+  for (const auto& [name, source] : sources) {
+    const fs::path inside = name.lexically_relative(policy.hidden);
+    if (!inside.empty() && inside != "." && *inside.begin() != "..") bind(source, name);
+  }
+  std::error_code as_it_was;
+  fs::current_path(here, as_it_was);
+  return true;
+}
+
 bool hide_by_mounts(const Policy& policy) {
-  if (unshare(CLONE_NEWNS) != 0 || mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0) return false;
+  if (!enter_mount_namespace()) return false;
   const fs::path here = fs::current_path();
   const std::map<fs::path, Source> sources = open_sources(policy);
   if (mount("none", new_root, "tmpfs", 0, "size=1m") != 0) return false;

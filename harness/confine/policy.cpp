@@ -10,6 +10,7 @@ Strings Policy::to_arguments() const {
                     std::to_string(count_of(address_space))};
   for (const fs::path& path : readable) arguments.push_back("r" + path.string());
   for (const fs::path& path : writable) arguments.push_back("w" + path.string());
+  if (!hidden.empty()) arguments.push_back("h" + hidden.string());
   return arguments;
 }
 
@@ -17,8 +18,11 @@ Policy Policy::from_arguments(const Strings& arguments) {
   Policy policy{.enforced = arguments.at(0) != "lax",
                 .file_size = Bytes{std::stoull(arguments.at(1))},
                 .address_space = Bytes{std::stoull(arguments.at(2))}};
-  for (const std::string& path : std::span(arguments).subspan(3))
-    (path.starts_with('w') ? policy.writable : policy.readable).emplace_back(path.substr(1));
+  for (const std::string& path : std::span(arguments).subspan(3)) {
+    if (path.starts_with('r')) policy.readable.emplace_back(path.substr(1));
+    if (path.starts_with('w')) policy.writable.emplace_back(path.substr(1));
+    if (path.starts_with('h')) policy.hidden = path.substr(1);
+  }
   return policy;
 }
 

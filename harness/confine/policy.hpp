@@ -18,6 +18,7 @@ struct Policy {
   Bytes file_size{};
   Bytes address_space{};       // zero for no limit, which CUDA needs
   bool local_sockets = false;  // abstract ones, until seccomp; a process sets this for itself
+  fs::path hidden;             // a folder that is to look empty, but for the paths above; may be empty
 
   // For passing to the process that will apply it.
   Strings to_arguments() const;

@@ -52,19 +52,19 @@ std::vector<Parameter> read_values(const YamlNode& row, const ParameterSpec& spe
   return values;
 }
 
-std::string read_data_file(const YamlNode& node, DataFiles& data_files) {
+std::string read_data_file(const YamlNode& node, const DataFileSink& data_files) {
   node.allow_keys({"npy"});
   const YamlNode& file = node.at("npy");
   std::string name = "npy:" + printable(file.scalar());
-  if (data_files.contains(name)) return name;
-  const fs::path path = file.file->parent_path() / file.text;
-  data_files[name] = {fs::absolute(path),
-                      file.parse([&](const std::string&) { return digest_of_values(load_npy(path)); })};
+  if (data_files.files.contains(name)) return name;
+  const fs::path path = data_files.catalogue.locate(file.file->parent_path() / file.text, file.text);
+  data_files.files[name] = {fs::absolute(path),
+                            file.parse([&](const std::string&) { return digest_of_values(load_npy(path)); })};
   return name;
 }
 
 Strings read_datasets(const YamlNode& row, const Operator& op, const Strings& default_datasets,
-                      DataFiles* data_files) {
+                      const DataFileSink* data_files) {
   const YamlNode* node = row.find("dataset");
   if (node == nullptr) return default_datasets;
   Strings datasets;
@@ -86,8 +86,8 @@ void limit_count(const YamlNode& row, std::size_t count) {
     row.fail(fmt::format("this makes more than {} cases, the most that one operator may have", most_cases));
 }
 
-void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets, DataFiles* data_files,
-              std::vector<ListedCase>& cases) {
+void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets,
+              const DataFileSink* data_files, std::vector<ListedCase>& cases) {
   Strings keys;
   for (const ParameterSpec& spec : op.parameters) keys.push_back(spec.name);
   keys.insert(keys.end(), {"dataset", "backends", "variants"});
@@ -124,7 +124,7 @@ std::int64_t read_size_bound(const YamlNode& node) {
 }
 
 std::vector<ListedCase> read_cases(const YamlNode& rows, const Operator& op, const Strings& default_datasets,
-                                   DataFiles* data_files) {
+                                   const DataFileSink* data_files) {
   std::vector<ListedCase> cases;
   for (const YamlNode* row : values_of(rows)) read_row(*row, op, default_datasets, data_files, cases);
   return cases;

@@ -51,9 +51,34 @@ Strings Contest::forbidden_to(const std::string& team, const OperatorRules& rule
   return RankingRules{.guests = guests}.competes(team) ? rules.forbidden : Strings{};
 }
 
+// A built-in operator's own cases and checks change with opjudge, and not with the contest.
+CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
+  const Operator& op = *rules.op;
+  Strings of_operator;
+  for (const Backend& backend : all_backends()) {
+    if (!op.built_in) of_operator.push_back(rules_hash(rules, backend.name, op.class_name + describe_draws(op)));
+  }
+  Limits of_teams = limits;
+  of_teams.confined = true;  // which a flag sets, and no file
+  const auto hash_with = [&](const Strings& parts) {
+    return sha256_of_parts({join(of_operator), sha256_of_parts(parts)}).substr(0, 16);
+  };
+  return {.of_team = hash_with({describe_limits(of_teams), join(languages), join(rules.forbidden)}),
+          .of_guest = hash_with({describe_limits(of_teams), join(languages), ""}),
+          .of_reference = hash_with({op.default_digest})};
+}
+
 StoredRules Contest::stored_rules() const {
-  StoredRules stored{
-      name, suite(), keep, {points, guests, {}, disqualified}, {printable(file().string()), digest()}};
+  StoredRules stored{.contest = name,
+                     .suite = suite(),
+                     .keep = keep,
+                     .ranking = {.points = points, .guests = guests, .disqualified = disqualified},
+                     .origin = {.contest_file = printable(file().string()),
+                                .contest_sha256 = digest(),
+                                .copies_sha256 = copies_sha256},
+                     .backends = backends,
+                     .limits = limits_text(call_time_text(limits), memory_text(limits)),
+                     .times = participation.times};
   for (const OperatorRules& rules : operators) {
     RankedOperator ranked{rules.op->name, rules.weight, rules.variants.size()};
     if (const std::optional<PythonOperator>& python = rules.op->python) {
@@ -61,12 +86,23 @@ StoredRules Contest::stored_rules() const {
       ranked.counts_in_fast_p = python->form == PythonOperator::Form::kernelbench;
       ranked.seconds_by = python->ranking_by;
     }
+    ranked.conditions = conditions_of(rules);
     for (const Backend& backend : all_backends())
       ranked.current.push_back({backend.name, contest_rules_hash(rules, backend.name)});
     stored.ranking.operators.push_back(std::move(ranked));
   }
   return stored;
 }
+
+std::string describe_limits(const Limits& limits) {
+  return fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.call_time.count(), limits.variant_time.count(),
+                     limits.compile_time.count(), count_of(limits.memory), count_of(limits.compile_memory),
+                     count_of(limits.device_memory), count_of(limits.scratch), limits.threads, limits.confined,
+                     count_of(limits.source_size));
+}
+
+std::string call_time_text(const Limits& limits) { return fmt::format("{}s", limits.call_time.count()); }
+std::string memory_text(const Limits& limits) { return std::to_string(count_of(limits.memory)); }
 
 std::optional<Case> larger_contest_case(const OperatorRules& rules, const std::string& backend) {
   double largest = 0;

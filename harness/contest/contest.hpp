@@ -53,6 +53,7 @@ struct Contest {
   Participation participation;
   std::string base_suite = "contest";  // has the cases of an operator that lists none
   std::vector<ContestFile> files{1};   // the last is the one that was named
+  std::string copies_sha256;           // in a results folder; see RulesOrigin
 
   const fs::path& file() const { return files.back().path; }
   const std::string& suite() const { return files.back().suite; }  // empty where the file's own cases are ranked
@@ -60,8 +61,16 @@ struct Contest {
 
   const OperatorRules* find(std::string_view operator_name) const;
   Strings forbidden_to(const std::string& team, const OperatorRules& rules) const;  // nothing, to a guest
+  // What a judging's conditions are as far as the contest sets them, which needs no device.
+  CurrentConditions conditions_of(const OperatorRules& rules) const;
   StoredRules stored_rules() const;
 };
+
+// The limits that can change a verdict, as text to be hashed.
+std::string describe_limits(const Limits& limits);
+// As an entry's provenance has them.
+std::string call_time_text(const Limits& limits);
+std::string memory_text(const Limits& limits);
 
 // The largest case that the contest ranks on that back end, if it is larger than all that these rules rank.
 std::optional<Case> larger_contest_case(const OperatorRules& rules, const std::string& backend);

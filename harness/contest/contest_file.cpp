@@ -86,7 +86,7 @@ void read_tolerance(const YamlNode& node, OperatorRules& rules) {
 }
 
 // If the file takes its cases from a suite, `rules` has none.
-void read_operator_rules(const YamlNode& node, OperatorRules& rules) {
+void read_operator_rules(const YamlNode& node, Catalogue& catalogue, OperatorRules& rules) {
   const Operator& op = *rules.op;
   node.allow_keys({"weight", "variants", "cases", "datasets", "tolerance", "forbid"});
   if (const YamlNode* datasets = node.find("datasets"))
@@ -96,7 +96,8 @@ void read_operator_rules(const YamlNode& node, OperatorRules& rules) {
     rules.variants = read_subset(*variants, "variant", op.variants);
   if (const YamlNode* cases = node.find("cases")) {
     rules.data_files.clear();
-    rules.ranked = read_cases(*cases, op, {rules.datasets.front()}, &rules.data_files);
+    const DataFileSink data_files{catalogue, rules.data_files};
+    rules.ranked = read_cases(*cases, op, {rules.datasets.front()}, &data_files);
   }
   if (const YamlNode* forbid = node.find("forbid"))
     rules.forbidden = forbid->choices("library", forbiddable_libraries);
@@ -140,7 +141,7 @@ void read_teams(const YamlNode& root, Contest& contest) {
 }
 
 // `operators` is a map of names to rules, or only the names. One that the contest had keeps the rules that it had.
-void read_operators(const YamlNode& operators, const Catalogue& catalogue, Contest& contest) {
+void read_operators(const YamlNode& operators, Catalogue& catalogue, Contest& contest) {
   const auto rules_so_far = [&](const Operator& op) {
     const OperatorRules* known = contest.find(op.name);
     return known != nullptr ? *known : usual_rules(op);
@@ -153,7 +154,7 @@ void read_operators(const YamlNode& operators, const Catalogue& catalogue, Conte
     for (const YamlNode& node : operators.entries()) {
       const Operator* op = catalogue.find(node.key);
       if (op == nullptr) node.fail(unknown_name("operator", node.key, catalogue.names()));
-      read_operator_rules(node, listed.emplace_back(rules_so_far(*op)));
+      read_operator_rules(node, catalogue, listed.emplace_back(rules_so_far(*op)));
     }
   }
   if (listed.empty()) operators.fail("'operators' lists none, so there is nothing to judge");
@@ -190,7 +191,7 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
     catalogue.choose_problem_rules(rules->choice("rules", problem_rules_names));
   if (const YamlNode* folders = root.find("operator_dirs")) {
     for (const YamlNode* item : folders->items())
-      item->parse([&](const std::string& path) { catalogue.add(file.path.parent_path() / path); });
+      item->parse([&](const std::string& path) { catalogue.add(file.path.parent_path() / path, path); });
   }
   if (const YamlNode* extends = root.find("extends"); extends != nullptr && extended_file(root) == nullptr) {
     contest.base_suite = extends->choice("suite", suite_names);
@@ -299,7 +300,7 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
     if (extends == nullptr) break;
     if (files.size() == most_files)
       extends->fail(fmt::format("the files extend each other in a circle, or more than {} deep", most_files));
-    const fs::path path = files.front().path.parent_path() / extends->text;
+    const fs::path path = catalogue.locate(files.front().path.parent_path() / extends->text, extends->text);
     files.insert(files.begin(),
                  {path, extends->parse([&](const std::string&) { return read_file(path, YamlBounds{}.bytes); })});
   }

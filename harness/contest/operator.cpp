@@ -124,7 +124,11 @@ Operator read_operator(const fs::path& folder, bool built_in) {
   if (const YamlNode* drawn = root.find("drawn")) result.draw_plan = read_draw_plan(*drawn, result);
   result.built_in = built_in;
   if (!built_in) {
+    result.path = folder;
     result.cases = root.at("cases");
+    for (const fs::path& file : visible_children(folder)) {
+      if (file.stem() == "default") result.default_digest += sha256_hex(read_if_present(file));
+    }
     const auto digest = [&](const char* file) { return collect_sources(folder / file, mebibytes(16)).digest(); };
     result.digest = sha256_of_parts({python ? python->digest() : digest("plugin.cpp"),
                                      python && !python->takes_cpp ? "" : digest("adapter.hpp")});
@@ -176,7 +180,7 @@ Operator read_own_operator(const fs::path& folder) {
   return read_operator(place, false);
 }
 
-void Catalogue::add(const fs::path& path) {
+std::vector<Operator> Catalogue::read_operators(const fs::path& path) const {
   const bool is_one = fs::exists(path / "operator.yaml");
   std::vector<Operator> found = is_one ? std::vector<Operator>{} : read_problems(path, has_native_rules());
   for (const fs::path& child : is_one ? std::vector{path} : visible_children(path)) {
@@ -190,7 +194,45 @@ void Catalogue::add(const fs::path& path) {
                      ": there is no operator.yaml in it or in a folder directly inside it, and no "
                      "KernelBench or GPU MODE problem");
   }
-  for (Operator& op : found) add(std::move(op));
+  return found;
+}
+
+bool Catalogue::takes_copy_of(const fs::path& path) const {
+  std::error_code absent;
+  return copies_.use == UseOfCopies::always || !fs::exists(path, absent);
+}
+
+Catalogue::Input& Catalogue::input_named(Input::Kind kind, const std::string& name, const fs::path& path) {
+  const Input input{kind, name, fs::absolute(path).lexically_normal()};
+  const auto known = std::ranges::find_if(inputs_, [&](const Input& other) {
+    return other.kind == kind && other.name == name && other.path == input.path;
+  });
+  return known != inputs_.end() ? *known : inputs_.emplace_back(input);
+}
+
+void Catalogue::add(const fs::path& path, const std::string& name) {
+  const std::string key = printable(name.empty() ? fs::absolute(path).string() : name);
+  const bool takes_copies = has_copies_of(key) && takes_copy_of(path);
+  std::vector<const Operator*> added;
+  for (const fs::path& place : takes_copies ? copies_.of_operators.at(key) : std::vector{path}) {
+    for (Operator& op : read_operators(place)) {
+      // One that the command line has named takes the place of its copy.
+      const Operator* known = takes_copies ? find(op.name) : nullptr;
+      added.push_back(known != nullptr ? known : &add(std::move(op)));
+    }
+  }
+  input_named(Input::Kind::operators, key, path).operators = std::move(added);
+}
+
+void Catalogue::add_copies_of_operators() {
+  for (const auto& [name, copies] : copies_.of_operators) add(name, name);
+}
+
+fs::path Catalogue::locate(const fs::path& path, const std::string& name) {
+  const auto copies = copies_.of_files.find(printable(name));
+  fs::path file = copies != copies_.of_files.end() && takes_copy_of(path) ? copies->second.back() : path;
+  input_named(Input::Kind::file, printable(name), file);
+  return file;
 }
 
 const Operator& Catalogue::add(Operator op) {

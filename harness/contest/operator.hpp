@@ -47,6 +47,9 @@ struct Operator {
   std::string digest;                    // of an outside operator's plug-in and adapter
   std::optional<DrawPlan> draw_plan;     // empty if only the listed cases are checked
   std::optional<PythonOperator> python;  // empty if it has a plug-in
+  fs::path path;                         // of an outside one: the folder or file that it was read from
+  std::vector<fs::path> files;           // of a problem: all that were read for it
+  std::string default_digest;            // of an outside operator's default implementations
 
   bool is_problem() const { return python && python->is_problem(); }  // of another benchmark
   // Then its adapter is compiled with OPJUDGE_OPTIONAL_VARIANTS.
@@ -71,9 +74,35 @@ class Catalogue {
  public:
   Catalogue();  // of the built-in operators
 
-  // Adds an operator's folder or another benchmark's problem, or each of those inside a folder. Throws InputError.
-  void add(const fs::path& path);
+  // Adds an operator's folder or another benchmark's problem, or each of those inside a folder. `name` is the path
+  // as a contest file has it. Throws InputError.
+  void add(const fs::path& path, const std::string& name = "");
   const Operator& add(Operator op);
+  // The file to read for another of a contest's inputs, such as data.
+  fs::path locate(const fs::path& path, const std::string& name);
+
+  // What those calls have named, so that a results folder can keep copies.
+  struct Input {
+    enum class Kind : unsigned char { operators, file };
+
+    Kind kind = Kind::operators;
+    std::string name;
+    fs::path path;
+    std::vector<const Operator*> operators;
+  };
+  const std::vector<Input>& inputs() const { return inputs_; }
+
+  using CopiesByName = std::map<std::string, std::vector<fs::path>>;
+  enum class UseOfCopies : unsigned char { where_missing, always };
+  struct Copies {
+    CopiesByName of_operators;
+    CopiesByName of_files;
+    UseOfCopies use = UseOfCopies::where_missing;
+  };
+  void offer_copies(Copies copies) { copies_ = std::move(copies); }
+  bool has_copies_of(const std::string& name) const { return copies_.of_operators.contains(name); }
+  void add_copies_of_operators();  // all that were offered
+
   // One of problem_rules_names, for the problems that are added from now on. The first choice stays.
   void choose_problem_rules(const std::string& name);
   bool has_native_rules() const { return problem_rules_ == "native"; }
@@ -84,8 +113,14 @@ class Catalogue {
   const Operator& at(std::string_view name) const;    // throws InputError with the nearest name
 
  private:
+  std::vector<Operator> read_operators(const fs::path& path) const;
+  bool takes_copy_of(const fs::path& path) const;
+  Input& input_named(Input::Kind kind, const std::string& name, const fs::path& path);
+
   std::deque<Operator> operators_;  // a deque, because contests point into it
   std::string problem_rules_;
+  std::vector<Input> inputs_;
+  Copies copies_;
 };
 
 // From a folder with an operator.yaml. Throws InputError.

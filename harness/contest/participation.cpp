@@ -16,22 +16,21 @@ std::size_t read_quota(const YamlNode& node) {
 
 }  // namespace
 
-std::string Participation::deadline_of(const std::string& team) const {
-  const auto extension = extensions.find(folded(team));
-  return extension == extensions.end() || deadline.empty() ? deadline : std::max(deadline, extension->second);
-}
-
 void read_participation(const YamlNode& root, Participation& terms) {
+  ContestTimes& times = terms.times;
   for (const auto& [key, timestamp] :
-       {std::pair{"opens", &terms.opens}, {"deadline", &terms.deadline}, {"freeze", &terms.freeze}}) {
+       {std::pair{"opens", &times.opens}, {"deadline", &times.deadline}, {"freeze", &times.freeze}}) {
     const YamlNode* node = root.find(key);
     if (node != nullptr) *timestamp = node->kind == YamlNode::Kind::null ? "" : read_timestamp(*node);
   }
-  if (!terms.deadline.empty() && terms.deadline <= terms.opens)
+  if (!times.deadline.empty() && times.deadline <= times.opens)
     root.at(root.find("deadline") != nullptr ? "deadline" : "opens").fail("the deadline is not later than 'opens'");
   if (const YamlNode* extensions = root.find("extensions")) {
-    for (const YamlNode& team : extensions->entries())
-      terms.extensions[folded(printable(team.key))] = read_timestamp(team);
+    for (const YamlNode& node : extensions->entries()) {
+      const Extension extension{folded(printable(node.key)), read_timestamp(node)};
+      std::erase_if(times.extensions, [&](const Extension& earlier) { return earlier.team == extension.team; });
+      times.extensions.push_back(extension);
+    }
   }
   if (const YamlNode* quota = root.find("quota")) {
     quota->allow_keys({"per_day", "queued"});

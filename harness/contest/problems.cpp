@@ -46,6 +46,8 @@ Operator read_kernelbench(const fs::path& file, bool native) {
   if (!native) python.unranked = {{{}, "signed"}}, python.closing = {{{}, "scaled"}};
 
   Operator op = problem_named(file.stem(), std::move(python));
+  op.path = fs::absolute(file).lexically_normal();
+  op.files = {op.path};
   op.summary = "KernelBench's " + printable(decode(file.filename().string()));
   op.statement = op.python.value().files.begin()->second.text;
   op.interface = "class ModelNew(torch.nn.Module): ...  # built and called as Model is";
@@ -119,16 +121,17 @@ std::string obstacle_in(const YamlNode& task, const PythonOperator& python) {
   return "";
 }
 
-// In the task's file, or in a competition file beside the competition's folder.
-Strings gpus_of(const YamlNode& task, const fs::path& folder) {
+// In the task's file, or in a competition file beside the competition's folder, which is then added to `files`.
+Strings gpus_of(const YamlNode& task, const fs::path& folder, std::vector<fs::path>& files) {
   if (const YamlNode* own = task.find("gpus")) return own->scalars();
   for (const fs::path& file : visible_children(folder.parent_path().parent_path())) {
     if (file.extension() != ".yaml") continue;
     try {
       const YamlNode competition = load_yaml(file);
       for (const YamlNode* problem : competition.at("problems").items()) {
-        if (fs::weakly_canonical(file.parent_path() / problem->at("directory").scalar()) == folder)
-          return problem->at("gpus").scalars();
+        if (fs::weakly_canonical(file.parent_path() / problem->at("directory").scalar()) != folder) continue;
+        files.push_back(file);
+        return problem->at("gpus").scalars();
       }
     } catch (const InputError&) {
       continue;  // it is some other file
@@ -141,15 +144,17 @@ Operator read_gpu_mode(const fs::path& named, bool native) {
   const YamlNode task = load_yaml(named / "task.yml");
   const fs::path folder = fs::canonical(named);
   PythonOperator python{.form = Form::gpu_mode, .main = folder / "reference.py", .native = native};
+  std::vector<fs::path> files{folder / "task.yml"};
   for (const YamlNode* file : task.at("files").items()) {
     const std::string& name = file->at("name").scalar();
     if (file->at("source").scalar() == "@SUBMISSION@" || name == "eval.py") continue;
     if (fs::path(name).is_absolute() || contains(name, "..")) file->fail("the file's name leads out of the folder");
     file->at("source").parse([&](const std::string& source) { python.add_file(name, folder / source); });
+    files.push_back((folder / file->at("source").scalar()).lexically_normal());
   }
   if (python.files.contains("reference.py")) python.main = python.files.at("reference.py").path;
   python.obstacle = obstacle_in(task, python);
-  python.gpus = gpus_of(task, folder);
+  python.gpus = gpus_of(task, folder, files);
   const YamlNode* ranking_by = task.find("ranking_by");
   python.ranking_by = ranking_by != nullptr ? ranking_by->choice("ranking", {"last", "mean", "geom"}) : "last";
 
@@ -164,6 +169,8 @@ Operator read_gpu_mode(const fs::path& named, bool native) {
 
   Operator op = problem_named(folder.filename(), std::move(python));
   op.folder = folder;
+  op.path = folder;
+  op.files = std::move(files);
   op.summary = "GPU MODE's " + op.name;
   if (const YamlNode* description = task.find("description")) op.statement = description->text;
   op.interface = "def custom_kernel(data): ...  # returns the output";

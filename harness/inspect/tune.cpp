@@ -26,7 +26,7 @@ class Tuning final : public Workload {
     return {};
   }
 
-  std::string finish(const Assignment& assignment, const JudgeResult& result) override {
+  void finish(const Assignment& assignment, const JudgeResult& result) override {
     TunedPoint& point = points_[assignment.tag];
     point.ruling = result.entry.ruling;
     for (const KernelResources& kernel : result.program->kernels) {
@@ -42,7 +42,6 @@ class Tuning final : public Workload {
     }
     if (point.ruling.accepted())
       point.time_us = std::exp(logarithms / count), point.noise = std::sqrt(variance) / count;
-    return "";
   }
 
  private:
@@ -85,7 +84,7 @@ std::vector<TunedPoint> tune(const Submission& submission, std::vector<TunedPoin
     assignments.back().submission.build_options.macros = point.macros;
   }
   Tuning tuning(points);
-  schedule(std::move(assignments), {&device}, tuning, observer, {.build_first = true, .announce = false});
+  schedule(std::move(assignments), {&device}, tuning, observer, {.build_first = true});
   std::ranges::stable_sort(points, {}, &TunedPoint::time_us);
   return points;
 }

@@ -47,8 +47,9 @@ Provenance provenance_of(const Submission& submission, const Rules& rules, const
           .contest_sha256 = contest.digest(),
           .suite = contest.suite(),
           .mode = name_of(rules.options.mode),
-          .call_time = fmt::format("{}s", contest.limits.call_time.count()),
-          .memory = std::to_string(count_of(contest.limits.memory))};
+          .call_time = call_time_text(contest.limits),
+          .memory = memory_text(contest.limits),
+          .copies_sha256 = contest.copies_sha256};
 }
 
 Entry blank_entry(const Submission& submission, const Rules& rules, const Device& device) {
@@ -63,6 +64,8 @@ Entry blank_entry(const Submission& submission, const Rules& rules, const Device
   entry.rules = hashes.rules();
   entry.contest_rules = hashes.contest_rules();
   entry.conditions = hashes.conditions(entry.team);
+  entry.contest_conditions = hashes.contest_conditions(entry.team);
+  entry.checks = hashes.checks().substr(0, 16);
   entry.fingerprint = hashes.fingerprint(submission.record);
   return entry;
 }

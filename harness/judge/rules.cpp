@@ -50,15 +50,15 @@ RulesHashes::RulesHashes(const Rules& rules, const Device& device)
 std::string RulesHashes::conditions(const std::string& team) const {
   const Limits& usual = judged_by_.contest->limits;
   const Limits limits = team == reference_team ? reference_limits(usual.confined) : usual;
-  const std::string bounds =
-      fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.call_time.count(), limits.variant_time.count(),
-                  limits.compile_time.count(), count_of(limits.memory), count_of(limits.compile_memory),
-                  count_of(limits.device_memory), count_of(limits.scratch), limits.threads, limits.confined,
-                  count_of(limits.source_size));
   const Strings forbidden = judged_by_.contest->forbidden_to(team, *judged_by_.of_operator);
   const Strings& languages = judged_by_.contest->languages;
   const std::string only = languages == language_names || team == reference_team ? "" : " only " + join(languages);
-  return sha256_of_parts({rules_, checks_, bounds + only, join(forbidden)}).substr(0, 16);
+  return sha256_of_parts({rules_, checks_, describe_limits(limits) + only, join(forbidden)}).substr(0, 16);
+}
+
+std::string RulesHashes::contest_conditions(const std::string& team) const {
+  const Contest& contest = *judged_by_.contest;
+  return contest.conditions_of(*judged_by_.of_operator).of(team, RankingRules{.guests = contest.guests});
 }
 
 std::string RulesHashes::fingerprint(const SubmissionRecord& submission) const {

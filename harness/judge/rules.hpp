@@ -53,13 +53,15 @@ struct Rules {
 // No limit of a contest's binds the default.
 Limits reference_limits(bool confined);
 
-// An entry's keys of the same names. The first two are the same for every team.
+// An entry's keys of the same names. The first three are the same for every team.
 class RulesHashes {
  public:
   RulesHashes(const Rules& rules, const Device& device);
 
   const std::string& rules() const { return rules_; }
   const std::string& contest_rules() const { return contest_rules_; }
+  const std::string& checks() const { return checks_; }
+  std::string contest_conditions(const std::string& team) const;
   std::string conditions(const std::string& team) const;
   std::string fingerprint(const SubmissionRecord& submission) const;
 

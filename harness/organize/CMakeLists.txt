@@ -1,1 +1,1 @@
-opjudge_library(organize PUBLIC opjudge_schedule opjudge_reports opjudge_compat)
+opjudge_library(organize PUBLIC opjudge_queue)

@@ -1,7 +1,9 @@
 // Reviews a pull request: judges what it has changed, by the rules of its base.
 #pragma once
 
-#include "harness/organize/batch.hpp"
+#include "harness/judge/local_device.hpp"
+#include "harness/judge/observer.hpp"
+#include "harness/judge/rules.hpp"
 #include "harness/organize/git.hpp"
 
 namespace opjudge {

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "harness/organize/kept_files.hpp"
+#include "harness/results/results.hpp"
 #include "scoring/record/paths.hpp"
 
 namespace opjudge {
@@ -22,14 +22,29 @@ StoredEntry StoredEntry::read(const fs::path& file) {
     for (const std::string* digest : {&entry.source.digest, &entry.provenance.contest_sha256}) {
       if (!digest->empty() && fs::exists(folder / record_path::sources(*digest))) stored.results = folder;
     }
+    // The reference has no source there, and a suite no file.
+    if (fs::exists(folder / "charter.yaml")) stored.results = folder;
   }
   return stored;
 }
 
-Contest StoredEntry::contest(Catalogue& catalogue) const {
-  Contest contest = kept_contest(results, origin_of(entry), entry.provenance.suite, catalogue);
-  apply_limits(origin_of(entry), contest);
-  return contest;
+// An entry from before release 0.2.0 names no copies of operators. The folder's last scoring may know of them.
+LoadedContest StoredEntry::contest(const RuleFlags& flags) const {
+  // The tests keep their sources apart, and share the contest's copies with the ranked submissions.
+  const fs::path contest_folder = results == tests_folder(results.parent_path()) && !read_stored_rules(results)
+                                      ? results.parent_path()
+                                      : results;
+  RulesOrigin origin = origin_of(entry);
+  if (const std::optional<StoredRules> stored =
+          contest_folder.empty() ? std::nullopt : read_stored_rules(contest_folder)) {
+    origin.python = stored->origin.python;
+    if (origin.copies_sha256.empty()) {
+      origin.copies_sha256 = stored->origin.copies_sha256;
+      origin.operator_dirs = stored->origin.operator_dirs;
+      origin.problem_rules = stored->origin.problem_rules;
+    }
+  }
+  return contest_as_kept(contest_folder, origin, entry.provenance.suite, flags);
 }
 
 Submission StoredEntry::submission(const fs::path& source, const Contest& contest) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/judge/judge.hpp"
+#include "harness/results/loaded_contest.hpp"
 
 namespace opjudge {
 
@@ -14,7 +15,7 @@ struct StoredEntry {
   static StoredEntry read(const fs::path& file);
 
   // As it was when the entry was judged.
-  Contest contest(Catalogue& catalogue) const;
+  LoadedContest contest(const RuleFlags& flags) const;
   // From `source` if that is not empty, or else from the kept copy, or else from where it was.
   Submission submission(const fs::path& source, const Contest& contest) const;
 };

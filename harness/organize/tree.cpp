@@ -114,17 +114,6 @@ std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue) 
 
 std::string team_name(const fs::path& folder) { return printable(decode(folder.filename().string())); }
 
-Strings spelled_as_known(const Strings& names, const Strings& known) {
-  Strings spelled;
-  for (const std::string& name : names) {
-    const std::size_t count = spelled.size();
-    std::ranges::copy_if(known, std::back_inserter(spelled),
-                         [&](const std::string& team) { return folded(team) == folded(name); });
-    if (spelled.size() == count) throw InputError("--team: " + unknown_name("team", name, known));
-  }
-  return spelled;
-}
-
 std::vector<fs::path> TeamFiles::candidates(const Backend& backend) const {
   std::map<Fit, std::vector<fs::path>> by_fit;
   for (const fs::path& file : files) by_fit[language_of(file)->fit(file, backend)].push_back(file);

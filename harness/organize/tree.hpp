@@ -17,9 +17,6 @@ std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue);
 
 std::string team_name(const fs::path& folder);
 
-// The known teams that the names stand for. Throws InputError with the nearest name.
-Strings spelled_as_known(const Strings& names, const Strings& known);
-
 // One team's files for one operator.
 struct TeamFiles {
   std::string team;

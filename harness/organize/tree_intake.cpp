@@ -1,7 +1,9 @@
 // Takes a tree's files into a record.
 #include "harness/organize/tree_intake.hpp"
 
-#include "harness/organize/kept_files.hpp"
+#include "harness/queue/rejudge.hpp"
+#include "harness/results/kept_files.hpp"
+#include "scoring/record/standing.hpp"
 
 namespace opjudge {
 
@@ -29,8 +31,8 @@ std::vector<TeamFiles> select_shard(const std::vector<TeamFiles>& entries, const
   return part;
 }
 
-TreeIntake::TreeIntake(const Batch& batch) : batch_(batch) {
-  for (StoredHistory& history : batch.record.histories()) {
+TreeIntake::TreeIntake(const ContestFolder& folder) : folder_(folder) {
+  for (StoredHistory& history : folder.record().histories()) {
     spellings_[folded(history.team)].push_back(history.team);
     histories_[{history.team, history.operator_name}] = std::move(history);
   }
@@ -41,39 +43,36 @@ std::string TreeIntake::recorded_name(const std::string& team) const {
   return known == spellings_.end() || contains(known->second, team) ? team : known->second.front();
 }
 
-std::vector<Participant> TreeIntake::submit(const std::vector<TeamFiles>& entries, bool dry_run) const {
-  std::vector<Participant> participants;
+std::vector<TeamHistory> TreeIntake::submit(const std::vector<TeamFiles>& entries, const Strings& backends,
+                                            bool dry_run) const {
+  std::vector<TeamHistory> histories;
   for (const TeamFiles& entry : entries) {
     const std::string team = recorded_name(entry.team);
     const auto known = histories_.find({team, entry.op->name});
-    Participant participant{
-        known != histories_.end() ? TeamHistory(known->second) : TeamHistory{team, entry.op->name},
-        batch_.contest.find(entry.op->name)};
+    TeamHistory history =
+        known != histories_.end() ? TeamHistory(known->second) : TeamHistory{team, entry.op->name};
     std::map<std::vector<fs::path>, Strings> claims;  // the back ends that each file is the team's best for
     for (const Backend& backend : all_backends()) claims[entry.candidates(backend)].push_back(backend.name);
-    for (const auto& [files, backends] : claims) {
-      if (files.empty() ||
-          std::ranges::find_first_of(batch_.backends, backends, {}, &Backend::name) == batch_.backends.end())
-        continue;
-      Sources sources = gather_sources(files, batch_.contest.limits.source_size);
+    for (const auto& [files, fitting] : claims) {
+      if (files.empty() || std::ranges::find_first_of(fitting, backends) == fitting.end()) continue;
+      const Sources sources = gather_sources(files, folder_.contest().limits.source_size);
       const SourceFacts source{.file = sources.name, .digest = sources.digest()};
-      SubmissionRecord record{team, entry.op->name, system_time().timestamp(), backends};
+      SubmissionRecord record{team, entry.op->name, system_time().timestamp(), fitting};
       std::erase_if(record.backends, [&](const std::string& backend) {
-        const SubmissionRecord* latest = participant.history.latest_for(backend);
-        return latest != nullptr && same_source(latest->source, source);
+        return history.has_file(source, backend, "", folder_.rules().times);
       });
-      if (!record.backends.empty()) {
-        record.source = sources.facts();
-        record.refusal = sources.refusal;
-        if (dry_run) participant.history.submissions.push_back(record);
-        if (!dry_run) participant.history = batch_.record.submit(record, files_to_keep(sources));
+      if (record.backends.empty()) {
+        if (!dry_run) keep_sources(folder_.path(), source.digest, files_to_keep(sources));  // mends a lost copy
+        continue;
       }
-      std::ranges::copy(backends, std::back_inserter(participant.backends));
-      participant.at_hand[source.digest] = std::move(sources);
+      record.source = sources.facts();
+      record.refusal = sources.refusal;
+      if (dry_run) history.submissions.push_back(record);
+      if (!dry_run) history = folder_.record().submit(record, files_to_keep(sources));
     }
-    participants.push_back(std::move(participant));
+    histories.push_back(std::move(history));
   }
-  return participants;
+  return histories;
 }
 
 std::vector<std::pair<const StoredHistory*, Strings>> TreeIntake::gone_from(const Tree& tree) const {
@@ -84,7 +83,7 @@ std::vector<std::pair<const StoredHistory*, Strings>> TreeIntake::gone_from(cons
     const auto entry = present.find(key);
     Strings backends;
     for (const Backend& backend : all_backends()) {
-      if (history.team != reference_team && history.latest_for(backend.name) != nullptr &&
+      if (history.team != reference_team && history.latest_from_tree(backend.name) != nullptr &&
           (entry == present.end() || entry->second->candidates(backend).empty()))
         backends.push_back(backend.name);
     }
@@ -97,8 +96,12 @@ std::vector<JudgingSummary> TreeIntake::orphans(const Tree& tree) const {
   std::vector<JudgingSummary> found;
   for (const auto& [history, backends] : gone_from(tree)) {
     for (const std::string& device : history->devices()) {
-      const JudgingSummary* standing = standing_judging(*history, device, batch_.record.rules());
-      if (standing != nullptr && contains(backends, standing->backend())) found.push_back(*standing);
+      const JudgingSummary* standing = standing_judging(*history, device, folder_.rules());
+      if (standing == nullptr || !contains(backends, standing->backend())) continue;
+      const auto is_its_upload = [&](const SubmissionRecord& one) {
+        return one.is_upload() && one.id() == standing->submission.id();
+      };
+      if (std::ranges::none_of(history->submissions, is_its_upload)) found.push_back(*standing);
     }
   }
   return found;
@@ -106,7 +109,7 @@ std::vector<JudgingSummary> TreeIntake::orphans(const Tree& tree) const {
 
 void TreeIntake::prune(const Tree& tree) const {
   for (const auto& [history, backends] : gone_from(tree))
-    batch_.record.submit(
+    folder_.record().submit(
         {.team = history->team, .operator_name = history->operator_name, .backends = backends, .withdrawal = true},
         {});
 }

@@ -1,8 +1,8 @@
 // Takes a tree's files into a record.
 #pragma once
 
-#include "harness/organize/batch.hpp"
 #include "harness/organize/tree.hpp"
+#include "harness/results/contest_folder.hpp"
 
 namespace opjudge {
 
@@ -23,12 +23,14 @@ std::vector<TeamFiles> select_shard(const std::vector<TeamFiles>& entries, const
 class TreeIntake {
  public:
   // A team keeps the spelling of its name that the record has.
-  explicit TreeIntake(const Batch& batch);
+  explicit TreeIntake(const ContestFolder& folder);
 
-  // Files that have changed are new submissions. With `dry_run`, only the result has them.
-  std::vector<Participant> submit(const std::vector<TeamFiles>& entries, bool dry_run) const;
+  // Files that have changed and fit one of the back ends are new submissions. Returns the entries' histories. With
+  // `dry_run`, only those have them.
+  std::vector<TeamHistory> submit(const std::vector<TeamFiles>& entries, const Strings& backends,
+                                  bool dry_run) const;
 
-  // The standing judgings whose files have left the tree.
+  // The standing judgings whose files have left the tree. Uploads were never in it.
   std::vector<JudgingSummary> orphans(const Tree& tree) const;
   // Withdraws their submissions, and those that were never judged.
   void prune(const Tree& tree) const;
@@ -37,7 +39,7 @@ class TreeIntake {
   std::string recorded_name(const std::string& team) const;
   std::vector<std::pair<const StoredHistory*, Strings>> gone_from(const Tree& tree) const;
 
-  const Batch& batch_;
+  const ContestFolder& folder_;
   std::map<std::pair<std::string, std::string>, StoredHistory> histories_;  // by team and operator
   std::map<std::string, Strings> spellings_;                                // by folded name
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 
 #include "base/quantity.hpp"
 
@@ -19,6 +20,7 @@ struct Limits {
   bool confined = true;
   Bytes output = Bytes{64 << 10};    // of a submission's prints, how much is kept
   Bytes source_size = mebibytes(4);  // of a file with all that it includes from its folder
+  std::string hidden_folder;         // of which it may learn nothing; may be empty
 
   // A compiler needs some room whatever the submission gets.
   void set_memory(Bytes bytes) {

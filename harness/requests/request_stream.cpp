@@ -1,4 +1,4 @@
-// Judges requests as they come. One thread reads them, and each back end has a stream of the scheduler's.
+// Judges requests as they come. One thread reads them, and each back end has a scheduler.
 #include "harness/requests/request_stream.hpp"
 
 #include <fmt/format.h>
@@ -55,14 +55,17 @@ OperatorRules rules_of_problem(const Operator& problem, const Contest& contest) 
 }
 
 // Models share the work by their numbers of devices, and one text always meets the same model.
-const Device& device_for(const Submission& submission, const std::vector<std::unique_ptr<Device>>& devices) {
+const Device& device_for(const Submission& submission, const std::vector<Device*>& devices) {
   return *devices[std::hash<std::string>{}(submission.record.source.digest) % devices.size()];
 }
 
 }  // namespace
 
 RequestStream::RequestStream(RequestSettings settings, Replier reply, Observer& observer)
-    : settings_(std::move(settings)), reply_(std::move(reply)), observer_(observer) {
+    : settings_(std::move(settings)),
+      reply_(std::move(reply)),
+      observer_(observer),
+      pool_(settings_.devices, observer) {
   cache::hold();
 }
 
@@ -86,9 +89,7 @@ void RequestStream::refuse(const Document& id, const std::string& cause) {
 }
 
 void RequestStream::finish_all() {
-  for (auto& [backend, devices] : backends_) {
-    if (devices.stream) devices.stream->finish();
-  }
+  for (const auto& [backend, scheduler] : schedulers_) scheduler->drain();
 }
 
 void RequestStream::accept(Request request, const Document& id) {
@@ -109,16 +110,16 @@ void RequestStream::accept(Request request, const Document& id) {
   const Asker& asker = pending.askers.emplace_back(Asker{id, submission.record});
 
   for (const Backend* backend : backends) {
-    const BackendDevices& usable = devices_of(*backend);
-    if (!usable.unusable.empty()) continue;
-    const Device& device = device_for(submission, usable.devices);
+    const std::vector<Device*> devices = pool_.all(*backend);
+    if (devices.empty()) continue;
+    const Device& device = device_for(submission, devices);
     pending.key = result_key(submission, rules, device, settings_.with_reference);
     return enqueue(
         {.submission = std::move(submission), .rules = rules, .model = device.model(), .tag = next_tag_++},
-        std::move(pending), *usable.stream);
+        std::move(pending), scheduler_of(*backend));
   }
   const Backend& first = *backends.front();
-  answer(asker, {entry_without_device(submission, *rules.of_operator, first, devices_of(first).unusable)}, false);
+  answer(asker, {entry_without_device(submission, *rules.of_operator, first, pool_.obstacle(first))}, false);
 }
 
 const RequestStream::LoadedContest& RequestStream::contest_with(const std::string& suite) {
@@ -164,30 +165,17 @@ std::vector<const Backend*> RequestStream::backends_for(const Request& request, 
   return backends;
 }
 
-RequestStream::BackendDevices& RequestStream::devices_of(const Backend& backend) {
-  if (const auto known = backends_.find(&backend); known != backends_.end()) return known->second;
-  BackendDevices opened;
-  std::vector<Device*> devices;
-  const auto open = [&](int number) {
-    devices.push_back(opened.devices.emplace_back(settings_.open_device(backend, number)).get());
-  };
-  try {
-    open(settings_.device.value_or(0));
-    for (int number = 1; !settings_.device && number < std::ssize(devices.front()->all_devices()); ++number)
-      open(number);
-  } catch (const UnusableBackend& cause) {
-    if (devices.empty()) opened.unusable = cause.what();
+Scheduler& RequestStream::scheduler_of(const Backend& backend) {
+  std::unique_ptr<Scheduler>& scheduler = schedulers_[&backend];
+  if (!scheduler) {
+    scheduler = std::make_unique<Scheduler>(pool_.all(backend), static_cast<Workload&>(*this), observer_,
+                                            ScheduleOptions{.recent_reference = settings_.with_reference});
   }
-  if (!devices.empty()) {
-    opened.stream =
-        std::make_unique<AssignmentStream>(devices, static_cast<Workload&>(*this), observer_,
-                                           ScheduleOptions{.recent_reference = settings_.with_reference});
-  }
-  return backends_[&backend] = std::move(opened);
+  return *scheduler;
 }
 
 // A result is remembered before it stops being pending, so a duplicate finds it in one place or the other.
-void RequestStream::enqueue(Assignment assignment, Pending pending, AssignmentStream& stream) {
+void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& scheduler) {
   const std::size_t tag = assignment.tag;
   {
     const std::scoped_lock lock(mutex_);
@@ -204,12 +192,7 @@ void RequestStream::enqueue(Assignment assignment, Pending pending, AssignmentSt
     ++unanswered_;
     pending_.emplace(tag, std::move(pending));
   }
-  try {
-    stream.add(std::move(assignment));
-  } catch (...) {
-    take_askers(tag);
-    throw;
-  }
+  scheduler.add({std::move(assignment)});
 }
 
 std::vector<RequestStream::Asker> RequestStream::take_askers(std::size_t tag) {
@@ -235,7 +218,7 @@ void RequestStream::answer(const Asker& asker, const RememberedResult& result, b
 }
 
 // The entry is answered as it will be read back, so that a remembered reply has the same digits.
-std::string RequestStream::finish(const Assignment& assignment, const JudgeResult& result) {
+void RequestStream::finish(const Assignment& assignment, const JudgeResult& result) {
   const RememberedResult judged{parse_entry(to_yaml(result.entry), "the entry"),
                                 printable(result.compile_log, true) + result.run_log};
   try {
@@ -245,7 +228,6 @@ std::string RequestStream::finish(const Assignment& assignment, const JudgeResul
   }
   bool cached = false;
   for (const Asker& asker : take_askers(assignment.tag)) answer(asker, judged, std::exchange(cached, true));
-  return "";
 }
 
 void RequestStream::fail(const Assignment& assignment, const std::exception_ptr& error) {

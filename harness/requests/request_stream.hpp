@@ -4,10 +4,10 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "harness/judge/local_device.hpp"
 #include "harness/process/work_folder.hpp"
 #include "harness/requests/remembered_results.hpp"
 #include "harness/requests/request.hpp"
+#include "harness/schedule/device_pool.hpp"
 #include "harness/schedule/scheduler.hpp"
 
 namespace opjudge {
@@ -17,10 +17,9 @@ struct RequestSettings {
   std::function<Contest(Catalogue& catalogue, const std::string& suite)> load_contest;
   Request defaults;
   std::vector<const Backend*> backends;
-  std::optional<int> device;  // empty for all
+  DeviceChoice devices;
   bool with_reference = true;
   bool force = false;  // judges again what is remembered
-  DeviceOpener open_device = open_local_device;
 };
 
 class RequestStream final : Workload {
@@ -52,22 +51,17 @@ class RequestStream final : Workload {
     std::unique_ptr<const Operator> problem;  // read for each request, since it may have been edited
     std::unique_ptr<OperatorRules> of_operator;
   };
-  struct BackendDevices {
-    std::string unusable;  // why; empty if it is usable
-    std::vector<std::unique_ptr<Device>> devices;
-    std::unique_ptr<AssignmentStream> stream;
-  };
 
   void accept(Request request, const Document& id);
   const LoadedContest& contest_with(const std::string& suite);
   Rules rules_for(const Request& request, const fs::path& file, Pending& pending);
   std::vector<const Backend*> backends_for(const Request& request, const fs::path& file) const;
-  BackendDevices& devices_of(const Backend& backend);
-  void enqueue(Assignment assignment, Pending pending, AssignmentStream& stream);
+  Scheduler& scheduler_of(const Backend& backend);
+  void enqueue(Assignment assignment, Pending pending, Scheduler& scheduler);
   std::vector<Asker> take_askers(std::size_t tag);
   void answer(const Asker& asker, const RememberedResult& result, bool cached);
 
-  std::string finish(const Assignment& assignment, const JudgeResult& result) override;
+  void finish(const Assignment& assignment, const JudgeResult& result) override;
   void fail(const Assignment& assignment, const std::exception_ptr& error) override;
 
   const RequestSettings settings_;
@@ -82,7 +76,8 @@ class RequestStream final : Workload {
   std::condition_variable answered_;
 
   std::size_t next_tag_ = 0;
-  std::map<const Backend*, BackendDevices> backends_;  // last, so that its threads end first
+  DevicePool pool_;
+  std::map<const Backend*, std::unique_ptr<Scheduler>> schedulers_;  // last, so that their threads end first
 };
 
 }  // namespace opjudge

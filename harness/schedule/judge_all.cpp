@@ -6,10 +6,7 @@ namespace {
 
 class ResultsInOrder final : public Workload {
  public:
-  std::string finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
-    results.push_back(result);
-    return "";
-  }
+  void finish(const Assignment& /*assignment*/, const JudgeResult& result) override { results.push_back(result); }
 
   std::vector<JudgeResult> results;
 };
@@ -19,8 +16,7 @@ class ResultsInOrder final : public Workload {
 std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer) {
   for (Assignment& assignment : assignments) assignment.model = device.model();
   ResultsInOrder workload;
-  schedule(std::move(assignments), {&device}, workload, observer,
-           {.in_order = true, .build_first = true, .announce = false});
+  schedule(std::move(assignments), {&device}, workload, observer, {.in_order = true, .build_first = true});
   return std::move(workload.results);
 }
 

@@ -7,7 +7,7 @@
 #include <deque>
 
 #include "harness/judge/seed.hpp"
-#include "scoring/record/standing.hpp"
+#include "scoring/record/versions.hpp"
 
 namespace opjudge {
 namespace {
@@ -22,11 +22,12 @@ void update_scores(std::vector<RoundsOfSubmission>& all, Points points) {
   for (const RoundsOfSubmission& one : all) {
     if (!one.failure) field.push_back(&first_round.emplace_back(summarize(one.entries.front())));
   }
+  const Par par(field, points);
   for (RoundsOfSubmission& one : all) {
     if (one.failure) continue;
     std::vector<double> merits(one.entries.size());
     std::ranges::transform(one.entries, merits.begin(),
-                           [&](const Entry& entry) { return merit(summarize(entry), field, points); });
+                           [&](const Entry& entry) { return par.merit(summarize(entry)); });
     one.score = score_over_rounds(merits);
   }
 }
@@ -43,7 +44,7 @@ bool are_settled(const std::vector<RoundsOfSubmission>& all) {
 
 // All meet the same inputs in a round, and each round begins with another of them.
 std::vector<RoundsOfSubmission> measure_in_rounds(std::vector<Submission> field, Rules rules, Device& device,
-                                                  Observer& observer) {
+                                                  Observer& observer, const std::function<bool()>& gives_way) {
   rules.options.only_ranked = true;
   rules.options.earlier = nullptr;
   for (Submission& submission : field) submission.program = build_and_report(submission, rules, device, observer);
@@ -59,6 +60,7 @@ std::vector<RoundsOfSubmission> measure_in_rounds(std::vector<Submission> field,
     for (std::size_t turn = 0; turn < field.size(); ++turn) {
       const std::size_t index = (round + turn) % field.size();
       if (all[index].failure) continue;
+      if (gives_way && gives_way()) return {};
       JudgeResult result = judge(field[index], rules, device, progress);
       if (result.entry.ruling.accepted() && result.entry.has_times()) {
         all[index].entries.push_back(std::move(result.entry));

@@ -12,9 +12,10 @@ struct RoundsOfSubmission {
   MeasuredScore score;             // in proportion to its points
 };
 
-// Only the ranked cases are called, and every call is checked. The result is in the order of the submissions.
+// Only the ranked cases are called, and every call is checked. The result is in the order of the submissions. It is
+// empty if `gives_way`, which is asked before each judging, has said so.
 std::vector<RoundsOfSubmission> measure_in_rounds(std::vector<Submission> field, Rules rules, Device& device,
-                                                  Observer& observer);
+                                                  Observer& observer, const std::function<bool()>& gives_way = {});
 
 // Whether times of the same cases are so near that two runs of one file might have given them.
 bool are_close(const std::vector<double>& faster_us, const std::vector<double>& slower_us, const Backend& backend);

@@ -1,4 +1,4 @@
-// Judges many submissions: compilers run ahead, and each device measures one at a time.
+// Judges submissions as they are added: compilers run ahead, and each device measures one at a time.
 #pragma once
 
 #include <exception>
@@ -18,7 +18,10 @@ struct Assignment {
   Rules rules;
   std::string model;
   Seconds estimate{1};
-  std::size_t tag = 0;  // the workload's own, to know it by
+  std::size_t tag = 0;                // the workload's own, to know it by
+  bool is_urgent = false;             // it goes before those that are not
+  bool is_repeat = false;             // it is measured because of drift, which nothing is twice
+  std::shared_ptr<const void> owner;  // keeps what `rules` points to alive; may be null
 };
 
 // The answer to whether an assignment may be measured now.
@@ -29,78 +32,84 @@ struct Permit {
   Descriptor lock;  // held until its result has been taken
 };
 
-// Where assignments come from and results go. Each device's thread calls it, so calls for different assignments
-// may overlap.
+// Names a judging that a device has made.
+struct Measured {
+  EntryKey entry;
+  std::string device;
+  std::string seed;
+  bool is_repeat = false;
+};
+
+// Where assignments come from and results go. The compilers' and the devices' threads call it, so calls for
+// different assignments may overlap. Each assignment ends in `not_needed`, `finish` or `fail`.
 class Workload {
  public:
   virtual ~Workload() = default;
 
-  // Just before measuring, with the program built. It may add to the options. `last_try` is set after a
-  // `try_later`, once nothing else is ready, and then it must wait for its turn.
+  // Just before building. It may read the sources.
+  virtual void prepare(Assignment& /*assignment*/) {}
+  // Just before measuring. It may add to the options. `last_try` is set after a `try_later`, once nothing else is
+  // ready, and then it must wait for its turn.
   virtual Permit begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
   virtual void note_progress(const Assignment& /*assignment*/, double /*fraction*/) {}
   // Just after measuring, while the device is still its own. It may measure more, and change the result.
   virtual void review(const Assignment& /*assignment*/, JudgeResult& /*result*/, Device& /*device*/,
                       Observer& /*observer*/) {}
-  // Returns a remark for the user, which may be empty.
-  virtual std::string finish(const Assignment& assignment, const JudgeResult& result) = 0;
-  // What has become due now that it is finished or not needed.
-  virtual std::optional<Assignment> follow_up(const Assignment& /*assignment*/) { return std::nullopt; }
-  // The device has drifted since it measured this. The first time, it is about to be measured again.
-  virtual void note_drift(const Assignment& /*assignment*/, const Entry& /*entry*/, bool /*again*/) {}
-  // Building or judging it has thrown. If this returns, the assignment is done and the others go on.
+  virtual void finish(const Assignment& assignment, const JudgeResult& result) = 0;
+  // One of the steps has thrown. If this returns, the others go on.
   virtual void fail(const Assignment& /*assignment*/, const std::exception_ptr& error) {
     std::rethrow_exception(error);
   }
+  // The device has drifted since it measured that.
+  virtual void note_drift(const Measured& /*measured*/) {}
 };
 
 struct ScheduleOptions {
   std::optional<Seconds> recheck_interval;  // how often each device looks for drift; empty for never
   bool in_order = false;                    // otherwise whatever has been built goes first
-  bool build_first = false;       // nothing is measured while anything is being built; always so on the CPU
-  bool announce = true;           // tells the observer of each result
-  bool recent_reference = false;  // an entry with times gets the default's, as in `opjudge run`
+  bool build_first = false;                 // nothing is measured while anything is still to be built
+  bool recent_reference = false;            // an entry with times gets the default's, as in `opjudge run`
+  bool direct = false;                      // no runner needs to share the device
 };
 
-// An operator's reference is measured before any team's submission for it. The devices are of one back end, and
-// the first is driven by the calling thread. One that cannot be used is left out, unless it is the last of its
-// model. The observer is called by one thread at a time. The first exception ends the work and is thrown again.
-void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
-              Observer& observer, const ScheduleOptions& options = {});
+class SchedulerThreads;
 
-class Scheduler;
-
-// The same for assignments that arrive while the devices work, on threads of its own. Each is forgotten once it is
-// done, so after drift only those since the last reading are measured again.
-class AssignmentStream {
+// The devices are of one back end. One that cannot be used is left out, unless it is the last of its model. An
+// operator's reference is measured before any team's submission for it that is waiting. The observer is called by
+// one thread at a time.
+class Scheduler {
  public:
-  AssignmentStream(std::vector<Device*> devices, Workload& workload, Observer& observer,
-                   const ScheduleOptions& options = {});
-  AssignmentStream(const AssignmentStream&) = delete;
-  AssignmentStream& operator=(const AssignmentStream&) = delete;
+  Scheduler(std::vector<Device*> devices, Workload& workload, Observer& observer,
+            const ScheduleOptions& options = {});
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
   // Drops what has not begun, and waits for the rest.
-  ~AssignmentStream();
+  ~Scheduler();
 
-  // Any thread may call it. An exception that ends the work is given to Workload::fail for each assignment that was
-  // waiting, and from then on it is thrown here.
-  void add(Assignment assignment);
-  // Waits until all are done. None may be added after it.
-  void finish();
+  // Any thread may call it. Once the scheduler has failed, each goes to Workload::fail.
+  void add(std::vector<Assignment> assignments);
+  // Waits until all are done, and the devices have looked for drift if that is due. Until more is added, the
+  // caller may use them.
+  void drain();
+  bool has_failed() const;
 
  private:
-  std::vector<Device*> devices_;
-  std::unique_ptr<Scheduler> scheduler_;
-  std::jthread thread_;
+  std::unique_ptr<SchedulerThreads> threads_;
+  std::jthread first_device_;
 };
 
-// Builds all, and then judges them in order on one device, with no drift check. The observer hears only of
-// progress.
+// Judges that list, with the first device driven by the calling thread. The first exception that the workload lets
+// through ends the work, and is thrown again.
+void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
+              Observer& observer, ScheduleOptions options = {});
+
+// Builds all, and then judges them in order on one device, with no drift check.
 std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer);
 
 // As many as cores and memory allow. A GPU's referee and runner need a core each.
 std::size_t compiler_count(std::size_t gpus_at_work);
 
-// About how long `schedule` takes.
+// About how long the scheduler takes.
 Seconds estimate_duration(const std::vector<Assignment>& assignments, const Backend& backend, std::size_t devices);
 
 }  // namespace opjudge

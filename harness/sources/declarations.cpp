@@ -173,21 +173,26 @@ class Reader {
   }
 
   void note(const Statement& statement, bool has_body, bool in_class) {
-    for (const std::string_view name : statement.earlier_names)
-      note({.words = statement.words, .symbol = {std::string(name)}, .has_value = statement.has_value}, false,
-           in_class);
-    if (statement.symbol.name.empty() || statement.has({"using", "typedef", "static_assert", "__shared__"})) return;
+    if (statement.has({"using", "typedef", "static_assert", "__shared__"})) return;
     const bool is_variable_elsewhere = statement.has({in_class ? "static" : "extern"});
-    if (!has_body && !statement.has_value && (statement.is_function || is_variable_elsewhere)) {
-      found_.declared.insert(statement.symbol);
-      // Members and operators can be called without being named.
-      found_.uses[statement.symbol.name] -= !in_class && statement.symbol.name != "operator" ? 1 : 0;
-      if (statement.has({"__device__", "__constant__"})) device_symbols_.insert(statement.symbol.name);
-    } else if (!in_class) {
-      found_.defined.insert(statement.symbol);
-      device_symbols_.erase(statement.symbol.name);
-      if (!statement.has({"static", "inline", "constexpr"})) found_.exported.insert(statement.symbol.name);
-    }
+    const bool is_on_device = statement.has({"__device__", "__constant__"});
+    const bool is_exported = !statement.has({"static", "inline", "constexpr"});
+    const auto note_symbol = [&](const Symbol& symbol, bool is_declaration) {
+      if (symbol.name.empty()) return;
+      if (is_declaration && !statement.has_value) {
+        found_.declared.insert(symbol);
+        // Members and operators can be called without being named.
+        found_.uses[symbol.name] -= !in_class && symbol.name != "operator" ? 1 : 0;
+        if (is_on_device) device_symbols_.insert(symbol.name);
+      } else if (!in_class) {
+        found_.defined.insert(symbol);
+        device_symbols_.erase(symbol.name);
+        if (is_exported) found_.exported.insert(symbol.name);
+      }
+    };
+    for (const std::string_view name : statement.earlier_names)
+      note_symbol({std::string(name)}, is_variable_elsewhere);
+    note_symbol(statement.symbol, !has_body && (statement.is_function || is_variable_elsewhere));
   }
 
   Tokens tokens_;

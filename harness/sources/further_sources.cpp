@@ -2,6 +2,7 @@
 #include "harness/sources/further_sources.hpp"
 
 #include <functional>
+#include <utility>
 
 #include "base/errors.hpp"
 
@@ -13,13 +14,6 @@ constexpr std::uint64_t search_allowance = 8;
 
 std::string lowercase_extension(const fs::path& file) { return lowercase(file.extension().string()); }
 std::string without_extension(fs::path file) { return lowercase(file.replace_extension().string()); }
-
-// total.cpp beside total.hpp.
-bool is_named_after_a_header(const fs::path& file, const Sources& sources) {
-  return std::ranges::any_of(sources.headers, [&](const auto& header) {
-    return without_extension(header.first) == without_extension(file) && !contains(sources.further, header.first);
-  });
-}
 
 // scan_kernels.cpp or scan/kernels.cpp for prefix_scan.cpp.
 bool is_named_after(const fs::path& file, const fs::path& main_file) {
@@ -49,9 +43,8 @@ FurtherSources::FurtherSources(const fs::path& main_file, TeamFolder& folder, By
   });
 }
 
-const std::vector<FurtherSources::Candidate>& FurtherSources::candidates() {
-  if (candidates_) return *candidates_;
-  std::vector<Candidate>& found = candidates_.emplace();
+void FurtherSources::read_candidates() {
+  if (std::exchange(has_read_, true)) return;
   TeamFolder folder(main_file_.parent_path(), Bytes{search_allowance * count_of(limit_)});
   for (const fs::path& path : paths_) {
     const std::optional<fs::path> file = folder.find(path);
@@ -60,41 +53,51 @@ const std::vector<FurtherSources::Candidate>& FurtherSources::candidates() {
       const std::string text = decode(folder.read(*file, ""));
       Declarations declarations;
       declarations.read(text);
-      found.push_back({path, std::move(declarations.exported), folder.included_by(text, path.parent_path())});
+      candidates_.push_back({.path = path,
+                             .stem = without_extension(path),
+                             .includes = folder.included_by(text, path.parent_path()),
+                             .in_main_language = lowercase_extension(path) == lowercase_extension(main_file_),
+                             .is_named_after_main_file = is_named_after(path, main_file_)});
+      for (const std::string& name : declarations.exported) exporters_[name].push_back(&candidates_.back());
     } catch (const InputError&) {
       continue;  // a file that cannot be used must not sink a submission that may not need it
     }
   }
-  return found;
 }
 
-// A file is related if it includes one of the submission's headers or is named after one. Those hide the others.
-std::vector<const FurtherSources::Candidate*> FurtherSources::providers_of(const std::string& name,
-                                                                           const Sources& sources) {
-  std::vector<const Candidate*> providers;
-  for (const Candidate& candidate : candidates()) {
-    if (candidate.exported.contains(name)) providers.push_back(&candidate);
+void FurtherSources::relate_candidates_to(const Sources& sources) {
+  std::set<std::string> header_stems;
+  for (const auto& [path, text] : sources.headers) {
+    if (!contains(sources.further, path)) header_stems.insert(without_extension(path));
   }
-  const auto is_related = [&](const Candidate* candidate) {
-    return is_named_after_a_header(candidate->path, sources) ||
-           std::ranges::any_of(candidate->includes,
-                               [&](const fs::path& file) { return sources.headers.contains(file); });
-  };
-  if (std::ranges::any_of(providers, is_related)) std::erase_if(providers, std::not_fn(is_related));
+  for (Candidate& candidate : candidates_) {
+    candidate.is_named_after_a_header = header_stems.contains(candidate.stem);
+    candidate.is_related =
+        candidate.is_named_after_a_header || std::ranges::any_of(candidate.includes, [&](const fs::path& file) {
+          return sources.headers.contains(file);
+        });
+  }
+}
+
+// The likeliest first. Related files hide the others.
+std::vector<const FurtherSources::Candidate*> FurtherSources::providers_of(const std::string& name) const {
+  const auto exporters = exporters_.find(name);
+  if (exporters == exporters_.end()) return {};
+  std::vector<const Candidate*> providers = exporters->second;
+  if (std::ranges::any_of(providers, &Candidate::is_related))
+    std::erase_if(providers, std::not_fn(&Candidate::is_related));
 
   // Of total.cpp and total.cu, the one in the main file's language is meant.
-  const auto in_main_language = [&](const Candidate* candidate) {
-    return lowercase_extension(candidate->path) == lowercase_extension(main_file_);
-  };
-  const std::vector<const Candidate*> all = providers;
-  std::erase_if(providers, [&](const Candidate* candidate) {
-    return !in_main_language(candidate) && std::ranges::any_of(all, [&](const Candidate* twin) {
-      return in_main_language(twin) && without_extension(twin->path) == without_extension(candidate->path);
-    });
+  std::set<std::string_view> stems_in_main_language;
+  for (const Candidate* provider : providers) {
+    if (provider->in_main_language) stems_in_main_language.insert(provider->stem);
+  }
+  std::erase_if(providers, [&](const Candidate* provider) {
+    return !provider->in_main_language && stems_in_main_language.contains(provider->stem);
   });
-  std::ranges::stable_sort(providers, std::greater(), [&](const Candidate* candidate) {
-    return std::tuple(is_named_after_a_header(candidate->path, sources),
-                      is_named_after(candidate->path, main_file_), in_main_language(candidate));
+  std::ranges::stable_sort(providers, std::greater(), [](const Candidate* provider) {
+    return std::tuple(provider->is_named_after_a_header, provider->is_named_after_main_file,
+                      provider->in_main_language);
   });
   return providers;
 }
@@ -102,29 +105,37 @@ std::vector<const FurtherSources::Candidate*> FurtherSources::providers_of(const
 Strings FurtherSources::needed_by(const Sources& sources) {
   if (paths_.empty()) return {};
   const Declarations own = declarations_in(sources);
+  // What seems defined already may be another overload, or another class's method. Then a header's own source file
+  // is taken, but not the team's other operators, which may well define the same names.
+  std::vector<Symbol> wanted;
+  std::ranges::copy_if(own.declared, std::back_inserter(wanted), [&](const Symbol& symbol) {
+    return own.is_used(symbol.name) && !(own.defined.contains(symbol) && sources.headers.empty());
+  });
+  if (wanted.empty()) return {};
+  read_candidates();
+  relate_candidates_to(sources);
+
+  // A source file that is included is compiled where it is included.
+  std::set<std::string> included;
+  for (const auto& [path, text] : sources.headers) included.insert(lowercase(path));
   Strings needed;
-  const auto take = [&](const std::string& path) {
-    // A source file that is included is compiled where it is included.
-    const bool is_there = std::ranges::any_of(
-        sources.headers, [&](const auto& file) { return lowercase(file.first) == lowercase(path); });
-    if (!is_there && !contains(needed, path)) needed.push_back(path);
+  std::set<const Candidate*> considered;
+  const auto take = [&](const Candidate& candidate) {
+    if (considered.insert(&candidate).second && !included.contains(lowercase(candidate.path.native())))
+      needed.push_back(candidate.path);
   };
   bool some_not_found = false;
-  for (const Symbol& symbol : own.declared) {
-    // What seems defined already may be another overload, or another class's method. Then a header's own source
-    // file is taken, but not the team's other operators, which may well define the same names.
+  for (const Symbol& symbol : wanted) {
     const bool seems_defined = own.defined.contains(symbol);
-    if (!own.is_used(symbol.name) || (seems_defined && sources.headers.empty())) continue;
-    const std::vector<const Candidate*> providers = providers_of(symbol.name, sources);
+    const std::vector<const Candidate*> providers = providers_of(symbol.name);
     for (const Candidate* provider : providers) {
-      if (!seems_defined || is_named_after_a_header(provider->path, sources)) take(provider->path);
+      if (!seems_defined || provider->is_named_after_a_header) take(*provider);
     }
     some_not_found |= providers.empty() && !seems_defined;
   }
-  if (!some_not_found) return needed;
   // A macro may hide the definition.
-  for (const Candidate& candidate : candidates()) {
-    if (is_named_after_a_header(candidate.path, sources)) take(candidate.path);
+  for (const Candidate& candidate : candidates_) {
+    if (some_not_found && candidate.is_named_after_a_header) take(candidate);
   }
   return needed;
 }

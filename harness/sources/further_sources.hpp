@@ -1,7 +1,8 @@
 // Finds the other source files of a team's folder that define what a submission only declares.
 #pragma once
 
-#include <optional>
+#include <deque>
+#include <map>
 #include <vector>
 
 #include "harness/sources/declarations.hpp"
@@ -24,17 +25,25 @@ class FurtherSources {
 
  private:
   struct Candidate {
-    fs::path path;  // relative
-    std::set<std::string> exported;
+    fs::path path;     // relative
+    std::string stem;  // the path without its extension, in lower case
     std::vector<fs::path> includes;
+    bool in_main_language = false;
+    bool is_named_after_main_file = false;
+    // These two follow the sources as they grow.
+    bool is_named_after_a_header = false;  // total.cpp beside total.hpp
+    bool is_related = false;               // it is named after one of the submission's headers, or includes one
   };
-  const std::vector<Candidate>& candidates();
-  std::vector<const Candidate*> providers_of(const std::string& name, const Sources& sources);
+  void read_candidates();
+  void relate_candidates_to(const Sources& sources);
+  std::vector<const Candidate*> providers_of(const std::string& name) const;
 
   fs::path main_file_;
   Bytes limit_;
-  std::vector<fs::path> paths_;                       // of the other source files
-  std::optional<std::vector<Candidate>> candidates_;  // read only if something is needed
+  std::vector<fs::path> paths_;  // of the other source files
+  bool has_read_ = false;        // they are read only if something is needed
+  std::deque<Candidate> candidates_;
+  std::map<std::string, std::vector<const Candidate*>> exporters_;  // by the symbol's name
 };
 
 }  // namespace opjudge

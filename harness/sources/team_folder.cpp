@@ -22,8 +22,9 @@ std::set<std::string> mentioned_names(const std::string& text) {
     for (std::size_t open = line.find_first_of("\"<", line.find('#')); open != line.npos;
          open = line.find_first_of("\"<", open + 1)) {
       const std::string_view rest = std::string_view(line).substr(open + 1, 256);
-      const std::size_t close = rest.find(line[open] == '<' ? '>' : '"');
-      if (close != rest.npos && close > 0) names.emplace(rest.substr(0, close));
+      // Only the innermost angle brackets count, so that the names together are no longer than the text.
+      const std::size_t close = rest.find_first_of(line[open] == '<' ? "<>" : "\"");
+      if (close != rest.npos && close > 0 && rest[close] != '<') names.emplace(rest.substr(0, close));
     }
   }
   return names;
@@ -34,17 +35,22 @@ std::set<std::string> mentioned_names(const std::string& text) {
 TeamFolder::TeamFolder(const fs::path& path, Bytes limit)
     : root_(fs::weakly_canonical(path)), limit_(limit), left_(count_of(limit)) {}
 
-std::optional<fs::path> TeamFolder::find(const fs::path& relative) {
-  fs::path place = root_;
+const fs::path* TeamFolder::place_of(const fs::path& relative) {
+  const fs::path* place = &root_;
   for (const fs::path& part : relative) {
-    const std::map<std::string, fs::path>& children = listing(place);
-    auto child = children.find(part.string());
-    if (child == children.end()) child = children.find(lowercase(part.string()));
-    if (child == children.end()) return std::nullopt;
-    place = child->second;
+    const std::map<std::string, fs::path>& children = listing(*place);
+    auto child = children.find(part.native());
+    if (child == children.end()) child = children.find(lowercase(part.native()));
+    if (child == children.end()) return nullptr;
+    place = &child->second;
   }
+  return place;
+}
+
+std::optional<fs::path> TeamFolder::find(const fs::path& relative) {
+  const fs::path* place = place_of(relative);
   std::error_code unreadable;
-  return fs::is_directory(place, unreadable) ? std::nullopt : std::optional(place);
+  return place == nullptr || fs::is_directory(*place, unreadable) ? std::nullopt : std::optional(*place);
 }
 
 std::vector<fs::path> TeamFolder::included_by(const std::string& text, const fs::path& here) {
@@ -95,7 +101,7 @@ std::string TeamFolder::read(const fs::path& file, const std::string& shown) {
 }
 
 const std::map<std::string, fs::path>& TeamFolder::listing(const fs::path& folder) {
-  const auto [place, is_new] = listings_.try_emplace(folder);
+  const auto [place, is_new] = listings_.try_emplace(folder.native());
   for (const fs::path& child : is_new ? visible_children(folder) : std::vector<fs::path>{}) {
     const std::string name = decode(child.filename().string());
     place->second.try_emplace(lowercase(name), child);

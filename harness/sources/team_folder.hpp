@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "base/files.hpp"
@@ -20,6 +21,7 @@ class TeamFolder {
 
   // The file at a relative path, in any letter case.
   std::optional<fs::path> find(const fs::path& relative);
+  bool has(const fs::path& relative) { return place_of(relative) != nullptr; }  // a file or a folder
   // The relative paths of the files that a text in the subfolder `here` may include.
   std::vector<fs::path> included_by(const std::string& text, const fs::path& here);
   // The relative paths of the files with one of these extensions, the nearest to the top first.
@@ -29,13 +31,14 @@ class TeamFolder {
   std::string read(const fs::path& file, const std::string& shown);
 
  private:
+  const fs::path* place_of(const fs::path& relative);
   const std::map<std::string, fs::path>& listing(const fs::path& folder);
 
   fs::path root_;
   Bytes limit_;
   std::size_t left_;
   std::size_t count_ = 0;
-  std::map<fs::path, std::map<std::string, fs::path>> listings_;
+  std::unordered_map<std::string, std::map<std::string, fs::path>> listings_;
 };
 
 }  // namespace opjudge

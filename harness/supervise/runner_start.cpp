@@ -15,7 +15,8 @@ Policy runner_policy(const Launch& launch, const Limits& limits, const fs::path&
   Policy policy{.enforced = limits.confined,
                 .readable = library_paths(),
                 .writable = {scratch, "/dev/null", "/dev/zero", "/proc/self"},
-                .file_size = limits.scratch};
+                .file_size = limits.scratch,
+                .hidden = limits.hidden_folder};
   policy.readable.insert(policy.readable.end(),
                          {"/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
   policy.readable.insert(policy.readable.end(), launch.readable.begin(), launch.readable.end());

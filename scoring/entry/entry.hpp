@@ -154,6 +154,7 @@ constexpr auto fields_of(const SourceFacts* /*record*/) {
 struct Provenance {
   std::string judged_at, judge, host, device_id, driver, noise, compiler, flags, commit;
   std::string contest, contest_file, contest_sha256, suite, mode, call_time, memory;
+  std::string copies_sha256;  // see RulesOrigin
 };
 
 constexpr auto fields_of(const Provenance* /*record*/) {
@@ -173,7 +174,8 @@ constexpr auto fields_of(const Provenance* /*record*/) {
                     Field{"suite", &Provenance::suite, later},
                     Field{"mode", &Provenance::mode, later},
                     Field{"call_time", &Provenance::call_time, later},
-                    Field{"memory", &Provenance::memory, later});
+                    Field{"memory", &Provenance::memory, later},
+                    Field{"copies_sha256", &Provenance::copies_sha256, Presence::unless_empty});
 }
 
 struct Entry {
@@ -204,6 +206,8 @@ struct Entry {
   Checked checked;            // over all variants
   int checks_version = 1;     // what its seed stands for: see <opjudge/case.hpp>
   Challenge challenge;
+  std::string contest_conditions;  // a hash of the part of `conditions` that the contest and its operator set
+  std::string checks;              // a hash of the code that checked it
 
   const VariantResult* find(std::string_view variant) const;
   const std::string& seed_of(const VariantResult& variant) const { return variant.seed.empty() ? seed : variant.seed; }
@@ -236,6 +240,8 @@ constexpr auto fields_of(const Entry* /*record*/) {
                     Field{"submitted_at", &Entry::submitted_at, Presence::unless_empty},
                     Field{"contest_rules", &Entry::contest_rules, Presence::unless_empty},
                     Field{"conditions", &Entry::conditions, Presence::unless_empty},
+                    Field{"contest_conditions", &Entry::contest_conditions, Presence::unless_empty},
+                    Field{"checks", &Entry::checks, Presence::unless_empty},
                     Field{"also_tried", &Entry::also_tried, Presence::unless_empty},
                     // Last, so that a file that was cut short is known to be.
                     Field{"fingerprint", &Entry::fingerprint, Presence::added_later});

@@ -32,6 +32,13 @@ void add_positions(const Leaderboard& leaderboard, Position Change::* side, Rows
 
 }  // namespace
 
+std::string Position::text() const {
+  Strings parts;
+  if (verdict) parts.push_back(name_of(*verdict));
+  if (rank) parts.push_back("rank " + std::to_string(*rank));
+  return parts.empty() ? "-" : join(parts);
+}
+
 std::vector<Change> changes_between(const Leaderboard& before, const Leaderboard& after) {
   Rows rows;
   add_positions(before, &Change::before, rows);

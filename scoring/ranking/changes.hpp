@@ -14,6 +14,7 @@ struct Position {
   std::optional<Verdict> verdict;  // always empty in the standings
   std::optional<int> rank;
 
+  std::string text() const;  // "accepted, rank 2", or "-"
   friend bool operator==(const Position&, const Position&) = default;
 };
 
@@ -23,6 +24,8 @@ struct Change {
   std::string team;
   Position before, after;
   std::string reason;  // for the verdict after
+
+  std::string board() const { return operator_name.empty() ? "standings" : operator_name + " " + variant; }
 };
 
 std::vector<Change> changes_between(const Leaderboard& before, const Leaderboard& after);

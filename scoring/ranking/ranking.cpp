@@ -297,6 +297,18 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
   return leaderboard;
 }
 
+void mark_waiting(Leaderboard& leaderboard, std::vector<WaitingEntry> waiting) {
+  std::set<std::tuple<std::string, std::string, std::string>> entries;
+  for (const WaitingEntry& one : waiting) entries.emplace(one.team, one.operator_name, one.backend);
+  for (Board& board : leaderboard.boards) {
+    for (Placing& placing : board.ranking) {
+      if (!board.outdated && entries.contains({placing.team, board.operator_name, board.backend}))
+        placing.marks.emplace_back("waiting to be judged");
+    }
+  }
+  leaderboard.waiting = std::move(waiting);
+}
+
 void mark_failures_in_final(Leaderboard& leaderboard, const std::vector<Entry>& entries,
                             const std::vector<Entry>& finalists) {
   const auto mark = [](std::vector<Placing>& ranking, const std::string& team, const std::string& text) {

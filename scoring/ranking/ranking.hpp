@@ -90,12 +90,22 @@ struct TeamVersions {
   std::vector<Version> versions;
 };
 
+// An entry that has a judging due which could change its row.
+struct WaitingEntry {
+  std::string team;
+  std::string operator_name;
+  std::string backend;
+  std::string why;
+  bool is_rejudging = false;  // it has a result from before
+};
+
 struct Leaderboard {
   std::vector<Board> boards;
   std::vector<Standings> standings;
   RankingRules rules;
   std::string updated_at;  // when its latest entry was judged
   std::string frozen_at;   // if it leaves out what arrived later
+  std::vector<WaitingEntry> waiting;
 
   // Only the page shows these.
   std::vector<Board> final_boards;
@@ -107,6 +117,9 @@ struct Leaderboard {
 // The remeasurements are in order of time.
 Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules,
                          const std::vector<Remeasurement>& remeasurements = {});
+
+// Lists them, and marks their rows.
+void mark_waiting(Leaderboard& leaderboard, std::vector<WaitingEntry> waiting);
 
 // Marks the rows whose source went on to fail in a final, whose entries are `finalists`.
 void mark_failures_in_final(Leaderboard& leaderboard, const std::vector<Entry>& entries,

@@ -5,19 +5,31 @@
 
 namespace opjudge {
 
+const std::string& CurrentConditions::of(const std::string& team, const RankingRules& rules) const {
+  if (team == reference_team) return of_reference;
+  return rules.competes(team) ? of_team : of_guest;
+}
+
 const RankedOperator* RankingRules::find(std::string_view operator_name) const {
   const auto found = std::ranges::find(operators, operator_name, &RankedOperator::name);
   return found == operators.end() ? nullptr : &*found;
 }
 
 const Disqualification* RankingRules::disqualification_of(const std::string& team) const {
+  if (disqualified.empty()) return nullptr;
   const auto found =
       std::ranges::find(disqualified, folded(team), [](const Disqualification& ban) { return folded(ban.team); });
   return found == disqualified.end() ? nullptr : &*found;
 }
 
 bool RankingRules::competes(const std::string& team) const {
-  return team != reference_team && std::ranges::find(guests, folded(team), folded) == guests.end();
+  if (team == reference_team) return false;
+  return guests.empty() || std::ranges::find(guests, folded(team), folded) == guests.end();
+}
+
+std::string RankingRules::contest_conditions(std::string_view operator_name, const std::string& team) const {
+  const RankedOperator* ranked = find(operator_name);
+  return ranked != nullptr ? ranked->conditions.of(team, *this) : "";
 }
 
 std::string RankingRules::contest_rules(std::string_view operator_name, std::string_view backend) const {

@@ -26,6 +26,23 @@ constexpr auto fields_of(const CurrentRules* /*record*/) {
   return std::tuple(Field{"backend", &CurrentRules::backend}, Field{"contest_rules", &CurrentRules::contest_rules});
 }
 
+struct RankingRules;
+
+// The `contest_conditions` that an entry judged today would have.
+struct CurrentConditions {
+  std::string of_team;
+  std::string of_guest;
+  std::string of_reference;
+
+  bool empty() const { return of_team.empty(); }
+  const std::string& of(const std::string& team, const RankingRules& rules) const;
+};
+
+constexpr auto fields_of(const CurrentConditions* /*record*/) {
+  return std::tuple(Field{"team", &CurrentConditions::of_team}, Field{"guest", &CurrentConditions::of_guest},
+                    Field{"reference", &CurrentConditions::of_reference});
+}
+
 struct RankedOperator {
   std::string name;
   double weight = 1;
@@ -34,6 +51,7 @@ struct RankedOperator {
   bool no_floor = false;          // then points are against the reference
   bool counts_in_fast_p = false;  // KernelBench's score
   std::string seconds_by;         // GPU MODE's score: the last case's time, or the `mean` or `geom` of all
+  CurrentConditions conditions;
 };
 
 constexpr auto fields_of(const RankedOperator* /*record*/) {
@@ -42,7 +60,8 @@ constexpr auto fields_of(const RankedOperator* /*record*/) {
                     Field{"current", &RankedOperator::current, Presence::unless_empty},
                     Field{"no_floor", &RankedOperator::no_floor, Presence::unless_empty},
                     Field{"counts_in_fast_p", &RankedOperator::counts_in_fast_p, Presence::unless_empty},
-                    Field{"seconds_by", &RankedOperator::seconds_by, Presence::unless_empty});
+                    Field{"seconds_by", &RankedOperator::seconds_by, Presence::unless_empty},
+                    Field{"conditions", &RankedOperator::conditions, Presence::unless_empty});
 }
 
 struct Disqualification {
@@ -65,7 +84,8 @@ struct RankingRules {
   const Disqualification* disqualification_of(const std::string& team) const;
   bool competes(const std::string& team) const;  // false for the reference and for guests
 
-  // Empty where that is not known.
+  // These two are empty where that is not known.
+  std::string contest_conditions(std::string_view operator_name, const std::string& team) const;
   std::string contest_rules(std::string_view operator_name, std::string_view backend) const;
   bool have_changed_since(const Entry& entry) const;
 };

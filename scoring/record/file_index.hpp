@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -19,6 +19,9 @@ class FileIndex {
   // An index that was written with another `layout` of the values is not read.
   FileIndex(fs::path results, std::string layout);
 
+  // Reads DIR/.index, once. That is worth it only before most of the folder is read.
+  void read_saved();
+
   // parse(the file's bytes), or what that gave earlier if the file has not changed. `file` is relative to the
   // results folder, and `kind` names T. Any thread may call it.
   template <class T, class Parse>
@@ -26,8 +29,8 @@ class FileIndex {
     const std::string key = kind + file;
     const Stamp stamp = stamp_of(file);
     T value;
-    if (std::string_view packed = find(key, stamp); !packed.empty()) {
-      packing::unpack(packed, value);
+    if (Item item = find(key, stamp); item.owner) {
+      packing::unpack(item.packed, value);
       return value;
     }
     value = parse(read_file(results_.native() + "/" + file, largest_file));
@@ -47,20 +50,21 @@ class FileIndex {
   struct Item {
     Stamp stamp{};
     std::string_view packed;
+    std::shared_ptr<const std::string> owner;  // of its key and its value: the whole file, or those two alone
     bool used = false;
   };
   static constexpr std::size_t largest_file = std::size_t{16} << 20U;
 
   Stamp stamp_of(const std::string& file) const;
-  std::string_view find(std::string_view key, const Stamp& stamp);
+  Item find(std::string_view key, const Stamp& stamp);  // with no owner if there is none
   void store(std::string_view key, const Stamp& stamp, std::string_view packed);
   std::string hash_of(std::string_view content) const;
 
   fs::path results_;
   std::string layout_;
   std::mutex mutex_;
-  std::deque<std::string> buffers_;  // the file's bytes and all that was stored since, into which the items point
   std::unordered_map<std::string_view, Item> items_;
+  bool has_read_saved_ = false;
   bool changed_ = false;
 };
 

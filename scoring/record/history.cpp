@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "base/sha256.hpp"
+#include "base/time_source.hpp"
+#include "scoring/entry/speedup.hpp"
 
 namespace opjudge {
 namespace {
@@ -43,9 +46,37 @@ bool SubmissionRecord::is_for(const std::string& backend, const std::string& mod
   return contains(backends, backend) && (device.empty() || device == model);
 }
 
+// Two arrivals in one moment get times of their own. But a clock that was wrong must not date all that follows.
+void SubmissionRecord::follow(const std::string& earlier) {
+  ordered_at.clear();
+  if (submitted_at > earlier) return;
+  constexpr std::size_t up_to_seconds = std::string_view("2026-01-31T12:00:00").size();
+  const bool in_one_second = submitted_at.compare(0, up_to_seconds, earlier, 0, up_to_seconds) == 0;
+  (in_one_second ? submitted_at : ordered_at) = later_than(earlier, submitted_at);
+}
+
+bool JudgingSummary::has_judge_error() const {
+  return std::ranges::count(variants, Verdict::judge_error, &VariantSummary::verdict) > 0;
+}
+
+double JudgingSummary::mean_time_us() const {
+  double logarithms = 0;
+  int timed = 0;
+  for (const VariantSummary& variant : variants) {
+    if (variant.time_us == 0) continue;
+    logarithms += std::log(variant.time_us);
+    ++timed;
+  }
+  return timed > 0 ? std::exp(logarithms / timed) : 0;
+}
+
 bool JudgingSummary::is_same_judging(const JudgingSummary& other) const {
   return judged_at == other.judged_at && seed == other.seed && device == other.device &&
          same_source(submission.source, other.submission.source);
+}
+
+std::string limits_text(const std::string& call_time, const std::string& memory) {
+  return call_time.empty() ? "" : call_time + " " + memory;
 }
 
 JudgingSummary summarize(const Entry& entry) {
@@ -60,7 +91,11 @@ JudgingSummary summarize(const Entry& entry) {
       .contest_rules = entry.contest_rules,
       .conditions = entry.conditions.empty() ? entry.rules : entry.conditions,
       .fingerprint = entry.fingerprint,
+      .contest_conditions = entry.contest_conditions,
+      .checks = entry.checks,
+      .limits = limits_text(entry.provenance.call_time, entry.provenance.memory),
       .ruling = entry.ruling,
+      .speedup = speedup_of(entry).value_or(0),
       .seconds = entry.seconds,
       .challenge = entry.challenge};
   // A file that could not be read has no hash.
@@ -75,41 +110,46 @@ JudgingSummary summarize(const Entry& entry) {
   return summary;
 }
 
-bool same_source(const SourceFacts& a, const SourceFacts& b) {
-  return a.digest == b.digest && (!a.digest.empty() || a.sha256 == b.sha256) && extension_of(a) == extension_of(b);
+bool is_judged_earlier(const JudgingSummary* one, const JudgingSummary* other) {
+  return std::tie(one->judged_at, one->seed) < std::tie(other->judged_at, other->seed);
 }
 
-bool is_judging_of(const JudgingSummary& judging, const SubmissionRecord& submission) {
-  return judging.submission.submitted_at == submission.submitted_at &&
-         same_source(judging.submission.source, submission.source);
+// Some entries of the first release have no digest.
+std::string source_key(const SourceFacts& source) {
+  return (source.digest.empty() ? "file " + source.sha256 : source.digest) + extension_of(source);
+}
+
+bool same_source(const SourceFacts& a, const SourceFacts& b) {
+  return a.digest == b.digest && (!a.digest.empty() || a.sha256 == b.sha256) && extension_of(a) == extension_of(b);
 }
 
 void TeamHistory::complete() {
   std::ranges::sort(judgings, {}, [](const JudgingSummary& one) { return std::tie(one.judged_at, one.seed); });
   date_submissions(judgings);
+  const auto identity = [](const SubmissionRecord& one) { return one.submitted_at + source_key(one.source); };
+  std::map<std::string, std::size_t> places;
+  for (std::size_t place = 0; place < submissions.size(); ++place)
+    places.try_emplace(identity(submissions[place]), place);
+  judgings_by_arrival.clear();
   for (const JudgingSummary& judging : judgings) {
-    const auto known =
-        std::ranges::find_if(submissions, [&](const SubmissionRecord& one) { return is_judging_of(judging, one); });
-    if (known == submissions.end()) {
-      submissions.push_back(judging.submission);
-    } else if (!contains(known->backends, judging.backend())) {
-      known->backends.push_back(judging.backend());
-    }
+    judgings_by_arrival.emplace(judging.submission.submitted_at, judgings_by_arrival.size());
+    const auto [place, is_new] = places.try_emplace(identity(judging.submission), submissions.size());
+    if (is_new) submissions.push_back(judging.submission);
+    Strings& backends = submissions[place->second].backends;
+    if (!contains(backends, judging.backend())) backends.push_back(judging.backend());
   }
   std::ranges::sort(submissions, {}, [](const SubmissionRecord& one) {
-    return std::tie(one.submitted_at, one.withdrawal, one.source.digest, one.source.file);
+    return std::tie(one.order(), one.withdrawal, one.source.digest, one.source.file);
   });
 }
 
-const SubmissionRecord* TeamHistory::latest_for(const std::string& backend, const std::string& model) const {
-  const auto latest = std::find_if(submissions.rbegin(), submissions.rend(),
-                                   [&](const SubmissionRecord& one) { return one.is_for(backend, model); });
-  return latest == submissions.rend() || latest->withdrawal ? nullptr : &*latest;
-}
-
-void TeamHistory::forget_after(const std::string& timestamp) {
-  std::erase_if(submissions, [&](const SubmissionRecord& one) { return one.submitted_at > timestamp; });
-  std::erase_if(judgings, [&](const JudgingSummary& one) { return one.submission.submitted_at > timestamp; });
+std::vector<const JudgingSummary*> TeamHistory::judgings_of(const SubmissionRecord& submission) const {
+  std::vector<const JudgingSummary*> found;
+  for (auto [place, end] = judgings_by_arrival.equal_range(submission.submitted_at); place != end; ++place) {
+    const JudgingSummary& judging = judgings[place->second];
+    if (same_source(judging.submission.source, submission.source)) found.push_back(&judging);
+  }
+  return found;
 }
 
 Strings TeamHistory::devices() const {
@@ -118,6 +158,60 @@ Strings TeamHistory::devices() const {
     if (!contains(names, judging.device)) names.push_back(judging.device);
   }
   return names;
+}
+
+Strings TeamHistory::models_of(const std::string& backend) const {
+  Strings names;
+  for (const JudgingSummary& judging : std::views::reverse(judgings)) {
+    if (judging.had_device && judging.backend() == backend && !contains(names, judging.device))
+      names.push_back(judging.device);
+  }
+  return names;
+}
+
+bool TeamHistory::has_submission_for(const std::string& backend) const {
+  return std::ranges::any_of(submissions,
+                             [&](const SubmissionRecord& one) { return contains(one.backends, backend); });
+}
+
+std::vector<const SubmissionRecord*> TeamHistory::counting(const std::string& backend, const std::string& model,
+                                                           const ContestTimes& times,
+                                                           const std::string& until) const {
+  const std::string deadline = times.deadline_of(team);
+  std::vector<const SubmissionRecord*> found;
+  std::string_view arrival;
+  bool is_withdrawn = false;
+  for (const SubmissionRecord& submission : std::views::reverse(submissions)) {
+    // Even if the clock was ahead, it arrived no later than the one that follows it.
+    if (arrival.empty() || submission.submitted_at < arrival) arrival = submission.submitted_at;
+    if (!submission.is_for(backend, model) || (!until.empty() && arrival > until)) continue;
+    is_withdrawn |= submission.withdrawal;
+    const bool is_in_time = submission.submitted_at >= times.opens && (deadline.empty() || arrival <= deadline);
+    if (submission.is_upload() ? is_in_time : !is_withdrawn) found.push_back(&submission);
+  }
+  std::ranges::reverse(found);
+  return found;
+}
+
+const SubmissionRecord* TeamHistory::latest_for(const std::string& backend, const std::string& model) const {
+  const std::vector<const SubmissionRecord*> all = counting(backend, model, {});
+  return all.empty() ? nullptr : all.back();
+}
+
+const SubmissionRecord* TeamHistory::latest_from_tree(const std::string& backend, const std::string& model) const {
+  std::vector<const SubmissionRecord*> all = counting(backend, model, {});
+  std::erase_if(all, [](const SubmissionRecord* one) { return one->is_upload(); });
+  return all.empty() ? nullptr : all.back();
+}
+
+bool TeamHistory::has_file(const SourceFacts& source, const std::string& backend, const std::string& model,
+                           const ContestTimes& times) const {
+  const std::vector<const SubmissionRecord*> all = counting(backend, model, times);
+  for (const SubmissionRecord* submission : std::views::reverse(all)) {
+    if (same_source(submission->source, source)) return true;
+    if (!submission->is_upload()) break;
+  }
+  return false;
 }
 
 }  // namespace opjudge

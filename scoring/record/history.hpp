@@ -1,10 +1,13 @@
 // All that a results folder has recorded of one team and one operator. Nothing in it is ever changed or removed.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "scoring/entry/entry.hpp"
+#include "scoring/record/change_log.hpp"
+#include "scoring/record/contest_times.hpp"
 
 namespace opjudge {
 
@@ -18,11 +21,17 @@ struct SubmissionRecord {
   Strings backends;        // on which it takes the place of the team's earlier submission
   SourceFacts source;
   std::string refusal;     // why its text could not be read; empty if it could
-  bool withdrawal = false; // then it has no source, and the earlier submissions no longer count on its back ends
+  bool withdrawal = false; // then it has no source, and the earlier files from a tree no longer count on its back ends
   std::string device;      // the only model that it is for, in a final; otherwise empty
+  std::size_t upload = 0;  // its number among the service's uploads, from 1; 0 if it came from a tree
+  std::string ordered_at;  // only if an earlier submission has a later time: the time by which it is put in order
 
+  bool is_upload() const { return upload > 0; }
   bool is_for(const std::string& backend, const std::string& model) const;
   std::string id() const;
+  const std::string& order() const { return ordered_at.empty() ? submitted_at : ordered_at; }
+  // Puts it after a submission whose order() is that, whatever the clock has done meanwhile.
+  void follow(const std::string& earlier);
 };
 
 constexpr auto fields_of(const SubmissionRecord* /*record*/) {
@@ -32,6 +41,8 @@ constexpr auto fields_of(const SubmissionRecord* /*record*/) {
                     Field{"refusal", &SubmissionRecord::refusal, Presence::unless_empty},
                     Field{"withdrawal", &SubmissionRecord::withdrawal, Presence::unless_empty},
                     Field{"device", &SubmissionRecord::device, Presence::unless_empty},
+                    Field{"upload", &SubmissionRecord::upload, Presence::unless_empty},
+                    Field{"ordered_at", &SubmissionRecord::ordered_at, Presence::unless_empty},
                     Field{"backends", &SubmissionRecord::backends},
                     Field{"source", &SubmissionRecord::source});
 }
@@ -67,7 +78,11 @@ struct JudgingSummary {
   std::string contest_rules;
   std::string conditions;
   std::string fingerprint;
+  std::string contest_conditions;
+  std::string checks;
+  std::string limits;        // the call's time and the memory, as its provenance has them
   Ruling ruling;
+  double speedup = 0;        // 0 if it has none
   std::vector<VariantSummary> variants;
   double seconds = 0;
   std::string file;          // from the results folder
@@ -75,7 +90,10 @@ struct JudgingSummary {
   Challenge challenge;
   bool drifted = false;      // the device did, around that time
   bool doubted = false;      // and so it is due again, unless it was the second attempt already
+  bool asked_again = false;  // an organizer has asked for a rejudging since
 
+  bool has_judge_error() const;  // in any variant
+  double mean_time_us() const;   // the geometric mean over the variants that have times; 0 if none has
   const std::string& backend() const { return submission.backends.front(); }
   bool is_same_judging(const JudgingSummary& other) const;
 };
@@ -91,7 +109,11 @@ constexpr auto fields_of(const JudgingSummary* /*record*/) {
                     Field{"contest_rules", &JudgingSummary::contest_rules},
                     Field{"conditions", &JudgingSummary::conditions},
                     Field{"fingerprint", &JudgingSummary::fingerprint},
+                    Field{"contest_conditions", &JudgingSummary::contest_conditions},
+                    Field{"checks", &JudgingSummary::checks},
+                    Field{"limits", &JudgingSummary::limits},
                     Field{"ruling", &JudgingSummary::ruling},
+                    Field{"speedup", &JudgingSummary::speedup},
                     Field{"variants", &JudgingSummary::variants},
                     Field{"seconds", &JudgingSummary::seconds},
                     Field{"file", &JudgingSummary::file},
@@ -102,26 +124,41 @@ constexpr auto fields_of(const JudgingSummary* /*record*/) {
 // clang-format on
 
 JudgingSummary summarize(const Entry& entry);
+std::string limits_text(const std::string& call_time, const std::string& memory);
 
-// Whether two submissions have the same text in the same language.
+// The order of time.
+bool is_judged_earlier(const JudgingSummary* one, const JudgingSummary* other);
+
+// Equal for two submissions that have the same text in the same language.
+std::string source_key(const SourceFacts& source);
 bool same_source(const SourceFacts& a, const SourceFacts& b);
 
 struct TeamHistory {
   std::string team;
   std::string operator_name;
-  std::vector<SubmissionRecord> submissions;  // in order of arrival, withdrawals among them
-  std::vector<JudgingSummary> judgings;       // in order of time
+  std::vector<SubmissionRecord> submissions;                    // in order of arrival, withdrawals among them
+  std::vector<JudgingSummary> judgings;                         // in order of time
+  std::multimap<std::string, std::size_t> judgings_by_arrival;  // their places, by `submitted_at`
 
-  // Puts both lists in order, and adds the submissions that only judgings tell of.
+  // Puts both lists in order, and adds the submissions that only judgings tell of. The functions below need it.
   void complete();
 
-  // The one that a new submission for that back end would follow; null if there is none, or it was withdrawn.
-  const SubmissionRecord* latest_for(const std::string& backend, const std::string& model = "") const;
+  EntryKey key() const { return {team, operator_name}; }
+  std::vector<const JudgingSummary*> judgings_of(const SubmissionRecord& submission) const;  // in order of time
   Strings devices() const;
-  // As it would be had nothing arrived after that timestamp.
-  void forget_after(const std::string& timestamp);
-};
+  Strings models_of(const std::string& backend) const;  // the devices without the notes that there was none
+  bool has_submission_for(const std::string& backend) const;
 
-bool is_judging_of(const JudgingSummary& judging, const SubmissionRecord& submission);
+  // The submissions that may stand there, in order: not those that were withdrawn, nor uploads that arrived outside
+  // the contest's times. With a timestamp, as if nothing had arrived after it.
+  std::vector<const SubmissionRecord*> counting(const std::string& backend, const std::string& model,
+                                                const ContestTimes& times, const std::string& until = "") const;
+  // Null if there is none, or it was withdrawn.
+  const SubmissionRecord* latest_for(const std::string& backend, const std::string& model = "") const;
+  const SubmissionRecord* latest_from_tree(const std::string& backend, const std::string& model = "") const;
+  // Whether a tree's file is nothing new: it is the tree's last, or the team has uploaded it since.
+  bool has_file(const SourceFacts& source, const std::string& backend, const std::string& model,
+                const ContestTimes& times) const;
+};
 
 }  // namespace opjudge

@@ -8,7 +8,10 @@ namespace opjudge::record_path {
 
 inline constexpr std::string_view doubt_extension = ".doubted";
 inline constexpr std::string_view drift_extension = ".drifted";
+inline constexpr std::string_view rejudge_extension = ".rejudge";
 inline constexpr const char* remeasurements = "remeasured";
+inline constexpr const char* devices = "devices.yaml";
+inline constexpr const char* locks = ".locks";
 
 // entries/<device>/<team>/<operator>.yaml
 inline fs::path entry(const std::string& device, const std::string& team, const std::string& operator_name) {

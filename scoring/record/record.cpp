@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include <cmath>
-
 #include "base/file_lock.hpp"
 #include "base/serialize.hpp"
 #include "base/sha256.hpp"
@@ -35,106 +33,47 @@ void remove_partial_files(const fs::path& folder) {
   }
 }
 
-void copy_new_files(const fs::path& from, const fs::path& to) {
-  for (const fs::path& child : visible_children(from)) {
-    const fs::path copy = to / child.filename();
-    if (fs::is_directory(child)) {
-      copy_new_files(child, copy);
-    } else if (!fs::exists(copy)) {
-      write_durably(copy, read_file(child));
-    }
-  }
-}
-
-double mean_time(const JudgingSummary& judging) {
-  double logarithms = 0;
-  int timed = 0;
-  for (const VariantSummary& variant : judging.variants) {
-    if (variant.time_us > 0) logarithms += std::log(variant.time_us), ++timed;
-  }
-  return timed > 0 ? std::exp(logarithms / timed) : 0;
-}
-
-// On the device of the judging that stands. Each of the other versions is shown by its last judging.
-TeamVersions judged_versions(const TeamHistory& history, const JudgingSummary& standing) {
-  std::map<std::string, const JudgingSummary*> last;  // by time of arrival
-  for (const JudgingSummary& judging : history.judgings) {
-    if (judging.device == standing.device) last[judging.submission.submitted_at] = &judging;
-  }
-  last[standing.submission.submitted_at] = &standing;
-  TeamVersions listed{standing.device, history.team, history.operator_name};
-  for (const auto& [submitted_at, judging] : last)
-    listed.versions.push_back({submitted_at, judging->ruling.verdict, mean_time(*judging), judging == &standing});
-  return listed;
-}
-
-// Through the copy under entries/ where that is right, since the index holds those whole.
-void add_standing(const RecordReader& record, const StoredHistory& history, const StoredRules& rules,
-                  StandingEntries& standing) {
-  std::ranges::copy(history.complaints, std::back_inserter(standing.complaints));
-  for (const std::string& device : history.devices()) {
-    const JudgingSummary* judging = standing_judging(history, device, rules);
-    if (judging == nullptr) continue;
-    const auto copy = history.entry_files.find(record_path::entry(device, history.team, history.operator_name));
-    const bool copied = copy != history.entry_files.end() && copy->second == judging->file_sha256;
-    standing.entries.push_back(record.entry(copied ? copy->first : judging->file));
-    for (VariantResult& variant : standing.entries.back().variants) {
-      if (judging->drifted) variant.doubts.emplace_back("the device drifted");
-    }
-    standing.versions.push_back(judged_versions(history, *judging));
-  }
-}
-
 }  // namespace
 
-StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until) {
-  StandingEntries standing;
-  for (StoredHistory& history : record.histories()) {
-    if (!until.empty() && history.team != reference_team) history.forget_after(until);
-    add_standing(record, history, rules, standing);
-  }
-  standing.remeasurements = record.remeasurements(standing.complaints);
-  std::erase_if(standing.remeasurements,
-                [&](const Remeasurement& one) { return !until.empty() && one.measured_at > until; });
-  return standing;
-}
-
-Record::Record(fs::path path, StoredRules rules, Derive derive, const TimeSource& time)
-    : RecordReader(std::move(path)), rules_(std::move(rules)), derive_(std::move(derive)), time_(time) {
-  if (const std::optional<StoredRules> owner = read_stored_rules(this->path()))
-    owner->require_same_contest(rules_, this->path());
-}
-
-Descriptor Record::lock() const { return lock_file(path() / ".locks/folder"); }
-
-Descriptor Record::claim(const std::string& device, const std::string& team, const std::string& operator_name,
-                         bool wait) const {
-  const std::string name = sha256_hex(record_path::entry(device, team, operator_name).native()).substr(0, 16);
-  return lock_file(path() / ".locks" / name, wait);
-}
-
-void Record::adopt_rules() const {
-  const Descriptor turn = lock();
-  if (const std::optional<StoredRules> owner = read_stored_rules(path()))
-    owner->require_same_contest(rules_, path());
-  write_stored_rules(path(), rules_);
-  remove_partial_files(path());
-}
-
-void Record::keep_sources(const std::string& digest, const FileContents& files) const {
+void keep_sources(const fs::path& results, const std::string& digest, const FileContents& files) {
   for (const auto& [name, content] : files) {
-    const fs::path file = path() / record_path::sources(digest) / name;
+    const fs::path file = results / record_path::sources(digest) / name;
     if (!fs::exists(file) || read_if_present(file) != content) write_durably(file, content);
   }
 }
 
-void Record::write_submission(const SubmissionRecord& submission) const {
+void write_submission(const fs::path& results, const SubmissionRecord& submission, const FileContents& files) {
+  keep_sources(results, submission.source.digest, files);
   Document document{{"format", 1}, {"id", submission.id()}};
   write_fields(document, submission);
   const std::string hash = submission.withdrawal ? "withdrawn-" + join(submission.backends, "-") : submission.id();
-  write_durably(path() / record_path::submissions(submission.team, submission.operator_name) /
+  write_durably(results / record_path::submissions(submission.team, submission.operator_name) /
                     record_path::name_at(submission.submitted_at, hash),
                 to_yaml(document));
+  note_change(results, {submission.team, submission.operator_name});
+}
+
+Record::Record(RecordReader reader, StoredRules rules, Derive derive, const TimeSource& time)
+    : RecordReader(std::move(reader)), rules_(std::move(rules)), derive_(std::move(derive)), time_(time) {
+  if (const std::optional<StoredRules> owner = read_stored_rules(path()))
+    owner->require_same_contest(rules_, path());
+}
+
+Descriptor Record::claim(const Strings& words, bool wait) const {
+  return lock_file(path() / record_path::locks / sha256_of_parts(words).substr(0, 16), wait);
+}
+
+// Each history has its own, so that no team's writer waits for another's.
+Descriptor Record::lock(const EntryKey& entry) const {
+  return claim({"writing", entry.team, entry.operator_name}, true);
+}
+
+void Record::adopt_rules() const {
+  const Descriptor turn = claim({"rules"}, true);
+  if (const std::optional<StoredRules> owner = read_stored_rules(path()))
+    owner->require_same_contest(rules_, path());
+  write_stored_rules(path(), rules_);
+  remove_partial_files(path());
 }
 
 std::string Record::write_judging(const JudgingSummary& summary, const Judging& judging,
@@ -148,7 +87,7 @@ std::string Record::write_judging(const JudgingSummary& summary, const Judging& 
 // Gives what `origin` only implies, or holds only under entries/, files of its own in this folder.
 void Record::take_in(StoredHistory& history, const RecordReader& origin) const {
   for (const SubmissionRecord& withdrawal : std::exchange(history.implied_withdrawals, {}))
-    write_submission(withdrawal);
+    write_submission(path(), withdrawal, {});
   for (JudgingSummary& judging : history.judgings) {
     if (history.entry_files.contains(judging.file))
       judging.file = write_judging(judging, origin.judging(judging), read_file(origin.path() / judging.file));
@@ -166,16 +105,24 @@ void Record::set_aside_if_damaged(const std::string& file, StoredHistory& histor
   write_durably(path() / folder / (sha256_hex(bytes).substr(0, 10) + ".damaged"), bytes);
 }
 
+Strings Record::devices_shown_wrongly(const StoredHistory& history) const {
+  Strings devices = history.devices();
+  std::erase_if(devices, [&](const std::string& device) {
+    const JudgingSummary* standing = standing_judging(history, device, rules_);
+    const auto shown = history.entry_files.find(record_path::entry(device, history.team, history.operator_name));
+    if (shown == history.entry_files.end()) return standing == nullptr;
+    return standing != nullptr && shown->second == standing->file_sha256;
+  });
+  return devices;
+}
+
 // What it writes can be made again, so it is not flushed.
 void Record::show_standing(StoredHistory& history) const {
   take_in(history, *this);
-  for (const std::string& device : history.devices()) {
+  for (const std::string& device : devices_shown_wrongly(history)) {
     const JudgingSummary* standing = standing_judging(history, device, rules_);
     const std::string file = record_path::entry(device, history.team, history.operator_name);
-    const auto shown = history.entry_files.find(file);
-    const bool is_shown = shown != history.entry_files.end();
-    if (standing == nullptr ? !is_shown : is_shown && shown->second == standing->file_sha256) continue;
-    if (is_shown) set_aside_if_damaged(file, history);
+    if (history.entry_files.contains(file)) set_aside_if_damaged(file, history);
     const Judging content = standing != nullptr ? judging(*standing)
                                                 : Judging{{.team = history.team,
                                                            .operator_name = history.operator_name,
@@ -196,45 +143,51 @@ void Record::show_standing(StoredHistory& history) const {
 }
 
 StoredHistory Record::submit(SubmissionRecord submission, const FileContents& files) const {
-  const Descriptor turn = lock();
+  const Descriptor turn = lock({submission.team, submission.operator_name});
   StoredHistory known = history(submission.team, submission.operator_name);
   std::erase_if(submission.backends, [&](const std::string& backend) {
-    const SubmissionRecord* latest = known.latest_for(backend, submission.device);
-    return submission.withdrawal ? latest == nullptr
-                                 : latest != nullptr && same_source(latest->source, submission.source);
+    if (submission.withdrawal) return known.latest_from_tree(backend, submission.device) == nullptr;
+    return known.has_file(submission.source, backend, submission.device, rules_.times);
   });
-  keep_sources(submission.source.digest, files);
-  if (submission.backends.empty()) return known;
+  if (submission.backends.empty()) {
+    keep_sources(path(), submission.source.digest, files);
+    return known;
+  }
   take_in(known, *this);
-  submission.submitted_at =
-      later_than(known.submissions.empty() ? "" : known.submissions.back().submitted_at, time_.timestamp());
-  write_submission(submission);
+  submission.submitted_at = time_.timestamp();
+  submission.follow(known.submissions.empty() ? "" : known.submissions.back().order());
+  write_submission(path(), submission, files);
   known.submissions.push_back(std::move(submission));
   show_standing(known);
   return known;
 }
 
-void Record::submit_as_dated(const SubmissionRecord& submission, const FileContents& files) const {
-  const Descriptor turn = lock();
-  keep_sources(submission.source.digest, files);
-  StoredHistory known = history(submission.team, submission.operator_name);
-  take_in(known, *this);
-  if (std::ranges::count(known.submissions, submission.id(), &SubmissionRecord::id) == 0)
-    write_submission(submission);
-}
-
-bool Record::add(Judging judging) const {
-  const Descriptor turn = lock();
+// Returns its file. The caller has the lock.
+std::string Record::append(Judging judging) const {
   Entry& entry = judging.entry;
   StoredHistory known = history(entry.team, entry.operator_name);
   take_in(known, *this);
   entry.provenance.judged_at =
       later_than(known.judgings.empty() ? "" : known.judgings.back().judged_at, entry.provenance.judged_at);
-  const std::string file = write_judging(summarize(entry), judging, to_yaml(entry));
-  known = history(entry.team, entry.operator_name);
+  std::string file = write_judging(summarize(entry), judging, to_yaml(entry));
+  note_change(path(), known.key());
+  return file;
+}
+
+bool Record::add(Judging judging) const {
+  const EntryKey key{judging.entry.team, judging.entry.operator_name};
+  const std::string device = judging.entry.device;
+  const Descriptor turn = lock(key);
+  const std::string file = append(std::move(judging));
+  StoredHistory known = history(key.team, key.operator_name);
   show_standing(known);
-  const JudgingSummary* standing = standing_judging(known, entry.device, rules_);
+  const JudgingSummary* standing = standing_judging(known, device, rules_);
   return standing != nullptr && standing->file == file;
+}
+
+void Record::add_unranked(Judging judging) const {
+  const Descriptor turn = lock({judging.entry.team, judging.entry.operator_name});
+  append(std::move(judging));
 }
 
 void Record::add(const Remeasurement& remeasurement) const {
@@ -244,38 +197,46 @@ void Record::add(const Remeasurement& remeasurement) const {
   write_durably(path() / record_path::remeasurements /
                     record_path::name_at(remeasurement.measured_at, sha256_hex(text).substr(0, 10)),
                 text);
+  note_change(path(), {});
 }
 
 void Record::note_drift(const JudgingSummary& judging, bool due_again) const {
   const std::string_view extension = due_again ? record_path::doubt_extension : record_path::drift_extension;
   write_durably((path() / judging.file).replace_extension(extension), "");
+  note_change(path(), {judging.submission.team, judging.submission.operator_name});
 }
 
-Strings Record::merge(const fs::path& other) const {
-  const RecordReader origin(other);
-  const Descriptor turn = lock();
-  for (StoredHistory& own : histories()) take_in(own, *this);
-  Strings complaints;
-  copy_new_files(other / "sources", path() / "sources");
-  for (StoredHistory& theirs : origin.histories()) {
-    take_in(theirs, origin);
-    std::ranges::move(theirs.complaints, std::back_inserter(complaints));
+// A request is not flushed, since a whole contest's would take seconds, and one that is lost can be made again.
+void Record::ask_for_rejudging(const JudgingSummary& judging) const {
+  const EntryKey key{judging.submission.team, judging.submission.operator_name};
+  fs::path file = judging.file;
+  if (judging.file.starts_with("entries/")) {
+    const Descriptor turn = lock(key);
+    StoredHistory known = history(key.team, key.operator_name);
+    take_in(known, *this);
+    file = record_path::judging(judging);
   }
-  for (const fs::path part : {"submitted", "history", record_path::remeasurements})
-    copy_new_files(other / part, path() / part);
-  return complaints;
+  write_atomically((path() / file).replace_extension(record_path::rejudge_extension), "");
+  note_change(path(), key);
 }
 
-void Record::refresh(const std::function<void(StandingEntries)>& publish) const {
-  const Descriptor turn = lock();
-  StandingEntries standing;
-  for (StoredHistory& history : histories()) {
-    show_standing(history);
-    add_standing(*this, history, rules_, standing);
-  }
-  standing.remeasurements = remeasurements(standing.complaints);
+StandingEntries Record::refresh() const {
+  StandingCollector collector(*this, rules_);
+  for_each_history([&](StoredHistory& known) {
+    const bool is_only_implied =
+        !known.implied_withdrawals.empty() || std::ranges::any_of(known.judgings, [&](const JudgingSummary& one) {
+          return known.entry_files.contains(one.file);
+        });
+    if (is_only_implied || !devices_shown_wrongly(known).empty()) {
+      const Descriptor turn = lock(known.key());
+      known = history(known.team, known.operator_name);
+      show_standing(known);
+    }
+    collector.add(collector.share_of(known));
+  });
+  StandingEntries standing = collector.finish();
   save_index();
-  publish(std::move(standing));
+  return standing;
 }
 
 }  // namespace opjudge

@@ -8,24 +8,16 @@
 
 #include "base/descriptor.hpp"
 #include "base/time_source.hpp"
-#include "scoring/ranking/ranking.hpp"
-#include "scoring/record/record_reader.hpp"
-#include "scoring/record/stored_rules.hpp"
+#include "scoring/record/standing_entries.hpp"
 
 namespace opjudge {
 
 using FileContents = std::map<std::string, std::string>;  // by relative path
 
-struct StandingEntries {
-  std::vector<Entry> entries;  // in order of team and operator
-  Strings complaints;          // one for each damaged file
-  std::vector<TeamVersions> versions;
-  std::vector<Remeasurement> remeasurements;
-};
-
-// What stands in a folder under those rules. Nothing is written. With a timestamp, what arrived after it is left
-// out.
-StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until = "");
+// These two need no rules. The files go under sources/, where a damaged copy is mended.
+void keep_sources(const fs::path& results, const std::string& digest, const FileContents& files);
+// At its own `submitted_at`, without reading the team's history. Doing so twice changes nothing.
+void write_submission(const fs::path& results, const SubmissionRecord& submission, const FileContents& files);
 
 class Record : public RecordReader {
  public:
@@ -33,44 +25,47 @@ class Record : public RecordReader {
   using Derive = std::function<void(const fs::path& results, const Entry& entry)>;
 
   // Throws InputError if the folder is another contest's. Writes nothing.
-  Record(fs::path path, StoredRules rules, Derive derive = {}, const TimeSource& time = system_time());
+  Record(RecordReader reader, StoredRules rules, Derive derive = {}, const TimeSource& time = system_time());
 
   const StoredRules& rules() const { return rules_; }
+  const TimeSource& time() const { return time_; }
 
   // Makes the rules the folder's own, and clears away what killed writers have left.
   void adopt_rules() const;
 
-  // Adds it, as of now, for those of its back ends whose latest submission has another source. `files` go under
-  // sources/. A withdrawal is added for those of its back ends that have a submission.
+  // Adds a tree's file, as of now, for those of its back ends that do not have it yet. A withdrawal is added for
+  // those that have a file from a tree.
   StoredHistory submit(SubmissionRecord submission, const FileContents& files) const;
-
-  // Adds one that arrived earlier, at its own `submitted_at`. Doing so twice changes nothing.
-  void submit_as_dated(const SubmissionRecord& submission, const FileContents& files) const;
 
   // Returns whether it stands.
   bool add(Judging judging) const;
+  // With no copy under entries/, for a record of tests.
+  void add_unranked(Judging judging) const;
   void add(const Remeasurement& remeasurement) const;
 
   // Marks a judging's rows, and may make it due again. It stands as it did until there is another.
   void note_drift(const JudgingSummary& judging, bool due_again) const;
+  // Makes it due again, with all of its history's earlier judgings on that device.
+  void ask_for_rejudging(const JudgingSummary& judging) const;
 
-  void keep_sources(const std::string& digest, const FileContents& files) const;
+  // The right to judge what the words name. Without `wait`, it is empty if another process or thread has it.
+  Descriptor claim(const Strings& words, bool wait) const;
 
-  // The right to judge a team's operator on a device. Empty if another process or thread has it.
-  Descriptor claim(const std::string& device, const std::string& team, const std::string& operator_name,
-                   bool wait) const;
+  // Whether a folder's copy of a submission's files is whole.
+  using SourceCheck = std::function<bool(const fs::path& results, const SubmissionRecord& submission)>;
+  // Adds all that another folder has recorded. Where both have a file, the sound copy is kept. Returns a complaint
+  // for each of its damaged files.
+  Strings merge(const fs::path& other, const SourceCheck& has_sound_copy) const;
 
-  // Adds all that another folder has recorded. Returns a complaint for each of its damaged files.
-  Strings merge(const fs::path& other) const;
-
-  // Brings entries/ up to date, and calls `publish` with it while no other process can change it.
-  void refresh(const std::function<void(StandingEntries)>& publish) const;
+  // Brings entries/ up to date, and returns what stands.
+  StandingEntries refresh() const;
 
  private:
-  Descriptor lock() const;
-  void write_submission(const SubmissionRecord& submission) const;
+  Descriptor lock(const EntryKey& entry) const;
   std::string write_judging(const JudgingSummary& summary, const Judging& judging, const std::string& text) const;
+  std::string append(Judging judging) const;
   void take_in(StoredHistory& history, const RecordReader& origin) const;
+  Strings devices_shown_wrongly(const StoredHistory& history) const;
   void show_standing(StoredHistory& history) const;
   void set_aside_if_damaged(const std::string& file, StoredHistory& history) const;
 

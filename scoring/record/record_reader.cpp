@@ -4,6 +4,7 @@
 #include <dirent.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/own_yaml.hpp"
@@ -62,17 +63,46 @@ void imply_withdrawals(StoredHistory& history) {
   history.complete();
 }
 
+void pass_requests_to_earlier_judgings(TeamHistory& history) {
+  std::set<std::string> devices;
+  for (JudgingSummary& judging : std::views::reverse(history.judgings)) {
+    if (judging.asked_again) devices.insert(judging.device);
+    judging.asked_again = devices.contains(judging.device);
+  }
+}
+
+// A submission's file is named for its id.
+void find_lost_submissions(StoredHistory& history) {
+  for (std::size_t i = 0; i < history.damaged_files.size(); ++i) {
+    const std::string& file = history.damaged_files[i];
+    const auto is_in_file = [&](const SubmissionRecord& known) { return contains(file, known.id()); };
+    if (file.starts_with("submitted/") && std::ranges::none_of(history.submissions, is_in_file))
+      history.lost_submissions.push_back(history.complaints[i]);
+  }
+}
+
 }  // namespace
 
 RecordReader::RecordReader(fs::path path)
     : path_(std::move(path)),
-      index_(std::make_unique<FileIndex>(path_, packing::layout_of<Entry>() + packing::layout_of<JudgingSummary>() +
+      index_(std::make_shared<FileIndex>(path_, packing::layout_of<Entry>() + packing::layout_of<JudgingSummary>() +
                                                     packing::layout_of<Remeasurement>())) {}
-RecordReader::~RecordReader() = default;
 
 void RecordReader::save_index() const { index_->save(); }
 
-Entry RecordReader::entry(const std::string& file) const {
+// Another process may have replaced the copy since its history was read.
+Entry RecordReader::entry(const JudgingSummary& summary, const std::string& copy) const {
+  if (copy.empty() || copy == summary.file) return entry_in(summary.file);
+  try {
+    Entry entry = entry_in(copy);
+    if (entry.provenance.judged_at == summary.judged_at && entry.seed == summary.seed) return entry;
+  } catch (const InputError&) {
+    return entry_in(summary.file);
+  }
+  return entry_in(summary.file);
+}
+
+Entry RecordReader::entry_in(const std::string& file) const {
   return index_->load<Entry>('e', file, [&](const std::string& bytes) { return parse_entry(bytes, path_ / file); });
 }
 
@@ -87,7 +117,7 @@ void RecordReader::read_judging(const std::string& file, StoredHistory& history)
   const bool is_entry = file.starts_with("entries/");
   if (is_entry) history.entry_files[file] = "";
   JudgingSummary judging = index_->load<JudgingSummary>('j', file, [&](const std::string& bytes) {
-    const Entry parsed = is_entry ? entry(file) : parse_entry(bytes, path_ / file);
+    const Entry parsed = is_entry ? entry_in(file) : parse_entry(bytes, path_ / file);
     const fs::path place = is_entry ? record_path::entry(parsed)
                                     : record_path::judgings(parsed.device, parsed.team, parsed.operator_name) /
                                           fs::path(file).filename();
@@ -114,6 +144,8 @@ void RecordReader::read_submission(const std::string& file, StoredHistory& histo
     auto submission = parse_record<SubmissionRecord>(root);
     if (record_path::submissions(submission.team, submission.operator_name) != fs::path(file).parent_path())
       root.at("team").fail("this submission belongs in another team's or operator's folder");
+    if (root.at("id").scalar() != submission.id()) root.at("id").fail("the file was cut short or edited");
+    root.at("source").at("likeness");  // its last key
     return submission;
   }));
   history.team = history.submissions.back().team;
@@ -128,6 +160,7 @@ StoredHistory RecordReader::read_history(const std::string& team_folder, const s
     try {
       (this->*reader)(file, history);
     } catch (const InputError& damage) {
+      history.damaged_files.push_back(file);
       history.complaints.emplace_back(damage.what());
     }
   };
@@ -148,12 +181,15 @@ StoredHistory RecordReader::read_history(const std::string& team_folder, const s
       JudgingSummary& judging = history.judgings.back();
       judging.doubted = has_file(record_path::doubt_extension);
       judging.drifted = judging.doubted || has_file(record_path::drift_extension);
+      judging.asked_again = has_file(record_path::rejudge_extension);
     }
     if (const std::string file = ("entries/" + device + own).append(yaml_extension); fs::exists(root + file))
       read(&RecordReader::read_judging, file);
   }
   history.complete();
   imply_withdrawals(history);
+  pass_requests_to_earlier_judgings(history);
+  find_lost_submissions(history);
   return history;
 }
 
@@ -187,7 +223,8 @@ StoredHistory RecordReader::history(const std::string& team, const std::string& 
   return history;
 }
 
-std::vector<StoredHistory> RecordReader::histories() const {
+void RecordReader::for_each_history(const std::function<void(StoredHistory&)>& visit) const {
+  index_->read_saved();
   const Strings devices = device_folders();
   std::set<std::pair<std::string, std::string>> found;
   const auto scan = [&](const std::string& folder, bool of_files) {
@@ -204,9 +241,22 @@ std::vector<StoredHistory> RecordReader::histories() const {
     scan(path_ / "entries" / device, true);
   }
   const std::vector folders(found.begin(), found.end());
-  std::vector<StoredHistory> all(folders.size());
-  in_parallel(all.size(),
-              [&](std::size_t i) { all[i] = read_history(folders[i].first, folders[i].second, devices); });
+  constexpr std::size_t at_a_time = 64;
+  for (std::size_t first = 0; first < folders.size(); first += at_a_time) {
+    std::vector<StoredHistory> some(std::min(at_a_time, folders.size() - first));
+    in_parallel(some.size(), [&](std::size_t i) {
+      const auto& [team_folder, operator_folder] = folders[first + i];
+      some[i] = read_history(team_folder, operator_folder, devices);
+      // All of its files are damaged, so only the folders tell whose it is.
+      if (some[i].team.empty()) std::tie(some[i].team, some[i].operator_name) = folders[first + i];
+    });
+    std::ranges::for_each(some, visit);
+  }
+}
+
+std::vector<StoredHistory> RecordReader::histories() const {
+  std::vector<StoredHistory> all;
+  for_each_history([&](StoredHistory& history) { all.push_back(std::move(history)); });
   return all;
 }
 

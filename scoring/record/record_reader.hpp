@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -30,26 +31,29 @@ struct StoredHistory : TeamHistory {
   std::map<std::string, std::string> entry_files;
   // The first release pruned a team by moving its entry to the history, and left no other sign.
   std::vector<SubmissionRecord> implied_withdrawals;
-  Strings complaints;  // one for each damaged file
+  Strings damaged_files;     // from the results folder
+  Strings complaints;        // one for each of those
+  Strings lost_submissions;  // the complaints about submissions that no judging tells of either
 };
 
+// Its copies share what it has read.
 class RecordReader {
  public:
   explicit RecordReader(fs::path path);
-  RecordReader(const RecordReader&) = delete;
-  RecordReader& operator=(const RecordReader&) = delete;
-  ~RecordReader();
 
   const fs::path& path() const { return path_; }
 
   // A file under entries/ that the history lacks counts as a judging. Any thread may call these.
   StoredHistory history(const std::string& team, const std::string& operator_name) const;
-  std::vector<StoredHistory> histories() const;  // in order of team and operator
+  // In order of team and operator. Only a few are in memory at a time.
+  void for_each_history(const std::function<void(StoredHistory&)>& visit) const;
+  std::vector<StoredHistory> histories() const;
 
   // In order of time. It adds a complaint for each damaged file.
   std::vector<Remeasurement> remeasurements(Strings& complaints) const;
 
-  Entry entry(const std::string& file) const;  // through the index
+  // Through the index, from that copy of its file if one is given and is still the same.
+  Entry entry(const JudgingSummary& summary, const std::string& copy = "") const;
   Judging judging(const JudgingSummary& summary) const;
 
  protected:
@@ -59,11 +63,12 @@ class RecordReader {
   StoredHistory read_history(const std::string& team_folder, const std::string& operator_folder,
                              const Strings& device_folders) const;
   Strings device_folders() const;
+  Entry entry_in(const std::string& file) const;
   void read_judging(const std::string& file, StoredHistory& history) const;
   void read_submission(const std::string& file, StoredHistory& history) const;
 
   fs::path path_;
-  std::unique_ptr<FileIndex> index_;
+  std::shared_ptr<FileIndex> index_;
 };
 
 }  // namespace opjudge

@@ -27,6 +27,18 @@ void StoredRules::require_same_contest(const StoredRules& other, const fs::path&
                   folder.string(), describe_contest(*this), describe_contest(other), stored_rules_file));
 }
 
+// Entries from before release 0.2.0 lack some of the hashes, and are held to what they have.
+bool StoredRules::sets_conditions_of(const JudgingSummary& judging) const {
+  const auto differ = [](const std::string& a, const std::string& b) { return !a.empty() && !b.empty() && a != b; };
+  const SubmissionRecord& submission = judging.submission;
+  if (differ(judging.contest_rules, ranking.contest_rules(submission.operator_name, judging.backend())))
+    return false;
+  if (!judging.contest_conditions.empty())
+    return !differ(judging.contest_conditions,
+                   ranking.contest_conditions(submission.operator_name, submission.team));
+  return submission.team == reference_team || !differ(judging.limits, limits);
+}
+
 std::optional<StoredRules> read_stored_rules(const fs::path& results) {
   if (!fs::exists(results / stored_rules_file)) return std::nullopt;
   const YamlNode root = load_yaml(results / stored_rules_file);

@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "scoring/ranking/ranking_rules.hpp"
+#include "scoring/record/history.hpp"
 
 namespace opjudge {
 
@@ -25,6 +26,7 @@ struct RulesOrigin {
   Strings operator_dirs;
   std::string python;         // empty unless it replaced the contest's interpreter
   std::string problem_rules;  // empty unless --rules was given
+  std::string copies_sha256;  // names the list of the copies of its operators and data; empty if it has none
 };
 
 constexpr auto fields_of(const RulesOrigin* /*record*/) {
@@ -33,7 +35,8 @@ constexpr auto fields_of(const RulesOrigin* /*record*/) {
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
                     Field{"operator_dirs", &RulesOrigin::operator_dirs},
                     Field{"python", &RulesOrigin::python, Presence::unless_empty},
-                    Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty});
+                    Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty},
+                    Field{"copies_sha256", &RulesOrigin::copies_sha256, Presence::unless_empty});
 }
 
 struct StoredRules {
@@ -42,7 +45,12 @@ struct StoredRules {
   Keep keep = Keep::latest;
   RankingRules ranking;
   RulesOrigin origin;  // all empty in a folder of the first release
+  Strings backends;    // on which submissions wait to be judged
+  std::string limits;  // see JudgingSummary
+  ContestTimes times;
 
+  // Whether it was judged under this contest, as far as that can be told with no device.
+  bool sets_conditions_of(const JudgingSummary& judging) const;
   // Throws InputError unless `other` is of the same contest and suite.
   void require_same_contest(const StoredRules& other, const fs::path& folder) const;
 };
@@ -50,7 +58,10 @@ struct StoredRules {
 constexpr auto fields_of(const StoredRules* /*record*/) {
   return std::tuple(Field{"contest", &StoredRules::contest}, Field{"suite", &StoredRules::suite},
                     Field{"keep", &StoredRules::keep}, Field{"", &StoredRules::ranking, Presence::inlined},
-                    Field{"origin", &StoredRules::origin, Presence::added_later});
+                    Field{"origin", &StoredRules::origin, Presence::added_later},
+                    Field{"backends", &StoredRules::backends, Presence::unless_empty},
+                    Field{"limits", &StoredRules::limits, Presence::unless_empty},
+                    Field{"", &StoredRules::times, Presence::inlined});
 }
 
 // Empty if the folder has none.

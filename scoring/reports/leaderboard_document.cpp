@@ -64,6 +64,9 @@ Document to_document(const Leaderboard& leaderboard) {
   for (const Board& board : leaderboard.boards) document["boards"].push_back(board_document(board));
   for (const Standings& standings : leaderboard.standings)
     document["standings"].push_back(standings_document(standings));
+  for (const WaitingEntry& one : leaderboard.waiting)
+    document["waiting"].push_back(
+        {{"team", one.team}, {"operator", one.operator_name}, {"backend", one.backend}, {"why", one.why}});
   if (!leaderboard.frozen_at.empty()) document["frozen_at"] = leaderboard.frozen_at;
   return document;
 }

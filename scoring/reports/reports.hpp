@@ -11,6 +11,9 @@ void write_reports(const fs::path& folder, const std::string& title, const Leade
 // With no seeds, and nothing that a compiler, a submission or the judge's machine wrote.
 Leaderboard fit_to_publish(Leaderboard leaderboard);
 
+// "2 entries wait to be judged: alpha's dot (new), ...", with the first few.
+std::string describe_waiting(const std::vector<WaitingEntry>& waiting);
+
 Document to_document(const Leaderboard& leaderboard);
 std::string to_csv(const Leaderboard& leaderboard);
 std::string to_markdown(const std::string& title, const Leaderboard& leaderboard);

@@ -5,6 +5,8 @@
 
 #include "base/quantity.hpp"
 
+#include "scoring/reports/reports.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -142,6 +144,7 @@ std::string to_text(const Leaderboard& leaderboard, const Palette& palette) {
       std::ranges::any_of(leaderboard.standings, has_fast_p)) {
     for (const Standings& standings : leaderboard.standings) parts.push_back(standings_text(standings, palette));
   }
+  if (!leaderboard.waiting.empty()) parts.push_back(printable(describe_waiting(leaderboard.waiting)) + ".\n");
   return join(parts, "\n");
 }
 

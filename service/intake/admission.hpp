@@ -1,19 +1,21 @@
-// Decides whether a submission counts: by the contest's times, its quota, and whether it is a retry.
+// Decides whether an upload is taken: by the contest's times, its quota, and whether it is a retry.
 #pragma once
 
 #include "service/intake/upload.hpp"
-#include "service/store/submissions.hpp"
+#include "service/intake/uploads.hpp"
 #include "service/store/teams.hpp"
 
 namespace opjudge::service {
 
 struct Admission {
-  StoredSubmission submission;
-  bool is_retry = false;  // then it is the one that was stored earlier
+  SubmissionRecord submission;
+  bool is_test = false;
+  bool is_retry = false;  // then it is the one that was taken earlier
 };
 
-// Stores it, or throws Refusal.
-Admission admit(Database& database, const Contest& contest, const Team& team, const UploadedEntry& entry,
-                bool ranked, Moment arrival);
+// Returns once it is in the record, or throws Refusal. `backends` are those that the service may judge on. A team's
+// uploads take turns, and none waits for another team's.
+Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& uploads, const Team& team,
+                Upload upload, Moment arrival);
 
 }  // namespace opjudge::service

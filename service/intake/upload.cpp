@@ -110,12 +110,15 @@ std::vector<fs::path> main_files(std::vector<fs::path> sources, const Operator& 
 
 }  // namespace
 
-UploadedEntry read_upload(Upload upload, const Catalogue& catalogue, const Contest& contest,
-                          const Strings& backends) {
-  const Bytes limit = contest.limits.source_size;
+void unpack_if_archive(Upload& upload, Bytes limit) {
   if (upload.files.empty())
     throw Refusal(Status::bad_request, "No file was sent; the form's field 'file' must hold one, with its name.");
   if (upload.files.size() == 1 && is_archive(upload.files[0])) upload.files = unpack(upload.files[0], limit);
+}
+
+UploadedEntry read_upload(const Upload& upload, const Catalogue& catalogue, const Contest& contest,
+                          const Strings& backends) {
+  const Bytes limit = contest.limits.source_size;
   const WorkFolder folder;
   std::vector<fs::path> sources = write_files(upload.files, folder.path(), limit);
   std::erase_if(sources, [](const fs::path& path) { return language_of(path) == nullptr; });

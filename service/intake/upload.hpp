@@ -26,8 +26,11 @@ struct UploadedEntry {
   Sources sources;
 };
 
-// `backends` are those that the service may judge on.
-UploadedEntry read_upload(Upload upload, const Catalogue& catalogue, const Contest& contest,
+// If its one file is an archive, the files in that take its place.
+void unpack_if_archive(Upload& upload, Bytes limit);
+
+// Of one that is unpacked. `backends` are those that the service may judge on.
+UploadedEntry read_upload(const Upload& upload, const Catalogue& catalogue, const Contest& contest,
                           const Strings& backends);
 
 }  // namespace opjudge::service

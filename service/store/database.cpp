@@ -5,33 +5,44 @@
 
 #include "base/errors.hpp"
 #include "base/file_lock.hpp"
+#include "harness/results/results.hpp"
+#include "service/store/migration.hpp"
 
 namespace opjudge::service {
 namespace {
-
-constexpr const char* database_name = "service.db";
 
 constexpr const char* tables = R"(
   BEGIN IMMEDIATE;
   CREATE TABLE teams (folded_name TEXT PRIMARY KEY, name TEXT NOT NULL, token_sha256 TEXT UNIQUE,
                       is_organizer INTEGER NOT NULL, added_at TEXT NOT NULL, details TEXT NOT NULL);
-  CREATE TABLE submissions (number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, team TEXT NOT NULL,
-                            operator TEXT NOT NULL, submitted_at TEXT NOT NULL, ranked INTEGER NOT NULL,
-                            content TEXT NOT NULL, record TEXT NOT NULL, verdict TEXT NOT NULL DEFAULT '',
-                            reason TEXT NOT NULL DEFAULT '', speedup TEXT NOT NULL DEFAULT '',
-                            judged_at TEXT NOT NULL DEFAULT '');
-  CREATE INDEX submissions_of_team ON submissions (team, submitted_at);
-  CREATE TABLE files (number INTEGER NOT NULL, path TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (number, path));
-  CREATE TABLE judgings (number INTEGER PRIMARY KEY, entry TEXT NOT NULL, compile_log TEXT NOT NULL,
-                         run_log TEXT NOT NULL);
-  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-  PRAGMA user_version = 1;
+  PRAGMA user_version = 2;
   COMMIT;)";
+
+constexpr const char* from_version_1 = R"(
+  BEGIN IMMEDIATE;
+  DROP TABLE submissions;
+  DROP TABLE files;
+  DROP TABLE judgings;
+  DROP TABLE settings;
+  PRAGMA user_version = 2;
+  COMMIT;
+  VACUUM;)";
 
 }  // namespace
 
+Descriptor lock_against_another_service(const fs::path& results) {
+  Descriptor lock = lock_file(service_folder(results) / "serving.lock", false);
+  // The children of one that was killed a moment ago may still have the lock.
+  for (int tries = 0; !lock && tries < 20; ++tries) {
+    system_time().sleep(Seconds{0.05});
+    lock = lock_file(service_folder(results) / "serving.lock", false);
+  }
+  if (!lock) throw InputError(results.string() + " is being served by another opjudge; stop that one first");
+  return lock;
+}
+
 Database::Database(const fs::path& results)
-    : file_(service_folder(results) / database_name), connection_(nullptr, sqlite3_close) {
+    : file_(service_database(results)), connection_(nullptr, sqlite3_close) {
   fs::create_directories(file_.parent_path());
   fs::permissions(file_.parent_path(), fs::perms::owner_all);
   const Descriptor turn = lock_file(file_.parent_path() / "opening.lock");
@@ -40,20 +51,23 @@ Database::Database(const fs::path& results)
   connection_.reset(opened);
   if (status != SQLITE_OK) fail();
   sqlite3_busy_timeout(opened, 10'000);
-  execute("PRAGMA journal_mode = WAL");
   execute("PRAGMA synchronous = FULL");
-  create_tables();
+  bring_up_to_date(results);
 }
 
-bool Database::exists_in(const fs::path& results) { return fs::exists(service_folder(results) / database_name); }
+bool Database::exists_in(const fs::path& results) { return fs::exists(service_database(results)); }
 
-void Database::create_tables() {
+// Version 1 had a write-ahead log, which needs shared memory and so is not safe on a cluster's file system.
+void Database::bring_up_to_date(const fs::path& results) {
   const std::string version = execute("PRAGMA user_version").at(0).at(0);
-  if (version == "0") {
-    if (sqlite3_exec(connection_.get(), tables, nullptr, nullptr, nullptr) != SQLITE_OK) fail();
-  } else if (version != "1") {
+  if (version == "2") return;
+  if (version != "0" && version != "1")
     throw InputError(file_.string() + " was written by a later release of opjudge");
-  }
+  const Descriptor sole_use = lock_against_another_service(results);
+  if (version == "1") copy_uploads_into_record(*this, results);
+  execute("PRAGMA journal_mode = DELETE");
+  const char* statements = version == "1" ? from_version_1 : tables;
+  if (sqlite3_exec(connection_.get(), statements, nullptr, nullptr, nullptr) != SQLITE_OK) fail();
 }
 
 void Database::fail() const { throw std::runtime_error(file_.string() + ": " + sqlite3_errmsg(connection_.get())); }
@@ -92,15 +106,6 @@ void Database::transaction(const std::function<void()>& work) {
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);  // a full disk has done so already
     throw;
   }
-}
-
-std::string Database::setting(const std::string& name) {
-  const std::vector<Strings> rows = execute("SELECT value FROM settings WHERE name = ?", {name});
-  return rows.empty() ? "" : rows[0][0];
-}
-
-void Database::set(const std::string& name, const std::string& value) {
-  execute("REPLACE INTO settings VALUES (?, ?)", {name, value});
 }
 
 }  // namespace opjudge::service

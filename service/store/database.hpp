@@ -1,10 +1,11 @@
-// The service's SQLite database, in the folder service/ of a results folder.
+// The service's SQLite database of teams and tokens, in the folder service/ of a results folder.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <mutex>
 
+#include "base/descriptor.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -12,12 +13,13 @@ struct sqlite3;
 
 namespace opjudge::service {
 
-inline fs::path service_folder(const fs::path& results) { return results / "service"; }
+// Held for as long as a folder is served. Throws InputError if it is.
+Descriptor lock_against_another_service(const fs::path& results);
 
 // Any thread may use it, and several processes may have it open. A change is on the disk when its call returns.
 class Database {
  public:
-  // Makes it if need be, readable by its owner alone.
+  // Makes it if need be, readable by its owner alone. One of an earlier release is migrated.
   explicit Database(const fs::path& results);
   static bool exists_in(const fs::path& results);
 
@@ -26,12 +28,9 @@ class Database {
   // All of the work's changes are made, or none.
   void transaction(const std::function<void()>& work);
 
-  std::string setting(const std::string& name);  // empty if it was never set
-  void set(const std::string& name, const std::string& value);
-
  private:
   [[noreturn]] void fail() const;
-  void create_tables();
+  void bring_up_to_date(const fs::path& results);
 
   fs::path file_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;

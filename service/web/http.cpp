@@ -7,6 +7,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "service/contest/views.hpp"
+
 namespace opjudge::service {
 namespace {
 
@@ -79,10 +81,6 @@ Upload HttpRequest::read_form(Bytes limit) const {
   } catch (const Poco::Exception&) {
     throw Refusal(Status::bad_request, "The request's Content-Length is malformed.");
   }
-}
-
-std::string compact_json(const Document& document) {
-  return document.dump(-1, ' ', false, Document::error_handler_t::replace) + "\n";
 }
 
 HttpResponse text_response(const char* content_type, std::string text) {

@@ -51,8 +51,6 @@ HttpResponse refusal_response(const Refusal& refusal);
 inline constexpr const char* json_type = "application/json";
 inline constexpr const char* html_type = "text/html; charset=utf-8";
 
-std::string compact_json(const Document& document);
-
 // Throws Refusal.
 Upload parse_form(const std::string& content_type, const std::string& body);
 

@@ -1,6 +1,9 @@
 // The routes that need an organizer's token.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
+#include "harness/results/public_view.hpp"
 #include "service/web/routes.hpp"
 
 namespace opjudge::service {
@@ -11,20 +14,31 @@ void require_organizer(Site& site, const HttpRequest& request) {
     throw Refusal(Status::forbidden, "This needs an organizer's token.");
 }
 
+std::string describe_changes(const std::vector<Change>& changes) {
+  std::string text;
+  for (const Change& change : changes)
+    text += fmt::format("{}, {} on {}: was {}, and is {}\n", change.team, change.board(), change.device,
+                        change.before.text(), change.after.text());
+  return shorten(text, 100'000);
+}
+
 HttpResponse overview(Site& site, const HttpRequest& request) {
   require_organizer(site, request);
-  Document document{{"queue", Document::array()},
-                    {"devices", Document::array()},
-                    {"frozen", !frozen_at(site.state).empty()},
-                    {"contest_refusal", site.state.contest.refusal()},
-                    {"rejudging", site.dispatcher.is_rejudging()},
-                    {"rejudge_log", shorten(read_if_present(rejudge_log(site.state.folder)), 100'000)}};
-  for (const QueuedSubmission& one : site.state.queue.all())
-    document["queue"].push_back({{"id", one.id},
-                                 {"team", one.team},
-                                 {"state", one.running ? "running" : "queued"},
-                                 {"position", one.position}});
-  for (const DeviceReport& device : site.workers.devices())
+  Service& service = site.service;
+  const FolderPointer folder = service.folder();
+  Document document{
+      {"queue", Document::array()},
+      {"devices", Document::array()},
+      {"frozen", !frozen_at(folder->path(), folder->rules().times, service.time().timestamp()).empty()},
+      {"contest_refusal", service.refusal_of_contest()},
+      {"rejudging", service.is_rejudging()},
+      {"rejudge_log", describe_changes(service.changes_since_rejudging())}};
+  for (const auto& [id, team, place] : service.driver().queue().list())
+    document["queue"].push_back({{"id", id},
+                                 {"team", team},
+                                 {"state", place.is_running ? "running" : "queued"},
+                                 {"position", place.position}});
+  for (const DeviceReport& device : service.driver().devices())
     document["devices"].push_back(
         {{"backend", device.backend}, {"device", device.model}, {"obstacle", device.obstacle}});
   return json_response(document);
@@ -32,22 +46,26 @@ HttpResponse overview(Site& site, const HttpRequest& request) {
 
 HttpResponse rejudge(Site& site, const HttpRequest& request) {
   require_organizer(site, request);
-  Strings flags;
-  if (const std::string name = request.parameter("team"); !name.empty()) {
-    const std::optional<Team> team = team_named(site.state.database, name);
-    if (!team) throw Refusal(Status::not_found, "There is no such team.");
-    flags.push_back("--team=" + team->name);
+  std::string team = request.parameter("team");
+  if (!team.empty()) {
+    const std::optional<Team> known = team_named(site.service.database(), team);
+    if (!known) throw Refusal(Status::not_found, "There is no such team.");
+    team = known->name;
   }
-  if (const std::string name = request.parameter("operator"); !name.empty())
-    flags.push_back("--operator=" + operator_named(site.state.contest.current().contest, name).op->name);
-  if (!site.dispatcher.ask_for_rejudge(flags))
-    throw Refusal(Status::too_many_requests, "A rejudging is under way.", Seconds{10});
+  std::string operator_name = request.parameter("operator");
+  const FolderPointer folder = site.service.folder();
+  if (!operator_name.empty()) operator_name = operator_named(folder->contest(), operator_name).op->name;
+  site.service.ask_for_rejudging(team, operator_name);
   return json_response({{"rejudging", true}}, Status::accepted);
 }
 
 HttpResponse unfreeze(Site& site, const HttpRequest& request) {
   require_organizer(site, request);
-  lift_freeze(site.state);
+  const FolderPointer folder = site.service.folder();
+  const std::string freeze = frozen_at(folder->path(), folder->rules().times, site.service.time().timestamp());
+  if (freeze.empty()) throw Refusal(Status::bad_request, "The board is not frozen.");
+  lift_freeze(folder->path(), freeze);
+  site.service.log().note("the freeze is lifted");
   return json_response({{"frozen", false}});
 }
 

@@ -10,13 +10,13 @@ namespace {
 // Names that fit in a path, with GPUs first.
 Strings device_names(Site& site) {
   Strings names;
-  for (const DeviceReport& device : site.workers.devices()) {
+  for (const DeviceReport& device : site.service.driver().devices()) {
     const std::string name = device.model.empty() || backend_named(device.backend).is_host
                                  ? device.backend
                                  : replace_all(device.model, "/", " ");
     if (device.obstacle.empty() && !contains(names, name)) names.insert(names.begin(), name);
   }
-  return names.empty() ? site.state.contest.current().backends : names;
+  return names.empty() ? site.service.backends(*site.service.folder()) : names;
 }
 
 // The geometric mean of all its cases; null if it has no times.
@@ -30,20 +30,20 @@ Document score_in_seconds(const SubmissionView& view) {
 }
 
 Document popcorn_document(const SubmissionView& view) {
-  const SubmissionRecord& record = view.stored.record;
-  const std::optional<Result>& result = view.stored.result;
+  const SubmissionRecord& record = view.submission;
+  const std::optional<JudgingSummary>& result = view.result;
   Document document{
-      {"id", view.stored.number},
+      {"id", record.upload},
       {"leaderboard_name", record.operator_name},
       {"file_name", record.source.file},
       {"submission_time", record.submitted_at},
-      {"done", result.has_value()},
+      {"done", view.is_done()},
       {"runs", Document::array()},
-      {"job", {{"status", view.queued && view.queued->running ? "running" : "pending"}, {"error", nullptr}}}};
-  if (!result) return document;
+      {"job", {{"status", view.queued && view.queued->is_running ? "running" : "pending"}, {"error", nullptr}}}};
+  if (!view.is_done()) return document;
   const bool passed = result->ruling.accepted();
   const std::string device = view.judging ? view.judging->entry.device : "";
-  document["runs"].push_back({{"mode", view.stored.ranked ? "leaderboard" : "test"},
+  document["runs"].push_back({{"mode", view.is_test ? "test" : "leaderboard"},
                               {"secret", false},
                               {"runner", device},
                               {"gpu_type", device},
@@ -55,47 +55,49 @@ Document popcorn_document(const SubmissionView& view) {
   return document;
 }
 
-HttpResponse list_leaderboards(Site& site, const HttpRequest& /*request*/) {
+HttpResponse list_leaderboards(Site& site, const HttpRequest& request) {
+  const FolderPointer folder = open_contest(site, request);
   Document list = Document::array();
-  for (const Document& op : operators_document(site.state.contest.current()))
+  for (const Document& op : operators_document(folder->contest(), site.service.backends(*folder)))
     list.push_back(
         {{"name", op["name"]}, {"description", op["statement"]}, {"gpu_types", device_names(site)}, {"task", op}});
   return json_response(list);
 }
 
 HttpResponse list_gpus(Site& site, const HttpRequest& request) {
-  operator_named(site.state.contest.current().contest, request.segment(1));
+  operator_named(open_contest(site, request)->contest(), request.segment(1));
   return json_response(device_names(site));
 }
 
 // The file's language chooses the device, whichever the client names.
 HttpResponse post_popcorn_submission(Site& site, const HttpRequest& request) {
   const Team team = authenticate(site, request);
-  const std::string name = operator_named(site.state.contest.current().contest, request.segment(1)).op->name;
+  const std::string name = operator_named(open_contest(site, request)->contest(), request.segment(1)).op->name;
   const std::string mode = lowercase(request.segment(3));
   if (!contains(Strings{"test", "benchmark", "leaderboard"}, mode))
     throw Refusal(Status::bad_request, "The mode must be test, benchmark or leaderboard.");
-  const StoredSubmission stored = take_submission(site, request, team, [&](Upload& upload) {
+  const SubmissionView view = take_submission(site, request, team, [&](Upload& upload) {
     upload.operator_name = name;
     upload.ranked = mode == "leaderboard";
   });
-  return json_response({{"details", {{"id", stored.number}}}, {"status", "accepted"}}, Status::accepted);
+  return json_response({{"details", {{"id", view.submission.upload}}}, {"status", "accepted"}}, Status::accepted);
 }
 
 HttpResponse get_popcorn_submission(Site& site, const HttpRequest& request) {
   const SubmissionView view = one_submission(site, authenticate(site, request), {.number = request.segment(2)});
   Document document = popcorn_document(view);
-  document["code"] = stored_files(site.state.database, view.stored)[path_component(view.stored.record.source.file)];
+  document["code"] = files_of(site.service, view)[path_component(view.submission.source.file)];
   return json_response(document);
 }
 
 HttpResponse list_popcorn_submissions(Site& site, const HttpRequest& request) {
   constexpr std::int64_t most = 200;
   Document list = Document::array();
-  for (const SubmissionView& view : view_submissions(site.state, authenticate(site, request),
-                                                     {.operator_name = lowercase(request.parameter("leaderboard")),
-                                                      .most = std::min(request.count_parameter("limit", 50), most)},
-                                                     true))
+  for (const SubmissionView& view :
+       view_submissions(site.service, authenticate(site, request),
+                        {.operator_name = lowercase(request.parameter("leaderboard")),
+                         .most = static_cast<std::size_t>(std::min(request.count_parameter("limit", 50), most))},
+                        true))
     list.insert(list.begin(), popcorn_document(view));
   return json_response(list);
 }

@@ -16,18 +16,15 @@ namespace {
 
 HttpResponse contest_page(Site& site, const HttpRequest& /*request*/) {
   HttpResponse response =
-      text_response(html_type, page_with_data(contest_page_template, contest_document(site.state)));
+      text_response(html_type, page_with_data(contest_page_template, contest_document(site.service)));
   response.headers["Content-Security-Policy"] = "frame-ancestors 'none'";
   return response;
 }
 
 template <std::string BoardTexts::* Text>
 HttpResponse board(Site& site, const HttpRequest& request) {
-  const std::string authorization = request.header("Authorization");
-  const std::optional<Team> team =
-      team_with_token(site.state.database, authorization.substr(authorization.rfind(' ') + 1));
   const std::shared_ptr<const BoardTexts> texts =
-      (team && team->is_organizer ? site.organizers_board : site.public_board).current();
+      (is_from_organizer(site, request) ? site.organizers_board : site.public_board).current();
   const bool is_known = contains(request.header("If-None-Match"), texts->tag);
   return {
       is_known ? Status::not_modified : Status::ok,
@@ -36,10 +33,16 @@ HttpResponse board(Site& site, const HttpRequest& request) {
       {{"ETag", texts->tag}, {"Cache-Control", "private, no-cache"}}};
 }
 
+HttpResponse list_operators(Site& site, const HttpRequest& request) {
+  const FolderPointer folder = open_contest(site, request);
+  return json_response(operators_document(folder->contest(), site.service.backends(*folder)));
+}
+
 HttpResponse starter(Site& site, const HttpRequest& request) {
-  const ContestVersion& version = site.state.contest.current();
-  const OperatorRules& rules = operator_named(version.contest, request.segment(3));
-  const std::map<std::string, fs::path> starters = starters_of(*rules.op, version);
+  const FolderPointer folder = open_contest(site, request);
+  const OperatorRules& rules = operator_named(folder->contest(), request.segment(3));
+  const std::map<std::string, fs::path> starters =
+      starters_of(*rules.op, folder->contest(), site.service.backends(*folder));
   const auto found = starters.find(request.segment(5));
   if (found == starters.end()) throw Refusal(Status::not_found, "The operator has no such starter.");
   return text_response("text/plain; charset=utf-8", starter_text(rules, found->second));
@@ -52,20 +55,20 @@ HttpResponse metrics(Site& site, const HttpRequest& /*request*/) {
     text +=
         fmt::format("# HELP opjudge_{0} {2}\n# TYPE opjudge_{0} {1}\nopjudge_{0} {3}\n", name, type, help, value);
   };
-  ServiceState& state = site.state;
-  const std::vector<QueuedSubmission> queue = state.queue.all();
-  const std::ptrdiff_t running = std::ranges::count(queue, true, &QueuedSubmission::running);
-  add("submissions_queued", "gauge", "Submissions that wait for their turn.", std::ssize(queue) - running);
-  add("submissions_running", "gauge", "Submissions that are being compiled or measured.", running);
-  add("submissions_taken_total", "counter", "Submissions that were stored.", state.submissions_taken.load());
-  add("submissions_done_total", "counter", "Submissions that got a verdict.", state.submissions_done.load());
+  Service& service = site.service;
+  const Driver& driver = service.driver();
+  const DueQueue::Counts counts = driver.queue().counts();
+  add("submissions_queued", "gauge", "Judgings that wait for their turn.", counts.waiting);
+  add("submissions_running", "gauge", "Judgings that are being compiled or measured.", counts.running);
+  add("submissions_taken_total", "counter", "Submissions that were stored.", service.uploads_taken());
+  add("submissions_done_total", "counter", "Judgings of submissions that have ended.", driver.judgings_done());
   add("measuring_seconds_total", "counter", "Time that this machine's devices spent on judgings.",
-      state.measuring_seconds.load());
+      driver.measuring_time().count());
   add("devices_usable", "gauge", "Devices that can judge.",
-      std::ranges::count(site.workers.devices(), "", &DeviceReport::obstacle));
-  state.contest.current();
+      std::ranges::count(driver.devices(), "", &DeviceReport::obstacle));
+  service.folder();
   add("contest_file_refused", "gauge", "1 while the contest file is broken.",
-      state.contest.refusal().empty() ? 0 : 1);
+      service.refusal_of_contest().empty() ? 0 : 1);
   return text_response("text/plain; version=0.0.4; charset=utf-8", text);
 }
 
@@ -76,11 +79,8 @@ std::vector<Route> public_routes() {
           {"GET /board", board<&BoardTexts::page>},
           {"GET /api/v1/leaderboard", board<&BoardTexts::json>},
           {"GET /api/v1/contest",
-           [](Site& site, const HttpRequest&) { return json_response(contest_document(site.state)); }},
-          {"GET /api/v1/operators",
-           [](Site& site, const HttpRequest&) {
-             return json_response(operators_document(site.state.contest.current()));
-           }},
+           [](Site& site, const HttpRequest&) { return json_response(contest_document(site.service)); }},
+          {"GET /api/v1/operators", list_operators},
           {"GET /api/v1/operators/*/starters/*", starter},
           {"GET /healthz", [](Site&, const HttpRequest&) { return json_response({{"status", "ok"}}); }},
           {"GET /metrics", metrics}};

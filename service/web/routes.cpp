@@ -1,7 +1,7 @@
 // Finds a request's route, and has the steps that several routes share.
 #include "service/web/routes.hpp"
 
-#include "service/intake/admission.hpp"
+#include "harness/results/public_view.hpp"
 
 namespace opjudge::service {
 namespace {
@@ -28,6 +28,14 @@ class UploadUnderWay {
   const std::string& team_;
 };
 
+// Empty if it has none.
+std::string token_of(const HttpRequest& request) {
+  constexpr std::string_view scheme = "bearer ";
+  const std::string authorization = request.header("Authorization");
+  return std::string(trim(lowercase(authorization).starts_with(scheme) ? authorization.substr(scheme.size())
+                                                                       : request.header("X-Popcorn-Cli-Id")));
+}
+
 HttpResponse follow_route(Site& site, const HttpRequest& request) {
   static const std::array groups{public_routes(), team_routes(), organizer_routes(), popcorn_routes()};
   Strings allowed;
@@ -52,48 +60,49 @@ HttpResponse respond(Site& site, const HttpRequest& request) {
   } catch (const Refusal&) {
     throw;
   } catch (const std::exception& failure) {
-    site.state.log.warn(std::string("a request failed: ") + failure.what());
+    site.service.log().warn(std::string("a request failed: ") + failure.what());
     throw Refusal(Status::unavailable, "The service could not do this just now, and its log says why. Try again.",
                   Seconds{5});
   }
 }
 
 Team authenticate(Site& site, const HttpRequest& request) {
-  constexpr std::string_view scheme = "bearer ";
-  const std::string authorization = request.header("Authorization");
-  const std::string token(trim(lowercase(authorization).starts_with(scheme) ? authorization.substr(scheme.size())
-                                                                            : request.header("X-Popcorn-Cli-Id")));
+  const std::string token = token_of(request);
   if (token.empty())
     throw Refusal(Status::unauthorized, "This needs a team's token, in the header 'Authorization: Bearer TOKEN'.");
-  const std::optional<Team> team = team_with_token(site.state.database, token);
+  const std::optional<Team> team = team_with_token(site.service.database(), token);
   if (!team) throw Refusal(Status::unauthorized, "The token is unknown, or has been revoked.");
   return *team;
 }
 
-// It arrives with its last byte, so that a slow upload cannot hold the deadline open.
-StoredSubmission take_submission(Site& site, const HttpRequest& request, const Team& team,
-                                 const std::function<void(Upload&)>& adjust) {
-  const UploadUnderWay under_way(site, team.name);
-  const ContestVersion& version = site.state.contest.current();
-  Upload upload = request.read_form(version.contest.limits.source_size);
-  const Moment arrival = system_time().time_of_day();
-  if (adjust) adjust(upload);
-  const bool ranked = upload.ranked;
-
-  site.unpacking.acquire();
-  const auto release = [](Site* held) { held->unpacking.release(); };
-  const std::unique_ptr<Site, decltype(release)> turn(&site, release);
-  const UploadedEntry entry = read_upload(std::move(upload), version.catalogue, version.contest, version.backends);
-  const Admission admission = admit(site.state.database, version.contest, team, entry, ranked, arrival);
-  if (!admission.is_retry) {
-    ++site.state.submissions_taken;
-    site.state.enqueue(admission.submission);
-  }
-  return admission.submission;
+bool is_from_organizer(Site& site, const HttpRequest& request) {
+  const std::string token = token_of(request);
+  return !token.empty() && team_with_token(site.service.database(), token).value_or(Team{}).is_organizer;
 }
 
-SubmissionView one_submission(Site& site, const Team& caller, const SubmissionFilter& filter) {
-  std::vector<SubmissionView> found = view_submissions(site.state, caller, filter, true);
+FolderPointer open_contest(Site& site, const HttpRequest& request) {
+  FolderPointer folder = site.service.folder();
+  const ContestTimes& times = folder->rules().times;
+  if (!has_opened(times, site.service.time().timestamp()) && !is_from_organizer(site, request))
+    throw Refusal(Status::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
+  return folder;
+}
+
+// It arrives with its last byte, so that a slow upload cannot hold the deadline open.
+SubmissionView take_submission(Site& site, const HttpRequest& request, const Team& team,
+                               const std::function<void(Upload&)>& adjust) {
+  const UploadUnderWay under_way(site, team.name);
+  const Bytes limit = site.service.folder()->contest().limits.source_size;
+  Upload upload = request.read_form(limit);
+  const Moment arrival = site.service.time().time_of_day();
+  if (adjust) adjust(upload);
+  const Admission admission = site.service.take(team, std::move(upload), arrival);
+  if (!admission.is_retry) return view_of_new(site.service, admission);
+  return view_submissions(site.service, team, {.id = admission.submission.id()}, false).at(0);
+}
+
+SubmissionView one_submission(Site& site, const Team& caller, const UploadFilter& filter) {
+  std::vector<SubmissionView> found = view_submissions(site.service, caller, filter, true);
   if (found.empty()) throw Refusal(Status::not_found, "Your team has no such submission.");
   return std::move(found.front());
 }

@@ -1,24 +1,18 @@
 // The service's routes. docs/service.md describes them.
 #pragma once
 
-#include <semaphore>
-
-#include "service/judging/dispatcher.hpp"
+#include "service/contest/public_board.hpp"
+#include "service/contest/views.hpp"
 #include "service/web/http.hpp"
-#include "service/web/public_board.hpp"
-#include "service/web/views.hpp"
 
 namespace opjudge::service {
 
 // What a route works with.
 struct Site {
-  ServiceState& state;
-  Workers& workers;
-  Dispatcher& dispatcher;
-  PublicBoard public_board{state, false};
-  PublicBoard organizers_board{state, true};
+  Service& service;
+  PublicBoard public_board{service, false};
+  PublicBoard organizers_board{service, true};
 
-  std::counting_semaphore<> unpacking{4};  // bounds the memory that uploads take
   std::mutex mutex;
   std::map<std::string, int> uploads_of_team;
 };
@@ -37,11 +31,14 @@ std::vector<Route> popcorn_routes();
 HttpResponse respond(Site& site, const HttpRequest& request);
 
 Team authenticate(Site& site, const HttpRequest& request);
-// Reads the request's form, lets `adjust` change it, and returns once the submission is on the disk and queued.
-StoredSubmission take_submission(Site& site, const HttpRequest& request, const Team& team,
-                                 const std::function<void(Upload&)>& adjust = {});
+bool is_from_organizer(Site& site, const HttpRequest& request);
+// For a route that shows the operators. Until the contest opens, only an organizer may see them.
+FolderPointer open_contest(Site& site, const HttpRequest& request);
+// Reads the request's form, lets `adjust` change it, and returns once the submission is in the record.
+SubmissionView take_submission(Site& site, const HttpRequest& request, const Team& team,
+                               const std::function<void(Upload&)>& adjust = {});
 // Another team's is not found.
-SubmissionView one_submission(Site& site, const Team& caller, const SubmissionFilter& filter);
+SubmissionView one_submission(Site& site, const Team& caller, const UploadFilter& filter);
 const OperatorRules& operator_named(const Contest& contest, const std::string& name);
 
 }  // namespace opjudge::service

@@ -85,16 +85,22 @@ TEST_F(Slurm, ALostTaskIsSubmittedAgain) {
     enter(team, team == "t3" ? wrong_sum : slow_sum(100));
     due.push_back(team + (team == "t3" ? " wrong_answer" : " accepted"));
   }
+  const std::string counting = fmt::format("#!/bin/sh\necho >>'{}/questions'\nexec '{}' \"$@\"\n",
+                                           folder().string(), find_program("squeue").string());
+  fs::permissions(write("bin/squeue", counting), fs::perms::owner_all);
+  const Clock::time_point start = Clock::now();
   const std::unique_ptr<Child> batch =
-      start_opjudge(score_with({"--slurm", "--tasks", "5", "--slurm-arg=--time=5", "--out", "100% out"}), cluster_);
+      start_opjudge(score_with({"--slurm", "--tasks", "5", "--slurm-arg=--time=5", "--out", "100% out"}),
+                    {cluster_[0], fmt::format("PATH={}/bin:/usr/bin:/bin", folder().string())});
   ASSERT_TRUE(soon([&] { return !running().empty(); }))
       << read_file(folder() / "log") << read_file(folder() / "slurm.log");
   ask({"scancel", "--full", "--signal=KILL", split(running(), '\n').at(0)});
   EXPECT_TRUE(batch->wait_for(Seconds{300}).value().clean());
   const std::string log = read_file(folder() / "log");
-  for (const char* words : {"submitted 3 of 3 tasks", "submitted 1 of 3 tasks", "judged 5 of 5"})
+  for (const char* words : {"submitted 3 tasks", "submitted 1 task ", "judged 5 of 5"})
     EXPECT_THAT(log, HasSubstr(words));
   EXPECT_EQ(verdicts("100% out"), due);
+  EXPECT_LE(read_file(folder() / "questions").size(), (Clock::now() - start) / Seconds{30});
 }
 
 TEST_F(Slurm, AServedContestIsJudgedThereUnderTheRulesThatWereTakenUp) {

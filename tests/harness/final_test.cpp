@@ -43,6 +43,14 @@ TEST_F(Final, TakesTheSourceThatEarnedTheRank) {
               ::testing::Each(::testing::AnyOf(FakeMachine::default_text, "takes 20 wrong_at 7", "takes 30")));
 }
 
+TEST_F(Final, IsNotHeldWhileAJudgingCouldChangeTheFinalists) {
+  rules("", "cases: {n: 7}");
+  EXPECT_THROW(hold(1), Unavailable);
+  EXPECT_FALSE(fs::exists(final_folder(out())));
+  score();
+  EXPECT_THAT(rows_of(hold(1).leaderboard.boards.at(0).ranking), ElementsAre("1 b"));
+}
+
 TEST_F(Final, ASmallerOneDropsTheEarlierFinalists) {
   hold(3);
   EXPECT_THAT(rows_of(hold(1).leaderboard.boards.at(0).ranking), ElementsAre("1 a"));

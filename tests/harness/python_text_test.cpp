@@ -29,6 +29,18 @@ TEST_F(PythonText, TakesWhatIsImportedOrNamedAndNothingElse) {
                           "pack/two.py"));
 }
 
+// In quadratic time or memory, none of these would end.
+TEST_F(PythonText, IsReadInLinearTime) {
+  const auto repeated = [](const std::string& part) { return join(Strings(400'000, part), ""); };
+  write("a/a.py", "");
+  for (int number = 0; number < 400; ++number) write("d" + std::to_string(number) + "/a.txt", "");
+  for (const std::string& text :
+       {"import a" + repeated(".a"), "from a" + repeated(".a") + " import " + repeated("b,"),
+        "from a import (\n" + repeated("a,\n"), "import a.a\nBACKENDS = ['cpu',\n" + repeated(" \n") + "]",
+        "import a.a\n" + repeated("'a.txt'")})
+    EXPECT_THAT(names_in(collect_modules(write("dot.py", text), mebibytes(4))), ElementsAre("a/a.py"));
+}
+
 TEST_F(PythonText, RefusesAModuleThatLeadsOutOfTheFolder) {
   write("rival/secret.py", "");
   const fs::path main = write("team/dot.py", "import secret");

@@ -1,7 +1,6 @@
 // What stands, and what is judged again, as submissions arrive and rules change.
 #include <span>
 
-#include "harness/organize/rejudge.hpp"
 #include "tests/support/fake_contest.hpp"
 
 namespace opjudge::testing {
@@ -171,7 +170,38 @@ TEST_F(Scoring, EachModelOfDeviceHasItsOwnBoard) {
   EXPECT_EQ(leaderboard_.standings.size(), 2);
 }
 
+TEST_F(Scoring, OfTwoCopiesOfAFileAMergeKeepsTheSoundOneAndTheFinal) {
+  send("a", {"takes 20"});
+  hold(1);
+  const fs::path sound = out();
+  place_ = "cut";
+  fs::create_directories(out());
+  fs::copy(sound, out(), fs::copy_options::recursive);
+  const fs::path cut = out();
+  for (const char* part : {"history", "submitted", "sources"}) {
+    for (const fs::path& file : fs::recursive_directory_iterator(cut / part)) {
+      if (fs::is_regular_file(file)) fs::resize_file(file, 7);
+    }
+  }
+  place_ = "merged";
+  const FolderPointer merged = open();
+  merged->adopt();
+  for (const fs::path& part : {cut, sound}) merge_results(merged->record(), part);
+  publish(merged->record(), heard_);
+  EXPECT_EQ(standing("a"), "takes 20");
+  EXPECT_THAT(standing_in(out()).complaints, IsEmpty());
+  EXPECT_THAT(read_file(final_folder(out()) / "leaderboard.yaml"), HasSubstr("team: \"a\""));
+}
+
 using Rejudge = FakeContest;
+
+TEST_F(Rejudge, FailsForASourceWhoseCopyIsDamaged) {
+  send("a", {"takes 20"});
+  write(out() / "sources" / entry("a").source.digest.substr(0, 24) / "reduce_sum.cpp", "takes");
+  rules("", "cases: {n: 8}");
+  EXPECT_TRUE(rejudge(open(), settings(), {}, heard_).summary.judge_failed);
+  EXPECT_THAT(heard_.warnings, ::testing::Contains(HasSubstr("missing or damaged")));
+}
 
 TEST_F(Rejudge, TellsWhatChangesAndADryRunRecordsNone) {
   enter("a", "takes 20 wrong_at 8");
@@ -179,15 +209,15 @@ TEST_F(Rejudge, TellsWhatChangesAndADryRunRecordsNone) {
   fs::remove_all(folder() / place_ / "tree");
   rules("", "cases: {n: 8}");
   for (const bool dry_run : {true, false}) {
-    const std::unique_ptr<Record> record = open();
+    const FolderPointer results = open();
     Strings changes;
-    for (const Change& change : rejudge(batch_on(*record), {}, operators(), dry_run, heard_).changes) {
+    for (const Change& change : rejudge(results, settings(), {.dry_run = dry_run}, heard_).changes) {
       if (change.after.verdict)
         changes.push_back(change.team + " " + name_of(*change.after.verdict) + " " +
                           std::to_string(change.after.rank.value_or(0)));
     }
     EXPECT_THAT(changes, ElementsAre("a wrong_answer 0", "b accepted 1"));
-    EXPECT_EQ(record->history("a", operator_).judgings.size(), dry_run ? 1 : 2);
+    EXPECT_EQ(results->record().history("a", operator_).judgings.size(), dry_run ? 1 : 2);
     EXPECT_EQ(entry("a").ruling.accepted(), dry_run);
   }
 }

@@ -24,7 +24,7 @@ void fill_in(T& value, int& count) {
 
 class RecordFiles : public InFolder {
  protected:
-  Record open() const { return {folder(), {.contest = "Cup"}, {}, time_}; }
+  Record open() const { return {RecordReader(folder()), {.contest = "Cup"}, {}, time_}; }
 
   // Submits and judges a new version.
   Entry add(const std::string& team) {
@@ -42,11 +42,7 @@ class RecordFiles : public InFolder {
     return entry;
   }
 
-  StandingEntries refreshed() const {
-    StandingEntries shown;
-    open().refresh([&](StandingEntries standing) { shown = std::move(standing); });
-    return shown;
-  }
+  StandingEntries refreshed() const { return open().refresh(); }
 
   FakeTime time_;
   int count_ = 0;
@@ -96,7 +92,7 @@ TEST_F(RecordFiles, EveryVersionIsKeptAndTheSameFileIsNoNewOne) {
 TEST_F(RecordFiles, AClockThatWentBackChangesNoOrder) {
   add("a");
   const SourceFacts later{.file = "op.cpp", .digest = "later"};
-  Record(folder(), {.contest = "Cup"}).submit({"a", "op", "", {"cpu"}, later}, {});
+  Record(RecordReader(folder()), {.contest = "Cup"}).submit({"a", "op", "", {"cpu"}, later}, {});
   EXPECT_EQ(open().history("a", "op").latest_for("cpu")->source.digest, "later");
 }
 
@@ -127,9 +123,8 @@ TEST_F(RecordFiles, AFolderOfTheFirstReleaseOutlastsItsViewOnceItIsTakenIn) {
   fs::copy(source_folder() / "tests/releases/0.1.0/results", folder(), fs::copy_options::recursive);
   const auto seeds = [&] {
     Strings found;
-    Record(folder(), read_stored_rules(folder()).value()).refresh([&](const StandingEntries& standing) {
-      for (const Entry& entry : standing.entries) found.push_back(entry.team + " " + entry.seed);
-    });
+    const Record record(RecordReader(folder()), read_stored_rules(folder()).value());
+    for (const Entry& entry : record.refresh().entries) found.push_back(entry.team + " " + entry.seed);
     return found;
   };
   const Strings before = seeds();

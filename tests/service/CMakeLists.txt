@@ -1,5 +1,5 @@
-opjudge_add_tests(service_tests "" parts_test.cpp workers_test.cpp)
-target_link_libraries(service_tests PRIVATE opjudge_judging)
+opjudge_add_tests(service_tests "" roster_test.cpp served_property_test.cpp serving_test.cpp)
+target_link_libraries(service_tests PRIVATE opjudge_served)
 opjudge_unity_build(service_tests)
 
 # Each method of the tests in Python is a test of its own.

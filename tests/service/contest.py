@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -27,6 +28,17 @@ def broken(number):
 
 def in_hours(hours):
     return (datetime.now(timezone(timedelta(hours=-7))) + timedelta(hours=hours)).isoformat()
+
+
+def python_with_torch():
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+    for python in (os.environ.get("OPJUDGE_PYTHON", ""), cache / "opjudge-python/bin/python3", sys.executable):
+        if (
+            Path(python).is_file()
+            and subprocess.run([python, "-c", "import torch"], capture_output=True).returncode == 0
+        ):
+            return str(python)
+    raise unittest.SkipTest("no Python has PyTorch")
 
 
 class ContestTest(unittest.TestCase):

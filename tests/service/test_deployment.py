@@ -1,8 +1,11 @@
 """The examples in service/deploy/, with the real nginx and systemd-analyze."""
 
+import contextlib
+import http.client
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import unittest
 
@@ -37,6 +40,11 @@ class Deployment(ContestTest):
         self.assertIn("certificate", self.opjudge(*submit).stderr)
         done = self.opjudge(*submit, SSL_CERT_FILE="fullchain.pem")
         self.assertEqual((done.returncode, "compile_error" in done.stdout), (1, True), done.stderr)
+        trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+        for path in ("/metrics", "/metrics/", "//metrics", "/%6detrics/"):
+            with contextlib.closing(http.client.HTTPSConnection("127.0.0.1", port, context=trust)) as connection:
+                connection.request("GET", path)
+                self.assertEqual(connection.getresponse().status, 404, path)
 
     @unittest.skipUnless(shutil.which("systemd-analyze"), "systemd is not installed")
     def test_the_unit_is_valid(self):

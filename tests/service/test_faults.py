@@ -1,14 +1,17 @@
 """Nothing that got its 202 is lost or judged twice, and bad requests are refused quickly."""
 
+import contextlib
 import http.client
 import io
 import random
+import re
 import resource
 import signal
 import socket
 import tarfile
 import time
 import zipfile
+from pathlib import Path
 
 from contest import ContestTest, broken, honest_sum
 from served import FORM_TYPE, SUBMISSIONS, form
@@ -29,6 +32,21 @@ def tar_with_link(kind):
         item.type, item.linkname = kind, "../contest.yaml"
         archive.addfile(item)
     return data.getvalue()
+
+
+def descendants(process):
+    children = []
+    with contextlib.suppress(OSError):  # it has just ended
+        for file in Path(f"/proc/{process}/task").glob("*/children"):
+            children += map(int, file.read_text().split())
+    return children + [grandchild for child in children for grandchild in descendants(child)]
+
+
+def is_alive(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
 
 
 class Faults(ContestTest):
@@ -55,7 +73,7 @@ class Faults(ContestTest):
         history.touch()
         waiting = self.send(token, broken(1))
         self.soon(lambda: "is queued again" in served.log())
-        limits = resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+        limits = resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
         self.refused(served.send(token, "reduce_sum.cpp", broken(2)), 503, "Try again")
         resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, limits)
         history.unlink()
@@ -74,6 +92,41 @@ class Faults(ContestTest):
         included = self.judged(token, f'#include "{database}"\n')
         self.assertEqual(included["verdict"], "compile_error")
         self.assertNotIn("SQLite", included["compile_log"])
+
+    def test_a_submission_learns_nothing_of_the_results_folder(self):
+        token, served = self.team("a"), self.serve()
+        if "hidden folder" not in self.judged(self.team("rival"), honest_sum())["entry"]["confinement"]:
+            self.skipTest("this machine has no mount namespaces")
+        rival = next(self.folder.glob("results/entries/*/rival/*.yaml"))
+        results = self.folder / "results"
+        sees = " || ".join(f'stat("{path}", &about) == 0' for path in (rival, rival.parent, results / "service"))
+        changed = f'(stat("{results}", &about) == 0 && about.st_ino == {results.stat().st_ino})'
+        source = "#include <sys/stat.h>\n" + honest_sum(f"struct stat about; if ({sees} || {changed}) return;")
+        source = f'#if __has_include("{rival}")\n#error the compiler sees it\n#endif\n{source}'
+        self.assertEqual(self.judged(token, source, ranked="false")["verdict"], "accepted", served.log())
+
+    def test_nothing_of_a_killed_service_goes_on_with_a_rejudging(self):
+        token, boss, served = self.team("a"), self.team("boss", "--organizer"), self.serve()
+        self.judged(token, honest_sum("if (n == 999) usleep(100000);"))
+        served.call("/api/v1/organizer/rejudge?team=a", boss, b"")
+        self.soon(lambda: "running" in served.call("/api/v1/organizer", boss).text)
+        children = descendants(served.process.pid)
+        served.stop()
+        self.assertTrue(children)
+        self.soon(lambda: not any(map(is_alive, children)))
+        self.assertEqual(list(self.judgings().values()), [1])
+        served.start()
+        self.soon(lambda: list(self.judgings().values()) == [2])
+
+    def test_an_upload_that_is_costly_to_read_takes_little_memory_and_is_read_after_admission(self):
+        self.rules("languages: [cpp, python]\nextensions: {a: 2099-01-01T00:00Z}\ndeadline: 2020-01-01T00:00Z")
+        token, late, served = self.team("a"), self.team("late"), self.serve()
+        named = [(f"d{number}/a.txt", "") for number in range(499)]
+        for text, others in (("import a" + ".a" * 8000, []), ('"a.txt"\n' * 1500, named)):
+            self.assertEqual(served.call(SUBMISSIONS, token, form([("reduce_sum.py", text), *others])).status, 202)
+        self.refused(served.send(late, "unreadable.zip", "PK\3\4"), 403, "closed")
+        status = Path(f"/proc/{served.process.pid}/status").read_text()
+        self.assertLess(int(re.search(r"VmHWM:\s*(\d+)", status)[1]), 100_000)
 
     def test_bad_uploads(self):
         self.rules("limits: {source_size: 100Ki}")
@@ -103,9 +156,11 @@ class Faults(ContestTest):
         self.assertEqual(served.call(SUBMISSIONS, token).json, [])
 
     def test_mutated_requests_are_never_a_failure(self):
-        self.rules("deadline: 2020-01-01T00:00Z")  # so that all are read, and none is judged
         token, served, chance = self.team("a"), self.serve(), random.Random(1)
         files = [("d/reduce_sum.cpp", '#include "a.h"'), ("d/a.h", "")]
+        # Each is read since it may be a retry of this one, and no other is judged.
+        self.assertEqual(served.call(SUBMISSIONS, token, form(files)).status, 202)
+        self.rules("deadline: 2020-01-01T00:00Z")
         seeds = [form(files, operator="reduce_sum", ranked="no"), form([("a.zip", zipped(files))])]
         for _ in range(1500):
             body = bytearray(chance.choice(seeds))

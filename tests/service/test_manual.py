@@ -5,14 +5,13 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import unittest
-from pathlib import Path
 
+from contest import python_with_torch
 from served import OPJUDGE, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A command with the text that it is fed, and then its output.
 STEP = re.compile(r"^\$ (.*<<'END'\n(?:.*\n)*?END|.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
@@ -20,17 +19,6 @@ STEP = re.compile(r"^\$ (.*<<'END'\n(?:.*\n)*?END|.*)\n((?:(?!\$ ).*\n)*)", re.M
 def steps_of(page):
     blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
     return [step for block in blocks for step in STEP.findall(block)]
-
-
-def python_with_torch():
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    for python in (os.environ.get("OPJUDGE_PYTHON", ""), cache / "opjudge-python/bin/python3", sys.executable):
-        if (
-            Path(python).is_file()
-            and subprocess.run([python, "-c", "import torch"], capture_output=True).returncode == 0
-        ):
-            return str(python)
-    raise unittest.SkipTest("no Python has PyTorch")
 
 
 def as_script(command, port):

@@ -32,6 +32,10 @@ class Organizer(ContestTest):
             return served.send(token, "reduce_sum.cpp", broken(number))
 
         self.refused(answer(a, 1), 403, "not open yet")
+        for path in ("/api/v1/operators", "/api/v1/operators/reduce_sum/starters/reduce_sum.cpp", "/leaderboards"):
+            self.refused(served.call(path, a), 403, "not open yet")
+        for path in ("/", "/board", "/api/v1/leaderboard", "/api/v1/contest"):
+            self.assertNotIn("reduce_sum", served.call(path).text)
         self.rules(f"deadline: {in_hours(-1)}\nextensions: {{b: '{in_hours(1)}'}}\nquota: {{per_day: 2}}")
         self.refused(answer(a, 1), 403, "closed")
         self.assertEqual(self.send(b, broken(1)), self.send(b, broken(1)))
@@ -58,6 +62,10 @@ class Organizer(ContestTest):
         public = ("/", "/board", "/metrics", "/api/v1/leaderboard", "/api/v1/operators", "/leaderboards")
         for path in public:
             self.assertNotIn("=late", served.call(path, early).text)
+        self.output("board", "results", "--public", "--out", "site")
+        for file in (self.folder / "site").iterdir():
+            self.assertIn("early", file.read_text())
+            self.assertNotIn("=late", file.read_text(), file.name)
         self.assertIn("=late", served.call("/api/v1/leaderboard", boss).text)
         self.assertEqual(served.call("/api/v1/organizer/unfreeze", early, b"").status, 403)
         self.assertEqual(served.call("/api/v1/organizer/unfreeze", boss, b"").status, 200)

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from browser import Browser
-from contest import ContestTest, in_hours
+from contest import ContestTest, honest_sum, in_hours
 
 
 @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
@@ -56,3 +56,28 @@ class Page(ContestTest):
         self.assertEqual((browser.value("document.title"), browser.value("document.images.length")), ("Cup", 0))
         browser.press_enter(".own a")
         sees("What the words mean")
+
+    def test_the_pages_say_what_waits_and_show_no_statement_before_the_opening(self):
+        self.rules(f"opens: {in_hours(5)}")
+        token, served = self.team("a"), self.serve()
+        browser = Browser(self.folder)
+        self.addCleanup(browser.close)
+
+        def sees(words):
+            self.soon(lambda: browser.errors or words in browser.text())
+            self.assertEqual(browser.errors, [])
+
+        browser.call("Page.navigate", url=served.url)
+        sees("shown when the contest opens")
+        self.rules()
+        self.judged(token, honest_sum("if (n == 998) sleep(500);"))
+        self.rules("limits: {call_time: 600s}", cases="{n: 998}")
+        browser.type("#token", token)
+        browser.press_enter("#token")
+        for words in ("reduce_sum ", "One entry waits to be judged"):
+            sees(words)
+        browser.press_enter("#submissions button.link")
+        sees("Its earlier verdict was accepted")
+        browser.call("Page.navigate", url=served.url + "/board")
+        sees("the cases, rules or method changed")
+        self.assertNotIn("No entry was accepted", browser.text())

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "harness/contest/contest_file.hpp"
-#include "harness/organize/final.hpp"
-#include "harness/organize/results.hpp"
 #include "harness/organize/tree_intake.hpp"
+#include "harness/queue/final.hpp"
+#include "harness/queue/rejudge.hpp"
+#include "harness/results/results.hpp"
 #include "tests/support/fake_device.hpp"
 #include "tests/support/support.hpp"
 
@@ -30,31 +31,29 @@ class FakeContest : public InFolder {
   }
 
   fs::path out() const { return folder() / place_ / "out"; }
-  std::unique_ptr<Record> open() { return open_record(out(), contest_.stored_rules(), machine_.time); }
-  std::vector<const OperatorRules*> operators() const { return {contest_.find(operator_)}; }
-  Batch batch_on(const Record& record) {
-    return {.contest = contest_,
-            .record = record,
-            .backends = {&backend_named("cpu")},
-            .open_device = machine_.opener()};
-  }
+  RuleFlags flags() const { return {.contest_file = folder() / "contest.yaml", .unconfined = true}; }
+  FolderPointer open() { return std::make_shared<ContestFolder>(out(), named_contest(flags(), ""), machine_.time); }
+  DriverSettings settings() { return {.backends = {"cpu"}, .devices = {.open = machine_.opener()}}; }
 
   // The teams that it judged, in order of name.
   Strings score(const Wishes& wishes) {
     heard_ = {};
     machine_.take_sweeps();
-    const std::unique_ptr<Record> record = open();
-    Batch batch = batch_on(*record);
-    batch.options.only_variants = wishes.variants;
-    batch.reference_too = wishes.force;
-    if (wishes.force) batch.stale_before = machine_.time.timestamp();
-    const Tree tree = scan_tree(folder() / place_ / "tree", catalogue_);
-    const TreeIntake intake(batch);
-    adopt_rules(*record, &contest_);
+    const FolderPointer results = open();
+    DriverSettings chosen = settings();
+    chosen.options.only_variants = wishes.variants;
+    const Tree tree = scan_tree(folder() / place_ / "tree", *results->loaded()->catalogue);
+    const TreeIntake intake(*results);
+    results->adopt();
     if (wishes.prune) intake.prune(tree);
-    result_ = run_batch(
-        batch, intake.submit(select_entries(tree, wishes.teams, operators(), batch.backends), false), heard_);
-    leaderboard_ = publish(*record, heard_);
+    const std::vector<TeamFiles> entries =
+        select_entries(tree, wishes.teams, {results->contest().find(operator_)}, {&backend_named("cpu")});
+    chosen.histories.emplace();
+    for (const TeamHistory& history : intake.submit(entries, chosen.backends, false))
+      chosen.histories->insert({history.key()});
+    result_ =
+        judge_what_is_due(results, chosen, wishes.force ? std::optional(RejudgingRequest{}) : std::nullopt, heard_);
+    leaderboard_ = publish(results->record(), heard_);
     std::ranges::sort(heard_.teams);
     return heard_.teams;
   }
@@ -67,9 +66,10 @@ class FakeContest : public InFolder {
   FinalResult hold(int places, const std::string& differences = "name: Cup") {
     heard_ = {};
     machine_.take_sweeps();
-    const std::unique_ptr<Record> record = open();
-    const Contest of_final = load_contest(catalogue_, write("final.yaml", differences), "", &contest_);
-    return hold_final(batch_on(*record), operators(), places, of_final, heard_);
+    const FolderPointer results = open();
+    const Contest of_final =
+        load_contest(*results->loaded()->catalogue, write("final.yaml", differences), "", &results->contest());
+    return hold_final(*results, {{{operator_}, {"cpu"}}, places, of_final, {}, settings().devices}, heard_);
   }
 
   // As entries/ shows it.
@@ -100,7 +100,7 @@ class FakeContest : public InFolder {
   Contest contest_;
   FakeMachine machine_;
   Listener heard_;
-  BatchResult result_;
+  RunSummary result_;
   Leaderboard leaderboard_;
 };
 

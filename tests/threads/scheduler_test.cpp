@@ -6,7 +6,8 @@
 #include <thread>
 
 #include "harness/contest/contest_file.hpp"
-#include "harness/organize/batch.hpp"
+#include "harness/queue/scoring_run.hpp"
+#include "harness/results/kept_files.hpp"
 #include "tests/support/fake_device.hpp"
 #include "tests/support/support.hpp"
 
@@ -19,14 +20,13 @@ using Sweep = FakeMachine::Sweep;
 
 class Results : public Workload {
  public:
-  std::string finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
+  void finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
     const std::scoped_lock lock(mutex_);
     teams.push_back(result.entry.team);
-    return "";
   }
-  void note_drift(const Assignment& /*assignment*/, const Entry& entry, bool again) override {
+  void note_drift(const Measured& measured) override {
     const std::scoped_lock lock(mutex_);
-    if (again) doubted.push_back(entry.team);
+    doubted.push_back(measured.entry.team);
   }
 
   Strings teams, doubted;
@@ -83,7 +83,7 @@ TEST_F(Scheduling, EveryDeviceWorksAfterTheReferenceAndEachEntryIsJudgedOnce) {
   schedule(field(30), devices_, results_, heard_);
   EXPECT_EQ(results_.teams.at(0), "reference");
   EXPECT_THAT(results_.teams, SizeIs(31));
-  EXPECT_THAT(std::set(heard_.teams.begin(), heard_.teams.end()), SizeIs(31));
+  EXPECT_THAT(std::set(results_.teams.begin(), results_.teams.end()), SizeIs(31));
 }
 
 TEST_F(Scheduling, AnAssignmentGoesToItsOwnModel) {
@@ -99,7 +99,7 @@ class Forgiving final : public Results {
   std::atomic<int> failures = 0;
 };
 
-TEST_F(Scheduling, AStreamOutlivesFailuresAndForgetsWhatIsDone) {
+TEST_F(Scheduling, ItOutlivesFailuresAndForgetsWhatIsDone) {
   use("cuda", {"Chip", "Chip"});
   machine_.while_building = [](const std::string& text) {
     if (text.ends_with(" 3")) throw std::runtime_error("the compiler is gone");
@@ -108,46 +108,27 @@ TEST_F(Scheduling, AStreamOutlivesFailuresAndForgetsWhatIsDone) {
     if (sweep.text.ends_with(" 7")) throw InputError("a mistake in the operator");
   };
   Forgiving workload;
-  AssignmentStream stream(devices_, workload, heard_);
+  Scheduler scheduler(devices_, workload, heard_);
   const auto held = std::make_shared<const Entry>();
   for (Assignment& assignment : field(20)) {
     assignment.rules.options.reference = held;
-    stream.add(std::move(assignment));
+    scheduler.add({std::move(assignment)});
   }
-  stream.finish();
+  scheduler.drain();
   EXPECT_EQ(workload.failures, 2);
   EXPECT_THAT(workload.teams, SizeIs(19));
   EXPECT_EQ(held.use_count(), 1);
 }
 
-TEST_F(Scheduling, AStreamWithNoUsableDeviceLeavesNoAssignmentWithoutAnAnswer) {
+TEST_F(Scheduling, WithNoUsableDeviceItLeavesNoAssignmentWithoutAnAnswer) {
   machine_.unusable = {0};
   use("cuda", {"Chip"});
   Forgiving workload;
-  AssignmentStream stream(devices_, workload, heard_);
-  int refused = 0;
-  for (Assignment& assignment : field(20)) {
-    try {
-      stream.add(std::move(assignment));
-    } catch (const Unavailable&) {
-      ++refused;
-    }
-  }
-  stream.finish();
-  EXPECT_EQ(workload.failures + refused, 21);
+  Scheduler scheduler(devices_, workload, heard_);
+  for (Assignment& assignment : field(20)) scheduler.add({std::move(assignment)});
+  scheduler.drain();
+  EXPECT_EQ(workload.failures, 21);
 }
-
-// Each team's result makes one more submission of it due.
-class WithFollowUps final : public Results {
- public:
-  std::optional<Assignment> follow_up(const Assignment& assignment) override {
-    if (assignment.tag > 0 || assignment.submission.is_reference) return std::nullopt;
-    Assignment next = assignment;
-    next.tag = 1;
-    next.submission.program.reset();
-    return next;
-  }
-};
 
 TEST_F(Scheduling, OnTheCpuNothingIsCompiledWhileAnythingIsMeasured) {
   use("cpu", {"Chip", "Chip"});
@@ -161,9 +142,13 @@ TEST_F(Scheduling, OnTheCpuNothingIsCompiledWhileAnythingIsMeasured) {
   };
   machine_.while_building = [&](const std::string& /*text*/) { overlap_check(building, measuring); };
   machine_.while_sweeping = [&](const Sweep& /*sweep*/) { overlap_check(measuring, building); };
-  WithFollowUps workload;
-  schedule(field(20), devices_, workload, heard_);
-  EXPECT_THAT(workload.teams, SizeIs(41));
+  Scheduler scheduler(devices_, results_, heard_);
+  for (Assignment& assignment : field(40)) {
+    scheduler.add({std::move(assignment)});
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  scheduler.drain();
+  EXPECT_THAT(results_.teams, SizeIs(41));
 }
 
 TEST_F(Scheduling, OnAGpuCompilersRunWhileATeamIsMeasured) {
@@ -219,8 +204,29 @@ TEST_F(Scheduling, AFailureOfACompilerOrADeviceEndsTheWork) {
   EXPECT_THAT(results_.teams, Not(::testing::Contains("5")));
 }
 
-class Drift : public Scheduling {
+class Driving : public Scheduling {
  protected:
+  // Teams named 0, 1 and so on, each with those texts in turn. Their times lie far apart.
+  DriverSettings enter(int teams, const Strings& texts) {
+    results_folder_ = std::make_shared<ContestFolder>(
+        folder() / "out", named_contest({.contest_file = folder() / "contest.yaml"}, ""), machine_.time);
+    results_folder_->adopt();
+    DriverSettings settings{.backends = {backend_->name},
+                            .histories = std::set<HistoryKey>{},
+                            .devices = {.open = machine_.opener()},
+                            .measures_close_entries = false};
+    for (int team = 0; team < teams; ++team) {
+      const std::string name = std::to_string(team);
+      for (const std::string& text : texts) {
+        const Sources sources = gather_sources({write("reduce_sum.cpp", text + " for " + name)}, mebibytes(1));
+        results_folder_->record().submit({name, "reduce_sum", "", settings.backends, sources.facts()},
+                                         files_to_keep(sources));
+      }
+      settings.histories->insert({{name, "reduce_sum"}});
+    }
+    return settings;
+  }
+
   // The device is slow from team 2's sweep on, for so many looks for drift. There is one after each team.
   void run_with_slow_readings(int readings) {
     use("cpu", {"Chip"});
@@ -228,50 +234,44 @@ class Drift : public Scheduling {
       if (sweep.text.ends_with(" 2") && !std::exchange(began, true)) machine_.slowdown = 2;
       if (began && !sweep.checked && readings-- == 0) machine_.slowdown = 1;
     };
-    schedule(field(4), devices_, results_, heard_, {.recheck_interval = Seconds{1}});
+    DriverSettings settings = enter(4, {"takes 20"});
+    settings.recheck_interval = Seconds{1};
+    judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
   }
+
+  FolderPointer results_folder_;
 };
 
-TEST_F(Drift, OneOddReadingIsNoise) {
+TEST_F(Driving, OneOddReadingIsNoDrift) {
   run_with_slow_readings(1);
-  EXPECT_THAT(results_.doubted, IsEmpty());
+  EXPECT_THAT(heard_.teams, SizeIs(5));
   EXPECT_THAT(heard_.warnings, IsEmpty());
 }
 
-TEST_F(Drift, ThatPassesRepeatsWhatCameSinceTheLastGoodReading) {
+TEST_F(Driving, DriftThatPassesRepeatsWhatCameSinceTheLastGoodReading) {
   run_with_slow_readings(2);
-  EXPECT_THAT(results_.doubted, ElementsAre("2"));
-  EXPECT_THAT(results_.teams, ElementsAre("reference", "0", "1", "2", "2", "3"));
+  EXPECT_THAT(heard_.teams, ::testing::UnorderedElementsAre("reference", "0", "1", "2", "2", "3"));
   EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("drifted by +100% and come back")));
 }
 
-TEST_F(Drift, ThatLastsRepeatsAllOnce) {
+TEST_F(Driving, DriftThatLastsRepeatsAllOnce) {
   run_with_slow_readings(1000);
-  EXPECT_THAT(results_.doubted, ElementsAre("reference", "0", "1", "2"));
-  EXPECT_THAT(results_.teams, SizeIs(9));
+  for (const Entry& entry : standing_in(folder() / "out").entries) {
+    EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
+    EXPECT_LE(std::ranges::count(heard_.teams, entry.team), 2) << entry.team;
+  }
 }
 
-TEST_F(Scheduling, TwoBatchesOnSeveralDevicesShareOneRecord) {
+TEST_F(Driving, TwoDriversOnSeveralDevicesShareOneRecord) {
   use("cuda", {"Chip", "Chip", "Chip"});
-  const Record record(folder() / "out", contest_.stored_rules(), {}, machine_.time);
-  std::vector<Participant> participants;
-  for (int team = 0; team < 6; ++team) {
-    Participant& one = participants.emplace_back(Participant{{}, contest_.find("reduce_sum"), {"cuda"}});
-    for (const char* text : {"takes 20", "takes 30"}) {
-      const Sources sources = sources_of(text);
-      one.history = record.submit({std::to_string(team), "reduce_sum", "", {"cuda"}, sources.facts()}, {});
-      one.at_hand[sources.digest()] = sources;
-    }
-  }
-  const Batch batch{
-      .contest = contest_, .record = record, .backends = {backend_}, .open_device = machine_.opener()};
+  const DriverSettings settings = enter(6, {"takes 20", "takes 30"});
   Listener other;
-  std::future<BatchResult> second =
-      std::async(std::launch::async, [&] { return run_batch(batch, participants, other); });
-  EXPECT_THAT(run_batch(batch, participants, heard_).verdicts, Each(Verdict::accepted));
+  std::future<RunSummary> second = std::async(
+      std::launch::async, [&] { return judge_what_is_due(results_folder_, settings, std::nullopt, other); });
+  EXPECT_THAT(judge_what_is_due(results_folder_, settings, std::nullopt, heard_).verdicts, Each(Verdict::accepted));
   EXPECT_THAT(second.get().verdicts, SizeIs(6));
   EXPECT_EQ(heard_.teams.size() + other.teams.size(), 13);
-  for (const Entry& entry : read_standing(record, record.rules()).entries)
+  for (const Entry& entry : standing_in(folder() / "out").entries)
     EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 10'000 : 20'000);
 }
 

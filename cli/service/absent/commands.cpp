@@ -18,6 +18,12 @@ class AbsentCommand final : public Command {
 
 }  // namespace
 
+void move_uploads_into_record(const fs::path& results) {
+  throw Unavailable(results.string() +
+                    " was served by release 0.1.0; open it once with an opjudge that was built with the service");
+}
+
+std::shared_ptr<Command> backup_command() { return std::make_shared<AbsentCommand>(); }
 std::shared_ptr<Command> export_command() { return std::make_shared<AbsentCommand>(); }
 std::shared_ptr<Command> serve_command() { return std::make_shared<AbsentCommand>(); }
 std::shared_ptr<Command> status_command() { return std::make_shared<AbsentCommand>(); }

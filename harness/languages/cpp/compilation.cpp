@@ -113,6 +113,7 @@ Strings read_dependencies(const std::string& rule) {
 Policy policy_for(const Unit& unit, const Limits& limits, const fs::path& folder) {
   Policy policy{
       limits.confined, unit.toolchain.folders, {folder, "/dev/null"}, limits.scratch, limits.compile_memory};
+  policy.hidden = limits.hidden_folder;
   policy.readable.emplace_back("/proc/self");
   for (const auto& [name, target] : unit.links) policy.readable.push_back(target);
   return policy;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <deque>
 
 #include "base/errors.hpp"
@@ -38,83 +39,115 @@ Strings import_statements(const std::string& text) {
     const std::string line = whole.substr(0, whole.find('#'));
     if (in_parentheses) {
       statements.back() += " " + line;
+      in_parentheses = !contains(line, ")");
     } else if (contains(line, "import")) {
       std::ranges::copy(split(line, ';'), std::back_inserter(statements));
-    } else {
-      continue;
+      const std::string& last = statements.back();
+      in_parentheses = trim(last).starts_with("from") && contains(last, "(") && !contains(last, ")");
     }
-    const std::string& last = statements.back();
-    in_parentheses = trim(last).starts_with("from") && contains(last, "(") && !contains(last, ")");
   }
   return statements;
 }
 
-// With leading dots for a relative one. `from a import b` gives a and a.b, since b may be a module.
-Strings imported_modules(const std::string& text) {
-  Strings modules;
-  for (const std::string& statement : import_statements(text)) {
-    const Strings words = dotted_words(statement);
-    const auto keyword = std::ranges::find_if(words, [](const std::string& word) {
-      return word == "import" || word == "__import__" || word.ends_with("import_module");
-    });
-    if (keyword == words.end()) continue;
-    const std::string package = keyword - words.begin() >= 2 && keyword[-2] == "from" ? keyword[-1] : "";
-    if (!package.empty()) modules.push_back(package);
-    for (auto word = keyword + 1; word != words.end(); ++word) {
-      if (*word != "as" && word[-1] != "as")
-        modules.push_back(package + (package.empty() || package.ends_with('.') ? "" : ".") + *word);
-    }
-  }
-  return modules;
-}
-
-// Python also looks beside a script that it runs, which entries arrange for their subfolders with sys.path.
-void add_module_files(const std::string& module, const fs::path& here, std::vector<fs::path>& files) {
-  const std::size_t dots = std::min(module.find_first_not_of('.'), module.size());
-  fs::path package = here;
-  for (std::size_t level = 1; level < dots; ++level) package = package.parent_path();
-  for (fs::path path : {dots > 0 ? package : fs::path(), package}) {
-    files.push_back(path / "__init__.py");
-    for (const std::string& part : split(module.substr(dots), '.')) {
-      path /= part;
-      files.insert(files.end(), {path.string() + ".py", path / "__init__.py"});
-    }
-  }
-}
+const Strings text_extensions{".py",  ".cu",  ".cuh", ".cpp",  ".cc",  ".c",    ".h",  ".hpp",
+                              ".hip", ".ptx", ".inc", ".json", ".txt", ".yaml", ".csv"};
 
 // What stands between any two quotes in a row, if it is like the name of a text file.
-Strings quoted_file_names(const std::string& text) {
-  static const Strings extensions{".py",  ".cu",  ".cuh", ".cpp",  ".cc",  ".c",    ".h",  ".hpp",
-                                  ".hip", ".ptx", ".inc", ".json", ".txt", ".yaml", ".csv"};
-  Strings names;
+std::set<std::string> quoted_file_names(const std::string& text) {
+  std::set<std::string> names;
   for (std::size_t open = text.find_first_of("\"'"); open != text.npos;) {
     const std::size_t close = text.find_first_of("\"'", open + 1);
     const std::string name = close - open < 256 ? text.substr(open + 1, close - open - 1) : "";
-    if (contains(extensions, extension_of(name))) names.push_back(name.substr(name.starts_with('/') ? 1 : 0));
+    if (contains(text_extensions, extension_of(name))) names.insert(name.substr(name.starts_with('/') ? 1 : 0));
     open = close;
   }
   return names;
 }
 
-// A path that is put together from parts, as in HERE / "csrc" / "sum.cu", is found by its last.
-std::vector<fs::path> files_used_by(const std::string& text, const fs::path& path, TeamFolder& folder) {
-  const fs::path here = path.parent_path();
-  std::vector<fs::path> files = folder.included_by(text, here);
-  if (extension_of(path) != ".py") return files;
-  for (const std::string& module : imported_modules(text)) add_module_files(module, here, files);
-  for (const fs::path name : quoted_file_names(text)) {
-    const std::size_t before = files.size();
-    for (const fs::path& place : {name.lexically_normal(), (here / name).lexically_normal()}) {
-      if (folder.find(place)) files.push_back(place);
+// Finds the files of a team's folder that one of its files uses, in time linear in that file's length.
+class UsedFiles {
+ public:
+  explicit UsedFiles(TeamFolder& folder) : folder_(folder) {}
+
+  std::set<fs::path> of(const std::string& text, const fs::path& path) {
+    const fs::path here = path.parent_path();
+    const std::vector<fs::path> included = folder_.included_by(text, here);
+    found_ = {included.begin(), included.end()};
+    if (extension_of(path) == ".py") {
+      for (const std::string& statement : import_statements(text)) add_imported(statement, here);
+      add_quoted(text, here);
     }
-    if (files.size() > before) continue;
-    std::ranges::copy_if(
-        folder.files_with({extension_of(name)}), std::back_inserter(files), [&](const fs::path& file) {
-          return file.filename() == name.filename() && contains(text, file.parent_path().filename().string());
-        });
+    return std::move(found_);
   }
-  return files;
-}
+
+ private:
+  bool add_if_there(const fs::path& file) {
+    const bool is_there = found_.contains(file) || folder_.find(file);
+    if (is_there) found_.insert(file);
+    return is_there;
+  }
+
+  // Adds the files along a dotted name. Returns the package's folder, if the whole name is that of one.
+  std::optional<fs::path> descend(fs::path path, std::string_view module) {
+    for (const std::string& part : split(module, '.')) {
+      path /= part;
+      add_if_there(path.string() + ".py");
+      if (!folder_.has(path)) return std::nullopt;
+      add_if_there(path / "__init__.py");
+    }
+    return path;
+  }
+
+  // `module` has leading dots if it is relative. Python also looks beside a script that it runs, which entries
+  // arrange for their subfolders with sys.path. Returns the folders that are that package.
+  std::vector<fs::path> add_module(std::string_view module, const fs::path& here) {
+    const std::size_t dots = std::min(module.find_first_not_of('.'), module.size());
+    fs::path beside = here;
+    for (std::size_t level = 1; level < dots; ++level) beside = beside.parent_path();
+    std::vector<fs::path> packages;
+    for (const fs::path& start : std::set{dots > 0 ? beside : fs::path(), beside}) {
+      add_if_there(start / "__init__.py");
+      if (const std::optional<fs::path> package = descend(start, module.substr(dots))) packages.push_back(*package);
+    }
+    return packages;
+  }
+
+  // `from a import b` uses a and a.b, since b may be a module.
+  void add_imported(const std::string& statement, const fs::path& here) {
+    const Strings words = dotted_words(statement);
+    const auto keyword = std::ranges::find_if(words, [](const std::string& word) {
+      return word == "import" || word == "__import__" || word.ends_with("import_module");
+    });
+    if (keyword == words.end()) return;
+    const bool is_from = keyword - words.begin() >= 2 && keyword[-2] == "from";
+    const std::vector<fs::path> packages = is_from ? add_module(keyword[-1], here) : std::vector<fs::path>{};
+    for (auto word = keyword + 1; word != words.end(); ++word) {
+      if (*word == "as" || word[-1] == "as") continue;
+      if (!is_from) add_module(*word, here);
+      for (const fs::path& package : packages) descend(package, *word);
+    }
+  }
+
+  // A path that is put together from parts, as in HERE / "csrc" / "sum.cu", is found by its last.
+  void add_quoted(const std::string& text, const fs::path& here) {
+    std::set<fs::path> elsewhere;
+    for (const fs::path name : quoted_file_names(text)) {
+      const bool at_the_top = add_if_there(name.lexically_normal());
+      if (!add_if_there((here / name).lexically_normal()) && !at_the_top) elsewhere.insert(name.filename());
+    }
+    if (elsewhere.empty()) return;
+    if (!text_files_) text_files_ = folder_.files_with(text_extensions);
+    for (const fs::path& file : *text_files_) {
+      if (!elsewhere.contains(file.filename())) continue;
+      const std::string parent = file.parent_path().filename().string();
+      if (memmem(text.data(), text.size(), parent.data(), parent.size()) != nullptr) found_.insert(file);
+    }
+  }
+
+  TeamFolder& folder_;
+  std::set<fs::path> found_;
+  std::optional<std::vector<fs::path>> text_files_;  // listed only if a name is not found where it says
+};
 
 }  // namespace
 
@@ -122,13 +155,14 @@ Sources collect_modules(const fs::path& file, Bytes limit) {
   TeamFolder folder(fs::absolute(file).parent_path(), limit);
   Sources sources = read_main_file(file, folder);
   declared_backends(sources.text, sources.name);
-  const std::vector<fs::path> first = files_used_by(sources.text, "main.py", folder);
+  UsedFiles used(folder);
+  const std::set<fs::path> first = used.of(sources.text, "main.py");
   for (std::deque<fs::path> pending(first.begin(), first.end()); !pending.empty(); pending.pop_front()) {
     const fs::path path = pending.front();
     const std::optional<fs::path> found = sources.headers.contains(path) ? std::nullopt : folder.find(path);
     if (!found || *found == fs::canonical(sources.path.parent_path()) / file.filename()) continue;
     const std::string& text = sources.headers[path] = decode(folder.read(*found, printable(path.string())));
-    std::ranges::copy(files_used_by(text, path, folder), std::back_inserter(pending));
+    std::ranges::copy(used.of(text, path), std::back_inserter(pending));
   }
   return sources;
 }
@@ -143,10 +177,12 @@ Strings declared_backends(const std::string& text, const std::string& file_name)
   if (first == lines.end()) return {};
   std::string value = first->substr(first->find('=') + 1);
   value = value.substr(0, value.find('#'));
-  for (auto line = first + 1;
-       line != lines.end() && value.find_first_of("[({") != value.npos && value.find_first_of("])}") == value.npos;
-       ++line)
-    value += line->substr(0, line->find('#'));
+  bool is_open = value.find_first_of("[({") != value.npos && value.find_first_of("])}") == value.npos;
+  for (auto line = first + 1; line != lines.end() && is_open; ++line) {
+    const std::string code = line->substr(0, line->find('#'));
+    value += code;
+    is_open = code.find_first_of("])}") == code.npos;
+  }
 
   const std::string place = fmt::format("{}:{}: BACKENDS", file_name, first - lines.begin() + 1);
   const Strings parts = split(replace_all(value, "'", "\""), '"');

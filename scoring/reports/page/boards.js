@@ -1,5 +1,5 @@
 // The views of the standings and of one board.
-/* exported standingsView, boardView */
+/* exported standingsView, boardView, waitingView */
 /* global node, section, table, figure, duration, count, numberColumn, pointsColumn, textColumn, chartSection */
 /* global data, deviceOf, nameOf, rankColumn, teamColumn, wanted, subjectOf, notesOn, state, draw */
 
@@ -8,7 +8,18 @@ const mostLines = 6;
 function teamTable(id, label, columns, rows, options) {
   const shown = rows.filter(wanted);
   if (shown.length > 0) return table(id, label, columns, shown, options);
-  return node("p", {}, rows.length > 0 ? "No team matches." : "No entry was accepted.");
+  return node("p", {}, rows.length > 0 ? "No team matches." : data.waiting ? "Nothing is ranked yet." : "No entry was accepted.");
+}
+
+// Heads every view while a judging could still change it.
+function waitingView(team) {
+  if (!data.waiting) return null;
+  const rows = data.waiting.filter(row => team ? row.team === team : wanted(row));
+  const columns = [textColumn("team", row => row.team), textColumn("operator", row => row.operator),
+                   textColumn("back end", row => row.backend), textColumn("why", row => row.why)];
+  const amount = data.waiting.length === 1 ? "One entry waits" : `${data.waiting.length} entries wait`;
+  return section("Waiting to be judged", `${amount} to be judged, so ranks and points may still change.`, "wide",
+                 rows.length > 0 && table("waiting", "Waiting to be judged", columns, rows, {most: 5}));
 }
 
 function finalSection(rows) {

@@ -1,6 +1,6 @@
 // Chooses the view by the page's address, which names the device and a board or a team.
 /* exported state, draw */
-/* global node, moment, redraw, data, deviceOf, nameOf, keyOf, addressOf, standingsView, boardView, teamView */
+/* global node, moment, redraw, data, deviceOf, nameOf, keyOf, addressOf, standingsView, boardView, teamView, waitingView */
 
 const devicePicker = document.getElementById("device");
 const isHost = device => device.startsWith(`${data.host_backend}:`);
@@ -15,7 +15,8 @@ function draw() {
   redraw(document.querySelector("nav"), [
     link("to-standings", {}, "Standings", !board && !team),
     ...boards.map(each => link(`to-${keyOf(each)}`, {board: keyOf(each)}, nameOf(each), each === board))]);
-  redraw(document.querySelector("main"), team ? teamView(team, boards) : board ? boardView(board) : standingsView(boards));
+  const sections = team ? teamView(team, boards) : board ? boardView(board) : standingsView(boards);
+  redraw(document.querySelector("main"), [waitingView(team), ...sections]);
 }
 
 function followAddress() {

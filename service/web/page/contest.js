@@ -9,6 +9,7 @@ const state = {
   chosenId: null, chosen: null, files: null, leaderboard: null, organizer: null, sorts: {}, expanded: new Set(),
 };
 let drawnState = "";
+let drawnOperators = "";
 let timer = 0;
 
 async function ask(route, options = {}) {
@@ -40,6 +41,21 @@ function draw() {
   redraw(byId("drawn"), [chosenView(), organizerView(), submissionsView(), ...standingsViews()]);
 }
 
+// Only when they have changed, since it closes the statements that are being read.
+function drawOperators(operators) {
+  const now = JSON.stringify(operators);
+  if (now === drawnOperators) return;
+  drawnOperators = now;
+  const languages = {".cu": "CUDA", ".cpp": "C++", ".py": "Python", ".hip": "HIP", ".maca": "MACA"};
+  const extensions = Object.keys(languages).filter(extension => extension === ".py" ? state.contest.languages.includes("python")
+    : operators.some(operator => operator.starters.includes(operator.name + extension)));
+  const [picker, picked] = [byId("operator"), byId("operator").value];
+  byId("operators").replaceChildren(...operators.length > 0 ? operators.map(operatorView) : [node("p", {}, "They are shown when the contest opens.")]);
+  picker.replaceChildren(picker.options[0], ...operators.map(({name}) => node("option", {value: name}, name)));
+  picker.value = operators.length === 1 ? operators[0].name : operators.some(({name}) => name === picked) ? picked : "";
+  byId("extension").replaceChildren(...extensions.map(extension => node("option", {value: extension}, `${languages[extension]} (${extension})`)));
+}
+
 // Often while something is being judged, and seldom otherwise.
 async function refresh() {
   clearTimeout(timer);
@@ -50,6 +66,7 @@ async function refresh() {
       ask("contest"), ask("leaderboard"), team ? ask("submissions?limit=500") : [],
       team && chosenId && ask(`submissions/${chosenId}`), team && team.organizer && ask("organizer")]);
     if (token === state.token && chosenId === state.chosenId) Object.assign(state, {team, contest, leaderboard, submissions, chosen, organizer});
+    drawOperators(contest.opens > contest.now && !(team && team.organizer) ? [] : await ask("operators"));
     if (state.token || byId("notice").dataset.passing) byId("notice").textContent = "";
   } catch (error) {
     byId("notice").textContent = error.message;
@@ -123,14 +140,5 @@ byId("sign-out").onclick = async () => {
 };
 document.onvisibilitychange = () => document.hidden || refresh();
 
-ask("operators").then(operators => {
-  const languages = {".cu": "CUDA", ".cpp": "C++", ".py": "Python", ".hip": "HIP", ".maca": "MACA"};
-  const extensions = Object.keys(languages).filter(extension => extension === ".py" ? state.contest.languages.includes("python")
-    : operators.some(operator => operator.starters.includes(operator.name + extension)));
-  byId("operators").append(...operators.map(operatorView));
-  byId("operator").append(...operators.map(({name}) => node("option", {value: name}, name)));
-  if (operators.length === 1) byId("operator").value = operators[0].name;
-  byId("extension").append(...extensions.map(extension => node("option", {value: extension}, `${languages[extension]} (${extension})`)));
-}, complain);
 draw();
 refresh();

@@ -18,7 +18,9 @@ function standingsViews() {
   const board = state.leaderboard;
   if (!board) return [];
   const whole = node("p", {}, node("a", {id: "to-board", href: "board"}, "All boards, with each case's time"));
-  const note = board.frozen_at && `Frozen: it shows only what arrived by ${moment(board.frozen_at)}.`;
+  const waiting = board.waiting && (board.waiting.length === 1 ? "One entry waits" : `${board.waiting.length} entries wait`);
+  const note = [board.frozen_at && `Frozen: it shows only what arrived by ${moment(board.frozen_at)}.`,
+                waiting && `${waiting} to be judged, so ranks and points may still change.`].filter(Boolean).join(" ") || null;
   if (board.standings.length === 0) return [section("Standings", note || "Nothing is ranked yet.", "wide", whole)];
   return board.standings.map((standings, index) => {
     const address = row => `board#${new URLSearchParams({device: `${standings.backend}: ${standings.device}`, team: row.team})}`;
@@ -34,7 +36,7 @@ function standingsViews() {
 function organizerView() {
   const view = state.organizer;
   if (!view) return null;
-  const rejudge = () => confirm("Judge every team's submissions again, under today's rules?") && command("rejudge");
+  const rejudge = () => confirm("Judge every team's submissions again? After a change of the rules, that happens by itself.") && command("rejudge");
   const unfreeze = () => confirm("Show everybody the results that arrived after the freeze?") && command("unfreeze");
   return section(
     "For the organizer", `${view.queue.length} submissions are unfinished.`, "wide",
@@ -45,5 +47,5 @@ function organizerView() {
     table("devices", "Devices", [textColumn("Back end", row => row.backend), textColumn("Device", row => row.obstacle || row.device)], view.devices),
     view.queue.length > 0 && table("queue", "Queue", [numberColumn("Place", row => row.position || null, String), textColumn("Team", row => row.team),
                                                       textColumn("State", row => row.state)], view.queue, {most: 50}),
-    quotation("rejudge-log", "The last rejudging", view.rejudge_log));
+    quotation("rejudge-log", "What the last rejudging changed", view.rejudge_log));
 }

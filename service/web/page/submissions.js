@@ -2,10 +2,19 @@
 /* exported submissionsView, chosenView, quotation */
 /* global node, section, table, textColumn, numberColumn, figure, duration, count, moment, state, choose, showFiles */
 
+const verdictText = outcome => outcome.verdict.replace("_", " ");
+
 function stateText(submission) {
-  if (submission.state === "done") return submission.verdict.replace("_", " ");
-  if (submission.state === "queued") return `number ${submission.position} in the queue`;
-  return submission.progress > 0 ? "being checked and timed" : "being compiled";
+  if (submission.state === "done") return verdictText(submission) + (submission.outdated ? " under earlier rules" : "");
+  if (submission.state === "running") return submission.progress > 0 ? "being checked and timed" : "being compiled";
+  return `number ${submission.position} in the queue${submission.earlier ? " to be judged again" : ""}`;
+}
+
+// What a verdict alone would not tell its team.
+function remarksOn(submission) {
+  return [submission.waiting && `It waits to be judged: ${submission.waiting}.`,
+          submission.earlier && `Its earlier verdict was ${verdictText(submission.earlier)}.`,
+          submission.counts === false && "It does not count, since it was withdrawn or lies outside the contest's times."].filter(Boolean);
 }
 
 const hasFailed = submission => submission.state === "done" && submission.verdict !== "accepted";
@@ -23,7 +32,8 @@ function submissionsView() {
     state.team.organizer && textColumn("Team", row => row.team),
     {...textColumn("File", row => row.file), cell: opener},
     {...textColumn("Sent", row => row.submitted_at), cell: row => node("td", {class: "text"}, moment(row.submitted_at))},
-    {...textColumn("Verdict", stateText), cell: row => node("td", {class: hasFailed(row) ? "text verdict" : "text"}, stateText(row))},
+    {...textColumn("Verdict", stateText), cell: row => node("td", {class: hasFailed(row) ? "text verdict" : "text"}, stateText(row),
+                                                                 row.counts === false && node("span", {class: "mark"}, "does not count"))},
     numberColumn("Speedup", row => row.speedup),
   ].filter(Boolean);
   const rows = [...state.submissions].reverse();
@@ -51,6 +61,7 @@ function chosenView() {
   const view = section(
     `${chosen.file}, sent ${moment(chosen.submitted_at)}`, entry && `Judged on ${entry.device}.`, "wide",
     node("p", {id: "state", class: hasFailed(chosen) ? "headline verdict" : "headline", role: "status"}, stateText(chosen) + outcome),
+    remarksOn(chosen).map(remark => node("p", {}, remark)),
     chosen.state === "running" && node("progress", {value: chosen.progress || null, "aria-label": "Progress"}),
     chosen.reason ? node("pre", {id: "reason", class: "reason"}, chosen.reason) : null,
     otherReasons.map(variant => node("pre", {class: "reason"}, `${variant.variant}: ${variant.reason}`)),

@@ -1,3 +1,0 @@
-#!/bin/sh
-# One job of `opjudge serve --slurm`. Usage: command.sh COMMAND...
-exec "$@"

@@ -1,0 +1,1 @@
+opjudge_library(queue PUBLIC opjudge_schedule opjudge_results)

@@ -1,0 +1,188 @@
+// A final.
+#include "harness/queue/final.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/judge/seed.hpp"
+#include "harness/queue/close_entries.hpp"
+#include "harness/results/kept_files.hpp"
+#include "harness/results/results.hpp"
+#include "harness/schedule/scheduler.hpp"
+#include "scoring/record/standing.hpp"
+
+namespace opjudge {
+namespace {
+
+constexpr std::size_t final_rounds = 3;
+
+// Those who meet in one operator on one model of device.
+struct FinalGroup {
+  std::string backend, model, operator_name;
+  Strings teams;
+};
+
+std::vector<FinalGroup> find_finalists(const Leaderboard& leaderboard, const FinalRequest& request) {
+  std::vector<FinalGroup> groups;
+  for (const Board& board : leaderboard.boards) {
+    if (board.outdated || !request.scope.covers(board.operator_name, board.backend)) continue;
+    for (const Placing& placing : board.ranking) {
+      if (!placing.rank || *placing.rank > request.places) continue;
+      if (groups.empty() || groups.back().model != board.device || groups.back().backend != board.backend ||
+          groups.back().operator_name != board.operator_name)
+        groups.push_back({board.backend, board.device, board.operator_name});
+      if (!contains(groups.back().teams, placing.team)) groups.back().teams.push_back(placing.team);
+    }
+  }
+  return groups;
+}
+
+Device& device_for(const FinalGroup& group, DevicePool& pool) {
+  const Backend& backend = backend_named(group.backend);
+  if (Device* device = pool.of_model(backend, group.model)) return *device;
+  throw Unavailable(pool.models(backend).empty() ? pool.obstacle(backend) : "this machine has no " + group.model);
+}
+
+// A final is ranked by itself, and its folder follows whichever contest file the last one used. Nothing waits in
+// it, and the contest's times are not its own.
+Record open_final(const ContestFolder& folder, Contest& contest) {
+  const fs::path path = final_folder(folder.path());
+  const ContestCopies copies(*folder.loaded()->catalogue, contest);
+  contest.copies_sha256 = copies.digest();
+  StoredRules rules = contest.stored_rules();
+  rules.contest += final_suffix;
+  rules.keep = Keep::latest;
+  rules.backends = {};
+  rules.times = {};
+  copies.write(path);
+  write_stored_rules(path, rules);
+  Record record = open_record(RecordReader(path), rules);
+  adopt_rules(record);
+  return record;
+}
+
+// Enters the submission in the final's record, for that model alone.
+Submission enter_final(Submission submission, const FinalGroup& group, const Record& final_record) {
+  submission.record.backends = {group.backend};
+  submission.record.device = group.model;
+  submission.record.upload = 0;
+  const FileContents files = submission.is_reference ? FileContents{} : files_to_keep(submission.sources);
+  submission.record = *final_record.submit(submission.record, files).latest_for(group.backend, group.model);
+  return submission;
+}
+
+void withdraw_the_others(const FinalGroup& group, const Record& final_record) {
+  for (const StoredHistory& history : final_record.histories()) {
+    if (history.operator_name == group.operator_name && history.team != reference_team &&
+        !contains(group.teams, history.team))
+      final_record.submit({.team = history.team,
+                           .operator_name = group.operator_name,
+                           .backends = {group.backend},
+                           .withdrawal = true,
+                           .device = group.model},
+                          {});
+  }
+}
+
+// Returns whether the judge did its part.
+bool judge_group(const Record& record, const FinalGroup& group, const FinalRequest& request,
+                 const Record& final_record, Device& device, Observer& observer) {
+  const Contest& contest = request.contest;
+  std::vector<Submission> field;
+  for (const std::string& team : group.teams) {
+    const StoredHistory history = record.history(team, group.operator_name);
+    const JudgingSummary* standing = standing_judging(history, group.model, record.rules());
+    if (standing == nullptr) continue;  // it was withdrawn a moment ago
+    field.push_back(enter_final(kept_submission(record.path(), standing->submission, contest.limits.source_size),
+                                group, final_record));
+  }
+  // All meet the same inputs, and each round begins with another team.
+  Rules rules{&contest, contest.find(group.operator_name), {.commit = request.options.commit}};
+  std::vector<Assignment> turns{
+      {enter_final(reference_submission(rules.op(), device), group, final_record), rules}};
+  rules.options.seed = request.options.seed.empty() ? fresh_seed() : request.options.seed;
+  const auto team_at = [&](std::size_t turn) { return (turn + turn / field.size()) % field.size(); };
+  for (std::size_t turn = 0; turn < final_rounds * field.size(); ++turn)
+    turns.push_back({field[team_at(turn)], rules});
+  const std::vector<JudgeResult> results = judge_all(std::move(turns), device, observer);
+
+  const Judging& reference = results.front();
+  final_record.add(reference);
+  bool sound = reference.entry.ruling.verdict != Verdict::judge_error;
+  std::vector<std::vector<Judging>> rounds(field.size());
+  for (std::size_t turn = 0; turn + 1 < results.size(); ++turn) rounds[team_at(turn)].push_back(results[turn + 1]);
+  for (const std::vector<Judging>& of_team : rounds) {
+    Judging judging = combine_rounds(of_team);
+    add_reference_times(judging.entry, reference.entry);
+    final_record.add(judging);
+    observer.finished(judging);
+    sound &= judging.entry.ruling.verdict != Verdict::judge_error;
+  }
+  withdraw_the_others(group, final_record);
+  const BoardsOf boards{final_record, [&] { return read_standing(final_record, final_record.rules()); }};
+  return remeasure_close_entries(boards, {rules}, device, observer) == RoundsOutcome::done && sound;
+}
+
+// A fault of the submission's in one round holds whatever became of the others.
+int gravity(const Ruling& ruling) {
+  return ruling.accepted() ? 0 : ruling.failed() && is_result(ruling.verdict) ? 2 : 1;
+}
+
+}  // namespace
+
+Judging combine_rounds(const std::vector<Judging>& rounds) {
+  Judging all =
+      *std::ranges::max_element(rounds, {}, [](const Judging& round) { return gravity(round.entry.ruling); });
+  for (std::size_t v = 0; v < all.entry.variants.size(); ++v) {
+    VariantResult& variant = all.entry.variants[v];
+    for (const Judging& round : rounds) {
+      if (gravity(round.entry.variants[v].ruling) > gravity(variant.ruling)) variant = round.entry.variants[v];
+    }
+    for (std::size_t c = 0; variant.ruling.accepted() && c < variant.cases.size(); ++c) {
+      std::vector<CaseResult> results(rounds.size());
+      std::ranges::transform(rounds, results.begin(),
+                             [&](const Judging& round) { return round.entry.variants[v].cases.at(c); });
+      variant.cases[c] = median_run(std::move(results));
+    }
+  }
+  all.entry.ruling = overall_ruling(all.entry.variants);
+  return all;
+}
+
+FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observer& observer) {
+  Strings& operators = request.scope.operators;
+  std::erase_if(operators, [&](const std::string& name) { return request.contest.find(name) == nullptr; });
+  request.contest.limits.hidden_folder = folder.contest().limits.hidden_folder;
+  DevicePool pool(request.devices, observer);
+  std::vector<FinalGroup> groups;
+  if (!operators.empty())
+    groups = find_finalists(leaderboard_of(settled_standing(folder, request.scope, pool, observer), folder.rules()),
+                            request);
+  if (groups.empty()) observer.warn("no team is ranked on a current board of the final's operators");
+  folder.adopt();
+
+  // An earlier final stays as it is until this one has a device.
+  std::optional<Record> final_record;
+  if (groups.empty()) final_record.emplace(open_final(folder, request.contest));
+  FinalResult result;
+  std::size_t held = 0;
+  for (const FinalGroup& group : groups) {
+    try {
+      Device& device = device_for(group, pool);
+      if (!final_record) final_record.emplace(open_final(folder, request.contest));
+      result.judge_failed |= !judge_group(folder.record(), group, request, *final_record, device, observer);
+      ++held;
+    } catch (const Unavailable& cause) {
+      observer.warn(
+          fmt::format("the final of {} on {} is not held: {}", group.operator_name, group.model, cause.what()));
+    }
+  }
+  result.judge_failed |= held == 0 && !groups.empty();
+  publish(folder.record(), observer);
+  if (!final_record) return result;
+  Observer nobody;  // publish() has reported any damage
+  result.leaderboard = read_leaderboard(*final_record, final_record->rules(), nobody);
+  observer.note("results: " + (final_record->path() / "leaderboard.yaml").string());
+  return result;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,29 @@
+// Makes sure that no waiting judging could change what stands, before grades are written or finalists chosen.
+#pragma once
+
+#include "harness/results/contest_folder.hpp"
+#include "harness/schedule/device_pool.hpp"
+
+namespace opjudge {
+
+// The part of a contest that a result depends on. An empty list is all.
+struct ResultScope {
+  Strings operators;
+  Strings backends;
+
+  bool covers(const std::string& operator_name, const std::string& backend) const {
+    return (operators.empty() || contains(operators, operator_name)) &&
+           (backends.empty() || contains(backends, backend));
+  }
+};
+
+// Throws Unavailable, with what is due and how to get it judged.
+void require_nothing_waiting(const StandingEntries& standing, const fs::path& results,
+                             const ResultScope& scope = {});
+
+// What stands, once that holds. Close entries that have yet to be measured again are measured now, since they
+// change ranks too.
+StandingEntries settled_standing(const ContestFolder& folder, const ResultScope& scope, DevicePool& pool,
+                                 Observer& observer);
+
+}  // namespace opjudge

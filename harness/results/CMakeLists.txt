@@ -1,0 +1,1 @@
+opjudge_library(results PUBLIC opjudge_judge opjudge_reports opjudge_compat)

@@ -1,0 +1,26 @@
+// What the public may see of a contest. The service's routes and `board --public` both ask here.
+#pragma once
+
+#include "harness/results/results.hpp"
+
+namespace opjudge {
+
+// Until then, nothing of its operators may be shown.
+inline bool has_opened(const ContestTimes& times, const std::string& now) { return now >= times.opens; }
+
+// The timestamp at which the public board stands still. Empty before then, and once the freeze is lifted.
+std::string frozen_at(const fs::path& results, const ContestTimes& times, const std::string& now);
+// A freeze at another time is a new one.
+void lift_freeze(const fs::path& results, const std::string& freeze);
+std::string lifted_freeze(const fs::path& results);  // empty if none was
+
+// Throws Unavailable if the contest has a freeze, and this machine cannot hide a results folder from submissions.
+// They could then tell from its files' times when a rival has improved.
+void require_hidden_while_frozen(const ContestTimes& times);
+
+// `read` gives what stands among all that had arrived by a timestamp, or with an empty one, among all.
+Leaderboard public_leaderboard(const fs::path& results, const StoredRules& rules, const std::string& now,
+                               const std::function<StandingEntries(const std::string& until)>& read,
+                               Observer& observer);
+
+}  // namespace opjudge

@@ -1,0 +1,1 @@
+opjudge_library(served PUBLIC opjudge_intake)

@@ -1,0 +1,17 @@
+// What the routes say of submissions and of the contest.
+#pragma once
+
+#include "service/contest/submission_view.hpp"
+
+namespace opjudge::service {
+
+Document submission_document(const SubmissionView& view);
+Document contest_document(Service& service);
+Document operators_document(const Contest& contest, const Strings& backends);
+
+// By the file's name.
+std::map<std::string, fs::path> starters_of(const Operator& op, const Contest& contest, const Strings& backends);
+
+std::string compact_json(const Document& document);
+
+}  // namespace opjudge::service

@@ -1,1 +1,0 @@
-opjudge_library(judging PUBLIC opjudge_store)

@@ -1,0 +1,34 @@
+// Rosters.
+#include "service/store/roster.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+Strings teams_in(const std::string& text) {
+  Strings names;
+  for (const service::Team& team : service::parse_roster(text, "r.csv")) names.push_back(team.name);
+  return names;
+}
+
+TEST(Roster, IsTheSameHoweverItWasSaved) {
+  for (const char* text :
+       {"team,email\nAda L,a@x\nBo,b@x\n", "\xEF\xBB\xBF\"E-mail\";\"TEAM\"\r\na@x;\"Ada L\"\r\n;\r\nb@x; Bo \r\n",
+        "Course 1, spring\r\rNo\tTeam name\r1\tAda L\r2\tBo\r3\tada l", "sep=;\nFirst name;Last name\nAda;L\nBo;\n",
+        "Ada L\n\nBo\n", "Team,,\nname,notes,id\nAda L,\"two\nlines\",1\nBo,,2\n"})
+    EXPECT_THAT(teams_in(text), ElementsAre("Ada L", "Bo")) << text;
+  EXPECT_THAT(teams_in("name\nL, Ada\n"), ElementsAre("L, Ada"));
+}
+
+TEST(Roster, WhatIsAmbiguousNamesItsLine) {
+  for (const auto& [text, due] : {std::pair{"name,id\nBo,1\n\nbo,2\n", "r.csv:4: 'bo' is also on line 2"},
+                                  {"a;1\nb;2\n", "r.csv:1: it has several columns"},
+                                  {"team,id\n,1\n", "r.csv:2: '' cannot name a team"},
+                                  {"team\nReference\n", "r.csv:2: 'Reference' cannot name a team"},
+                                  {"team\n\"a\nb\n", "r.csv:2: a quotation mark"},
+                                  {"team\n", "lists no team"}})
+    EXPECT_THAT(complaint([text = text] { teams_in(text); }), HasSubstr(due));
+}
+
+}  // namespace
+}  // namespace opjudge::testing

@@ -1,0 +1,49 @@
+"""A served contest whose task is the organizer's own file."""
+
+import os
+import shutil
+import subprocess
+from unittest import mock
+
+from contest import ContestTest, python_with_torch
+
+
+def problem(factor):
+    return (
+        f"import torch\nclass Model(torch.nn.Module):\n    def forward(self, x): return x * {factor}\n"
+        "def get_init_inputs(): return []\ndef get_inputs(): return [torch.rand(1000)]\n"
+    )
+
+
+TRIPLES = "import torch\nclass ModelNew(torch.nn.Module):\n    def forward(self, x): return x * 3\n"
+
+
+class OwnProblems(ContestTest):
+    def test_a_corrected_problem_is_judged_anew_and_a_backup_restores_it_elsewhere(self):
+        environment = mock.patch.dict(os.environ, OPJUDGE_PYTHON=python_with_torch())
+        environment.start()
+        self.addCleanup(environment.stop)
+        top = self.folder
+        self.folder = top / "first machine"
+        (self.folder / "problems").mkdir(parents=True)
+        (self.folder / "problems/scale.py").write_text(problem(2))
+        (self.folder / "contest.yaml").write_text("name: Cup\nbackends: [cpu]\noperators: [scale]\n")
+        token, served = self.team("a"), self.serve("--operators", "problems")
+        sent = served.send(token, "scale.py", TRIPLES).json["id"]
+        self.assertEqual(served.result(token, sent)["verdict"], "wrong_answer")
+        (self.folder / "problems/scale.py").write_text(problem(3))
+        self.assertEqual(served.result(token, sent)["verdict"], "accepted")
+
+        self.output("backup", "results", "../cup.tar.gz")
+        served.stop()
+        shutil.rmtree(self.folder)
+        self.folder = top / "second machine"
+        self.folder.mkdir()
+        subprocess.run(["tar", "-xf", "../cup.tar.gz"], cwd=self.folder, check=True)
+        served = self.serve()
+        test = served.send(token, "scale.py", TRIPLES, ranked="false").json["id"]
+        self.assertEqual([served.result(token, one)["verdict"] for one in (sent, test)], ["accepted"] * 2)
+        served.stop()
+        first = min(self.folder.glob("results/history/*/a/scale/*.yaml"))
+        replayed = self.opjudge("replay", first)
+        self.assertIn("wrong_answer", replayed.stdout, replayed.stderr)
