@@ -9,7 +9,9 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <list>
 #include <random>
+#include <set>
 
 #include "base/descriptor.hpp"
 #include "base/errors.hpp"
@@ -19,36 +21,56 @@
 namespace opjudge {
 namespace {
 
-void replace_file(const fs::path& path, std::string_view content, bool flush) {
-  // Machines that share a folder may have equal thread numbers.
-  const fs::path partial =
-      path.parent_path() / fmt::format("{}{}-{:x}", partial_prefix, gettid(), std::random_device()());
-  Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
-  while (file && !content.empty()) {
-    const ssize_t count = write(file.get(), content.data(), content.size());
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0) content.remove_prefix(static_cast<std::size_t>(count));
+// A file's new content, beside it. It is removed unless it takes the file's place.
+class PartialFile {
+ public:
+  PartialFile(const fs::path& path, std::string_view content, bool will_be_flushed)
+      // Machines that share a folder may have equal thread numbers.
+      : path_(path),
+        partial_(path.parent_path() / fmt::format("{}{}-{:x}", partial_prefix, gettid(), std::random_device()())) {
+    Descriptor file(open(partial_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
+    while (file && !content.empty()) {
+      const ssize_t count = write(file.get(), content.data(), content.size());
+      if (count < 0 && errno != EINTR) break;
+      if (count > 0) content.remove_prefix(static_cast<std::size_t>(count));
+    }
+    if (!file || !content.empty()) fail();
+    if (will_be_flushed) sync_file_range(file.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (!file.close()) fail();
   }
-  if (!file || !content.empty() || (flush && fsync(file.get()) != 0) || !file.close() ||
-      rename(partial.c_str(), path.c_str()) != 0) {
+  PartialFile(const PartialFile&) = delete;
+  PartialFile& operator=(const PartialFile&) = delete;
+  ~PartialFile() {
+    if (!is_in_place_) unlink(partial_.c_str());
+  }
+
+  void flush() const {
+    const Descriptor file(open(partial_.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW));
+    if (!file || fsync(file.get()) != 0) fail();
+  }
+
+  void put_in_place() {
+    if (rename(partial_.c_str(), path_.c_str()) != 0) fail();
+    is_in_place_ = true;
+  }
+
+ private:
+  [[noreturn]] void fail() const {
     const int cause = errno;
-    unlink(partial.c_str());
+    unlink(partial_.c_str());
     errno = cause;
-    throw_errno("cannot write " + path.string());
+    throw_errno("cannot write " + path_.string());
   }
-}
+
+  fs::path path_;
+  fs::path partial_;
+  bool is_in_place_ = false;
+};
 
 // A file system that keeps nothing to flush for a folder answers EINVAL.
 void flush_folder(const fs::path& folder) {
   const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!opened || (fsync(opened.get()) != 0 && errno != EINVAL)) throw_errno("cannot flush " + folder.string());
-}
-
-void create_durably(const fs::path& folder) {
-  if (fs::exists(folder)) return;
-  create_durably(folder.parent_path());
-  fs::create_directory(folder);
-  flush_folder(folder.parent_path());
 }
 
 }  // namespace
@@ -82,14 +104,26 @@ std::string read_if_present(const fs::path& path) {
 
 void write_atomically(const fs::path& path, std::string_view content) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  replace_file(path, content, false);
+  PartialFile(path, content, false).put_in_place();
 }
 
-void write_durably(const fs::path& path, std::string_view content) {
-  const fs::path folder = fs::absolute(path).parent_path();
-  create_durably(folder);
-  replace_file(path, content, true);
-  flush_folder(folder);
+void write_durably(const fs::path& path, std::string_view content) { write_durably({FileToWrite{path, content}}); }
+
+// Each step is taken for all files before the next, so that a journaling file system commits only twice.
+void write_durably(const std::vector<FileToWrite>& files) {
+  std::set<fs::path> changed_folders;
+  std::list<PartialFile> partials;
+  for (const auto& [path, content] : files) {
+    const fs::path folder = fs::absolute(path).parent_path();
+    changed_folders.insert(folder);
+    for (fs::path missing = folder; !fs::exists(missing); missing = missing.parent_path())
+      changed_folders.insert(missing.parent_path());
+    fs::create_directories(folder);
+    partials.emplace_back(path, content, true);
+  }
+  for (const PartialFile& partial : partials) partial.flush();
+  for (PartialFile& partial : partials) partial.put_in_place();
+  for (const fs::path& folder : changed_folders) flush_folder(folder);
 }
 
 std::vector<fs::path> visible_children(const fs::path& folder) {

@@ -21,6 +21,13 @@ std::string read_if_present(const fs::path& path);
 void write_atomically(const fs::path& path, std::string_view content);
 // The same, and the file and its folders are on the disk when it returns.
 void write_durably(const fs::path& path, std::string_view content);
+
+struct FileToWrite {
+  fs::path path;
+  std::string_view content;
+};
+// They appear in this order.
+void write_durably(const std::vector<FileToWrite>& files);
 inline constexpr std::string_view partial_prefix = ".partial-";  // of what a writer that is killed leaves behind
 
 // A folder's entries in order of name, without the hidden ones. Empty if there is no such folder.

@@ -131,7 +131,7 @@ def served_scale() -> None:
         contest.set_rules(n=998)
         contest.served.start()
         upload(contest)
-        waiting.append([figures[0] for figures in medians([contest], 20, upload)])
+        waiting.append([figures[0] for figures in medians([contest], 30, upload)])
         contest.served.stop()
     show_pair("an upload while all teams wait to be judged again", [one[0] for one in waiting], "ms", 1.25)
     show_pair("from that to its verdict", [one[1] for one in waiting], "ms", 1.25)

@@ -22,7 +22,7 @@ def start(teams: int, contest: str, program: Path = OPJUDGE) -> tuple[Served, li
     (folder / "contest.yaml").write_text(contest)
     (folder / "roster.csv").write_text("team\n" + "".join(f"team {number}\n" for number in range(teams)))
     issued = subprocess.check_output(
-        [program, "team", "import", "results", "roster.csv", "--format=json"], cwd=folder
+        [program, "team", "import", "results", "roster.csv", "--format=json"], cwd=folder, stderr=subprocess.DEVNULL
     )
     return Served(folder, program=program), [row["token"] for row in json.loads(issued)]
 

@@ -1,4 +1,5 @@
 // opjudge serve: takes submissions over HTTP, and judges them into a results folder.
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -64,6 +65,8 @@ class ServeCommand final : public Command {
     require_private(folder_);
     const sigset_t endings = block_endings();
     allow_more_descriptors();
+    // Any request's thread may come to rank the board, and each thread's own heap would keep that memory.
+    mallopt(M_ARENA_MAX, 1);
     service::HttpServer server(address_);
     prepare_folder("DIR", folder_);
     const DriverSettings judging{.backends = spelled_choices("--backend", device_.backends, backend_names()),

@@ -2,10 +2,13 @@
 #include "harness/queue/due_queue.hpp"
 
 #include <algorithm>
-#include <set>
+#include <array>
 
 namespace opjudge {
 namespace {
+
+constexpr std::array all_counts{&DueQueue::Counts::waiting, &DueQueue::Counts::running, &DueQueue::Counts::given_up,
+                                &DueQueue::Counts::rejudgings};
 
 Clock::time_point after_a_pause_of(Seconds pause) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(pause);
@@ -13,28 +16,42 @@ Clock::time_point after_a_pause_of(Seconds pause) {
 
 }  // namespace
 
-void DueQueue::TeamQueue::recount() {
-  counts = {};
-  new_uploads = 0;
-  for (const Item& item : items) {
-    if (item.state == State::waiting) ++counts.waiting;
-    if (item.state == State::waiting && item.due.is_new_upload) ++new_uploads;
-    if (item.state == State::running || item.state == State::ended) ++counts.running;
-    if (item.state == State::given_up) ++counts.given_up;
-    if (item.state != State::given_up && !item.due.is_new_upload && !item.due.is_reference()) ++counts.rejudgings;
+void DueQueue::Teams::recount(TeamQueue& team) {
+  Counts own;
+  team.new_uploads = 0;
+  with_new_uploads.erase(&team);
+  for (const Item& item : team.items) {
+    if (item.due.is_new_upload) with_new_uploads.insert(&team);
+    if (item.state == State::waiting) ++own.waiting;
+    if (item.state == State::waiting && item.due.is_new_upload) ++team.new_uploads;
+    if (item.state == State::running || item.state == State::ended) ++own.running;
+    if (item.state == State::given_up) ++own.given_up;
+    if (item.state != State::given_up && !item.due.is_new_upload && !item.due.is_reference()) ++own.rejudgings;
   }
+  for (const auto count : all_counts) counts.*count = counts.*count - team.counts.*count + own.*count;
+  team.counts = own;
+}
+
+std::vector<DueQueue::TeamQueue*> DueQueue::Teams::with_work(bool new_uploads) {
+  if (new_uploads) return {with_new_uploads.begin(), with_new_uploads.end()};
+  std::vector<TeamQueue*> found;
+  for (auto& [name, team] : by_name) {
+    if (team.counts.waiting + team.counts.given_up > team.new_uploads) found.push_back(&team);
+  }
+  return found;
 }
 
 void DueQueue::replace(const HistoryKey& history, std::vector<DueJudging> due) {
   const std::scoped_lock lock(mutex_);
   std::map<std::string, std::vector<DueJudging>> by_backend;
   for (DueJudging& one : due) by_backend[one.backend].push_back(std::move(one));
-  for (const auto& [backend, list] : by_backend) backends_[backend][history.entry.team];
+  for (const auto& [backend, list] : by_backend) backends_[backend].by_name[history.entry.team];
   for (auto& [backend, teams] : backends_) {
-    const auto team = teams.find(history.entry.team);
-    if (team == teams.end()) continue;
+    const auto team = teams.by_name.find(history.entry.team);
+    if (team == teams.by_name.end()) continue;
     replace_in(team->second, history, std::move(by_backend[backend]));
-    if (team->second.items.empty()) teams.erase(team);
+    teams.recount(team->second);
+    if (team->second.items.empty()) teams.by_name.erase(team);
   }
 }
 
@@ -61,7 +78,6 @@ void DueQueue::replace_in(TeamQueue& team, const HistoryKey& history, std::vecto
     if (a.due.is_new_upload != b.due.is_new_upload) return a.due.is_new_upload;
     return a.due.is_new_upload && a.due.submission.upload < b.due.submission.upload;
   });
-  team.recount();
 }
 
 // It has been tried, and is still due. This is the one policy for retries.
@@ -85,7 +101,7 @@ void DueQueue::requeue(Item& item) const {
 }
 
 DueQueue::Item* DueQueue::find(const DueJudging& due) {
-  Teams& teams = backends_[due.backend];
+  auto& teams = backends_[due.backend].by_name;
   const auto team = teams.find(due.submission.team);
   if (team == teams.end()) return nullptr;
   const auto found = std::ranges::find_if(team->second.items, [&](const Item& item) {
@@ -110,14 +126,15 @@ void DueQueue::end(const EndedTry& ended_try) {
 void DueQueue::forget_failures(const std::string& team) {
   const std::scoped_lock lock(mutex_);
   for (auto& [backend, teams] : backends_) {
-    auto [first, last] = team.empty() ? std::pair(teams.begin(), teams.end()) : teams.equal_range(team);
+    auto [first, last] =
+        team.empty() ? std::pair(teams.by_name.begin(), teams.by_name.end()) : teams.by_name.equal_range(team);
     for (; first != last; ++first) {
       for (Item& item : first->second.items) {
         if (item.state == State::given_up) item.state = State::waiting;
         item.tries_made = 0;
         item.not_before = {};
       }
-      first->second.recount();
+      teams.recount(first->second);
     }
   }
 }
@@ -134,11 +151,7 @@ void DueQueue::offer_in_turns(const std::string& backend, Teams& teams, bool new
   const auto is_later = [](const TeamQueue* a, const TeamQueue* b) {
     return std::pair(a->counts.running, a->turn()) > std::pair(b->counts.running, b->turn());
   };
-  std::vector<TeamQueue*> heap;
-  for (auto& [name, team] : teams) {
-    const std::size_t waiting = new_uploads ? team.new_uploads : team.counts.waiting - team.new_uploads;
-    if (waiting + team.counts.given_up > 0) heap.push_back(&team);
-  }
+  std::vector<TeamQueue*> heap = teams.with_work(new_uploads);
   std::ranges::make_heap(heap, is_later);
   while (!heap.empty() && taker.has_room(backend, new_uploads)) {
     std::ranges::pop_heap(heap, is_later);
@@ -162,24 +175,25 @@ bool DueQueue::offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, Ta
     if (item.state == State::given_up && item.not_before > Clock::now()) continue;
     if (!new_uploads && !busy.insert(board_of(item)).second) continue;
     if (item.not_before > Clock::now()) continue;
-    if (const auto references = teams.find(std::string(reference_team)); references != teams.end()) {
+    if (const auto references = teams.by_name.find(std::string(reference_team));
+        references != teams.by_name.end()) {
       for (Item& reference : references->second.items) {
         if (&reference != &item && reference.state == State::waiting && reference.not_before <= Clock::now() &&
             reference.due.id == item.due.submission.operator_name && reference.due.model == item.due.model)
-          offer_item(reference, references->second, taker);
+          offer_item(reference, references->second, teams, taker);
       }
     }
-    if (offer_item(item, team, taker)) return true;
+    if (offer_item(item, team, teams, taker)) return true;
   }
   return false;
 }
 
-bool DueQueue::offer_item(Item& item, TeamQueue& team, Taker& taker) {
+bool DueQueue::offer_item(Item& item, TeamQueue& team, Teams& teams, Taker& taker) {
   item.due.tries = item.tries_made;
   if (!taker.take(item.due, team.counts.running)) return false;
   item.state = State::running;
   team.last_turn = ++ticks_;
-  team.recount();
+  teams.recount(team);
   return true;
 }
 
@@ -187,12 +201,19 @@ bool DueQueue::offer_item(Item& item, TeamQueue& team, Taker& taker) {
 std::size_t DueQueue::position_in(const Teams& teams, const TeamQueue& own, bool is_new_upload, std::size_t index) {
   const std::size_t round = own.counts.running + index;
   std::size_t ahead = index;
-  for (const auto& [name, team] : teams) {
-    if (!is_new_upload) ahead += team.new_uploads;
-    if (&team == &own || name == reference_team) continue;
+  const auto add_those_of = [&](const TeamQueue& team) {
     const std::size_t turns_before = round + (team.turn() < own.turn() ? 1 : 0);
     const std::size_t waiting = is_new_upload ? team.new_uploads : team.counts.waiting - team.new_uploads;
-    if (turns_before > team.counts.running) ahead += std::min(waiting, turns_before - team.counts.running);
+    if (&team != &own && turns_before > team.counts.running)
+      ahead += std::min(waiting, turns_before - team.counts.running);
+  };
+  if (is_new_upload) {
+    for (const TeamQueue* team : teams.with_new_uploads) add_those_of(*team);
+  } else {
+    for (const auto& [name, team] : teams.by_name) {
+      ahead += team.new_uploads;
+      if (name != reference_team) add_those_of(team);
+    }
   }
   return ahead + 1;
 }
@@ -201,8 +222,8 @@ std::optional<QueuePosition> DueQueue::position_of(const std::string& team, cons
   const std::scoped_lock lock(mutex_);
   std::optional<QueuePosition> found;
   for (const auto& [backend, teams] : backends_) {
-    const auto own = teams.find(team);
-    if (own == teams.end()) continue;
+    const auto own = teams.by_name.find(team);
+    if (own == teams.by_name.end()) continue;
     std::map<bool, std::size_t> waiting_before;  // by whether they are new uploads
     for (const Item& item : own->second.items) {
       if (item.state == State::given_up) continue;
@@ -220,9 +241,9 @@ std::size_t DueQueue::position_of_next(const std::string& team, const std::strin
   const std::scoped_lock lock(mutex_);
   const auto teams = backends_.find(backend);
   if (teams == backends_.end()) return 1;
-  const auto known = teams->second.find(team);
+  const auto known = teams->second.by_name.find(team);
   const TeamQueue newcomer{.joined = ticks_ + 1};
-  const TeamQueue& own = known != teams->second.end() ? known->second : newcomer;
+  const TeamQueue& own = known != teams->second.by_name.end() ? known->second : newcomer;
   return position_in(teams->second, own, true, own.new_uploads);
 }
 
@@ -231,7 +252,7 @@ std::vector<DueQueue::Listed> DueQueue::list() const {
   std::vector<Listed> listed;
   for (const auto& [backend, teams] : backends_) {
     std::map<std::tuple<bool, std::size_t, std::pair<std::uint64_t, std::uint64_t>>, const Item*> waiting;
-    for (const auto& [name, team] : teams) {
+    for (const auto& [name, team] : teams.by_name) {
       std::map<bool, std::size_t> waiting_before;
       for (const Item& item : team.items) {
         if (name == reference_team || item.state == State::given_up) continue;
@@ -255,12 +276,7 @@ DueQueue::Counts DueQueue::counts() const {
   const std::scoped_lock lock(mutex_);
   Counts all;
   for (const auto& [backend, teams] : backends_) {
-    for (const auto& [name, team] : teams) {
-      all.waiting += team.counts.waiting;
-      all.running += team.counts.running;
-      all.given_up += team.counts.given_up;
-      all.rejudgings += team.counts.rejudgings;
-    }
+    for (const auto count : all_counts) all.*count += teams.counts.*count;
   }
   return all;
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "base/quantity.hpp"
 #include "harness/queue/due_judging.hpp"
@@ -99,16 +100,23 @@ class DueQueue {
     std::uint64_t joined = 0;
 
     auto turn() const { return std::pair(last_turn, joined); }
-    void recount();
   };
-  using Teams = std::map<std::string, TeamQueue>;
+  // One back end's. The last two spare an upload a look at all the teams that are being judged again.
+  struct Teams {
+    std::map<std::string, TeamQueue> by_name;
+    std::set<TeamQueue*> with_new_uploads;
+    Counts counts;
+
+    void recount(TeamQueue& team);
+    std::vector<TeamQueue*> with_work(bool new_uploads);
+  };
 
   void replace_in(TeamQueue& team, const HistoryKey& history, std::vector<DueJudging> due);
   void requeue(Item& item) const;
   Item* find(const DueJudging& due);
   void offer_in_turns(const std::string& backend, Teams& teams, bool new_uploads, Taker& taker);
   bool offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, Taker& taker);
-  bool offer_item(Item& item, TeamQueue& team, Taker& taker);
+  bool offer_item(Item& item, TeamQueue& team, Teams& teams, Taker& taker);
   static std::size_t position_in(const Teams& teams, const TeamQueue& own, bool is_new_upload, std::size_t index);
 
   const int tries_;

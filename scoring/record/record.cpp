@@ -33,23 +33,32 @@ void remove_partial_files(const fs::path& folder) {
   }
 }
 
+std::vector<FileToWrite> copies_to_write(const fs::path& results, const std::string& digest,
+                                         const FileContents& files) {
+  std::vector<FileToWrite> copies;
+  for (const auto& [name, content] : files) {
+    const fs::path file = results / record_path::sources(digest) / name;
+    if (!fs::exists(file) || read_if_present(file) != content) copies.push_back({file, content});
+  }
+  return copies;
+}
+
 }  // namespace
 
 void keep_sources(const fs::path& results, const std::string& digest, const FileContents& files) {
-  for (const auto& [name, content] : files) {
-    const fs::path file = results / record_path::sources(digest) / name;
-    if (!fs::exists(file) || read_if_present(file) != content) write_durably(file, content);
-  }
+  write_durably(copies_to_write(results, digest, files));
 }
 
 void write_submission(const fs::path& results, const SubmissionRecord& submission, const FileContents& files) {
-  keep_sources(results, submission.source.digest, files);
   Document document{{"format", 1}, {"id", submission.id()}};
   write_fields(document, submission);
   const std::string hash = submission.withdrawal ? "withdrawn-" + join(submission.backends, "-") : submission.id();
-  write_durably(results / record_path::submissions(submission.team, submission.operator_name) /
-                    record_path::name_at(submission.submitted_at, hash),
-                to_yaml(document));
+  const std::string text = to_yaml(document);
+  std::vector<FileToWrite> all = copies_to_write(results, submission.source.digest, files);
+  all.push_back({results / record_path::submissions(submission.team, submission.operator_name) /
+                     record_path::name_at(submission.submitted_at, hash),
+                 text});
+  write_durably(all);
   note_change(results, {submission.team, submission.operator_name});
 }
 

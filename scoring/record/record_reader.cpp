@@ -144,8 +144,7 @@ void RecordReader::read_submission(const std::string& file, StoredHistory& histo
     auto submission = parse_record<SubmissionRecord>(root);
     if (record_path::submissions(submission.team, submission.operator_name) != fs::path(file).parent_path())
       root.at("team").fail("this submission belongs in another team's or operator's folder");
-    if (root.at("id").scalar() != submission.id()) root.at("id").fail("the file was cut short or edited");
-    root.at("source").at("likeness");  // its last key
+    root.at("source").at("likeness");  // its last key, which a file that was cut short lacks
     return submission;
   }));
   history.team = history.submissions.back().team;

@@ -2,6 +2,7 @@
 #include "service/contest/service.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include "harness/results/public_view.hpp"
 
@@ -110,6 +111,7 @@ void Service::keep_reports_current(const std::stop_token& stop) {
       if (!is_behind || (start < not_before && !is_last)) continue;
       if (has_new_rules) {
         publish(current->record(), log_);
+        malloc_trim(0);  // what stood under the earlier rules has left holes
       } else {
         write_reports(current->record(), [&] { return current->standing(); }, log_);
       }
