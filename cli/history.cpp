@@ -41,6 +41,9 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
                   {"digest", submission.source.digest},
                   {"stands", false},
                   {"judgings", Document::array()}};
+    const bool is_in_time =
+        !submission.is_upload() || rules.times.is_in_time(submission.team, submission.submitted_at);
+    const std::string remark = is_in_time ? "" : "outside the contest's times";
     Strings start{submission.id(), submission.team, submission.source.file, submission.submitted_at};
     for (const JudgingSummary* one : history.judgings_of(submission)) {
       const JudgingSummary& judging = *one;
@@ -50,10 +53,13 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
       Strings cells = std::exchange(start, Strings(start.size()));
       const double time = judging.mean_time_us();
       cells.insert(cells.end(), {judging.device, name_of(judging.ruling.verdict), time > 0 ? figure(time) : "",
-                                 stands ? "stands" : ""});
+                                 stands ? "stands" : remark});
       table.add(cells, stands ? Ink::green : Ink::plain);
     }
-    if (item["judgings"].empty()) table.add(start, Ink::dim);
+    if (item["judgings"].empty()) {
+      start.insert(start.end(), {"", "not judged yet", "", remark});
+      table.add(start, Ink::dim);
+    }
     list.push_back(std::move(item));
   }
 }

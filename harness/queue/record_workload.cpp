@@ -178,6 +178,8 @@ void RecordWorkload::finish(const Assignment& assignment, const JudgeResult& res
   if (due.is_test) current->tests().add_unranked(result);
   const bool stands = due.is_test || current->record().add(result);
   observer_.finished(result);
+  if (due.is_test && settings_.role != DriverRole::service)
+    observer_.note("  that was a test, which is not ranked or counted");
   if (!stands && settings_.role != DriverRole::service) observer_.note("  its earlier entry stands");
   end(assignment,
       !has_failed && is_result(entry.ruling.verdict) ? EndedTry::Outcome::done : EndedTry::Outcome::judge_failed);

@@ -102,7 +102,8 @@ std::vector<DueSubmission> due_for_board(const TeamHistory& history, const Requi
     // The conditions have changed and changed back. One more judging makes them the team's present ones again.
     if (!why && result != nullptr && result == would_stand && leading->conditions != required.conditions)
       why = Why::conditions_changed;
-    if (why) candidates.emplace_back(&version, leading == nullptr ? Why::first_submission : *why);
+    const bool is_new = leading == nullptr || (version.judgings.empty() && version.submission->is_upload());
+    if (why) candidates.emplace_back(&version, is_new ? Why::first_submission : *why);
     if (keep == Keep::latest) break;
   }
 

@@ -32,10 +32,12 @@ TeamVersions judged_versions(const TeamHistory& history, const JudgingSummary& s
   return listed;
 }
 
-TeamActivity activity_in(const TeamHistory& history) {
+TeamActivity activity_in(const TeamHistory& history, const ContestTimes& times) {
   TeamActivity activity{history.team};
   for (const SubmissionRecord& submission : history.submissions) {
-    if (submission.withdrawal) continue;
+    if (submission.withdrawal ||
+        (submission.is_upload() && !times.is_in_time(history.team, submission.submitted_at)))
+      continue;
     ++activity.submissions;
     activity.last_submitted_at = submission.submitted_at;
   }
@@ -62,7 +64,7 @@ StandingEntries StandingCollector::share_of(const StoredHistory& history) const 
   const bool is_reference = history.team == reference_team;
   const std::string until = is_reference ? "" : until_;
   StandingEntries share{.complaints = history.complaints, .lost_submissions = history.lost_submissions};
-  if (!is_reference && !history.submissions.empty()) share.activity = {activity_in(history)};
+  if (!is_reference && !history.submissions.empty()) share.activity = {activity_in(history, rules_.times)};
   for (const std::string& device : history.devices()) {
     const JudgingSummary* judging = standing_judging(history, device, rules_, until);
     if (judging == nullptr) continue;

@@ -65,6 +65,8 @@ std::string markdown_text(std::string_view text) {
 
 std::string to_markdown(const std::string& title, const Leaderboard& leaderboard) {
   std::string text = "# " + markdown_text(title) + "\n";
+  if (!leaderboard.frozen_at.empty())
+    text += "\nFrozen: it shows only what arrived by " + leaderboard.frozen_at + ".\n";
   if (!leaderboard.waiting.empty()) text += "\n" + markdown_text(describe_waiting(leaderboard.waiting)) + ".\n";
   for (const Standings& standings : leaderboard.standings) {
     text += fmt::format("\n## Standings on {} ({})\n", markdown_text(standings.backend),

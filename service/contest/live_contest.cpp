@@ -3,6 +3,8 @@
 
 #include <sys/stat.h>
 
+#include "scoring/record/paths.hpp"
+
 namespace opjudge::service {
 namespace {
 
@@ -28,6 +30,10 @@ LiveContest::LiveContest(fs::path results, RuleFlags flags, std::function<void(c
       time_(time),
       observer_(observer) {
   load();
+  const std::string digest = folder_->contest().digest();
+  if (flags_.contest_file.empty() && !digest.empty())
+    observer_.note("there is no contest file, so the rules are those of the copy in " +
+                   (results_ / record_path::sources(digest)).string());
 }
 
 // Returns whether the contest is another than it was.
@@ -84,7 +90,7 @@ FolderPointer LiveContest::current() {
   const std::scoped_lock lock(mutex_);
   if (!may_have_changed()) return folder_;
   try {
-    if (load()) observer_.note("took up the changed contest; what is due under it is judged again");
+    if (load()) observer_.note("took up the changed contest");
     refusal_.clear();
   } catch (const std::exception& mistake) {
     if (std::exchange(refusal_, mistake.what()) != mistake.what())

@@ -106,6 +106,10 @@ std::pair<StoredRules, StandingEntries> settled_results(const fs::path& results,
 Document read_grades(const fs::path& results, Observer& observer, const DeviceChoice& devices) {
   if (!Database::exists_in(results)) require_results(results);
   const auto [rules, standing] = settled_results(results, devices, observer);
+  if (Database::exists_in(results)) {
+    Database database(results);
+    warn_of_unknown_extensions(database, rules.times, observer);
+  }
   std::vector<Standings> all_standings = rank_standing(standing, results, rules, observer).standings;
   if (all_standings.empty()) all_standings.emplace_back();
   std::map<std::string, TeamResults> recorded = results_of_teams(standing, all_standings);

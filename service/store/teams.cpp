@@ -41,6 +41,16 @@ std::optional<Team> team_with_token(Database& database, const std::string& token
 
 std::vector<Team> all_teams(Database& database) { return select_teams(database, "ORDER BY rowid", {}); }
 
+void warn_of_unknown_extensions(Database& database, const ContestTimes& times, Observer& observer) {
+  for (const Extension& extension : times.extensions) {
+    if (team_named(database, extension.team)) continue;
+    Strings names;
+    for (const Team& team : all_teams(database)) names.push_back(team.name);
+    observer.warn(fmt::format("'{}' under `extensions` is no team; the nearest is '{}'", extension.team,
+                              nearest(extension.team, names)));
+  }
+}
+
 std::string add_team(Database& database, const Team& team) {
   const std::string name = checked_team_name(team.name);
   std::string token = "oj_" + fresh_seed();

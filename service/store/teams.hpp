@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "harness/judge/observer.hpp"
+#include "scoring/record/contest_times.hpp"
 #include "service/store/database.hpp"
 
 namespace opjudge::service {
@@ -19,6 +21,9 @@ struct Team {
 std::optional<Team> team_named(Database& database, const std::string& name);
 std::optional<Team> team_with_token(Database& database, const std::string& token);
 std::vector<Team> all_teams(Database& database);  // in the order in which they were added
+
+// A misspelt one would cost its team the extension.
+void warn_of_unknown_extensions(Database& database, const ContestTimes& times, Observer& observer);
 
 // Returns its token. A team that was revoked gets a new one; for any other that exists, it throws InputError.
 std::string add_team(Database& database, const Team& team);
