@@ -4,11 +4,20 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/from_record.hpp"
+#include "harness/contest/contest_file.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
 namespace {
+
+// The file has what is different in the final, and may be empty.
+Contest contest_of_final(const std::string& file, const LoadedContest& loaded) {
+  if (file.empty()) return loaded.contest;
+  Contest contest = load_contest(*loaded.catalogue, file, "", &loaded.contest);
+  apply_flags(loaded.flags, !loaded.contest.limits.confined, contest);
+  return contest;
+}
 
 class FinalCommand final : public Command {
  public:

@@ -1,7 +1,6 @@
 // What the commands that judge from a results folder alone share.
 #include "cli/from_record.hpp"
 
-#include "harness/contest/contest_file.hpp"
 #include "harness/results/results.hpp"
 
 namespace opjudge::cli {
@@ -28,13 +27,6 @@ FromRecord::FromRecord(const RecordOptions& options) {
   settings = {.backends = options.device.chosen_names(folder->contest()),
               .options = options.selection.judge_options(chosen),
               .devices = {options.device.number}};
-}
-
-Contest contest_of_final(const std::string& file, const LoadedContest& loaded) {
-  if (file.empty()) return loaded.contest;
-  Contest contest = load_contest(*loaded.catalogue, file, "", &loaded.contest);
-  apply_flags(loaded.flags, !loaded.contest.limits.confined, contest);
-  return contest;
 }
 
 }  // namespace opjudge::cli

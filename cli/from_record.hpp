@@ -27,7 +27,4 @@ struct FromRecord {
   Console console;
 };
 
-// The file has what is different in the final, and may be empty.
-Contest contest_of_final(const std::string& file, const LoadedContest& loaded);
-
 }  // namespace opjudge::cli

@@ -3,11 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/from_record.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
 #include "cli/run_report.hpp"
 #include "harness/organize/git.hpp"
 #include "harness/organize/tree_intake.hpp"
-#include "harness/queue/final.hpp"
+#include "harness/queue/scoring_run.hpp"
 #include "harness/results/results.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
@@ -58,9 +60,6 @@ class ScoreCommand final : public Command {
     flags.toggle("--prune", prune_, "Withdraw the submissions whose files have left the tree");
     flags.toggle("--dry-run", dry_run_, "Say what would be judged and about how long it would take");
     flags.value({"--recheck", "TIME", "How often to look for drift; by default 5min"}, recheck_, parse_duration);
-    flags.value({"--final", "N", "Then measure each board's first N again, in alternation on one card"}, places_,
-                parse_positive);
-    flags.text({"--final-contest", "FILE", "A contest file with what is different in the final"}, final_contest_);
     flags.value({"--shard", "I/N", "Only the I-th of N parts of the tree, counting from 1"}, shard_, parse_shard);
     slurm_.declare(flags);
     slurm_.declare_tasks(flags);
@@ -68,10 +67,7 @@ class ScoreCommand final : public Command {
     contest_.declare_unconfined(flags);
     output_.declare(flags);
     flags.require("--out");
-    flags.needs("--final-contest", "--final");
     flags.excludes("--slurm", "--shard");
-    flags.excludes("--final", "--slurm");
-    flags.excludes("--final", "--shard");
   }
 
   Exit run(const Flags& /*flags*/) override {
@@ -84,7 +80,6 @@ class ScoreCommand final : public Command {
     upgrade_results(out_);
     const auto folder = std::make_shared<const ContestFolder>(out_, std::move(loaded));
     const Contest& contest = folder->contest();
-    const Contest final_contest = contest_of_final(final_contest_, *folder->loaded());
     const std::vector<const OperatorRules*> operators = selection_.chosen(*folder->loaded()->catalogue, contest);
     DriverSettings settings = driver_settings(contest, operators);
     const std::vector<TeamFiles> entries = chosen_entries(tree, operators, device_.chosen(contest));
@@ -107,17 +102,10 @@ class ScoreCommand final : public Command {
     for (const TeamHistory& history : intake.submit(entries, settings.backends, false))
       settings.histories->insert({history.key()});
 
-    RunSummary summary = judge_what_is_due(folder, settings, request(), console);
+    const RunSummary summary = judge_what_is_due(folder, settings, request(), console);
     console.note(summary_of(summary, Clock::now() - start));
-    Leaderboard leaderboard = publish(folder->record(), console);
+    const Leaderboard leaderboard = publish(folder->record(), console);
     console.note("results: " + (folder->path() / "leaderboard.yaml").string());
-    if (places_) {
-      const ResultScope scope{operator_names(operators), settings.backends};
-      FinalResult held =
-          hold_final(*folder, {scope, *places_, final_contest, settings.options, settings.devices}, console);
-      summary.judge_failed |= held.judge_failed;
-      leaderboard = std::move(held.leaderboard);
-    }
     output_.print(to_text(leaderboard, Output::palette()), to_document(leaderboard));
     // One shard may well hold only files for another back end.
     return summary.judge_failed || (!shard_ && summary.all_skipped()) ? Exit::judge_failed : Exit::success;
@@ -149,7 +137,7 @@ class ScoreCommand final : public Command {
     return select_shard(entries, shard_.value_or(Shard{}));
   }
 
-  std::string tree_, out_, stale_before_, final_contest_;
+  std::string tree_, out_, stale_before_;
   ContestOptions contest_;
   DeviceOptions device_;
   SelectionOptions selection_;
@@ -157,7 +145,6 @@ class ScoreCommand final : public Command {
   Strings teams_;
   bool force_ = false, prune_ = false, dry_run_ = false;
   std::optional<Seconds> recheck_;
-  std::optional<int> places_;
   std::optional<Shard> shard_;
   Output output_;
 };

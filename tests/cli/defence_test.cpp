@@ -26,14 +26,15 @@ TEST_F(Defence, AnEntryIsReplayedAfterItsSourceAndContestHaveGone) {
 }
 
 TEST_F(Defence, AFinalOnSecretCasesFindsWhoFitsOnlyThePublicOnes) {
-  enter("fitted", honest_sum("if (n == 777) return;"));
+  enter("fitted", honest_sum("if (n == 77713) return;"));  // beyond the sizes that are drawn
   enter("second", slow_sum(3));
   enter("third", slow_sum(20));
-  write("secret.yaml", "operators:\n  reduce_sum: {datasets: uniform, cases: {n: 777}}");
-  score({"--final", "2", "--final-contest", "secret.yaml"});
+  write("secret.yaml", "operators:\n  reduce_sum: {datasets: uniform, cases: {n: 77713}}");
+  score();
+  opjudge({"final", "out", "--top", "2", "--final-contest", "secret.yaml"});
   EXPECT_THAT(verdicts("out/final"), ElementsAre("fitted wrong_answer", "reference accepted", "second accepted"));
   EXPECT_TRUE(entry("fitted").ruling.accepted());
-  score({"--final", "1"});
+  opjudge({"final", "out", "--top", "1"});
   EXPECT_THAT(verdicts("out/final"), ElementsAre("fitted accepted", "reference accepted"));
 }
 

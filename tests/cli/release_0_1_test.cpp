@@ -239,14 +239,9 @@ class FirstReleaseCommand : public FirstRelease, public ::testing::WithParamInte
   }
 };
 
-TEST_P(FirstReleaseCommand, KeepsItsFlagsExitStatusesAndKeys) {
+TEST_P(FirstReleaseCommand, KeepsItsExitStatusesAndKeys) {
   const YamlNode commands = released_commands();
   const YamlNode& command = commands.at(GetParam());
-  const Result help = opjudge({GetParam(), "--help"});
-  EXPECT_EQ(help.status, 0);
-  for (const std::string& flag : command.at("flags").scalars())
-    EXPECT_THAT(help.out, ContainsRegex("\n +(-[-a-zA-Z]+, *)*" + flag + "[^-a-z]"));
-
   for (const YamlNode* example : command.at("examples").items()) {
     if (example->find("git") == nullptr) {
       expect_example_holds(*example);

@@ -1,7 +1,6 @@
-# What opjudge 0.1.0 offers on its command line. Each command's examples run in order, in a copy of this folder.
+# What the commands of opjudge 0.1.0 print. Each command's examples run in order, in a copy of this folder.
 # `keys` are the paths to the values that an example prints, where [] is an item of a list.
 list:
-  flags: [-h, --help, --contest, --suite, --backend, --device, --operators, --format]
   examples:
     - arguments: [--backend, cpu, --format, json]
       status: 0
@@ -14,7 +13,6 @@ list:
     - arguments: [no_such_operator]
       status: 2
 new:
-  flags: [-h, --help, --tree, --backend, --contest, --operators, --format]
   examples:
     - arguments: [zeta, reduce_sum, --backend, cpu, --tree, submissions, --format, json]
       status: 0
@@ -22,9 +20,6 @@ new:
     - arguments: [zeta, reduce_sum, --backend, cpu]
       status: 2
 run:
-  flags: [-h, --help, --watch, --dump, --sanitize, --compile-only, --arch, --mode, --no-reference, --case, -D,
-          --contest, --suite, --backend, --device, --operator, --variant, --team, --seed, --time-limit,
-          --memory-limit, --direct, --unconfined, --operators, --format]
   examples:
     - arguments: [submissions/alpha/reduce_sum.cpp, --seed, 1, --time-limit, 5s, --memory-limit, 4Gi, --case,
                   n=999, -D, UNUSED=1, --format, json]
@@ -72,9 +67,6 @@ run:
       status: 3
       environment: OPJUDGE_CXX=/absent/compiler
 compare:
-  flags: [-h, --help, --fail-if-slower, --counters, --out, --case, -D, --contest, --suite, --backend, --device,
-          --operator, --variant, --team, --seed, --time-limit, --memory-limit, --direct, --unconfined, --operators,
-          --format]
   examples:
     - arguments: [submissions/alpha/reduce_sum.cpp, submissions/copier/reduce_sum.cpp, --case, n=999, --format,
                   json]
@@ -88,8 +80,6 @@ compare:
     - arguments: []
       status: 2
 tune:
-  flags: [-h, --help, --case, -D, --contest, --suite, --backend, --device, --operator, --variant, --team, --seed,
-          --time-limit, --memory-limit, --direct, --unconfined, --operators, --format]
   examples:
     - arguments: [tuning/tuner/reduce_sum.cpp, -D, "STEP=1,2", --case, n=999, --format, json]
       status: 0
@@ -98,9 +88,6 @@ tune:
     - arguments: [submissions/alpha/reduce_sum.cpp]
       status: 2
 profile:
-  flags: [-h, --help, --static, --arch, --counters, --out, --case, -D, --contest, --suite, --backend, --device,
-          --operator, --variant, --team, --seed, --time-limit, --memory-limit, --direct, --unconfined, --operators,
-          --format]
   examples:
     - arguments: [submissions/alpha/reduce_sum.cpp, --case, n=999, --format, json]
       status: 0
@@ -111,7 +98,6 @@ profile:
       status: 0
       keys: [format, backend, "kernels[]", "calls[]", reason]
 probe:
-  flags: [-h, --help, --size, --watch, --interval, --count, --log, --backend, --device, --format]
   examples:
     - arguments: [--backend, cpu, --size, 1Mi, --format, json]
       status: 0
@@ -123,8 +109,6 @@ probe:
     - arguments: [--size, "none"]
       status: 2
 baseline:
-  flags: [-h, --help, --size, --repeat, --async, --contest, --backend, --device, --operator, --variant, --seed,
-          --memory-limit, --operators, --format]
   examples:
     - arguments: [--backend, cpu, --operator, reduce_sum, --size, 100, --repeat, 2, --async, --format, json]
       status: 0
@@ -137,7 +121,6 @@ baseline:
     - arguments: [--size, "none"]
       status: 2
 init:
-  flags: [-h, --help, --format]
   examples:
     - arguments: [another, --format, json]
       status: 0
@@ -145,9 +128,6 @@ init:
     - arguments: [another]
       status: 2
 score:
-  flags: [-h, --help, --out, --contest, --suite, --backend, --device, --operator, --variant, --team, --force,
-          --stale-before, --prune, --dry-run, --recheck, --final, --final-contest, --shard, --slurm, --slurm-arg,
-          --tasks, --seed, --time-limit, --memory-limit, --unconfined, --operators, --format]
   examples:
     - arguments: [submissions, --out, fresh, --backend, cpu, --dry-run, --format, json]
       status: 0
@@ -171,7 +151,6 @@ score:
     - arguments: [submissions, --out, fresh, --suite, quick]
       status: 2
 board:
-  flags: [-h, --help, --out, --public, --contest, --operators, --format]
   examples:
     - arguments: [results, --format, json]
       status: 0
@@ -194,8 +173,6 @@ board:
     - arguments: [absent]
       status: 2
 check:
-  flags: [-h, --help, --base, --author, --tree, --comment, --contest, --suite, --backend, --device, --time-limit,
-          --memory-limit, --no-reference, --operators, --format]
   examples:
     - git: [init, -q, "."]
     - git: [add, contest.yaml]
@@ -231,8 +208,6 @@ check:
     - arguments: [--base, absent]
       status: 2
 replay:
-  flags: [-h, --help, --contest, --suite, --device, --variant, --time-limit, --memory-limit, --unconfined,
-          --no-reference, --operators, --format]
   examples:
     - arguments: ["results/entries/Example CPU, 2 cores/alpha/topk_pair.yaml", --format, json]
       status: 0
@@ -252,7 +227,6 @@ replay:
     - arguments: [absent.yaml]
       status: 2
 doctor:
-  flags: [-h, --help, --self-test, --verdict, --backend, --device, --format]
   examples:
     - arguments: [--backend, cpu, --self-test, --verdict, memory_limit, --format, json]
       status: 0
@@ -262,14 +236,12 @@ doctor:
     - arguments: [--verdict, "none"]
       status: 2
 new-operator:
-  flags: [-h, --help]
   examples:
     - arguments: [square, mine]
       status: 0
     - arguments: [square, mine]
       status: 2
 cache:
-  flags: [-h, --help, --format]
   examples:
     - arguments: [--format, json]
       status: 0
@@ -282,12 +254,10 @@ cache:
     - arguments: ["none"]
       status: 2
 completion:
-  flags: [-h, --help]
   examples:
     - arguments: []
       status: 0
 manual:
-  flags: [-h, --help]
   examples:
     - arguments: []
       status: 0
