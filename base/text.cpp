@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
-#include <optional>
 
+#include "base/errors.hpp"
 #include "base/unistring.hpp"
 
 namespace opjudge {
@@ -34,20 +34,32 @@ bool is_control(char32_t c) {
          c == 0xfeff || c == 0xfffe || c == 0xffff;
 }
 
-std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+// Stops at the first bytes that are not valid in the encoding.
+struct Conversion {
+  std::string text;
+  bool is_whole = false;
+};
+
+Conversion convert(std::string_view bytes, const std::string& encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw InputError("unknown encoding '" + printable(encoding) + "'; `iconv --list` has the names");
   std::string input(bytes);
-  std::string output(input.size() * 3, '\0');
+  std::string output(input.size() * 4, '\0');
   char* from = input.data();
   char* to = output.data();
   std::size_t from_left = input.size();
   std::size_t to_left = output.size();
   iconv(converter, &from, &from_left, &to, &to_left);
+  iconv(converter, nullptr, nullptr, &to, &to_left);  // a letter may have been held back for its accent
   iconv_close(converter);
-  if (from_left != 0) return std::nullopt;
   output.resize(output.size() - to_left);
-  return output;
+  return {std::move(output), from_left == 0};
+}
+
+std::string without_byte_order_mark(std::string text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
 }
 
 const char* guess_encoding(std::string_view bytes) {
@@ -114,9 +126,18 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 
 std::string decode(std::string_view bytes) {
   const char* encoding = guess_encoding(bytes);
-  std::string text = (encoding != nullptr ? convert(bytes, encoding) : std::nullopt).value_or(std::string(bytes));
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  return text;
+  Conversion converted = encoding != nullptr ? convert(bytes, encoding) : Conversion{};
+  return without_byte_order_mark(converted.is_whole ? std::move(converted.text) : std::string(bytes));
+}
+
+std::string decode_as(std::string_view bytes, const std::string& encoding) {
+  const bool has_utf16_mark = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  const std::string unicode = has_utf16_mark ? "UTF-16" : "UTF-8";
+  Conversion converted = convert(bytes, encoding.empty() ? unicode : encoding);
+  const std::size_t null = converted.text.find('\0');
+  if (converted.is_whole && null == std::string::npos) return without_byte_order_mark(std::move(converted.text));
+  const std::string before = replace_all(converted.text.substr(0, null), "\r\n", "\n");
+  throw NotInEncoding{1 + std::ranges::count(before, '\n') + std::ranges::count(before, '\r')};
 }
 
 std::string printable(std::string_view text, bool multiline) {

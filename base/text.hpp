@@ -25,6 +25,14 @@ inline bool contains(const Strings& list, std::string_view item) {
 // The bytes of a file or a file name as UTF-8 with no BOM. Knows UTF-16 and GBK, and leaves anything else alone.
 std::string decode(std::string_view bytes);
 
+struct NotInEncoding {
+  std::ptrdiff_t line = 0;
+};
+
+// Text in one of iconv's encodings, as UTF-8 with no BOM. With no encoding, it is UTF-8, or UTF-16 with a BOM.
+// Throws NotInEncoding, or InputError for an encoding that is unknown.
+std::string decode_as(std::string_view bytes, const std::string& encoding);
+
 // Valid UTF-8 in which every control character, bar newline and tab where `multiline`, is spelled out as \xNN.
 std::string printable(std::string_view text, bool multiline = false);
 

@@ -20,16 +20,18 @@ class TeamCommand final : public Command {
     flags.operand("NAME", subject_, false);
     flags.toggle("--organizer", organizer_, "With add: a token that sees all, rejudges and lifts the freeze");
     flags.text({"--out", "FILE", "With import: write the new tokens to this CSV file, for a mail merge"}, out_);
+    flags.text({"--encoding", "NAME", "With import: that of a roster which is not Unicode, as in windows-1252"},
+               encoding_);
     output_.declare(flags);
   }
 
   Exit run(const Flags& /*flags*/) override {
     const std::string action = spelled_choice("action", action_, {"add", "import", "list", "revoke"});
     if (subject_.empty() != (action == "list") || (organizer_ && action != "add") ||
-        (!out_.empty() && action != "import"))
+        ((!out_.empty() || !encoding_.empty()) && action != "import"))
       throw InputError(
           "team is used as `team add DIR NAME [--organizer]`, `team revoke DIR NAME`, `team list DIR` "
-          "or `team import DIR ROSTER.csv [--out FILE]`");
+          "or `team import DIR ROSTER.csv [--out FILE] [--encoding NAME]`");
     if (action == "add") add();
     if (action == "import") import_roster();
     if (action == "list") list();
@@ -80,7 +82,7 @@ class TeamCommand final : public Command {
 
   void import_roster() const {
     const std::vector<service::Team> teams =
-        service::parse_roster(read_file(subject_, service::largest_roster), subject_);
+        service::parse_roster(read_file(subject_, service::largest_roster), subject_, encoding_);
     if (fs::exists(out_))
       throw InputError("--out: " + out_ + " exists, and may hold the only copy of other tokens");
     prepare_folder("DIR", folder_);
@@ -105,7 +107,7 @@ class TeamCommand final : public Command {
     });
   }
 
-  std::string action_, folder_, subject_, out_;
+  std::string action_, folder_, subject_, out_, encoding_;
   bool organizer_ = false;
   Output output_;
 };

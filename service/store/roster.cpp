@@ -107,6 +107,17 @@ void add_member(Team& team, const Team& member) {
   }
 }
 
+std::string text_of_roster(std::string_view bytes, const fs::path& file, const std::string& encoding) {
+  try {
+    return decode_as(bytes, encoding);
+  } catch (const NotInEncoding& failure) {
+    throw InputError(
+        fmt::format("{}:{}: this is not {} text; save it as CSV UTF-8, or name its encoding, as in "
+                    "--encoding windows-1252 or --encoding gbk",
+                    file.string(), failure.line, encoding.empty() ? "UTF-8" : printable(encoding)));
+  }
+}
+
 }  // namespace
 
 std::string checked_team_name(std::string_view name) {
@@ -122,9 +133,9 @@ std::string checked_team_name(std::string_view name) {
   return text;
 }
 
-std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file) {
+std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file, const std::string& encoding) {
   if (bytes.starts_with("PK\3\4")) throw InputError(file.string() + " is a workbook; save it as CSV");
-  std::string text = decode(bytes);
+  std::string text = text_of_roster(bytes, file, encoding);
   if (lowercase(text.substr(0, 4)) == "sep=") text.erase(0, text.find_first_of("\r\n"));
   Sheet sheet = read_sheet(text, ',');
   for (const char separator : {';', '\t', '|'}) {

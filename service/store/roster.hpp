@@ -10,7 +10,8 @@ inline constexpr std::size_t largest_roster = std::size_t{4} << 20U;
 // Without the spaces around it. Throws InputError.
 std::string checked_team_name(std::string_view name);
 
-// Rows of one team are its members. Throws InputError with the file and the line.
-std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file);
+// Rows of one team are its members. With no encoding, it must be Unicode. Throws InputError with the file and the
+// line.
+std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file, const std::string& encoding = "");
 
 }  // namespace opjudge::service

@@ -5,9 +5,9 @@
 namespace opjudge::testing {
 namespace {
 
-Strings teams_in(const std::string& text) {
+Strings teams_in(const std::string& text, const std::string& encoding = "") {
   Strings names;
-  for (const service::Team& team : service::parse_roster(text, "r.csv")) names.push_back(team.name);
+  for (const service::Team& team : service::parse_roster(text, "r.csv", encoding)) names.push_back(team.name);
   return names;
 }
 
@@ -18,6 +18,19 @@ TEST(Roster, IsTheSameHoweverItWasSaved) {
         "Ada L\n\nBo\n", "Team,,\nname,notes,id\nAda L,\"two\nlines\",1\nBo,,2\n"})
     EXPECT_THAT(teams_in(text), ElementsAre("Ada L", "Bo")) << text;
   EXPECT_THAT(teams_in("name\nL, Ada\n"), ElementsAre("L, Ada"));
+}
+
+TEST(Roster, IsUnicodeUnlessItsEncodingIsNamed) {
+  EXPECT_THAT(teams_in(std::string("\xff\xfeJ\0\xf6\0\n\0", 8)), ElementsAre("Jö"));
+  // The first is valid GB18030 too.
+  for (const auto& [bytes, encoding, name] : {std::tuple{"team\r\nBo\r\nM\xfcller\r\n", "windows-1252", "Müller"},
+                                              {"team\rBo\r\xd6\xd0\xce\xc4\r", "GBK", "中文"}}) {
+    EXPECT_THAT(complaint([bytes = bytes] { teams_in(bytes); }),
+                ContainsRegex("r.csv:3: .* not UTF-8 .*--encoding"));
+    EXPECT_THAT(teams_in(bytes, encoding), ElementsAre("Bo", name));
+  }
+  EXPECT_THAT(complaint([] { teams_in(std::string("B\0o\0", 4)); }), HasSubstr("r.csv:1: this is not UTF-8"));
+  EXPECT_THAT(complaint([] { teams_in("Bo", "klingon"); }), HasSubstr("unknown encoding 'klingon'"));
 }
 
 TEST(Roster, WhatIsAmbiguousNamesItsLine) {
