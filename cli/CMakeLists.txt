@@ -1,4 +1,4 @@
-opjudge_library(cli PUBLIC opjudge_organize opjudge_inspect opjudge_requests PRIVATE CLI11::CLI11)
+opjudge_library(cli PUBLIC opjudge_inspect PRIVATE CLI11::CLI11)
 
 add_executable(opjudge main.cpp)
 if(OPJUDGE_HAS_SERVICE)

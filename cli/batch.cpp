@@ -7,7 +7,7 @@
 #include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "harness/contest/contest_file.hpp"
-#include "harness/requests/request_stream.hpp"
+#include "harness/intake/request_stream.hpp"
 
 namespace opjudge::cli {
 namespace {

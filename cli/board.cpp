@@ -4,8 +4,8 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/process/work_folder.hpp"
 #include "harness/results/public_view.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
 

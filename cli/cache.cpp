@@ -7,7 +7,7 @@
 
 #include "base/errors.hpp"
 #include "cli/output.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge::cli {
 namespace {

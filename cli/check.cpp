@@ -7,8 +7,8 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "harness/contest/contest_file.hpp"
-#include "harness/organize/pull_request.hpp"
-#include "harness/process/work_folder.hpp"
+#include "harness/intake/pull_request.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 #include "scoring/reports/reports.hpp"
 
 namespace opjudge::cli {

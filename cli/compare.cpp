@@ -7,7 +7,7 @@
 
 #include "cli/kernel_report.hpp"
 #include "harness/inspect/profile.hpp"
-#include "harness/organize/tree.hpp"
+#include "harness/intake/tree.hpp"
 #include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {

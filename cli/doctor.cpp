@@ -6,10 +6,10 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/confine/launcher.hpp"
-#include "harness/confine/layers.hpp"
+#include "harness/inspect/self_test.hpp"
 #include "harness/languages/python/fork_server.hpp"
-#include "harness/organize/self_test.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/layers.hpp"
 
 namespace opjudge::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "harness/contest/starter.hpp"
-#include "harness/organize/tree.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/intake/tree.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge::cli {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
-#include "harness/confine/launcher.hpp"
-#include "harness/confine/layers.hpp"
 #include "harness/contest/case_filter.hpp"
 #include "harness/contest/contest_file.hpp"
-#include "harness/organize/tree.hpp"
+#include "harness/intake/tree.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/layers.hpp"
 
 namespace opjudge::cli {
 namespace {

@@ -7,11 +7,11 @@
 #include <limits>
 
 #include "cli/command.hpp"
-#include "harness/confine/launcher.hpp"
-#include "harness/confine/layers.hpp"
 #include "harness/contest/contest_file.hpp"
 #include "harness/judge/seed.hpp"
 #include "harness/results/results.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/layers.hpp"
 
 namespace opjudge::cli {
 namespace {

@@ -1,5 +1,5 @@
 // opjudge replay: judges a stored entry again, on the same inputs.
-#include "harness/organize/replay.hpp"
+#include "harness/inspect/replay.hpp"
 
 #include <nlohmann/json.hpp>
 

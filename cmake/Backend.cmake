@@ -64,10 +64,10 @@ endfunction()
 function(opjudge_add_backend backend)
   opjudge_device_code(${backend} portable portable datasets/checksum.cpp datasets/keys.cpp datasets/numbers.cpp
                       datasets/sums.cpp datasets/varied_keys.cpp datasets/varied_numbers.cpp
-                      harness/checks/workspace.cpp)
+                      harness/tasks/checks/workspace.cpp)
   opjudge_device_code(${backend} portable_keys portable_keys datasets/typed_keys.cpp datasets/row_keys.cpp
-                      harness/checks/key_order.cpp harness/checks/row_order.cpp)
-  add_library(${backend}_primitives SHARED ${ARGN} ${portable} ${portable_keys} "${PROJECT_SOURCE_DIR}/harness/checks/finding.cpp")
+                      harness/tasks/checks/key_order.cpp harness/tasks/checks/row_order.cpp)
+  add_library(${backend}_primitives SHARED ${ARGN} ${portable} ${portable_keys} "${PROJECT_SOURCE_DIR}/harness/tasks/checks/finding.cpp")
   target_link_libraries(${backend}_primitives PUBLIC ${backend}_device PRIVATE OpenMP::OpenMP_CXX)
   # With no fused multiply-add behind our back, every back end generates the same bits.
   target_compile_options(${backend}_primitives PUBLIC

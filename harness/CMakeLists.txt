@@ -1,6 +1,6 @@
 # Each folder may use only those before it.
-foreach(folder process confine backends protocol messages supervise runner runner/python referee compat sources contest languages languages/cpp languages/python judge
-               schedule inspect results queue organize requests)
+foreach(folder sandbox/process sandbox backends referee/protocol runner/messages runner/supervise runner runner/python referee compat
+               languages/sources tasks contest languages languages/cpp languages/python judge queue/scheduler results queue intake inspect)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,3 @@
-foreach(part store intake contest web client)
+foreach(part store uploads contest web client)
   add_subdirectory(${part})
 endforeach()

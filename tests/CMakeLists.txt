@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_library(test_support STATIC support/support.cpp)
-target_link_libraries(test_support PUBLIC opjudge_organize opjudge_inspect GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC opjudge_inspect GTest::gmock GTest::gtest_main)
 target_compile_options(test_support PUBLIC -O0)
 target_compile_definitions(test_support PRIVATE OPJUDGE_SOURCE="${PROJECT_SOURCE_DIR}" OPJUDGE_BUILD="${PROJECT_BINARY_DIR}")
 
@@ -35,7 +35,7 @@ opjudge_add_tests(unit_tests "" ${unit_sources} ON_ALL_CORES -CudaCompiling.* ON
 target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
-set(threaded schedule/scheduler schedule/drift_watch schedule/estimate schedule/judge_all queue/driver queue/due_queue
+set(threaded queue/scheduler/scheduler queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue
              queue/local_workers queue/record_workload)
 list(TRANSFORM threaded REPLACE ".+" "../harness/\\0.cpp")
 opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ${threaded})
@@ -67,7 +67,7 @@ foreach(backend IN LISTS OPJUDGE_BACKENDS)
 endforeach()
 
 set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy/npy.cpp
-            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/messages/messages.cpp
+            harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/runner/messages/messages.cpp
             base/moment.cpp base/time_source.cpp service/store/roster.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})

@@ -9,8 +9,8 @@
 #include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/confine/policy.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/policy.hpp"
+#include "harness/sandbox/process/layout.hpp"
 #include "service/web/routes.hpp"
 #include "service/web/server.hpp"
 

@@ -1,1 +1,1 @@
-opjudge_library(backends PUBLIC opjudge_confine)
+opjudge_library(backends PUBLIC opjudge_sandbox)

@@ -10,7 +10,7 @@
 #include "base/errors.hpp"
 #include "base/shared_word.hpp"
 #include "harness/backends/facts.hpp"
-#include "harness/confine/policy.hpp"
+#include "harness/sandbox/policy.hpp"
 
 namespace opjudge::device {
 

@@ -1,1 +1,1 @@
-opjudge_library(contest PUBLIC opjudge_protocol opjudge_sources opjudge_record opjudge_npy)
+opjudge_library(contest PUBLIC opjudge_tasks opjudge_record)

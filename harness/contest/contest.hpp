@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "harness/backends/backend.hpp"
-#include "harness/contest/cases.hpp"
 #include "harness/contest/participation.hpp"
-#include "harness/protocol/limits.hpp"
+#include "harness/referee/protocol/limits.hpp"
+#include "harness/tasks/cases.hpp"
 #include "scoring/record/stored_rules.hpp"
 
 namespace opjudge {

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/contest/problems.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
+#include "harness/tasks/problems.hpp"
 
 namespace opjudge {
 namespace {

@@ -1,1 +1,1 @@
-opjudge_library(inspect PUBLIC opjudge_schedule)
+opjudge_library(inspect PUBLIC opjudge_intake)

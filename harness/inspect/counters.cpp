@@ -5,7 +5,7 @@
 
 #include "base/csv.hpp"
 #include "harness/inspect/sanitizers.hpp"
-#include "harness/process/work_folder.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge {
 namespace {

@@ -6,8 +6,8 @@
 #include "base/csv.hpp"
 #include "harness/inspect/counters.hpp"
 #include "harness/inspect/sanitizers.hpp"
-#include "harness/process/layout.hpp"
-#include "harness/process/work_folder.hpp"
+#include "harness/sandbox/process/layout.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge {
 namespace {

@@ -1,8 +1,8 @@
 // The sanitizers of each back end, and what their reports say.
 #include "harness/inspect/sanitizers.hpp"
 
-#include "harness/process/capture.hpp"
-#include "harness/process/work_folder.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge {
 namespace {

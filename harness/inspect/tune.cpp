@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "harness/judge/seed.hpp"
-#include "harness/schedule/scheduler.hpp"
+#include "harness/queue/scheduler/scheduler.hpp"
 
 namespace opjudge {
 namespace {

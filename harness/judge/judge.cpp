@@ -4,11 +4,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "harness/contest/draw.hpp"
 #include "harness/judge/python_task.hpp"
 #include "harness/judge/seed.hpp"
 #include "harness/judge/short_cases.hpp"
 #include "harness/languages/python/python_language.hpp"
+#include "harness/tasks/draw.hpp"
 
 namespace opjudge {
 namespace {

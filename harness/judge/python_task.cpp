@@ -6,7 +6,7 @@
 #include "base/sha256.hpp"
 #include "harness/languages/python/interpreter.hpp"
 #include "harness/languages/python/python_language.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "base/errors.hpp"
 #include "harness/languages/python/fork_server.hpp"
-#include "harness/process/device_lock.hpp"
-#include "harness/process/layout.hpp"
-#include "harness/process/rendezvous.hpp"
+#include "harness/sandbox/process/device_lock.hpp"
+#include "harness/sandbox/process/layout.hpp"
+#include "harness/sandbox/process/rendezvous.hpp"
 
 namespace opjudge {
 namespace {

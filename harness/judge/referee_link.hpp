@@ -8,8 +8,8 @@
 
 #include "base/errors.hpp"
 #include "harness/backends/backend.hpp"
-#include "harness/process/child.hpp"
-#include "harness/protocol/protocol.hpp"
+#include "harness/referee/protocol/protocol.hpp"
+#include "harness/sandbox/process/child.hpp"
 
 namespace opjudge {
 

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "base/time_source.hpp"
-#include "harness/protocol/protocol.hpp"
+#include "harness/referee/protocol/protocol.hpp"
 
 namespace opjudge {
 

@@ -11,8 +11,8 @@
 
 #include "base/errors.hpp"
 #include "base/file_lock.hpp"
-#include "harness/process/layout.hpp"
-#include "harness/process/work_folder.hpp"
+#include "harness/sandbox/process/layout.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge::cache {
 namespace {

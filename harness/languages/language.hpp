@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "harness/backends/backend.hpp"
-#include "harness/contest/operator.hpp"
 #include "harness/languages/resources.hpp"
-#include "harness/protocol/protocol.hpp"
-#include "harness/sources/sources.hpp"
+#include "harness/languages/sources/sources.hpp"
+#include "harness/referee/protocol/protocol.hpp"
+#include "harness/tasks/operator.hpp"
 
 namespace opjudge {
 

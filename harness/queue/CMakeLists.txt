@@ -1,1 +1,1 @@
-opjudge_library(queue PUBLIC opjudge_schedule opjudge_results)
+opjudge_library(queue PUBLIC opjudge_scheduler opjudge_results)

@@ -1,8 +1,8 @@
 // Under `keep: best`, measures a new version against the kept one.
 #include "harness/queue/challenge.hpp"
 
+#include "harness/queue/scheduler/rounds.hpp"
 #include "harness/results/kept_files.hpp"
-#include "harness/schedule/rounds.hpp"
 #include "scoring/record/standing.hpp"
 
 namespace opjudge {

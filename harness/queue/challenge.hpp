@@ -2,7 +2,7 @@
 // nothing more: the time that stands is from the version's own judging, which has selected nothing.
 #pragma once
 
-#include "harness/schedule/scheduler.hpp"
+#include "harness/queue/scheduler/scheduler.hpp"
 #include "scoring/record/record.hpp"
 
 namespace opjudge {

@@ -5,9 +5,9 @@
 
 #include <map>
 
+#include "harness/queue/scheduler/rounds.hpp"
 #include "harness/results/kept_files.hpp"
 #include "harness/results/public_view.hpp"
-#include "harness/schedule/rounds.hpp"
 #include "scoring/record/standing.hpp"
 
 namespace opjudge {

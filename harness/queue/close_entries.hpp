@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/judge/judge.hpp"
+#include "harness/queue/scheduler/device_pool.hpp"
 #include "harness/results/contest_folder.hpp"
-#include "harness/schedule/device_pool.hpp"
 
 namespace opjudge {
 

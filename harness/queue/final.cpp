@@ -5,9 +5,9 @@
 
 #include "harness/judge/seed.hpp"
 #include "harness/queue/close_entries.hpp"
+#include "harness/queue/scheduler/scheduler.hpp"
 #include "harness/results/kept_files.hpp"
 #include "harness/results/results.hpp"
-#include "harness/schedule/scheduler.hpp"
 #include "scoring/record/standing.hpp"
 
 namespace opjudge {

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "harness/process/layout.hpp"
 #include "harness/queue/challenge.hpp"
 #include "harness/queue/due_on_device.hpp"
 #include "harness/results/kept_files.hpp"
+#include "harness/sandbox/process/layout.hpp"
 #include "scoring/record/standing.hpp"
 
 namespace opjudge {

@@ -3,8 +3,8 @@
 
 #include <atomic>
 
+#include "harness/queue/scheduler/scheduler.hpp"
 #include "harness/queue/workers.hpp"
-#include "harness/schedule/scheduler.hpp"
 
 namespace opjudge {
 

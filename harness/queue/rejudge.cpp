@@ -1,8 +1,8 @@
 // Judges a record's kept sources again.
 #include "harness/queue/rejudge.hpp"
 
-#include "harness/process/work_folder.hpp"
 #include "harness/results/results.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge {
 namespace {

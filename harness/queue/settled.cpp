@@ -3,10 +3,10 @@
 
 #include <fmt/format.h>
 
-#include "harness/confine/launcher.hpp"
-#include "harness/confine/layers.hpp"
 #include "harness/queue/close_entries.hpp"
 #include "harness/results/results.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/layers.hpp"
 #include "scoring/reports/reports.hpp"
 
 namespace opjudge {

@@ -1,8 +1,8 @@
 // Makes sure that no waiting judging could change what stands, before grades are written or finalists chosen.
 #pragma once
 
+#include "harness/queue/scheduler/device_pool.hpp"
 #include "harness/results/contest_folder.hpp"
-#include "harness/schedule/device_pool.hpp"
 
 namespace opjudge {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/process/capture.hpp"
+#include "harness/sandbox/process/capture.hpp"
 
 namespace opjudge {
 

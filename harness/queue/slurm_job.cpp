@@ -2,11 +2,11 @@
 #include "harness/queue/slurm_job.hpp"
 
 #include "base/serialize.hpp"
-#include "harness/confine/launcher.hpp"
-#include "harness/confine/layers.hpp"
 #include "harness/contest/contest_file.hpp"
 #include "harness/queue/driver.hpp"
 #include "harness/results/public_view.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/layers.hpp"
 
 namespace opjudge {
 namespace {

@@ -5,10 +5,10 @@
 #include <csignal>
 
 #include "harness/judge/seed.hpp"
-#include "harness/process/layout.hpp"
 #include "harness/queue/slurm_client.hpp"
 #include "harness/queue/slurm_job.hpp"
 #include "harness/results/public_view.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

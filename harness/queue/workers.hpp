@@ -3,8 +3,8 @@
 
 #include "harness/queue/close_entries.hpp"
 #include "harness/queue/due_queue.hpp"
+#include "harness/queue/scheduler/device_pool.hpp"
 #include "harness/results/contest_folder.hpp"
-#include "harness/schedule/device_pool.hpp"
 #include "scoring/record/waiting.hpp"
 
 namespace opjudge {

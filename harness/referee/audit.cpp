@@ -1,11 +1,11 @@
 // Hands an operator's check spoiled outputs, to see which of them it lets through.
 #include "harness/referee/audit.hpp"
 
-#include "harness/checks/workspace.hpp"
 #include "harness/referee/cross_check.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/python_task.hpp"
 #include "harness/referee/spoil.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
 namespace {

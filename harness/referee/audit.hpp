@@ -1,8 +1,8 @@
 // Hands an operator's check spoiled outputs, to see which of them it lets through.
 #pragma once
 
-#include "harness/protocol/protocol.hpp"
 #include "harness/referee/device_context.hpp"
+#include "harness/referee/protocol/protocol.hpp"
 
 namespace opjudge {
 

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "harness/checks/workspace.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/stopping_rule.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
 namespace {

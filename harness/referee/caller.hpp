@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "harness/checks/workspace.hpp"
-#include "harness/protocol/protocol.hpp"
 #include "harness/referee/device_context.hpp"
-#include "harness/supervise/runner_process.hpp"
+#include "harness/referee/protocol/protocol.hpp"
+#include "harness/runner/supervise/runner_process.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
 

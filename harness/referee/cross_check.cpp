@@ -1,8 +1,8 @@
 // Checks the checker: on small cases, against both the default implementation and the plain CPU oracle.
 #include "harness/referee/cross_check.hpp"
 
-#include "harness/checks/workspace.hpp"
 #include "harness/referee/plugin.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
 namespace {

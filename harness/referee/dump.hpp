@@ -1,8 +1,8 @@
 // Saves one call's inputs, expected outputs and actual outputs as .npy files.
 #pragma once
 
-#include "harness/protocol/protocol.hpp"
 #include "harness/referee/cross_check.hpp"
+#include "harness/referee/protocol/protocol.hpp"
 
 namespace opjudge {
 

@@ -7,13 +7,13 @@
 
 #include "base/errors.hpp"
 #include "harness/backends/instruments.hpp"
-#include "harness/process/child.hpp"
-#include "harness/process/device_lock.hpp"
-#include "harness/process/rendezvous.hpp"
 #include "harness/referee/audit.hpp"
 #include "harness/referee/baseline.hpp"
 #include "harness/referee/inspection.hpp"
 #include "harness/referee/python_task.hpp"
+#include "harness/sandbox/process/child.hpp"
+#include "harness/sandbox/process/device_lock.hpp"
+#include "harness/sandbox/process/rendezvous.hpp"
 
 namespace opjudge {
 namespace {

@@ -5,9 +5,9 @@
 #include <opjudge/task.hpp>
 #include <string>
 
-#include "harness/checks/workspace.hpp"
-#include "harness/protocol/protocol.hpp"
+#include "harness/referee/protocol/protocol.hpp"
 #include "harness/runner/loaded_object.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
 

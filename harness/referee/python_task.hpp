@@ -5,8 +5,8 @@
 #include <nlohmann/json_fwd.hpp>
 #include <stdexcept>
 
-#include "harness/checks/workspace.hpp"
-#include "harness/protocol/protocol.hpp"
+#include "harness/referee/protocol/protocol.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
 

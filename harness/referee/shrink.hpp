@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "harness/protocol/drawn_checks.hpp"
+#include "harness/referee/protocol/drawn_checks.hpp"
 
 namespace opjudge {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/quantity.hpp"
-#include "harness/protocol/protocol.hpp"
+#include "harness/referee/protocol/protocol.hpp"
 
 namespace opjudge {
 

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "harness/protocol/protocol.hpp"
 #include "harness/referee/device_context.hpp"
+#include "harness/referee/protocol/protocol.hpp"
 
 namespace opjudge {
 

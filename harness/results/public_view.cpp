@@ -1,8 +1,8 @@
 // What the public may see of a contest.
 #include "harness/results/public_view.hpp"
 
-#include "harness/confine/launcher.hpp"
-#include "harness/confine/layers.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/layers.hpp"
 #include "scoring/reports/reports.hpp"
 
 namespace opjudge {

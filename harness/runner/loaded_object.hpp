@@ -6,7 +6,7 @@
 #include <string>
 
 #include "harness/backends/device.hpp"
-#include "harness/messages/messages.hpp"
+#include "harness/runner/messages/messages.hpp"
 
 namespace opjudge {
 

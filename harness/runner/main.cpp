@@ -4,10 +4,10 @@
 
 #include <cstdio>
 
-#include "harness/process/child.hpp"
 #include "harness/runner/loaded_object.hpp"
 #include "harness/runner/serve.hpp"
 #include "harness/runner/stack.hpp"
+#include "harness/sandbox/process/child.hpp"
 
 namespace opjudge {
 namespace {

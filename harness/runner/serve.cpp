@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "harness/confine/layers.hpp"
+#include "harness/sandbox/layers.hpp"
 
 namespace opjudge {
 namespace {

@@ -12,7 +12,7 @@
 #include <cstdint>
 
 #include "base/errors.hpp"
-#include "harness/messages/messages.hpp"
+#include "harness/runner/messages/messages.hpp"
 
 namespace opjudge {
 namespace {

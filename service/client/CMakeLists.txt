@@ -1,1 +1,1 @@
-opjudge_library(client PUBLIC opjudge_intake PRIVATE Poco)
+opjudge_library(client PUBLIC opjudge_uploads PRIVATE Poco)

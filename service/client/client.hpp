@@ -3,7 +3,7 @@
 
 #include "base/document.hpp"
 #include "harness/judge/observer.hpp"
-#include "service/intake/upload.hpp"
+#include "service/uploads/upload.hpp"
 
 namespace opjudge::service {
 

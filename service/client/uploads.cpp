@@ -1,7 +1,7 @@
 // Gathers the files that a contestant sends.
-#include "harness/organize/tree.hpp"
+#include "harness/intake/tree.hpp"
 #include "service/client/client.hpp"
-#include "service/intake/archive.hpp"
+#include "service/uploads/archive.hpp"
 
 namespace opjudge::service {
 namespace {

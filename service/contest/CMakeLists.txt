@@ -1,1 +1,1 @@
-opjudge_library(served PUBLIC opjudge_intake)
+opjudge_library(served PUBLIC opjudge_uploads)

@@ -8,7 +8,7 @@
 #include "scoring/ranking/changes.hpp"
 #include "service/contest/live_contest.hpp"
 #include "service/contest/log.hpp"
-#include "service/intake/admission.hpp"
+#include "service/uploads/admission.hpp"
 
 namespace opjudge::service {
 

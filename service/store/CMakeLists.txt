@@ -1,1 +1,1 @@
-opjudge_library(store PUBLIC opjudge_organize PRIVATE SQLite::SQLite3 LibArchive::LibArchive)
+opjudge_library(store PUBLIC opjudge_intake PRIVATE SQLite::SQLite3 LibArchive::LibArchive)

@@ -10,9 +10,9 @@
 #include <ctime>
 #include <set>
 
-#include "harness/process/work_folder.hpp"
 #include "harness/results/contest_folder.hpp"
 #include "harness/results/results.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 #include "service/store/database.hpp"
 
 namespace opjudge::service {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.hpp"
-#include "harness/schedule/device_pool.hpp"
+#include "harness/queue/scheduler/device_pool.hpp"
 
 namespace opjudge::service {
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/document.hpp"
-#include "service/intake/upload.hpp"
+#include "service/uploads/upload.hpp"
 
 namespace Poco::Net {
 class HTTPServerRequest;

@@ -1,6 +1,6 @@
 // Python entries, as contestants and organizers use them.
 #include "harness/languages/python/interpreter.hpp"
-#include "harness/process/process_group.hpp"
+#include "harness/sandbox/process/process_group.hpp"
 #include "tests/support/contest.hpp"
 
 namespace opjudge::testing {

@@ -1,5 +1,5 @@
 // The commands that work from a results folder alone, and the faults of a record that need real processes.
-#include "harness/process/device_lock.hpp"
+#include "harness/sandbox/process/device_lock.hpp"
 #include "tests/support/contest.hpp"
 
 namespace opjudge::testing {

@@ -1,6 +1,6 @@
 // opjudge run and list, as a contestant uses them.
 #include "base/sha256.hpp"
-#include "harness/process/child.hpp"
+#include "harness/sandbox/process/child.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

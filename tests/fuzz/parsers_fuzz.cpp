@@ -12,7 +12,7 @@
 #include "datasets/npy/npy.hpp"
 #include "harness/languages/cpp/diagnostics.hpp"
 #include "harness/languages/resources.hpp"
-#include "harness/messages/messages.hpp"
+#include "harness/runner/messages/messages.hpp"
 #include "service/store/roster.hpp"
 
 namespace opjudge {

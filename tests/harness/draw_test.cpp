@@ -1,10 +1,10 @@
 // Drawing unranked cases from a seed, and shrinking one that fails.
-#include "harness/contest/draw.hpp"
+#include "harness/tasks/draw.hpp"
 
 #include <set>
 
-#include "harness/contest/cases.hpp"
 #include "harness/referee/shrink.hpp"
+#include "harness/tasks/cases.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

@@ -1,12 +1,12 @@
 // What a fork server is asked for.
-#include "harness/process/forked_child.hpp"
+#include "harness/sandbox/process/forked_child.hpp"
 
 #include <sched.h>
 
 #include <future>
 
 #include "base/parallel.hpp"
-#include "harness/process/rendezvous.hpp"
+#include "harness/sandbox/process/rendezvous.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

@@ -1,5 +1,5 @@
 // Which other source files of a team's folder belong to a submission.
-#include "harness/sources/further_sources.hpp"
+#include "harness/languages/sources/further_sources.hpp"
 
 #include "tests/support/support.hpp"
 

@@ -52,7 +52,8 @@ std::map<fs::path, std::set<fs::path>> linked_folders(const std::map<fs::path, s
 TEST(Layers, AFolderIncludesOnlyWhatItsTargetLinks) {
   const std::map<fs::path, std::string> files = product_files();
   std::map<fs::path, std::set<fs::path>> linked = linked_folders(files);
-  linked.at("harness/referee").insert("harness/checks");  // which is compiled for each back end, and linked there
+  linked.at("harness/referee")
+      .insert("harness/tasks/checks");  // which is compiled for each back end, and linked there
   linked.at("harness/compat").insert("harness/compat/maca");  // headers alone
   const std::regex include("#include \"([^\"]*)/");
   int includes = 0;

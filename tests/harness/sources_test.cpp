@@ -1,8 +1,8 @@
 // Finding entries in a tree, gathering their text, and reading a compiler's complaints.
-#include "harness/sources/sources.hpp"
+#include "harness/languages/sources/sources.hpp"
 
+#include "harness/intake/tree.hpp"
 #include "harness/languages/cpp/diagnostics.hpp"
-#include "harness/organize/tree.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

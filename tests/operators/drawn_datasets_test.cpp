@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/sha256.hpp"
-#include "harness/contest/draw.hpp"
 #include "harness/referee/cross_check.hpp"
+#include "harness/tasks/draw.hpp"
 #include "tests/operators/on_device.hpp"
 
 namespace opjudge::testing {

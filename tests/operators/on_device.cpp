@@ -1,9 +1,9 @@
 // A fixture that sets up single trials of an operator on the back end under test.
 #include "tests/operators/on_device.hpp"
 
-#include "harness/process/layout.hpp"
 #include "harness/referee/cross_check.hpp"
 #include "harness/referee/plugin.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge::testing {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "harness/checks/workspace.hpp"
 #include "harness/contest/contest.hpp"
+#include "harness/tasks/checks/workspace.hpp"
 #include "tests/support/support.hpp"
 
 const char* tested_backend();

@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "harness/process/child.hpp"
+#include "harness/sandbox/process/child.hpp"
 #include "scoring/entry/entry.hpp"
 #include "tests/support/support.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/contest/contest_file.hpp"
-#include "harness/organize/tree_intake.hpp"
+#include "harness/intake/tree_intake.hpp"
 #include "harness/queue/final.hpp"
 #include "harness/queue/rejudge.hpp"
 #include "harness/results/results.hpp"

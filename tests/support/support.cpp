@@ -3,7 +3,7 @@
 
 #include <fcntl.h>
 
-#include "harness/process/child.hpp"
+#include "harness/sandbox/process/child.hpp"
 #include "scoring/record/paths.hpp"
 
 namespace opjudge::testing {

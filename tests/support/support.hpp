@@ -8,7 +8,7 @@
 #include <string>
 
 #include "base/yaml_input.hpp"
-#include "harness/process/child.hpp"
+#include "harness/sandbox/process/child.hpp"
 #include "scoring/record/record.hpp"
 
 namespace opjudge::testing {

@@ -1,5 +1,5 @@
 // The scheduler, alone and over a record. These tests run under ThreadSanitizer.
-#include "harness/schedule/scheduler.hpp"
+#include "harness/queue/scheduler/scheduler.hpp"
 
 #include <future>
 #include <latch>

@@ -11,12 +11,12 @@
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
-#include "harness/confine/launcher.hpp"
 #include "harness/languages/resources.hpp"
-#include "harness/process/capture.hpp"
-#include "harness/process/device_lock.hpp"
-#include "harness/process/layout.hpp"
-#include "harness/sources/further_sources.hpp"
+#include "harness/languages/sources/further_sources.hpp"
+#include "harness/sandbox/launcher.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/device_lock.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "harness/languages/cpp/toolchain.hpp"
-#include "harness/process/work_folder.hpp"
-#include "harness/protocol/limits.hpp"
-#include "harness/sources/sources.hpp"
+#include "harness/languages/sources/sources.hpp"
+#include "harness/referee/protocol/limits.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge {
 

@@ -10,7 +10,7 @@
 #include "base/file_lock.hpp"
 #include "base/sha256.hpp"
 #include "harness/languages/cache.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

@@ -9,7 +9,7 @@
 #include "harness/languages/cpp/diagnostics.hpp"
 #include "harness/languages/cpp/object_cache.hpp"
 #include "harness/languages/cpp/wrapper.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

@@ -1,9 +1,9 @@
 // An operator's plug-in and default implementation, as shared objects.
 #pragma once
 
-#include "harness/contest/operator.hpp"
 #include "harness/languages/cpp/toolchain.hpp"
-#include "harness/sources/sources.hpp"
+#include "harness/languages/sources/sources.hpp"
+#include "harness/tasks/operator.hpp"
 
 namespace opjudge {
 

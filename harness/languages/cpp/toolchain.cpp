@@ -8,9 +8,9 @@
 #include <mutex>
 
 #include "base/errors.hpp"
-#include "harness/confine/policy.hpp"
-#include "harness/process/capture.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/policy.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

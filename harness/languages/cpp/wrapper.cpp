@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

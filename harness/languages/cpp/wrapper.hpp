@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "harness/contest/operator.hpp"
 #include "harness/languages/cpp/object_cache.hpp"
+#include "harness/tasks/operator.hpp"
 
 namespace opjudge {
 

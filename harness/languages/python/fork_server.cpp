@@ -11,10 +11,10 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "harness/process/capture.hpp"
-#include "harness/process/device_lock.hpp"
-#include "harness/process/layout.hpp"
-#include "harness/supervise/runner_start.hpp"
+#include "harness/runner/supervise/runner_start.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/device_lock.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

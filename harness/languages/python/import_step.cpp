@@ -9,9 +9,9 @@
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
 #include "harness/languages/cache.hpp"
-#include "harness/process/device_lock.hpp"
-#include "harness/process/layout.hpp"
-#include "harness/supervise/runner_process.hpp"
+#include "harness/runner/supervise/runner_process.hpp"
+#include "harness/sandbox/process/device_lock.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

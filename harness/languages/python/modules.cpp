@@ -10,7 +10,7 @@
 #include "base/errors.hpp"
 #include "harness/backends/backend.hpp"
 #include "harness/languages/language.hpp"
-#include "harness/sources/team_folder.hpp"
+#include "harness/languages/sources/team_folder.hpp"
 
 namespace opjudge {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/sources/sources.hpp"
+#include "harness/languages/sources/sources.hpp"
 
 namespace opjudge {
 

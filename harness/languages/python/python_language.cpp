@@ -14,7 +14,7 @@
 #include "harness/languages/python/import_step.hpp"
 #include "harness/languages/python/modules.hpp"
 #include "harness/languages/python/signature.hpp"
-#include "harness/process/child.hpp"
+#include "harness/sandbox/process/child.hpp"
 
 namespace opjudge {
 namespace {

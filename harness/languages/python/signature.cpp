@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "harness/languages/cpp/toolchain.hpp"
-#include "harness/process/capture.hpp"
-#include "harness/process/layout.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/contest/operator.hpp"
+#include "harness/tasks/operator.hpp"
 
 namespace opjudge {
 

@@ -1,6 +1,6 @@
 """Imports PyTorch once, and forks a process for each request. It never touches a device or reads a request itself.
 
-harness/process/forked_child.cpp is the other side.
+harness/sandbox/process/forked_child.cpp is the other side.
 """
 
 import array

@@ -1,0 +1,1 @@
+opjudge_library(intake PUBLIC opjudge_queue)

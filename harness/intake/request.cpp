@@ -1,0 +1,83 @@
+// One line of `opjudge batch`'s input.
+#include "harness/intake/request.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/judge/seed.hpp"
+
+namespace opjudge {
+namespace {
+
+Document parse_object(std::string_view line) {
+  constexpr int deepest = 4;
+  const auto refuse_depth = [](int depth, Document::parse_event_t /*event*/, const Document& /*value*/) {
+    if (depth > deepest) throw InputError("it is nested more deeply than any request");
+    return true;
+  };
+  try {
+    Document object = Document::parse(line, refuse_depth);
+    if (!object.is_object()) throw InputError("a request is a JSON object");
+    return object;
+  } catch (const Document::exception& error) {
+    const std::string_view cause = error.what();
+    throw InputError("it is not JSON: " + shorten(cause.substr(cause.find(' ') + 1), 200));
+  }
+}
+
+std::string text_of(const std::string& key, const Document& value) {
+  if (!value.is_string()) throw InputError(fmt::format("'{}' must be a string", key));
+  std::string text = value.get<std::string>();
+  if (key != "source" && text.find('\0') != text.npos) throw InputError(fmt::format("'{}' holds a null byte", key));
+  return text;
+}
+
+std::string choice_of(const std::string& key, const Document& value, const Strings& known) {
+  std::string word = lowercase(text_of(key, value));
+  if (!contains(known, word)) throw InputError(unknown_name(key, word, known));
+  return word;
+}
+
+void read_key(const std::string& key, const Document& value, Request& request) {
+  if (key == "operator") request.operator_name = text_of(key, value);
+  if (key == "problem") request.problem = text_of(key, value);
+  if (key == "rules") request.problem_rules = choice_of(key, value, problem_rules_names);
+  if (key == "file") request.file = text_of(key, value);
+  if (key == "name") request.name = text_of(key, value);
+  if (key == "source") request.source = text_of(key, value);
+  if (key == "team") request.team = printable(text_of(key, value));
+  if (key == "suite") request.suite = choice_of(key, value, suite_names);
+  if (key == "backend") request.backend = choice_of(key, value, backend_names());
+  if (key == "mode") request.mode = enum_named<Mode>(choice_of(key, value, names_of(Mode{})));
+  if (key == "seed") request.seed = parse_seed(value.is_number() ? value.dump() : text_of(key, value));
+  if (key != "variant") return;
+  for (const Document& item : value.is_array() ? value : Document::array({value}))
+    std::ranges::copy(split(lowercase(text_of(key, item)), ','), std::back_inserter(request.variants));
+}
+
+}  // namespace
+
+Request parse_request(std::string_view line, Document& id) {
+  static const Strings keys{"id",   "operator", "problem", "rules",   "file", "name", "source",
+                            "team", "suite",    "backend", "variant", "mode", "seed"};
+  const Document object = parse_object(line);
+  id = object.value("id", Document());
+  Request request;
+  for (const auto& [key, value] : object.items()) {
+    if (!contains(keys, key)) throw InputError(unknown_name("key", key, keys));
+    if (!value.is_null()) read_key(key, value, request);
+  }
+  if (request.file.empty() != request.source.has_value())
+    throw InputError("a request has either 'file', or 'source' and 'name'");
+  if (!request.problem.empty() && !request.operator_name.empty())
+    throw InputError("a request has either 'problem' or 'operator'");
+  if (!request.problem_rules.empty() && !request.operator_name.empty())
+    throw InputError("'rules' goes with 'problem'; for an operator, give --rules");
+  if (request.source && request.name.empty() && !request.problem.empty()) request.name = "entry.py";
+  if (request.source && request.name.empty())
+    throw InputError("'source' needs a 'name', whose ending gives the language, as in try.py or gemm.cu");
+  if (request.source && (contains(request.name, "/") || request.name.size() > 200))
+    throw InputError("'name' is a file's name of up to 200 bytes, with no folder");
+  return request;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,241 @@
+// Judges requests as they come. One thread reads them, and each back end has a scheduler.
+#include "harness/intake/request_stream.hpp"
+
+#include <fmt/format.h>
+
+#include "base/parallel.hpp"
+#include "harness/contest/contest_file.hpp"
+#include "harness/intake/tree.hpp"
+#include "harness/languages/cache.hpp"
+#include "harness/tasks/problems.hpp"
+#include "scoring/entry/speedup.hpp"
+
+namespace opjudge {
+namespace {
+
+Request with_defaults(Request request, const Request& defaults) {
+  if (request.operator_name.empty() && request.problem.empty())
+    request.operator_name = defaults.operator_name, request.problem = defaults.problem;
+  if (request.seed.empty()) request.seed = defaults.seed;
+  if (request.variants.empty()) request.variants = defaults.variants;
+  if (!request.mode) request.mode = defaults.mode;
+  return request;
+}
+
+void require_language(const fs::path& file) {
+  if (language_of(file) == nullptr)
+    throw InputError(file.string() + ": a submission ends in one of " + join(submission_extensions()));
+}
+
+fs::path existing_file(const fs::path& file) {
+  std::error_code failure;
+  const fs::path real = fs::canonical(file, failure);
+  if (failure || !fs::is_regular_file(real))
+    throw InputError(file.string() + ": " + (failure ? failure.message() : "not a file"));
+  return extension_of(real) == extension_of(file) ? real : fs::absolute(file);
+}
+
+const OperatorRules& rules_of_operator(const Request& request, const fs::path& file, const Catalogue& catalogue,
+                                       const Contest& contest) {
+  const Operator* op =
+      request.operator_name.empty() ? operator_of(file, catalogue) : &catalogue.at(request.operator_name);
+  if (op == nullptr) throw InputError(file.string() + " is named for no operator; give 'operator' or 'problem'");
+  const OperatorRules* rules = contest.find(op->name);
+  if (rules == nullptr)
+    throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, op->name));
+  return *rules;
+}
+
+// The contest's own, if it has that very problem.
+OperatorRules rules_of_problem(const Operator& problem, const Contest& contest) {
+  const OperatorRules* listed = contest.find(problem.name);
+  if (listed != nullptr && listed->op->digest == problem.digest && listed->op->folder == problem.folder)
+    return *listed;
+  return suite_rules(problem, contest.suite().empty() ? contest.base_suite : contest.suite());
+}
+
+// Models share the work by their numbers of devices, and one text always meets the same model.
+const Device& device_for(const Submission& submission, const std::vector<Device*>& devices) {
+  return *devices[std::hash<std::string>{}(submission.record.source.digest) % devices.size()];
+}
+
+}  // namespace
+
+RequestStream::RequestStream(RequestSettings settings, Replier reply, Observer& observer)
+    : settings_(std::move(settings)),
+      reply_(std::move(reply)),
+      observer_(observer),
+      pool_(settings_.devices, observer) {
+  cache::hold();
+}
+
+void RequestStream::take(std::string_view line, std::size_t line_number) {
+  {
+    const std::size_t most_unanswered = std::max<std::size_t>(64, 4 * usable_cores());
+    std::unique_lock lock(mutex_);
+    answered_.wait(lock, [&] { return unanswered_ < most_unanswered; });
+  }
+  Document id;
+  try {
+    accept(with_defaults(parse_request(line, id), settings_.defaults), id);
+  } catch (const std::exception& error) {
+    refuse(id, fmt::format("line {}: {}", line_number, error.what()));
+  }
+}
+
+void RequestStream::refuse(const Document& id, const std::string& cause) {
+  const std::scoped_lock lock(reply_mutex_);
+  reply_({{"id", id}, {"error", shorten(printable(cause, true), 4000)}});
+}
+
+void RequestStream::finish_all() {
+  for (const auto& [backend, scheduler] : schedulers_) scheduler->drain();
+}
+
+void RequestStream::accept(Request request, const Document& id) {
+  const fs::path named = request.source ? fs::path(request.name) : request.file;
+  require_language(named);
+  Pending pending;
+  const Rules rules = rules_for(request, named, pending);
+  const std::vector<const Backend*> backends = backends_for(request, named);
+  if (request.source) {
+    pending.folder = std::make_unique<WorkFolder>();
+    request.file = pending.folder->path() / request.name;
+    write_atomically(request.file, *request.source);
+  }
+  const fs::path file = existing_file(request.file);
+  if (request.team.empty()) request.team = request.source ? "batch" : team_name(file.parent_path());
+  Submission submission =
+      Submission::of(request.team, rules.op(), gather_sources({file}, rules.contest->limits.source_size));
+  const Asker& asker = pending.askers.emplace_back(Asker{id, submission.record});
+
+  for (const Backend* backend : backends) {
+    const std::vector<Device*> devices = pool_.all(*backend);
+    if (devices.empty()) continue;
+    const Device& device = device_for(submission, devices);
+    pending.key = result_key(submission, rules, device, settings_.with_reference);
+    return enqueue(
+        {.submission = std::move(submission), .rules = rules, .model = device.model(), .tag = next_tag_++},
+        std::move(pending), scheduler_of(*backend));
+  }
+  const Backend& first = *backends.front();
+  answer(asker, {entry_without_device(submission, *rules.of_operator, first, pool_.obstacle(first))}, false);
+}
+
+const RequestStream::LoadedContest& RequestStream::contest_with(const std::string& suite) {
+  const auto [place, is_new] = contests_.try_emplace(suite);
+  try {
+    if (is_new) place->second.contest = settings_.load_contest(place->second.catalogue, suite);
+  } catch (...) {
+    contests_.erase(place);
+    throw;
+  }
+  return place->second;
+}
+
+Rules RequestStream::rules_for(const Request& request, const fs::path& file, Pending& pending) {
+  const auto& [catalogue, contest] = contest_with(request.suite);
+  const bool native =
+      request.problem_rules.empty() ? catalogue.has_native_rules() : request.problem_rules == "native";
+  if (!request.problem.empty())
+    pending.problem = std::make_unique<Operator>(read_one_problem(request.problem, native));
+  pending.of_operator =
+      std::make_unique<OperatorRules>(pending.problem ? rules_of_problem(*pending.problem, contest)
+                                                      : rules_of_operator(request, file, catalogue, contest));
+  OperatorRules* of_operator = pending.of_operator.get();
+  take_in_variants(*of_operator, request.variants);
+  for (const std::string& variant : request.variants) {
+    if (!contains(of_operator->variants, variant))
+      throw InputError(unknown_name("variant", variant, of_operator->variants));
+  }
+  return {&contest,
+          of_operator,
+          {.mode = request.mode.value_or(Mode::all), .seed = request.seed, .only_variants = request.variants}};
+}
+
+std::vector<const Backend*> RequestStream::backends_for(const Request& request, const fs::path& file) const {
+  std::vector<const Backend*> backends = backends_of(file);
+  std::erase_if(backends, [&](const Backend* backend) {
+    return std::ranges::count(settings_.backends, backend) == 0 ||
+           (!request.backend.empty() && backend->name != request.backend);
+  });
+  if (backends.empty())
+    throw InputError(fmt::format("{} is judged on {}, which the request or the batch leaves out", file.string(),
+                                 either_of(backends_of(file))));
+  return backends;
+}
+
+Scheduler& RequestStream::scheduler_of(const Backend& backend) {
+  std::unique_ptr<Scheduler>& scheduler = schedulers_[&backend];
+  if (!scheduler) {
+    scheduler = std::make_unique<Scheduler>(pool_.all(backend), static_cast<Workload&>(*this), observer_,
+                                            ScheduleOptions{.recent_reference = settings_.with_reference});
+  }
+  return *scheduler;
+}
+
+// A result is remembered before it stops being pending, so a duplicate finds it in one place or the other.
+void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& scheduler) {
+  const std::size_t tag = assignment.tag;
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto same = std::ranges::find(pending_, pending.key, [](const auto& item) { return item.second.key; });
+    if (same != pending_.end()) {
+      ++unanswered_;
+      return same->second.askers.push_back(pending.askers.front());
+    }
+  }
+  if (const auto remembered = settings_.force ? std::nullopt : recall_result(pending.key))
+    return answer(pending.askers.front(), *remembered, true);
+  {
+    const std::scoped_lock lock(mutex_);
+    ++unanswered_;
+    pending_.emplace(tag, std::move(pending));
+  }
+  scheduler.add({std::move(assignment)});
+}
+
+std::vector<RequestStream::Asker> RequestStream::take_askers(std::size_t tag) {
+  const std::scoped_lock lock(mutex_);
+  const auto done = pending_.extract(tag);
+  if (!done) return {};
+  unanswered_ -= done.mapped().askers.size();
+  answered_.notify_all();
+  return std::move(done.mapped().askers);
+}
+
+void RequestStream::answer(const Asker& asker, const RememberedResult& result, bool cached) {
+  const auto [entry, log] = result_for(asker.submission, result);
+  const std::optional<double> speedup = speedup_of(entry);
+  const std::scoped_lock lock(reply_mutex_);
+  reply_({{"id", asker.id},
+          {"verdict", name_of(entry.ruling.verdict)},
+          {"reason", entry.ruling.reason},
+          {"speedup", speedup ? Document(*speedup) : Document()},
+          {"cached", cached},
+          {"log", log},
+          {"entry", to_document(entry)}});
+}
+
+// The entry is answered as it will be read back, so that a remembered reply has the same digits.
+void RequestStream::finish(const Assignment& assignment, const JudgeResult& result) {
+  const RememberedResult judged{parse_entry(to_yaml(result.entry), "the entry"),
+                                printable(result.compile_log, true) + result.run_log};
+  try {
+    remember_result((std::scoped_lock(mutex_), std::string(pending_.at(assignment.tag).key)), judged);
+  } catch (const std::system_error& error) {
+    observer_.warn(std::string("a result could not be remembered: ") + error.what());
+  }
+  bool cached = false;
+  for (const Asker& asker : take_askers(assignment.tag)) answer(asker, judged, std::exchange(cached, true));
+}
+
+void RequestStream::fail(const Assignment& assignment, const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& cause) {
+    for (const Asker& asker : take_askers(assignment.tag)) refuse(asker.id, cause.what());
+  }
+}
+
+}  // namespace opjudge

@@ -1,0 +1,83 @@
+// Judges requests as they come, on warm devices, and replies to each when it is done.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "harness/intake/remembered_results.hpp"
+#include "harness/intake/request.hpp"
+#include "harness/queue/scheduler/device_pool.hpp"
+#include "harness/queue/scheduler/scheduler.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
+
+namespace opjudge {
+
+struct RequestSettings {
+  // With that suite's cases, unless it is empty.
+  std::function<Contest(Catalogue& catalogue, const std::string& suite)> load_contest;
+  Request defaults;
+  std::vector<const Backend*> backends;
+  DeviceChoice devices;
+  bool with_reference = true;
+  bool force = false;  // judges again what is remembered
+};
+
+class RequestStream final : Workload {
+ public:
+  using Replier = std::function<void(const Document& reply)>;  // called by one thread at a time
+
+  RequestStream(RequestSettings settings, Replier reply, Observer& observer);
+
+  // Whatever the line holds, it gets one reply. This waits while many are unanswered, which bounds the memory.
+  void take(std::string_view line, std::size_t line_number);
+  void refuse(const Document& id, const std::string& cause);
+  // Waits for every reply.
+  void finish_all();
+
+ private:
+  struct LoadedContest {
+    Catalogue catalogue;
+    Contest contest;
+  };
+  struct Asker {
+    Document id;
+    SubmissionRecord submission;
+  };
+  // One judging, and all the requests that wait for it.
+  struct Pending {
+    std::string key;
+    std::vector<Asker> askers;
+    std::unique_ptr<WorkFolder> folder;       // holds a request's `source`
+    std::unique_ptr<const Operator> problem;  // read for each request, since it may have been edited
+    std::unique_ptr<OperatorRules> of_operator;
+  };
+
+  void accept(Request request, const Document& id);
+  const LoadedContest& contest_with(const std::string& suite);
+  Rules rules_for(const Request& request, const fs::path& file, Pending& pending);
+  std::vector<const Backend*> backends_for(const Request& request, const fs::path& file) const;
+  Scheduler& scheduler_of(const Backend& backend);
+  void enqueue(Assignment assignment, Pending pending, Scheduler& scheduler);
+  std::vector<Asker> take_askers(std::size_t tag);
+  void answer(const Asker& asker, const RememberedResult& result, bool cached);
+
+  void finish(const Assignment& assignment, const JudgeResult& result) override;
+  void fail(const Assignment& assignment, const std::exception_ptr& error) override;
+
+  const RequestSettings settings_;
+  const Replier reply_;
+  Observer& observer_;
+  std::map<std::string, LoadedContest> contests_;  // by suite
+
+  std::mutex reply_mutex_;
+  std::mutex mutex_;                        // guards the next three
+  std::map<std::size_t, Pending> pending_;  // by the assignment's tag
+  std::size_t unanswered_ = 0;
+  std::condition_variable answered_;
+
+  std::size_t next_tag_ = 0;
+  DevicePool pool_;
+  std::map<const Backend*, std::unique_ptr<Scheduler>> schedulers_;  // last, so that their threads end first
+};
+
+}  // namespace opjudge

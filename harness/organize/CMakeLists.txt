@@ -1,1 +1,0 @@
-opjudge_library(organize PUBLIC opjudge_queue)

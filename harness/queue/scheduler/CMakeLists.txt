@@ -1,0 +1,1 @@
+opjudge_library(scheduler PUBLIC opjudge_judge Threads::Threads)

@@ -1,1 +1,0 @@
-opjudge_library(requests PUBLIC opjudge_organize)

@@ -1,0 +1,54 @@
+// What came of loading a submission, or of one call.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/quantity.hpp"
+#include "harness/runner/messages/messages.hpp"
+#include "scoring/entry/verdict.hpp"
+
+namespace opjudge {
+
+struct Answer {
+  Ruling ruling;  // its reason is a clause, such as "it exited with status 0"
+  Microseconds time{};
+  std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
+  Microseconds refereed{};              // the time by the second clock, less that clock's own cost
+  bool disturbed = false;               // another process had the device while the inputs were being made
+  std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
+  Seconds compiling{};                  // how much of the call went to that
+  std::string returned;                 // see Report
+};
+
+inline Answer answer_of(const Report& report) {
+  const std::string text = report.message();
+  switch (report.kind) {
+    case Report::Kind::unsupported:
+      return {.ruling = {Verdict::unsupported, "it does not implement this variant"}, .text = text};
+    case Report::Kind::failed:
+      return {{Verdict::runtime_error, text, text}};
+    case Report::Kind::out_of_memory:
+      return {{Verdict::memory_limit, text, text}};
+    case Report::Kind::library_kernel:
+      return {{Verdict::rule_violation,
+               "it ran " + text + ", and where a contest forbids libraries an entry may run only its own kernels",
+               text}};
+    default:
+      return {.time = Microseconds{report.microseconds},
+              .text = text,
+              .refereed = Microseconds{report.microseconds},
+              .returned = {report.returned.begin(), std::ranges::find(report.returned, '\0')}};
+  }
+}
+
+// For a Python runner that has not loaded. What it has said itself begins with the submission's file and line.
+inline Ruling failure_to_import(const Answer& answer) {
+  const auto& [verdict, reason, quoted] = answer.ruling;
+  if (verdict == Verdict::unsupported) return {verdict, answer.text, answer.text};
+  const bool said_itself = verdict == Verdict::runtime_error && !quoted.empty();
+  return {verdict == Verdict::runtime_error ? Verdict::compile_error : verdict,
+          said_itself ? reason : "While it was being imported, " + reason + ".", quoted};
+}
+
+}  // namespace opjudge

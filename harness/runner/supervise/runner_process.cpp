@@ -1,0 +1,186 @@
+// The judge's end of one runner.
+#include "harness/runner/supervise/runner_process.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "harness/runner/supervise/runner_start.hpp"
+#include "harness/sandbox/layers.hpp"
+
+namespace opjudge {
+
+using Kind = Report::Kind;
+
+RunnerProcess::RunnerProcess(const Launch& launch, const Limits& limits, const fs::path& programs,
+                             const std::string& device, const std::string& variant)
+    : python_(launch.is_python()),
+      limits_(limits_of_runner(launch, limits)),
+      socket_(make_socket_pair(SOCK_SEQPACKET)),
+      pipe_(make_pipe()),
+      log_(std::move(pipe_.first), count_of(limits_.output)),
+      process_(start_runner(launch, limits_, programs,
+                            {.arguments = {device, variant},
+                             .folder = scratch_.path(),
+                             .descriptors = {pipe_.second.get(), pipe_.second.get(), socket_.second.get()}})) {
+  socket_.second.close();
+  pipe_.second.close();
+}
+
+void RunnerProcess::grant(const Grant& grant, const Descriptor& memory) const {
+  send_packet(socket_.first.get(), &grant, sizeof grant, memory.get());
+}
+
+bool RunnerProcess::is_starting() const {
+  pollfd line{socket_.first.get(), POLLIN, 0};
+  return !watch_ && poll(&line, 1, 0) == 0;
+}
+
+void RunnerProcess::await_start(DeviceMemory device_memory) {
+  const Answer start = stopped(await(Kind::ready, 0, Seconds{120}));
+  if (!start.ruling.accepted())
+    throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.ruling.reason, finish()));
+  layers_ = split(start.text, ',');
+  watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory), python_);
+}
+
+// A runner that takes no orders is found out by await().
+void RunnerProcess::post(const Order& order, const std::string& description) {
+  send_packet(socket_.first.get(), &order, sizeof order);
+  if (!description.empty()) send_packet(socket_.first.get(), description.data(), description.size());
+  calls_ += order.ticket != 0 && order.rehearsal_us < 0 ? 1 : 0;
+  watch_.value().resume();
+}
+
+void RunnerProcess::wake() const { kill(-process_->id(), SIGCONT); }
+
+// A limit that has been passed explains whatever else went wrong.
+Answer RunnerProcess::freeze(const Answer& answer) {
+  const Answer frozen = stopped(answer);
+  const Ruling ruling = watch_.value().look();
+  return ruling.accepted() ? with_refusals(frozen) : Answer{ruling};
+}
+
+// Python's libraries try calls that they can do without, so an exception is put down to one only if it says so.
+Answer RunnerProcess::with_refusals(Answer answer) const {
+  const Ruling& ruling = answer.ruling;
+  const bool died = python_ ? contains(ruling.quoted, "not permitted")
+                            : ruling.verdict == Verdict::runtime_error || ruling.verdict == Verdict::time_limit;
+  if (const std::string refusals = died ? supervisor_.refusals() : ""; !refusals.empty())
+    answer.ruling.reason += ", after " + refusals;
+  return answer;
+}
+
+std::string RunnerProcess::finish() {
+  process_->kill();
+  log_.read_some();
+  return log_.text();
+}
+
+Usage RunnerProcess::usage() const {
+  Usage usage = watch_.value().usage();
+  usage.confinement = layers_;
+  return usage;
+}
+
+Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
+  // Asking a GPU for its free memory holds up the runner's own requests, so only a long call is looked in on.
+  constexpr std::chrono::milliseconds interval(100);
+  const Seconds compiled_before = time_compiling_;
+  compiling_ = python_ && due == Kind::loaded;  // importing is Python's compiling
+  auto last = Clock::now();
+  auto next_look = last + interval;
+  // A Python runner first says whether it is compiling after a while.
+  auto deadline = last + limit + (python_ ? 2 * interval : Seconds{0});
+  while (last < deadline) {
+    std::array<pollfd, 3> sources{
+        {{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}, {supervisor_.descriptor(), POLLIN, 0}}};
+    poll(sources.data(), sources.size(), milliseconds_until(deadline, interval.count()));
+    const auto now = Clock::now();
+    if (compiling_) deadline += now - last, time_compiling_ += now - last;
+    last = now;
+    if (sources[1].revents != 0) log_.read_some();
+    if (std::optional<Answer> answer = sources[0].revents != 0 ? read_report(due, ticket) : std::nullopt) {
+      answer->compiling = time_compiling_ - compiled_before;
+      return *answer;
+    }
+    if (time_compiling_ > limits_.compile_time)
+      return {{Verdict::compile_error,
+               "it did not finish compiling within the limit of " + format_duration(limits_.compile_time)}};
+    if ((sources[2].revents & POLLIN) != 0) supervisor_.answer(watch_.value().scratch());
+    if (!watch_ || now < next_look) continue;
+    if (Ruling ruling = watch_->look(); !ruling.accepted()) return {std::move(ruling)};
+    next_look = Clock::now() + interval / 2;
+  }
+  return {{Verdict::time_limit, "it did not finish within the limit of " + format_duration(limit)}};
+}
+
+bool RunnerProcess::is_in_turn(const Report& report, Kind due, std::uint64_t ticket) const {
+  if (report.kind == Kind::failed) return report.ticket == ticket || report.ticket == 0;
+  const bool may_be_unsupported = due == Kind::loaded || (python_ && calls_ == 1);
+  return report.ticket == ticket && (report.kind == due || report.kind == Kind::out_of_memory ||
+                                     (report.kind == Kind::library_kernel && python_) ||
+                                     (report.kind == Kind::unsupported && may_be_unsupported));
+}
+
+std::optional<Answer> RunnerProcess::read_report(Kind due, std::uint64_t ticket) {
+  std::array<std::byte, sizeof(Report) + 1> packet{};
+  Descriptor listener;
+  const ssize_t size = receive_waiting(socket_.first.get(), packet, due == Kind::ready ? &listener : nullptr);
+  if (size <= 0) return gone();
+  const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
+  if (report && listener)
+    supervisor_ = {std::move(listener), process_->id(), is_confined(split(report->message(), ',')), python_};
+  if (report && python_ && (report->kind == Kind::compiling || report->kind == Kind::not_compiling)) {
+    compiling_ = report->kind == Kind::compiling;
+    return std::nullopt;
+  }
+  return report && is_in_turn(*report, due, ticket)
+             ? answer_of(*report)
+             : Answer{{Verdict::rule_violation, "it wrote to the runner's line to the referee"}};
+}
+
+Answer RunnerProcess::gone() {
+  const std::optional<Ending> ending = process_->wait_for(Seconds{2});
+  return {
+      {Verdict::runtime_error, ending ? "it " + ending->describe() : "it closed the runner's line to the referee"}};
+}
+
+// A Python runner is not our child, and may have children of its own.
+ProcessState RunnerProcess::state() const {
+  if (python_) {
+    const pid_t runner = process_->id();
+    const auto is_running = [&](pid_t member) {
+      return member != runner && state_of(member) == ProcessState::running;
+    };
+    const ProcessState own = state_of(runner);
+    return own == ProcessState::stopped && std::ranges::any_of(members_of(runner), is_running)
+               ? ProcessState::running
+               : own;
+  }
+  siginfo_t change{};
+  waitid(P_PID, static_cast<id_t>(process_->id()), &change, WSTOPPED | WEXITED | WNOHANG | WNOWAIT);
+  return change.si_pid == 0              ? ProcessState::running
+         : change.si_code == CLD_STOPPED ? ProcessState::stopped
+                                         : ProcessState::ended;
+}
+
+Answer RunnerProcess::stopped(const Answer& answer) {
+  if (!answer.ruling.accepted()) return answer;
+  kill(-process_->id(), SIGSTOP);
+  sigset_t child_signal;
+  sigemptyset(&child_signal);
+  sigaddset(&child_signal, SIGCHLD);
+  for (const auto deadline = Clock::now() + limits_.call_time; Clock::now() < deadline;) {
+    if (const ProcessState now = state(); now != ProcessState::running)
+      return now == ProcessState::stopped ? answer : gone();
+    const timespec patience{0, python_ ? 100'000 : 10'000'000};
+    sigtimedwait(&child_signal, nullptr, &patience);
+  }
+  return {{Verdict::time_limit, "one of its threads could not be stopped"}};
+}
+
+}  // namespace opjudge

@@ -1,0 +1,66 @@
+// The judge's end of one runner: starting it, hearing from it, and stopping it.
+#pragma once
+
+#include <memory>
+
+#include "harness/referee/protocol/protocol.hpp"
+#include "harness/runner/supervise/answer.hpp"
+#include "harness/runner/supervise/usage_watch.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/process_group.hpp"
+#include "harness/sandbox/process/work_folder.hpp"
+#include "harness/sandbox/supervisor.hpp"
+
+namespace opjudge {
+
+class RunnerProcess {
+ public:
+  // `programs` is the back end's folder. With no device, the runner only loads the submission.
+  RunnerProcess(const Launch& launch, const Limits& limits, const fs::path& programs, const std::string& device,
+                const std::string& variant);
+
+  void grant(const Grant& grant, const Descriptor& memory) const;
+
+  bool is_starting() const;
+  // Returns with the runner confined, frozen and yet to load anything. A failure up to then is the judge's.
+  void await_start(DeviceMemory device_memory = {});
+
+  // It reads the order when it wakes. Only a Python runner's has a description.
+  void post(const Order& order, const std::string& description = "");
+  void wake() const;
+  // A Python runner's compiling does not count against `limit`, but against the limit on that.
+  Answer await(Report::Kind due, std::uint64_t ticket, Seconds limit);
+  // After an answer that is accepted, stops every thread and waits for that. Any failure replaces the answer.
+  Answer freeze(const Answer& answer);
+  // Ends it, and returns what it printed.
+  std::string finish();
+
+  const fs::path& scratch_folder() const { return scratch_.path(); }
+  Usage usage() const;
+  std::int64_t threads() const { return watch_.value().threads(); }
+
+ private:
+  // Empty for a report that only says whether the runner is compiling.
+  std::optional<Answer> read_report(Report::Kind due, std::uint64_t ticket);
+  bool is_in_turn(const Report& report, Report::Kind due, std::uint64_t ticket) const;
+  ProcessState state() const;
+  Answer stopped(const Answer& answer);
+  Answer gone();
+  Answer with_refusals(Answer answer) const;
+
+  bool python_;
+  Limits limits_;
+  std::pair<Descriptor, Descriptor> socket_;
+  std::pair<Descriptor, Descriptor> pipe_;
+  OutputLog log_;
+  WorkFolder scratch_;
+  std::unique_ptr<Process> process_;
+  Strings layers_;
+  Supervisor supervisor_;
+  std::optional<UsageWatch> watch_;
+  bool compiling_ = false;
+  Seconds time_compiling_{};
+  std::size_t calls_ = 0;
+};
+
+}  // namespace opjudge

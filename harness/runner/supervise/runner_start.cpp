@@ -1,0 +1,64 @@
+// Starts a runner.
+#include "harness/runner/supervise/runner_start.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/runner/messages/messages.hpp"
+#include "harness/sandbox/policy.hpp"
+#include "harness/sandbox/process/forked_child.hpp"
+
+namespace opjudge {
+namespace {
+
+// The rest of /proc would show opjudge's command line, and a seed may be on it.
+Policy runner_policy(const Launch& launch, const Limits& limits, const fs::path& scratch) {
+  Policy policy{.enforced = limits.confined,
+                .readable = library_paths(),
+                .writable = {scratch, "/dev/null", "/dev/zero", "/proc/self"},
+                .file_size = limits.scratch,
+                .hidden = limits.hidden_folder};
+  policy.readable.insert(policy.readable.end(),
+                         {"/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
+  policy.readable.insert(policy.readable.end(), launch.readable.begin(), launch.readable.end());
+  if (!launch.is_python()) policy.readable.emplace_back(launch.object);
+  return policy;
+}
+
+}  // namespace
+
+Strings runner_environment() {
+  Strings variables =
+      inherited_variables({"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "HIP_VISIBLE_DEVICES",
+                           "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "MACA_VISIBLE_DEVICES", "MACA_PATH",
+                           "HSA_ENABLE_IPC_MODE_LEGACY", "HSA_OVERRIDE_GFX_VERSION", "OPENBLAS_CORETYPE"});
+  // An idle pool that spins takes a core from whatever is being timed.
+  variables.insert(variables.end(),
+                   {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});
+  // The C library keeps five stacks of the usual size for the next threads. So it must with the runner's larger
+  // ones.
+  variables.push_back(fmt::format("GLIBC_TUNABLES=glibc.pthread.stack_cache_size={}", 5 * thread_mapping_bytes));
+  return variables;
+}
+
+Limits limits_of_runner(const Launch& launch, Limits limits) {
+  if (launch.is_python()) limits.scratch = Bytes{count_of(limits.scratch) + count_of(mebibytes(1024))};
+  return limits;
+}
+
+std::unique_ptr<Process> start_runner(const Launch& launch, const Limits& limits, const fs::path& programs,
+                                      Command command) {
+  const Strings policy = runner_policy(launch, limits, command.folder).to_arguments();
+  Strings& arguments = command.arguments;
+  arguments.insert(arguments.begin() + 1, launch.is_python() ? launch.settings : launch.object);
+  arguments.insert(arguments.begin(), programs / (launch.is_python() ? "python_runner.so" : "runner"));
+  arguments.insert(arguments.end(), policy.begin(), policy.end());
+  command.environment = runner_environment();
+  if (!launch.is_python()) return std::make_unique<Child>(command);
+
+  command.environment.insert(command.environment.end(), launch.environment.begin(), launch.environment.end());
+  // A copy, so that nothing that this runner writes is read by another.
+  fs::copy(launch.object, command.folder, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
+  return std::make_unique<ForkedChild>(launch.fork_server, command);
+}
+
+}  // namespace opjudge

@@ -1,1 +1,0 @@
-opjudge_library(schedule PUBLIC opjudge_judge Threads::Threads)

@@ -1,0 +1,1 @@
+opjudge_library(tasks PUBLIC opjudge_protocol opjudge_sources opjudge_ranking opjudge_npy)

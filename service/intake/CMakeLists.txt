@@ -1,1 +1,0 @@
-opjudge_library(intake PUBLIC opjudge_store PRIVATE LibArchive::LibArchive)

@@ -1,0 +1,1 @@
+opjudge_library(uploads PUBLIC opjudge_store PRIVATE LibArchive::LibArchive)
