@@ -2,15 +2,12 @@
 
 set(OPJUDGE_SHARE "${PROJECT_BINARY_DIR}/share/opjudge")
 set(shared_files)
-foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
-             harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
-             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/compat/cuda_on_maca=compat/cuda_on_maca
-             harness/languages/python/scripts=python
-             harness/queue/slurm=slurm tests/submissions=catalogue)
-  string(REPLACE "=" ";" pair "${pair}")
-  list(GET pair 0 from)
-  list(GET pair 1 to)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/${from}" "${PROJECT_SOURCE_DIR}/${from}/*")
+
+# The files under `from` that match one of the patterns.
+macro(opjudge_share from to)
+  set(patterns ${ARGN})
+  list(TRANSFORM patterns PREPEND "${PROJECT_SOURCE_DIR}/${from}/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/${from}" ${patterns})
   list(FILTER files EXCLUDE REGEX __pycache__)
   foreach(file IN LISTS files)
     add_custom_command(OUTPUT "${OPJUDGE_SHARE}/${to}/${file}"
@@ -18,7 +15,20 @@ foreach(pair include=include operators=operators reference=reference templates=t
       DEPENDS "${PROJECT_SOURCE_DIR}/${from}/${file}" COMMENT "Sharing ${from}/${file}" VERBATIM)
     list(APPEND shared_files "${OPJUDGE_SHARE}/${to}/${file}")
   endforeach()
+endmacro()
+
+foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
+             harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
+             harness/compat/cuda_on_hip=compat/cuda_on_hip harness/compat/cuda_on_maca=compat/cuda_on_maca
+             harness/languages/python/scripts=python
+             harness/queue/slurm=slurm tests/submissions=catalogue)
+  string(REPLACE "=" ";" pair "${pair}")
+  opjudge_share(${pair} *)
 endforeach()
+# The sources of what the built-in operators' checks call. Their digest is part of a judging's conditions.
+opjudge_share(datasets checks/datasets *.cpp *.hpp)
+opjudge_share(harness/tasks/checks checks/common *)
+opjudge_share(harness/backends checks/backends *product.* sort.*)
 add_custom_target(opjudge_share ALL DEPENDS ${shared_files})
 
 # A starter for HIP or MACA is the one for CUDA under their names.

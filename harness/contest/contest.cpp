@@ -25,6 +25,10 @@ std::string hash_of_rules(const OperatorRules& rules, const std::string& backend
   return sha256_of_parts(parts).substr(0, 16);
 }
 
+std::string text_of_limit(Seconds time) { return fmt::format("{}", time.count()); }
+std::string text_of_limit(Bytes size) { return fmt::format("{}", count_of(size)); }
+std::string text_of_limit(const auto& value) { return fmt::format("{}", value); }
+
 double product_of_sizes(const Case& subject) {
   double product = 1;
   for (const Parameter& parameter : subject.parameters)
@@ -95,10 +99,12 @@ StoredRules Contest::stored_rules() const {
 }
 
 std::string describe_limits(const Limits& limits) {
-  return fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.call_time.count(), limits.variant_time.count(),
-                     limits.compile_time.count(), count_of(limits.memory), count_of(limits.compile_memory),
-                     count_of(limits.device_memory), count_of(limits.scratch), limits.threads, limits.confined,
-                     count_of(limits.source_size));
+  const Strings changing_no_verdict{"output", "hidden_folder"};
+  Strings values;
+  for_each_field(limits, [&](const auto& field, const auto& value) {
+    if (!contains(changing_no_verdict, field.key)) values.push_back(text_of_limit(value));
+  });
+  return join(values, " ");
 }
 
 std::string call_time_text(const Limits& limits) { return fmt::format("{}s", limits.call_time.count()); }

@@ -26,7 +26,7 @@ Sources LocalDevice::default_source(const Operator& op) const {
 }
 
 std::string LocalDevice::checks_digest(const Operator& op) const {
-  return op.python ? python_checks_digest(op) : opjudge::checks_digest(op, backend());
+  return op.python ? python_checks_digest(op) : opjudge::checks_digest(op);
 }
 
 OperatorParts LocalDevice::parts_of(const Operator& op) const {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/sha256.hpp"
+#include "harness/languages/cpp/object_cache.hpp"
 #include "harness/languages/python/interpreter.hpp"
 #include "harness/languages/python/python_language.hpp"
 #include "harness/sandbox/process/layout.hpp"
@@ -27,12 +28,10 @@ Sources python_default_source(const Operator& op) {
 }
 
 std::string python_checks_digest(const Operator& op) {
-  static const std::string own_code = [] {
-    Strings texts;
-    for (const fs::path& file : visible_children(layout::share() / "python/opjudge_referee"))
-      texts.push_back(read_if_present(file));
-    return sha256_of_parts(texts);
-  }();
+  // The referee's package imports the runner's.
+  static const std::string own_code =
+      sha256_of_parts({digest_of_folder(layout::share() / "python/opjudge_referee"),
+                       digest_of_folder(layout::share() / "python/opjudge_runner")});
   return sha256_of_parts({own_code, op.class_name, op.digest});
 }
 

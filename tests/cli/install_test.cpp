@@ -54,6 +54,30 @@ class Installed : public InFolder {
   }
 };
 
+TEST_F(Installed, AChangedCheckMakesJudgingsDueAndANewBuildDoesNot) {
+  tool({"cmake", "--install", build_folder(), "--prefix", folder() / "prefix"});
+  write("contest.yaml", "backends: cpu\noperators: {reduce_sum: {datasets: uniform, cases: {n: 9}}}");
+  write("tree/a/reduce_sum.cpp", honest_sum());
+  const Strings variables{small_cache};
+  Strings score{folder() / "prefix/bin/opjudge", "score", "tree", "--out", "out"};
+  ASSERT_EQ(execute(score, variables).status, 0);
+  score.emplace_back("--dry-run");
+  const auto plan_after_adding_to = [&](const std::string& name) {
+    const fs::path file = folder() / "prefix" / name;
+    const std::string before = read_file(file);
+    write(file, before + "\n");
+    const Result plan = execute(score, variables);
+    write(file, before);
+    return plan.out + plan.err;
+  };
+  for (const std::string built : {"reduce_sum.plugin.so", "libopjudge_cpu.so"})
+    EXPECT_THAT(plan_after_adding_to("lib/opjudge/cpu/" + built), HasSubstr("0 to judge"));
+  for (const std::string source :
+       {"operators/reduce_sum/plugin.cpp", "checks/common/workspace.cpp", "checks/datasets/sums.cpp",
+        "checks/backends/cpu/sort.cpp", "reference/oracles/arithmetic.hpp", "include/opjudge/tolerance.hpp"})
+    EXPECT_THAT(plan_after_adding_to("share/opjudge/" + source), HasSubstr("2 to judge")) << source;
+}
+
 TEST_F(Installed, APrefixCanBeMovedAndServesAuthorsOfOperators) {
   tool({"cmake", "--install", build_folder(), "--prefix", folder() / "first"});
   const fs::path prefix = folder() / "moved prefix";

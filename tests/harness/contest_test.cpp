@@ -109,5 +109,11 @@ TEST_F(ContestFile, EveryBoundIsEnforced) {
               HasSubstr("more than 2000 cases"));
 }
 
+// The text is hashed into stored judgings, which must stay current.
+TEST(Limits, AreDescribedAsTheyAlwaysWere) {
+  EXPECT_EQ(describe_limits({.call_time = Seconds{0.5}, .hidden_folder = "results"}),
+            "0.5 600 300 17179869184 17179869184 0 268435456 1024 true 4194304");
+}
+
 }  // namespace
 }  // namespace opjudge::testing

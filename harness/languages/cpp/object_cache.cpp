@@ -91,6 +91,15 @@ std::string digest_of_file(const fs::path& file) {
   return digest;
 }
 
+std::string digest_of_folder(const fs::path& folder) {
+  Strings parts;
+  for (const fs::path& child : visible_children(folder)) {
+    if (child.filename() != "__pycache__")
+      parts.push_back(fs::is_directory(child) ? digest_of_folder(child) : digest_of_file(child));
+  }
+  return sha256_of_parts(parts);
+}
+
 Built build_object(const Unit& unit, const Limits& limits) {
   cache::hold();
   const std::string key = sha256_of_parts({key_of(unit), limits.confined ? "confined" : ""});

@@ -51,14 +51,20 @@ Sources default_source(const Operator& op, const Toolchain& toolchain) {
   return collect_sources(file, mebibytes(16));
 }
 
-// A built-in operator's checks are its plug-in and the back end's library of primitives, as they were built.
-std::string checks_digest(const Operator& op, const Backend& backend) {
+// From sources alone, so that building opjudge again makes no judging due.
+std::string checks_digest(const Operator& op) {
   if (!op.built_in) return sha256_of_parts({op.class_name, op.digest});
-  Strings parts{op.class_name};
-  const fs::path folder = layout::backend(backend.name);
-  for (const fs::path& file : {folder / (op.name + ".plugin.so"), folder / ("libopjudge_" + backend.name + ".so"),
-                               op.folder / "plugin.cpp", op.folder / "adapter.hpp"})
-    parts.push_back(digest_of_file(file));
+  static const std::string of_all_operators =
+      sha256_of_parts({digest_of_folder(layout::share() / "checks"), digest_of_folder(layout::share() / "include"),
+                       digest_of_folder(layout::share() / "reference/oracles")});
+  Strings parts{op.class_name, of_all_operators, digest_of_file(op.folder / "plugin.cpp"),
+                digest_of_file(op.folder / "adapter.hpp")};
+  // A plug-in may include another operator's headers.
+  for (const fs::path& folder : visible_children(op.folder.parent_path())) {
+    for (const fs::path& file : visible_children(folder)) {
+      if (file.extension() == ".hpp" && file.filename() != "adapter.hpp") parts.push_back(digest_of_file(file));
+    }
+  }
   return sha256_of_parts(parts);
 }
 

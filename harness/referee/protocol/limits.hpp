@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/fields.hpp"
 #include "base/quantity.hpp"
 
 namespace opjudge {
@@ -28,5 +29,16 @@ struct Limits {
     compile_memory = std::max(bytes, mebibytes(2048));
   }
 };
+
+// A referee gets only those that are listed here, and each enters a judging's conditions.
+constexpr auto fields_of(const Limits* /*record*/) {
+  return std::tuple(Field{"call_time", &Limits::call_time}, Field{"variant_time", &Limits::variant_time},
+                    Field{"compile_time", &Limits::compile_time}, Field{"memory", &Limits::memory},
+                    Field{"compile_memory", &Limits::compile_memory},
+                    Field{"device_memory", &Limits::device_memory}, Field{"scratch", &Limits::scratch},
+                    Field{"threads", &Limits::threads}, Field{"confined", &Limits::confined},
+                    Field{"output", &Limits::output}, Field{"source_size", &Limits::source_size},
+                    Field{"hidden_folder", &Limits::hidden_folder});
+}
 
 }  // namespace opjudge

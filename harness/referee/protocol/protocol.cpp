@@ -18,8 +18,6 @@ namespace opjudge {
 
 // The parts of an entry need no line here: scoring/entry/entry.hpp lists their fields.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, identity, architecture, memory, cache, driver)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, call_time, variant_time, compile_time, memory, compile_memory,
-                                   device_memory, scratch, threads, confined, output, source_size, hidden_folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, subject, finding, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
