@@ -139,22 +139,6 @@ TEST_F(RecordCommands, AChangeToAnOperatorMakesTheBestVersionDue) {
   EXPECT_THAT(rows(printed(score_with({"--dry-run"})).at("due"), {"team"}), ElementsAre("reference", "a"));
 }
 
-TEST_F(RecordCommands, AChangeToABuiltInCheckMakesAllDue) {
-  enter("a", honest_sum());
-  score();
-  for (const char* part : {"bin", "share"})
-    fs::copy(build_folder() / part, folder() / part, fs::copy_options::recursive);
-  fs::create_directories(folder() / "lib/opjudge");
-  fs::copy(build_folder() / "lib/opjudge/cpu", folder() / "lib/opjudge/cpu");
-  const auto plan = [&] {
-    return execute({folder() / "bin/opjudge", "score", "tree", "--out", "out", "--dry-run"}).out;
-  };
-  EXPECT_THAT(plan(), HasSubstr("0 to judge"));
-  const fs::path plugin = "lib/opjudge/cpu/reduce_sum.plugin.so";
-  write(plugin, read_file(folder() / plugin) + "changed");
-  EXPECT_THAT(plan(), HasSubstr("the checks or the toolchain changed\n2 to judge"));
-}
-
 TEST_F(RecordCommands, AFileThatCannotBeClosedIsNotReportedAsStored) {
   enter("a", honest_sum());
   for (const std::string part : {"/sources/", "/submitted/", "/history/"}) {

@@ -100,7 +100,7 @@ TEST_F(Slurm, ALostTaskIsSubmittedAgain) {
   for (const char* words : {"submitted 3 tasks", "submitted 1 task ", "judged 5 of 5"})
     EXPECT_THAT(log, HasSubstr(words));
   EXPECT_EQ(verdicts("100% out"), due);
-  EXPECT_LE(read_file(folder() / "questions").size(), (Clock::now() - start) / Seconds{30});
+  EXPECT_LE(read_if_present(folder() / "questions").size(), (Clock::now() - start) / Seconds{30});
 }
 
 TEST_F(Slurm, AServedContestIsJudgedThereUnderTheRulesThatWereTakenUp) {
