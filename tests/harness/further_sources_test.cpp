@@ -36,6 +36,13 @@ TEST_F(Further, EveryUsualKindOfDeclarationFindsItsDefinition) {
   }
 }
 
+TEST_F(Further, ANameThatIsUsedBeforeALaterFileDeclaresItIsFound) {
+  write("team/first.cpp", "int second(); int first() { return 1; }");
+  write("team/second.cpp", "int second() { return 2; }");
+  EXPECT_THAT(collected("int first(); int x = first();\n#define LATER second()").further,
+              ElementsAre("first.cpp", "second.cpp"));
+}
+
 TEST_F(Further, ASubmissionThatNeedsNoneKeepsItsDigest) {
   write("team/common.hpp", "void prepare(); float dot_of(); float sum_of();");
   const std::string text = "#include \"common.hpp\"\nvoid prepare() {} float sum_of() { prepare(); return 0; }";

@@ -73,6 +73,7 @@ class UsedFiles {
     const fs::path here = path.parent_path();
     const std::vector<fs::path> included = folder_.included_by(text, here);
     found_ = {included.begin(), included.end()};
+    starts_.clear();
     if (extension_of(path) == ".py") {
       for (const std::string& statement : import_statements(text)) add_imported(statement, here);
       add_quoted(text, here);
@@ -88,25 +89,35 @@ class UsedFiles {
   }
 
   // Adds the files along a dotted name. Returns the package's folder, if the whole name is that of one.
-  std::optional<fs::path> descend(fs::path path, std::string_view module) {
+  std::optional<fs::path> descend(const fs::path& start, std::string_view module) {
+    std::optional<fs::path> deeper;
     for (const std::string& part : split(module, '.')) {
-      path /= part;
-      add_if_there(path.string() + ".py");
-      if (!folder_.has(path)) return std::nullopt;
-      add_if_there(path / "__init__.py");
+      const fs::path& package = deeper ? *deeper : start;
+      if (folder_.holds(package, part + ".py")) add_if_there(package / (part + ".py"));
+      if (!folder_.holds(package, part)) return std::nullopt;
+      deeper = package / part;
+      add_if_there(*deeper / "__init__.py");
     }
-    return path;
+    return deeper.value_or(start);
   }
 
-  // `module` has leading dots if it is relative. Python also looks beside a script that it runs, which entries
-  // arrange for their subfolders with sys.path. Returns the folders that are that package.
-  std::vector<fs::path> add_module(std::string_view module, const fs::path& here) {
-    const std::size_t dots = std::min(module.find_first_not_of('.'), module.size());
+  // Where a name with so many leading dots is looked for. Python also looks beside a script that it runs, which
+  // entries arrange for their subfolders with sys.path.
+  const std::set<fs::path>& starts_for(std::size_t dots, const fs::path& here) {
+    const auto [starts, is_new] = starts_.try_emplace(dots);
+    if (!is_new) return starts->second;
     fs::path beside = here;
     for (std::size_t level = 1; level < dots; ++level) beside = beside.parent_path();
+    starts->second = {dots > 0 ? beside : fs::path(), beside};
+    for (const fs::path& start : starts->second) add_if_there(start / "__init__.py");
+    return starts->second;
+  }
+
+  // `module` has leading dots if it is relative. Returns the folders that are that package.
+  std::vector<fs::path> add_module(std::string_view module, const fs::path& here) {
+    const std::size_t dots = std::min(module.find_first_not_of('.'), module.size());
     std::vector<fs::path> packages;
-    for (const fs::path& start : std::set{dots > 0 ? beside : fs::path(), beside}) {
-      add_if_there(start / "__init__.py");
+    for (const fs::path& start : starts_for(dots, here)) {
       if (const std::optional<fs::path> package = descend(start, module.substr(dots))) packages.push_back(*package);
     }
     return packages;
@@ -146,7 +157,8 @@ class UsedFiles {
 
   TeamFolder& folder_;
   std::set<fs::path> found_;
-  std::optional<std::vector<fs::path>> text_files_;  // listed only if a name is not found where it says
+  std::map<std::size_t, std::set<fs::path>> starts_;  // by the number of dots
+  std::optional<std::vector<fs::path>> text_files_;   // listed only if a name is not found where it says
 };
 
 }  // namespace

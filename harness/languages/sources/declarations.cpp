@@ -210,9 +210,9 @@ bool Declarations::shares_device_code() const {
 void Declarations::read(std::string_view text) { Reader(text, *this).read(); }
 
 void Declarations::count_uses(std::string_view text) {
-  while (!text.empty() && !uses.empty()) {
+  while (!text.empty()) {
     const auto length = static_cast<std::size_t>(std::ranges::find_if_not(text, is_word_character) - text.begin());
-    if (const auto known = uses.find(text.substr(0, length)); known != uses.end()) ++known->second;
+    if (length > 0) ++uses[std::string(text.substr(0, length))];
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
 }

@@ -22,13 +22,13 @@ struct Declarations {
   std::set<std::string> exported;  // the names of those that are neither static nor inline
   std::set<std::string>
       device_imports;  // __device__ or __constant__, and not defined in the file that declares them
-  // How often each declared name occurs, in macros and comments too, other than in declaring a free function or a
+  // How often each name occurs, in macros and comments too, other than in declaring a free function or a
   // variable.
   std::map<std::string, int, std::less<>> uses;
 
   // Adds those of one file. It is an estimate: macros are not expanded, and every branch of an #if is read.
   void read(std::string_view text);
-  void count_uses(std::string_view text);  // once all files have been read
+  void count_uses(std::string_view text);
   bool shares_device_code() const;
   bool is_used(const std::string& name) const { return uses.at(name) > 0; }
 };

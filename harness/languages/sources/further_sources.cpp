@@ -27,8 +27,6 @@ Declarations declarations_in(const Sources& sources) {
   Declarations all;
   all.read(sources.text);
   for (const auto& [path, text] : sources.headers) all.read(text);
-  all.count_uses(sources.text);
-  for (const auto& [path, text] : sources.headers) all.count_uses(text);
   return all;
 }
 
@@ -41,6 +39,16 @@ FurtherSources::FurtherSources(const fs::path& main_file, TeamFolder& folder, By
     return printable(path.native()) != path.native() || path.native().find_first_of("\"\\") != std::string::npos ||
            path == decode(main_file.filename().string());
   });
+}
+
+void FurtherSources::read_new_files_of(const Sources& sources) {
+  const auto read_once = [&](const std::string& path, const std::string& text) {
+    if (!files_read_.insert(path).second) return;
+    own_.read(text);
+    own_.count_uses(text);
+  };
+  read_once("", sources.text);
+  for (const auto& [path, text] : sources.headers) read_once(path, text);
 }
 
 void FurtherSources::read_candidates() {
@@ -104,12 +112,12 @@ std::vector<const FurtherSources::Candidate*> FurtherSources::providers_of(const
 
 Strings FurtherSources::needed_by(const Sources& sources) {
   if (paths_.empty()) return {};
-  const Declarations own = declarations_in(sources);
+  read_new_files_of(sources);
   // What seems defined already may be another overload, or another class's method. Then a header's own source file
   // is taken, but not the team's other operators, which may well define the same names.
   std::vector<Symbol> wanted;
-  std::ranges::copy_if(own.declared, std::back_inserter(wanted), [&](const Symbol& symbol) {
-    return own.is_used(symbol.name) && !(own.defined.contains(symbol) && sources.headers.empty());
+  std::ranges::copy_if(own_.declared, std::back_inserter(wanted), [&](const Symbol& symbol) {
+    return own_.is_used(symbol.name) && !(own_.defined.contains(symbol) && sources.headers.empty());
   });
   if (wanted.empty()) return {};
   read_candidates();
@@ -126,7 +134,7 @@ Strings FurtherSources::needed_by(const Sources& sources) {
   };
   bool some_not_found = false;
   for (const Symbol& symbol : wanted) {
-    const bool seems_defined = own.defined.contains(symbol);
+    const bool seems_defined = own_.defined.contains(symbol);
     const std::vector<const Candidate*> providers = providers_of(symbol.name);
     for (const Candidate* provider : providers) {
       if (!seems_defined || provider->is_named_after_a_header) take(*provider);

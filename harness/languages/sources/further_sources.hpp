@@ -11,7 +11,7 @@
 
 namespace opjudge {
 
-// Of the main file, its headers and its further sources together.
+// Of the main file, its headers and its further sources together. Uses are not counted.
 Declarations declarations_in(const Sources& sources);
 
 // The files are chosen from their text, so that a submission's digest is known without compiling, and does not
@@ -21,6 +21,7 @@ class FurtherSources {
   FurtherSources(const fs::path& main_file, TeamFolder& folder, Bytes limit);
 
   // The relative paths of the files that `sources` still needs, the likeliest first. Those may need more in turn.
+  // `sources` may only grow between calls.
   Strings needed_by(const Sources& sources);
 
  private:
@@ -34,10 +35,13 @@ class FurtherSources {
     bool is_named_after_a_header = false;  // total.cpp beside total.hpp
     bool is_related = false;               // it is named after one of the submission's headers, or includes one
   };
+  void read_new_files_of(const Sources& sources);
   void read_candidates();
   void relate_candidates_to(const Sources& sources);
   std::vector<const Candidate*> providers_of(const std::string& name) const;
 
+  Declarations own_;  // of the files that are in `sources` so far
+  std::set<std::string> files_read_;
   fs::path main_file_;
   Bytes limit_;
   std::vector<fs::path> paths_;  // of the other source files

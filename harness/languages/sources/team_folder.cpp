@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <deque>
 
 #include "base/errors.hpp"
@@ -47,6 +48,14 @@ const fs::path* TeamFolder::place_of(const fs::path& relative) {
   return place;
 }
 
+bool TeamFolder::holds(const fs::path& subfolder, const std::string& name) {
+  const auto [known, is_new] = subfolders_.try_emplace(subfolder.native());
+  if (is_new) known->second = place_of(subfolder);
+  if (known->second == nullptr) return false;
+  const std::map<std::string, fs::path>& children = listing(*known->second);
+  return children.contains(name) || children.contains(lowercase(name));
+}
+
 std::optional<fs::path> TeamFolder::find(const fs::path& relative) {
   const fs::path* place = place_of(relative);
   std::error_code unreadable;
@@ -55,8 +64,10 @@ std::optional<fs::path> TeamFolder::find(const fs::path& relative) {
 
 std::vector<fs::path> TeamFolder::included_by(const std::string& text, const fs::path& here) {
   std::vector<fs::path> files;
+  const std::array bases{here, fs::path(), fs::path("utils")};
   for (const std::string& name : mentioned_names(text)) {
-    for (const fs::path& base : {here, fs::path(), fs::path("utils")}) {
+    for (const fs::path& base : bases) {
+      if (!contains(name, "/") && !holds(base, name)) continue;
       // A path that is absolute or climbs out finds nothing, since no listing holds "/" or "..".
       if (fs::path relative = (base / name).lexically_normal(); find(relative))
         files.push_back(std::move(relative));

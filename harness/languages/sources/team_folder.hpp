@@ -21,7 +21,8 @@ class TeamFolder {
 
   // The file at a relative path, in any letter case.
   std::optional<fs::path> find(const fs::path& relative);
-  bool has(const fs::path& relative) { return place_of(relative) != nullptr; }  // a file or a folder
+  // Whether that subfolder holds a file or a folder of that name. It takes no longer in a deep one.
+  bool holds(const fs::path& subfolder, const std::string& name);
   // The relative paths of the files that a text in the subfolder `here` may include.
   std::vector<fs::path> included_by(const std::string& text, const fs::path& here);
   // The relative paths of the files with one of these extensions, the nearest to the top first.
@@ -39,6 +40,7 @@ class TeamFolder {
   std::size_t left_;
   std::size_t count_ = 0;
   std::unordered_map<std::string, std::map<std::string, fs::path>> listings_;
+  std::unordered_map<std::string, const fs::path*> subfolders_;  // their places, by relative path
 };
 
 }  // namespace opjudge
