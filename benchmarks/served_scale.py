@@ -28,6 +28,15 @@ class Contest:
     def set_rules(self, weight: int = 1, n: int = 999) -> None:
         (self.served.folder / "contest.yaml").write_text(CONTEST.format(weight=weight, n=n))
 
+    def wait_until_idle(self) -> None:
+        def ticks() -> int:
+            return sum(map(int, Path(f"/proc/{self.served.process.pid}/stat").read_text().split()[13:15]))
+
+        earlier = -10
+        while (now := ticks()) - earlier > 3:
+            earlier = now
+            time.sleep(0.5)
+
     def resident_megabytes(self) -> float:
         pages = int(Path(f"/proc/{self.served.process.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGESIZE") / 1e6
@@ -103,7 +112,7 @@ def show_memory_over_edits(contest: Contest) -> None:
     for weight in range(2, 32):
         contest.set_rules(weight=weight)
         contest.served.call("/api/v1/leaderboard")
-        time.sleep(1)
+        contest.wait_until_idle()
         megabytes.append(contest.resident_megabytes())
     early, late = (statistics.median(part) for part in (megabytes[5:15], megabytes[20:]))
     figure = f"{early:.0f} MB; {late:.0f} MB"
