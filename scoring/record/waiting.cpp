@@ -54,9 +54,12 @@ bool RecordedRequirements::is_current(const JudgingSummary& judging) const {
   if (!rules_.sets_conditions_of(judging)) return false;
   const JudgingSummary* reference = current_reference(judging.submission.operator_name, judging.device);
   if (reference == nullptr || !judging.had_device) return true;
-  const bool checks_differ =
-      !judging.checks.empty() && !reference->checks.empty() && judging.checks != reference->checks;
-  return judging.rules == reference->rules && !checks_differ;
+  if (judging.rules != reference->rules) return false;
+  if (!judging.checks.empty()) return reference->checks.empty() || judging.checks == reference->checks;
+  // Release 0.1.0 did not name its checks. They are today's if the reference had today's conditions under it too.
+  return std::ranges::any_of(
+      reference_history(judging.submission.operator_name).judgings,
+      [&](const JudgingSummary& one) { return one.checks.empty() && one.conditions == reference->conditions; });
 }
 
 Requirements RecordedRequirements::requirements_on(const std::string& backend, const std::string& model,

@@ -119,6 +119,26 @@ TEST_F(Scoring, TheBoardOfTheOldCasesIsOutdatedOnceOneTeamHasTheNew) {
   EXPECT_THAT(rows_of(leaderboard_.standings.at(0).ranking), ElementsAre("1 b"));
 }
 
+TEST_F(Scoring, AJudgingThatDoesNotNameItsChecksWaitsOnceTheyHaveChanged) {
+  enter("a", "takes 20");
+  send("b", {"takes 60"});
+  for (const char* part : {"history", "entries"}) {
+    for (const fs::path& file : fs::recursive_directory_iterator(out() / part)) {
+      if (file.extension() != ".yaml") continue;
+      Strings lines = split(read_file(file), '\n');
+      ASSERT_EQ(std::erase_if(lines, [](const std::string& line) { return line.starts_with("checks:"); }), 1);
+      write(file, join(lines, "\n") + "\n");
+    }
+  }
+  EXPECT_THAT(score({.teams = {"b"}, .force = true}), ElementsAre("b", "reference"));
+  EXPECT_THAT(leaderboard_.waiting, IsEmpty());
+  machine_.checks = "2";
+  score({.teams = {"b"}});
+  EXPECT_THAT(leaderboard_.waiting, ElementsAre(::testing::Field(&WaitingEntry::team, "a")));
+  score();
+  EXPECT_THAT(leaderboard_.waiting, IsEmpty());
+}
+
 TEST_F(Scoring, OneNameInSeveralSpellingsIsOneTeam) {
   const std::vector<Strings> spellings{
       {"ALPHA", "Alpha", "alpha"}, {"Jose\u0301", "Jos\u00e9"}, {"\u0416uk", "\u0436uk"}};
