@@ -75,8 +75,8 @@ void LocalWorkers::note_backends_in_use() {
   }
 }
 
-// A back end that has lost a device is opened again once its judgings have ended. If that fails, a command goes on
-// without it, and a service tries every few seconds.
+// A back end that has lost a device is opened again once its judgings have ended. If that fails, a command ends,
+// and a service tries every few seconds.
 bool LocalWorkers::tend() {
   constexpr Seconds between_tries{5};
   const bool is_service = settings_.role == DriverRole::service;

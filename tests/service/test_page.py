@@ -11,17 +11,20 @@ from contest import ContestTest, honest_sum, in_hours
 
 @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
 class Page(ContestTest):
+    def setUp(self):
+        super().setUp()
+        self.browser = Browser(self.folder)
+        self.addCleanup(self.browser.close)
+
+    def sees(self, words):
+        self.soon(lambda: self.browser.errors or words in self.browser.text())
+        self.assertEqual(self.browser.errors, [])
+
     def test_a_contestant_signs_in_pastes_uploads_and_reads_the_board(self):
         self.rules(f"deadline: {in_hours(5)}")
         team = "<img src=x onerror=document.title=1>"
         token, served = self.team(team), self.serve()
-        browser = Browser(self.folder)
-        self.addCleanup(browser.close)
-
-        def sees(words):
-            self.soon(lambda: browser.errors or words in browser.text())
-            self.assertEqual(browser.errors, [])
-
+        browser, sees = self.browser, self.sees
         browser.call("Page.navigate", url=served.url)
         sees("reduce_sum")
         for typed, due in (("wrong", "token is unknown"), (token, f"Signed in as {team}")):
@@ -60,13 +63,7 @@ class Page(ContestTest):
     def test_the_pages_say_what_waits_and_show_no_statement_before_the_opening(self):
         self.rules(f"opens: {in_hours(5)}")
         token, served = self.team("a"), self.serve()
-        browser = Browser(self.folder)
-        self.addCleanup(browser.close)
-
-        def sees(words):
-            self.soon(lambda: browser.errors or words in browser.text())
-            self.assertEqual(browser.errors, [])
-
+        browser, sees = self.browser, self.sees
         browser.call("Page.navigate", url=served.url)
         sees("shown when the contest opens")
         self.rules()
