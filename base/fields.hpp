@@ -2,15 +2,17 @@
 //
 //   constexpr auto fields_of(const Point*) { return std::tuple(Field{"x", &Point::x}, Field{"y", &Point::y}); }
 //
-// and beside an enum, `names_of(Enum)`, which returns its values' names in order.
+// and beside an enum, `names_of(Enum)`, which returns an array of its values' names, in order.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
 namespace opjudge {
 
@@ -51,8 +53,14 @@ std::string name_of(Enum value) {
 }
 
 template <named_enum Enum>
+std::vector<std::string> enum_names() {
+  const auto names = names_of(Enum{});
+  return {names.begin(), names.end()};
+}
+
+template <named_enum Enum>
 std::optional<Enum> enum_named(std::string_view name) {
-  const auto& names = names_of(Enum{});
+  const auto names = names_of(Enum{});
   const auto found = std::find(names.begin(), names.end(), name);
   return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
 }

@@ -111,8 +111,7 @@ void read_value(const YamlNode& node, T& value) {
   } else if constexpr (is_optional<T>) {
     read_value(node, value.emplace());
   } else if constexpr (named_enum<T>) {
-    const auto& names = names_of(value);
-    value = enum_named<T>(node.choice(node.key, Strings(names.begin(), names.end()))).value();
+    value = enum_named<T>(node.choice(node.key, enum_names<T>())).value();
   } else if constexpr (std::is_same_v<T, bool>) {
     value = node.choice(node.key, {"false", "true"}) == "true";
   } else if constexpr (std::is_floating_point_v<T>) {

@@ -46,7 +46,7 @@ class BatchCommand final : public Command {
     flags.text({"--problem", "PATH", "The same, for a KernelBench file or a GPU MODE folder"}, problem_);
     selection_.declare_variant(flags);
     selection_.declare_seed(flags);
-    flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, names_of(Mode{}));
+    flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, enum_names<Mode>());
     declare_no_reference(flags, no_reference_);
     flags.toggle("--force", force_, "Judge again what is remembered");
     contest_.declare_limits(flags);

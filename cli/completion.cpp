@@ -53,7 +53,7 @@ class CompletionCommand final : public Command {
                            [&](const std::string& name) { return !contains(variants, name); });
     fmt::print(completion_script, fmt::arg("commands", join(names, " ")), fmt::arg("flags", lines),
                fmt::arg("backends", join(backend_names(), " ")), fmt::arg("suites", join(suite_names, " ")),
-               fmt::arg("modes", join(names_of(Mode{}), " ")), fmt::arg("variants", join(variants, " ")),
+               fmt::arg("modes", join(enum_names<Mode>(), " ")), fmt::arg("variants", join(variants, " ")),
                fmt::arg("operators", join(catalogue.names(), " ")));
     return Exit::success;
   }

@@ -100,7 +100,7 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
 class DoctorCommand final : public Command {
  public:
   void declare(Flags& flags) override {
-    Strings folders = names_of(Verdict{});
+    Strings folders = enum_names<Verdict>();
     folders.emplace_back(unfair_tree);
     flags.toggle("--self-test", self_test_, "Judge honest, wrong and broken submissions, and compare the verdicts");
     flags.choice({"--verdict", "NAME", "Only the self-test's submissions that are due this verdict"}, only_,

@@ -33,7 +33,7 @@ class RunCommand final : public Command {
     flags.toggle("--interpret", options_.interpret,
                  "Check a Triton entry on small cases in Triton's interpreter, with no GPU");
     options_.declare_architecture(flags);
-    flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, names_of(Mode{}));
+    flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, enum_names<Mode>());
     declare_no_reference(flags, no_reference_);
     options_.declare(flags);
   }

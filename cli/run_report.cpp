@@ -7,7 +7,7 @@ namespace opjudge::cli {
 
 std::string summary_of(const RunSummary& result, Seconds spent) {
   Strings counts;
-  for (const std::string& name : names_of(Verdict{})) {
+  for (const std::string& name : enum_names<Verdict>()) {
     if (const auto count = std::ranges::count(result.verdicts, enum_named<Verdict>(name)); count > 0)
       counts.push_back(fmt::format("{} {}", count, name));
   }

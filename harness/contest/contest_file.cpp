@@ -178,7 +178,7 @@ std::string program_named(const std::string& name, const fs::path& contest_file)
 
 template <class Enum>
 Enum read_enum(const YamlNode& node, const char* what) {
-  return enum_named<Enum>(node.choice(what, names_of(Enum{}))).value();
+  return enum_named<Enum>(node.choice(what, enum_names<Enum>())).value();
 }
 
 void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& contest) {

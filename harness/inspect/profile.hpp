@@ -9,10 +9,7 @@ namespace opjudge {
 // What sets a case's floor.
 enum class FloorBound : unsigned char { launch, arithmetic, bytes };
 
-inline const Strings& names_of(FloorBound /*bound*/) {
-  static const Strings names{"launch", "arithmetic", "bytes"};
-  return names;
-}
+constexpr auto names_of(FloorBound /*bound*/) { return std::array{"launch", "arithmetic", "bytes"}; }
 
 struct ProfiledCall {
   std::string variant;

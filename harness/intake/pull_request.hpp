@@ -18,10 +18,7 @@ struct Review {
   Outcome outcome() const;
 };
 
-inline const Strings& names_of(Review::Outcome /*outcome*/) {
-  static const Strings names{"accepted", "rejected", "not judged"};
-  return names;
-}
+constexpr auto names_of(Review::Outcome /*outcome*/) { return std::array{"accepted", "rejected", "not judged"}; }
 
 struct ReviewRequest {
   const GitBase& repository;

@@ -47,7 +47,7 @@ void read_key(const std::string& key, const Document& value, Request& request) {
   if (key == "team") request.team = printable(text_of(key, value));
   if (key == "suite") request.suite = choice_of(key, value, suite_names);
   if (key == "backend") request.backend = choice_of(key, value, backend_names());
-  if (key == "mode") request.mode = enum_named<Mode>(choice_of(key, value, names_of(Mode{})));
+  if (key == "mode") request.mode = enum_named<Mode>(choice_of(key, value, enum_names<Mode>()));
   if (key == "seed") request.seed = parse_seed(value.is_number() ? value.dump() : text_of(key, value));
   if (key != "variant") return;
   for (const Document& item : value.is_array() ? value : Document::array({value}))

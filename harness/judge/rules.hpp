@@ -12,10 +12,7 @@ namespace opjudge {
 
 enum class Mode : unsigned char { all, correctness, performance };
 
-inline const Strings& names_of(Mode /*mode*/) {
-  static const Strings names{"all", "correctness", "performance"};
-  return names;
-}
+constexpr auto names_of(Mode /*mode*/) { return std::array{"all", "correctness", "performance"}; }
 
 struct JudgeOptions {
   Mode mode = Mode::all;

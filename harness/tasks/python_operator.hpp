@@ -42,10 +42,7 @@ struct PythonOperator {
   void add_file(const std::string& name, const fs::path& path);  // throws InputError
 };
 
-inline const Strings& names_of(PythonOperator::Form /*form*/) {
-  static const Strings names{"python", "kernelbench", "gpu_mode"};
-  return names;
-}
+constexpr auto names_of(PythonOperator::Form /*form*/) { return std::array{"python", "kernelbench", "gpu_mode"}; }
 
 // Of a folder with a reference.py, which may import the folder's other Python files.
 PythonOperator read_own_python_operator(const fs::path& folder);

@@ -21,10 +21,9 @@ enum class Verdict : unsigned char {
   judge_error,
 };
 
-inline const Strings& names_of(Verdict /*verdict*/) {
-  static const Strings names{"accepted",     "wrong_answer",   "compile_error", "runtime_error", "time_limit",
-                             "memory_limit", "rule_violation", "unsupported",   "skipped",       "judge_error"};
-  return names;
+constexpr auto names_of(Verdict /*verdict*/) {
+  return std::array{"accepted",     "wrong_answer",   "compile_error", "runtime_error", "time_limit",
+                    "memory_limit", "rule_violation", "unsupported",   "skipped",       "judge_error"};
 }
 
 // Whether the verdict says something about the submission, and not only about the judge or the machine.

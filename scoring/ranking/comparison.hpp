@@ -15,10 +15,7 @@ using PairedTimes = std::array<std::vector<double>, 2>;  // in microseconds
 
 enum class Speed : unsigned char { same, faster, slower };
 
-inline const Strings& names_of(Speed /*speed*/) {
-  static const Strings names{"same", "faster", "slower"};
-  return names;
-}
+constexpr auto names_of(Speed /*speed*/) { return std::array{"same", "faster", "slower"}; }
 
 struct Comparison {
   std::array<double, 2> medians{};

@@ -11,10 +11,7 @@ namespace opjudge {
 // What a time is held against.
 enum class Points : unsigned char { floor, best, reference };
 
-inline const Strings& names_of(Points /*points*/) {
-  static const Strings names{"floor", "best", "reference"};
-  return names;
-}
+constexpr auto names_of(Points /*points*/) { return std::array{"floor", "best", "reference"}; }
 
 // The `contest_rules` that an entry judged today on a back end would have.
 struct CurrentRules {

@@ -12,10 +12,7 @@ namespace opjudge {
 // Which of a team's submissions stands.
 enum class Keep : unsigned char { latest, best };
 
-inline const Strings& names_of(Keep /*keep*/) {
-  static const Strings names{"latest", "best"};
-  return names;
-}
+constexpr auto names_of(Keep /*keep*/) { return std::array{"latest", "best"}; }
 
 // Where the rules were read from, and what the command line added to them.
 struct RulesOrigin {

@@ -61,6 +61,7 @@ TEST_F(Serving, NoGradeIsWrittenWhileNoDeviceHasEverWorked) {
   start();
   EXPECT_EQ(verdict_of(upload("a", "takes 20")), "skipped");
   EXPECT_THROW(grades(), Unavailable);
+  stop();
   restore_devices();
   start();
   EXPECT_TRUE(soon([&] { return times().contains("a"); }));
@@ -87,6 +88,7 @@ TEST_F(Serving, UploadsWaitForAnOperatorThatHasLeftTheContest) {
   lose_devices();
   const std::string id = upload("a", "takes 20");
   write("contest.yaml", "name: Cup\noperators: {dot: {cases: {n: 9}}}");
+  stop();  // or it might judge the upload in the moment before it has read the new file
   restore_devices();
   start();
   EXPECT_TRUE(soon([&] { return contains(view(id).waits_because, "lacks its operator"); }));
