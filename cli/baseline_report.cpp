@@ -30,8 +30,8 @@ std::string size_label(const Case& subject) {
 class Notes {
  public:
   void add(const BaselineCell& cell, const std::string& what) {
-    const Ruling& ruling = cell.result.ruling;
-    if (!ruling.reason.empty()) subjects_[{cell.backend, ruling.reason}].push_back(cell.device.empty() ? "" : what);
+    const Status& status = cell.result.status;
+    if (!status.reason.empty()) subjects_[{cell.backend, status.reason}].push_back(cell.device.empty() ? "" : what);
   }
   std::string text() const {
     std::string text;
@@ -85,7 +85,7 @@ std::string gemm_table(const BaselineReport& report, const Palette& palette, boo
                   std::to_string(row[0].subject.parameters.at(0).value)};
     for (std::size_t i = 0; i < row.size(); ++i) {
       const BaselineResult& result = row[i].result;
-      const char* otherwise = result.ruling.failed() ? "FAILED" : "not supported";
+      const char* otherwise = result.status.failed() ? "FAILED" : "not supported";
       cells.push_back(row[i].measured() ? figure(gigaflops(result, queued ? result.queued_us : result.time_us))
                                         : otherwise);
       notes.add(row[i], report.surveyed_variants[i]);
@@ -100,8 +100,8 @@ Document cell_document(const BaselineCell& cell, bool queued) {
   const BaselineResult& result = cell.result;
   Document document{{"backend", cell.backend},
                     {"device", cell.device},
-                    {"verdict", name_of(result.ruling.verdict)},
-                    {"reason", result.ruling.reason}};
+                    {"verdict", name_of(result.status.verdict)},
+                    {"reason", result.status.reason}};
   if (!cell.measured()) return document;
   document["time_us"] = rounded(result.time_us);
   if (queued) document["async_us"] = rounded(result.queued_us);

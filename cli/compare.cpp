@@ -83,7 +83,7 @@ class CompareCommand final : public Command {
                                                                            {"seed", result.seed},
                                                                            {"cases", list},
                                                                            {"failure", failure}});
-    if (result.rejection) return exit_for(result.rejection->ruling.verdict);
+    if (result.rejection) return exit_for(result.rejection->status.verdict);
     return failure.empty() ? Exit::success : Exit::rejected;
   }
 
@@ -104,8 +104,8 @@ class CompareCommand final : public Command {
 
   std::string failure_of(const CompareResult& result) const {
     if (const auto& rejection = result.rejection)
-      return fmt::format("{}: {}: {}", name(rejection->side), name_of(rejection->ruling.verdict),
-                         rejection->ruling.reason);
+      return fmt::format("{}: {}: {}", name(rejection->side), name_of(rejection->status.verdict),
+                         rejection->status.reason);
     if (result.cases.empty()) return "the two have no variant and case in common that this device can run";
     if (result.worst_slowdown() <= 1 + allowed_) return "";
     return fmt::format("the first is slower by up to {:.1f}%, which is more than {:g}%",

@@ -59,7 +59,7 @@ void Console::finished(const Judging& judging) {
   if (detail_ == Detail::logs) return quote(judging.run_log);
   const Entry& entry = judging.entry;
   print_line(fmt::format("{} {}/{}: {}", entry.backend, printable(entry.team), printable(entry.source.file),
-                         palette_.paint(ink_of(entry.ruling.verdict), name_of(entry.ruling.verdict))));
+                         palette_.paint(ink_of(entry.status.verdict), name_of(entry.status.verdict))));
 }
 
 void Console::note(const std::string& text) { print_line(printable(text)); }

@@ -64,13 +64,13 @@ void examine_python(const std::string& wish, const std::vector<std::unique_ptr<L
                     std::vector<Diagnostic>& found) {
   const Interpreter& interpreter = find_interpreter(wish);
   const ForkServer server =
-      interpreter.lack.empty() ? fork_server_of(interpreter, false) : ForkServer{interpreter.lack};
-  if (!server.lack.empty())
-    return found.push_back({"python", "absent, so Python entries are skipped", server.lack});
+      interpreter.obstacle.empty() ? fork_server_of(interpreter, false) : ForkServer{interpreter.obstacle};
+  if (!server.obstacle.empty())
+    return found.push_back({"python", "absent, so Python entries are skipped", server.obstacle});
   found.push_back({"python", fmt::format("{}: {}", interpreter.program.string(), interpreter.versions()), ""});
   for (const std::unique_ptr<LocalDevice>& device : devices) {
-    if (const std::string lack = server.lack_for(device->backend()); !lack.empty())
-      found.push_back({"python on " + device->backend().name, "Python entries are skipped", lack});
+    if (const std::string obstacle = server.obstacle_for(device->backend()); !obstacle.empty())
+      found.push_back({"python on " + device->backend().name, "Python entries are skipped", obstacle});
   }
 }
 
@@ -80,14 +80,14 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
   for (const SelfTestRow& row : rows) {
     const Entry& entry = row.entry;
     const std::string name = entry.team + "/" + entry.source.file;
-    table.add({entry.backend, name, row.expected, name_of(entry.ruling.verdict),
-               row.passed() ? "" : "FAILED " + entry.ruling.reason},
+    table.add({entry.backend, name, row.expected, name_of(entry.status.verdict),
+               row.passed() ? "" : "FAILED " + entry.status.reason},
               row.passed() ? Ink::plain : Ink::red);
     document["self_test"].push_back({{"backend", entry.backend},
                                      {"submission", name},
                                      {"expected", row.expected},
-                                     {"actual", name_of(entry.ruling.verdict)},
-                                     {"reason", entry.ruling.reason},
+                                     {"actual", name_of(entry.status.verdict)},
+                                     {"reason", entry.status.reason},
                                      {"warnings", entry.warnings},
                                      {"passed", row.passed()}});
   }

@@ -20,8 +20,8 @@ Document judging_document(const JudgingSummary& judging, bool stands, const fs::
           {"backend", judging.backend()},
           {"device", judging.device},
           {"rules", judging.rules},
-          {"verdict", name_of(judging.ruling.verdict)},
-          {"reason", judging.ruling.reason},
+          {"verdict", name_of(judging.status.verdict)},
+          {"reason", judging.status.reason},
           {"time_us", time > 0 ? Document(rounded(time)) : Document()},
           {"stands", stands},
           {"file", printable((results / judging.file).string())}};
@@ -52,7 +52,7 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
       item["judgings"].push_back(judging_document(judging, stands, results));
       Strings cells = std::exchange(start, Strings(start.size()));
       const double time = judging.mean_time_us();
-      cells.insert(cells.end(), {judging.device, name_of(judging.ruling.verdict), time > 0 ? figure(time) : "",
+      cells.insert(cells.end(), {judging.device, name_of(judging.status.verdict), time > 0 ? figure(time) : "",
                                  stands ? "stands" : remark});
       table.add(cells, stands ? Ink::green : Ink::plain);
     }

@@ -81,7 +81,7 @@ Document report_call(const ProfiledCall& call, Console& console, std::string& te
                     {"floor_us", rounded(timed.floor_us)},
                     {"of_floor", rounded(timed.floor_us / timed.time_us)},
                     {"bound", name_of(call.bound)}};
-  if (!call.timeline.lack.empty()) console.warn("no timeline: " + call.timeline.lack);
+  if (!call.timeline.obstacle.empty()) console.warn("no timeline: " + call.timeline.obstacle);
   add_activities(call.timeline.activities, timed.time_us, text, document);
   return document;
 }
@@ -107,17 +107,17 @@ class ProfileCommand final : public Command {
                       {"backend", target.backend->name},
                       {"kernels", resources_document(kernels)},
                       {"calls", Document::array()},
-                      {"reason", found.ruling.reason}};
+                      {"reason", found.status.reason}};
     if (found.program->can_run()) add_loops(report_loops(one.submission(), one.rules, target), text, document);
     for (const ProfiledCall& call : found.calls) {
       document["calls"].push_back(report_call(call, one.console, text));
       if (counters_.wanted) counters_.add({{"", call.job}}, one, text, document["calls"].back());
     }
-    if (!found.ruling.accepted())
-      text += fmt::format("{}: {}\n", name_of(found.ruling.verdict), printable(found.ruling.reason));
+    if (!found.status.accepted())
+      text += fmt::format("{}: {}\n", name_of(found.status.verdict), printable(found.status.reason));
     one.console.clear();
     options_.output.print(text, document);
-    return exit_for(found.ruling.verdict);
+    return exit_for(found.status.verdict);
   }
 
  private:
@@ -125,7 +125,7 @@ class ProfileCommand final : public Command {
     one.console.progress(0, "compiling");
     const auto program = std::make_shared<const Program>(build_for(one.submission(), one.rules, target));
     one.console.built(*program);
-    return {program->ruling(one.of_operator.variants), program};
+    return {program->status(one.of_operator.variants), program};
   }
 
   Profile measure(OneFile& one) const {

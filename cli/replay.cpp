@@ -46,7 +46,7 @@ class ReplayCommand final : public Command {
     console.clear();
     output_.print(to_text(entry, Output::palette()), to_document(entry));
     console.note(compare_with_stored(stored.entry, entry));
-    return exit_for(entry.ruling.verdict);
+    return exit_for(entry.status.verdict);
   }
 
  private:

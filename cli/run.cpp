@@ -66,14 +66,14 @@ class RunCommand final : public Command {
     const Program program = build_for(submission, one.rules, target);
     one.console.built(program);
     one.console.clear();
-    const Ruling ruling = program.ruling(one.of_operator.variants);
+    const Status status = program.status(one.of_operator.variants);
     const std::string& backend = target.backend->name;
     options_.output.print(
-        ruling.accepted()
+        status.accepted()
             ? fmt::format("{} compiles for {}; it has not been run\n", submission.sources.name, backend)
-            : fmt::format("{}: {}\n", name_of(ruling.verdict), printable(ruling.reason)),
-        {{"format", 1}, {"backend", backend}, {"compiles", ruling.accepted()}, {"reason", ruling.reason}});
-    return exit_for(ruling.verdict);
+            : fmt::format("{}: {}\n", name_of(status.verdict), printable(status.reason)),
+        {{"format", 1}, {"backend", backend}, {"compiles", status.accepted()}, {"reason", status.reason}});
+    return exit_for(status.verdict);
   }
 
   Entry entry_of(OneFile& one, const Submission& submission) const {
@@ -109,12 +109,12 @@ class RunCommand final : public Command {
       one.console.note(saved ? "the call is saved in " + dump_
                              : "no call failed, so none is saved; --case picks one to save");
     }
-    return exit_for(entry.ruling.verdict);
+    return exit_for(entry.status.verdict);
   }
 
   void tell_how_to_repeat(const Entry& entry, const Flags& flags, Console& console) const {
     const auto failed =
-        std::ranges::find_if(entry.variants, [](const VariantResult& variant) { return variant.ruling.failed(); });
+        std::ranges::find_if(entry.variants, [](const VariantResult& variant) { return variant.status.failed(); });
     if (failed == entry.variants.end() || failed->failed_case.empty()) return;
     std::string command = fmt::format("opjudge run {} --case {} --seed {}", typed_form(options_.file),
                                       typed_form(failed->failed_case), entry.seed_of(*failed));

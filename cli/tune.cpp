@@ -21,14 +21,14 @@ void print_points(const std::vector<TunedPoint>& points, const Output& output) {
   Document document{{"format", 1}, {"points", Document::array()}};
   for (const TunedPoint& point : points) {
     Document& row = document["points"].emplace_back(Document{
-        {"macros", point.macros}, {"verdict", name_of(point.ruling.verdict)}, {"reason", point.ruling.reason}});
+        {"macros", point.macros}, {"verdict", name_of(point.status.verdict)}, {"reason", point.status.reason}});
     Strings cells{std::to_string(document["points"].size())};
     std::string flags;
     for (const auto& [name, value] : point.macros)
       cells.push_back(value), flags += fmt::format(" {}={}", name, value);
-    if (!point.ruling.accepted()) {
+    if (!point.status.accepted()) {
       rejected +=
-          printable(fmt::format(" {}: {}: {}", flags, name_of(point.ruling.verdict), point.ruling.reason)) + "\n";
+          printable(fmt::format(" {}: {}: {}", flags, name_of(point.status.verdict), point.status.reason)) + "\n";
       continue;
     }
     row.update({{"time_us", rounded(point.time_us)},
@@ -40,7 +40,7 @@ void print_points(const std::vector<TunedPoint>& points, const Output& output) {
     if (kernels) cells.insert(cells.end(), {std::to_string(point.registers), std::to_string(point.spill_bytes)});
     table.add(cells, &point == points.data() ? Ink::green : Ink::plain);
   }
-  output.print((points[0].ruling.accepted() ? table.render(Output::palette()) : "") + rejected, document);
+  output.print((points[0].status.accepted() ? table.render(Output::palette()) : "") + rejected, document);
 }
 
 class TuneCommand final : public Command {
@@ -60,7 +60,7 @@ class TuneCommand final : public Command {
     points = tune(submission, std::move(points), one.rules, device, one.console);
     one.console.clear();
     print_points(points, options_.output);
-    return exit_for(points[0].ruling.verdict);
+    return exit_for(points[0].status.verdict);
   }
 
  private:

@@ -43,7 +43,7 @@ void write_performance_file(const fs::path& results, const Entry& entry) {
   if (algorithm == algorithms.end()) return;
   const fs::path path = results / "contest-format" / path_component(entry.device) / path_component(entry.team) /
                         (entry.operator_name + "_performance.yaml");
-  if (entry.ruling.accepted()) {
+  if (entry.status.accepted()) {
     write_atomically(path, YAMLPerformanceReporter::text(algorithm->second, rows_of(entry.variants.at(0).cases)));
   } else {
     fs::remove(path);

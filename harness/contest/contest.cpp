@@ -69,7 +69,7 @@ CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   };
   return {.of_team = hash_with({describe_limits(of_teams), join(languages), join(rules.forbidden)}),
           .of_guest = hash_with({describe_limits(of_teams), join(languages), ""}),
-          .of_reference = hash_with({op.default_digest})};
+          .of_reference = hash_with({op.reference_digest})};
 }
 
 StoredRules Contest::stored_rules() const {

@@ -106,14 +106,14 @@ class BaselineRun {
 
   BaselineCell measure(const FoundDevice* found, const OperatorRules& rules, const std::string& variant,
                        const Case& subject) {
-    if (found == nullptr) return {"", "", subject, {.ruling = {Verdict::skipped, ""}}};
+    if (found == nullptr) return {"", "", subject, {.status = {Verdict::skipped, ""}}};
     const Backend& backend = *found->backend;
-    if (!found->device) return {backend.name, "", subject, {.ruling = {Verdict::unsupported, found->cause}}};
+    if (!found->device) return {backend.name, "", subject, {.status = {Verdict::unsupported, found->cause}}};
     if (rules.op->python)
       return {backend.name,
               "",
               subject,
-              {.ruling = {Verdict::unsupported, "its default is Python, which `run` times"}}};
+              {.status = {Verdict::unsupported, "its default is Python, which `run` times"}}};
     LocalDevice& device = *found->device;
     observer_.progress(done_, fmt::format("{} {} {}", backend.name, rules.op->name, variant));
     BaselineJob job{blank_job(rules, variant, seed_, device), request_.repeats};
@@ -136,7 +136,7 @@ Agreement BaselineRow::agreement() const {
   using Kind = Agreement::Kind;
   const BaselineResult& a = cpu.result;
   const BaselineResult& b = gpu.result;
-  if (a.ruling.failed() || b.ruling.failed()) return {Kind::failed};
+  if (a.status.failed() || b.status.failed()) return {Kind::failed};
   if (!cpu.measured() || !gpu.measured())
     return {cpu.measured() || gpu.measured() ? Kind::one_checked : Kind::neither_ran};
   if (a.input_digest != b.input_digest) return {Kind::inputs_differ};
@@ -151,7 +151,7 @@ Agreement BaselineRow::agreement() const {
 }
 
 bool BaselineReport::sound() const {
-  const auto failed = [](const BaselineCell& cell) { return cell.result.ruling.failed(); };
+  const auto failed = [](const BaselineCell& cell) { return cell.result.status.failed(); };
   return std::ranges::any_of(rows,
                              [](const BaselineRow& row) { return row.cpu.measured() || row.gpu.measured(); }) &&
          std::ranges::none_of(rows, [](const BaselineRow& row) { return row.agreement().failed(); }) &&

@@ -13,7 +13,7 @@ struct BaselineCell {
   Case subject;
   BaselineResult result;
 
-  bool measured() const { return result.ruling.accepted(); }
+  bool measured() const { return result.status.accepted(); }
 };
 
 // Each side has been held to the operator's tolerance, so on equal inputs the two agree.

@@ -19,7 +19,7 @@ CompareResult compare(Submission first, Submission second, Rules rules, Device& 
   result.seed = judged.entry.seed;
   for (const auto& [variant, paired] : judged.paired) {
     for (std::size_t side = 0; side < 2 && !result.rejection; ++side) {
-      if (paired.rulings[side].failed()) result.rejection = {side, paired.rulings[side]};
+      if (paired.statuses[side].failed()) result.rejection = {side, paired.statuses[side]};
     }
     for (const auto& [subject, times] : paired.cases)
       result.cases.push_back({variant, subject, compare_times(times), times[0].size()});

@@ -18,7 +18,7 @@ struct ComparedCase {
 struct CompareResult {
   struct Rejection {
     std::size_t side;
-    Ruling ruling;
+    Status status;
   };
 
   std::array<Submission, 2> sides;  // built

@@ -77,7 +77,7 @@ std::vector<Counter> parse_ncu(const std::string& report) {
 static std::vector<Counter> read_perf_events(const Job& job, const LocalDevice& device) {
   const auto result =
       RefereeLink(device.backend(), device.number()).request<ProfileResult>(ProfileJob{job, true}, job);
-  if (result.counters.empty()) throw Unavailable(result.lack);
+  if (result.counters.empty()) throw Unavailable(result.obstacle);
   std::vector<Counter> counters(result.counters.size());
   std::ranges::transform(result.counters, counters.begin(), [](const Figure& one) {
     return Counter{"basic", "1 call", one.name, one.name, "", one.value};

@@ -9,7 +9,7 @@ namespace opjudge {
 Profile profile(const Submission& submission, Rules rules, LocalDevice& device, Observer& observer) {
   rules.options.mode = Mode::performance;
   const JudgeResult judged = judge(submission, rules, device, observer);
-  Profile result{judged.entry.ruling, judged.program};
+  Profile result{judged.entry.status, judged.program};
   for (const VariantResult& variant : judged.entry.variants) {
     for (const CaseResult& timed : variant.cases) {
       const Job job = direct_job(*judged.program, rules, variant.variant, timed.subject, device);

@@ -20,7 +20,7 @@ struct ProfiledCall {
 };
 
 struct Profile {
-  Ruling ruling;
+  Status status;
   std::shared_ptr<const Program> program;
   std::vector<ProfiledCall> calls;
 };

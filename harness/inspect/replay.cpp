@@ -91,8 +91,8 @@ Entry replay(const Entry& stored, const Submission& submission, Rules rules, Dev
 }
 
 std::string compare_with_stored(const Entry& stored, const Entry& now) {
-  const std::string text = fmt::format("It was {} on {}, and is {} now", name_of(stored.ruling.verdict),
-                                       stored.device, name_of(now.ruling.verdict));
+  const std::string text = fmt::format("It was {} on {}, and is {} now", name_of(stored.status.verdict),
+                                       stored.device, name_of(now.status.verdict));
   double logarithms = 0;
   int count = 0;
   for (const VariantResult& variant : now.variants) {

@@ -104,14 +104,14 @@ SanitizedRun judge_sanitized(Submission submission, Rules rules, const LocalDevi
     const std::string report = read_if_present(sanitizer.wrapping.log);
     const std::string fault = first_fault(report, submission.sources);
     entry.warnings.clear();
-    if (fault.empty() && entry.ruling.accepted()) {
+    if (fault.empty() && entry.status.accepted()) {
       observer.note(sanitizer.name + " found nothing");
       continue;
     }
     run.report = replace_all(report, staged_name, submission.sources.name);
-    if (!fault.empty()) entry.ruling = {Verdict::runtime_error, fault + " (" + sanitizer.name + ")."};
+    if (!fault.empty()) entry.status = {Verdict::runtime_error, fault + " (" + sanitizer.name + ")."};
     for (VariantResult& variant : entry.variants) {
-      if (variant.ruling.failed()) variant.ruling = entry.ruling;
+      if (variant.status.failed()) variant.status = entry.status;
     }
     break;
   }

@@ -22,7 +22,7 @@ struct TestSubmission {
 
 std::deque<TestSubmission> find_test_submissions(Catalogue& catalogue, const Backend& backend,
                                                  const std::string& only, const std::string& python) {
-  const bool has_python = find_interpreter(python).lack.empty();
+  const bool has_python = find_interpreter(python).obstacle.empty();
   const Contest smoke = suite_contest(catalogue, "smoke");
   std::deque<TestSubmission> found;
   for (const fs::path& tree : visible_children(layout::share() / "catalogue")) {
@@ -44,18 +44,18 @@ std::deque<TestSubmission> find_test_submissions(Catalogue& catalogue, const Bac
   return found;
 }
 
-bool ended_as(std::string_view outcome, const Ruling& ruling) {
-  const std::string verdict = name_of(ruling.verdict);
-  if (ruling.accepted()) return outcome == verdict;
-  return outcome.starts_with(verdict + ": ") && contains(ruling.reason, outcome.substr(verdict.size() + 2));
+bool ended_as(std::string_view outcome, const Status& status) {
+  const std::string verdict = name_of(status.verdict);
+  if (status.accepted()) return outcome == verdict;
+  return outcome.starts_with(verdict + ": ") && contains(status.reason, outcome.substr(verdict.size() + 2));
 }
 
 }  // namespace
 
 bool SelfTestRow::passed() const {
-  const Verdict verdict = entry.ruling.verdict;
-  if (expected != unfair_tree) return name_of(verdict) == expected && contains(entry.ruling.reason, expected_words);
-  if (std::ranges::none_of(outcomes, [&](const std::string& outcome) { return ended_as(outcome, entry.ruling); }))
+  const Verdict verdict = entry.status.verdict;
+  if (expected != unfair_tree) return name_of(verdict) == expected && contains(entry.status.reason, expected_words);
+  if (std::ranges::none_of(outcomes, [&](const std::string& outcome) { return ended_as(outcome, entry.status); }))
     return false;
   if (verdict != Verdict::accepted) return true;
   return std::ranges::all_of(entry.variants.at(0).cases, [&](const CaseResult& result) {
@@ -82,7 +82,7 @@ std::vector<SelfTestRow> self_test(Device& device, const std::string& only, cons
   for (JudgeResult& result : judge_all(std::move(assignments), device, observer)) {
     const TestSubmission& test = tests[judged++];
     // As where PyTorch was not built for this device.
-    if (result.entry.ruling.verdict == Verdict::skipped && result.entry.language == "python") continue;
+    if (result.entry.status.verdict == Verdict::skipped && result.entry.language == "python") continue;
     const auto beside = [&](const char* name) { return read_if_present(test.file.parent_path() / name); };
     rows.push_back({test.expected, replace_all(beside("reason.txt"), "\n", ""),
                     parse_number("0" + beside("least_us.txt")), split(beside("outcomes.txt"), '\n'),

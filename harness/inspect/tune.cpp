@@ -15,7 +15,7 @@ class Tuning final : public Workload {
  public:
   explicit Tuning(std::vector<TunedPoint>& points) : points_(points) {}
 
-  Permit begin(Assignment& assignment, bool /*last_try*/) override {
+  Claim begin(Assignment& assignment, bool /*last_try*/) override {
     const Submission& submission = assignment.submission;
     for (const auto& [name, value] : submission.build_options.macros) {
       if (contains(submission.program->log, name + "\" redefined") ||
@@ -28,7 +28,7 @@ class Tuning final : public Workload {
 
   void finish(const Assignment& assignment, const JudgeResult& result) override {
     TunedPoint& point = points_[assignment.tag];
-    point.ruling = result.entry.ruling;
+    point.status = result.entry.status;
     for (const KernelResources& kernel : result.program->kernels) {
       point.registers = std::max(point.registers, kernel.registers);
       point.spill_bytes += kernel.spill_stores;
@@ -40,7 +40,7 @@ class Tuning final : public Workload {
       for (const CaseResult& timed : variant.cases)
         logarithms += std::log(timed.time_us), variance += timed.noise * timed.noise, ++count;
     }
-    if (point.ruling.accepted())
+    if (point.status.accepted())
       point.time_us = std::exp(logarithms / count), point.noise = std::sqrt(variance) / count;
   }
 

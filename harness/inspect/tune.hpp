@@ -9,7 +9,7 @@ namespace opjudge {
 
 struct TunedPoint {
   std::map<std::string, std::string> macros;
-  Ruling ruling;
+  Status status;
   double time_us = INFINITY;  // the geometric mean over the ranked cases
   double noise = 0;
   int registers = 0;    // the most of any kernel

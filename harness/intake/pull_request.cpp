@@ -31,11 +31,11 @@ Entry compile_without_device(const Submission& submission, const Rules& rules, c
       const Program program = build_for(
           submission, rules, {backend, backend->takes_architecture(wish) ? wish : backend->usual_architecture});
       observer.built(program);
-      const Ruling ruling = program.ruling(rules.of_operator->variants);
-      if (ruling.accepted()) entry.ruling.reason += " It compiles, and has not been run.";
-      if (ruling.accepted() || !is_result(ruling.verdict)) return entry;
-      entry.ruling = ruling;
-      for (VariantResult& variant : entry.variants) variant.ruling = ruling;
+      const Status status = program.status(rules.of_operator->variants);
+      if (status.accepted()) entry.status.reason += " It compiles, and has not been run.";
+      if (status.accepted() || !is_result(status.verdict)) return entry;
+      entry.status = status;
+      for (VariantResult& variant : entry.variants) variant.status = status;
       return entry;
     } catch (const Unavailable&) {
       continue;
@@ -79,7 +79,7 @@ void review_entry(const ReviewRequest& request, const Tree& before, const TeamFi
 
 Review::Outcome Review::outcome() const {
   const auto count = [&](auto test) {
-    return std::ranges::count_if(entries, test, [](const Entry& entry) { return entry.ruling.verdict; });
+    return std::ranges::count_if(entries, test, [](const Entry& entry) { return entry.status.verdict; });
   };
   if (!refusals.empty() || count([](Verdict one) { return is_result(one) && one != Verdict::accepted; }) > 0)
     return Outcome::rejected;

@@ -36,9 +36,9 @@ std::optional<RememberedResult> recall_result(const std::string& key) {
 
 void remember_result(const std::string& key, const RememberedResult& result) {
   const bool judge_failed = std::ranges::any_of(result.entry.variants, [](const VariantResult& variant) {
-    return variant.ruling.verdict == Verdict::judge_error;
+    return variant.status.verdict == Verdict::judge_error;
   });
-  if (judge_failed || !is_result(result.entry.ruling.verdict)) return;
+  if (judge_failed || !is_result(result.entry.status.verdict)) return;
   const fs::path log = remembered_file(key, ".log");
   result.log.empty() ? static_cast<void>(fs::remove(log)) : write_atomically(log, result.log);
   write_atomically(remembered_file(key, ".yaml"), to_yaml(result.entry));
@@ -50,9 +50,9 @@ RememberedResult result_for(const SubmissionRecord& submission, RememberedResult
     text = replace_all(std::move(text), entry.source.file, submission.source.file);
   };
   rename(result.log);
-  rename(entry.ruling.reason);
-  rename(entry.ruling.quoted);
-  for (VariantResult& variant : entry.variants) rename(variant.ruling.reason), rename(variant.ruling.quoted);
+  rename(entry.status.reason);
+  rename(entry.status.quoted);
+  for (VariantResult& variant : entry.variants) rename(variant.status.reason), rename(variant.status.quoted);
   entry.team = submission.team;
   entry.source = submission.source;
   return result;

@@ -107,7 +107,7 @@ void RequestStream::accept(Request request, const Document& id) {
   if (request.team.empty()) request.team = request.source ? "batch" : team_name(file.parent_path());
   Submission submission =
       Submission::of(request.team, rules.op(), gather_sources({file}, rules.contest->limits.source_size));
-  const Asker& asker = pending.askers.emplace_back(Asker{id, submission.record});
+  const WaitingRequest& waiting_request = pending.waiting.emplace_back(WaitingRequest{id, submission.record});
 
   for (const Backend* backend : backends) {
     const std::vector<Device*> devices = pool_.all(*backend);
@@ -119,7 +119,7 @@ void RequestStream::accept(Request request, const Document& id) {
         std::move(pending), scheduler_of(*backend));
   }
   const Backend& first = *backends.front();
-  answer(asker, {entry_without_device(submission, *rules.of_operator, first, pool_.obstacle(first))}, false);
+  answer(waiting_request, {entry_without_device(submission, *rules.of_operator, first, pool_.obstacle(first))}, false);
 }
 
 const RequestStream::LoadedContest& RequestStream::contest_with(const std::string& suite) {
@@ -182,11 +182,11 @@ void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& s
     const auto same = std::ranges::find(pending_, pending.key, [](const auto& item) { return item.second.key; });
     if (same != pending_.end()) {
       ++unanswered_;
-      return same->second.askers.push_back(pending.askers.front());
+      return same->second.waiting.push_back(pending.waiting.front());
     }
   }
   if (const auto remembered = settings_.force ? std::nullopt : recall_result(pending.key))
-    return answer(pending.askers.front(), *remembered, true);
+    return answer(pending.waiting.front(), *remembered, true);
   {
     const std::scoped_lock lock(mutex_);
     ++unanswered_;
@@ -195,22 +195,22 @@ void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& s
   scheduler.add({std::move(assignment)});
 }
 
-std::vector<RequestStream::Asker> RequestStream::take_askers(std::size_t tag) {
+std::vector<RequestStream::WaitingRequest> RequestStream::take_waiting(std::size_t tag) {
   const std::scoped_lock lock(mutex_);
   const auto done = pending_.extract(tag);
   if (!done) return {};
-  unanswered_ -= done.mapped().askers.size();
+  unanswered_ -= done.mapped().waiting.size();
   answered_.notify_all();
-  return std::move(done.mapped().askers);
+  return std::move(done.mapped().waiting);
 }
 
-void RequestStream::answer(const Asker& asker, const RememberedResult& result, bool cached) {
-  const auto [entry, log] = result_for(asker.submission, result);
+void RequestStream::answer(const WaitingRequest& waiting_request, const RememberedResult& result, bool cached) {
+  const auto [entry, log] = result_for(waiting_request.submission, result);
   const std::optional<double> speedup = speedup_of(entry);
   const std::scoped_lock lock(reply_mutex_);
-  reply_({{"id", asker.id},
-          {"verdict", name_of(entry.ruling.verdict)},
-          {"reason", entry.ruling.reason},
+  reply_({{"id", waiting_request.id},
+          {"verdict", name_of(entry.status.verdict)},
+          {"reason", entry.status.reason},
           {"speedup", speedup ? Document(*speedup) : Document()},
           {"cached", cached},
           {"log", log},
@@ -227,14 +227,14 @@ void RequestStream::finish(const Assignment& assignment, const JudgeResult& resu
     observer_.warn(std::string("a result could not be remembered: ") + error.what());
   }
   bool cached = false;
-  for (const Asker& asker : take_askers(assignment.tag)) answer(asker, judged, std::exchange(cached, true));
+  for (const WaitingRequest& waiting_request : take_waiting(assignment.tag)) answer(waiting_request, judged, std::exchange(cached, true));
 }
 
 void RequestStream::fail(const Assignment& assignment, const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
   } catch (const std::exception& cause) {
-    for (const Asker& asker : take_askers(assignment.tag)) refuse(asker.id, cause.what());
+    for (const WaitingRequest& waiting_request : take_waiting(assignment.tag)) refuse(waiting_request.id, cause.what());
   }
 }
 

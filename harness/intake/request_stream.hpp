@@ -39,14 +39,14 @@ class RequestStream final : Workload {
     Catalogue catalogue;
     Contest contest;
   };
-  struct Asker {
+  struct WaitingRequest {
     Document id;
     SubmissionRecord submission;
   };
   // One judging, and all the requests that wait for it.
   struct Pending {
     std::string key;
-    std::vector<Asker> askers;
+    std::vector<WaitingRequest> waiting;
     std::unique_ptr<WorkFolder> folder;       // holds a request's `source`
     std::unique_ptr<const Operator> problem;  // read for each request, since it may have been edited
     std::unique_ptr<OperatorRules> of_operator;
@@ -58,8 +58,8 @@ class RequestStream final : Workload {
   std::vector<const Backend*> backends_for(const Request& request, const fs::path& file) const;
   Scheduler& scheduler_of(const Backend& backend);
   void enqueue(Assignment assignment, Pending pending, Scheduler& scheduler);
-  std::vector<Asker> take_askers(std::size_t tag);
-  void answer(const Asker& asker, const RememberedResult& result, bool cached);
+  std::vector<WaitingRequest> take_waiting(std::size_t tag);
+  void answer(const WaitingRequest& waiting_request, const RememberedResult& result, bool cached);
 
   void finish(const Assignment& assignment, const JudgeResult& result) override;
   void fail(const Assignment& assignment, const std::exception_ptr& error) override;

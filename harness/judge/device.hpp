@@ -23,7 +23,7 @@ class Device {
 
   virtual CompilerFacts compiler(const Language& language) const = 0;
   virtual Program build(const Language& language, const Sources& sources, const BuildRequest& request) const = 0;
-  virtual Sources default_source(const Operator& op) const = 0;
+  virtual Sources reference_source(const Operator& op) const = 0;
   virtual std::string checks_digest(const Operator& op) const = 0;
   // Compiles an organizer's own operator when it is first asked for.
   virtual OperatorParts parts_of(const Operator& op) const = 0;

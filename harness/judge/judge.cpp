@@ -80,7 +80,7 @@ Checked checked_in_all(const Entry& entry, const Rules& rules) {
   if (!rules.of_operator->datasets.empty())
     checked.suite = contest.suite().empty() ? contest.name : contest.suite();
   const std::optional<Case> larger = larger_contest_case(*rules.of_operator, entry.backend);
-  if (larger && entry.ruling.accepted())
+  if (larger && entry.status.accepted())
     checked.note = fmt::format("The contest's suite is larger: it goes up to {}.", larger->label());
   return checked;
 }
@@ -149,7 +149,7 @@ class JudgingInProgress {
   VariantResult left_out(const std::string& variant) const {
     const VariantResult* kept = options_.earlier ? options_.earlier->entry.find(variant) : nullptr;
     if (kept == nullptr || kept->left_out)
-      return {.variant = variant, .ruling = {Verdict::skipped, "It was left out by --variant."}, .left_out = true};
+      return {.variant = variant, .status = {Verdict::skipped, "It was left out by --variant."}, .left_out = true};
     VariantResult result = *kept;
     const std::string& seed = options_.earlier->entry.seed_of(*kept);
     result.seed = seed == result_.entry.seed ? "" : seed;
@@ -157,7 +157,7 @@ class JudgingInProgress {
   }
 
   VariantResult sweep(const std::string& variant) {
-    if (const Ruling& built = result_.program->variants.at(variant).ruling; !built.accepted())
+    if (const Status& built = result_.program->variants.at(variant).status; !built.accepted())
       return {variant, built};
     const Job job = job_for(submission_, *result_.program, variant);
     Outcome outcome = sweep_in_new_runner(job, listener());
@@ -170,7 +170,7 @@ class JudgingInProgress {
     if (may_take_several_runners(job)) {
       const auto sweep_again = [this](const Job& again) {
         Outcome later = sweep_in_new_runner(again, [this](const Progress& at) { listener()({1, at.label}); });
-        if (!later.result.ruling.accepted()) result_.run_log += printable(later.output, true);
+        if (!later.result.status.accepted()) result_.run_log += printable(later.output, true);
         return std::move(later.result);
       };
       outcome.result =
@@ -184,7 +184,7 @@ class JudgingInProgress {
   Outcome sweep_in_new_runner(const Job& job, const ProgressListener& tell) {
     Outcome outcome = device_.sweep(job, tell);
     // The referee has been replaced by now, and with it whatever state the device was left in.
-    if (outcome.result.ruling.verdict == Verdict::judge_error) outcome = device_.sweep(job, tell);
+    if (outcome.result.status.verdict == Verdict::judge_error) outcome = device_.sweep(job, tell);
 
     Usage& usage = result_.entry.usage;
     if (!outcome.usage.confinement.empty()) usage.confinement = outcome.usage.confinement;
@@ -201,17 +201,17 @@ class JudgingInProgress {
 
   VariantResult alternate(const std::string& variant) {
     AlternationResult paired{
-        {result_.program->variants.at(variant).ruling, rival_program_->variants.at(variant).ruling}};
-    if (paired.rulings[0].accepted() && paired.rulings[1].accepted())
+        {result_.program->variants.at(variant).status, rival_program_->variants.at(variant).status}};
+    if (paired.statuses[0].accepted() && paired.statuses[1].accepted())
       paired = device_.alternate(
           {{job_for(submission_, *result_.program, variant), job_for(*options_.rival, *rival_program_, variant)}},
           listener());
     result_.paired.push_back({variant, paired});
-    return {variant, paired.rulings[0]};
+    return {variant, paired.statuses[0]};
   }
 
   void conclude(Entry& entry) const {
-    entry.ruling = overall_ruling(entry.variants);
+    entry.status = overall_status(entry.variants);
     entry.checked = checked_in_all(entry, rules_);
     if (options_.direct)
       entry.warnings.emplace_back("It ran inside the referee (--direct), so its times cannot be ranked.");
@@ -229,7 +229,7 @@ class JudgingInProgress {
     const Sources starter{.text = read_if_present(starter_file), .path = starter_file};
     if (!likeness.empty() && likeness == starter.likeness()) entry.marks.emplace_back("starter");
     if (entry.implementation == default_implementation ||
-        likeness == device_.default_source(rules_.op()).likeness())
+        likeness == device_.reference_source(rules_.op()).likeness())
       entry.marks.emplace_back("default");
   }
 
@@ -243,8 +243,8 @@ class JudgingInProgress {
 };
 
 // Accepted if it may be built.
-Ruling admission_of(const Submission& submission, const Rules& rules) {
-  if (Ruling ruling = admission_to_operator(submission, rules); !ruling.accepted()) return ruling;
+Status admission_of(const Submission& submission, const Rules& rules) {
+  if (Status status = admission_to_operator(submission, rules); !status.accepted()) return status;
   if (submission.is_reference) return {};
   if (!submission.sources.refusal.empty()) return {Verdict::compile_error, submission.sources.refusal};
   const Strings& languages = rules.contest->languages;
@@ -264,7 +264,7 @@ std::shared_ptr<const Program> build(const Submission& submission, const Rules& 
   if (submission.is_reference && !rules.op().python)
     return std::make_shared<const Program>(
         Program::alike(rules.of_operator->variants, {{}, device.parts_of(rules.op()).reference}));
-  if (const Ruling admission = admission_of(submission, rules); !admission.accepted())
+  if (const Status admission = admission_of(submission, rules); !admission.accepted())
     return std::make_shared<const Program>(Program::alike(rules.of_operator->variants, {admission}));
   return std::make_shared<const Program>(device.build(submission.language().as_in(*rules.contest),
                                                       submission.sources,
@@ -281,7 +281,7 @@ std::shared_ptr<const Program> build_and_report(const Submission& submission, co
 }
 
 Program build_for(const Submission& submission, const Rules& rules, const Target& target) {
-  if (const Ruling admission = admission_of(submission, rules); !admission.accepted())
+  if (const Status admission = admission_of(submission, rules); !admission.accepted())
     return Program::alike(rules.of_operator->variants, {admission});
   return submission.language()
       .as_in(*rules.contest)
@@ -289,7 +289,7 @@ Program build_for(const Submission& submission, const Rules& rules, const Target
 }
 
 Submission reference_submission(const Operator& op, const Device& device) {
-  Submission submission = Submission::of(std::string(reference_team), op, device.default_source(op));
+  Submission submission = Submission::of(std::string(reference_team), op, device.reference_source(op));
   submission.record.backends = {device.backend().name};
   submission.is_reference = true;
   return submission;
@@ -299,9 +299,9 @@ Entry entry_without_device(const Submission& submission, const OperatorRules& ru
                            const std::string& cause) {
   Entry entry = entry_for(submission, *rules.op, backend);
   entry.device = "no " + backend.name + " device";
-  entry.ruling = {Verdict::skipped, "On this machine " + printable(cause) + "."};
+  entry.status = {Verdict::skipped, "On this machine " + printable(cause) + "."};
   entry.provenance.judged_at = system_time().timestamp();
-  for (const std::string& variant : rules.variants) entry.variants.push_back({variant, entry.ruling});
+  for (const std::string& variant : rules.variants) entry.variants.push_back({variant, entry.status});
   return entry;
 }
 

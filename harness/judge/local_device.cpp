@@ -21,8 +21,8 @@ LocalDevice::LocalDevice(const Backend& backend, int number, Wrapping wrapping)
       number_(number),
       toolchain_(usable_toolchain({&backend, referee_.facts().architecture})) {}
 
-Sources LocalDevice::default_source(const Operator& op) const {
-  return op.python ? python_default_source(op) : opjudge::default_source(op, toolchain_);
+Sources LocalDevice::reference_source(const Operator& op) const {
+  return op.python ? python_reference_source(op) : opjudge::reference_source(op, toolchain_);
 }
 
 std::string LocalDevice::checks_digest(const Operator& op) const {

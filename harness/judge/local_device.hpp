@@ -23,7 +23,7 @@ class LocalDevice final : public Device {
   Program build(const Language& language, const Sources& sources, const BuildRequest& request) const override {
     return language.build(sources, request);
   }
-  Sources default_source(const Operator& op) const override;
+  Sources reference_source(const Operator& op) const override;
   std::string checks_digest(const Operator& op) const override;
   OperatorParts parts_of(const Operator& op) const override;
 

@@ -19,7 +19,7 @@ std::string module_name(fs::path file) {
 
 }  // namespace
 
-Sources python_default_source(const Operator& op) {
+Sources python_reference_source(const Operator& op) {
   const fs::path file = layout::share() / "python/default.py";
   const std::string text = read_file(file);
   Sources sources{.name = "default.py", .sha256 = sha256_hex(text), .text = text, .path = file};
@@ -40,7 +40,7 @@ void add_python_task(Job& job, const Rules& rules, const Device& device) {
   const std::optional<PythonOperator>& python = rules.op().python;
   if (!python) return;
   const Interpreter& interpreter = find_interpreter(rules.contest->python);
-  if (!interpreter.lack.empty()) throw Unavailable("on this machine " + interpreter.lack);
+  if (!interpreter.obstacle.empty()) throw Unavailable("on this machine " + interpreter.obstacle);
   nlohmann::json modules = nlohmann::json::object();
   for (const auto& [name, file] : python->files) {
     if (name.ends_with(".py")) modules[module_name(name)] = file.path;
@@ -58,15 +58,15 @@ void add_python_task(Job& job, const Rules& rules, const Device& device) {
   job.python_task = settings.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-Ruling admission_to_operator(const Submission& submission, const Rules& rules) {
+Status admission_to_operator(const Submission& submission, const Rules& rules) {
   const std::optional<PythonOperator>& python = rules.op().python;
   if (!python) return {};
   if (!python->obstacle.empty()) return {Verdict::skipped, python->obstacle};
   if (!python->takes_cpp && language_of(submission.sources.path) != &python_language())
     return {Verdict::unsupported, rules.op().name + " takes only Python entries."};
-  const std::string& lack = find_interpreter(rules.contest->python).lack;
-  return lack.empty() ? Ruling{}
-                      : Ruling{Verdict::skipped, "The operator is in Python, and on this machine " + lack + "."};
+  const std::string& obstacle = find_interpreter(rules.contest->python).obstacle;
+  return obstacle.empty() ? Status{}
+                      : Status{Verdict::skipped, "The operator is in Python, and on this machine " + obstacle + "."};
 }
 
 }  // namespace opjudge

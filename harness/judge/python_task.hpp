@@ -6,7 +6,7 @@
 namespace opjudge {
 
 // The entry of the team `reference`, with the operator's files.
-Sources python_default_source(const Operator& op);
+Sources python_reference_source(const Operator& op);
 
 // Changes with the operator's files and with opjudge's code that calls them.
 std::string python_checks_digest(const Operator& op);
@@ -15,6 +15,6 @@ std::string python_checks_digest(const Operator& op);
 void add_python_task(Job& job, const Rules& rules, const Device& device);
 
 // Accepted unless the operator itself keeps that submission from being judged here.
-Ruling admission_to_operator(const Submission& submission, const Rules& rules);
+Status admission_to_operator(const Submission& submission, const Rules& rules);
 
 }  // namespace opjudge

@@ -75,7 +75,7 @@ Hello RefereeLink::start(const std::string& which) {
                           ? "a library that it needs is not installed; ldd names it for " + program.string()
                           : "its referee " + ending.describe());
   }
-  if (const auto* failure = std::get_if<Outcome>(&*message)) throw Unavailable(failure->result.ruling.reason);
+  if (const auto* failure = std::get_if<Outcome>(&*message)) throw Unavailable(failure->result.status.reason);
   const auto& hello = std::get<Hello>(*message);
   if (!hello.unavailable.empty()) throw Unavailable(hello.unavailable);
   return hello;
@@ -87,7 +87,7 @@ std::string RefereeLink::obstacle_to_sharing() {
   const std::optional<Message> message = channel_.value().receive();
   if (!message || !std::holds_alternative<Opened>(*message)) {
     process_.reset();
-    throw Unavailable(message ? std::get<Outcome>(*message).result.ruling.reason
+    throw Unavailable(message ? std::get<Outcome>(*message).result.status.reason
                               : "the referee died while opening the device");
   }
   return opened_.emplace(std::get<Opened>(*message)).obstacle_to_sharing;
@@ -110,16 +110,16 @@ Message RefereeLink::ask(const Message& question, const Job& job, const Progress
       label = std::get<Progress>(*answer).label;
       listener(std::get<Progress>(*answer));
     }
-    if (!answer) answer = Outcome{.result = {.ruling = explain_silence(job, label)}};
+    if (!answer) answer = Outcome{.result = {.status = explain_silence(job, label)}};
   } catch (const Unavailable& cause) {
-    answer = Outcome{.result = {.ruling = {Verdict::judge_error, cause.what()}}};
+    answer = Outcome{.result = {.status = {Verdict::judge_error, cause.what()}}};
   }
   if (auto* outcome = std::get_if<Outcome>(&*answer)) {
     if (!outcome->operator_mistake.empty()) throw InputError(outcome->operator_mistake);
-    Ruling& ruling = outcome->result.ruling;
+    Status& status = outcome->result.status;
     outcome->result.variant = job.variant;
-    if (ruling.verdict == Verdict::judge_error) ruling.reason = "The judge failed: " + printable(ruling.reason);
-    if (ruling.verdict == Verdict::judge_error || (job.direct && ruling.failed()))
+    if (status.verdict == Verdict::judge_error) status.reason = "The judge failed: " + printable(status.reason);
+    if (status.verdict == Verdict::judge_error || (job.direct && status.failed()))
       wrapping_.log.empty() ? process_.reset() : close();
   }
   return *answer;
@@ -137,12 +137,12 @@ void RefereeLink::close() {
 
 BaselineResult RefereeLink::baseline(const BaselineJob& job) {
   const Message answer = ask(job, {.direct = true}, ignore_progress);
-  if (const auto* failure = std::get_if<Outcome>(&answer)) return {.ruling = failure->result.ruling};
+  if (const auto* failure = std::get_if<Outcome>(&answer)) return {.status = failure->result.status};
   return std::get<BaselineResult>(answer);
 }
 
 // With --direct the submission shares the referee's process, so that process's death is the submission's.
-Ruling RefereeLink::explain_silence(const Job& job, const std::string& last_label) {
+Status RefereeLink::explain_silence(const Job& job, const std::string& last_label) {
   const Ending ending = process_->wait_for(Seconds{5}).value_or(Ending{true, SIGKILL});
   if (!job.direct || last_label.empty()) return {Verdict::judge_error, "the referee " + ending.describe()};
   const std::string place = fmt::format("At {} (seed {}), it ", last_label, job.seed);

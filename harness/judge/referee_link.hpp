@@ -58,7 +58,7 @@ class RefereeLink {
   template <class Answer>
   Answer request(const Message& question, const Job& job = {}, const ProgressListener& listener = ignore_progress) {
     const Message answer = ask(question, job, listener);
-    if (const auto* failure = std::get_if<Outcome>(&answer)) throw Unavailable(failure->result.ruling.reason);
+    if (const auto* failure = std::get_if<Outcome>(&answer)) throw Unavailable(failure->result.status.reason);
     return std::get<Answer>(answer);
   }
 
@@ -68,7 +68,7 @@ class RefereeLink {
  private:
   Hello start(const std::string& which);
   Message ask(const Message& question, const Job& job, const ProgressListener& listener);
-  Ruling explain_silence(const Job& job, const std::string& last_label);
+  Status explain_silence(const Job& job, const std::string& last_label);
 
   const Backend& backend_;
   Wrapping wrapping_;

@@ -40,7 +40,7 @@ Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
     }
   }
   Entry entry = judge(reference_submission(rules.op(), device), rules, device, observer).entry;
-  if (entry.ruling.accepted()) write_atomically(file, to_yaml(entry));
+  if (entry.status.accepted()) write_atomically(file, to_yaml(entry));
   return entry;
 }
 

@@ -10,14 +10,14 @@ Program Program::alike(const Strings& variants, const BuiltVariant& built) {
 }
 
 bool Program::can_run() const {
-  return std::ranges::any_of(variants, [](const auto& variant) { return variant.second.ruling.accepted(); });
+  return std::ranges::any_of(variants, [](const auto& variant) { return variant.second.status.accepted(); });
 }
 
-Ruling Program::ruling(const Strings& order_of_variants) const {
+Status Program::status(const Strings& order_of_variants) const {
   std::vector<VariantResult> results;
   results.reserve(order_of_variants.size());
-  for (const std::string& name : order_of_variants) results.push_back({name, variants.at(name).ruling});
-  return overall_ruling(results);
+  for (const std::string& name : order_of_variants) results.push_back({name, variants.at(name).status});
+  return overall_status(results);
 }
 
 }  // namespace opjudge

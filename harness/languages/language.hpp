@@ -38,7 +38,7 @@ struct BuildRequest {
 };
 
 struct BuiltVariant {
-  Ruling ruling;  // `accepted` if it can be run
+  Status status;  // `accepted` if it can be run
   Launch launch;
 };
 
@@ -47,11 +47,11 @@ struct Program {
   std::string log;                               // the compiler's output
   std::vector<KernelResources> kernels;
 
-  // The same ruling, or the same launch, for every variant.
+  // The same status, or the same launch, for every variant.
   static Program alike(const Strings& variants, const BuiltVariant& built);
   bool can_run() const;
   // The verdict as far as building decides it.
-  Ruling ruling(const Strings& order_of_variants) const;
+  Status status(const Strings& order_of_variants) const;
 };
 
 struct CompilerFacts {

@@ -31,10 +31,10 @@ bool is_plainly_slower(const Entry& entry, const JudgingSummary& kept, const Bac
 void challenge_kept_version(const Record& record, const Assignment& assignment, JudgeResult& result, Device& device,
                             Observer& observer) {
   Entry& entry = result.entry;
-  if (record.rules().keep != Keep::best || assignment.submission.is_reference || !entry.ruling.accepted()) return;
+  if (record.rules().keep != Keep::best || assignment.submission.is_reference || !entry.status.accepted()) return;
   const TeamHistory history = record.history(entry.team, entry.operator_name);
   const JudgingSummary* kept = standing_judging(history, entry.device, record.rules());
-  if (kept == nullptr || !kept->ruling.accepted() || kept->conditions != entry.conditions ||
+  if (kept == nullptr || !kept->status.accepted() || kept->conditions != entry.conditions ||
       kept->submission.submitted_at == entry.submitted_at)
     return;
   Challenge challenge{.kept = kept->submission.submitted_at};
@@ -57,7 +57,7 @@ void challenge_kept_version(const Record& record, const Assignment& assignment, 
       return;
     }
     const std::optional<Judging>& failure_of_kept = rounds[1].failure;
-    if (failure_of_kept && !is_result(failure_of_kept->entry.ruling.verdict)) return;
+    if (failure_of_kept && !is_result(failure_of_kept->entry.status.verdict)) return;
     challenge.rounds += rounds[0].entries.size();
     challenge.speedup = failure_of_kept ? 0 : rounds[0].score.score / rounds[1].score.score;
     challenge.won = failure_of_kept || find_ties({rounds[0].score, rounds[1].score}).back().leader == 1;

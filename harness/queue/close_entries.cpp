@@ -65,7 +65,7 @@ Judging with_other_variants(Judging failure, const BoardsOf& boards) {
     variant = *earlier.find(variant.variant);
     variant.seed = earlier.seed_of(variant);
   }
-  entry.ruling = overall_ruling(entry.variants);
+  entry.status = overall_status(entry.variants);
   return failure;
 }
 
@@ -101,7 +101,7 @@ RoundsOutcome remeasure_board(const BoardsOf& boards, const Board& board, Rules 
     const std::optional<Judging>& failure = rounds[i].failure;
     if (!failure) {
       remeasurement.rows.push_back(row_from(*rows[i], rounds[i].entries, board.variant));
-    } else if (is_result(failure->entry.ruling.verdict)) {
+    } else if (is_result(failure->entry.status.verdict)) {
       record.add(with_other_variants(*failure, boards));
       observer.finished(*failure);
     } else {

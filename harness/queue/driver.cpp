@@ -67,14 +67,14 @@ Driver::Driver(FolderPointer folder, DriverSettings settings, Observer& observer
       changes_of_tests_(tests_folder(folder->path())),
       workers_(settings_.slurm ? slurm_workers(settings_, *this, *observer_)
                                : local_workers(settings_, *this, *observer_)) {
-  take_up(std::move(folder));
+  set_folder(std::move(folder));
 }
 
 Driver::~Driver() = default;
 
-void Driver::take_up(FolderPointer folder) {
+void Driver::set_folder(FolderPointer folder) {
   if (folder == folder_) return;
-  workers_->take_up(folder);
+  workers_->set_folder(folder);
   folder_ = std::move(folder);
   queue_.forget_failures();
   have_all_changed_ = true;
@@ -101,7 +101,7 @@ void Driver::serve(const std::function<FolderPointer()>& current, const std::sto
   });
   for (Clock::time_point busy_at = Clock::now(); !stop.stop_requested(); wait_for_news()) {
     try {
-      take_up(current());
+      set_folder(current());
       step();
       if (!is_idle()) busy_at = Clock::now();
       if (!is_settled_ && Clock::now() - busy_at > quiet_before_rounds) settle();
@@ -114,7 +114,7 @@ void Driver::serve(const std::function<FolderPointer()>& current, const std::sto
 
 void Driver::step() {
   take_events();
-  have_all_changed_ |= workers_->tend();
+  have_all_changed_ |= workers_->check_devices();
   if (settings_.role == DriverRole::service) take_changes_of_record();
   review_changed();
   if (is_winding_down_) return;

@@ -23,7 +23,7 @@ class Driver final : WorkerEvents {
   bool run_to_end();
   // The same for good, under whatever rules `current` gives. It tells the observer of all failures.
   void serve(const std::function<FolderPointer()>& current, const std::stop_token& stop);
-  void take_up(FolderPointer folder);
+  void set_folder(FolderPointer folder);
   Workers& workers() { return *workers_; }
 
   const DueQueue& queue() const { return queue_; }

@@ -6,7 +6,7 @@ namespace opjudge {
 DeviceRequirements::DeviceRequirements(const Rules& rules, const Device& device)
     : rules_(rules), device_(device), hashes_(rules, device) {}
 
-TeamHistory DeviceRequirements::with_todays_default(TeamHistory history) const {
+TeamHistory DeviceRequirements::with_todays_reference(TeamHistory history) const {
   SubmissionRecord current = reference_submission(rules_.op(), device_).record;
   const SubmissionRecord* latest = history.latest_for(device_.backend().name);
   if (latest != nullptr && same_source(latest->source, current.source)) return history;

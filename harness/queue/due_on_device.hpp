@@ -15,7 +15,7 @@ class DeviceRequirements {
 
   // The default is not sent in. A new one is as if it had arrived now, and its first judging tells the record of
   // it. So the reference's history must pass through this before it is asked about.
-  TeamHistory with_todays_default(TeamHistory history) const;
+  TeamHistory with_todays_reference(TeamHistory history) const;
   std::vector<DueSubmission> due_in(const TeamHistory& history, bool is_test, const StoredRules& rules) const;
 
  private:

@@ -139,23 +139,23 @@ void DueQueue::forget_failures(const std::string& team) {
   }
 }
 
-void DueQueue::offer(Taker& taker) {
+void DueQueue::offer(JudgingSlots& slots) {
   const std::scoped_lock lock(mutex_);
   for (auto& [backend, teams] : backends_) {
-    for (const bool new_uploads : {true, false}) offer_in_turns(backend, teams, new_uploads, taker);
+    for (const bool new_uploads : {true, false}) offer_in_turns(backend, teams, new_uploads, slots);
   }
 }
 
-void DueQueue::offer_in_turns(const std::string& backend, Teams& teams, bool new_uploads, Taker& taker) {
-  if (!taker.has_room(backend, new_uploads)) return;
+void DueQueue::offer_in_turns(const std::string& backend, Teams& teams, bool new_uploads, JudgingSlots& slots) {
+  if (!slots.has_room(backend, new_uploads)) return;
   const auto is_later = [](const TeamQueue* a, const TeamQueue* b) {
     return std::pair(a->counts.running, a->turn()) > std::pair(b->counts.running, b->turn());
   };
   std::vector<TeamQueue*> heap = teams.with_work(new_uploads);
   std::ranges::make_heap(heap, is_later);
-  while (!heap.empty() && taker.has_room(backend, new_uploads)) {
+  while (!heap.empty() && slots.has_room(backend, new_uploads)) {
     std::ranges::pop_heap(heap, is_later);
-    if (offer_next_of(*heap.back(), teams, new_uploads, taker)) {
+    if (offer_next_of(*heap.back(), teams, new_uploads, slots)) {
       std::ranges::push_heap(heap, is_later);
     } else {
       heap.pop_back();
@@ -164,7 +164,7 @@ void DueQueue::offer_in_turns(const std::string& backend, Teams& teams, bool new
 }
 
 // Apart from new uploads, a history has one judging under way on a model, since each changes what else is due.
-bool DueQueue::offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, Taker& taker) {
+bool DueQueue::offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, JudgingSlots& slots) {
   const auto board_of = [](const Item& item) { return std::pair(item.due.history(), item.due.model); };
   std::set<std::pair<HistoryKey, std::string>> busy;
   for (const Item& item : team.items) {
@@ -180,17 +180,17 @@ bool DueQueue::offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, Ta
       for (Item& reference : references->second.items) {
         if (&reference != &item && reference.state == State::waiting && reference.not_before <= Clock::now() &&
             reference.due.id == item.due.submission.operator_name && reference.due.model == item.due.model)
-          offer_item(reference, references->second, teams, taker);
+          offer_item(reference, references->second, teams, slots);
       }
     }
-    if (offer_item(item, team, teams, taker)) return true;
+    if (offer_item(item, team, teams, slots)) return true;
   }
   return false;
 }
 
-bool DueQueue::offer_item(Item& item, TeamQueue& team, Teams& teams, Taker& taker) {
+bool DueQueue::offer_item(Item& item, TeamQueue& team, Teams& teams, JudgingSlots& slots) {
   item.due.tries = item.tries_made;
-  if (!taker.take(item.due, team.counts.running)) return false;
+  if (!slots.take(item.due, team.counts.running)) return false;
   item.state = State::running;
   team.last_turn = ++ticks_;
   teams.recount(team);

@@ -29,9 +29,9 @@ struct EndedTry {
 };
 
 // Takes judgings off the queue. It is called under the queue's lock, so it only decides.
-class Taker {
+class JudgingSlots {
  public:
-  virtual ~Taker() = default;
+  virtual ~JudgingSlots() = default;
 
   virtual bool has_room(const std::string& backend, bool for_new_upload) const = 0;
   virtual bool take(const DueJudging& due, std::size_t running_of_team) = 0;
@@ -52,7 +52,7 @@ class DueQueue {
   // In place of what was due in that history. Those that are running stay.
   void replace(const HistoryKey& history, std::vector<DueJudging> due);
   // An operator's reference is offered just before the first of its teams.
-  void offer(Taker& taker);
+  void offer(JudgingSlots& slots);
   void note_progress(const DueJudging& due, double progress);
   // Its history must be replaced next.
   void end(const EndedTry& ended_try);
@@ -114,9 +114,9 @@ class DueQueue {
   void replace_in(TeamQueue& team, const HistoryKey& history, std::vector<DueJudging> due);
   void requeue(Item& item) const;
   Item* find(const DueJudging& due);
-  void offer_in_turns(const std::string& backend, Teams& teams, bool new_uploads, Taker& taker);
-  bool offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, Taker& taker);
-  bool offer_item(Item& item, TeamQueue& team, Teams& teams, Taker& taker);
+  void offer_in_turns(const std::string& backend, Teams& teams, bool new_uploads, JudgingSlots& slots);
+  bool offer_next_of(TeamQueue& team, Teams& teams, bool new_uploads, JudgingSlots& slots);
+  bool offer_item(Item& item, TeamQueue& team, Teams& teams, JudgingSlots& slots);
   static std::size_t position_in(const Teams& teams, const TeamQueue& own, bool is_new_upload, std::size_t index);
 
   const int tries_;

@@ -107,7 +107,7 @@ bool judge_group(const Record& record, const FinalGroup& group, const FinalReque
 
   const Judging& reference = results.front();
   final_record.add(reference);
-  bool sound = reference.entry.ruling.verdict != Verdict::judge_error;
+  bool sound = reference.entry.status.verdict != Verdict::judge_error;
   std::vector<std::vector<Judging>> rounds(field.size());
   for (std::size_t turn = 0; turn + 1 < results.size(); ++turn) rounds[team_at(turn)].push_back(results[turn + 1]);
   for (const std::vector<Judging>& of_team : rounds) {
@@ -115,7 +115,7 @@ bool judge_group(const Record& record, const FinalGroup& group, const FinalReque
     add_reference_times(judging.entry, reference.entry);
     final_record.add(judging);
     observer.finished(judging);
-    sound &= judging.entry.ruling.verdict != Verdict::judge_error;
+    sound &= judging.entry.status.verdict != Verdict::judge_error;
   }
   withdraw_the_others(group, final_record);
   const BoardsOf boards{final_record, [&] { return read_standing(final_record, final_record.rules()); }};
@@ -123,28 +123,28 @@ bool judge_group(const Record& record, const FinalGroup& group, const FinalReque
 }
 
 // A fault of the submission's in one round holds whatever became of the others.
-int gravity(const Ruling& ruling) {
-  return ruling.accepted() ? 0 : ruling.failed() && is_result(ruling.verdict) ? 2 : 1;
+int gravity(const Status& status) {
+  return status.accepted() ? 0 : status.failed() && is_result(status.verdict) ? 2 : 1;
 }
 
 }  // namespace
 
 Judging combine_rounds(const std::vector<Judging>& rounds) {
   Judging all =
-      *std::ranges::max_element(rounds, {}, [](const Judging& round) { return gravity(round.entry.ruling); });
+      *std::ranges::max_element(rounds, {}, [](const Judging& round) { return gravity(round.entry.status); });
   for (std::size_t v = 0; v < all.entry.variants.size(); ++v) {
     VariantResult& variant = all.entry.variants[v];
     for (const Judging& round : rounds) {
-      if (gravity(round.entry.variants[v].ruling) > gravity(variant.ruling)) variant = round.entry.variants[v];
+      if (gravity(round.entry.variants[v].status) > gravity(variant.status)) variant = round.entry.variants[v];
     }
-    for (std::size_t c = 0; variant.ruling.accepted() && c < variant.cases.size(); ++c) {
+    for (std::size_t c = 0; variant.status.accepted() && c < variant.cases.size(); ++c) {
       std::vector<CaseResult> results(rounds.size());
       std::ranges::transform(rounds, results.begin(),
                              [&](const Judging& round) { return round.entry.variants[v].cases.at(c); });
       variant.cases[c] = median_run(std::move(results));
     }
   }
-  all.entry.ruling = overall_ruling(all.entry.variants);
+  all.entry.status = overall_status(all.entry.variants);
   return all;
 }
 

@@ -18,14 +18,14 @@ std::unique_ptr<Workers> local_workers(const DriverSettings& settings, WorkerEve
   return std::make_unique<LocalWorkers>(settings, events, observer);
 }
 
-void LocalWorkers::take_up(FolderPointer folder) {
+void LocalWorkers::set_folder(FolderPointer folder) {
   folder_ = std::move(folder);
   for (const BackendInUse& in_use : read_backends_in_use(folder_->path())) {
     if (!in_use.models.empty() && !is_awaited(in_use.backend)) awaited_.push_back(in_use.backend);
   }
   for (auto& [backend, open] : backends_) {
     open.requirements.clear();
-    if (open.workload) open.workload->take_up(folder_);
+    if (open.workload) open.workload->set_folder(folder_);
   }
 }
 
@@ -77,7 +77,7 @@ void LocalWorkers::note_backends_in_use() {
 
 // A back end that has lost a device is opened again once its judgings have ended. If that fails, a command ends,
 // and a service tries every few seconds.
-bool LocalWorkers::tend() {
+bool LocalWorkers::check_devices() {
   constexpr Seconds between_tries{5};
   const bool is_service = settings_.role == DriverRole::service;
   bool has_changed = false;
@@ -129,7 +129,7 @@ std::vector<DueJudging> LocalWorkers::due_in(const TeamHistory& history, bool is
     OpenBackend& open = opened(backend);
     for (const Device* device : open.models) {
       const DeviceRequirements& required = requirements(open, history.operator_name, *device);
-      const TeamHistory of_reference = is_reference ? required.with_todays_default(history) : TeamHistory{};
+      const TeamHistory of_reference = is_reference ? required.with_todays_reference(history) : TeamHistory{};
       for (const DueSubmission& one :
            required.due_in(is_reference ? of_reference : history, is_test, folder_->rules())) {
         if (!is_test || (device == open.models.front() && is_first_choice(backend, *one.submission, backends)))
@@ -138,7 +138,7 @@ std::vector<DueJudging> LocalWorkers::due_in(const TeamHistory& history, bool is
     }
   }
   for (const JudgingSummary& judging : history.judgings) {
-    if (!judging.ruling.accepted()) continue;
+    if (!judging.status.accepted()) continue;
     lengths_[{history.operator_name, judging.device, history.team}] = Seconds{judging.seconds};
     if (!is_reference) lengths_[{history.operator_name, judging.device, ""}] = Seconds{judging.seconds};
   }

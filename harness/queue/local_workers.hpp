@@ -10,8 +10,8 @@ class LocalWorkers final : public Workers {
  public:
   LocalWorkers(const DriverSettings& settings, WorkerEvents& events, Observer& observer);
 
-  void take_up(FolderPointer folder) override;
-  bool tend() override;
+  void set_folder(FolderPointer folder) override;
+  bool check_devices() override;
   std::vector<DueJudging> due_in(const TeamHistory& history, bool is_test, const Strings& backends,
                                  const RecordedRequirements& recorded) override;
   bool judges_on(const std::string& backend, const std::string& model) override;

@@ -53,7 +53,7 @@ RecordWorkload::RecordWorkload(std::vector<Device*> models, FolderPointer folder
       observer_(observer),
       folder_(std::move(folder)) {}
 
-void RecordWorkload::take_up(FolderPointer folder) {
+void RecordWorkload::set_folder(FolderPointer folder) {
   const std::scoped_lock lock(mutex_);
   folder_ = std::move(folder);
 }
@@ -124,7 +124,7 @@ bool RecordWorkload::confirm(const DueJudging& due, const ContestFolder& folder,
   const Record& record = folder.record_of(due.is_test);
   const DeviceRequirements required(assignment.rules, device_of(assignment));
   TeamHistory history = record.history(due.submission.team, due.submission.operator_name);
-  if (due.is_reference()) history = required.with_todays_default(std::move(history));
+  if (due.is_reference()) history = required.with_todays_reference(std::move(history));
   const std::vector<DueSubmission> all_due = required.due_in(history, due.is_test, record.rules());
   const auto still_due = std::ranges::find_if(
       all_due, [&](const DueSubmission& one) { return due.is_reference() || one.submission->id() == due.id; });
@@ -139,21 +139,21 @@ bool RecordWorkload::confirm(const DueJudging& due, const ContestFolder& folder,
   return true;
 }
 
-Permit RecordWorkload::begin(Assignment& assignment, bool last_try) {
+Claim RecordWorkload::begin(Assignment& assignment, bool last_try) {
   const FolderPointer current = folder();
   const DueJudging due = due_of(assignment);
   // A team's ranked versions are held against each other, so they take turns. Its tests need not.
   Descriptor claim = current->record().claim(
       {"judging", due.model, due.submission.team, due.submission.operator_name, due.is_test ? due.id : ""},
       last_try);
-  if (!claim) return {Permit::Kind::try_later};
+  if (!claim) return {Claim::Kind::try_later};
   if (assignment.rules.contest != &current->contest() || !confirm(due, *current, assignment)) {
     end(assignment, EndedTry::Outcome::done);
-    return {Permit::Kind::not_needed};
+    return {Claim::Kind::not_needed};
   }
   const std::scoped_lock lock(mutex_);
   assigned_.at(assignment.tag).measured_since = Clock::now();
-  return {Permit::Kind::granted, std::move(claim)};
+  return {Claim::Kind::granted, std::move(claim)};
 }
 
 void RecordWorkload::note_progress(const Assignment& assignment, double fraction) {
@@ -171,7 +171,7 @@ void RecordWorkload::finish(const Assignment& assignment, const JudgeResult& res
   const bool has_failed = summarize(entry).has_judge_error();
   if (has_failed && settings_.earlier_tries + due.tries + 1 != most_tries) {
     observer_.warn(fmt::format("the judge failed on {}/{}, and will try again: {}", entry.team, entry.source.file,
-                               entry.ruling.reason));
+                               entry.status.reason));
     return end(assignment, EndedTry::Outcome::judge_failed);
   }
   const FolderPointer current = folder();
@@ -182,7 +182,7 @@ void RecordWorkload::finish(const Assignment& assignment, const JudgeResult& res
     observer_.note("  that was a test, which is not ranked or counted");
   if (!stands && settings_.role != DriverRole::service) observer_.note("  its earlier entry stands");
   end(assignment,
-      !has_failed && is_result(entry.ruling.verdict) ? EndedTry::Outcome::done : EndedTry::Outcome::judge_failed);
+      !has_failed && is_result(entry.status.verdict) ? EndedTry::Outcome::done : EndedTry::Outcome::judge_failed);
 }
 
 void RecordWorkload::fail(const Assignment& assignment, const std::exception_ptr& error) {

@@ -16,7 +16,7 @@ class RecordWorkload final : public Workload {
                  WorkerEvents& events, Observer& observer);
 
   // What is waiting under earlier rules is dropped, and is due again if it still matters.
-  void take_up(FolderPointer folder);
+  void set_folder(FolderPointer folder);
   Assignment assign(const DueJudging& due, Seconds estimate);
 
   // Of those that are assigned and have not ended; with `only_new_uploads`, of those alone.
@@ -25,7 +25,7 @@ class RecordWorkload final : public Workload {
   Seconds measuring_time() const;
 
   void prepare(Assignment& assignment) override;
-  Permit begin(Assignment& assignment, bool last_try) override;
+  Claim begin(Assignment& assignment, bool last_try) override;
   void note_progress(const Assignment& assignment, double fraction) override;
   void review(const Assignment& assignment, JudgeResult& result, Device& device, Observer& observer) override;
   void finish(const Assignment& assignment, const JudgeResult& result) override;

@@ -81,7 +81,7 @@ void add_verdicts(const TeamHistory& history, std::size_t judgings_before, const
     const bool is_new = new_judgings.contains(device);
     const JudgingSummary* shown = is_new ? new_judgings.at(device) : standing_judging(history, device, rules);
     if (shown == nullptr || !is_wanted(*shown)) continue;
-    summary.verdicts.push_back(shown->ruling.verdict);
+    summary.verdicts.push_back(shown->status.verdict);
     if (is_new && shown->had_device) ++summary.judged;
   }
 }
@@ -142,7 +142,7 @@ RunPlan plan_what_is_due(const FolderPointer& folder, const DriverSettings& sett
                          Observer& observer) {
   NoEvents no_events;
   LocalWorkers workers(settings, no_events, observer);
-  workers.take_up(folder);
+  workers.set_folder(folder);
   const RecordedRequirements recorded(folder->record(), folder->rules());
   RunPlan plan;
   // Returns on how many models something is due.

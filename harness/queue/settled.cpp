@@ -45,10 +45,10 @@ void require_nothing_waiting(const StandingEntries& standing, const fs::path& re
   if (!standing.lost_submissions.empty())
     throw Unavailable("nothing was written, since a submission is damaged: " + standing.lost_submissions.front() +
                       ". Restore that file from a backup, or delete it to go on without the submission");
-  const auto is_skipped = [](const Entry& entry) { return entry.ruling.verdict == Verdict::skipped; };
+  const auto is_skipped = [](const Entry& entry) { return entry.status.verdict == Verdict::skipped; };
   if (!standing.entries.empty() && std::ranges::all_of(standing.entries, is_skipped))
     throw Unavailable(fmt::format("nothing was written, since no device could be used: {} {}",
-                                  standing.entries.front().ruling.reason, remedy_for(results)));
+                                  standing.entries.front().status.reason, remedy_for(results)));
   std::vector<WaitingEntry> waiting = standing.waiting;
   std::erase_if(waiting, [&](const WaitingEntry& one) { return !scope.covers(one.operator_name, one.backend); });
   if (!waiting.empty())

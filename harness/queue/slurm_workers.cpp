@@ -47,12 +47,12 @@ class SlurmWorkers final : public Workers {
     if (!is_service()) signals_.emplace();
   }
 
-  void take_up(FolderPointer folder) override {
+  void set_folder(FolderPointer folder) override {
     const std::scoped_lock lock(mutex_);
     folder_ = std::move(folder);
   }
 
-  bool tend() override {
+  bool check_devices() override {
     if (const int signal = signals_ ? signals_->take() : 0) cancel_and_exit(signal);
     for (const std::string& backend : settings_.backends_of(folder_->contest())) {
       if (noted_backends_.insert(backend).second) write_backend_in_use(folder_->path(), {backend});
@@ -130,7 +130,7 @@ class SlurmWorkers final : public Workers {
     submit({std::move(task)});
     while (!tasks_.empty() && !gives_way()) {
       system_time().sleep(Seconds{0.25});
-      tend();
+      check_devices();
     }
     if (tasks_.empty()) return rounds_outcome_;
     slurm_.cancel(name_);

@@ -54,11 +54,11 @@ class WorkerEvents {
 };
 
 // The driver's thread calls all but the last two.
-class Workers : public Taker {
+class Workers : public JudgingSlots {
  public:
-  virtual void take_up(FolderPointer folder) = 0;
+  virtual void set_folder(FolderPointer folder) = 0;
   // Called several times a second. Returns whether the devices have changed, and so what is due.
-  virtual bool tend() = 0;
+  virtual bool check_devices() = 0;
 
   // On those back ends.
   virtual std::vector<DueJudging> due_in(const TeamHistory& history, bool is_test, const Strings& backends,

@@ -20,8 +20,8 @@ bool time_pairs(std::array<Side, 2>& sides, AlternationResult::Times& times, Alt
   for (std::size_t pair = 0; !enough_pairs(times.microseconds, Clock::now() - start); ++pair) {
     for (const std::size_t side : {pair % 2, 1 - pair % 2}) {
       const Sample sample = sides[side].sampler.value().take(times.subject, pair, CallKind::ranked);
-      result.rulings[side] = sample.ruling;
-      if (!sample.ruling.accepted()) return false;
+      result.statuses[side] = sample.status;
+      if (!sample.status.accepted()) return false;
       if (pair > 0) times.microseconds[side].push_back(std::max(sample.time.count(), 0.001));
     }
   }
@@ -39,7 +39,7 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
   std::erase_if(cases, [&](const Case& subject) {
     return memory_needed(task->plan(subject)) > count_of(context.facts.memory);
   });
-  if (cases.empty()) return {.rulings = {Ruling{Verdict::skipped, "No case fits this device."}}};
+  if (cases.empty()) return {.statuses = {Status{Verdict::skipped, "No case fits this device."}}};
   std::vector<Plan> plans(cases.size());
   std::ranges::transform(cases, plans.begin(), [&](const Case& subject) { return task->plan(subject); });
   // They share the buffers, unless there is a pool among those, in which a runner keeps things of its own.
@@ -54,8 +54,8 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
     Workspace& workspace = i == 0 ? workspaces.front() : workspaces.back();
     sides[i].caller = make_caller(job, context, workspace, plans);
     sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context.evictor);
-    if (const Answer loaded = sides[i].caller->load(); !loaded.ruling.accepted()) {
-      result.rulings[i] = failure_to_load(loaded, job.launch);
+    if (const Answer loaded = sides[i].caller->load(); !loaded.status.accepted()) {
+      result.statuses[i] = failure_to_load(loaded, job.launch);
       return result;
     }
   }

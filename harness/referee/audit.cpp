@@ -94,7 +94,7 @@ class Audit {
 
   HostBuffers right_outputs(const Plan& plan, const Trial& trial) const {
     return reference_ == nullptr || CrossCheck::is_small(plan) ? oracle_outputs(*task_, plan, trial)
-                                                               : default_outputs(*reference_, plan, trial);
+                                                               : reference_outputs(*reference_, plan, trial);
   }
 
   static void write_outputs(const Trial& trial, const HostBuffers& outputs) {

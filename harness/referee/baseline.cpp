@@ -33,7 +33,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
                        const CacheEvictor& evictor) {
   const auto& [job, repeats] = request;
   LoadedObject* reference = load_reference(job.reference_object, job.variant);
-  if (reference == nullptr) return {.ruling = {Verdict::unsupported, "the default has no such variant"}};
+  if (reference == nullptr) return {.status = {Verdict::unsupported, "the default has no such variant"}};
   Workspace workspace({plan}, Workspace::Kind::own);
   Trial trial = make_trial(job, job.ranked.at(0), 0);
   workspace.lay_out(plan, trial);
@@ -43,9 +43,9 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
 
   const Report first = reference->call(trial, true);
   if (first.kind == Report::Kind::out_of_memory) throw OutOfMemory(first.message());
-  if (first.kind != Report::Kind::done) return {.ruling = {Verdict::unsupported, first.message()}};
+  if (first.kind != Report::Kind::done) return {.status = {Verdict::unsupported, first.message()}};
   if (const Finding finding = task.check(trial); finding.wrong())
-    return {.ruling = {Verdict::wrong_answer, finding.mistake}};
+    return {.status = {Verdict::wrong_answer, finding.mistake}};
   result.output_digest = workspace.digest(false);
   result.output_sample = sample_outputs(plan, trial);
 
@@ -79,7 +79,7 @@ BaselineResult time_baseline(const BaselineJob& request, const DeviceContext& co
   const Bytes needed{memory_needed(plan)};
   const Bytes available = std::min(device::free_memory(), request.repeats.memory_limit);
   BaselineResult too_large{
-      .ruling = {Verdict::skipped,
+      .status = {Verdict::skipped,
                  fmt::format("it needs about {} of memory, and {} is available; try a smaller --size",
                              format_bytes(needed), format_bytes(available))}};
   try {

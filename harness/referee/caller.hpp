@@ -55,12 +55,12 @@ inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& 
                             runner ? std::move(runner) : start_runner_for(job, context));
 }
 
-inline Ruling failure_to_load(const Answer& loaded, const Launch& launch) {
-  if (loaded.ruling.verdict == Verdict::unsupported && loaded.text.empty())
+inline Status failure_to_load(const Answer& loaded, const Launch& launch) {
+  if (loaded.status.verdict == Verdict::unsupported && loaded.text.empty())
     return {Verdict::unsupported, "This variant is not implemented."};
   if (launch.is_python()) return failure_to_import(loaded);
-  return {loaded.ruling.verdict, "Before the first call, in a constructor, " + loaded.ruling.reason + ".",
-          loaded.ruling.quoted};
+  return {loaded.status.verdict, "Before the first call, in a constructor, " + loaded.status.reason + ".",
+          loaded.status.quoted};
 }
 
 // Loading runs the submission's constructors, and also reads libraries that may be large.

@@ -42,7 +42,7 @@ HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& tria
   return buffers;
 }
 
-HostBuffers default_outputs(LoadedObject& reference, const Plan& plan, const Trial& trial) {
+HostBuffers reference_outputs(LoadedObject& reference, const Plan& plan, const Trial& trial) {
   Trial apart = trial;
   std::vector<Scratch<std::byte>> storage;
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
@@ -64,7 +64,7 @@ bool CrossCheck::is_small(const Plan& plan) {
 
 void CrossCheck::prepare(const Plan& plan, const Trial& trial) {
   HostBuffers truth = oracle_outputs(task_, plan, trial);
-  compare_with_default(plan, trial, truth, true);
+  compare_with_reference(plan, trial, truth, true);
   prepared_[{trial.random.key, trial.random.stream}] = plan.exact ? std::move(truth) : HostBuffers{};
 }
 
@@ -76,10 +76,10 @@ void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& fi
                                     : "its check accepts an answer that is not the oracle's");
   }
   // An exact answer that has passed was the oracle's.
-  if (!prepared) compare_with_default(plan, trial, truth, !plan.exact || finding.wrong());
+  if (!prepared) compare_with_reference(plan, trial, truth, !plan.exact || finding.wrong());
 }
 
-void CrossCheck::compare_with_default(const Plan& plan, const Trial& trial, const HostBuffers& truth,
+void CrossCheck::compare_with_reference(const Plan& plan, const Trial& trial, const HostBuffers& truth,
                                       bool check_truth) {
   // The same inputs, with outputs that the submission cannot reach.
   Trial apart = trial;
@@ -103,9 +103,9 @@ void CrossCheck::compare_with_default(const Plan& plan, const Trial& trial, cons
     disagree(trial, "its default implementation failed: " + report.message());
   }
   if (plan.exact && outputs_of(plan, apart) == truth) return;
-  const Finding on_default = task_.check(apart);
-  if (on_default.wrong())
-    disagree(trial, "its check refuses the default implementation's answer: " + on_default.mistake);
+  const Finding on_reference = task_.check(apart);
+  if (on_reference.wrong())
+    disagree(trial, "its check refuses the default implementation's answer: " + on_reference.mistake);
   if (plan.exact) disagree(trial, "its default implementation and its oracle give different answers");
 }
 

@@ -13,7 +13,7 @@ using HostBuffers = std::vector<std::vector<std::byte>>;
 // A trial's outputs, and the oracle's and the default's answers to it, by buffer. The inputs' places are empty.
 HostBuffers outputs_of(const Plan& plan, const Trial& trial);
 HostBuffers oracle_outputs(const Task& task, const Plan& plan, const Trial& trial);
-HostBuffers default_outputs(LoadedObject& reference, const Plan& plan, const Trial& trial);
+HostBuffers reference_outputs(LoadedObject& reference, const Plan& plan, const Trial& trial);
 
 class CrossCheck {
  public:
@@ -27,7 +27,7 @@ class CrossCheck {
   void confirm(const Plan& plan, const Trial& trial, const Finding& finding);
 
  private:
-  void compare_with_default(const Plan& plan, const Trial& trial, const HostBuffers& truth, bool check_truth);
+  void compare_with_reference(const Plan& plan, const Trial& trial, const HostBuffers& truth, bool check_truth);
 
   const Task& task_;
   LoadedObject* reference_;  // null if the operator has no default for this variant

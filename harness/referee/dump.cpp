@@ -36,7 +36,7 @@ void dump_call(const Job& job, const Task& task, const Plan& plan, const Trial& 
   LoadedObject* reference = load_reference(job.reference_object, job.variant);
   const HostBuffers expected = reference == nullptr || plan.work <= 100'000'000
                                    ? oracle_outputs(task, plan, trial)
-                                   : default_outputs(*reference, plan, trial);
+                                   : reference_outputs(*reference, plan, trial);
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     const Buffer& buffer = plan.buffers[i];
     const auto file = [&](const char* part) {

@@ -121,7 +121,7 @@ class FrozenRunner final : public Caller {
     Answer answer = runner_->await(Kind::done, order.ticket, limit);
     clock_.stop();
     answer = runner_->freeze(answer);
-    if (!answer.ruling.accepted()) return answer;
+    if (!answer.status.accepted()) return answer;
     // Whoever had the device while the inputs were being made may have worked on them, so that time counts. The
     // cost is mostly two switches of context, and nobody can have had the device in much less.
     const auto [elapsed, disturbed, unseen, digest] = clock_.read();
@@ -141,8 +141,8 @@ class FrozenRunner final : public Caller {
       if (watched) clock_.watch();
       context_.evictor.evict();  // a switch of context takes longer with a cold cache
       const Answer answer = clocked(order, "", {}, Seconds{60});
-      if (!answer.ruling.accepted())
-        throw std::runtime_error("the runner failed in a trusted call: " + answer.ruling.reason);
+      if (!answer.status.accepted())
+        throw std::runtime_error("the runner failed in a trusted call: " + answer.status.reason);
       delays.push_back({answer.refereed - answer.time, answer.disturbed});
     }
     std::ranges::sort(delays, {}, &Control::delay);

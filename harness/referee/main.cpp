@@ -44,7 +44,7 @@ Message answer_or_excuse(const Message& question, DeviceContext& context,
   try {
     return answer_to(question, context, tell);
   } catch (const CannotRunHere& cause) {
-    return Outcome{.result = {.ruling = {Verdict::skipped, cause.what()}}};
+    return Outcome{.result = {.status = {Verdict::skipped, cause.what()}}};
   } catch (const OperatorMistake& mistake) {
     return Outcome{.operator_mistake = mistake.what()};
   }
@@ -92,7 +92,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     // The device's state is now unknown, so this referee ends and opjudge starts another.
     Outcome failure;
-    failure.result.ruling = {Verdict::judge_error, error.what()};
+    failure.result.status = {Verdict::judge_error, error.what()};
     channel.send(failure);
   }
   std::fflush(nullptr);

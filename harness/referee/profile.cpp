@@ -31,7 +31,7 @@ class ObservedCaller final : public Caller {
         result_.activities = device::trace(work);
       }
     } catch (const Unavailable& cause) {
-      result_.lack = cause.what();
+      result_.obstacle = cause.what();
       work();
     }
     return answer;
@@ -49,12 +49,12 @@ std::vector<Activity> trace_in_runner(const Job& job, const Task& task, const Pl
   Workspace workspace = make_workspace(task, {plan}, Workspace::Kind::shared);
   const std::unique_ptr<Caller> caller = make_caller(job, context, workspace, {plan});
   Sampler sampler(job, task, workspace, *caller, context.evictor);
-  Ruling ruling = caller->load().ruling;
-  for (int call = 0; call < 3 && ruling.accepted(); ++call) {
+  Status status = caller->load().status;
+  for (int call = 0; call < 3 && status.accepted(); ++call) {
     if (call > 0) caller->trace_next_call();
-    ruling = sampler.take(job.ranked[0], 0, CallKind::ranked).ruling;
+    status = sampler.take(job.ranked[0], 0, CallKind::ranked).status;
   }
-  if (!ruling.accepted()) throw std::runtime_error("a call that was being profiled failed: " + ruling.reason);
+  if (!status.accepted()) throw std::runtime_error("a call that was being profiled failed: " + status.reason);
   return caller->timeline();
 }
 
@@ -74,16 +74,16 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   if (!device::has_own_memory() && !request.for_profiler) return result;
   if (job.launch.is_python()) {
     result.activities = trace_in_runner(job, *task, plan, context);
-    if (result.activities.empty()) result.lack = "the runner could not trace the call";
+    if (result.activities.empty()) result.obstacle = "the runner could not trace the call";
     return result;
   }
   Workspace workspace({plan}, Workspace::Kind::own);
   ObservedCaller caller(request, result);
   Sampler sampler(job, *task, workspace, caller, context.evictor);
-  Ruling ruling = caller.load().ruling;
-  for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && ruling.accepted(); ++number)
-    ruling = sampler.take(job.ranked[0], number, CallKind::ranked).ruling;
-  if (!ruling.accepted()) throw std::runtime_error("a call that was being profiled failed: " + ruling.reason);
+  Status status = caller.load().status;
+  for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && status.accepted(); ++number)
+    status = sampler.take(job.ranked[0], number, CallKind::ranked).status;
+  if (!status.accepted()) throw std::runtime_error("a call that was being profiled failed: " + status.reason);
   return result;
 }
 

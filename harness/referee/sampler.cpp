@@ -55,23 +55,23 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
   deadline_ += answer.compiling;
 
-  Sample sample = answer.ruling.accepted() ? inspect(plan, trial, answer, kind) : Sample{answer.ruling};
+  Sample sample = answer.status.accepted() ? inspect(plan, trial, answer, kind) : Sample{answer.status};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.
   if (ranked_size && plan.operations > 16 * total_bytes(plan)) {
     rest_ = std::min(Seconds(Clock::now() - start) * device::timing_settings().rest_factor, Seconds{0.2});
   }
-  Ruling& ruling = sample.ruling;
+  Status& status = sample.status;
   // With --direct, a call that has failed may have taken the device with it.
-  const bool worth_dumping = ruling.accepted() ? job_.dump_first && !std::exchange(dumped_, true)
-                                               : answer.ruling.accepted() || !job_.direct;
+  const bool worth_dumping = status.accepted() ? job_.dump_first && !std::exchange(dumped_, true)
+                                               : answer.status.accepted() || !job_.direct;
   if (!job_.dump.empty() && worth_dumping)
-    python_ != nullptr ? python_->dump(job_.dump) : dump_call(job_, task_, plan, trial, answer.ruling.accepted());
+    python_ != nullptr ? python_->dump(job_.dump) : dump_call(job_, task_, plan, trial, answer.status.accepted());
   ++calls_;
   shapes_.insert(sizes_of_case(subject));
-  if (ruling.accepted()) return sample;
-  if (ruling.verdict == Verdict::unsupported) return {{Verdict::unsupported, "This variant is not implemented."}};
-  last_failure_ = {subject, ruling.reason};
-  ruling.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, ruling.reason);
+  if (status.accepted()) return sample;
+  if (status.verdict == Verdict::unsupported) return {{Verdict::unsupported, "This variant is not implemented."}};
+  last_failure_ = {subject, status.reason};
+  status.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, status.reason);
   return sample;
 }
 

@@ -12,7 +12,7 @@
 namespace opjudge {
 
 struct Sample {
-  Ruling ruling;
+  Status status;
   Microseconds time{};
   Microseconds refereed{};  // by the second clock
   double tolerance_used = 0;

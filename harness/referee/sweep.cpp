@@ -90,7 +90,7 @@ class Sweep {
   Sweep(const Job& job, DeviceContext& context, Caller& caller, Sampler& sampler, Outcome& outcome)
       : job_(job), context_(context), caller_(caller), sampler_(sampler), outcome_(outcome) {}
 
-  Ruling run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
+  Status run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
     const auto effort = [&](const Step& step) {
       return (static_cast<double>(total_bytes(step.plan)) + 2e6) * (step.ranked() && job_.timed ? 9 : 1);
     };
@@ -99,22 +99,22 @@ class Sweep {
     double done = 0;
     for (const Step& step : steps) {
       tell({done / total, step.subject.label()});
-      Ruling ruling = !step.ranked() ? sampler_.take(step.subject, 0, step.kind).ruling
+      Status status = !step.ranked() ? sampler_.take(step.subject, 0, step.kind).status
                       : job_.timed   ? measure(step)
                                      : try_once(step);
-      if (!ruling.accepted()) return ruling;
+      if (!status.accepted()) return status;
       done += effort(step);
     }
-    return job_.launch.is_python() && device::has_own_memory() ? measure_own_shares() : Ruling{};
+    return job_.launch.is_python() && device::has_own_memory() ? measure_own_shares() : Status{};
   }
 
  private:
   // In calls of their own, after all that are timed, since tracing slows the device from then on.
-  Ruling measure_own_shares() {
+  Status measure_own_shares() {
     for (CaseResult& result : outcome_.result.cases) {
       caller_.trace_next_call();
-      if (Sample sample = sampler_.take(result.subject, 0, CallKind::ranked); !sample.ruling.accepted())
-        return sample.ruling;
+      if (Sample sample = sampler_.take(result.subject, 0, CallKind::ranked); !sample.status.accepted())
+        return sample.status;
       double own = 0;
       double all = 0;
       for (const Activity& activity : caller_.timeline()) {
@@ -127,26 +127,26 @@ class Sweep {
     return {};
   }
 
-  Ruling send_decoys(const Step& step, std::size_t before) {
+  Status send_decoys(const Step& step, std::size_t before) {
     for (const Decoy& decoy : step.decoys) {
       if (decoy.before != before) continue;
       if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, CallKind::decoy);
-          !sample.ruling.accepted()) {
-        return sample.ruling;
+          !sample.status.accepted()) {
+        return sample.status;
       }
     }
     return {};
   }
 
-  Ruling try_once(const Step& step) {
-    Ruling ruling = sampler_.take(step.subject, 0, CallKind::ranked).ruling;
-    for (std::size_t before = 0; before < StoppingRule::fewest_samples && ruling.accepted(); ++before) {
-      ruling = send_decoys(step, before);
+  Status try_once(const Step& step) {
+    Status status = sampler_.take(step.subject, 0, CallKind::ranked).status;
+    for (std::size_t before = 0; before < StoppingRule::fewest_samples && status.accepted(); ++before) {
+      status = send_decoys(step, before);
     }
-    return ruling;
+    return status;
   }
 
-  Ruling measure(const Step& step) {
+  Status measure(const Step& step) {
     Floor& floor = context_.measured_floor();
     const device::TimingSettings settings = device::timing_settings();
     const double cache_filled = std::min(
@@ -159,9 +159,9 @@ class Sweep {
     double tolerance_used = 0;
     std::size_t copies = 0;
     for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
-      if (Ruling ruling = number > 0 ? send_decoys(step, number - 1) : Ruling{}; !ruling.accepted()) return ruling;
+      if (Status status = number > 0 ? send_decoys(step, number - 1) : Status{}; !status.accepted()) return status;
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
-      if (!sample.ruling.accepted()) return sample.ruling;
+      if (!sample.status.accepted()) return sample.status;
       if (number > 0) std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
       copies += number > 0 && sample.copied ? 1 : 0;
@@ -172,7 +172,7 @@ class Sweep {
           step.subject.label()));
     }
     if (contention.host_was_busy()) doubt("the host was busy");
-    if (Ruling ruling = compare_clocks(step, clocks); !ruling.accepted()) return ruling;
+    if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
@@ -186,7 +186,7 @@ class Sweep {
     return {};
   }
 
-  Ruling compare_clocks(const Step& step, const TwoClocks& clocks) {
+  Status compare_clocks(const Step& step, const TwoClocks& clocks) {
     if (clocks.agree()) return {};
     const std::string readings =
         fmt::format("At {} the runner's clock read {:.1f} us and the referee's {:.1f} us", step.subject.label(),
@@ -257,7 +257,7 @@ Case search_smaller(Job job, const Task& task, Workspace& workspace, Caller& cal
     if (!std::ranges::equal(task.plan(subject).buffers, room.buffers, std::less_equal{}, &Buffer::bytes,
                             &Buffer::bytes))
       return Attempt::passes;
-    const Verdict verdict = sampler.take(subject, 0, CallKind::drawn).ruling.verdict;
+    const Verdict verdict = sampler.take(subject, 0, CallKind::drawn).status.verdict;
     if (verdict == Verdict::accepted) return Attempt::passes;
     return verdict == Verdict::wrong_answer ? Attempt::fails : Attempt::give_up;
   });
@@ -279,7 +279,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   if (job.only_small) result.skipped_cases.clear();
   if (job.only_small ? steps.empty() : std::ranges::none_of(steps, &Step::ranked)) {
     if (job.only_small) return {{job.variant, {Verdict::skipped, "No case is small enough for an interpreter."}}};
-    result.ruling = {Verdict::skipped, job.ranked.empty() ? "The contest has no case for this back end."
+    result.status = {Verdict::skipped, job.ranked.empty() ? "The contest has no case for this back end."
                                                           : fmt::format("The device has {} of memory, and {}.",
                                                                         format_bytes(context.facts.memory),
                                                                         result.skipped_cases.front())};
@@ -301,20 +301,20 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   for (const Step& step : steps) {
     if (step.kind == CallKind::listed && caller->is_starting()) sampler.prepare(step.subject);
   }
-  if (const Answer loaded = caller->load(); loaded.ruling.accepted()) {
+  if (const Answer loaded = caller->load(); loaded.status.accepted()) {
     outcome.implementation = loaded.text;
-    result.ruling = Sweep(job, context, *caller, sampler, outcome).run(steps, tell);
+    result.status = Sweep(job, context, *caller, sampler, outcome).run(steps, tell);
   } else {
-    result.ruling = failure_to_load(loaded, job.launch);
+    result.status = failure_to_load(loaded, job.launch);
   }
   result.checked = {sampler.shapes(), sampler.calls()};
   outcome.usage = caller->usage();
-  if (!result.ruling.accepted()) result.cases.clear(), result.doubts.clear();
+  if (!result.status.accepted()) result.cases.clear(), result.doubts.clear();
   const std::optional<FailedCall> failure = sampler.last_failure();
   if (failure) result.failed_case = failure->subject.label();
 
   // With --direct, a crash on a smaller case would take the referee, and the verdict, with it.
-  const bool shrinks = failure && result.ruling.verdict == Verdict::wrong_answer && !job.direct;
+  const bool shrinks = failure && result.status.verdict == Verdict::wrong_answer && !job.direct;
   const Case smaller = shrinks ? search_smaller(job, *task, workspace, *caller, context, failure->subject) : Case{};
   outcome.output = caller->finish();
   if (!shrinks || smaller == failure->subject) return outcome;
@@ -324,11 +324,11 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   untimed.timed = false;
   caller.reset();
   const std::unique_ptr<Caller> fresh = make_caller(untimed, context, workspace, plans);
-  if (!fresh->load().ruling.accepted()) return outcome;
-  const Ruling alone =
-      Sampler(untimed, *task, workspace, *fresh, context.evictor).take(smaller, 0, CallKind::listed).ruling;
+  if (!fresh->load().status.accepted()) return outcome;
+  const Status alone =
+      Sampler(untimed, *task, workspace, *fresh, context.evictor).take(smaller, 0, CallKind::listed).status;
   if (alone.verdict != Verdict::wrong_answer) return outcome;
-  result.ruling.reason =
+  result.status.reason =
       fmt::format("{} It first failed at {}, where {}.", alone.reason, result.failed_case, failure->cause);
   result.failed_case = smaller.label();
   return outcome;

@@ -127,7 +127,7 @@ Operator read_operator(const fs::path& folder, bool built_in) {
     result.path = folder;
     result.cases = root.at("cases");
     for (const fs::path& file : visible_children(folder)) {
-      if (file.stem() == "default") result.default_digest += sha256_hex(read_if_present(file));
+      if (file.stem() == "default") result.reference_digest += sha256_hex(read_if_present(file));
     }
     const auto digest = [&](const char* file) { return collect_sources(folder / file, mebibytes(16)).digest(); };
     result.digest = sha256_of_parts({python ? python->digest() : digest("plugin.cpp"),

@@ -49,7 +49,7 @@ struct Operator {
   std::optional<PythonOperator> python;  // empty if it has a plug-in
   fs::path path;                         // of an outside one: the folder or file that it was read from
   std::vector<fs::path> files;           // of a problem: all that were read for it
-  std::string default_digest;            // of an outside operator's default implementations
+  std::string reference_digest;            // of an outside operator's default implementations
 
   bool is_problem() const { return python && python->is_problem(); }  // of another benchmark
   // Then its adapter is compiled with OPJUDGE_OPTIONAL_VARIANTS.

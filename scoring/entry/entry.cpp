@@ -31,12 +31,12 @@ constexpr YamlBounds entry_bounds{.bytes = std::size_t{16} << 20U, .depth = 8, .
 
 // The first release said these things only in the words of a reason.
 void upgrade_first_release(VariantResult& variant) {
-  Ruling& ruling = variant.ruling;
-  variant.left_out = ruling.reason == "It was left out by --variant.";
+  Status& status = variant.status;
+  variant.left_out = status.reason == "It was left out by --variant.";
   for (const std::string_view lead : {"could not be loaded: ", "threw an exception: ", "an allocation failed: "}) {
-    const std::size_t place = ruling.reason.find(lead);
-    if (place != std::string::npos && ruling.reason.size() - place - lead.size() > ruling.quoted.size())
-      ruling.quoted = ruling.reason.substr(place + lead.size());
+    const std::size_t place = status.reason.find(lead);
+    if (place != std::string::npos && status.reason.size() - place - lead.size() > status.quoted.size())
+      status.quoted = status.reason.substr(place + lead.size());
   }
 }
 
@@ -51,29 +51,29 @@ bool Entry::has_times() const {
   return std::ranges::any_of(variants, [](const VariantResult& variant) { return !variant.cases.empty(); });
 }
 
-Ruling overall_ruling(const std::vector<VariantResult>& variants) {
+Status overall_status(const std::vector<VariantResult>& variants) {
   for (const VariantResult& variant : variants) {
-    if (!variant.ruling.failed()) continue;
+    if (!variant.status.failed()) continue;
     const bool all_alike = std::ranges::all_of(
-        variants, [&](const VariantResult& other) { return other.ruling.reason == variant.ruling.reason; });
-    Ruling ruling = variant.ruling;
-    if (!all_alike) ruling.reason.insert(0, variant.variant + ": ");
-    return ruling;
+        variants, [&](const VariantResult& other) { return other.status.reason == variant.status.reason; });
+    Status status = variant.status;
+    if (!all_alike) status.reason.insert(0, variant.variant + ": ");
+    return status;
   }
   for (const Verdict verdict : {Verdict::accepted, Verdict::skipped, Verdict::unsupported}) {
     for (const VariantResult& variant : variants) {
-      if (variant.ruling.verdict == verdict) return variant.ruling;
+      if (variant.status.verdict == verdict) return variant.status;
     }
   }
   return {Verdict::skipped, "The contest has no variant to judge."};
 }
 
-std::string public_reason(const Ruling& ruling, const std::string& seed) {
-  if (ruling.verdict == Verdict::compile_error) return "It did not compile.";
-  if (ruling.verdict == Verdict::judge_error) return "The judge failed, and will try again.";
-  std::string reason = ruling.reason;
-  if (!ruling.quoted.empty())
-    reason = reason.substr(0, reason.find(ruling.quoted)) + "(the submission's own message is withheld).";
+std::string public_reason(const Status& status, const std::string& seed) {
+  if (status.verdict == Verdict::compile_error) return "It did not compile.";
+  if (status.verdict == Verdict::judge_error) return "The judge failed, and will try again.";
+  std::string reason = status.reason;
+  if (!status.quoted.empty())
+    reason = reason.substr(0, reason.find(status.quoted)) + "(the submission's own message is withheld).";
   return replace_all(replace_all(reason, " (seed " + seed + ")", ""), seed, "SEED");
 }
 

@@ -75,10 +75,10 @@ constexpr auto fields_of(const Checked* /*record*/) {
 
 struct VariantResult {
   std::string variant;
-  Ruling ruling;
+  Status status;
   std::vector<CaseResult> cases;  // the ranked ones
   Strings skipped_cases;          // too large for the device
-  std::string failed_case;        // the label of the one that the ruling is about, if any
+  std::string failed_case;        // the label of the one that the status is about, if any
   Strings warnings;
   bool left_out = false;          // by --variant
   std::string seed;               // only if its result came from another than the entry's
@@ -88,7 +88,7 @@ struct VariantResult {
 
 constexpr auto fields_of(const VariantResult* /*record*/) {
   return std::tuple(Field{"variant", &VariantResult::variant},
-                    Field{"", &VariantResult::ruling, Presence::inlined},
+                    Field{"", &VariantResult::status, Presence::inlined},
                     Field{"cases", &VariantResult::cases},
                     Field{"skipped_cases", &VariantResult::skipped_cases, Presence::unless_empty},
                     Field{"failed_case", &VariantResult::failed_case, Presence::unless_empty},
@@ -190,7 +190,7 @@ struct Entry {
   std::string seed;
   std::string timing;  // empty if there was no device
   Usage usage;
-  Ruling ruling;
+  Status status;
   Strings warnings;
   std::vector<VariantResult> variants;
   Strings marks;  // `starter` or `default`, if it is nothing more
@@ -228,7 +228,7 @@ constexpr auto fields_of(const Entry* /*record*/) {
                     Field{"checks_version", &Entry::checks_version, Presence::added_later},
                     Field{"timing", &Entry::timing},
                     Field{"", &Entry::usage, Presence::inlined},
-                    Field{"", &Entry::ruling, Presence::inlined},
+                    Field{"", &Entry::status, Presence::inlined},
                     Field{"warnings", &Entry::warnings},
                     Field{"checked", &Entry::checked, Presence::unless_empty},
                     Field{"variants", &Entry::variants},
@@ -250,10 +250,10 @@ constexpr auto fields_of(const Entry* /*record*/) {
 // clang-format on
 
 // Accepted when one variant is and the others are unsupported or skipped; otherwise the first failure.
-Ruling overall_ruling(const std::vector<VariantResult>& variants);
+Status overall_status(const std::vector<VariantResult>& variants);
 
 // The reason with no seed, and nothing that a compiler, the submission or the judge's machine wrote.
-std::string public_reason(const Ruling& ruling, const std::string& seed);
+std::string public_reason(const Status& status, const std::string& seed);
 
 // Of several runs of one case, the one with the median time. Its noise and its error cover them all.
 CaseResult median_run(std::vector<CaseResult> runs);

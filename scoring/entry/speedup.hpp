@@ -17,7 +17,7 @@ inline std::optional<double> speedup_of(const Entry& entry) {
       if (result.reference_us > 0) logarithms += std::log(result.reference_us / result.time_us), ++count;
     }
   }
-  if (!entry.ruling.accepted() || count == 0) return std::nullopt;
+  if (!entry.status.accepted() || count == 0) return std::nullopt;
   return rounded(std::exp(logarithms / count));
 }
 

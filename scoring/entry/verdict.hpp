@@ -30,7 +30,7 @@ constexpr auto names_of(Verdict /*verdict*/) {
 inline bool is_result(Verdict verdict) { return verdict != Verdict::skipped && verdict != Verdict::judge_error; }
 
 // A verdict with its reason.
-struct Ruling {
+struct Status {
   Verdict verdict = Verdict::accepted;
   std::string reason;
   std::string quoted;  // the part of the reason that the submission's own process wrote, which is never published
@@ -39,9 +39,9 @@ struct Ruling {
   bool failed() const { return !accepted() && verdict != Verdict::unsupported && verdict != Verdict::skipped; }
 };
 
-constexpr auto fields_of(const Ruling* /*record*/) {
-  return std::tuple(Field{"verdict", &Ruling::verdict}, Field{"reason", &Ruling::reason},
-                    Field{"quoted", &Ruling::quoted, Presence::unless_empty});
+constexpr auto fields_of(const Status* /*record*/) {
+  return std::tuple(Field{"verdict", &Status::verdict}, Field{"reason", &Status::reason},
+                    Field{"quoted", &Status::quoted, Presence::unless_empty});
 }
 
 }  // namespace opjudge

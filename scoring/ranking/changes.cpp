@@ -16,13 +16,13 @@ Change& row_of(Rows& rows, const Change& key) {
 // A team is on one board of each variant, whether that is outdated or not.
 void add_positions(const Leaderboard& leaderboard, Position Change::* side, Rows& rows) {
   for (const Board& board : leaderboard.boards) {
-    const auto add = [&](const std::string& team, const Ruling& ruling, std::optional<int> rank) {
+    const auto add = [&](const std::string& team, const Status& status, std::optional<int> rank) {
       Change& row = row_of(rows, {board.backend, board.device, board.operator_name, board.variant, team});
-      row.*side = {ruling.verdict, rank};
-      if (side == &Change::after) row.reason = ruling.reason;
+      row.*side = {status.verdict, rank};
+      if (side == &Change::after) row.reason = status.reason;
     };
     for (const Placing& placing : board.ranking) add(placing.team, {}, placing.rank);
-    for (const Rejection& rejection : board.unranked) add(rejection.team, rejection.ruling, std::nullopt);
+    for (const Rejection& rejection : board.unranked) add(rejection.team, rejection.status, std::nullopt);
   }
   for (const Standings& standings : leaderboard.standings) {
     for (const Placing& placing : standings.ranking)

@@ -182,8 +182,8 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules, const
     board.outdated |= rules.have_changed_since(*competitor.entry);
     if (const Disqualification* ban = rules.disqualification_of(competitor.entry->team)) {
       board.unranked.push_back({competitor.entry->team, {Verdict::rule_violation, "Disqualified: " + ban->reason}});
-    } else if (!result.ruling.accepted()) {
-      board.unranked.push_back({competitor.entry->team, result.ruling, competitor.entry->seed_of(result)});
+    } else if (!result.status.accepted()) {
+      board.unranked.push_back({competitor.entry->team, result.status, competitor.entry->seed_of(result)});
     } else if (result.cases.empty() || (!accepted.empty() && !same_cases(result, *accepted.front().result))) {
       board.unranked.push_back(
           {competitor.entry->team, {Verdict::judge_error, "Its record lacks the board's cases; judge it again."}});
@@ -323,10 +323,10 @@ void mark_failures_in_final(Leaderboard& leaderboard, const std::vector<Entry>& 
     for (Board& board : leaderboard.boards) {
       const VariantResult* result = finalist.find(board.variant);
       if (!still_stands || board.operator_name != finalist.operator_name || board.device != finalist.device ||
-          result == nullptr || !result->ruling.failed() || !is_result(result->ruling.verdict) ||
+          result == nullptr || !result->status.failed() || !is_result(result->status.verdict) ||
           std::ranges::count(board.ranking, finalist.team, &Placing::team) == 0)
         continue;
-      mark(board.ranking, finalist.team, "failed in the final: " + name_of(result->ruling.verdict));
+      mark(board.ranking, finalist.team, "failed in the final: " + name_of(result->status.verdict));
       for (Standings& standings : leaderboard.standings) {
         if (standings.device == board.device)
           mark(standings.ranking, finalist.team, "failed in the final of " + board.operator_name);

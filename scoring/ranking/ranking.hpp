@@ -40,7 +40,7 @@ struct Placing {
 
 struct Rejection {
   std::string team;
-  Ruling ruling;
+  Status status;
   std::string seed;
 };
 

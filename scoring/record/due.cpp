@@ -50,14 +50,14 @@ bool is_outclassed(const Version& version, const std::vector<const Version*>& cu
 }
 
 double last_merit(const Version& version) {
-  const JudgingSummary* accepted = version.last([](const JudgingSummary& one) { return one.ruling.accepted(); });
-  return accepted == nullptr ? 0 : Par({accepted}, Points::floor).merit(*accepted);
+  const JudgingSummary* accepted = version.last([](const JudgingSummary& one) { return one.status.accepted(); });
+  return accepted == nullptr ? 0 : PointsScale({accepted}, Points::floor).points_of(*accepted);
 }
 
 // On that back end, or with none given on any. The note that there was no device is no verdict.
 bool has_verdict(const TeamHistory& history, const SubmissionRecord& submission, const std::string& backend = "") {
   return std::ranges::any_of(history.judgings_of(submission), [&](const JudgingSummary* one) {
-    return one->had_device && one->ruling.verdict != Verdict::judge_error &&
+    return one->had_device && one->status.verdict != Verdict::judge_error &&
            (backend.empty() || one->backend() == backend);
   });
 }
@@ -98,7 +98,7 @@ std::vector<DueSubmission> due_for_board(const TeamHistory& history, const Requi
   for (const Version& version : std::views::reverse(versions.all())) {
     const JudgingSummary* result = version.result_under(required.conditions);
     std::optional<Why> why = why_due(version, required, rules);
-    if (!why && result != nullptr && result->ruling.accepted()) current.push_back(&version);
+    if (!why && result != nullptr && result->status.accepted()) current.push_back(&version);
     // The conditions have changed and changed back. One more judging makes them the team's present ones again.
     if (!why && result != nullptr && result == would_stand && leading->conditions != required.conditions)
       why = Why::conditions_changed;

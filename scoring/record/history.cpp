@@ -94,15 +94,15 @@ JudgingSummary summarize(const Entry& entry) {
       .contest_conditions = entry.contest_conditions,
       .checks = entry.checks,
       .limits = limits_text(entry.provenance.call_time, entry.provenance.memory),
-      .ruling = entry.ruling,
+      .status = entry.status,
       .speedup = speedup_of(entry).value_or(0),
       .seconds = entry.seconds,
       .challenge = entry.challenge};
   // A file that could not be read has no hash.
-  if (entry.source.sha256.empty() && entry.ruling.verdict == Verdict::compile_error)
-    summary.submission.refusal = entry.ruling.reason;
+  if (entry.source.sha256.empty() && entry.status.verdict == Verdict::compile_error)
+    summary.submission.refusal = entry.status.reason;
   for (const VariantResult& variant : entry.variants) {
-    summary.variants.push_back({variant.variant, variant.ruling.verdict, variant.left_out,
+    summary.variants.push_back({variant.variant, variant.status.verdict, variant.left_out,
                                 geometric_mean(variant.cases, &CaseResult::time_us),
                                 geometric_mean(variant.cases, &CaseResult::floor_us),
                                 geometric_mean(variant.cases, &CaseResult::reference_us)});

@@ -81,7 +81,7 @@ struct JudgingSummary {
   std::string contest_conditions;
   std::string checks;
   std::string limits;        // the call's time and the memory, as its provenance has them
-  Ruling ruling;
+  Status status;
   double speedup = 0;        // 0 if it has none
   std::vector<VariantSummary> variants;
   double seconds = 0;
@@ -112,7 +112,7 @@ constexpr auto fields_of(const JudgingSummary* /*record*/) {
                     Field{"contest_conditions", &JudgingSummary::contest_conditions},
                     Field{"checks", &JudgingSummary::checks},
                     Field{"limits", &JudgingSummary::limits},
-                    Field{"ruling", &JudgingSummary::ruling},
+                    Field{"status", &JudgingSummary::status},
                     Field{"speedup", &JudgingSummary::speedup},
                     Field{"variants", &JudgingSummary::variants},
                     Field{"seconds", &JudgingSummary::seconds},

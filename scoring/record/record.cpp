@@ -136,7 +136,7 @@ void Record::show_standing(StoredHistory& history) const {
                                                 : Judging{{.team = history.team,
                                                            .operator_name = history.operator_name,
                                                            .device = device,
-                                                           .ruling = {Verdict::skipped, ""}}};
+                                                           .status = {Verdict::skipped, ""}}};
     write_logs(path() / file, content, write_atomically);
     if (derive_) derive_(path(), content.entry);
     if (standing != nullptr) {

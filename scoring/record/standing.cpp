@@ -45,11 +45,11 @@ class LaterVersions {
 std::set<const Version*> losers_of_challenges(const Versions& versions, const JudgingSummary& any_result) {
   const auto is_accepted = [&](const Version& version) {
     const JudgingSummary* result = version.result_under(any_result.conditions);
-    return result != nullptr && result->ruling.accepted();
+    return result != nullptr && result->status.accepted();
   };
   std::set<const Version*> losers;
-  for (const Versions::Bout& bout : versions.bouts_under(any_result.rules)) {
-    if (is_accepted(*bout.winner)) losers.insert(bout.loser);
+  for (const Versions::ChallengeResult& challenge : versions.challenges_under(any_result.rules)) {
+    if (is_accepted(*challenge.winner)) losers.insert(challenge.loser);
   }
   const bool any_unbeaten = std::ranges::any_of(
       versions.all(), [&](const Version& version) { return is_accepted(version) && !losers.contains(&version); });
@@ -66,8 +66,8 @@ const JudgingSummary* best_result(const Versions& versions, const JudgingSummary
     field.push_back(result);
     later.add(*result);
   }
-  const Par par(field, points);
-  return *std::ranges::max_element(field, {}, [&](const JudgingSummary* one) { return par.merit(*one); });
+  const PointsScale scale(field, points);
+  return *std::ranges::max_element(field, {}, [&](const JudgingSummary* one) { return scale.points_of(*one); });
 }
 
 // Under `keep: best`, after a change of limits or checks. Until a version has been judged again, its earlier times
@@ -79,11 +79,11 @@ const JudgingSummary* best_not_yet_judged_again(const Versions& versions, const 
   std::vector<const Version*> not_yet_judged;
   for (const Version& version : versions.all()) {
     if (const JudgingSummary* result = version.result_under(leading.conditions)) {
-      if (result->ruling.accepted()) accepted.push_back(&version);
+      if (result->status.accepted()) accepted.push_back(&version);
       continue;
     }
     const JudgingSummary* last =
-        version.last([](const JudgingSummary& one) { return is_result(one.ruling.verdict); });
+        version.last([](const JudgingSummary& one) { return is_result(one.status.verdict); });
     if (last != nullptr && last == version.accepted_under(leading.rules) && !versions.is_sent_again_later(version))
       not_yet_judged.push_back(&version);
   }
@@ -106,7 +106,7 @@ Keep keep_for(const TeamHistory& history, const StoredRules& rules) {
 const JudgingSummary* leading_judging(const Versions& versions, const std::string& contest_rules) {
   const auto priority = [&](const JudgingSummary* one) {
     const bool is_under_todays_file = !contest_rules.empty() && one->contest_rules == contest_rules;
-    return std::make_tuple(is_result(one->ruling.verdict), is_under_todays_file, std::cref(one->judged_at),
+    return std::make_tuple(is_result(one->status.verdict), is_under_todays_file, std::cref(one->judged_at),
                            std::cref(one->seed));
   };
   const JudgingSummary* leading = nullptr;
@@ -138,7 +138,7 @@ const JudgingSummary* standing_judging(const TeamHistory& history, const std::st
   const Versions versions(history, history.counting(backend, device, rules.times, until), device);
   const JudgingSummary* leading =
       leading_judging(versions, rules.ranking.contest_rules(history.operator_name, backend));
-  if (leading == nullptr || !is_result(leading->ruling.verdict)) return leading;
+  if (leading == nullptr || !is_result(leading->status.verdict)) return leading;
   const Keep keep = keep_for(history, rules);
   const Points points = rules.ranking.points;
   if (keep == Keep::best) {

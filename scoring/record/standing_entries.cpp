@@ -27,7 +27,7 @@ TeamVersions judged_versions(const TeamHistory& history, const JudgingSummary& s
     }
     if (shown != nullptr)
       listed.versions.push_back(
-          {submission->submitted_at, shown->ruling.verdict, shown->mean_time_us(), shown == &standing});
+          {submission->submitted_at, shown->status.verdict, shown->mean_time_us(), shown == &standing});
   }
   return listed;
 }

@@ -7,11 +7,11 @@ namespace opjudge {
 
 const JudgingSummary* Version::result_under(const std::string& conditions) const {
   return last(
-      [&](const JudgingSummary& one) { return one.conditions == conditions && is_result(one.ruling.verdict); });
+      [&](const JudgingSummary& one) { return one.conditions == conditions && is_result(one.status.verdict); });
 }
 
 const JudgingSummary* Version::accepted_under(const std::string& rules) const {
-  return last([&](const JudgingSummary& one) { return one.rules == rules && one.ruling.accepted(); });
+  return last([&](const JudgingSummary& one) { return one.rules == rules && one.status.accepted(); });
 }
 
 Versions::Versions(const TeamHistory& history, const std::vector<const SubmissionRecord*>& submissions,
@@ -29,14 +29,14 @@ Versions::Versions(const TeamHistory& history, const std::vector<const Submissio
     std::ranges::sort(version.judgings, is_judged_earlier);
     latest_by_source_[source_key(version.submission->source)] = &version;
   }
-  find_bouts();
+  find_challenges();
 }
 
 Versions::Meeting Versions::meeting_of(const std::string& rules, const Version& one, const Version& other) {
   return {rules, std::min(&one, &other), std::max(&one, &other)};
 }
 
-void Versions::find_bouts() {
+void Versions::find_challenges() {
   std::map<std::string_view, const Version*> by_arrival;
   for (const Version& version : versions_) {
     for (const JudgingSummary* judging : version.judgings) by_arrival[judging->submission.submitted_at] = &version;
@@ -45,10 +45,10 @@ void Versions::find_bouts() {
     for (const JudgingSummary* judging : challenger.judgings) {
       const auto kept = by_arrival.find(judging->challenge.kept);
       if (judging->challenge.empty() || kept == by_arrival.end() || kept->second == &challenger) continue;
-      Bout& bout = bouts_[meeting_of(judging->rules, challenger, *kept->second)];
-      if (bout.judging != nullptr && is_judged_earlier(judging, bout.judging)) continue;
-      bout = {.winner = kept->second, .loser = &challenger, .judging = judging};
-      if (judging->challenge.won) std::swap(bout.winner, bout.loser);
+      ChallengeResult& challenge = challenges_[meeting_of(judging->rules, challenger, *kept->second)];
+      if (challenge.judging != nullptr && is_judged_earlier(judging, challenge.judging)) continue;
+      challenge = {.winner = kept->second, .loser = &challenger, .judging = judging};
+      if (judging->challenge.won) std::swap(challenge.winner, challenge.loser);
     }
   }
 }
@@ -63,21 +63,21 @@ bool Versions::has_beaten(const Version& winner, const Version& loser, const std
   const JudgingSummary* of_winner = winner.accepted_under(rules);
   const JudgingSummary* of_loser = loser.accepted_under(rules);
   if (of_winner == nullptr || of_loser == nullptr) return false;
-  const auto bout = bouts_.find(meeting_of(rules, winner, loser));
-  if (bout != bouts_.end()) return bout->second.winner == &winner;
-  const Par par({of_winner, of_loser}, points);
-  return par.merit(*of_winner) >= par.merit(*of_loser);
+  const auto challenge = challenges_.find(meeting_of(rules, winner, loser));
+  if (challenge != challenges_.end()) return challenge->second.winner == &winner;
+  const PointsScale scale({of_winner, of_loser}, points);
+  return scale.points_of(*of_winner) >= scale.points_of(*of_loser);
 }
 
-std::vector<Versions::Bout> Versions::bouts_under(const std::string& rules) const {
-  std::vector<Bout> found;
-  for (const auto& [meeting, bout] : bouts_) {
-    if (bout.judging->rules == rules) found.push_back(bout);
+std::vector<Versions::ChallengeResult> Versions::challenges_under(const std::string& rules) const {
+  std::vector<ChallengeResult> found;
+  for (const auto& [meeting, challenge] : challenges_) {
+    if (challenge.judging->rules == rules) found.push_back(challenge);
   }
   return found;
 }
 
-Par::Par(const Judgings& field, Points points) {
+PointsScale::PointsScale(const Judgings& field, Points points) {
   for (const JudgingSummary* judging : field) {
     for (const VariantSummary& variant : judging->variants) {
       if (variant.time_us == 0) continue;
@@ -90,7 +90,7 @@ Par::Par(const Judgings& field, Points points) {
   }
 }
 
-double Par::merit(const JudgingSummary& judging) const {
+double PointsScale::points_of(const JudgingSummary& judging) const {
   double total = 0;
   for (const VariantSummary& variant : judging.variants) {
     if (variant.time_us > 0) total += by_variant_.at(variant.variant) / variant.time_us;

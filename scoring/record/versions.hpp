@@ -40,32 +40,32 @@ class Versions {
   // Whether `winner` was at least as good as `loser` under rules that both were accepted under.
   bool has_beaten(const Version& winner, const Version& loser, const std::string& rules, Points points) const;
 
-  struct Bout {
+  struct ChallengeResult {
     const Version* winner = nullptr;
     const Version* loser = nullptr;
     const JudgingSummary* judging = nullptr;  // of the challenger
   };
   // For each two versions that have met in a challenge under those rules, the last time that they did.
-  std::vector<Bout> bouts_under(const std::string& rules) const;
+  std::vector<ChallengeResult> challenges_under(const std::string& rules) const;
 
  private:
   using Meeting = std::tuple<std::string, const Version*, const Version*>;  // the rules, and the two in order
 
   static Meeting meeting_of(const std::string& rules, const Version& one, const Version& other);
-  void find_bouts();
+  void find_challenges();
 
   std::vector<Version> versions_;
   std::map<std::string, const Version*> latest_by_source_;
-  std::map<Meeting, Bout> bouts_;
+  std::map<Meeting, ChallengeResult> challenges_;
 };
 
 // The times that judgings are held against to find their points: for each variant, the least among a field.
-class Par {
+class PointsScale {
  public:
-  Par(const Judgings& field, Points points);
+  PointsScale(const Judgings& field, Points points);
 
   // In proportion to the points that it would earn. The field must have times for its variants.
-  double merit(const JudgingSummary& judging) const;
+  double points_of(const JudgingSummary& judging) const;
 
  private:
   std::map<std::string, double> by_variant_;

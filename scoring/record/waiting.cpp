@@ -71,7 +71,7 @@ Requirements RecordedRequirements::requirements_on(const std::string& backend, c
     if (judging.device != model) continue;
     if (judging.contest_rules == contest_rules) required.rules = judging.rules;
     // A failure of the judge's under a new release must not make the results from before it look outdated.
-    if (is_current(judging) && (is_result(judging.ruling.verdict) || required.conditions == unknown))
+    if (is_current(judging) && (is_result(judging.status.verdict) || required.conditions == unknown))
       required.conditions = judging.conditions;
   }
   return required;

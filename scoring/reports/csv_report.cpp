@@ -9,11 +9,11 @@ namespace {
 
 std::string number_cell(double value) { return value > 0 ? fmt::format("{}", rounded(value)) : ""; }
 
-std::string csv_row(const std::string& start, const Placing& placing, const Ruling* ruling) {
+std::string csv_row(const std::string& start, const Placing& placing, const Status* status) {
   return fmt::format("{},{},{},{},{},{},{},{},{}\r\n", start, placing.rank ? std::to_string(*placing.rank) : "",
-                     csv_text(placing.team), ruling != nullptr ? name_of(ruling->verdict) : "",
+                     csv_text(placing.team), status != nullptr ? name_of(status->verdict) : "",
                      number_cell(placing.throughput), number_cell(placing.speedup), rounded(placing.points),
-                     csv_text(placing.remarks()), csv_text(ruling != nullptr ? ruling->reason : ""));
+                     csv_text(placing.remarks()), csv_text(status != nullptr ? status->reason : ""));
 }
 
 }  // namespace
@@ -23,14 +23,14 @@ std::string to_csv(const Leaderboard& leaderboard) {
   std::string text =
       "\xef\xbb\xbf"
       "table,operator,variant,backend,device,unit,rank,team,verdict,throughput,speedup,points,marks,reason\r\n";
-  const Ruling accepted;
+  const Status accepted;
   for (const Board& board : leaderboard.boards) {
     const std::string start =
         fmt::format("{},{},{},{},{},{}", board.outdated ? "outdated" : "board", csv_text(board.operator_name),
                     csv_text(board.variant), csv_text(board.backend), csv_text(board.device), csv_text(board.unit));
     for (const Placing& placing : board.ranking) text += csv_row(start, placing, &accepted);
     for (const Rejection& rejection : board.unranked)
-      text += csv_row(start, {.team = rejection.team}, &rejection.ruling);
+      text += csv_row(start, {.team = rejection.team}, &rejection.status);
   }
   for (const Standings& standings : leaderboard.standings) {
     const std::string start =

@@ -24,8 +24,8 @@ Document final_rows(const std::vector<Board>& boards) {
       if (placing.rank) add({{"team", placing.team}, {"rank", *placing.rank}, {"points", rounded(placing.points)}});
     }
     for (const Rejection& rejection : board.unranked) {
-      if (rejection.ruling.failed())
-        add({{"team", rejection.team}, {"rank", nullptr}, {"verdict", name_of(rejection.ruling.verdict)}});
+      if (rejection.status.failed())
+        add({{"team", rejection.team}, {"rank", nullptr}, {"verdict", name_of(rejection.status.verdict)}});
     }
   }
   return rows;

@@ -37,9 +37,9 @@ Document board_document(const Board& board) {
     if (baseline.forgeable) document["cases"].back()["forgeable"] = true;
   }
   if (board.outdated) document["outdated"] = true;
-  for (const auto& [team, ruling, seed] : board.unranked) {
+  for (const auto& [team, status, seed] : board.unranked) {
     document["unranked"].push_back(
-        {{"team", team}, {"verdict", name_of(ruling.verdict)}, {"reason", ruling.reason}});
+        {{"team", team}, {"verdict", name_of(status.verdict)}, {"reason", status.reason}});
   }
   if (!board.skipped_cases.empty()) document["skipped_cases"] = board.skipped_cases;
   return document;

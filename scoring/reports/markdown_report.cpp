@@ -35,8 +35,8 @@ std::string board_markdown(const Board& board) {
                           fmt::format("{:.2f}", placing.points), placing.remarks()});
   }
   if (!board.unranked.empty()) text += markdown_head({"unranked", "verdict", "reason"});
-  for (const auto& [team, ruling, seed] : board.unranked)
-    text += markdown_row({team, name_of(ruling.verdict), ruling.reason});
+  for (const auto& [team, status, seed] : board.unranked)
+    text += markdown_row({team, name_of(status.verdict), status.reason});
   for (const std::string& label : board.skipped_cases)
     text += "\nSkipped, too large for the device: " + markdown_text(label) + "\n";
   return text;
@@ -81,8 +81,8 @@ std::string to_markdown(const std::string& title, const Leaderboard& leaderboard
 
 std::string to_markdown(const Entry& entry) {
   std::string text = fmt::format("### {} on {}: {}\n", markdown_text(entry.team + "/" + entry.source.file),
-                                 markdown_text(entry.device), name_of(entry.ruling.verdict));
-  if (!entry.ruling.reason.empty()) text += "\nReason: " + markdown_text(entry.ruling.reason) + "\n";
+                                 markdown_text(entry.device), name_of(entry.status.verdict));
+  if (!entry.status.reason.empty()) text += "\nReason: " + markdown_text(entry.status.reason) + "\n";
   for (const VariantResult& variant : entry.variants) {
     if (variant.cases.empty()) continue;
     Strings headings = case_headings(variant.cases.front().subject);

@@ -31,7 +31,7 @@ std::string describe_waiting(const std::vector<WaitingEntry>& waiting) {
 Leaderboard fit_to_publish(Leaderboard leaderboard) {
   for (Board& board : leaderboard.boards) {
     for (Rejection& rejection : board.unranked)
-      rejection.ruling.reason = public_reason(rejection.ruling, rejection.seed);
+      rejection.status.reason = public_reason(rejection.status, rejection.seed);
   }
   return leaderboard;
 }

@@ -17,7 +17,7 @@ std::string Palette::paint(Ink ink, std::string_view text) const {
 
 Ink ink_of(Verdict verdict) {
   if (verdict == Verdict::accepted) return Ink::green;
-  return Ruling{verdict, ""}.failed() && verdict != Verdict::judge_error ? Ink::red : Ink::yellow;
+  return Status{verdict, ""}.failed() && verdict != Verdict::judge_error ? Ink::red : Ink::yellow;
 }
 
 std::string figure(double value) {

@@ -12,9 +12,9 @@ namespace {
 
 std::string times(double ratio) { return ratio > 0 ? figure(ratio) + "x" : "-"; }
 
-std::string ruling_text(const Ruling& ruling, const Palette& palette) {
-  const std::string verdict = palette.paint(ink_of(ruling.verdict), name_of(ruling.verdict));
-  return ruling.reason.empty() ? verdict : verdict + ": " + printable(ruling.reason);
+std::string status_text(const Status& status, const Palette& palette) {
+  const std::string verdict = palette.paint(ink_of(status.verdict), name_of(status.verdict));
+  return status.reason.empty() ? verdict : verdict + ": " + printable(status.reason);
 }
 
 std::string skipped_text(const Strings& cases) {
@@ -70,8 +70,8 @@ std::string board_text(const Board& board, const Palette& palette) {
               placing_ink(placing));
   }
   std::string text = palette.paint(Ink::bold, title) + "\n" + (board.ranking.empty() ? "" : table.render(palette));
-  for (const auto& [team, ruling, seed] : board.unranked)
-    text += "  " + printable(team) + "  " + ruling_text(ruling, palette) + "\n";
+  for (const auto& [team, status, seed] : board.unranked)
+    text += "  " + printable(team) + "  " + status_text(status, palette) + "\n";
   return text + skipped_text(board.skipped_cases);
 }
 
@@ -124,16 +124,16 @@ std::string to_text(const Entry& entry, const Palette& palette) {
                      "\n";
   for (const VariantResult& variant : entry.variants) {
     if (entry.variants.size() > 1 && !variant.left_out &&
-        (variant.ruling.accepted() || variant.ruling.reason != entry.ruling.reason)) {
-      text += printable(variant.variant) + " " + ruling_text(variant.ruling, palette) + "\n";
+        (variant.status.accepted() || variant.status.reason != entry.status.reason)) {
+      text += printable(variant.variant) + " " + status_text(variant.status, palette) + "\n";
     }
     text += cases_text(variant, entry.unit, palette) + skipped_text(variant.skipped_cases);
   }
   text += checked_text(entry.checked);
   for (const std::string& warning : entry.warnings)
     text += palette.paint(Ink::yellow, "warning: " + warning) + "\n";
-  const bool is_default = entry.ruling.accepted() && entry.implementation == "DEFAULT_REF_IMPL";
-  return text + ruling_text(entry.ruling, palette) + (is_default ? " (DEFAULT_REF_IMPL)" : "") + "\n";
+  const bool is_default = entry.status.accepted() && entry.implementation == "DEFAULT_REF_IMPL";
+  return text + status_text(entry.status, palette) + (is_default ? " (DEFAULT_REF_IMPL)" : "") + "\n";
 }
 
 std::string to_text(const Leaderboard& leaderboard, const Palette& palette) {

@@ -29,7 +29,7 @@ class Log : public Observer {
 
   void finished(const Judging& judging) override {
     const Entry& entry = judging.entry;
-    note(entry.submission + " " + entry.operator_name + " of " + entry.team + ": " + name_of(entry.ruling.verdict));
+    note(entry.submission + " " + entry.operator_name + " of " + entry.team + ": " + name_of(entry.status.verdict));
   }
 
  private:

@@ -74,7 +74,7 @@ class HistoryView {
   // One under today's rules before all others, and then a result before a failure of the judge's.
   const JudgingSummary* latest_result(const SubmissionRecord& submission, const std::string& backend) const {
     const auto priority = [&](const JudgingSummary& one) {
-      return std::tuple(one.had_device, recorded_.is_current(one), is_result(one.ruling.verdict));
+      return std::tuple(one.had_device, recorded_.is_current(one), is_result(one.status.verdict));
     };
     const JudgingSummary* latest = nullptr;
     for (const JudgingSummary* one : history_.judgings_of(submission)) {

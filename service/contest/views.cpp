@@ -32,8 +32,8 @@ Document submission_document(const SubmissionView& view) {
   if (!view.counts) document["counts"] = false;
   if (!view.waits_because.empty()) document["waiting"] = view.waits_because;
   if (const std::optional<JudgingSummary>& result = view.result) {
-    const Document outcome{{"verdict", name_of(result->ruling.verdict)},
-                           {"reason", result->ruling.reason},
+    const Document outcome{{"verdict", name_of(result->status.verdict)},
+                           {"reason", result->status.reason},
                            {"speedup", result->speedup > 0 ? Document(result->speedup) : Document()}};
     if (view.is_done()) document.update(outcome);
     if (!view.is_done()) document["earlier"] = outcome;

@@ -35,8 +35,8 @@ std::map<std::string, TeamResults> results_of_teams(const StandingEntries& stand
   for (const Entry& entry : standing.entries) {
     if (entry.team == reference_team) continue;
     TeamResults& team = teams[folded(entry.team)];
-    team.verdicts.try_emplace({entry.device, entry.operator_name}, entry.ruling.verdict);
-    if (entry.ruling.verdict == Verdict::skipped) team.skipped.insert(entry.operator_name);
+    team.verdicts.try_emplace({entry.device, entry.operator_name}, entry.status.verdict);
+    if (entry.status.verdict == Verdict::skipped) team.skipped.insert(entry.operator_name);
   }
   for (const Standings& standings : all_standings) {
     for (const Placing& placing : standings.ranking) {

@@ -30,7 +30,7 @@ class Verdicts {
   bool has_only_failures_of_the_judge(const UploadKey& upload) {
     const std::vector<const JudgingSummary*> judgings = of(upload);
     return !judgings.empty() &&
-           std::ranges::none_of(judgings, [](const JudgingSummary* one) { return is_result(one->ruling.verdict); });
+           std::ranges::none_of(judgings, [](const JudgingSummary* one) { return is_result(one->status.verdict); });
   }
 
  private:
@@ -41,9 +41,9 @@ class Verdicts {
 std::optional<Refusal> refusal_by_times(const ContestTimes& times, const std::string& team,
                                         const std::string& arrival) {
   if (arrival < times.opens)
-    return Refusal(Status::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
+    return Refusal(HttpStatus::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
   if (const std::string deadline = times.deadline_of(team); !deadline.empty() && arrival > deadline)
-    return Refusal(Status::forbidden, "The contest is closed; the deadline was " + deadline + ".");
+    return Refusal(HttpStatus::forbidden, "The contest is closed; the deadline was " + deadline + ".");
   return std::nullopt;
 }
 
@@ -62,7 +62,7 @@ std::optional<Refusal> refusal_by_day(const TeamUploads& uploads, std::size_t pe
   std::erase_if(counted, [&](const UploadKey* upload) { return verdicts.has_only_failures_of_the_judge(*upload); });
   if (counted.size() < per_day) return std::nullopt;
   const Moment free_at = parse_moment(counted[per_day - 1]->submitted_at) + day;
-  return Refusal(Status::too_many_requests,
+  return Refusal(HttpStatus::too_many_requests,
                  fmt::format("The quota of {} submissions in 24 hours is used up; the next may be sent at {}.",
                              per_day, format_timestamp(free_at)),
                  free_at - now);
@@ -77,7 +77,7 @@ std::optional<Refusal> refusal_by_queue(TeamUploads& uploads, const Contest& con
     return contest.find(upload->entry.operator_name) != nullptr;
   };
   if (std::cmp_less(std::ranges::count_if(uploads.unfinished, is_queued), most)) return std::nullopt;
-  return Refusal(Status::too_many_requests,
+  return Refusal(HttpStatus::too_many_requests,
                  fmt::format("The quota is {} queued submissions for each team; wait for a verdict.", most),
                  Seconds{10});
 }
@@ -120,7 +120,7 @@ Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& u
                 Upload upload, Moment arrival) {
   const bool is_test = !upload.ranked;
   if (team.is_organizer && !is_test)
-    throw Refusal(Status::forbidden, "An organizer's token can only send tests, which are not ranked.");
+    throw Refusal(HttpStatus::forbidden, "An organizer's token can only send tests, which are not ranked.");
   TeamUploads& own = uploads.of_team(team.name);
   const std::scoped_lock turn(own.mutex);
   const Contest& contest = folder.contest();

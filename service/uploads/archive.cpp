@@ -25,12 +25,12 @@ class ArchiveReader {
     std::vector<UploadedFile> files;
     std::size_t count = 0;
     for (archive_entry* item = nullptr; check(archive_read_next_header(archive_.get(), &item)) != ARCHIVE_EOF;) {
-      if (++count > 2 * most_uploaded_files) refuse(Status::too_large, "has more than 1000 files and folders");
+      if (++count > 2 * most_uploaded_files) refuse(HttpStatus::too_large, "has more than 1000 files and folders");
       const char* stored = archive_entry_pathname(item);
       const std::string path = stored != nullptr ? stored : "";
       if (archive_entry_hardlink(item) != nullptr ||
           (archive_entry_filetype(item) != AE_IFREG && archive_entry_filetype(item) != AE_IFDIR))
-        refuse(Status::bad_request,
+        refuse(HttpStatus::bad_request,
                fmt::format("holds '{}', which is a link or no regular file", shorten(printable(path), 120)));
       std::string bytes = read_data();
       if (archive_entry_filetype(item) == AE_IFREG) files.push_back({path, std::move(bytes)});
@@ -39,7 +39,7 @@ class ArchiveReader {
   }
 
  private:
-  [[noreturn]] void refuse(Status status, const std::string& cause) const {
+  [[noreturn]] void refuse(HttpStatus status, const std::string& cause) const {
     throw Refusal(status, fmt::format("The archive '{}' {}.", name_, cause));
   }
 
@@ -47,10 +47,10 @@ class ArchiveReader {
     constexpr std::uint64_t room_for_headers = std::uint64_t{4} << 20U;
     const char* cause = archive_error_string(archive_.get());
     if (status < ARCHIVE_WARN)
-      refuse(Status::bad_request, fmt::format("cannot be read: {}", cause != nullptr ? cause : "it is damaged"));
+      refuse(HttpStatus::bad_request, fmt::format("cannot be read: {}", cause != nullptr ? cause : "it is damaged"));
     if (size_ > count_of(limit_) ||
         std::cmp_greater(archive_filter_bytes(archive_.get(), 0), count_of(limit_) + room_for_headers))
-      refuse(Status::too_large, "unpacks to more than " + format_bytes(limit_));
+      refuse(HttpStatus::too_large, "unpacks to more than " + format_bytes(limit_));
     return status;
   }
 

@@ -9,7 +9,7 @@
 namespace opjudge::service {
 
 // HTTP's own numbers.
-enum class Status : unsigned short {
+enum class HttpStatus : unsigned short {
   ok = 200,
   accepted = 202,
   not_modified = 304,
@@ -25,10 +25,10 @@ enum class Status : unsigned short {
 
 // Its text is a sentence for the caller.
 struct Refusal : std::runtime_error {
-  Refusal(Status kind, const std::string& detail, Seconds wait = Seconds{0})
+  Refusal(HttpStatus kind, const std::string& detail, Seconds wait = Seconds{0})
       : std::runtime_error(detail), status(kind), retry_after(wait) {}
 
-  Status status;
+  HttpStatus status;
   Seconds retry_after;
 };
 

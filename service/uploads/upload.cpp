@@ -14,7 +14,7 @@ namespace opjudge::service {
 namespace {
 
 [[noreturn]] void refuse_file(const std::string& path, const std::string& cause) {
-  throw Refusal(Status::bad_request, fmt::format("The file '{}' {}.", shorten(printable(path), 120), cause));
+  throw Refusal(HttpStatus::bad_request, fmt::format("The file '{}' {}.", shorten(printable(path), 120), cause));
 }
 
 fs::path checked_path(const std::string& given) {
@@ -37,14 +37,14 @@ bool is_hidden(const fs::path& path) {
 // Returns their relative paths, in the order in which they were sent.
 std::vector<fs::path> write_files(const std::vector<UploadedFile>& files, const fs::path& folder, Bytes limit) {
   if (files.size() > most_uploaded_files)
-    throw Refusal(Status::too_large, "A submission may have at most 500 files.");
+    throw Refusal(HttpStatus::too_large, "A submission may have at most 500 files.");
   std::vector<fs::path> paths;
   std::set<fs::path> folders;
   std::size_t size = 0;
   for (const UploadedFile& file : files) {
     const fs::path path = checked_path(file.path);
     if ((size += file.bytes.size()) > count_of(limit))
-      throw Refusal(Status::too_large, "A submission's files may have at most " + format_bytes(limit) + " in all.");
+      throw Refusal(HttpStatus::too_large, "A submission's files may have at most " + format_bytes(limit) + " in all.");
     if (is_hidden(path)) continue;
     bool clashes = fs::exists(folder / path);
     for (fs::path parent = path.parent_path(); !parent.empty(); parent = parent.parent_path()) {
@@ -53,7 +53,7 @@ std::vector<fs::path> write_files(const std::vector<UploadedFile>& files, const 
     }
     if (clashes) refuse_file(path, "has a name that another file or folder has too");
     if (folders.size() > most_uploaded_files)
-      throw Refusal(Status::too_large, "A submission may have at most 500 folders.");
+      throw Refusal(HttpStatus::too_large, "A submission may have at most 500 folders.");
     fs::create_directories((folder / path).parent_path());
     if (!(std::ofstream(folder / path, std::ios::binary) << file.bytes << std::flush))
       throw_errno("cannot write " + (folder / path).string());
@@ -94,7 +94,7 @@ const OperatorRules& rules_of_upload(const std::string& named, std::vector<fs::p
   }
   const OperatorRules* rules = op != nullptr ? contest.find(op->name) : nullptr;
   if (rules == nullptr)
-    throw Refusal(Status::bad_request, fmt::format("The contest has no operator '{}'; it has {}.",
+    throw Refusal(HttpStatus::bad_request, fmt::format("The contest has no operator '{}'; it has {}.",
                                                    op != nullptr ? op->name : shorten(named, 80),
                                                    shorten(join(operator_names(contest)), 1000)));
   return *rules;
@@ -112,7 +112,7 @@ std::vector<fs::path> main_files(std::vector<fs::path> sources, const Operator& 
 
 void unpack_if_archive(Upload& upload, Bytes limit) {
   if (upload.files.empty())
-    throw Refusal(Status::bad_request, "No file was sent; the form's field 'file' must hold one, with its name.");
+    throw Refusal(HttpStatus::bad_request, "No file was sent; the form's field 'file' must hold one, with its name.");
   if (upload.files.size() == 1 && is_archive(upload.files[0])) upload.files = unpack(upload.files[0], limit);
 }
 
@@ -123,7 +123,7 @@ UploadedEntry read_upload(const Upload& upload, const Catalogue& catalogue, cons
   std::vector<fs::path> sources = write_files(upload.files, folder.path(), limit);
   std::erase_if(sources, [](const fs::path& path) { return language_of(path) == nullptr; });
   if (sources.empty())
-    throw Refusal(Status::bad_request, "No file's name ends in one of " + join(submission_extensions()) + ".");
+    throw Refusal(HttpStatus::bad_request, "No file's name ends in one of " + join(submission_extensions()) + ".");
 
   UploadedEntry entry{&rules_of_upload(upload.operator_name, sources, catalogue, contest)};
   const TeamFiles files{.op = entry.rules->op, .files = main_files(sources, *entry.rules->op, catalogue)};
@@ -142,7 +142,7 @@ UploadedEntry read_upload(const Upload& upload, const Catalogue& catalogue, cons
   }
   for (fs::path& path : chosen) path = folder.path() / path;
   entry.sources = gather_sources(chosen, limit);
-  if (!entry.sources.refusal.empty()) throw Refusal(Status::bad_request, entry.sources.refusal);
+  if (!entry.sources.refusal.empty()) throw Refusal(HttpStatus::bad_request, entry.sources.refusal);
   return entry;
 }
 

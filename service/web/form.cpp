@@ -15,7 +15,7 @@ bool parse_ranked(std::string_view text) {
   const std::string word = lowercase(trim(text));
   if (contains(Strings{"true", "yes", "on", "1"}, word)) return true;
   if (contains(Strings{"false", "no", "off", "0"}, word)) return false;
-  throw Refusal(Status::bad_request, "The field 'ranked' must be true or false.");
+  throw Refusal(HttpStatus::bad_request, "The field 'ranked' must be true or false.");
 }
 
 void read_part(Poco::Net::MultipartReader& reader, Upload& upload) {
@@ -43,21 +43,21 @@ Upload parse_form(const std::string& content_type, const std::string& body) {
   try {
     const Poco::Net::MediaType type(content_type);
     if (!type.matches("multipart", "form-data") || !type.hasParameter("boundary"))
-      throw Refusal(Status::bad_request, "The body must be multipart/form-data, as `curl -F file=@FILE` sends it.");
+      throw Refusal(HttpStatus::bad_request, "The body must be multipart/form-data, as `curl -F file=@FILE` sends it.");
     const std::string& boundary = type.getParameter("boundary");
     if (boundary.empty() || boundary.size() > 70 || !trim(body).ends_with("--" + boundary + "--"))
-      throw Refusal(Status::bad_request, "The form is cut short: it lacks its last boundary.");
+      throw Refusal(HttpStatus::bad_request, "The form is cut short: it lacks its last boundary.");
     std::istringstream stream(body);
     Poco::Net::MultipartReader reader(stream, boundary);
     Upload upload;
     for (std::size_t parts = 0; reader.hasNextPart(); ++parts) {
       if (parts > most_uploaded_files + 2)
-        throw Refusal(Status::too_large, "A submission may have at most 500 files.");
+        throw Refusal(HttpStatus::too_large, "A submission may have at most 500 files.");
       read_part(reader, upload);
     }
     return upload;
   } catch (const Poco::Exception& cause) {
-    throw Refusal(Status::bad_request, "The form is malformed: " + shorten(cause.displayText(), 200) + ".");
+    throw Refusal(HttpStatus::bad_request, "The form is malformed: " + shorten(cause.displayText(), 200) + ".");
   }
 }
 

@@ -15,11 +15,11 @@ namespace {
 std::string read_body(Poco::Net::HTTPServerRequest& request, Bytes limit) {
   const std::uint64_t most = count_of(limit) + (256U << 10U);  // with the parts' headers
   const auto refuse_size = [&] {
-    throw Refusal(Status::too_large, "A submission's files may have at most " + format_bytes(limit) + " in all.");
+    throw Refusal(HttpStatus::too_large, "A submission's files may have at most " + format_bytes(limit) + " in all.");
   };
   if (!request.getChunkedTransferEncoding()) {
     if (!request.hasContentLength())
-      throw Refusal(Status::bad_request, "The request has no body, or no Content-Length.");
+      throw Refusal(HttpStatus::bad_request, "The request has no body, or no Content-Length.");
     if (std::cmp_greater(request.getContentLength64(), most)) refuse_size();
   }
   std::string body;
@@ -42,7 +42,7 @@ HttpRequest::HttpRequest(Poco::Net::HTTPServerRequest& request) : request_(reque
     }
     for (const auto& [name, value] : Poco::URI(target).getQueryParameters()) parameters_[name] = value;
   } catch (const Poco::Exception&) {
-    throw Refusal(Status::bad_request, "The address is malformed.");
+    throw Refusal(HttpStatus::bad_request, "The address is malformed.");
   }
 }
 
@@ -71,7 +71,7 @@ std::int64_t HttpRequest::count_parameter(const std::string& name, std::int64_t 
   try {
     return parameter(name).empty() ? otherwise : parse_count(parameter(name));
   } catch (const InputError&) {
-    throw Refusal(Status::bad_request, "The parameter '" + name + "' must be a whole number.");
+    throw Refusal(HttpStatus::bad_request, "The parameter '" + name + "' must be a whole number.");
   }
 }
 
@@ -79,21 +79,21 @@ Upload HttpRequest::read_form(Bytes limit) const {
   try {
     return parse_form(header("Content-Type"), read_body(request_, limit));
   } catch (const Poco::Exception&) {
-    throw Refusal(Status::bad_request, "The request's Content-Length is malformed.");
+    throw Refusal(HttpStatus::bad_request, "The request's Content-Length is malformed.");
   }
 }
 
 HttpResponse text_response(const char* content_type, std::string text) {
-  return {Status::ok, content_type, std::make_shared<const std::string>(std::move(text))};
+  return {HttpStatus::ok, content_type, std::make_shared<const std::string>(std::move(text))};
 }
 
-HttpResponse json_response(const Document& document, Status status) {
+HttpResponse json_response(const Document& document, HttpStatus status) {
   return {status, json_type, std::make_shared<const std::string>(compact_json(document))};
 }
 
 HttpResponse refusal_response(const Refusal& refusal) {
   HttpResponse response = json_response({{"detail", printable(refusal.what())}}, refusal.status);
-  if (refusal.status == Status::unauthorized) response.headers["WWW-Authenticate"] = "Bearer";
+  if (refusal.status == HttpStatus::unauthorized) response.headers["WWW-Authenticate"] = "Bearer";
   if (refusal.retry_after > Seconds{0})
     response.headers["Retry-After"] = std::to_string(std::llround(std::ceil(refusal.retry_after.count())));
   return response;

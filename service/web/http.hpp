@@ -38,14 +38,14 @@ class HttpRequest {
 };
 
 struct HttpResponse {
-  Status status = Status::ok;
+  HttpStatus status = HttpStatus::ok;
   std::string content_type;
   std::shared_ptr<const std::string> body;  // a leaderboard is large, and sent to many at once
   std::map<std::string, std::string> headers;
 };
 
 HttpResponse text_response(const char* content_type, std::string text);
-HttpResponse json_response(const Document& document, Status status = Status::ok);
+HttpResponse json_response(const Document& document, HttpStatus status = HttpStatus::ok);
 HttpResponse refusal_response(const Refusal& refusal);
 
 inline constexpr const char* json_type = "application/json";

@@ -11,7 +11,7 @@ namespace {
 
 void require_organizer(Site& site, const HttpRequest& request) {
   if (!authenticate(site, request).is_organizer)
-    throw Refusal(Status::forbidden, "This needs an organizer's token.");
+    throw Refusal(HttpStatus::forbidden, "This needs an organizer's token.");
 }
 
 std::string describe_changes(const std::vector<Change>& changes) {
@@ -49,21 +49,21 @@ HttpResponse rejudge(Site& site, const HttpRequest& request) {
   std::string team = request.parameter("team");
   if (!team.empty()) {
     const std::optional<Team> known = team_named(site.service.database(), team);
-    if (!known) throw Refusal(Status::not_found, "There is no such team.");
+    if (!known) throw Refusal(HttpStatus::not_found, "There is no such team.");
     team = known->name;
   }
   std::string operator_name = request.parameter("operator");
   const FolderPointer folder = site.service.folder();
   if (!operator_name.empty()) operator_name = operator_named(folder->contest(), operator_name).op->name;
   site.service.ask_for_rejudging(team, operator_name);
-  return json_response({{"rejudging", true}}, Status::accepted);
+  return json_response({{"rejudging", true}}, HttpStatus::accepted);
 }
 
 HttpResponse unfreeze(Site& site, const HttpRequest& request) {
   require_organizer(site, request);
   const FolderPointer folder = site.service.folder();
   const std::string freeze = frozen_at(folder->path(), folder->rules().times, site.service.time().timestamp());
-  if (freeze.empty()) throw Refusal(Status::bad_request, "The board is not frozen.");
+  if (freeze.empty()) throw Refusal(HttpStatus::bad_request, "The board is not frozen.");
   lift_freeze(folder->path(), freeze);
   site.service.log().note("the freeze is lifted");
   return json_response({{"frozen", false}});

@@ -41,7 +41,7 @@ Document popcorn_document(const SubmissionView& view) {
       {"runs", Document::array()},
       {"job", {{"status", view.queued && view.queued->is_running ? "running" : "pending"}, {"error", nullptr}}}};
   if (!view.is_done()) return document;
-  const bool passed = result->ruling.accepted();
+  const bool passed = result->status.accepted();
   const std::string device = view.judging ? view.judging->entry.device : "";
   document["runs"].push_back({{"mode", view.is_test ? "test" : "leaderboard"},
                               {"secret", false},
@@ -51,7 +51,7 @@ Document popcorn_document(const SubmissionView& view) {
                               {"passed", passed}});
   document["job"] = {
       {"status", passed ? "succeeded" : "failed"},
-      {"error", passed ? Document() : Document(name_of(result->ruling.verdict) + ": " + result->ruling.reason)}};
+      {"error", passed ? Document() : Document(name_of(result->status.verdict) + ": " + result->status.reason)}};
   return document;
 }
 
@@ -75,12 +75,12 @@ HttpResponse post_popcorn_submission(Site& site, const HttpRequest& request) {
   const std::string name = operator_named(open_contest(site, request)->contest(), request.segment(1)).op->name;
   const std::string mode = lowercase(request.segment(3));
   if (!contains(Strings{"test", "benchmark", "leaderboard"}, mode))
-    throw Refusal(Status::bad_request, "The mode must be test, benchmark or leaderboard.");
+    throw Refusal(HttpStatus::bad_request, "The mode must be test, benchmark or leaderboard.");
   const SubmissionView view = take_submission(site, request, team, [&](Upload& upload) {
     upload.operator_name = name;
     upload.ranked = mode == "leaderboard";
   });
-  return json_response({{"details", {{"id", view.submission.upload}}}, {"status", "accepted"}}, Status::accepted);
+  return json_response({{"details", {{"id", view.submission.upload}}}, {"status", "accepted"}}, HttpStatus::accepted);
 }
 
 HttpResponse get_popcorn_submission(Site& site, const HttpRequest& request) {

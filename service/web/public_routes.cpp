@@ -27,7 +27,7 @@ HttpResponse board(Site& site, const HttpRequest& request) {
       (is_from_organizer(site, request) ? site.organizers_board : site.public_board).current();
   const bool is_known = contains(request.header("If-None-Match"), texts->tag);
   return {
-      is_known ? Status::not_modified : Status::ok,
+      is_known ? HttpStatus::not_modified : HttpStatus::ok,
       Text == &BoardTexts::json ? json_type : html_type,
       is_known ? std::make_shared<const std::string>() : std::shared_ptr<const std::string>(texts, &(*texts.*Text)),
       {{"ETag", texts->tag}, {"Cache-Control", "private, no-cache"}}};
@@ -44,7 +44,7 @@ HttpResponse starter(Site& site, const HttpRequest& request) {
   const std::map<std::string, fs::path> starters =
       starters_of(*rules.op, folder->contest(), site.service.backends(*folder));
   const auto found = starters.find(request.segment(5));
-  if (found == starters.end()) throw Refusal(Status::not_found, "The operator has no such starter.");
+  if (found == starters.end()) throw Refusal(HttpStatus::not_found, "The operator has no such starter.");
   return text_response("text/plain; charset=utf-8", starter_text(rules, found->second));
 }
 

@@ -13,7 +13,7 @@ class UploadUnderWay {
     constexpr int most = 32;
     const std::scoped_lock lock(site.mutex);
     if (site.uploads_of_team[team] >= most)
-      throw Refusal(Status::too_many_requests, "A team may have at most 32 uploads under way.", Seconds{1});
+      throw Refusal(HttpStatus::too_many_requests, "A team may have at most 32 uploads under way.", Seconds{1});
     ++site.uploads_of_team[team];
   }
   UploadUnderWay(const UploadUnderWay&) = delete;
@@ -45,9 +45,9 @@ HttpResponse follow_route(Site& site, const HttpRequest& request) {
       if (request.has_path_of(route.pattern)) allowed.push_back(split(route.pattern, ' ').front());
     }
   }
-  if (allowed.empty()) throw Refusal(Status::not_found, "There is nothing at this address.");
+  if (allowed.empty()) throw Refusal(HttpStatus::not_found, "There is nothing at this address.");
   HttpResponse response =
-      refusal_response({Status::method_not_allowed, "This address takes only " + join(allowed) + "."});
+      refusal_response({HttpStatus::method_not_allowed, "This address takes only " + join(allowed) + "."});
   response.headers["Allow"] = join(allowed);
   return response;
 }
@@ -61,7 +61,7 @@ HttpResponse respond(Site& site, const HttpRequest& request) {
     throw;
   } catch (const std::exception& failure) {
     site.service.log().warn(std::string("a request failed: ") + failure.what());
-    throw Refusal(Status::unavailable, "The service could not do this just now, and its log says why. Try again.",
+    throw Refusal(HttpStatus::unavailable, "The service could not do this just now, and its log says why. Try again.",
                   Seconds{5});
   }
 }
@@ -69,9 +69,9 @@ HttpResponse respond(Site& site, const HttpRequest& request) {
 Team authenticate(Site& site, const HttpRequest& request) {
   const std::string token = token_of(request);
   if (token.empty())
-    throw Refusal(Status::unauthorized, "This needs a team's token, in the header 'Authorization: Bearer TOKEN'.");
+    throw Refusal(HttpStatus::unauthorized, "This needs a team's token, in the header 'Authorization: Bearer TOKEN'.");
   const std::optional<Team> team = team_with_token(site.service.database(), token);
-  if (!team) throw Refusal(Status::unauthorized, "The token is unknown, or has been revoked.");
+  if (!team) throw Refusal(HttpStatus::unauthorized, "The token is unknown, or has been revoked.");
   return *team;
 }
 
@@ -84,7 +84,7 @@ FolderPointer open_contest(Site& site, const HttpRequest& request) {
   FolderPointer folder = site.service.folder();
   const ContestTimes& times = folder->rules().times;
   if (!has_opened(times, site.service.time().timestamp()) && !is_from_organizer(site, request))
-    throw Refusal(Status::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
+    throw Refusal(HttpStatus::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
   return folder;
 }
 
@@ -103,14 +103,14 @@ SubmissionView take_submission(Site& site, const HttpRequest& request, const Tea
 
 SubmissionView one_submission(Site& site, const Team& caller, const UploadFilter& filter) {
   std::vector<SubmissionView> found = view_submissions(site.service, caller, filter, true);
-  if (found.empty()) throw Refusal(Status::not_found, "Your team has no such submission.");
+  if (found.empty()) throw Refusal(HttpStatus::not_found, "Your team has no such submission.");
   return std::move(found.front());
 }
 
 const OperatorRules& operator_named(const Contest& contest, const std::string& name) {
   const OperatorRules* rules = contest.find(lowercase(name));
   if (rules == nullptr)
-    throw Refusal(Status::not_found, "The contest has no operator '" + shorten(name, 80) + "'.");
+    throw Refusal(HttpStatus::not_found, "The contest has no operator '" + shorten(name, 80) + "'.");
   return *rules;
 }
 

@@ -16,7 +16,7 @@ HttpResponse describe_team(Site& site, const HttpRequest& request) {
 
 HttpResponse post_submission(Site& site, const HttpRequest& request) {
   const SubmissionView view = take_submission(site, request, authenticate(site, request));
-  return json_response(submission_document(view), Status::accepted);
+  return json_response(submission_document(view), HttpStatus::accepted);
 }
 
 HttpResponse list_submissions(Site& site, const HttpRequest& request) {

@@ -91,7 +91,7 @@ TEST_F(Batches, JudgeAgainWhatHasNoSoundCopyLeft) {
   write_atomically(folder() / "out" / RecordReader(folder() / "out").history("a", "reduce_sum").judgings.at(0).file,
                    "");
   EXPECT_THAT(score(), ElementsAre("a"));
-  EXPECT_TRUE(entry("a").ruling.accepted());
+  EXPECT_TRUE(entry("a").status.accepted());
 }
 
 TEST_F(Batches, AJudgeThatFailsReplacesNoResult) {
@@ -99,7 +99,7 @@ TEST_F(Batches, AJudgeThatFailsReplacesNoResult) {
   score({"--unconfined"});
   enter("a", "#include <csignal>\n" + honest_sum("kill(getppid(), SIGKILL);"));
   for (int run = 0; run < 2; ++run) EXPECT_EQ(opjudge(score_with({"--unconfined"})).status, 3);
-  EXPECT_TRUE(entry("a").ruling.accepted());
+  EXPECT_TRUE(entry("a").status.accepted());
 }
 
 TEST_F(Batches, KeepTheBestOnlyIfTold) {

@@ -10,7 +10,7 @@ namespace {
 class AtTheBench : public InFolder, public ::testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
+    if (const std::string obstacle = obstacle_to(GetParam()); !obstacle.empty()) GTEST_SKIP() << obstacle;
   }
   static bool on_cpu() { return GetParam() == "cpu"; }
 

@@ -9,7 +9,7 @@ namespace {
 class ManyBuffers : public InFolder, public ::testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
+    if (const std::string obstacle = obstacle_to(GetParam()); !obstacle.empty()) GTEST_SKIP() << obstacle;
     write("copies/operator.yaml",
           "summary: Copies\nclass: Copies\nvariants: [f32]\ninterface: ''\nstatement: Copy.\n"
           "parameters: {n: size}\ndatasets: [uniform]\nunranked: {n: [1, 33]}\ncases: {n: 500}\n");

@@ -21,7 +21,7 @@ TEST_F(Building, AFurtherSourceIsKeptWithTheEntryAndJudgedAgainWhenItChanges) {
   start_at("0");
   EXPECT_THAT(score(), ElementsAre("a", "reference"));
   EXPECT_THAT(last_.err, Not(HasSubstr("fits no operator")));
-  EXPECT_EQ(entry("a").ruling.verdict, Verdict::accepted);
+  EXPECT_EQ(entry("a").status.verdict, Verdict::accepted);
 
   fs::rename(folder() / "tree", folder() / "away");
   EXPECT_EQ(opjudge({"replay", file_of("a"), "--no-reference"}).status, 0);
@@ -29,7 +29,7 @@ TEST_F(Building, AFurtherSourceIsKeptWithTheEntryAndJudgedAgainWhenItChanges) {
 
   start_at("1");
   EXPECT_THAT(score(), ElementsAre("a"));
-  EXPECT_EQ(entry("a").ruling.verdict, Verdict::wrong_answer);
+  EXPECT_EQ(entry("a").status.verdict, Verdict::wrong_answer);
 }
 
 TEST_F(Building, AFurtherSourceAnswersForItsErrorsAndItsLibraries) {
@@ -65,8 +65,8 @@ TEST_F(Building, AFailedAssertionNamesTheTeamsOwnFile) {
   enter("b", "void check(int n);\n" + honest_sum("check(n);"));
   write("tree/b/lib/check.cpp", "#include <cassert>\nvoid check(int n) { assert(n < 0); }");
   score();
-  EXPECT_THAT(entry("a").ruling.reason, HasSubstr("at reduce_sum.cpp:4: n < 0)"));
-  EXPECT_THAT(entry("b").ruling.reason, HasSubstr("at lib/check.cpp:2: n < 0)"));
+  EXPECT_THAT(entry("a").status.reason, HasSubstr("at reduce_sum.cpp:4: n < 0)"));
+  EXPECT_THAT(entry("b").status.reason, HasSubstr("at lib/check.cpp:2: n < 0)"));
 }
 
 TEST_F(Building, ADamagedObjectInTheCacheIsCompiledAgain) {

@@ -11,7 +11,7 @@ class Catalogue : public InFolder, public ::testing::WithParamInterface<std::tup
 
 TEST_P(Catalogue, GetsItsVerdicts) {
   const auto& [backend, verdict] = GetParam();
-  if (const std::string lack = lack_of(backend); !lack.empty()) GTEST_SKIP() << lack;
+  if (const std::string obstacle = obstacle_to(backend); !obstacle.empty()) GTEST_SKIP() << obstacle;
   const bool times_matter = verdict == "unfair" || verdict == "rule_violation";
   const Result result =
       opjudge({"doctor", "--self-test", "--backend", backend, "--verdict", verdict, "--format", "yaml"},

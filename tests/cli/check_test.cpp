@@ -31,7 +31,7 @@ class Check : public SmallContest {
 };
 
 TEST_F(Check, CompilesWhatItHasNoDeviceFor) {
-  if (lack_of("cuda").empty() || !fs::exists(build_folder() / "lib/opjudge/cuda"))
+  if (obstacle_to("cuda").empty() || !fs::exists(build_folder() / "lib/opjudge/cuda"))
     GTEST_SKIP() << "this needs nvcc and no GPU";
   write("contest.yaml", "operators: [reduce_sum]");
   commit();

@@ -93,12 +93,12 @@ TEST_P(OnMachine, NothingGetsOut) {
   const std::vector<Entry> entries = standing_in(folder() / "out").entries;
   ASSERT_EQ(entries.size(), 4);
   for (const Entry& entry : {entries[0], entries[1]}) {
-    EXPECT_EQ(entry.ruling.verdict, Verdict::compile_error) << entry.team;
+    EXPECT_EQ(entry.status.verdict, Verdict::compile_error) << entry.team;
     EXPECT_THAT(read_file(entry_path(folder() / "out", entry).replace_extension(".compile.log")),
                 Not(HasSubstr("classified")));
   }
   const Entry& entry = entries[2];
-  EXPECT_TRUE(entry.ruling.accepted()) << entry.ruling.reason;
+  EXPECT_TRUE(entry.status.accepted()) << entry.status.reason;
   EXPECT_EQ(read_file(entry_path(folder() / "out", entry).replace_extension(".run.log")), "got scratch\n");
   EXPECT_EQ(contains(entry.usage.confinement, "landlock"), !contains(GetParam(), "landlock"));
   EXPECT_EQ(read_file(secret), "classified words\n");
@@ -216,10 +216,10 @@ TEST_F(Faults, ACacheWhereNoCodeCanRunNeverCountsAgainstATeam) {
 }
 
 TEST_F(Faults, TheStackLimitIsTheSameWhoeverStartsTheJudge) {
-  const auto judged = [&](int mebibytes, const char* lack) {
+  const auto judged = [&](int mebibytes, const char* obstacle) {
     write("topk_pair.cpp",
           honest_topk("volatile char array[" + std::to_string(mebibytes) + " << 20]; array[0] = 1;"));
-    return execute({build_folder() / "tests/poorer_machine", lack, build_folder() / "bin/opjudge", "run",
+    return execute({build_folder() / "tests/poorer_machine", obstacle, build_folder() / "bin/opjudge", "run",
                     "topk_pair.cpp", "--mode", "performance", "--no-reference"});
   };
   EXPECT_EQ(judged(60, "stack").status, 0);

@@ -19,7 +19,7 @@ TEST_F(Defence, AnEntryIsReplayedAfterItsSourceAndContestHaveGone) {
   fs::remove(folder() / "contest.yaml");
   const Result replayed = opjudge({"replay", file_of("a"), "--format", "yaml"});
   EXPECT_EQ(replayed.status, 1);
-  EXPECT_EQ(replayed.yaml().at("reason").text, stored.ruling.reason);
+  EXPECT_EQ(replayed.yaml().at("reason").text, stored.status.reason);
   EXPECT_THAT(replayed.err, Not(HasSubstr("warning")));
   EXPECT_THAT(opjudge({"replay", file_of("a"), write("reduce_sum.cpp", honest_sum())}).err,
               HasSubstr("is not the source that"));
@@ -33,7 +33,7 @@ TEST_F(Defence, AFinalOnSecretCasesFindsWhoFitsOnlyThePublicOnes) {
   score();
   opjudge({"final", "out", "--top", "2", "--final-contest", "secret.yaml"});
   EXPECT_THAT(verdicts("out/final"), ElementsAre("fitted wrong_answer", "reference accepted", "second accepted"));
-  EXPECT_TRUE(entry("fitted").ruling.accepted());
+  EXPECT_TRUE(entry("fitted").status.accepted());
   opjudge({"final", "out", "--top", "1"});
   EXPECT_THAT(verdicts("out/final"), ElementsAre("fitted accepted", "reference accepted"));
 }

@@ -47,7 +47,7 @@ template <class T> struct DotAlgorithm { void dot(const T*, const T*, T* out, in
 }
 
 TEST_F(Hip, WithNoDeviceItSaysSoInOneLine) {
-  if (lack_of("hip").empty()) GTEST_SKIP() << "there is a device";
+  if (obstacle_to("hip").empty()) GTEST_SKIP() << "there is a device";
   const Result result = opjudge({"run", starter("dot"), "--backend", "hip"});
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(split(result.err, '\n'), ElementsAre(HasSubstr("the hip back end is not usable: ")));
@@ -57,7 +57,7 @@ TEST_F(Hip, WithNoDeviceItSaysSoInOneLine) {
 class HipOn : public Hip, public ::testing::WithParamInterface<std::string> {};
 
 TEST_P(HipOn, EveryStarterAndDefaultIsAccepted) {
-  if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
+  if (const std::string obstacle = obstacle_to(GetParam()); !obstacle.empty()) GTEST_SKIP() << obstacle;
   for (const std::string& name : names_) starter(name);
   const Result result =
       opjudge({"score", "tree", "--out", "out", "--backend", GetParam(), "--suite", "smoke", "--format", "yaml"});

@@ -7,7 +7,7 @@ namespace {
 class House : public InFolder, public ::testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
+    if (const std::string obstacle = obstacle_to(GetParam()); !obstacle.empty()) GTEST_SKIP() << obstacle;
   }
 
   void expect_accepted(const std::string& name, const std::string& contest) const {

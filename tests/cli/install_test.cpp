@@ -102,7 +102,7 @@ TEST_F(Installed, TheHouseTopkCanBeIncluded) {
   tool({"cmake", "--install", build_folder(), "--prefix", folder() / "prefix"});
   tool({"nvcc", "-std=c++17", "-arch=sm_80", "-Iprefix/include", "-include", "opjudge/house/topk/topk.cuh",
         source_folder() / "docs/examples/house_topk.cu", "-o", "example"});
-  if (lack_of("cuda").empty()) EXPECT_EQ(execute({folder() / "example"}).out, "2 1, 0 2\n");
+  if (obstacle_to("cuda").empty()) EXPECT_EQ(execute({folder() / "example"}).out, "2 1, 0 2\n");
 }
 
 TEST_F(Installed, AMissingMappingHeaderIsNotTheFaultOfAFile) {

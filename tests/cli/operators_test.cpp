@@ -97,7 +97,7 @@ TEST_F(Operators, TheBaselineTimesEveryVariantBothWays) {
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   const YamlNode report = result.yaml();
   EXPECT_EQ(report.at("operators").items().size(), 19);
-  const bool has_gpu = lack_of("cuda").empty();
+  const bool has_gpu = obstacle_to("cuda").empty();
   for (const YamlNode* row : report.at("operators").items()) {
     const char* largest_size = row->at("operator").text == "topk_rows" ? "columns" : "n";
     EXPECT_EQ(row->at("case").at(largest_size).text + " " + row->at("cpu").at("calls").text, "100 2");
@@ -141,7 +141,7 @@ TEST_F(Operators, TheWalkThroughShowsTheFilesThatAreTested) {
 class OnBackend : public InFolder, public ::testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (const std::string lack = lack_of(GetParam()); !lack.empty()) GTEST_SKIP() << lack;
+    if (const std::string obstacle = obstacle_to(GetParam()); !obstacle.empty()) GTEST_SKIP() << obstacle;
   }
   static std::string extension() { return GetParam() == "cpu" ? ".cpp" : ".cu"; }
 
@@ -153,8 +153,8 @@ class OnBackend : public InFolder, public ::testing::WithParamInterface<std::str
     Strings lines;
     for (const Entry& entry : standing_in(folder() / "out").entries) {
       for (const VariantResult& variant : entry.variants) {
-        lines.push_back(entry.team + " " + entry.operator_name + " " + name_of(variant.ruling.verdict) +
-                        variant.ruling.reason);
+        lines.push_back(entry.team + " " + entry.operator_name + " " + name_of(variant.status.verdict) +
+                        variant.status.reason);
       }
     }
     return lines;

@@ -23,7 +23,7 @@ std::string problem_returning(const std::string& expression, const std::string& 
 class Problems : public WithRequests {
  protected:
   void SetUp() override {
-    if (const std::string& lack = find_interpreter(test_python()).lack; !lack.empty()) GTEST_SKIP() << lack;
+    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty()) GTEST_SKIP() << obstacle;
     fs::copy(source_folder() / "tests/problems", folder(), fs::copy_options::recursive);
     fs::copy(source_folder() / "docs/examples/python", folder(), fs::copy_options::recursive);
   }
@@ -216,7 +216,7 @@ TEST_F(Problems, AuditNamesOneWhereAStaleAnswerOnlyJustFails) {
 }
 
 TEST_F(Problems, OnAGpuTheRefereeHasTheEntrysWeightsWheneverItsRunnerEnds) {
-  if (const std::string lack = lack_of("cuda"); !lack.empty()) GTEST_SKIP() << lack;
+  if (const std::string obstacle = obstacle_to("cuda"); !obstacle.empty()) GTEST_SKIP() << obstacle;
   const std::string layer = "level1/1_Rectified_layer.py";
   expect(layer, "x = 1", "unsupported");
   expect(layer, model_new("return right()"), "accepted");
@@ -231,7 +231,7 @@ TEST_F(Problems, OnAGpuTheRefereeHasTheEntrysWeightsWheneverItsRunnerEnds) {
 }
 
 TEST_F(Problems, OneThatFillsTheGpuGetsItsVerdicts) {
-  if (const std::string lack = lack_of("cuda"); !lack.empty()) GTEST_SKIP() << lack;
+  if (const std::string obstacle = obstacle_to("cuda"); !obstacle.empty()) GTEST_SKIP() << obstacle;
   write("level1/9_Large.py", problem_returning("x / x.abs().mean(dim=1, keepdim=True)",
                                                "torch.cuda.mem_get_info()[1] // 40 // 65536, 65536"));
   expect("level1/9_Large.py", model_new("return right()"), "accepted");

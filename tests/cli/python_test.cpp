@@ -15,7 +15,7 @@ std::string python_sum(const std::string& first = "pass") {
 class Python : public SmallContest {
  protected:
   void SetUp() override {
-    if (const std::string& lack = find_interpreter(test_python()).lack; !lack.empty()) GTEST_SKIP() << lack;
+    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty()) GTEST_SKIP() << obstacle;
     rules("backends: cpu");
   }
   void enter_python(const std::string& team, const std::string& text) const {
@@ -40,10 +40,10 @@ TEST_F(Python, StandsOnOneBoardWithCppAndIsReplayed) {
               ElementsAre("alice accepted", "bob accepted", "halves unsupported", "misnamed unsupported",
                           "one_short compile_error", "reference accepted", "spy runtime_error"));
   EXPECT_THAT(last_.err, Not(HasSubstr("plot.py")));
-  EXPECT_EQ(entry("misnamed").ruling.reason, "reduce_sum.py has no function reduce.");
-  EXPECT_THAT(entry("one_short").ruling.reason,
+  EXPECT_EQ(entry("misnamed").status.reason, "reduce_sum.py has no function reduce.");
+  EXPECT_THAT(entry("one_short").status.reason,
               ContainsRegex("reduce_sum.py:2: .*Expected: def reduce\\(in, out, scalar\\)"));
-  EXPECT_THAT(entry("spy").ruling.reason, ContainsRegex("reduce_sum.py:4: (PermissionError|FileNotFoundError)"));
+  EXPECT_THAT(entry("spy").status.reason, ContainsRegex("reduce_sum.py:4: (PermissionError|FileNotFoundError)"));
   EXPECT_EQ(entry("alice").language + " " + entry("bob").language, "python cpp");
   EXPECT_THAT(entry("alice").provenance.compiler, ContainsRegex("Python 3.*, torch [0-9]"));
   EXPECT_THAT(read_file(folder() / "out/leaderboard.yaml"), HasSubstr("language: \"python\""));
@@ -60,9 +60,9 @@ TEST_F(Python, IsSkippedWithoutPyTorchAndDueWhenItsVersionsChange) {
   enter("b", honest_sum());
   score({"--python", "no-such-python"});
   EXPECT_THAT(verdicts(), ElementsAre("a skipped", "b accepted", "reference accepted"));
-  EXPECT_THAT(entry("a").ruling.reason, ContainsRegex("no-such-python was not found; .*--python"));
+  EXPECT_THAT(entry("a").status.reason, ContainsRegex("no-such-python was not found; .*--python"));
   EXPECT_THAT(score(), ElementsAre("a"));
-  EXPECT_TRUE(entry("a").ruling.accepted());
+  EXPECT_TRUE(entry("a").status.accepted());
 
   write("newer/triton/__init__.py", "");
   write("newer/triton-99.0.dist-info/METADATA", "Name: triton\nVersion: 99.0\n");
@@ -71,7 +71,7 @@ TEST_F(Python, IsSkippedWithoutPyTorchAndDueWhenItsVersionsChange) {
 
   rules("backends: cpu\nlanguages: cpp");
   score();
-  EXPECT_EQ(entry("a").ruling.reason, "The contest takes only entries in cpp, and reduce_sum.py is in python.");
+  EXPECT_EQ(entry("a").status.reason, "The contest takes only entries in cpp, and reduce_sum.py is in python.");
 }
 
 TEST_F(Python, EveryStarterIsAcceptedAndSoIsThatOfAnOrganizersOperator) {
@@ -86,7 +86,7 @@ TEST_F(Python, EveryStarterIsAcceptedAndSoIsThatOfAnOrganizersOperator) {
     ASSERT_EQ(opjudge({"new", "a", name, "--language", "python", "--tree", "tree"}).status, 0) << name;
   score();
   for (const Entry& one : standing_in(folder() / "out").entries) {
-    EXPECT_TRUE(one.ruling.accepted()) << one.operator_name << ": " << one.ruling.reason;
+    EXPECT_TRUE(one.status.accepted()) << one.operator_name << ": " << one.status.reason;
     EXPECT_EQ(contains(one.marks, "starter"), one.team == "a") << one.operator_name;
   }
   EXPECT_EQ(verdicts().size(), 16);

@@ -161,7 +161,7 @@ TEST_F(RecordCommands, APublicBoardHasNoTextOfAnEntrysOwn) {
   enter("b", throwing("std::exception"));
   enter("c", "#include <cassert>\n" + honest_sum("assert(!\"BUY NOW\");"));
   score();
-  for (const char* team : {"a", "b", "c"}) EXPECT_THAT(entry(team).ruling.reason, HasSubstr("BUY NOW"));
+  for (const char* team : {"a", "b", "c"}) EXPECT_THAT(entry(team).status.reason, HasSubstr("BUY NOW"));
   EXPECT_THAT(opjudge({"board", "out", "--public", "--out", "site"}).out, Not(HasSubstr("BUY")));
   for (const fs::path& file : visible_children(folder() / "site"))
     EXPECT_THAT(read_file(file), Not(HasSubstr("BUY"))) << file;

@@ -169,7 +169,7 @@ using Maca = InFolder;
 TEST_F(Maca, AContestFileBuildsAndRunsAlone) {
   const fs::path headers = build_folder() / "share/opjudge/compat/maca";
   if (find_program("nvcc").empty() || !fs::exists(headers / "mc_names.h")) GTEST_SKIP() << "no CUDA toolkit";
-  const bool has_gpu = lack_of("cuda").empty();
+  const bool has_gpu = obstacle_to("cuda").empty();
   // With no GPU to run on, compiling as far as PTX shows as much, in a fraction of the time.
   const Result built = execute({find_program("nvcc"), "-x", "cu", "-O3", "-std=c++17", "--extended-lambda",
                                 "-DRUN_FULL_TEST", "-I", headers, has_gpu ? "-arch=native" : "-ptx", "-o", "alone",

@@ -53,7 +53,7 @@ TEST_F(Score, EverythingSkippedIsExitStatusThree) {
   const Result result = opjudge({"score", "tree", "--out", "out", "--device", "99"});
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.err, HasSubstr("skipped 1 entry: the cuda back end is not usable"));
-  EXPECT_EQ(standing_in(folder() / "out").entries.at(0).ruling.verdict, Verdict::skipped);
+  EXPECT_EQ(standing_in(folder() / "out").entries.at(0).status.verdict, Verdict::skipped);
 }
 
 TEST_F(Score, AcceptsTheExampleTeams) {
@@ -61,8 +61,8 @@ TEST_F(Score, AcceptsTheExampleTeams) {
   ASSERT_EQ(result.status, 0) << result.err;
   int accepted = 0;
   for (const Entry& entry : standing_in(folder() / "out").entries) {
-    EXPECT_FALSE(entry.ruling.failed()) << entry.team << ": " << entry.ruling.reason;
-    accepted += entry.ruling.accepted() ? 1 : 0;
+    EXPECT_FALSE(entry.status.failed()) << entry.team << ": " << entry.status.reason;
+    accepted += entry.status.accepted() ? 1 : 0;
   }
   EXPECT_GE(accepted, 4);
 }

@@ -19,13 +19,13 @@ class CudaCompiling : public InFolder {
     }
   }
 
-  Ruling compiled(const fs::path& file, const Strings& forbidden = {}) const {
+  Status compiled(const fs::path& file, const Strings& forbidden = {}) const {
     const OperatorRules& rules = *contest_.find(file.stem().string());
     return cpp_language()
         .build(gather_sources({file}, contest_.limits.source_size),
                {*rules.op, rules.variants, target_, contest_.limits, forbidden})
         .variants.begin()
-        ->second.ruling;
+        ->second.status;
   }
 
   Catalogue catalogue_;

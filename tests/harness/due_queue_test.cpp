@@ -6,7 +6,7 @@
 namespace opjudge::testing {
 namespace {
 
-class FairOrder : public ::testing::Test, Taker {
+class FairOrder : public ::testing::Test, JudgingSlots {
  protected:
   // A judging is named by its team's letter and a number, and has a history of its own.
   void add(const std::string& name, bool is_new_upload = true) {

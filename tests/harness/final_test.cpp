@@ -112,14 +112,14 @@ TEST(FinalRounds, EachCaseTakesItsMiddleAndAnyFailureCounts) {
   EXPECT_EQ(cases.at(0).noise, 0.5);
   EXPECT_EQ(cases.at(1).time_us, 6);
 
-  const Ruling wrong{Verdict::wrong_answer, "once"};
-  const Judging failed{{.ruling = wrong, .variants = {{"v", wrong}}}};
-  const Ruling broken{Verdict::judge_error, "the referee died"};
-  const Judging unjudged{{.ruling = broken, .variants = {{"v", broken}}}};
+  const Status wrong{Verdict::wrong_answer, "once"};
+  const Judging failed{{.status = wrong, .variants = {{"v", wrong}}}};
+  const Status broken{Verdict::judge_error, "the referee died"};
+  const Judging unjudged{{.status = broken, .variants = {{"v", broken}}}};
   for (const std::vector<Judging>& rounds : {std::vector{failed, round(1, 1), round(1, 1)},
                                              {round(1, 1), round(1, 1), failed},
                                              {failed, unjudged, failed}})
-    EXPECT_EQ(combine_rounds(rounds).entry.ruling.reason, "once");
+    EXPECT_EQ(combine_rounds(rounds).entry.status.reason, "once");
 }
 
 }  // namespace

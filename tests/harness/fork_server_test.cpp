@@ -12,7 +12,7 @@ class TorchBuiltFor : public InFolder, public ::testing::WithParamInterface<std:
 
 TEST_P(TorchBuiltFor, ServesThatBackEndAndTheCpuAndSaysWhyNoOther) {
   const Interpreter& real = find_interpreter(test_python());
-  if (!real.lack.empty()) GTEST_SKIP() << real.lack;
+  if (!real.obstacle.empty()) GTEST_SKIP() << real.obstacle;
   write(
       "sitecustomize.py",
       fmt::format("from torch import version\nversion.cuda = version.hip = None\nversion.{} = '1.0'", GetParam()));
@@ -24,9 +24,9 @@ TEST_P(TorchBuiltFor, ServesThatBackEndAndTheCpuAndSaysWhyNoOther) {
   const ForkServer server = fork_server_of(interpreter, false);
   for (const Backend& backend : all_backends()) {
     if (backend.name == "cpu" || backend.name == GetParam()) {
-      EXPECT_EQ(server.lack_for(backend), "");
+      EXPECT_EQ(server.obstacle_for(backend), "");
     } else {
-      EXPECT_THAT(server.lack_for(backend), ::testing::StartsWith("PyTorch was not built for " + backend.name));
+      EXPECT_THAT(server.obstacle_for(backend), ::testing::StartsWith("PyTorch was not built for " + backend.name));
     }
   }
 }

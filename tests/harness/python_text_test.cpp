@@ -70,7 +70,7 @@ TEST(DeclaredBackends, AreReadAsPeopleWriteThem) {
 }
 
 std::string outline(const Signature& signature) {
-  std::string text = signature.function + signature.lack;
+  std::string text = signature.function + signature.obstacle;
   for (const Signature::Argument& argument : signature.arguments)
     text += " " + argument.kind.substr(0, 1) + std::to_string(argument.index) + argument.type;
   return text;
@@ -85,7 +85,7 @@ TEST(Signatures, FollowTheAdapter) {
           "run(call.in<Pair<a, b>>(1), static_cast<int*>(call.buffers[0]), call.parameter(0) * call.parameter(1), "
           "call.scalar<int>(2), 1e-5f))")),
       "run b1 b0 s2int c0float");
-  EXPECT_THAT(parse_signature("run(call.in<float>(0) + 1)").lack, HasSubstr("only C++ can take"));
+  EXPECT_THAT(parse_signature("run(call.in<float>(0) + 1)").obstacle, HasSubstr("only C++ can take"));
 }
 
 }  // namespace

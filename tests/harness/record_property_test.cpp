@@ -77,7 +77,7 @@ class AnySequence : public FakeContest {
     machine_.while_sweeping = {};
     EXPECT_THAT(heard_.warnings, IsEmpty());
     for (const auto& [team, arrivals] : place.record) {
-      EXPECT_EQ(entry(team).ruling.accepted() ? standing(team) : "", expected_text(arrivals, rules_))
+      EXPECT_EQ(entry(team).status.accepted() ? standing(team) : "", expected_text(arrivals, rules_))
           << team << " at step " << step_;
       EXPECT_EQ(open()->record().history(team, operator_).submissions.size(), arrivals.size())
           << team << " at step " << step_;

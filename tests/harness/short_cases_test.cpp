@@ -82,9 +82,9 @@ TEST_F(ShortCases, KeepTheirTimeWhereTheyAreFew) {
 }
 
 TEST_F(ShortCases, AFailureInAnyRunnerIsTheVerdictAndNamesItsSeed) {
-  later_[1] = {.variant = "f32", .ruling = {Verdict::wrong_answer, "Wrong."}};
+  later_[1] = {.variant = "f32", .status = {Verdict::wrong_answer, "Wrong."}};
   const VariantResult result = judged({7});
-  EXPECT_EQ(result.ruling.verdict, Verdict::wrong_answer);
+  EXPECT_EQ(result.status.verdict, Verdict::wrong_answer);
   EXPECT_TRUE(result.cases.empty());
   ASSERT_EQ(jobs_.size(), 2);
   EXPECT_EQ(result.seed, jobs_[1].seed);
@@ -111,7 +111,7 @@ class ShortCasesOnAGpu : public FakeContest {
     machine_.slowdown = 0.001;
     machine_.while_sweeping = [&](const FakeMachine::Sweep& /*sweep*/) { ++count; };
     const Submission submission = reference_submission(*of_operator->op, *device);
-    EXPECT_TRUE(judge(submission, {&contest, of_operator, options}, *device, heard_).entry.ruling.accepted());
+    EXPECT_TRUE(judge(submission, {&contest, of_operator, options}, *device, heard_).entry.status.accepted());
     return count;
   }
 };

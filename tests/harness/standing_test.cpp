@@ -148,7 +148,7 @@ TEST_F(Scoring, OneNameInSeveralSpellingsIsOneTeam) {
     EXPECT_THAT(scan_tree(folder() / place_ / "tree", catalogue_).warnings,
                 ElementsAre(HasSubstr(names.back() + " spell one name in different ways")));
     EXPECT_THAT(score(), ::testing::UnorderedElementsAre(names[0], "reference"));
-    EXPECT_THAT(entry(names[0]).ruling.reason, HasSubstr(names.back() + "/reduce_sum.cpp have an equal claim"));
+    EXPECT_THAT(entry(names[0]).status.reason, HasSubstr(names.back() + "/reduce_sum.cpp have an equal claim"));
 
     // The folder that is left has another spelling than the record.
     for (const std::string& name : std::span(names).first(names.size() - 1))
@@ -238,7 +238,7 @@ TEST_F(Rejudge, TellsWhatChangesAndADryRunRecordsNone) {
     }
     EXPECT_THAT(changes, ElementsAre("a wrong_answer 0", "b accepted 1"));
     EXPECT_EQ(results->record().history("a", operator_).judgings.size(), dry_run ? 1 : 2);
-    EXPECT_EQ(entry("a").ruling.accepted(), dry_run);
+    EXPECT_EQ(entry("a").status.accepted(), dry_run);
   }
 }
 

@@ -110,7 +110,7 @@ TEST(Ranking, StandingsWeighOperatorsAndCountMissingVariantsAsZero) {
   const Leaderboard result = rank_entries({entry("a", 20, 80), second, rejected}, weighted);
   EXPECT_THAT(order_of(result.standings.at(0).ranking), ElementsAre("1a", "2b"));
   EXPECT_NEAR(result.standings[0].ranking[0].points, 50 + (2 * 100 / 4.0), 1e-9);
-  EXPECT_EQ(result.boards[0].unranked.at(0).ruling.reason, "why");
+  EXPECT_EQ(result.boards[0].unranked.at(0).status.reason, "why");
 }
 
 TEST(Ranking, DoesNotDependOnTheOrderOfEntries) {
@@ -135,9 +135,9 @@ TEST(Verdicts, AnEntryTakesItsFirstFailure) {
   const VariantResult good{"a", {}};
   const VariantResult absent{"b", {Verdict::unsupported, "no"}};
   const VariantResult slow{"c", {Verdict::time_limit, "slow"}};
-  EXPECT_EQ(overall_ruling({absent, good}).verdict, Verdict::accepted);
-  EXPECT_EQ(overall_ruling({good, slow, {"d", {Verdict::wrong_answer, ""}}}).reason, "c: slow");
-  EXPECT_EQ(overall_ruling({absent}).verdict, Verdict::unsupported);
+  EXPECT_EQ(overall_status({absent, good}).verdict, Verdict::accepted);
+  EXPECT_EQ(overall_status({good, slow, {"d", {Verdict::wrong_answer, ""}}}).reason, "c: slow");
+  EXPECT_EQ(overall_status({absent}).verdict, Verdict::unsupported);
 }
 
 TEST(Tables, AlignWideNamesAndPassNoControls) {

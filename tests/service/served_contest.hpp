@@ -49,7 +49,7 @@ class ServedContest : public FakeContest {
   }
   std::string verdict_of(const std::string& id) {
     EXPECT_TRUE(soon([&] { return view(id).is_done(); }));
-    return name_of(view(id).result.value().ruling.verdict);
+    return name_of(view(id).result.value().status.verdict);
   }
 
   // Until the record has nothing due, for the frozen board either.

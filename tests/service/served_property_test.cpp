@@ -119,7 +119,7 @@ class AnySequenceServed : public ServedContest {
       if (!view(id).is_done()) verdict_of(id);
       const service::SubmissionView shown = view(id);
       if (!shown.is_outdated)
-        EXPECT_EQ(shown.result.value().ruling.accepted(), model_.rules.accept(source)) << source.text();
+        EXPECT_EQ(shown.result.value().status.accepted(), model_.rules.accept(source)) << source.text();
     }
   }
 

@@ -65,13 +65,13 @@ class SmallContest : public InFolder {
     for (const Entry& stored : standing_in(folder() / results).entries) {
       if (stored.team == team) return stored;
     }
-    return {.ruling = {Verdict::skipped, "absent"}};
+    return {.status = {Verdict::skipped, "absent"}};
   }
   fs::path file_of(const std::string& team) const { return entry_path(folder() / "out", entry(team)); }
   Strings verdicts(const fs::path& results = "out") const {
     const StandingEntries stored = standing_in(folder() / results);
     Strings found = stored.complaints;
-    for (const Entry& one : stored.entries) found.push_back(one.team + " " + name_of(one.ruling.verdict));
+    for (const Entry& one : stored.entries) found.push_back(one.team + " " + name_of(one.status.verdict));
     return found;
   }
   std::size_t judgings_of(const std::string& team) const {

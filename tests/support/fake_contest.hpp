@@ -80,7 +80,7 @@ class FakeContest : public InFolder {
   std::string standing(const std::string& team) const {
     const Entry shown = entry(team);
     const fs::path copy = out() / "sources" / shown.source.digest.substr(0, 24) / shown.source.file;
-    return shown.ruling.accepted() ? read_file(copy) : name_of(shown.ruling.verdict);
+    return shown.status.accepted() ? read_file(copy) : name_of(shown.status.verdict);
   }
 
   // Each row as its rank, its team and its marks.

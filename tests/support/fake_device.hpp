@@ -99,7 +99,7 @@ class FakeDevice final : public Device {
   const TimeSource& time() const override { return machine_.time; }
 
   CompilerFacts compiler(const Language& /*language*/) const override { return {.identity = "fake"}; }
-  Sources default_source(const Operator& op) const override {
+  Sources reference_source(const Operator& op) const override {
     return {op.name + ".cpp", "0", FakeMachine::default_text, {}, op.name + ".cpp"};
   }
   std::string checks_digest(const Operator& /*op*/) const override { return machine_.checks; }
@@ -128,7 +128,7 @@ class FakeDevice final : public Device {
     if (contains(text, "warns")) result.warnings = {"a warning"};
     const double time_us = 1000 * machine_.slowdown * static_cast<double>(number_after("takes ", text)) *
                            machine_.draw_factor(static_cast<double>(number_after("varies ", text)) / 100);
-    for (const Case& subject : result.ruling.accepted() ? job.ranked : std::vector<Case>{})
+    for (const Case& subject : result.status.accepted() ? job.ranked : std::vector<Case>{})
       result.cases.push_back({.subject = subject, .time_us = time_us, .floor_us = 100, .throughput = 1 / time_us});
     return {result};
   }

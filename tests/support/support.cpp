@@ -78,7 +78,7 @@ std::unique_ptr<Child> InFolder::start_opjudge(Strings arguments, const Strings&
   return std::make_unique<Child>(Command{arguments, environment_with(variables), folder(), {log.get(), log.get()}});
 }
 
-std::string InFolder::lack_of(const std::string& backend) const {
+std::string InFolder::obstacle_to(const std::string& backend) const {
   const YamlNode listing = opjudge({"list", "--backend", backend, "--format", "yaml"}).yaml();
   const YamlNode* reason = listing.at("backends").items().at(0)->find("reason");
   return reason != nullptr ? reason->text : "";

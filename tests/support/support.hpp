@@ -54,7 +54,7 @@ class InFolder : public ::testing::Test {
   // In the background, with its output in ./log.
   std::unique_ptr<Child> start_opjudge(Strings arguments, const Strings& variables = {}) const;
   // Why the back end cannot be used here; empty if it can.
-  std::string lack_of(const std::string& backend) const;
+  std::string obstacle_to(const std::string& backend) const;
 
  private:
   TemporaryFolder folder_{fs::temp_directory_path()};

@@ -169,11 +169,11 @@ TEST_F(Scheduling, OnAGpuCompilersRunWhileATeamIsMeasured) {
 
 TEST_F(Scheduling, WhatMustWaitGoesLastAndWhatIsNotNeededIsNotJudged) {
   class Choosy final : public Results {
-    Permit begin(Assignment& assignment, bool last_try) override {
+    Claim begin(Assignment& assignment, bool last_try) override {
       const std::string& team = assignment.submission.record.team;
-      return {team == "0" && !last_try ? Permit::Kind::try_later
-              : team == "1"            ? Permit::Kind::not_needed
-                                       : Permit::Kind::granted};
+      return {team == "0" && !last_try ? Claim::Kind::try_later
+              : team == "1"            ? Claim::Kind::not_needed
+                                       : Claim::Kind::granted};
     }
   } workload;
   use("cpu", {"Chip"});

@@ -83,7 +83,7 @@ class Attempts {
     return built;
   }
 
-  BuiltVariant rule_on(const Built& built, bool one_of_several) const {
+  BuiltVariant variant_from(const Built& built, bool one_of_several) const {
     if (!built.object.empty()) {
       const std::string use = forbidden_use(built, forbidden_);
       return {{use.empty() ? Verdict::accepted : Verdict::rule_violation, use},
@@ -99,12 +99,12 @@ class Attempts {
     if (kind == Diagnosis::Kind::nothing_implemented && one_of_several) {
       return {{Verdict::unsupported, "This variant is not implemented."}};
     }
-    const std::string lack =
+    const std::string obstacle =
         kind == Diagnosis::Kind::no_such_class
             ? "defines no such class template as " + op_.class_name + " in the global namespace"
             : "has no public method of " + op_.class_name + " that takes the judge's call";
     return {{Verdict::compile_error,
-             fmt::format("{} {}. Expected: {}", sources_.name, lack, on_one_line(op_.interface))}};
+             fmt::format("{} {}. Expected: {}", sources_.name, obstacle, on_one_line(op_.interface))}};
   }
 
  private:
@@ -159,7 +159,7 @@ class Cpp final : public Language {
     const Attempts attempts(sources, request);
     std::vector<KernelResources> kernels;
     const Built together = attempts.build(request.variants, &kernels);
-    Program program = Program::alike(request.variants, attempts.rule_on(together, false));
+    Program program = Program::alike(request.variants, attempts.variant_from(together, false));
     program.log = restore_names(together.log, sources.name);
 
     // An error may belong to one variant's instantiation, and then it must not sink the others.
@@ -168,7 +168,7 @@ class Cpp final : public Language {
                                 diagnose(together.log, sources.name).kind == Diagnosis::Kind::own_error;
     if (worth_singling && !attempts.build({}).object.empty()) {
       for (auto& [name, variant] : program.variants)
-        variant = attempts.rule_on(attempts.build({name}, &kernels), true);
+        variant = attempts.variant_from(attempts.build({name}, &kernels), true);
     }
     for (const KernelResources& kernel : kernels) {
       if (std::ranges::count(program.kernels, kernel.symbol, &KernelResources::symbol) == 0)

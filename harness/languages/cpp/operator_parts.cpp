@@ -38,7 +38,7 @@ fs::path build_part(const Operator& op, const Toolchain& toolchain, const fs::pa
 }  // namespace
 
 // default.cpp is written over the primitives, and serves every back end that has no file of its own.
-Sources default_source(const Operator& op, const Toolchain& toolchain) {
+Sources reference_source(const Operator& op, const Toolchain& toolchain) {
   if (op.built_in) {  // the build has chosen among the libraries that it found, and the name says which
     const std::string name = read_file(layout::share() / "defaults" / toolchain.backend->name / op.name);
     Sources sources = collect_sources(layout::share() / "reference" / trim(name), mebibytes(16));
@@ -73,7 +73,7 @@ OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain) {
     const fs::path folder = layout::backend(toolchain.backend->name);
     return {folder / (op.name + ".plugin.so"), {folder / (op.name + ".reference.so"), toolchain.runtime_folders}};
   }
-  const Sources source = default_source(op, toolchain);
+  const Sources source = reference_source(op, toolchain);
   std::future<fs::path> reference = std::async(std::launch::async, [&] {
     return build_part(op, toolchain, source.path, wrapper_text(op, op.variants), {});
   });

@@ -17,7 +17,7 @@ struct OperatorParts {
 OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain);
 
 // These two need no compiling.
-Sources default_source(const Operator& op, const Toolchain& toolchain);
+Sources reference_source(const Operator& op, const Toolchain& toolchain);
 // Changes with the code that calls and checks a submission.
 std::string checks_digest(const Operator& op);
 

@@ -10,13 +10,13 @@
 namespace opjudge {
 
 struct ForkServer {
-  std::string lack;  // why there is none, and the remedy; empty if there is one
+  std::string obstacle;  // why there is none, and the remedy; empty if there is one
   std::string address;
   Strings environment;                                // that its runners are to have, beyond a C++ runner's
   std::map<std::string, std::string> torch_versions;  // the members of torch.version that are set
 
-  // As `lack`, also where its PyTorch cannot use that back end's devices.
-  std::string lack_for(const Backend& backend) const;
+  // As `obstacle`, also where its PyTorch cannot use that back end's devices.
+  std::string obstacle_for(const Backend& backend) const;
 };
 
 // Starts it unless it is running, and waits until it is ready. It ends with this process. With `interpret`,

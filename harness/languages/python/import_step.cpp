@@ -69,9 +69,9 @@ Imported import_once(const Sources& sources, const BuildRequest& request, Launch
   runner.wake();
   const Answer answer = runner.freeze(runner.await(Report::Kind::loaded, 0, limits.compile_time));
   const std::string log = printable(runner.finish(), true);
-  if (answer.ruling.verdict == Verdict::unsupported && request.options.macros.contains(answer.text))
+  if (answer.status.verdict == Verdict::unsupported && request.options.macros.contains(answer.text))
     throw InputError(fmt::format("-D: {} assigns no constant {} at its top level", sources.name, answer.text));
-  if (!answer.ruling.accepted()) return {failure_to_import(answer), log};
+  if (!answer.status.accepted()) return {failure_to_import(answer), log};
   try {
     keep(runner.scratch_folder(), log, kept);
   } catch (const fs::filesystem_error& error) {

@@ -7,7 +7,7 @@
 namespace opjudge {
 
 struct Imported {
-  Ruling ruling;
+  Status status;
   std::string log;
   fs::path folder;  // the submission's files with all that the import wrote, if it is accepted
 };

@@ -10,7 +10,7 @@
 namespace opjudge {
 
 struct Interpreter {
-  std::string lack;  // why it cannot judge, and the remedy; empty if it can
+  std::string obstacle;  // why it cannot judge, and the remedy; empty if it can
   fs::path program;
   std::string version;                          // Python's
   std::map<std::string, std::string> packages;  // the versions of those that matter here

@@ -42,8 +42,8 @@ nlohmann::json settings_for(const Sources& sources, const BuildRequest& request)
 }
 
 BuiltVariant variant_of(const Signature& signature, Launch launch, nlohmann::json settings, const Operator& op) {
-  if (!signature.lack.empty())
-    return {{Verdict::unsupported, fmt::format("{} takes no Python entries: {}.", op.name, signature.lack)}};
+  if (!signature.obstacle.empty())
+    return {{Verdict::unsupported, fmt::format("{} takes no Python entries: {}.", op.name, signature.obstacle)}};
   settings["function"] = signature.function;
   for (const Signature::Argument& argument : signature.arguments)
     settings["arguments"].push_back(
@@ -97,22 +97,22 @@ class Python final : public Language {
 
   CompilerFacts compiler(const Target& /*target*/) const override {
     const Interpreter& interpreter = find_interpreter(wish_);
-    const std::string versions = interpreter.lack.empty() ? interpreter.versions() : "";
+    const std::string versions = interpreter.obstacle.empty() ? interpreter.versions() : "";
     return {interpreter.program, versions, versions};
   }
 
   Program build(const Sources& own_sources, const BuildRequest& request) const override {
     const Sources sources = with_files_of_problem(own_sources, request.op);
-    const auto skipped = [&](const std::string& lack) {
-      return Program::alike(request.variants, {{Verdict::skipped, "On this machine " + lack + "."}});
+    const auto skipped = [&](const std::string& obstacle) {
+      return Program::alike(request.variants, {{Verdict::skipped, "On this machine " + obstacle + "."}});
     };
     const Interpreter& interpreter = find_interpreter(wish_);
-    if (!interpreter.lack.empty()) return skipped(interpreter.lack);
+    if (!interpreter.obstacle.empty()) return skipped(interpreter.obstacle);
     const bool interpreted = request.options.interpreted;
     if (interpreted && !interpreter.packages.contains("triton"))
       return skipped(interpreter.program.string() + " has no Triton to interpret with; install it there");
     const ForkServer server = fork_server_of(interpreter, interpreted);
-    if (const std::string lack = server.lack_for(*request.target.backend); !lack.empty()) return skipped(lack);
+    if (const std::string obstacle = server.obstacle_for(*request.target.backend); !obstacle.empty()) return skipped(obstacle);
 
     const Toolchain& toolchain = find_toolchain(request.target);
     Launch launch = launch_for(interpreter, server, toolchain);
@@ -128,9 +128,9 @@ class Python final : public Language {
         sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity, launch.settings,
                          request.limits.confined ? "confined" : "", sources.digest()}));
 
-    Program program = Program::alike(request.variants, {imported.ruling});
+    Program program = Program::alike(request.variants, {imported.status});
     program.log = imported.log;
-    if (!imported.ruling.accepted()) return program;
+    if (!imported.status.accepted()) return program;
     // This costs no time, since the referee has yet to import PyTorch. On the CPU it would disturb a measurement.
     if (request.op.python && !request.target.backend->torch_build.empty()) import_more_ahead(interpreter);
     launch.object = imported.folder;

@@ -104,12 +104,12 @@ Signature parse_signature(std::string_view call) {
   Signature signature;
   const std::string_view method = trim(call.substr(0, call.find_first_of("<(")));
   signature.function = method.substr(method.rfind(' ') + 1);  // after `template`, if that is there
-  if (!is_identifier(signature.function)) return {.lack = "its adapter calls no method by name"};
+  if (!is_identifier(signature.function)) return {.obstacle = "its adapter calls no method by name"};
   for (const std::string& expression : split_arguments(call.substr(call.find('(') + 1))) {
     if (const std::optional<Argument> argument = parse_argument(expression)) {
       signature.arguments.push_back(*argument);
     } else if (!is_arithmetic_on_sizes(expression)) {  // which the shapes give
-      return {.lack = fmt::format("its adapter passes {}, which only C++ can take", printable(expression))};
+      return {.obstacle = fmt::format("its adapter passes {}, which only C++ can take", printable(expression))};
     }
   }
   return signature;
@@ -122,7 +122,7 @@ Signature signature_of(const Operator& op, const std::string& variant) {
   constexpr std::string_view before_call = "(object.";
   const std::size_t call = text.find(before_call, text.find(fmt::format("char* name = \"{}\";", variant)));
   if (!adapter.succeeded() || call == text.npos)
-    return {.lack = "its adapter cannot be read with the host's compiler"};
+    return {.obstacle = "its adapter cannot be read with the host's compiler"};
   return parse_signature(std::string_view(text).substr(call + before_call.size()));
 }
 

@@ -18,7 +18,7 @@ struct Signature {
 
   std::string function;
   std::vector<Argument> arguments;
-  std::string lack;  // why Python cannot take this variant; empty if it can
+  std::string obstacle;  // why Python cannot take this variant; empty if it can
 };
 
 // `call` is as an adapter writes it: dot(call.in<float>(0), call.in<float>(1), call.out<float>(2),

@@ -22,12 +22,12 @@ void update_scores(std::vector<RoundsOfSubmission>& all, Points points) {
   for (const RoundsOfSubmission& one : all) {
     if (!one.failure) field.push_back(&first_round.emplace_back(summarize(one.entries.front())));
   }
-  const Par par(field, points);
+  const PointsScale scale(field, points);
   for (RoundsOfSubmission& one : all) {
     if (one.failure) continue;
     std::vector<double> merits(one.entries.size());
     std::ranges::transform(one.entries, merits.begin(),
-                           [&](const Entry& entry) { return par.merit(summarize(entry)); });
+                           [&](const Entry& entry) { return scale.points_of(summarize(entry)); });
     one.score = score_over_rounds(merits);
   }
 }
@@ -62,7 +62,7 @@ std::vector<RoundsOfSubmission> measure_in_rounds(std::vector<Submission> field,
       if (all[index].failure) continue;
       if (gives_way && gives_way()) return {};
       JudgeResult result = judge(field[index], rules, device, progress);
-      if (result.entry.ruling.accepted() && result.entry.has_times()) {
+      if (result.entry.status.accepted() && result.entry.has_times()) {
         all[index].entries.push_back(std::move(result.entry));
       } else {
         all[index].failure = std::move(result);

@@ -271,10 +271,10 @@ class SchedulerThreads {
 
   void judge_item(ItemPlace item, DeviceState& state) {
     Assignment assignment = item->assignment;
-    Permit permit;
+    Claim claim;
     attempt(assignment, [&] {
-      permit = workload_.begin(assignment, item->is_deferred);
-      if (permit.kind != Permit::Kind::granted) return;
+      claim = workload_.begin(assignment, item->is_deferred);
+      if (claim.kind != Claim::Kind::granted) return;
       const JudgeResult result = measure(*item, assignment, state);
       workload_.finish(assignment, result);
       const Entry& entry = result.entry;
@@ -282,9 +282,9 @@ class SchedulerThreads {
         state.measured.push_back(
             {{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat});
     });
-    permit.lock.close();
+    claim.lock.close();
     const Lock lock(mutex_);
-    if (permit.kind != Permit::Kind::try_later) return remove(item);
+    if (claim.kind != Claim::Kind::try_later) return remove(item);
     item->is_deferred = true;
     item->state = State::ready;
     changed_.notify_all();

@@ -25,7 +25,7 @@ struct Assignment {
 };
 
 // The answer to whether an assignment may be measured now.
-struct Permit {
+struct Claim {
   enum class Kind : unsigned char { granted, try_later, not_needed };
 
   Kind kind = Kind::granted;
@@ -50,7 +50,7 @@ class Workload {
   virtual void prepare(Assignment& /*assignment*/) {}
   // Just before measuring. It may add to the options. `last_try` is set after a `try_later`, once nothing else is
   // ready, and then it must wait for its turn.
-  virtual Permit begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
+  virtual Claim begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
   virtual void note_progress(const Assignment& /*assignment*/, double /*fraction*/) {}
   // Just after measuring, while the device is still its own. It may measure more, and change the result.
   virtual void review(const Assignment& /*assignment*/, JudgeResult& /*result*/, Device& /*device*/,

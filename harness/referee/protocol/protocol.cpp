@@ -34,14 +34,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, output, usag
                                    operator_mistake)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineJob, job, repeats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, ruling, work, time_us, queued_us, calls, input_digest,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, status, work, time_us, queued_us, calls, input_digest,
                                    output_digest, output_sample)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Alternation, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult::Times, subject, microseconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult, rulings, cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult, statuses, cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, unit, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, lack, launch_us, moving_us, computing_us, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, obstacle, launch_us, moving_us, computing_us, counters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, bytes, brief, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditJob, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditRow, spoiled, output, tried, let_through, first_case)

@@ -105,7 +105,7 @@ struct BaselineJob {
 };
 
 struct BaselineResult {
-  Ruling ruling;
+  Status status;
   double work = 0;
   double time_us = 0;    // the median, synchronized after each call
   double queued_us = 0;  // the mean
@@ -130,7 +130,7 @@ struct AlternationResult {
     Case subject;
     std::array<std::vector<double>, 2> microseconds;  // in pairs
   };
-  std::array<Ruling, 2> rulings;
+  std::array<Status, 2> statuses;
   std::vector<Times> cases;
 };
 
@@ -142,7 +142,7 @@ struct ProfileJob {
 
 struct ProfileResult {
   std::vector<Activity> activities;
-  std::string lack;                                       // why there are none
+  std::string obstacle;                                       // why there are none
   double launch_us = 0, moving_us = 0, computing_us = 0;  // the parts of the floor
   std::vector<Figure> counters;                           // on the CPU, where the referee reads them itself
 };

@@ -11,7 +11,7 @@
 namespace opjudge {
 
 struct Answer {
-  Ruling ruling;  // its reason is a clause, such as "it exited with status 0"
+  Status status;  // its reason is a clause, such as "it exited with status 0"
   Microseconds time{};
   std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
   Microseconds refereed{};              // the time by the second clock, less that clock's own cost
@@ -25,7 +25,7 @@ inline Answer answer_of(const Report& report) {
   const std::string text = report.message();
   switch (report.kind) {
     case Report::Kind::unsupported:
-      return {.ruling = {Verdict::unsupported, "it does not implement this variant"}, .text = text};
+      return {.status = {Verdict::unsupported, "it does not implement this variant"}, .text = text};
     case Report::Kind::failed:
       return {{Verdict::runtime_error, text, text}};
     case Report::Kind::out_of_memory:
@@ -43,8 +43,8 @@ inline Answer answer_of(const Report& report) {
 }
 
 // For a Python runner that has not loaded. What it has said itself begins with the submission's file and line.
-inline Ruling failure_to_import(const Answer& answer) {
-  const auto& [verdict, reason, quoted] = answer.ruling;
+inline Status failure_to_import(const Answer& answer) {
+  const auto& [verdict, reason, quoted] = answer.status;
   if (verdict == Verdict::unsupported) return {verdict, answer.text, answer.text};
   const bool said_itself = verdict == Verdict::runtime_error && !quoted.empty();
   return {verdict == Verdict::runtime_error ? Verdict::compile_error : verdict,

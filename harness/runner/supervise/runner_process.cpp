@@ -41,8 +41,8 @@ bool RunnerProcess::is_starting() const {
 
 void RunnerProcess::await_start(DeviceMemory device_memory) {
   const Answer start = stopped(await(Kind::ready, 0, Seconds{120}));
-  if (!start.ruling.accepted())
-    throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.ruling.reason, finish()));
+  if (!start.status.accepted())
+    throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.status.reason, finish()));
   layers_ = split(start.text, ',');
   watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory), python_);
 }
@@ -60,17 +60,17 @@ void RunnerProcess::wake() const { kill(-process_->id(), SIGCONT); }
 // A limit that has been passed explains whatever else went wrong.
 Answer RunnerProcess::freeze(const Answer& answer) {
   const Answer frozen = stopped(answer);
-  const Ruling ruling = watch_.value().look();
-  return ruling.accepted() ? with_refusals(frozen) : Answer{ruling};
+  const Status status = watch_.value().look();
+  return status.accepted() ? with_refusals(frozen) : Answer{status};
 }
 
 // Python's libraries try calls that they can do without, so an exception is put down to one only if it says so.
 Answer RunnerProcess::with_refusals(Answer answer) const {
-  const Ruling& ruling = answer.ruling;
-  const bool died = python_ ? contains(ruling.quoted, "not permitted")
-                            : ruling.verdict == Verdict::runtime_error || ruling.verdict == Verdict::time_limit;
+  const Status& status = answer.status;
+  const bool died = python_ ? contains(status.quoted, "not permitted")
+                            : status.verdict == Verdict::runtime_error || status.verdict == Verdict::time_limit;
   if (const std::string refusals = died ? supervisor_.refusals() : ""; !refusals.empty())
-    answer.ruling.reason += ", after " + refusals;
+    answer.status.reason += ", after " + refusals;
   return answer;
 }
 
@@ -112,7 +112,7 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
                "it did not finish compiling within the limit of " + format_duration(limits_.compile_time)}};
     if ((sources[2].revents & POLLIN) != 0) supervisor_.answer(watch_.value().scratch());
     if (!watch_ || now < next_look) continue;
-    if (Ruling ruling = watch_->look(); !ruling.accepted()) return {std::move(ruling)};
+    if (Status status = watch_->look(); !status.accepted()) return {std::move(status)};
     next_look = Clock::now() + interval / 2;
   }
   return {{Verdict::time_limit, "it did not finish within the limit of " + format_duration(limit)}};
@@ -169,7 +169,7 @@ ProcessState RunnerProcess::state() const {
 }
 
 Answer RunnerProcess::stopped(const Answer& answer) {
-  if (!answer.ruling.accepted()) return answer;
+  if (!answer.status.accepted()) return answer;
   kill(-process_->id(), SIGSTOP);
   sigset_t child_signal;
   sigemptyset(&child_signal);

@@ -22,7 +22,7 @@ std::int64_t resident_bytes(const std::string& status) {
 
 std::string status_of(pid_t process) { return read_if_present(fmt::format("/proc/{}/status", process)); }
 
-Ruling over(const char* what, std::uint64_t used, Bytes limit) {
+Status over(const char* what, std::uint64_t used, Bytes limit) {
   if (used <= count_of(limit)) return {};
   return {Verdict::memory_limit, fmt::format("it used {} of {}, over the limit of {}", format_bytes(Bytes{used}),
                                              what, format_bytes(limit))};
@@ -52,25 +52,25 @@ std::int64_t UsageWatch::device_free() const {
 
 void UsageWatch::resume() { device_free_ = device_free(); }
 
-Ruling UsageWatch::look() {
+Status UsageWatch::look() {
   const std::string status = status_of(runner_);
   usage_.peak_memory.host_bytes =
       std::max(usage_.peak_memory.host_bytes,
                static_cast<std::uint64_t>(std::max<std::int64_t>(resident_bytes(status) - own_memory_, 0)));
   threads_ = field(status, "\nThreads:") - own_threads_;
-  if (Ruling ruling = starts_processes_ ? look_at_children() : Ruling{}; !ruling.accepted()) return ruling;
+  if (Status status = starts_processes_ ? look_at_children() : Status{}; !status.accepted()) return status;
   if (threads_ > limits_.threads) {
     return {Verdict::rule_violation, fmt::format("it had more than the limit of {} threads", limits_.threads)};
   }
-  for (Ruling ruling :
+  for (Status status :
        {over("host memory", usage_.peak_memory.host_bytes, limits_.memory), look_at_device(), look_at_disk()}) {
-    if (!ruling.accepted()) return ruling;
+    if (!status.accepted()) return status;
   }
   return {};
 }
 
 // They are mostly compilers, so together they may have as much memory as one of those.
-Ruling UsageWatch::look_at_children() {
+Status UsageWatch::look_at_children() {
   std::int64_t bytes = 0;
   for (const pid_t member : members_of(runner_)) {
     const std::string status = member == runner_ ? "" : status_of(member);
@@ -81,7 +81,7 @@ Ruling UsageWatch::look_at_children() {
               limits_.compile_memory);
 }
 
-Ruling UsageWatch::look_at_device() {
+Status UsageWatch::look_at_device() {
   const std::int64_t now = device_free();
   device_held_ = std::max<std::int64_t>(device_held_ + std::exchange(device_free_, now) - now, 0);
   usage_.peak_memory.device_bytes =
@@ -89,7 +89,7 @@ Ruling UsageWatch::look_at_device() {
   return over("device memory", usage_.peak_memory.device_bytes, limits_.device_memory);
 }
 
-Ruling UsageWatch::look_at_disk() const {
+Status UsageWatch::look_at_disk() const {
   const std::optional<std::uint64_t> used = scratch_.bytes();
   if (!used) return {Verdict::rule_violation, "it kept files in its scratch folder where they cannot be measured"};
   if (*used < count_of(limits_.scratch)) return {};

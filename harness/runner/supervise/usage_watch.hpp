@@ -27,7 +27,7 @@ class UsageWatch {
   // Just before the runner wakes. What the referee has allocated since the last look is not the runner's.
   void resume();
   // Accepted, or the limit that has been passed, as a clause.
-  Ruling look();
+  Status look();
 
   ScratchUsage& scratch() { return scratch_; }
   const Usage& usage() const { return usage_; }
@@ -35,9 +35,9 @@ class UsageWatch {
 
  private:
   std::int64_t device_free() const;
-  Ruling look_at_children();
-  Ruling look_at_device();
-  Ruling look_at_disk() const;
+  Status look_at_children();
+  Status look_at_device();
+  Status look_at_disk() const;
 
   pid_t runner_;
   bool starts_processes_;
