@@ -12,6 +12,7 @@ include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Share.cmake)
 
+opjudge_precompile(host_headers LINKS opjudge_host)
 add_subdirectory(base)
 add_subdirectory(datasets/npy)
 add_subdirectory(scoring)

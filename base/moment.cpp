@@ -62,7 +62,10 @@ Moment parse_moment(std::string_view text) {
     if (day_first && month_first && parts.tm_mon != other.tm_mon)
       throw refusal("could have the day or the month first");
     if (!day_first && !month_first) throw refusal("is not a date");
-    if (!day_first) rest = other_rest, parts = other;
+    if (!day_first) {
+      rest = other_rest;
+      parts = other;
+    }
   }
   if (rest.starts_with('t') || rest.starts_with(',')) rest.erase(0, 1);
   if (rest.empty()) throw refusal("has no time of day and no time zone");
@@ -76,6 +79,15 @@ Moment parse_moment(std::string_view text) {
   const std::time_t seconds = timegm(&parts);
   if (parts.tm_mday != day) throw refusal("is a day that its month does not have");
   return Moment(std::chrono::seconds(seconds)) - *offset + fraction;
+}
+
+std::string later_than(const std::string& earlier, const std::string& timestamp) {
+  if (timestamp > earlier) return timestamp;
+  try {
+    return format_timestamp(parse_moment(earlier) + std::chrono::milliseconds(1));
+  } catch (const InputError&) {
+    return timestamp;  // a stored time that is none must not keep later ones out of the record
+  }
 }
 
 }  // namespace opjudge

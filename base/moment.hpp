@@ -9,4 +9,7 @@ namespace opjudge {
 // InputError for one with no zone, or in which the day and the month could be swapped.
 Moment parse_moment(std::string_view text);
 
+// `timestamp` if that is later than `earlier`, or else a millisecond after that: clocks of machines differ.
+std::string later_than(const std::string& earlier, const std::string& timestamp);
+
 }  // namespace opjudge

@@ -146,9 +146,8 @@ class OwnYamlReader {
 }  // namespace
 
 std::optional<YamlNode> try_own_yaml(std::string_view text, const fs::path& name, const YamlBounds& bounds) {
-  const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
   YamlNode root;
-  if ((!is_ascii && decode(text) != text) || !OwnYamlReader(text, name, bounds).read(root)) return std::nullopt;
+  if (!is_utf8(text) || !OwnYamlReader(text, name, bounds).read(root)) return std::nullopt;
   return root;
 }
 

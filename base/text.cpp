@@ -62,11 +62,8 @@ std::string without_byte_order_mark(std::string text) {
   return text;
 }
 
-const char* guess_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
-  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
-  return u8_check(bytes_of(bytes), bytes.size()) == nullptr ? nullptr : "GB18030";
+bool has_utf16_mark(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -124,15 +121,16 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return result.append(text, done);
 }
 
+bool is_utf8(std::string_view bytes) { return u8_check(bytes_of(bytes), bytes.size()) == nullptr; }
+
 std::string decode(std::string_view bytes) {
-  const char* encoding = guess_encoding(bytes);
-  Conversion converted = encoding != nullptr ? convert(bytes, encoding) : Conversion{};
-  return without_byte_order_mark(converted.is_whole ? std::move(converted.text) : std::string(bytes));
+  if (!has_utf16_mark(bytes)) return without_byte_order_mark(std::string(bytes));
+  Conversion converted = convert(bytes, "UTF-16");
+  return converted.is_whole ? std::move(converted.text) : std::string(bytes);
 }
 
 std::string decode_as(std::string_view bytes, const std::string& encoding) {
-  const bool has_utf16_mark = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  const std::string unicode = has_utf16_mark ? "UTF-16" : "UTF-8";
+  const std::string unicode = has_utf16_mark(bytes) ? "UTF-16" : "UTF-8";
   Conversion converted = convert(bytes, encoding.empty() ? unicode : encoding);
   const std::size_t null = converted.text.find('\0');
   if (converted.is_whole && null == std::string::npos) return without_byte_order_mark(std::move(converted.text));

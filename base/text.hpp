@@ -22,7 +22,9 @@ inline bool contains(const Strings& list, std::string_view item) {
   return std::find(list.begin(), list.end(), item) != list.end();
 }
 
-// The bytes of a file or a file name as UTF-8 with no BOM. Knows UTF-16 and GBK, and leaves anything else alone.
+bool is_utf8(std::string_view bytes);
+
+// A file's text with no BOM. UTF-16, which its BOM declares, becomes UTF-8. Any other bytes stay as they are.
 std::string decode(std::string_view bytes);
 
 struct NotInEncoding {

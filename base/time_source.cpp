@@ -3,7 +3,6 @@
 
 #include <fmt/chrono.h>
 
-#include <cstdlib>
 #include <ctime>
 #include <thread>
 
@@ -30,14 +29,6 @@ std::string format_timestamp(Moment moment) {
 const TimeSource& system_time() {
   static const SystemTime source;
   return source;
-}
-
-std::string later_than(const std::string& earlier, const std::string& timestamp) {
-  std::tm parts{};
-  const char* fraction = timestamp > earlier ? nullptr : strptime(earlier.c_str(), "%Y-%m-%dT%H:%M:%S.", &parts);
-  if (fraction == nullptr) return timestamp;
-  return format_timestamp(Moment(std::chrono::seconds(timegm(&parts))) +
-                          std::chrono::milliseconds(std::strtol(fraction, nullptr, 10) + 1));
 }
 
 }  // namespace opjudge

@@ -26,7 +26,4 @@ class TimeSource {
 
 const TimeSource& system_time();
 
-// `timestamp` if that is later than `earlier`, or else a millisecond after that: clocks of machines differ.
-std::string later_than(const std::string& earlier, const std::string& timestamp);
-
 }  // namespace opjudge

@@ -78,7 +78,7 @@ class AuditCommand final : public Command {
 
     Console console;
     // What the check of a benchmark's problem allows depends on the reference's error, which is larger on a GPU.
-    const bool is_problem = rules.op().python && rules.op().python->is_problem();
+    const bool is_problem = rules.op().problem.has_value();
     const std::unique_ptr<LocalDevice> device = first_usable_device(
         is_problem ? device_.chosen_with_gpus_first(contest) : device_.chosen(contest), device_.number.value_or(0));
     const AuditReport report = audit(rules, *device, console);

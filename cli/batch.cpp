@@ -43,7 +43,7 @@ class BatchCommand final : public Command {
     contest_.declare_suite(flags);
     device_.declare(flags);
     flags.text({"--operator", "NAME", "For requests that name none"}, defaults_.operator_name);
-    flags.text({"--problem", "PATH", "The same, for a KernelBench file or a GPU MODE folder"}, problem_);
+    flags.text({"--problem", "PATH", "The same, for another benchmark's problem"}, problem_);
     selection_.declare_variant(flags);
     selection_.declare_seed(flags);
     flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, enum_names<Mode>());

@@ -31,6 +31,7 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
                       Document& list) {
   std::vector<const JudgingSummary*> standing;
   for (const std::string& device : history.devices()) standing.push_back(standing_judging(history, device, rules));
+  const std::set<const SubmissionRecord*> out_of_time = history.uploads_out_of_time(rules.times);
   for (const SubmissionRecord& submission : history.submissions) {
     if (submission.withdrawal) continue;
     Document item{{"id", submission.id()},
@@ -41,8 +42,7 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
                   {"digest", submission.source.digest},
                   {"stands", false},
                   {"judgings", Document::array()}};
-    const bool is_in_time =
-        !submission.is_upload() || rules.times.is_in_time(submission.team, submission.submitted_at);
+    const bool is_in_time = !out_of_time.contains(&submission);
     const std::string remark = is_in_time ? "" : "outside the contest's times";
     Strings start{submission.id(), submission.team, submission.source.file, submission.submitted_at};
     for (const JudgingSummary* one : history.judgings_of(submission)) {

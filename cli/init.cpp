@@ -20,7 +20,7 @@ class InitCommand final : public Command {
   Exit run(const Flags& /*flags*/) override {
     const fs::path folder = folder_;
     const std::string name =
-        printable(decode((fs::absolute(folder) / "").lexically_normal().parent_path().filename().string()));
+        printable((fs::absolute(folder) / "").lexically_normal().parent_path().filename().string());
     const fs::path pattern = layout::share() / "templates/contest";
     std::map<fs::path, std::string> files{
         {"contest.yaml", replace_all(read_file(pattern / "contest.yaml"), "NAME", Document(name).dump())},

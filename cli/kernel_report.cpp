@@ -123,7 +123,7 @@ void CounterOptions::add(const std::vector<CountedEntry>& entries, OneFile& one,
   std::vector<CounterColumn> columns;
   try {
     for (const CountedEntry& entry : entries) {
-      if (entry.job.launch.is_python())
+      if (!entry.job.launch.can_run_in_referee())
         throw Unavailable("a profiler cannot follow a Python entry into its runner");
       one.console.progress(0, "reading counters");
       counters = read_counters(entry.job, one.device());

@@ -64,9 +64,9 @@ void describe_operator(const OperatorRules& rules, const Strings& backends, cons
     facts += "\nTolerance: " + join(tolerances);
     document["tolerance"] = rules.tolerance;
   }
-  if (!rules.forbidden.empty()) {
-    facts += "\nForbidden: " + join(rules.forbidden);
-    document["forbid"] = rules.forbidden;
+  if (!rules.for_entries.forbidden.empty()) {
+    facts += "\nForbidden: " + join(rules.for_entries.forbidden_names());
+    document["forbid"] = rules.for_entries.forbidden_names();
   }
   Strings headings = case_headings(rules.ranked.at(0).subject);
   headings.emplace_back("only for");

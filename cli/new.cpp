@@ -75,9 +75,9 @@ class NewCommand final : public Command {
     const SelectionOptions selection{.operators = {catalogue.at(operator_).name}};
     const OperatorRules& rules = *selection.chosen(catalogue, contest).at(0);
     const Backend& backend = backend_for_starter(device_.chosen(contest));
-    const std::string language = !language_.empty()                                 ? language_
-                                 : rules.op->python && !rules.op->python->takes_cpp ? "python"
-                                                                                    : contest.languages.front();
+    const auto usual = std::ranges::find_first_of(contest.languages, rules.op->languages);
+    const std::string usual_language = usual != contest.languages.end() ? *usual : rules.op->languages.front();
+    const std::string language = language_.empty() ? usual_language : language_;
     if (!contains(contest.languages, language))
       throw InputError(
           fmt::format("--language: the contest '{}' takes only {}", contest.name, join(contest.languages)));

@@ -65,7 +65,7 @@ fs::path checked_file(const fs::path& file) {
 
 void OneFileOptions::declare(Flags& flags) {
   flags.operand("FILE", file);
-  flags.text({"--problem", "PATH", "A KernelBench file or a GPU MODE folder to judge it against"}, problem);
+  flags.text({"--problem", "PATH", "Another benchmark's problem to judge it against"}, problem);
   flags.texts({"--case", "CASE", "Only the cases that match, as in 'n=1M k=32'"}, cases);
   flags.values({"-D", "NAME=VALUE", "Set a macro or a module's constant; for tune, with values between commas"},
                macros, parse_macro);

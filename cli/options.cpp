@@ -45,8 +45,7 @@ std::string parse_start_of_timestamp(const std::string& text) {
 
 void ContestOptions::declare(Flags& flags) {
   flags.text({"--contest", "FILE", "The contest file; by default contest.yaml, if it is here"}, file);
-  flags.texts({"--operators", "PATH", "Operators of your own, or KernelBench's or GPU MODE's problems"},
-              operator_dirs);
+  flags.texts({"--operators", "PATH", "Operators of your own, or other benchmarks' problems"}, operator_dirs);
   flags.choice({"--rules", "NAME", "For those problems: strict, or native for their own data and tolerance"},
                problem_rules, problem_rules_names);
   declare_python(flags, python);
@@ -64,6 +63,8 @@ void ContestOptions::declare_memory_limit(Flags& flags) {
 void ContestOptions::declare_limits(Flags& flags) {
   flags.value({"--time-limit", "TIME", "For one call, as in 2s"}, call_time, parse_duration);
   declare_memory_limit(flags);
+  flags.value({"--compile-limit", "TIME", "For all of an entry's compiling, as in 2min"}, compile_time,
+              parse_duration);
 }
 
 void ContestOptions::declare_unconfined(Flags& flags) {
@@ -73,6 +74,7 @@ void ContestOptions::declare_unconfined(Flags& flags) {
 RuleFlags ContestOptions::rule_flags() const {
   RuleFlags flags{file, suite, {.python = printable(python), .problem_rules = problem_rules}, unconfined};
   if (call_time) flags.origin.call_time = fmt::format("{}s", call_time->count());
+  if (compile_time) flags.origin.compile_time = fmt::format("{}s", compile_time->count());
   if (memory) flags.origin.memory = std::to_string(count_of(*memory));
   for (const std::string& folder : operator_dirs) flags.origin.operator_dirs.push_back(fs::absolute(folder));
   return flags;

@@ -18,6 +18,7 @@ struct ContestOptions {
   std::string problem_rules;
   std::string python;
   std::optional<Seconds> call_time;
+  std::optional<Seconds> compile_time;
   std::optional<Bytes> memory;
   bool unconfined = false;
 

@@ -73,7 +73,9 @@ class ScoreCommand final : public Command {
   Exit run(const Flags& /*flags*/) override {
     const auto start = Clock::now();
     Console console;
-    LoadedContest loaded = named_contest(contest_.rule_flags_with_usual_file(), "contest");
+    RuleFlags rule_flags = contest_.rule_flags_with_usual_file();
+    rule_flags.origin.encoding = contest_encoding_of(out_);
+    LoadedContest loaded = named_contest(rule_flags, "contest");
     selection_.take_in_named_variants(loaded.contest);
     const Tree tree = scan_tree(tree_, *loaded.catalogue);
     for (const std::string& warning : tree.warnings) console.warn(warning);

@@ -1,7 +1,7 @@
 # Installing and packaging. The programs find the rest from where they are, so the folders' names are fixed.
 
 install(TARGETS opjudge DESTINATION bin)
-install(TARGETS confine DESTINATION lib/opjudge)
+install(TARGETS confine read_yaml DESTINATION lib/opjudge)
 install(DIRECTORY "${OPJUDGE_SHARE}" DESTINATION share)
 install(DIRECTORY include/opjudge DESTINATION include)
 install(DIRECTORY submissions/house/topk DESTINATION include/opjudge/house)

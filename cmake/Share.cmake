@@ -20,11 +20,13 @@ endmacro()
 foreach(pair include=include operators=operators reference=reference templates=templates datasets/suites=suites
              harness/compat/maca=compat/maca harness/compat/hip_on_cuda=compat/hip_on_cuda
              harness/compat/cuda_on_hip=compat/cuda_on_hip harness/compat/cuda_on_maca=compat/cuda_on_maca
-             harness/languages/python/scripts=python
+             harness/tasks/opjudge_tasks=python/opjudge_tasks harness/referee/opjudge_referee=python/opjudge_referee
+             harness/runner/opjudge_runner=python/opjudge_runner
              harness/queue/slurm=slurm tests/submissions=catalogue)
   string(REPLACE "=" ";" pair "${pair}")
   opjudge_share(${pair} *)
 endforeach()
+opjudge_share(harness/languages/python python *.py)
 # The sources of what the built-in operators' checks call. Their digest is part of a judging's conditions.
 opjudge_share(datasets checks/datasets *.cpp *.hpp)
 opjudge_share(harness/tasks/checks checks/common *)

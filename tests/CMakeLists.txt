@@ -1,9 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_library(test_flags INTERFACE)
+target_link_libraries(test_flags INTERFACE GTest::gmock GTest::gtest_main)
+target_compile_options(test_flags INTERFACE -O0 -fPIC)
+opjudge_precompile(test_headers LINKS test_flags HEADERS gmock/gmock.h regex)
+
 add_library(test_support STATIC support/support.cpp)
-target_link_libraries(test_support PUBLIC opjudge_inspect GTest::gmock GTest::gtest_main)
-target_compile_options(test_support PUBLIC -O0)
+target_link_libraries(test_support PUBLIC opjudge_inspect test_flags)
 target_compile_definitions(test_support PRIVATE OPJUDGE_SOURCE="${PROJECT_SOURCE_DIR}" OPJUDGE_BUILD="${PROJECT_BINARY_DIR}")
 
 # A judge has its cores to itself, so tests that see all cores take turns, and they come first. Those that are not about measuring
@@ -78,6 +82,11 @@ target_link_options(parsers_fuzz PRIVATE -fsanitize=address,undefined)
 add_test(NAME Parsers.SurviveMutatedInput COMMAND parsers_fuzz)
 set_tests_properties(Parsers.SurviveMutatedInput PROPERTIES TIMEOUT 300)
 
+foreach(target test_support unit_tests command_tests)
+  target_precompile_headers(${target} REUSE_FROM test_headers)
+endforeach()
+# Or CMake would give the programs -fPIE, with which the header does not serve.
+set_target_properties(unit_tests command_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 opjudge_unity_build(unit_tests thread_tests command_tests operator_tests parsers_fuzz)
 
 if(OPJUDGE_HAS_SERVICE)

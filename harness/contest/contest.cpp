@@ -12,9 +12,7 @@ std::string hash_of_rules(const OperatorRules& rules, const std::string& backend
                           const std::vector<ListedCase>& unranked) {
   Strings parts{method, rules.op->name, rules.op->digest, join(rules.datasets)};
   for (const auto& [key, value] : rules.tolerance) parts.push_back(fmt::format("{} {}", key, value));
-  for (const std::string& library : forbiddable_libraries) {
-    if (contains(rules.forbidden, library)) parts.push_back("forbid " + library);
-  }
+  std::ranges::copy(describe_entry_rules(rules.for_entries), std::back_inserter(parts));
   for (const auto& [name, file] : rules.data_files) parts.push_back(file.digest);
   for (const std::string& variant : rules.variants) {
     for (const auto* cases : {&rules.ranked, &unranked}) {
@@ -52,7 +50,7 @@ const OperatorRules* Contest::find(std::string_view operator_name) const {
 }
 
 Strings Contest::forbidden_to(const std::string& team, const OperatorRules& rules) const {
-  return RankingRules{.guests = guests}.competes(team) ? rules.forbidden : Strings{};
+  return RankingRules{.guests = guests}.competes(team) ? rules.for_entries.forbidden_names() : Strings{};
 }
 
 // A built-in operator's own cases and checks change with opjudge, and not with the contest.
@@ -67,9 +65,10 @@ CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   const auto hash_with = [&](const Strings& parts) {
     return sha256_of_parts({join(of_operator), sha256_of_parts(parts)}).substr(0, 16);
   };
-  return {.of_team = hash_with({describe_limits(of_teams), join(languages), join(rules.forbidden)}),
-          .of_guest = hash_with({describe_limits(of_teams), join(languages), ""}),
-          .of_reference = hash_with({op.reference_digest})};
+  return {
+      .of_team = hash_with({describe_limits(of_teams), join(languages), join(rules.for_entries.forbidden_names())}),
+      .of_guest = hash_with({describe_limits(of_teams), join(languages), ""}),
+      .of_reference = hash_with({op.reference_digest})};
 }
 
 StoredRules Contest::stored_rules() const {
@@ -83,12 +82,15 @@ StoredRules Contest::stored_rules() const {
                      .backends = backends,
                      .limits = limits_text(call_time_text(limits), memory_text(limits)),
                      .times = participation.times};
+  for (const ContestFile& each : files) {
+    if (!each.encoding.empty()) stored.origin.encoding = each.encoding;
+  }
   for (const OperatorRules& rules : operators) {
     RankedOperator ranked{rules.op->name, rules.weight, rules.variants.size()};
-    if (const std::optional<PythonOperator>& python = rules.op->python) {
-      ranked.no_floor = !python->has_floor;
-      ranked.counts_in_fast_p = python->form == PythonOperator::Form::kernelbench;
-      ranked.seconds_by = python->ranking_by;
+    ranked.no_floor = !rules.op->has_floor;
+    if (const std::optional<Problem>& problem = rules.op->problem) {
+      ranked.counts_in_fast_p = problem->counts_in_fast_p;
+      ranked.seconds_by = problem->seconds_by;
     }
     ranked.conditions = conditions_of(rules);
     for (const Backend& backend : all_backends())

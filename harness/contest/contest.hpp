@@ -6,15 +6,13 @@
 #include <vector>
 
 #include "harness/backends/backend.hpp"
+#include "harness/contest/entry_rules.hpp"
 #include "harness/contest/participation.hpp"
 #include "harness/referee/protocol/limits.hpp"
 #include "harness/tasks/cases.hpp"
 #include "scoring/record/stored_rules.hpp"
 
 namespace opjudge {
-
-inline const Strings forbiddable_libraries{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas", "torch"};
-inline const Strings language_names{"cpp", "python"};
 
 // One operator's part in a contest.
 struct OperatorRules {
@@ -26,15 +24,16 @@ struct OperatorRules {
   std::vector<ListedCase> unranked;
   std::map<std::string, double> tolerance;
   DataFiles data_files;
-  Strings forbidden;                 // libraries
+  EntryRules for_entries;
   std::vector<ListedCase> replaced;  // the contest's own ranked cases, where --suite or --case has put others there
 };
 
 // A contest is read from one or more of these, each of which overrides the one before.
 struct ContestFile {
-  fs::path path;      // empty for a suite with all operators
-  std::string text;   // the file's bytes
-  std::string suite;  // if not empty, its cases replace the ranked ones
+  fs::path path;         // empty for a suite with all operators
+  std::string text;      // the file's bytes
+  std::string suite;     // if not empty, its cases replace the ranked ones
+  std::string encoding;  // empty for Unicode; see RulesOrigin
 };
 
 struct Contest {
@@ -46,6 +45,7 @@ struct Contest {
   Points points = Points::floor;
   Strings guests;
   Limits limits;
+  EntryRules for_entries;  // of the operators that it does not list, and the start for those that it does
   std::vector<OperatorRules> operators;
   Keep keep = Keep::latest;
   std::map<std::string, Strings> authors;  // who may write a team's folder; all names are folded

@@ -21,7 +21,7 @@ std::vector<ListedCase> as_listed(const std::vector<Case>& cases) {
 }
 
 std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
-  if (op.python && op.python->is_problem()) return as_listed(op.python->ranked);
+  if (op.problem) return as_listed(op.problem->ranked);
   if (!op.built_in) {
     const bool by_suite = has_cases_by_suite(op);
     if (by_suite) op.cases.allow_keys(suite_names);
@@ -34,8 +34,12 @@ std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite
 void enable_datasets(OperatorRules& rules, const Strings& datasets) {
   rules.datasets = datasets;
   const Operator& op = *rules.op;
-  rules.unranked = op.python && op.unranked.kind == YamlNode::Kind::null ? as_listed(op.python->unranked)
-                                                                         : read_cases(op.unranked, op, datasets);
+  if (op.problem) {
+    rules.unranked = as_listed(op.problem->unranked);
+  } else {
+    rules.unranked = op.unranked.kind == YamlNode::Kind::null ? std::vector<ListedCase>{}
+                                                              : read_cases(op.unranked, op, datasets);
+  }
   std::erase_if(rules.unranked,
                 [&](const ListedCase& listed) { return !contains(datasets, listed.subject.dataset); });
 }
@@ -55,10 +59,10 @@ void replace_ranked_cases(OperatorRules& rules, const std::string& suite, const 
 }
 
 // With no ranked cases yet.
-OperatorRules usual_rules(const Operator& op) {
-  OperatorRules rules{.op = &op, .variants = op.variants, .tolerance = op.tolerance};
+OperatorRules usual_rules(const Operator& op, const EntryRules& for_entries) {
+  OperatorRules rules{.op = &op, .variants = op.variants, .tolerance = op.tolerance, .for_entries = for_entries};
   rules.variants.resize(op.variants.size() - op.optional_variants.size());
-  if (op.is_problem()) rules.variants.resize(1);  // an entry for one is usually written for one type
+  if (op.problem) rules.variants.resize(1);  // an entry for one is usually written for one type
   enable_datasets(rules, op.datasets);
   return rules;
 }
@@ -85,10 +89,16 @@ void read_tolerance(const YamlNode& node, OperatorRules& rules) {
   for (const YamlNode& entry : node.entries()) rules.tolerance[entry.key] = entry.parse(parse_tolerance);
 }
 
+Strings with_keys_of_entry_rules(Strings keys) {
+  const EntryRules any;
+  for_each_field(any, [&](const auto& field, const auto& /*value*/) { keys.emplace_back(field.key); });
+  return keys;
+}
+
 // If the file takes its cases from a suite, `rules` has none.
 void read_operator_rules(const YamlNode& node, Catalogue& catalogue, OperatorRules& rules) {
   const Operator& op = *rules.op;
-  node.allow_keys({"weight", "variants", "cases", "datasets", "tolerance", "forbid"});
+  node.allow_keys(with_keys_of_entry_rules({"weight", "variants", "cases", "datasets", "tolerance"}));
   if (const YamlNode* datasets = node.find("datasets"))
     enable_datasets(rules, read_subset(*datasets, "dataset", op.all_datasets()));
   if (const YamlNode* weight = node.find("weight")) rules.weight = weight->parse(parse_number);
@@ -99,28 +109,20 @@ void read_operator_rules(const YamlNode& node, Catalogue& catalogue, OperatorRul
     const DataFileSink data_files{catalogue, rules.data_files};
     rules.ranked = read_cases(*cases, op, {rules.datasets.front()}, &data_files);
   }
-  if (const YamlNode* forbid = node.find("forbid"))
-    rules.forbidden = forbid->choices("library", forbiddable_libraries);
+  read_entry_rules(node, rules.for_entries);
   if (const YamlNode* tolerance = node.find("tolerance")) read_tolerance(*tolerance, rules);
 }
 
-void read_limits(const YamlNode& node, Limits& limits) {
-  node.allow_keys({"call_time", "variant_time", "compile_time", "memory", "compile_memory", "device_memory",
-                   "scratch", "threads", "output", "source_size"});
-  const auto read = [&](const char* key, auto& field, auto parser) {
-    if (const YamlNode* value = node.find(key)) field = value->parse(parser);
-  };
-  read("call_time", limits.call_time, parse_duration);
-  read("variant_time", limits.variant_time, parse_duration);
-  read("compile_time", limits.compile_time, parse_duration);
-  if (const YamlNode* memory = node.find("memory")) limits.set_memory(memory->parse(parse_memory_limit));
-  read("compile_memory", limits.compile_memory, parse_memory_limit);
-  read("device_memory", limits.device_memory, parse_memory_limit);
-  read("scratch", limits.scratch, parse_memory_limit);
-  read("threads", limits.threads, parse_count);
-  if (limits.threads < 1) node.at("threads").fail("'threads' must be at least 1");
-  read("output", limits.output, parse_bytes);
-  read("source_size", limits.source_size, parse_bytes);
+void read_limit(const YamlNode& node, Seconds& limit) { limit = node.parse(parse_duration); }
+
+void read_limit(const YamlNode& node, Bytes& limit) {
+  const bool is_of_text = node.key == "output" || node.key == "source_size";
+  limit = is_of_text ? node.parse(parse_bytes) : node.parse(parse_memory_limit);
+}
+
+void read_limit(const YamlNode& node, std::int64_t& limit) {
+  limit = node.parse(parse_count);
+  if (limit < 1) node.fail("'" + node.key + "' must be at least 1");
 }
 
 void read_teams(const YamlNode& root, Contest& contest) {
@@ -144,7 +146,7 @@ void read_teams(const YamlNode& root, Contest& contest) {
 void read_operators(const YamlNode& operators, Catalogue& catalogue, Contest& contest) {
   const auto rules_so_far = [&](const Operator& op) {
     const OperatorRules* known = contest.find(op.name);
-    return known != nullptr ? *known : usual_rules(op);
+    return known != nullptr ? *known : usual_rules(op, contest.for_entries);
   };
   std::vector<OperatorRules> listed;
   if (operators.kind != YamlNode::Kind::map) {
@@ -181,14 +183,39 @@ Enum read_enum(const YamlNode& node, const char* what) {
   return enum_named<Enum>(node.choice(what, enum_names<Enum>())).value();
 }
 
+YamlNode parse_contest_file(const ContestFile& file) {
+  if (file.encoding.empty()) return parse_yaml(file.text, file.path);
+  try {
+    return parse_yaml(decode_as(file.text, file.encoding), file.path);
+  } catch (const NotInEncoding&) {
+    return parse_yaml(file.text, file.path);  // as release 0.1.0 did
+  }
+}
+
+// Such a name would match no team, and a disqualification or an extension would be lost.
+void require_unicode_teams(const YamlNode& root) {
+  const std::function<void(const YamlNode&)> check = [&](const YamlNode& node) {
+    if (!is_utf8(node.key) || !is_utf8(node.text))
+      node.fail("this line is not Unicode; save the file as UTF-8, as `iconv -f ENCODING -t UTF-8` does");
+    std::ranges::for_each(node.children, check);
+  };
+  for (const char* key : {"guests", "teams", "disqualified", "extensions"}) {
+    if (const YamlNode* names = root.find(key)) check(*names);
+  }
+}
+
 void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& contest) {
-  const YamlNode root = parse_yaml(file.text, file.path);
+  const YamlNode root = parse_contest_file(file);
   check_format(root);
-  root.allow_keys({"format", "name",          "extends",   "backends", "arch",   "points",       "guests",
-                   "limits", "operator_dirs", "operators", "keep",     "teams",  "disqualified", "languages",
-                   "python", "rules",         "opens",     "deadline", "freeze", "extensions",   "quota"});
+  root.allow_keys(with_keys_of_entry_rules(
+      {"format", "name",          "extends",   "backends", "arch",   "points",       "guests",
+       "limits", "operator_dirs", "operators", "keep",     "teams",  "disqualified", "languages",
+       "python", "rules",         "opens",     "deadline", "freeze", "extensions",   "quota"}));
+  require_unicode_teams(root);
   if (const YamlNode* rules = root.find("rules"))
     catalogue.choose_problem_rules(rules->choice("rules", problem_rules_names));
+  if (const YamlNode* python = root.find("python")) contest.python = program_named(python->scalar(), file.path);
+  catalogue.choose_interpreter(contest.python);
   if (const YamlNode* folders = root.find("operator_dirs")) {
     for (const YamlNode* item : folders->items())
       item->parse([&](const std::string& path) { catalogue.add(file.path.parent_path() / path, path); });
@@ -197,19 +224,20 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
     contest.base_suite = extends->choice("suite", suite_names);
     for (OperatorRules& rules : contest.operators) rules.ranked.clear();
   }
-  if (contest.name.empty()) contest.name = printable(decode(file.path.stem().string()));
+  if (contest.name.empty()) contest.name = printable(file.path.stem().string());
   if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
   if (const YamlNode* backends = root.find("backends"))
     contest.backends = read_subset(*backends, "back end", backend_names());
   if (const YamlNode* languages = root.find("languages"))
     contest.languages = read_subset(*languages, "language", language_names);
-  if (const YamlNode* python = root.find("python")) contest.python = program_named(python->scalar(), file.path);
   if (const YamlNode* architecture = root.find("arch"))
     contest.architecture = architecture->parse(parse_architecture);
   if (const YamlNode* points = root.find("points")) contest.points = read_enum<Points>(*points, "kind of points");
   if (const YamlNode* guests = root.find("guests")) contest.guests = guests->scalars();
   if (const YamlNode* limits = root.find("limits")) read_limits(*limits, contest.limits);
   if (const YamlNode* keep = root.find("keep")) contest.keep = read_enum<Keep>(*keep, "way of keeping");
+  read_entry_rules(root, contest.for_entries);
+  for (OperatorRules& rules : contest.operators) read_entry_rules(root, rules.for_entries);
   read_teams(root, contest);
   read_participation(root, contest.participation);
   if (contest.operators.empty() || root.find("operators") != nullptr)
@@ -222,6 +250,19 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
 }
 
 }  // namespace
+
+// The other fields are the judge's to set.
+void read_limits(const YamlNode& map, Limits& limits) {
+  if (const YamlNode* memory = map.find("memory")) limits.set_memory(memory->parse(parse_memory_limit));
+  Strings keys;
+  for_each_field(limits, [&](const auto& field, auto& limit) {
+    if constexpr (requires { read_limit(map, limit); }) {
+      keys.emplace_back(field.key);
+      if (const YamlNode* node = map.find(field.key)) read_limit(*node, limit);
+    }
+  });
+  map.allow_keys(keys);
+}
 
 std::string parse_architecture(std::string_view text) {
   const std::string name = lowercase(trim(text));
@@ -240,16 +281,19 @@ Bytes parse_memory_limit(std::string_view text) {
   return bytes;
 }
 
-OperatorRules suite_rules(const Operator& op, const std::string& suite) {
-  OperatorRules rules = usual_rules(op);
+OperatorRules suite_rules(const Operator& op, const std::string& suite, const EntryRules& for_entries) {
+  OperatorRules rules = usual_rules(op, for_entries);
   replace_ranked_cases(rules, suite, "contest");
   return rules;
 }
 
+OperatorRules unlisted_rules(const Operator& op, const Contest& contest) {
+  return suite_rules(op, contest.suite().empty() ? contest.base_suite : contest.suite(), contest.for_entries);
+}
+
 const Operator& add_problem(const fs::path& path, Catalogue& catalogue, Contest& contest) {
-  const Operator& op = catalogue.add(read_one_problem(path, catalogue.has_native_rules()));
-  if (contest.find(op.name) == nullptr)
-    contest.operators.push_back(suite_rules(op, contest.suite().empty() ? contest.base_suite : contest.suite()));
+  const Operator& op = catalogue.add(read_one_problem(path, catalogue.problem_options()));
+  if (contest.find(op.name) == nullptr) contest.operators.push_back(unlisted_rules(op, contest));
   return op;
 }
 
@@ -259,7 +303,7 @@ void take_in_variants(OperatorRules& rules, const Strings& named) {
   const bool has_them =
       std::ranges::all_of(chosen, [&](const std::string& one) { return contains(rules.variants, one); });
   if (has_them) return;
-  if (!rules.op->is_problem()) {
+  if (!rules.op->problem) {
     chosen = rules.op->variants;
     std::erase_if(chosen, [&](const std::string& one) {
       return !contains(rules.variants, one) &&
@@ -275,9 +319,10 @@ Contest suite_contest(const Catalogue& catalogue, const std::string& suite) {
   return contest;
 }
 
-Contest contest_from(Catalogue& catalogue, const std::vector<ContestFile>& files) {
+Contest contest_from(Catalogue& catalogue, std::vector<ContestFile> files) {
   Contest contest;
-  for (const ContestFile& file : files) {
+  for (ContestFile& file : files) {
+    if (!is_utf8(decode(file.text))) file.encoding = catalogue.contest_encoding();
     if (file.path.empty()) {
       contest = suite_contest(catalogue, file.suite);
     } else {

@@ -5,7 +5,10 @@
 
 namespace opjudge {
 
-OperatorRules suite_rules(const Operator& op, const std::string& suite);
+OperatorRules suite_rules(const Operator& op, const std::string& suite, const EntryRules& for_entries = {});
+
+// For an operator that the contest does not list.
+OperatorRules unlisted_rules(const Operator& op, const Contest& contest);
 
 // The one problem or operator at that path, which the contest includes from now on.
 const Operator& add_problem(const fs::path& path, Catalogue& catalogue, Contest& contest);
@@ -23,7 +26,10 @@ Contest load_contest(Catalogue& catalogue, const fs::path& file, const std::stri
                      const Contest* base = nullptr);
 
 // From the `files` of a contest that was read earlier.
-Contest contest_from(Catalogue& catalogue, const std::vector<ContestFile>& files);
+Contest contest_from(Catalogue& catalogue, std::vector<ContestFile> files);
+
+// Sets those that the map has.
+void read_limits(const YamlNode& map, Limits& limits);
 
 std::string parse_architecture(std::string_view text);
 Bytes parse_memory_limit(std::string_view text);

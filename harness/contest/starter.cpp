@@ -15,7 +15,8 @@ std::string starter_text(const OperatorRules& rules, const fs::path& starter) {
     if (value != op.tolerance.at(key))
       text += fmt::format("{} In this contest, the tolerance `{}` is {}.\n", comment, key, value);
   }
-  if (!rules.forbidden.empty()) text += comment + " The contest forbids " + join(rules.forbidden) + ".\n";
+  if (!rules.for_entries.forbidden.empty())
+    text += comment + " The contest forbids " + join(rules.for_entries.forbidden_names()) + ".\n";
   return text + "\n" + read_file(starter);
 }
 

@@ -109,7 +109,7 @@ class BaselineRun {
     if (found == nullptr) return {"", "", subject, {.status = {Verdict::skipped, ""}}};
     const Backend& backend = *found->backend;
     if (!found->device) return {backend.name, "", subject, {.status = {Verdict::unsupported, found->cause}}};
-    if (rules.op->python)
+    if (!found->device->parts_of(*rules.op).reference)
       return {backend.name,
               "",
               subject,

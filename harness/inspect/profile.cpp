@@ -1,8 +1,8 @@
 // Where a call's time goes.
 #include "harness/inspect/profile.hpp"
 
-#include "harness/judge/python_task.hpp"
 #include "harness/judge/seed.hpp"
+#include "harness/judge/task_code.hpp"
 
 namespace opjudge {
 
@@ -39,8 +39,8 @@ Job direct_job(const Program& program, const Rules& rules, const std::string& va
                       rules.options.seed.empty() ? parse_seed("1") : rules.options.seed, device);
   job.launch = program.variants.at(variant).launch;
   job.ranked = {subject};
-  add_python_task(job, rules, device);
-  job.direct = !job.launch.is_python();
+  task_code_of(rules.op()).describe_to_referee(rules, device, job);
+  job.direct = job.launch.can_run_in_referee();
   job.limits = job.direct ? reference_limits(false) : rules.contest->limits;
   return job;
 }

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "base/statistics.hpp"
 #include "harness/results/results.hpp"
 #include "scoring/record/paths.hpp"
 
@@ -38,6 +39,7 @@ LoadedContest StoredEntry::contest(const RuleFlags& flags) const {
   if (const std::optional<StoredRules> stored =
           contest_folder.empty() ? std::nullopt : read_stored_rules(contest_folder)) {
     origin.python = stored->origin.python;
+    origin.encoding = contest_encoding_of(contest_folder);
     if (origin.copies_sha256.empty()) {
       origin.copies_sha256 = stored->origin.copies_sha256;
       origin.operator_dirs = stored->origin.operator_dirs;
@@ -93,16 +95,14 @@ Entry replay(const Entry& stored, const Submission& submission, Rules rules, Dev
 std::string compare_with_stored(const Entry& stored, const Entry& now) {
   const std::string text = fmt::format("It was {} on {}, and is {} now", name_of(stored.status.verdict),
                                        stored.device, name_of(now.status.verdict));
-  double logarithms = 0;
-  int count = 0;
+  std::vector<double> ratios;
   for (const VariantResult& variant : now.variants) {
     const VariantResult* old = stored.find(variant.variant);
-    for (std::size_t i = 0; old != nullptr && i < std::min(old->cases.size(), variant.cases.size()); ++i, ++count)
-      logarithms += std::log(variant.cases[i].time_us / old->cases[i].time_us);
+    for (std::size_t i = 0; old != nullptr && i < std::min(old->cases.size(), variant.cases.size()); ++i)
+      ratios.push_back(variant.cases[i].time_us / old->cases[i].time_us);
   }
-  return text + (count > 0 && stored.rules == now.rules
-                     ? fmt::format(", in {:.3f} times the time.", std::exp(logarithms / count))
-                     : ".");
+  if (ratios.empty() || stored.rules != now.rules) return text + ".";
+  return fmt::format("{}, in {:.3f} times the time.", text, geometric_mean(ratios));
 }
 
 }  // namespace opjudge

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "base/statistics.hpp"
 #include "harness/judge/seed.hpp"
 #include "harness/queue/scheduler/scheduler.hpp"
 
@@ -33,15 +34,17 @@ class Tuning final : public Workload {
       point.registers = std::max(point.registers, kernel.registers);
       point.spill_bytes += kernel.spill_stores;
     }
-    double logarithms = 0;
+    if (!point.status.accepted()) return;
+    std::vector<double> times;
     double variance = 0;
-    double count = 0;
     for (const VariantResult& variant : result.entry.variants) {
-      for (const CaseResult& timed : variant.cases)
-        logarithms += std::log(timed.time_us), variance += timed.noise * timed.noise, ++count;
+      for (const CaseResult& timed : variant.cases) {
+        times.push_back(timed.time_us);
+        variance += timed.noise * timed.noise;
+      }
     }
-    if (point.status.accepted())
-      point.time_us = std::exp(logarithms / count), point.noise = std::sqrt(variance) / count;
+    point.time_us = geometric_mean(times);
+    point.noise = std::sqrt(variance) / static_cast<double>(times.size());
   }
 
  private:

@@ -51,7 +51,7 @@ OperatorRules rules_of_problem(const Operator& problem, const Contest& contest) 
   const OperatorRules* listed = contest.find(problem.name);
   if (listed != nullptr && listed->op->digest == problem.digest && listed->op->folder == problem.folder)
     return *listed;
-  return suite_rules(problem, contest.suite().empty() ? contest.base_suite : contest.suite());
+  return unlisted_rules(problem, contest);
 }
 
 // Models share the work by their numbers of devices, and one text always meets the same model.
@@ -119,7 +119,8 @@ void RequestStream::accept(Request request, const Document& id) {
         std::move(pending), scheduler_of(*backend));
   }
   const Backend& first = *backends.front();
-  answer(waiting_request, {entry_without_device(submission, *rules.of_operator, first, pool_.obstacle(first))}, false);
+  answer(waiting_request, {entry_without_device(submission, *rules.of_operator, first, pool_.obstacle(first))},
+         false);
 }
 
 const RequestStream::LoadedContest& RequestStream::contest_with(const std::string& suite) {
@@ -138,7 +139,7 @@ Rules RequestStream::rules_for(const Request& request, const fs::path& file, Pen
   const bool native =
       request.problem_rules.empty() ? catalogue.has_native_rules() : request.problem_rules == "native";
   if (!request.problem.empty())
-    pending.problem = std::make_unique<Operator>(read_one_problem(request.problem, native));
+    pending.problem = std::make_unique<Operator>(read_one_problem(request.problem, {native, contest.python}));
   pending.of_operator =
       std::make_unique<OperatorRules>(pending.problem ? rules_of_problem(*pending.problem, contest)
                                                       : rules_of_operator(request, file, catalogue, contest));
@@ -227,14 +228,16 @@ void RequestStream::finish(const Assignment& assignment, const JudgeResult& resu
     observer_.warn(std::string("a result could not be remembered: ") + error.what());
   }
   bool cached = false;
-  for (const WaitingRequest& waiting_request : take_waiting(assignment.tag)) answer(waiting_request, judged, std::exchange(cached, true));
+  for (const WaitingRequest& waiting_request : take_waiting(assignment.tag))
+    answer(waiting_request, judged, std::exchange(cached, true));
 }
 
 void RequestStream::fail(const Assignment& assignment, const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
   } catch (const std::exception& cause) {
-    for (const WaitingRequest& waiting_request : take_waiting(assignment.tag)) refuse(waiting_request.id, cause.what());
+    for (const WaitingRequest& waiting_request : take_waiting(assignment.tag))
+      refuse(waiting_request.id, cause.what());
   }
 }
 

@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include <map>
+#include <regex>
 
-#include "harness/languages/python/python_language.hpp"
 #include "scoring/entry/entry.hpp"
 
 namespace opjudge {
 namespace {
 
-bool is_python(const fs::path& file) { return language_of(file) == &python_language(); }
+bool is_script(const fs::path& file) { return language_of(file)->is_for_scripts_too(); }
 
 bool is_folder(const fs::path& path) {
   std::error_code unreadable;
@@ -22,12 +22,12 @@ bool is_folder(const fs::path& path) {
 // A file that an entry includes or is linked with is no stray one, whatever the contest's limit will say of it.
 void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, TeamFiles>& entries,
                     const Catalogue& catalogue, Tree& tree) {
-  if (!entries.empty()) std::erase_if(strays, is_python);  // a team keeps scripts beside its entries
+  if (!entries.empty()) std::erase_if(strays, is_script);  // a team keeps scripts beside its entries
   for (const auto& [name, entry] : entries) {
     for (const fs::path& file : strays.empty() ? std::vector<fs::path>{} : entry.files) {
       for (const auto& used : gather_sources({file}, mebibytes(64)).headers)
         std::erase_if(strays, [&](const fs::path& stray) {
-          return lowercase(decode(stray.filename().string())) == lowercase(used.first);
+          return lowercase(stray.filename().string()) == lowercase(used.first);
         });
     }
   }
@@ -53,45 +53,44 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
   warn_of_strays(std::move(strays), found, catalogue, tree);
   if (found.empty())
     tree.warnings.push_back(folder.string() + " holds no entry; entries go directly in a team's folder");
+  if (!is_utf8(folder.filename().string()))
+    tree.warnings.push_back(printable(folder.string()) +
+                            " is not named in UTF-8, so its team is shown with escapes; `convmv` renames it");
   if (folders.size() > 1)
     tree.warnings.push_back(fmt::format("{} spell one name in different ways, and are judged as the one team {}",
                                         join(Strings(folders.begin(), folders.end()), " and "), team_name(folder)));
   for (auto& [name, entry] : found) {
-    const auto hidden = std::ranges::find_if(entry.files, is_python);
-    if (hidden != entry.files.end() && !std::ranges::all_of(entry.files, is_python))
+    const auto hidden = std::ranges::find_if(entry.files, is_script);
+    if (hidden != entry.files.end() && !std::ranges::all_of(entry.files, is_script))
       tree.warnings.push_back(
           fmt::format("{} is not judged, since the team has a C++ file for {}", hidden->string(), name));
     tree.entries.push_back(std::move(entry));
   }
 }
 
-struct RunFile {
-  std::string team, level, number;
-};
+// A benchmark may keep a run's entries side by side, in files that are named for their problems and their teams.
+class RunFiles {
+ public:
+  explicit RunFiles(const Catalogue& catalogue) {
+    for (const Operator& op : catalogue.all()) {
+      if (op.problem && !op.problem->run_files.empty()) patterns_.emplace_back(&op, op.problem->run_files);
+    }
+  }
 
-// KernelBench names the files of a run level_<N>_problem_<number>_sample_<S>_kernel.py. Each sample is a team.
-std::optional<RunFile> as_run_file(const fs::path& file) {
-  const Strings words = split(lowercase(file.filename().string()), '_');
-  if (words.size() != 7 || words[0] != "level" || words[2] != "problem" || words[4] != "sample" ||
-      words[6] != "kernel.py")
+  bool are_expected() const { return !patterns_.empty(); }
+
+  std::optional<TeamFiles> entry_in(const fs::path& file) const {
+    const std::string name = lowercase(file.filename().string());
+    for (const auto& [op, pattern] : patterns_) {
+      if (std::smatch match; std::regex_match(name, match, pattern))
+        return TeamFiles{printable(match.str(1)), op, {file}};
+    }
     return std::nullopt;
-  return RunFile{"sample_" + printable(words[5]), words[1], words[3]};
-}
+  }
 
-const Operator* problem_of(const RunFile& file, const Catalogue& catalogue) {
-  const auto found = std::ranges::find_if(catalogue.all(), [&](const Operator& op) {
-    return op.python && op.python->form == PythonOperator::Form::kernelbench &&
-           op.name.starts_with(file.number + "_") &&
-           (op.python->level == 0 || std::to_string(op.python->level) == file.level);
-  });
-  return found == catalogue.all().end() ? nullptr : &*found;
-}
-
-void add_run_file(const fs::path& path, const RunFile& file, const Catalogue& catalogue, Tree& tree) {
-  if (const Operator* op = problem_of(file, catalogue)) return tree.entries.push_back({file.team, op, {path}});
-  tree.warnings.push_back(fmt::format("{} is not judged: --operators names no problem {} of level {}",
-                                      path.string(), file.number, file.level));
-}
+ private:
+  std::vector<std::pair<const Operator*, std::regex>> patterns_;
+};
 
 }  // namespace
 
@@ -103,22 +102,24 @@ std::string bare_name(const fs::path& file) {
 }
 
 const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
-  if (const std::optional<RunFile> of_run = as_run_file(file)) return problem_of(*of_run, catalogue);
-  const Operator* exact = catalogue.find(file.stem().string());
-  return exact != nullptr ? exact : catalogue.find(bare_name(file));
+  for (const std::string& name : {file.stem().string(), bare_name(file)}) {
+    if (const Operator* op = catalogue.find(name)) return op;
+  }
+  const std::optional<TeamFiles> of_run = RunFiles(catalogue).entry_in(file);
+  return of_run ? of_run->op : nullptr;
 }
 
 std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue) {
   return nearest(bare_name(file), catalogue.names()) + lowercase(file.extension().string());
 }
 
-std::string team_name(const fs::path& folder) { return printable(decode(folder.filename().string())); }
+std::string team_name(const fs::path& folder) { return printable(folder.filename().string()); }
 
 std::vector<fs::path> TeamFiles::candidates(const Backend& backend) const {
   std::map<Fit, std::vector<fs::path>> by_fit;
   for (const fs::path& file : files) by_fit[language_of(file)->fit(file, backend)].push_back(file);
   by_fit.erase(Fit::none);
-  if (!std::ranges::all_of(files, is_python)) by_fit.erase(Fit::portable);
+  if (!std::ranges::all_of(files, is_script)) by_fit.erase(Fit::portable);
   return by_fit.empty() ? std::vector<fs::path>{} : by_fit.rbegin()->second;
 }
 
@@ -128,14 +129,18 @@ Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::opti
   Tree tree;
   std::vector<std::vector<fs::path>> teams;
   std::map<std::string, std::size_t> places;  // in `teams`, by folded name
+  const RunFiles run_files(catalogue);
   for (const fs::path& child : visible_children(root)) {
-    const std::optional<RunFile> of_run = as_run_file(child);
+    const std::optional<TeamFiles> of_run = run_files.entry_in(child);
     const std::string team = of_run ? of_run->team : team_name(child);
     if (only && std::ranges::find(*only, folded(team), folded) == only->end()) continue;
     if (of_run) {
-      add_run_file(child, *of_run, catalogue, tree);
+      tree.entries.push_back(*of_run);
+    } else if (run_files.are_expected() && language_of(child) != nullptr) {
+      tree.warnings.push_back(child.string() +
+                              " is not judged: it is in no team's folder, and is named for none of the problems");
     } else if (!is_folder(child)) {
-      if (language_of(child) != nullptr && (!is_python(child) || operator_of(child, catalogue) != nullptr))
+      if (language_of(child) != nullptr && (!is_script(child) || operator_of(child, catalogue) != nullptr))
         tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
     } else if (folded(team) == reference_team) {
       tree.warnings.push_back(child.string() +

@@ -4,10 +4,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "harness/judge/python_task.hpp"
 #include "harness/judge/seed.hpp"
 #include "harness/judge/short_cases.hpp"
-#include "harness/languages/python/python_language.hpp"
+#include "harness/judge/task_code.hpp"
 #include "harness/tasks/draw.hpp"
 
 namespace opjudge {
@@ -93,12 +92,6 @@ class JudgingInProgress {
 
   JudgeResult run() {
     device_.parts_of(rules_.op());
-    for (const Submission* one : {&submission_, options_.rival.get()}) {
-      if (options_.direct && one != nullptr && &one->language() == &python_language())
-        throw InputError(
-            one->sources.name +
-            " is Python, and only a C++ file can run inside the referee, as --direct and --sanitize do");
-    }
     result_.program = build_and_report(submission_, rules_, device_, observer_);
     if (options_.rival) rival_program_ = build_and_report(*options_.rival, rules_, device_, observer_);
     if (!options_.direct) device_.require_sharing();
@@ -126,10 +119,14 @@ class JudgingInProgress {
     const OperatorRules& of_operator = *rules_.of_operator;
     Job job = job_with_cases(rules_, variant, result_.entry.seed, device_);
     job.launch = program.variants.at(variant).launch;
+    if (options_.direct && !job.launch.can_run_in_referee())
+      throw InputError(submission.sources.name +
+                       " is Python, and only a C++ file can run inside the referee, as --direct and --sanitize do");
     job.limits = rules_.limits_for(submission);
     job.timed = options_.mode != Mode::correctness;
     job.direct = options_.direct;
-    job.audits_inputs = rules_.op().python && submission.is_reference && options_.mode == Mode::all;
+    // A plug-in has the audit for this. Python's operators are often taken from elsewhere, unread.
+    job.tries_fixed_answers = job.plugin.empty() && submission.is_reference && options_.mode == Mode::all;
     job.only_small = submission.build_options.interpreted;
     if (job.only_small) job.limits.call_time *= 10;
     job.sanitized = submission.build_options.sanitized;
@@ -193,10 +190,11 @@ class JudgingInProgress {
     return outcome;
   }
 
-  // The small suites are for a quick answer, rounds have a runner each, and one for Python may compile for seconds.
+  // The small suites are for a quick answer, rounds have a runner each, and one that compiles may take seconds.
   bool may_take_several_runners(const Job& job) const {
     const std::string& suite = rules_.contest->suite();
-    return suite != "smoke" && suite != "quick" && !options_.only_ranked && !job.direct && !job.launch.is_python();
+    return suite != "smoke" && suite != "quick" && !options_.only_ranked && !job.direct &&
+           !job.launch.traits.compiles;
   }
 
   VariantResult alternate(const std::string& variant) {
@@ -244,7 +242,12 @@ class JudgingInProgress {
 
 // Accepted if it may be built.
 Status admission_of(const Submission& submission, const Rules& rules) {
-  if (Status status = admission_to_operator(submission, rules); !status.accepted()) return status;
+  const Operator& op = rules.op();
+  if (op.problem && !op.problem->obstacle.empty()) return {Verdict::skipped, op.problem->obstacle};
+  if (!contains(op.languages, submission.language().name()))
+    return {Verdict::unsupported, op.name + " takes only Python entries."};
+  if (std::string obstacle = task_code_of(op).obstacle(*rules.contest); !obstacle.empty())
+    return {Verdict::skipped, std::move(obstacle)};
   if (submission.is_reference) return {};
   if (!submission.sources.refusal.empty()) return {Verdict::compile_error, submission.sources.refusal};
   const Strings& languages = rules.contest->languages;
@@ -261,9 +264,10 @@ JudgeResult judge(const Submission& submission, const Rules& rules, Device& devi
 }
 
 std::shared_ptr<const Program> build(const Submission& submission, const Rules& rules, const Device& device) {
-  if (submission.is_reference && !rules.op().python)
-    return std::make_shared<const Program>(
-        Program::alike(rules.of_operator->variants, {{}, device.parts_of(rules.op()).reference}));
+  const std::optional<Launch> built_ahead =
+      submission.is_reference ? device.parts_of(rules.op()).reference : std::nullopt;
+  if (built_ahead)
+    return std::make_shared<const Program>(Program::alike(rules.of_operator->variants, {{}, *built_ahead}));
   if (const Status admission = admission_of(submission, rules); !admission.accepted())
     return std::make_shared<const Program>(Program::alike(rules.of_operator->variants, {admission}));
   return std::make_shared<const Program>(device.build(submission.language().as_in(*rules.contest),
@@ -309,7 +313,7 @@ Job blank_job(const OperatorRules& rules, const std::string& variant, const std:
               const Device& device) {
   const OperatorParts parts = device.parts_of(*rules.op);
   Job job{.plugin = parts.plugin,
-          .reference_object = parts.reference.object,
+          .reference_object = parts.reference ? parts.reference->object : "",
           .variant = variant,
           .seed = seed,
           .tolerance = rules.tolerance,
@@ -330,10 +334,10 @@ Job job_with_cases(const Rules& rules, const std::string& variant, const std::st
   }
   job.drawn = draw_checks(rules.op(),
                           {seed, backend, variant, job.datasets, job.unranked, job.ranked, rules.checks_version()});
-  if (const auto& python = rules.op().python; python && python->is_problem() && job.datasets.size() > 1)
-    job.drawn.cases = python->closing;
+  if (const std::optional<Problem>& problem = rules.op().problem; problem && job.datasets.size() > 1)
+    job.drawn.cases = problem->closing;
   if (rules.options.only_ranked) job.drop_unranked_cases();
-  add_python_task(job, rules, device);
+  task_code_of(rules.op()).describe_to_referee(rules, device, job);
   return job;
 }
 

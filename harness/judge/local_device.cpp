@@ -1,7 +1,7 @@
 // A device of this machine.
 #include "harness/judge/local_device.hpp"
 
-#include "harness/judge/python_task.hpp"
+#include "harness/judge/task_code.hpp"
 
 namespace opjudge {
 namespace {
@@ -22,18 +22,15 @@ LocalDevice::LocalDevice(const Backend& backend, int number, Wrapping wrapping)
       toolchain_(usable_toolchain({&backend, referee_.facts().architecture})) {}
 
 Sources LocalDevice::reference_source(const Operator& op) const {
-  return op.python ? python_reference_source(op) : opjudge::reference_source(op, toolchain_);
+  return task_code_of(op).reference_source(op, toolchain_);
 }
 
-std::string LocalDevice::checks_digest(const Operator& op) const {
-  return op.python ? python_checks_digest(op) : opjudge::checks_digest(op);
-}
+std::string LocalDevice::checks_digest(const Operator& op) const { return task_code_of(op).checks_digest(op); }
 
 OperatorParts LocalDevice::parts_of(const Operator& op) const {
-  if (op.python) return {};
   const std::string key = op.folder.string() + op.digest;
   const std::scoped_lock lock(mutex_);
-  if (!parts_.contains(key)) parts_[key] = prepare_operator(op, toolchain_);
+  if (!parts_.contains(key)) parts_[key] = task_code_of(op).build(op, toolchain_);
   return parts_.at(key);
 }
 

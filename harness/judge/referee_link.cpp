@@ -119,14 +119,18 @@ Message RefereeLink::ask(const Message& question, const Job& job, const Progress
     Status& status = outcome->result.status;
     outcome->result.variant = job.variant;
     if (status.verdict == Verdict::judge_error) status.reason = "The judge failed: " + printable(status.reason);
-    if (status.verdict == Verdict::judge_error || (job.direct && status.failed()))
-      wrapping_.log.empty() ? process_.reset() : close();
+    if (status.verdict == Verdict::judge_error || (job.direct && status.failed())) end_after_failure();
   }
   return *answer;
 }
 
 Outcome RefereeLink::judge(const Job& job, const ProgressListener& listener) {
   return std::get<Outcome>(ask(job, job, listener));
+}
+
+void RefereeLink::end_after_failure() {
+  if (!wrapping_.log.empty()) close();
+  process_.reset();
 }
 
 void RefereeLink::close() {

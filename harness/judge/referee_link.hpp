@@ -68,6 +68,7 @@ class RefereeLink {
  private:
   Hello start(const std::string& which);
   Message ask(const Message& question, const Job& job, const ProgressListener& listener);
+  void end_after_failure();
   Status explain_silence(const Job& job, const std::string& last_label);
 
   const Backend& backend_;

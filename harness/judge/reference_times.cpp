@@ -2,7 +2,6 @@
 #include "harness/judge/reference_times.hpp"
 
 #include "base/sha256.hpp"
-#include "harness/languages/python/python_language.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
@@ -16,11 +15,10 @@ Rules timing_only(const Rules& rules) {
 }
 
 fs::path file_of_reference(const Rules& rules, const Device& device) {
+  const SubmissionRecord reference = reference_submission(rules.op(), device).record;
   const std::string key =
-      sha256_of_parts({device.facts().name, device.facts().identity, RulesHashes(rules, device).rules(),
-                       join(rules.options.only_variants),
-                       rules.op().python ? device.compiler(python_language(rules.contest->python)).identity
-                                         : read_if_present(device.parts_of(rules.op()).reference.object)});
+      sha256_of_parts({device.facts().name, device.facts().identity, device.facts().driver,
+                       RulesHashes(rules, device).fingerprint(reference), join(rules.options.only_variants)});
   return layout::cache() / "reference" / (key + ".yaml");
 }
 
@@ -47,7 +45,7 @@ Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
 }  // namespace
 
 void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device, Observer& observer) {
-  if (!entry.has_times() || (rules.op().python && rules.options.direct)) return;
+  if (!entry.has_times() || (rules.options.direct && !device.parts_of(rules.op()).reference)) return;
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the default, " + doing); });
   add_reference_times(entry, recent_reference(timing_only(rules), device, part));

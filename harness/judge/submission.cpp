@@ -39,7 +39,7 @@ std::vector<const Backend*> backends_of(const fs::path& file) {
 }
 
 Sources gather_sources(const std::vector<fs::path>& files, Bytes limit) {
-  const auto shown = [](const fs::path& path) { return printable(decode(path.string())); };
+  const auto shown = [](const fs::path& path) { return printable(path.string()); };
   const bool one_folder = files.front().parent_path() == files.back().parent_path();
   Strings names;
   for (const fs::path& file : files)

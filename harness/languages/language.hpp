@@ -73,6 +73,8 @@ class Language {
 
   virtual std::string name() const = 0;
   virtual Strings extensions() const = 0;  // in lower case, with the dot
+  // Then a team may keep files in it beside its entries, and a file in another language goes first.
+  virtual bool is_for_scripts_too() const { return false; }
   // With the contest's choice of compiler or interpreter, if it has one.
   virtual const Language& as_in(const Contest& /*contest*/) const { return *this; }
   virtual Fit fit(const fs::path& file, const Backend& backend) const = 0;
@@ -84,7 +86,5 @@ class Language {
   virtual CompilerFacts compiler(const Target& target) const = 0;
   virtual Program build(const Sources& sources, const BuildRequest& request) const = 0;
 };
-
-inline std::string extension_of(const fs::path& file) { return lowercase(file.extension().native()); }
 
 }  // namespace opjudge

@@ -1,6 +1,8 @@
 // What is due in a history on a device that is at hand.
 #include "harness/queue/due_on_device.hpp"
 
+#include "base/moment.hpp"
+
 namespace opjudge {
 
 DeviceRequirements::DeviceRequirements(const Rules& rules, const Device& device)

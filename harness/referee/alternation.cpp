@@ -33,7 +33,7 @@ bool time_pairs(std::array<Side, 2>& sides, AlternationResult::Times& times, Alt
 AlternationResult time_in_alternation(const Alternation& alternation, DeviceContext& context,
                                       const std::function<void(const Progress&)>& tell) {
   const Job& first = alternation.sides[0];
-  const std::unique_ptr<Task> task = load_task(first, context.facts);
+  const std::unique_ptr<LoadedTask> task = load_task(first, context.facts);
   AlternationResult result;
   std::vector<Case> cases = first.ranked;
   std::erase_if(cases, [&](const Case& subject) {
@@ -45,14 +45,14 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
   // They share the buffers, unless there is a pool among those, in which a runner keeps things of its own.
   const Workspace::Kind kind = first.direct ? Workspace::Kind::own : Workspace::Kind::shared;
   std::deque<Workspace> workspaces;
-  workspaces.push_back(make_workspace(*task, plans, kind));
-  if (workspaces.front().pool_bytes() > 0) workspaces.push_back(make_workspace(*task, plans, kind));
+  workspaces.push_back(task->make_workspace(plans, kind));
+  if (workspaces.front().pool_bytes() > 0) workspaces.push_back(task->make_workspace(plans, kind));
 
   std::array<Side, 2> sides;
   for (std::size_t i = 0; i < 2; ++i) {
     const Job& job = alternation.sides[i];
     Workspace& workspace = i == 0 ? workspaces.front() : workspaces.back();
-    sides[i].caller = make_caller(job, context, workspace, plans);
+    sides[i].caller = make_caller(job, context, *task, workspace, plans);
     sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context.evictor);
     if (const Answer loaded = sides[i].caller->load(); !loaded.status.accepted()) {
       result.statuses[i] = failure_to_load(loaded, job.launch);

@@ -3,7 +3,6 @@
 
 #include "harness/referee/cross_check.hpp"
 #include "harness/referee/plugin.hpp"
-#include "harness/referee/python_task.hpp"
 #include "harness/referee/spoil.hpp"
 #include "harness/tasks/checks/workspace.hpp"
 
@@ -13,6 +12,8 @@ namespace {
 // By luck of the data a spoiled output may be within a sound tolerance, but not this many times in a row.
 constexpr int passes_that_convict = 4;
 constexpr std::size_t most_calls_of_a_case = 8;
+// Times the tolerance. A fixed answer that comes so near passes with other seeds.
+constexpr double near_miss = 2;
 
 // One spoiler on one output of one case.
 struct Experiment {
@@ -24,43 +25,105 @@ struct Experiment {
   bool settled() const { return refused || passes >= passes_that_convict; }
 };
 
+// What a call's outputs hold, by buffer, in the device's memory.
+class Snapshot {
+ public:
+  Snapshot(const Plan& plan, const Trial& trial) {
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+      if (plan.buffers[i].role == Role::input) continue;
+      const Scratch<std::byte>& copy = copies_.try_emplace(i, plan.buffers[i].bytes).first->second;
+      copy_bytes(copy.data(), trial.buffers[i], copy.size());
+    }
+  }
+
+  const std::byte* of(std::size_t buffer) const { return copies_.at(buffer).data(); }
+  void restore(const Trial& trial) const {
+    for (const auto& [buffer, copy] : copies_) copy_bytes(trial.buffers[buffer], copy.data(), copy.size());
+  }
+
+ private:
+  std::map<std::size_t, Scratch<std::byte>> copies_;
+};
+
 class Audit {
  public:
-  explicit Audit(const Job& job)
-      : job_(job),
-        task_(load_task(job.plugin, job.variant)),
-        reference_(load_reference(job.reference_object, job.variant)),
-        data_files_(job) {}
+  Audit(const Job& job, LoadedTask& task, Bytes memory) : job_(job), task_(task), memory_(memory) {}
 
-  AuditResult run(Bytes memory) {
+  AuditResult run() {
     for (const auto* cases : {&job_.unranked, &job_.drawn.cases, &job_.ranked}) {
       for (const Case& subject : *cases) {
-        const Plan plan = task_->plan(subject);
-        const bool affordable =
-            cases == &job_.ranked ? memory_needed(plan) <= count_of(memory) : CrossCheck::is_small(plan);
-        if (!affordable) continue;
-        audit_case(subject, plan);
-        if (cases == &job_.ranked) audit_repeating(subject, plan);
+        const Plan plan = task_.plan(subject);
+        const bool is_ranked = cases == &job_.ranked;
+        if (is_ranked ? !fits(plan) : !CrossCheck::is_small(plan)) continue;
+        try_spoilers(subject, plan);
+        if (is_ranked) try_fixed_answers(subject, plan);
         if (!result_.refused_right_answer.empty()) return result_;
       }
     }
     return result_;
   }
 
+  bool passes_a_fixed_answer() {
+    return std::ranges::any_of(job_.ranked, [&](const Case& subject) {
+      const Plan plan = task_.plan(subject);
+      return fits(plan) && try_fixed_answers(subject, plan);
+    });
+  }
+
  private:
-  void audit_case(const Case& subject, const Plan& plan) {
+  bool fits(const Plan& plan) const { return memory_needed(plan) <= count_of(memory_); }
+
+  Trial filled_trial(const Case& subject, const Plan& plan, std::size_t number, Workspace& workspace) {
+    Trial trial = make_trial(job_, subject, number);
+    task_.draw(trial, number);
+    task_.fill_and_seal(plan, trial, workspace);
+    return trial;
+  }
+
+  Finding check(const Trial& trial) { return task_.check(trial, std::nullopt).finding; }
+
+  // Where every call has nearly the same answer, as when data has a mean or does not depend on the seed, the last
+  // one is hardly wrong. On a ranked case it must be refused all the same, or an entry could do the work once.
+  // Returns whether it passes, or zeros do.
+  bool try_fixed_answers(const Case& subject, const Plan& plan) {
+    Workspace workspace = task_.make_workspace({plan}, Workspace::Kind::own);
+    const Trial first = filled_trial(subject, plan, 0, workspace);
+    task_.write_right_outputs(plan, first);
+    const Snapshot stored(plan, first);
+    const auto may_pass = [&](const Trial& trial) {
+      const Finding finding = check(trial);
+      return !finding.wrong() || (finding.tolerance_used > 1 && finding.tolerance_used <= near_miss);
+    };
+    bool stored_passes = true;
+    bool zeros_pass = true;
+    for (std::size_t number = 1; number <= most_calls_of_a_case && (stored_passes || zeros_pass); ++number) {
+      const Trial trial = filled_trial(subject, plan, number, workspace);
+      stored.restore(trial);
+      stored_passes = stored_passes && may_pass(trial);
+      for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        if (plan.buffers[i].role != Role::input)
+          fill_with_zeros(static_cast<std::byte*>(trial.buffers[i]), plan.buffers[i].bytes);
+      }
+      zeros_pass = zeros_pass && may_pass(trial);
+    }
+    record(all_zeros, "all", subject, !zeros_pass);
+    record(last_answer, "all", subject, !stored_passes);
+    return stored_passes || zeros_pass;
+  }
+
+  void try_spoilers(const Case& subject, const Plan& plan) {
     std::vector<Experiment> experiments;
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
       if (plan.buffers[i].role == Role::input || plan.buffers[i].bytes == 0) continue;
       for (const Spoiler& spoiler : spoilers) experiments.push_back({&spoiler, i});
     }
-    Workspace workspace({plan}, Workspace::Kind::own);
-    HostBuffers previous;
+    Workspace workspace = task_.make_workspace({plan}, Workspace::Kind::own);
+    std::optional<Snapshot> previous;
     // Some spoilers never apply, as NaN to integers, so a case ends once none has passed without a verdict.
     const auto is_open = [](const Experiment& each) { return each.passes > 0 && !each.settled(); };
-    for (std::size_t number = 0;
-         number < 2 || (number < most_calls_of_a_case && std::ranges::any_of(experiments, is_open)); ++number) {
-      previous = audit_call(plan, filled_trial(subject, plan, number, workspace), previous, experiments);
+    for (std::size_t number = 0; number < most_calls_of_a_case; ++number) {
+      if (number >= 2 && std::ranges::none_of(experiments, is_open)) break;
+      previous = spoil_call(plan, filled_trial(subject, plan, number, workspace), previous, experiments);
     }
     ++result_.cases;
     for (const Experiment& experiment : experiments) {
@@ -69,62 +132,29 @@ class Audit {
     }
   }
 
-  // Where every call has nearly the same answer, as when data has a mean or does not depend on the seed, the last
-  // one is hardly wrong. On a ranked case it must be refused all the same, or an entry could do the work once.
-  void audit_repeating(const Case& subject, const Plan& plan) {
-    Workspace workspace({plan}, Workspace::Kind::own);
-    HostBuffers previous = right_outputs(plan, filled_trial(subject, plan, 0, workspace));
-    bool refused = false;
-    for (std::size_t number = 1; number <= most_calls_of_a_case && !refused; ++number) {
-      const Trial trial = filled_trial(subject, plan, number, workspace);
-      write_outputs(trial, std::exchange(previous, right_outputs(plan, trial)));
-      refused = task_->check(trial).wrong();
-    }
-    record(last_answer, "all", subject, refused);
-  }
-
-  Trial filled_trial(const Case& subject, const Plan& plan, std::size_t number, Workspace& workspace) {
-    Trial trial = make_trial(job_, subject, number);
-    trial.own_data = data_files_.of(subject.dataset);
-    workspace.lay_out(plan, trial);
-    task_->fill(trial);
-    workspace.seal(trial);
-    return trial;
-  }
-
-  HostBuffers right_outputs(const Plan& plan, const Trial& trial) const {
-    return reference_ == nullptr || CrossCheck::is_small(plan) ? oracle_outputs(*task_, plan, trial)
-                                                               : reference_outputs(*reference_, plan, trial);
-  }
-
-  static void write_outputs(const Trial& trial, const HostBuffers& outputs) {
-    for (std::size_t i = 0; i < outputs.size(); ++i)
-      copy_bytes(trial.buffers[i], outputs[i].data(), outputs[i].size());
-  }
-
   // Returns the right answer.
-  HostBuffers audit_call(const Plan& plan, const Trial& trial, const HostBuffers& previous,
-                         std::vector<Experiment>& experiments) {
-    const HostBuffers unwritten = outputs_of(plan, trial);
-    HostBuffers right = right_outputs(plan, trial);
-    const auto write = [&](std::size_t buffer, const HostBuffer& bytes) {
-      copy_bytes(trial.buffers[buffer], bytes.data(), bytes.size());
-    };
-    write_outputs(trial, right);
-    if (const Finding finding = task_->check(trial); finding.wrong())
+  Snapshot spoil_call(const Plan& plan, const Trial& trial, const std::optional<Snapshot>& previous,
+                      std::vector<Experiment>& experiments) {
+    const Snapshot unwritten(plan, trial);
+    task_.write_right_outputs(plan, trial);
+    Snapshot right(plan, trial);
+    if (const Finding finding = check(trial); finding.wrong())
       result_.refused_right_answer = "At " + trial.subject.label() + ", " + finding.mistake + ".";
     for (Experiment& experiment : experiments) {
       if (experiment.settled()) continue;
       const std::size_t i = experiment.buffer;
-      const RightOutput output{plan.buffers[i], right[i],
-                               unwritten[i],    previous.empty() ? right[i] : previous[i],
-                               plan.exact,      trial.random.fork(0x20000U).block(i).x};
-      const HostBuffer spoiled = experiment.spoiler->spoil(output);
-      if (!is_plainly_wrong(spoiled, output)) continue;
-      write(i, spoiled);
-      experiment.refused = task_->check(trial).wrong();
-      experiment.passes += experiment.refused ? 0 : 1;
-      write(i, right[i]);
+      const RightOutput output{.buffer = plan.buffers[i],
+                               .place = static_cast<std::byte*>(trial.buffers[i]),
+                               .right = right.of(i),
+                               .unwritten = unwritten.of(i),
+                               .previous = previous ? previous->of(i) : right.of(i),
+                               .exact = plan.exact,
+                               .random_word = trial.random.fork(0x20000U).block(i).x};
+      if (experiment.spoiler->spoil(output)) {
+        experiment.refused = check(trial).wrong();
+        if (!experiment.refused) ++experiment.passes;
+      }
+      right.restore(trial);
     }
     return right;
   }
@@ -138,17 +168,20 @@ class Audit {
   }
 
   const Job& job_;
-  std::unique_ptr<Task> task_;
-  LoadedObject* reference_;
-  LoadedDataFiles data_files_;
+  LoadedTask& task_;
+  Bytes memory_;
   AuditResult result_;
 };
 
 }  // namespace
 
 AuditResult audit_check(const AuditJob& request, const DeviceContext& context) {
-  if (!request.job.python_task.empty()) return PythonTask(request.job, context.facts).audit();
-  return Audit(request.job).run(context.facts.memory);
+  const std::unique_ptr<LoadedTask> task = load_task(request.job, context.facts);
+  return Audit(request.job, *task, context.facts.memory).run();
+}
+
+bool passes_a_fixed_answer(const Job& job, LoadedTask& task, Bytes memory) {
+  return Audit(job, task, memory).passes_a_fixed_answer();
 }
 
 }  // namespace opjudge

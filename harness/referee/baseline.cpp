@@ -74,7 +74,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
 }  // namespace
 
 BaselineResult time_baseline(const BaselineJob& request, const DeviceContext& context) {
-  const std::unique_ptr<Task> task = load_task(request.job.plugin, request.job.variant);
+  const std::unique_ptr<Task> task = load_plugin(request.job.plugin, request.job.variant);
   const Plan plan = task->plan(request.job.ranked.at(0));
   const Bytes needed{memory_needed(plan)};
   const Bytes available = std::min(device::free_memory(), request.repeats.memory_limit);

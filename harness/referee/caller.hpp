@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/referee/device_context.hpp"
+#include "harness/referee/loaded_task.hpp"
 #include "harness/referee/protocol/protocol.hpp"
 #include "harness/runner/supervise/runner_process.hpp"
 #include "harness/tasks/checks/workspace.hpp"
@@ -26,9 +27,7 @@ class Caller {
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
-  // For an operator in Python, whose task says what a Python runner is to pass in the next call.
-  virtual void describe_next_call(const std::string& /*description*/) {}
-  // Makes a Python runner note what the device does in the next call. After it, timeline() has that, if it could.
+  // Makes a runner that traces itself note what the device does in the next call. Then timeline() has that.
   virtual void trace_next_call() {}
   virtual std::vector<Activity> timeline() const { return {}; }
   // Makes trusted calls of that length in another runner.
@@ -42,23 +41,24 @@ class Caller {
 // It opens the device, and then waits for its buffers.
 std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceContext& context);
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const Workspace& workspace,
-                                           std::size_t spare_bytes, std::unique_ptr<RunnerProcess> runner);
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const LoadedTask& task,
+                                           const Workspace& workspace, std::size_t spare_bytes,
+                                           std::unique_ptr<RunnerProcess> runner);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
 // The one of those two that the job asks for. It starts a runner unless it is given one.
-inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& context, const Workspace& workspace,
-                                           const std::vector<Plan>& plans,
+inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& context, const LoadedTask& task,
+                                           const Workspace& workspace, const std::vector<Plan>& plans,
                                            std::unique_ptr<RunnerProcess> runner = nullptr) {
   if (job.direct) return make_direct_caller(job);
-  return make_frozen_runner(job, context, workspace, spare_for(plans),
+  return make_frozen_runner(job, context, task, workspace, spare_for(plans),
                             runner ? std::move(runner) : start_runner_for(job, context));
 }
 
 inline Status failure_to_load(const Answer& loaded, const Launch& launch) {
   if (loaded.status.verdict == Verdict::unsupported && loaded.text.empty())
     return {Verdict::unsupported, "This variant is not implemented."};
-  if (launch.is_python()) return failure_to_import(loaded);
+  if (launch.traits.compiles) return failure_to_import(loaded);
   return {loaded.status.verdict, "Before the first call, in a constructor, " + loaded.status.reason + ".",
           loaded.status.quoted};
 }

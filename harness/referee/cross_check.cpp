@@ -80,7 +80,7 @@ void CrossCheck::confirm(const Plan& plan, const Trial& trial, const Finding& fi
 }
 
 void CrossCheck::compare_with_reference(const Plan& plan, const Trial& trial, const HostBuffers& truth,
-                                      bool check_truth) {
+                                        bool check_truth) {
   // The same inputs, with outputs that the submission cannot reach.
   Trial apart = trial;
   std::vector<Scratch<std::byte>> storage;

@@ -6,9 +6,7 @@
 #include "base/serialize.hpp"
 #include "harness/backends/activity_fields.hpp"
 #include "harness/backends/instruments.hpp"
-#include "harness/referee/call_description.hpp"
 #include "harness/referee/caller.hpp"
-#include "harness/referee/plugin.hpp"
 
 namespace opjudge {
 namespace {
@@ -30,10 +28,11 @@ fs::path backend_folder() {
 
 class FrozenRunner final : public Caller {
  public:
-  FrozenRunner(const Job& job, const DeviceContext& context, const Workspace& workspace, std::size_t spare_bytes,
-               std::unique_ptr<RunnerProcess> runner)
+  FrozenRunner(const Job& job, const DeviceContext& context, const LoadedTask& task, const Workspace& workspace,
+               std::size_t spare_bytes, std::unique_ptr<RunnerProcess> runner)
       : job_(job),
         context_(context),
+        task_(task),
         workspace_(workspace),
         clock_(flag_),
         device_memory_{device::has_own_memory() ? device::free_memory : nullptr, spare_bytes},
@@ -54,7 +53,7 @@ class FrozenRunner final : public Caller {
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
-    runner_->post({}, job_.launch.is_python() ? sample_call() : "");
+    runner_->post({}, job_.launch.traits.needs_types ? task_.describe_sample_call() : "");
     runner_->wake();
     return runner_->freeze(runner_->await(Kind::loaded, 0, load_time_limit(job_.limits)));
   }
@@ -70,9 +69,7 @@ class FrozenRunner final : public Caller {
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
     order.traced = std::exchange(trace_next_, false) ? 1 : 0;
-    const std::string description = !job_.launch.is_python()   ? ""
-                                    : job_.python_task.empty() ? describe_call(workspace_.buffers())
-                                                               : next_description_;
+    const std::string description = job_.launch.traits.needs_types ? task_.describe_call(workspace_) : "";
     if (ranked_size) return clocked(order, description, workspace_.output_sample(), limit);
     device::synchronize();
     runner_->post(order, description);
@@ -80,7 +77,6 @@ class FrozenRunner final : public Caller {
     return runner_->freeze(runner_->await(Kind::done, order.ticket, limit));
   }
 
-  void describe_next_call(const std::string& description) override { next_description_ = description; }
   void trace_next_call() override { trace_next_ = true; }
 
   // The file is the submission's to spoil, or to leave out.
@@ -94,7 +90,7 @@ class FrozenRunner final : public Caller {
   }
 
   Control control(Microseconds length) override {
-    FrozenRunner trusted(job_, context_, workspace_, 0, start_runner_for(job_, context_));
+    FrozenRunner trusted(job_, context_, task_, workspace_, 0, start_runner_for(job_, context_));
     trusted.runner_->await_start();
     trusted.cost_ = cost_;
     const std::vector<Control> calls = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
@@ -107,12 +103,6 @@ class FrozenRunner final : public Caller {
   std::int64_t threads() const override { return runner_->threads(); }
 
  private:
-  std::string sample_call() const {
-    if (!job_.python_task.empty()) return "{}";
-    const Case& any = job_.ranked.empty() ? job_.unranked.at(0) : job_.ranked.front();
-    return describe_sample_call(*load_task(job_.plugin, job_.variant), any);
-  }
-
   Answer clocked(const Order& order, const std::string& description, const device::OutputSample& sample,
                  Seconds limit) {
     runner_->post(order, description);
@@ -151,6 +141,7 @@ class FrozenRunner final : public Caller {
 
   const Job& job_;
   const DeviceContext& context_;
+  const LoadedTask& task_;
   const Workspace& workspace_;
   SharedWord flag_;
   device::SecondClock clock_;
@@ -158,7 +149,6 @@ class FrozenRunner final : public Caller {
   std::unique_ptr<RunnerProcess> runner_;  // ends first, since the clock waits for the device
   Microseconds cost_{0};
   bool trace_next_ = false;
-  std::string next_description_;
 };
 
 }  // namespace
@@ -168,9 +158,10 @@ std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceCont
                                          job.variant);
 }
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const Workspace& workspace,
-                                           std::size_t spare_bytes, std::unique_ptr<RunnerProcess> runner) {
-  return std::make_unique<FrozenRunner>(job, context, workspace, spare_bytes, std::move(runner));
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const LoadedTask& task,
+                                           const Workspace& workspace, std::size_t spare_bytes,
+                                           std::unique_ptr<RunnerProcess> runner) {
+  return std::make_unique<FrozenRunner>(job, context, task, workspace, spare_bytes, std::move(runner));
 }
 
 }  // namespace opjudge

@@ -10,7 +10,7 @@
 #include "harness/referee/audit.hpp"
 #include "harness/referee/baseline.hpp"
 #include "harness/referee/inspection.hpp"
-#include "harness/referee/python_task.hpp"
+#include "harness/referee/loaded_task.hpp"
 #include "harness/sandbox/process/child.hpp"
 #include "harness/sandbox/process/device_lock.hpp"
 #include "harness/sandbox/process/rendezvous.hpp"

@@ -7,28 +7,16 @@
 
 #include "base/sha256.hpp"
 #include "datasets/npy/npy.hpp"
-#include "harness/referee/python_task.hpp"
 
 namespace opjudge {
 
-std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant) {
+std::unique_ptr<Task> load_plugin(const std::string& plugin, const std::string& variant) {
   void* library = dlopen(plugin.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* make = library != nullptr ? dlsym(library, "opjudge_make_task") : nullptr;
   if (make == nullptr) throw std::runtime_error(std::string("cannot load the operator's plug-in: ") + dlerror());
   std::unique_ptr<Task> task = reinterpret_cast<decltype(&opjudge_make_task)>(make)(variant);
   if (!task) throw std::runtime_error("the operator's plug-in does not know the variant " + variant);
   return task;
-}
-
-std::unique_ptr<Task> load_task(const Job& job, const DeviceFacts& facts) {
-  return job.python_task.empty() ? load_task(job.plugin, job.variant) : std::make_unique<PythonTask>(job, facts);
-}
-
-Workspace make_workspace(const Task& task, const std::vector<Plan>& plans, Workspace::Kind kind) {
-  const PythonTask* python = as_python(task);
-  return {
-      plans, kind,
-      python != nullptr ? python->workspace_options(plans, kind == Workspace::Kind::shared) : Workspace::Options{}};
 }
 
 // Kept for the referee's life, since a loaded object is never destroyed.

@@ -11,12 +11,7 @@
 
 namespace opjudge {
 
-std::unique_ptr<Task> load_task(const std::string& plugin, const std::string& variant);
-// The job's, which may be in Python. The job must outlive it.
-std::unique_ptr<Task> load_task(const Job& job, const DeviceFacts& facts);
-// With what that task needs beyond its plans' buffers.
-Workspace make_workspace(const Task& task, const std::vector<Plan>& plans, Workspace::Kind kind);
-
+std::unique_ptr<Task> load_plugin(const std::string& plugin, const std::string& variant);
 // The default implementation, which is trusted, in this process. Null if it lacks the variant, or the path is
 // empty.
 LoadedObject* load_reference(const std::string& path, const std::string& variant);

@@ -44,10 +44,10 @@ class ObservedCaller final : public Caller {
   bool warm_ = false;
 };
 
-// A Python submission traces itself, and so stays confined.
-std::vector<Activity> trace_in_runner(const Job& job, const Task& task, const Plan& plan, DeviceContext& context) {
-  Workspace workspace = make_workspace(task, {plan}, Workspace::Kind::shared);
-  const std::unique_ptr<Caller> caller = make_caller(job, context, workspace, {plan});
+// One that traces itself stays confined.
+std::vector<Activity> trace_in_runner(const Job& job, LoadedTask& task, const Plan& plan, DeviceContext& context) {
+  Workspace workspace = task.make_workspace({plan}, Workspace::Kind::shared);
+  const std::unique_ptr<Caller> caller = make_caller(job, context, task, workspace, {plan});
   Sampler sampler(job, task, workspace, *caller, context.evictor);
   Status status = caller->load().status;
   for (int call = 0; call < 3 && status.accepted(); ++call) {
@@ -62,7 +62,7 @@ std::vector<Activity> trace_in_runner(const Job& job, const Task& task, const Pl
 
 ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   const Job& job = request.job;
-  const std::unique_ptr<Task> task = load_task(job, context.facts);
+  const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
   const Plan plan = task->plan(job.ranked.at(0));
   ProfileResult result;
   if (!request.for_profiler) {
@@ -72,7 +72,7 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
               .computing_us = floor.computing(plan).count()};
   }
   if (!device::has_own_memory() && !request.for_profiler) return result;
-  if (job.launch.is_python()) {
+  if (job.launch.traits.traces_itself) {
     result.activities = trace_in_runner(job, *task, plan, context);
     if (result.activities.empty()) result.obstacle = "the runner could not trace the call";
     return result;

@@ -1,8 +1,11 @@
-// An operator in Python.
-#include "harness/referee/python_task.hpp"
-
+// An operator in Python. The referee then runs inside the user's interpreter, and puts questions to
+// opjudge_referee/questions.py.
+#include <complex>
 #include <nlohmann/json.hpp>
+#include <opjudge/types.hpp>
 
+#include "base/text.hpp"
+#include "harness/referee/loaded_task.hpp"
 #include "harness/referee/plugin.hpp"
 
 namespace opjudge {
@@ -44,129 +47,126 @@ std::size_t bytes_in_role(const Plan& plan, Role role) {
   return bytes;
 }
 
+// Python keeps the shapes. An element of a type that is not listed here counts as its bytes.
+Buffer buffer_from(const Json& described) {
+  using Maker = Buffer (*)(const char*, Role, std::size_t);
+  static const std::map<std::string, Maker> makers{
+      {"float16", buffer_of<f16>},        {"bfloat16", buffer_of<bf16>},     {"float32", buffer_of<float>},
+      {"float64", buffer_of<double>},     {"complex64", buffer_of<c64>},     {"complex128", buffer_of<c128>},
+      {"bool", buffer_of<bool>},          {"int8", buffer_of<std::int8_t>},  {"int16", buffer_of<std::int16_t>},
+      {"int32", buffer_of<std::int32_t>}, {"int64", buffer_of<std::int64_t>}};
+  const auto known = makers.find(described.at("dtype"));
+  const Maker make = known != makers.end() ? known->second : Maker{buffer_of<std::uint8_t>};
+  const std::string name = printable(described.at("name").get<std::string>());
+  Buffer buffer = make(name.c_str(), described.at("is_input") ? Role::input : Role::output, 0);
+  buffer.bytes = described.at("bytes");
+  return buffer;
+}
+
+Arithmetic arithmetic_of_width(int bytes) {
+  if (bytes <= 2) return Arithmetic::f16;
+  return bytes == 4 ? Arithmetic::f32 : Arithmetic::f64;
+}
+
+// Only one may exist at a time.
+class PythonTask final : public LoadedTask {
+ public:
+  PythonTask(const Job& job, const DeviceFacts& facts) : job_(job), memory_(facts.memory) {
+    if (!job.data_files.empty())
+      throw OperatorMistake(
+          "an operator in Python takes no .npy data from a contest; let its make_inputs load the file");
+    const std::vector<DeviceFacts> devices = device::list();
+    const auto number = std::ranges::find(devices, facts.identity, &DeviceFacts::identity) - devices.begin();
+    const Json arguments{
+        {"settings", Json::parse(job.python_task)}, {"device_number", number}, {"tolerance", job.tolerance}};
+    writable_inputs_ = ask_python("begin", arguments).at("writable_inputs");
+  }
+  PythonTask(const PythonTask&) = delete;
+  PythonTask& operator=(const PythonTask&) = delete;
+  ~PythonTask() override { python_answerer(R"({"question": "end"})"); }
+
+  Plan plan(const Case& subject) const override {
+    const Json answer = ask_python("plan", {{"case", json_of(subject)}, {"memory", count_of(memory_)}});
+    if (answer.contains("needs")) return {.check_bytes = answer.at("needs")};
+    Plan plan{.work = std::max<std::size_t>(answer.at("elements").get<std::size_t>(), 1),
+              .operations = answer.at("operations"),
+              .arithmetic = arithmetic_of_width(answer.at("element_bytes"))};
+    for (const Json& buffer : answer.at("buffers")) plan.buffers.push_back(buffer_from(buffer));
+    const std::size_t inputs = bytes_in_role(plan, Role::input);
+    if (!answer.at("has_floor")) plan.unread_bytes = inputs;
+    const std::size_t peak =
+        std::max(answer.at("reference_bytes").get<std::size_t>(), bytes_in_role(plan, Role::output));
+    reference_bytes_[total_bytes(plan)] = peak;
+    plan.check_bytes = inputs + peak + peak / 4;
+    return plan;
+  }
+
+  // The pool is to hold all that the reference allocates in a call, if that leaves the two processes enough.
+  Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const override {
+    ask_python("free_memory");
+    if (kind != Workspace::Kind::shared || !device::has_own_memory()) return {writable_inputs_};
+    std::size_t wanted = count_of(mebibytes(256));
+    for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
+    std::size_t needed = 0;
+    for (const Plan& plan : plans) needed = std::max(needed, total_bytes(plan) + 2 * plan.check_bytes);
+    const std::size_t free = count_of(device::free_memory());
+    return {writable_inputs_, std::min(wanted, (free - std::min(free, needed)) / 2)};
+  }
+
+  bool costs_about_its_floor() const override { return false; }
+
+  // The seed that the runner is told must reveal nothing of the other.
+  void draw(Trial& trial, std::size_t number) override {
+    const Random told = derive_random(job_.seed, job_.variant, "public " + trial.subject.label(), number);
+    ask_python("draw", {{"case", json_of(trial.subject)},
+                        {"seed", seed_from(trial.random.fork(0))},
+                        {"public_seed", seed_from(told) >> 11U},  // it travels as a double
+                        {"number", number}});
+  }
+
+  void fill(Trial& trial, Workspace& workspace) override {
+    std::vector<std::uintptr_t> addresses(workspace.mappings().size());
+    for (std::size_t i = 0; i < addresses.size(); ++i)
+      addresses[i] = reinterpret_cast<std::uintptr_t>(trial.buffers[i]);
+    const Json answer = ask_python("fill", {{"addresses", addresses}, {"pool_bytes", workspace.pool_bytes()}});
+    for (const std::array<std::size_t, 3> region : answer.at("sampled"))
+      workspace.also_sample(static_cast<const std::byte*>(trial.buffers[region[0]]) + region[1], region[2]);
+    const Strings scalars = answer.at("scalars");
+    for (std::size_t i = 0; i < scalars.size() && i < max_arguments; ++i)
+      trial.scalars[i] = std::strtod(scalars[i].c_str(), nullptr);
+    description_ = answer.at("description");
+  }
+
+  std::string describe_sample_call() const override { return "{}"; }
+  std::string describe_call(const Workspace& /*workspace*/) const override { return description_; }
+
+  Checked check(const Trial& /*trial*/, const std::optional<std::string>& returned) override {
+    const Json answer = ask_python("check", {{"returned", returned ? Json(*returned) : Json()}});
+    const std::string mistake = shorten(printable(answer.at("wrong").get<std::string>()), 600);
+    return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")}, answer.at("copied")};
+  }
+
+  // The reference is all that it has.
+  void cross_check(const Plan& /*plan*/, const Trial& /*trial*/, const Finding& /*finding*/) override {}
+  void prepare_cross_check(const Plan& /*plan*/, Trial& /*trial*/, Workspace& /*workspace*/) override {}
+
+  void write_right_outputs(const Plan& /*plan*/, const Trial& /*trial*/) override { ask_python("write_reference"); }
+  void dump(const Plan& /*plan*/, const Trial& /*trial*/, bool /*answered*/) override {
+    ask_python("dump", {{"folder", job_.dump}});
+  }
+
+ private:
+  const Job& job_;
+  Bytes memory_;
+  bool writable_inputs_ = false;
+  mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
+  std::string description_;
+};
+
 }  // namespace
 
-PythonTask::PythonTask(const Job& job, const DeviceFacts& facts) : job_(job), memory_(facts.memory) {
-  if (!job.data_files.empty())
-    throw OperatorMistake(
-        "an operator in Python takes no .npy data from a contest; let its make_inputs load the file");
-  const std::vector<DeviceFacts> devices = device::list();
-  const auto number = std::ranges::find(devices, facts.identity, &DeviceFacts::identity) - devices.begin();
-  const Json settings = Json::parse(job.python_task);
-  writable_inputs_ =
-      ask_python("begin", {{"settings", settings}, {"device_number", number}, {"tolerance", job.tolerance}})
-          .at("writable_inputs");
-}
-
-PythonTask::~PythonTask() { python_answerer(R"({"question": "end"})"); }
-
-// Python keeps the types and the shapes. Here a buffer is only bytes.
-Plan PythonTask::plan(const Case& subject) const {
-  const Json answer = ask_python("plan", {{"case", json_of(subject)}, {"memory", count_of(memory_)}});
-  if (answer.contains("needs")) return {.check_bytes = answer.at("needs")};
-  Plan plan{.operations = answer.at("operations")};
-  for (const Json& buffer : answer.at("buffers")) {
-    plan.buffers.push_back(buffer_of<std::uint8_t>(printable(buffer.at("name").get<std::string>()).c_str(),
-                                                   buffer.at("is_input") ? Role::input : Role::output,
-                                                   buffer.at("bytes").get<std::size_t>()));
-  }
-  plan.work = std::max<std::size_t>(answer.at("elements").get<std::size_t>(), 1);
-  const std::size_t inputs = bytes_in_role(plan, Role::input);
-  if (!answer.at("has_floor")) plan.unread_bytes = inputs;
-  const int width = answer.at("element_bytes");
-  plan.arithmetic = width <= 2 ? Arithmetic::f16 : width == 4 ? Arithmetic::f32 : Arithmetic::f64;
-  const std::size_t peak =
-      std::max(answer.at("reference_bytes").get<std::size_t>(), bytes_in_role(plan, Role::output));
-  reference_bytes_[total_bytes(plan)] = peak;
-  plan.check_bytes = inputs + peak + peak / 4;
-  return plan;
-}
-
-// The pool is to hold all that the reference allocates in a call, if that leaves the two processes enough.
-Workspace::Options PythonTask::workspace_options(const std::vector<Plan>& plans, bool shared) const {
-  ask_python("free_memory");
-  if (!shared || !device::has_own_memory()) return {writable_inputs_};
-  std::size_t wanted = count_of(mebibytes(256));
-  for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
-  std::size_t needed = 0;
-  for (const Plan& plan : plans) needed = std::max(needed, total_bytes(plan) + 2 * plan.check_bytes);
-  const std::size_t free = count_of(device::free_memory());
-  return {writable_inputs_, std::min(wanted, (free - std::min(free, needed)) / 2)};
-}
-
-// The seed that the runner is told must reveal nothing of the other.
-void PythonTask::draw(const Trial& trial, std::size_t number) const {
-  const Random told = derive_random(job_.seed, job_.variant, "public " + trial.subject.label(), number);
-  ask_python("draw", {{"case", json_of(trial.subject)},
-                      {"seed", seed_from(trial.random.fork(0))},
-                      {"public_seed", seed_from(told) >> 11U},  // it travels as a double
-                      {"number", number}});
-}
-
-std::string PythonTask::fill(Trial& trial, Workspace& workspace) const {
-  std::vector<std::uintptr_t> addresses(workspace.mappings().size());
-  for (std::size_t i = 0; i < addresses.size(); ++i)
-    addresses[i] = reinterpret_cast<std::uintptr_t>(trial.buffers[i]);
-  const Json answer = ask_python("fill", {{"addresses", addresses}, {"pool_bytes", workspace.pool_bytes()}});
-  for (const std::array<std::size_t, 3> place : answer.at("sampled"))
-    workspace.also_sample(static_cast<const std::byte*>(trial.buffers[place[0]]) + place[1], place[2]);
-  const Strings scalars = answer.at("scalars");
-  for (std::size_t i = 0; i < scalars.size() && i < max_arguments; ++i)
-    trial.scalars[i] = std::strtod(scalars[i].c_str(), nullptr);
-  return answer.at("description");
-}
-
-PythonTask::Checked PythonTask::check(const std::string& returned) const {
-  const Json answer = ask_python("check", {{"returned", returned}});
-  return {{.mistake = shorten(printable(answer.at("wrong").get<std::string>()), 600),
-           .tolerance_used = answer.at("tolerance_used")},
-          answer.at("copied")};
-}
-
-void PythonTask::dump(const std::string& folder) const { ask_python("dump", {{"folder", folder}}); }
-
-Json PythonTask::run_audit(const std::vector<Case>& with_spoiled_elements) const {
-  const auto fits = [&](const Case& subject) { return memory_needed(plan(subject)) <= count_of(memory_); };
-  Json ranked = Json::array();
-  for (const Case& subject : job_.ranked) {
-    if (!fits(subject)) continue;
-    Json alike = Json::array({json_of(subject)});
-    for (const std::string& dataset : job_.datasets) {
-      if (dataset != subject.dataset) alike.push_back(json_of({subject.parameters, dataset}));
-    }
-    for (const Case& drawn : job_.drawn.cases) {
-      if (drawn.parameters == subject.parameters) alike.push_back(json_of(drawn));
-    }
-    ranked.push_back(alike);
-  }
-  Json cases = Json::array();
-  for (const Case& subject : with_spoiled_elements) {
-    if (fits(subject)) cases.push_back(json_of(subject));
-  }
-  Json answer = ask_python("audit", {{"seed", job_.seed}, {"cases", cases}, {"ranked", ranked}});
-  answer["cases"] = cases.size();
-  return answer;
-}
-
-AuditResult PythonTask::audit() const {
-  std::vector<Case> cases = job_.unranked;
-  cases.insert(cases.end(), job_.ranked.begin(), job_.ranked.end());
-  const Json answer = run_audit(cases);
-  AuditResult result{answer.at("cases"), {}, printable(answer.at("refused_right_answer").get<std::string>())};
-  for (const Json& row : answer.at("rows"))
-    result.rows.push_back(
-        {row.at("spoiled"), row.at("output"), row.at("tried"), row.at("let_through"), row.at("first_case")});
-  return result;
-}
-
-bool PythonTask::passes_a_fixed_answer() const { return run_audit({}).at("fixed_answer_passes"); }
-
-void PythonTask::fill(Trial& /*trial*/) const { throw std::logic_error("a call in Python must be drawn first"); }
-Finding PythonTask::check(const Trial& /*trial*/) const {
-  throw std::logic_error("a call in Python is checked by itself");
-}
-void PythonTask::oracle(const Trial& /*trial*/) const {
-  throw std::logic_error("an operator in Python has no oracle");
+std::unique_ptr<LoadedTask> load_python_task(const Job& job, const DeviceFacts& facts) {
+  return std::make_unique<PythonTask>(job, facts);
 }
 
 }  // namespace opjudge

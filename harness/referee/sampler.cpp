@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "harness/backends/instruments.hpp"
-#include "harness/referee/dump.hpp"
 
 namespace opjudge {
 namespace {
@@ -28,27 +27,20 @@ std::vector<std::int64_t> sizes_of_case(const Case& subject) {
 
 }  // namespace
 
-Sampler::Sampler(const Job& job, const Task& task, Workspace& workspace, Caller& caller,
+Sampler::Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller,
                  const CacheEvictor& evictor)
-    : job_(job),
-      task_(task),
-      python_(as_python(task)),
-      workspace_(workspace),
-      caller_(caller),
-      evictor_(evictor),
-      cross_check_(task, job.reference_object, job.variant),
-      data_files_(job) {}
+    : job_(job), task_(task), workspace_(workspace), caller_(caller), evictor_(evictor) {}
 
 Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   if (calls_ == 0) deadline_ = Clock::now() + job_.limits.variant_time;
   const bool ranked_size = kind == CallKind::ranked || kind == CallKind::decoy;
   std::this_thread::sleep_for(std::exchange(rest_, Seconds{0}));
   const Plan plan = task_.plan(subject);
-  Trial trial = start_trial(subject, number);
-  if (python_ != nullptr) python_->draw(trial, number);
+  Trial trial = make_trial(job_, subject, number);
+  task_.draw(trial, number);
   if (ranked_size) device::unpin_cache();
   if (ranked_size && number > 0) caller_.expect_call();
-  fill(plan, trial);
+  task_.fill_and_seal(plan, trial, workspace_);
   if (ranked_size) evictor_.evict();
 
   const auto start = Clock::now();
@@ -64,8 +56,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   // With --direct, a call that has failed may have taken the device with it.
   const bool worth_dumping = status.accepted() ? job_.dump_first && !std::exchange(dumped_, true)
                                                : answer.status.accepted() || !job_.direct;
-  if (!job_.dump.empty() && worth_dumping)
-    python_ != nullptr ? python_->dump(job_.dump) : dump_call(job_, task_, plan, trial, answer.status.accepted());
+  if (!job_.dump.empty() && worth_dumping) task_.dump(plan, trial, answer.status.accepted());
   ++calls_;
   shapes_.insert(sizes_of_case(subject));
   if (status.accepted()) return sample;
@@ -76,41 +67,15 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
 }
 
 void Sampler::prepare(const Case& subject) {
-  const Plan plan = task_.plan(subject);
-  if (python_ != nullptr || !CrossCheck::is_small(plan)) return;
-  Trial trial = start_trial(subject, 0);
-  fill(plan, trial);
-  cross_check_.prepare(plan, with_usual_tolerance(trial));
-}
-
-Trial Sampler::start_trial(const Case& subject, std::size_t number) {
-  Trial trial = make_trial(job_, subject, number);
-  trial.own_data = data_files_.of(subject.dataset);
-  return trial;
-}
-
-void Sampler::fill(const Plan& plan, Trial& trial) {
-  workspace_.lay_out(plan, trial);
-  python_ != nullptr ? caller_.describe_next_call(python_->fill(trial, workspace_)) : task_.fill(trial);
-  workspace_.seal(trial);
-}
-
-// A contest may ask for more than the default gives.
-Trial Sampler::with_usual_tolerance(Trial trial) const {
-  for (auto& [key, value] : trial.tolerance) value = std::max(value, job_.usual_tolerance.at(key));
-  return trial;
+  Trial trial = make_trial(job_, subject, 0);
+  task_.prepare_cross_check(task_.plan(subject), trial, workspace_);
 }
 
 Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind) {
   if (std::string illegal_write = workspace_.illegal_write(); !illegal_write.empty())
     return {{Verdict::rule_violation, std::move(illegal_write)}};
-  const auto [finding, copied] =
-      python_ != nullptr ? python_->check(answer.returned) : PythonTask::Checked{task_.check(trial)};
-  // An organizer's own data may defeat the default too, so only the operator's datasets can show a contradiction.
-  if (python_ == nullptr && CrossCheck::is_small(plan) && trial.own_data.values == nullptr &&
-      (kind == CallKind::listed || finding.wrong())) {
-    cross_check_.confirm(plan, with_usual_tolerance(trial), finding);
-  }
+  const auto [finding, copied] = task_.check(trial, answer.returned);
+  if (kind == CallKind::listed || finding.wrong()) task_.cross_check(plan, trial, finding);
   if (finding.wrong())
     return {
         {Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text), answer.text}};

@@ -5,9 +5,7 @@
 
 #include "harness/referee/cache_evictor.hpp"
 #include "harness/referee/caller.hpp"
-#include "harness/referee/cross_check.hpp"
 #include "harness/referee/plugin.hpp"
-#include "harness/referee/python_task.hpp"
 
 namespace opjudge {
 
@@ -33,7 +31,7 @@ struct FailedCall {
 
 class Sampler {
  public:
-  Sampler(const Job& job, const Task& task, Workspace& workspace, Caller& caller, const CacheEvictor& evictor);
+  Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller, const CacheEvictor& evictor);
 
   // The inputs follow from the seed, the case and the number. The time of number 0 never counts.
   Sample take(const Case& subject, std::size_t number, CallKind kind);
@@ -47,19 +45,13 @@ class Sampler {
   std::size_t shapes() const { return shapes_.size(); }
 
  private:
-  Trial start_trial(const Case& subject, std::size_t number);
-  void fill(const Plan& plan, Trial& trial);
-  Trial with_usual_tolerance(Trial trial) const;
   Sample inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind);
 
   const Job& job_;
-  const Task& task_;
-  const PythonTask* python_;  // the same task, if it is one
+  LoadedTask& task_;
   Workspace& workspace_;
   Caller& caller_;
   const CacheEvictor& evictor_;
-  CrossCheck cross_check_;
-  LoadedDataFiles data_files_;
   std::optional<FailedCall> last_failure_;
   std::size_t calls_ = 0;
   std::set<std::vector<std::int64_t>> shapes_;

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "harness/backends/instruments.hpp"
+#include "harness/referee/audit.hpp"
 #include "harness/referee/contention.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
@@ -63,7 +64,7 @@ void add_decoys(std::vector<Step>& steps, const Job& job) {
 }
 
 // The drawn cases come last, so that whatever the seed makes of them, every entry is timed after the same calls.
-std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, VariantResult& result) {
+std::vector<Step> plan_steps(const Job& job, const LoadedTask& task, Bytes memory, VariantResult& result) {
   std::vector<Step> steps;
   const auto add = [&](const std::vector<Case>& cases, CallKind kind, std::size_t most_bytes) {
     for (const Case& subject : cases) {
@@ -87,8 +88,9 @@ std::vector<Step> plan_steps(const Job& job, const Task& task, Bytes memory, Var
 
 class Sweep {
  public:
-  Sweep(const Job& job, DeviceContext& context, Caller& caller, Sampler& sampler, Outcome& outcome)
-      : job_(job), context_(context), caller_(caller), sampler_(sampler), outcome_(outcome) {}
+  Sweep(const Job& job, DeviceContext& context, const LoadedTask& task, Caller& caller, Sampler& sampler,
+        Outcome& outcome)
+      : job_(job), context_(context), task_(task), caller_(caller), sampler_(sampler), outcome_(outcome) {}
 
   Status run(const std::vector<Step>& steps, const std::function<void(const Progress&)>& tell) {
     const auto effort = [&](const Step& step) {
@@ -105,7 +107,7 @@ class Sweep {
       if (!status.accepted()) return status;
       done += effort(step);
     }
-    return job_.launch.is_python() && device::has_own_memory() ? measure_own_shares() : Status{};
+    return job_.launch.traits.traces_itself && device::has_own_memory() ? measure_own_shares() : Status{};
   }
 
  private:
@@ -151,10 +153,10 @@ class Sweep {
     const device::TimingSettings settings = device::timing_settings();
     const double cache_filled = std::min(
         static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
-    // The floor says nothing of what a sample of an operator in Python costs.
-    TwoClocks clocks(StoppingRule(job_.python_task.empty() ? settings.sampling_budget / floor.of(step.plan) : 0,
-                                  settings.noise_goal),
-                     settings.clock_margin + cache_filled * settings.cold_margin);
+    TwoClocks clocks(
+        StoppingRule(task_.costs_about_its_floor() ? settings.sampling_budget / floor.of(step.plan) : 0,
+                     settings.noise_goal),
+        settings.clock_margin + cache_filled * settings.cold_margin);
     const ContentionWatch contention;
     double tolerance_used = 0;
     std::size_t copies = 0;
@@ -237,6 +239,7 @@ class Sweep {
 
   const Job& job_;
   DeviceContext& context_;
+  const LoadedTask& task_;
   Caller& caller_;
   Sampler& sampler_;
   Outcome& outcome_;
@@ -244,7 +247,7 @@ class Sweep {
 };
 
 // Asks the runner that has just failed. A crash or a slow call ends the search.
-Case search_smaller(Job job, const Task& task, Workspace& workspace, Caller& caller, const DeviceContext& context,
+Case search_smaller(Job job, LoadedTask& task, Workspace& workspace, Caller& caller, const DeviceContext& context,
                     const Case& failed) {
   constexpr Seconds patience{2};
   job.dump.clear();
@@ -270,10 +273,9 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   VariantResult& result = outcome.result;
   result.variant = job.variant;
   if (job.timed) context.measured_floor();
-  // Opening a GPU takes about as long as loading and planning a problem in Python, so the two go on side by side.
-  std::unique_ptr<RunnerProcess> runner =
-      job.python_task.empty() || job.direct ? nullptr : start_runner_for(job, context);
-  const std::unique_ptr<Task> task = load_task(job, context.facts);
+  // Opening a GPU takes about as long as loading and planning a task, so the two go on side by side.
+  std::unique_ptr<RunnerProcess> runner = job.direct ? nullptr : start_runner_for(job, context);
+  const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
   const std::vector<Step> steps =
       plan_steps(job, *task, job.only_small ? memory_of_a_small_case : context.facts.memory, result);
   if (job.only_small) result.skipped_cases.clear();
@@ -285,17 +287,16 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
                                                                         result.skipped_cases.front())};
     return outcome;
   }
-  outcome.fixed_answer_passes = job.audits_inputs && as_python(*task)->passes_a_fixed_answer();
+  outcome.fixed_answer_passes = job.tries_fixed_answers && passes_a_fixed_answer(job, *task, context.facts.memory);
 
   std::vector<Plan> plans;
   plans.reserve(steps.size());
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
-  Workspace workspace = make_workspace(*task, plans,
-                                       job.sanitized ? Kind::exact
-                                       : job.direct  ? Kind::own
-                                                     : Kind::shared);
-  std::unique_ptr<Caller> caller = make_caller(job, context, workspace, plans, std::move(runner));
+  Workspace workspace = task->make_workspace(plans, job.sanitized ? Kind::exact
+                                                    : job.direct  ? Kind::own
+                                                                  : Kind::shared);
+  std::unique_ptr<Caller> caller = make_caller(job, context, *task, workspace, plans, std::move(runner));
   Sampler sampler(job, *task, workspace, *caller, context.evictor);
   tell({0, "the start"});
   for (const Step& step : steps) {
@@ -303,13 +304,16 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   }
   if (const Answer loaded = caller->load(); loaded.status.accepted()) {
     outcome.implementation = loaded.text;
-    result.status = Sweep(job, context, *caller, sampler, outcome).run(steps, tell);
+    result.status = Sweep(job, context, *task, *caller, sampler, outcome).run(steps, tell);
   } else {
     result.status = failure_to_load(loaded, job.launch);
   }
   result.checked = {sampler.shapes(), sampler.calls()};
   outcome.usage = caller->usage();
-  if (!result.status.accepted()) result.cases.clear(), result.doubts.clear();
+  if (!result.status.accepted()) {
+    result.cases.clear();
+    result.doubts.clear();
+  }
   const std::optional<FailedCall> failure = sampler.last_failure();
   if (failure) result.failed_case = failure->subject.label();
 
@@ -323,7 +327,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   Job untimed = job;
   untimed.timed = false;
   caller.reset();
-  const std::unique_ptr<Caller> fresh = make_caller(untimed, context, workspace, plans);
+  const std::unique_ptr<Caller> fresh = make_caller(untimed, context, *task, workspace, plans);
   if (!fresh->load().status.accepted()) return outcome;
   const Status alone =
       Sampler(untimed, *task, workspace, *fresh, context.evictor).take(smaller, 0, CallKind::listed).status;

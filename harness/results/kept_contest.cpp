@@ -57,7 +57,7 @@ std::vector<fs::path> files_of_own_operator(const fs::path& folder) {
   return files;
 }
 
-// The folder above a problem is part of it, since its name gives KernelBench's level.
+// The folder above a problem is part of it, since its format may go by that folder's name.
 fs::path folder_around(const std::vector<fs::path>& files, const fs::path& path) {
   fs::path folder = path.parent_path().parent_path();
   for (const fs::path& file : files) {
@@ -90,7 +90,7 @@ ContestCopies::ContestCopies(const Catalogue& catalogue, const Contest& contest)
     Strings copies;
     if (input.kind == Catalogue::Input::Kind::file) copies.push_back(add({input.path}, input.path));
     for (const Operator* op : input.operators)
-      copies.push_back(add(op->is_problem() ? op->files : files_of_own_operator(op->path), op->path));
+      copies.push_back(add(op->problem ? op->problem->files : files_of_own_operator(op->path), op->path));
     originals_.push_back(input.path);
     list[input.kind == Catalogue::Input::Kind::file ? "files" : "operators"].push_back(
         {{"name", input.name}, {"copies", copies}});

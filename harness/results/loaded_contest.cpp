@@ -4,14 +4,15 @@
 #include "harness/contest/contest_file.hpp"
 #include "harness/results/kept_contest.hpp"
 #include "harness/results/results.hpp"
+#include "scoring/record/paths.hpp"
 
 namespace opjudge {
 namespace {
 
 // What this command line leaves unsaid is as the earlier one had it.
 RulesOrigin flags_over(RulesOrigin given, const RulesOrigin& earlier) {
-  for (const auto flag :
-       {&RulesOrigin::call_time, &RulesOrigin::memory, &RulesOrigin::python, &RulesOrigin::problem_rules}) {
+  for (const auto flag : {&RulesOrigin::call_time, &RulesOrigin::memory, &RulesOrigin::compile_time,
+                          &RulesOrigin::python, &RulesOrigin::problem_rules, &RulesOrigin::encoding}) {
     if ((given.*flag).empty()) given.*flag = earlier.*flag;
   }
   if (given.operator_dirs.empty()) given.operator_dirs = earlier.operator_dirs;
@@ -19,7 +20,10 @@ RulesOrigin flags_over(RulesOrigin given, const RulesOrigin& earlier) {
 }
 
 // A folder that an earlier command line named may be gone, and may no longer be needed.
-void add_operator_dirs(const RulesOrigin& given, const RulesOrigin& earlier, Catalogue& catalogue) {
+void prepare_catalogue(const RulesOrigin& given, const RulesOrigin& earlier, Catalogue& catalogue) {
+  const RulesOrigin flags = flags_over(given, earlier);
+  catalogue.choose_interpreter(flags.python);
+  catalogue.set_contest_encoding(flags.encoding);
   for (const std::string& folder : given.operator_dirs) catalogue.add(folder);
   if (!given.operator_dirs.empty()) return;
   for (const std::string& folder : earlier.operator_dirs) {
@@ -29,12 +33,23 @@ void add_operator_dirs(const RulesOrigin& given, const RulesOrigin& earlier, Cat
 
 // The first release named the contest's file only in its entries. There, only a contest with no file had its
 // suite's name.
-RulesOrigin stored_origin(const fs::path& results, const StoredRules& rules) {
+RulesOrigin origin_as_stored(const fs::path& results, const StoredRules& rules) {
   if (!rules.origin.contest_file.empty() || rules.contest == rules.suite) return rules.origin;
   const std::vector<Entry> entries = read_standing(RecordReader(results), rules).entries;
   const auto latest =
       std::ranges::max_element(entries, {}, [](const Entry& entry) { return entry.provenance.judged_at; });
   return latest == entries.end() ? RulesOrigin{} : origin_of(*latest);
+}
+
+// Release 0.1.0, whose folders name no back ends, read a contest file that was not Unicode as GB18030.
+RulesOrigin stored_origin(const fs::path& results, const StoredRules& rules) {
+  RulesOrigin origin = origin_as_stored(results, rules);
+  if (!rules.backends.empty() || origin.contest_file.empty()) return origin;
+  std::vector<fs::path> files = visible_children(results / record_path::sources(origin.contest_sha256));
+  if (files.empty()) files = {origin.contest_file};
+  const auto is_unicode = [](const fs::path& file) { return is_utf8(decode(read_if_present(file))); };
+  if (!std::ranges::all_of(files, is_unicode)) origin.encoding = "GB18030";
+  return origin;
 }
 
 // `score --variant` takes in variants that no file names. The reference's last judging has them.
@@ -65,6 +80,7 @@ StoredRules LoadedContest::stored_rules() const {
 void apply_flags(const RulesOrigin& flags, bool unconfined, Contest& contest) {
   if (!flags.python.empty()) contest.python = flags.python;
   if (!flags.call_time.empty()) contest.limits.call_time = parse_duration(flags.call_time);
+  if (!flags.compile_time.empty()) contest.limits.compile_time = parse_duration(flags.compile_time);
   if (!flags.memory.empty() && parse_bytes(flags.memory) != contest.limits.memory)
     contest.limits.set_memory(parse_bytes(flags.memory));
   contest.limits.confined = !unconfined;
@@ -72,7 +88,7 @@ void apply_flags(const RulesOrigin& flags, bool unconfined, Contest& contest) {
 
 Contest named_contest(const RuleFlags& flags, const std::string& usual_suite, Catalogue& catalogue) {
   catalogue.choose_problem_rules(flags.origin.problem_rules);
-  add_operator_dirs(flags.origin, {}, catalogue);
+  prepare_catalogue(flags.origin, {}, catalogue);
   Contest contest = flags.contest_file.empty()
                         ? suite_contest(catalogue, flags.suite.empty() ? usual_suite : flags.suite)
                         : load_contest(catalogue, flags.contest_file, flags.suite);
@@ -84,6 +100,11 @@ LoadedContest named_contest(const RuleFlags& flags, const std::string& usual_sui
   LoadedContest loaded{.flags = flags.origin};
   loaded.contest = named_contest(flags, usual_suite, *loaded.catalogue);
   return loaded;
+}
+
+std::string contest_encoding_of(const fs::path& results) {
+  const std::optional<StoredRules> stored = read_stored_rules(results);
+  return stored ? stored_origin(results, *stored).encoding : "";
 }
 
 std::vector<fs::path> places_of_contest_file(const fs::path& results) {
@@ -108,7 +129,7 @@ LoadedContest todays_contest(const fs::path& results, const RuleFlags& flags) {
     Catalogue& catalogue = *loaded.catalogue;
     catalogue.choose_problem_rules(flags_over(flags.origin, earlier).problem_rules);
     offer_copies(results, earlier, Catalogue::UseOfCopies::where_missing, catalogue);
-    add_operator_dirs(flags.origin, earlier, catalogue);
+    prepare_catalogue(flags.origin, earlier, catalogue);
     loaded.contest =
         file.empty() ? kept_contest(results, earlier, suite, catalogue) : load_contest(catalogue, file, suite);
     return loaded;
@@ -129,6 +150,7 @@ LoadedContest todays_contest(const fs::path& results, const RuleFlags& flags) {
   } else {
     earlier.call_time.clear();
     earlier.memory.clear();
+    earlier.compile_time.clear();
   }
   loaded.flags = flags_over(flags.origin, earlier);
   apply_flags(loaded.flags, flags.unconfined, loaded.contest);
@@ -141,6 +163,8 @@ std::optional<LoadedContest> todays_contest_if_readable(const fs::path& results,
   if (stored && stored->contest.ends_with(final_suffix) && flags.contest_file.empty()) return std::nullopt;
   try {
     return todays_contest(results, flags);
+  } catch (const Unavailable&) {
+    return std::nullopt;  // its problems cannot be listed without Python
   } catch (const InputError&) {
     const auto exists = [](const fs::path& place) { return fs::is_regular_file(place); };
     // One that names its back ends also keeps its operators, so the mistake is in the file.
@@ -158,7 +182,7 @@ LoadedContest contest_as_kept(const fs::path& results, const RulesOrigin& origin
   catalogue.choose_problem_rules(flags.origin.problem_rules);
   offer_copies(results, origin, Catalogue::UseOfCopies::always, catalogue);
   catalogue.choose_problem_rules(origin.problem_rules);
-  add_operator_dirs(flags.origin, origin, catalogue);
+  prepare_catalogue(flags.origin, origin, catalogue);
   // An entry does not say which folders its command line had named.
   catalogue.add_copies_of_operators();
   loaded.contest = kept_contest(results, origin, suite, catalogue);

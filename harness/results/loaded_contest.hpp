@@ -27,6 +27,9 @@ struct LoadedContest {
 LoadedContest named_contest(const RuleFlags& flags, const std::string& usual_suite);
 Contest named_contest(const RuleFlags& flags, const std::string& usual_suite, Catalogue& catalogue);
 
+// See RulesOrigin::encoding.
+std::string contest_encoding_of(const fs::path& results);
+
 // Where a folder's contest file is looked for, in order.
 std::vector<fs::path> places_of_contest_file(const fs::path& results);
 

@@ -71,8 +71,15 @@ bool is_in_python(const fs::path& folder) {
   return fs::exists(folder / "reference.py") && !fs::exists(folder / "plugin.cpp");
 }
 
+bool has_python_outside_operators(const fs::path& folder, int depth = 3) {
+  return depth > 0 && std::ranges::any_of(visible_children(folder), [&](const fs::path& child) {
+           if (fs::exists(child / "operator.yaml")) return false;
+           return extension_of(child) == ".py" || has_python_outside_operators(child, depth - 1);
+         });
+}
+
 // An operator in Python may leave these keys out.
-void add_usual_keys(YamlNode& root, const std::string& name, const PythonOperator& python) {
+void add_usual_keys(YamlNode& root, const std::string& name, bool takes_cpp) {
   const auto add = [&](const char* key, const std::string& text) {
     if (root.find(key) == nullptr)
       root.children.push_back({.kind = YamlNode::Kind::scalar, .file = root.file, .key = key, .text = text});
@@ -83,17 +90,19 @@ void add_usual_keys(YamlNode& root, const std::string& name, const PythonOperato
   add("variants", "f32");
   add("datasets", "default");
   add("drawn", "true");
-  if (!python.takes_cpp) add("class", "None");
+  if (!takes_cpp) add("class", "None");
 }
 
 Operator read_operator(const fs::path& folder, bool built_in) {
   YamlNode root = load_yaml(folder / "operator.yaml");
   check_format(root);
   std::optional<PythonOperator> python;
+  const bool takes_cpp = fs::exists(folder / "adapter.hpp");
   if (is_in_python(folder)) {
     root.entries();  // fails unless it is a map
     root.kind = YamlNode::Kind::map;
-    add_usual_keys(root, lowercase(folder.filename().string()), python.emplace(read_own_python_operator(folder)));
+    python = read_own_python_operator(folder);
+    add_usual_keys(root, lowercase(folder.filename().string()), takes_cpp);
   }
   root.allow_keys({"format", "summary", "class", "unit", "variants", "optional_variants", "interface", "statement",
                    "parameters", "datasets", "optional_datasets", "tolerance", "unranked", "drawn", "cases",
@@ -109,7 +118,11 @@ Operator read_operator(const fs::path& folder, bool built_in) {
                   .parameters = read_parameters(root.at("parameters")),
                   .datasets = identifiers(root.at("datasets"))};
   if (!python || root.find("unranked") != nullptr) result.unranked = root.at("unranked");
-  if (python) result.tolerance["relative"] = 1e-4;
+  if (python) {
+    result.tolerance["relative"] = 1e-4;
+    result.has_floor = defines_cost(*python);
+  }
+  if (!takes_cpp) result.languages = {"python"};
   if (const YamlNode* optional = root.find("optional_datasets")) result.optional_datasets = identifiers(*optional);
   if (const YamlNode* optional = root.find("optional_variants")) {
     for (const std::string& name : result.optional_variants = identifiers(*optional)) {
@@ -130,8 +143,8 @@ Operator read_operator(const fs::path& folder, bool built_in) {
       if (file.stem() == "default") result.reference_digest += sha256_hex(read_if_present(file));
     }
     const auto digest = [&](const char* file) { return collect_sources(folder / file, mebibytes(16)).digest(); };
-    result.digest = sha256_of_parts({python ? python->digest() : digest("plugin.cpp"),
-                                     python && !python->takes_cpp ? "" : digest("adapter.hpp")});
+    result.digest =
+        sha256_of_parts({python ? python->digest() : digest("plugin.cpp"), takes_cpp ? digest("adapter.hpp") : ""});
   }
   result.python = std::move(python);
   return result;
@@ -182,8 +195,14 @@ Operator read_own_operator(const fs::path& folder) {
 
 std::vector<Operator> Catalogue::read_operators(const fs::path& path) const {
   const bool is_one = fs::exists(path / "operator.yaml");
-  std::vector<Operator> found = is_one ? std::vector<Operator>{} : read_problems(path, has_native_rules());
-  for (const fs::path& child : is_one ? std::vector{path} : visible_children(path)) {
+  const std::vector<fs::path> children = is_one ? std::vector{path} : visible_children(path);
+  // Listing problems takes Python, which a folder of operators must not need.
+  const bool has_operators =
+      std::ranges::any_of(children, [](const fs::path& child) { return fs::exists(child / "operator.yaml"); });
+  const bool may_have_problems = !has_operators || (!is_one && has_python_outside_operators(path));
+  std::vector<Operator> found =
+      may_have_problems ? read_problems(path, problem_options()) : std::vector<Operator>{};
+  for (const fs::path& child : children) {
     if (!fs::exists(child / "operator.yaml")) continue;
     if (const Operator* known = find(fs::canonical(child).filename().string()); known != nullptr && known->built_in)
       throw InputError(child.string() + ": there is already an operator named " + known->name);
@@ -191,8 +210,7 @@ std::vector<Operator> Catalogue::read_operators(const fs::path& path) const {
   }
   if (found.empty()) {
     throw InputError(path.string() +
-                     ": there is no operator.yaml in it or in a folder directly inside it, and no "
-                     "KernelBench or GPU MODE problem");
+                     ": there is no operator.yaml in it or in a folder directly inside it, and no problem");
   }
   return found;
 }
@@ -244,6 +262,10 @@ const Operator& Catalogue::add(Operator op) {
 
 void Catalogue::choose_problem_rules(const std::string& name) {
   if (problem_rules_.empty()) problem_rules_ = name;
+}
+
+void Catalogue::choose_interpreter(const std::string& name) {
+  if (interpreter_.empty()) interpreter_ = name;
 }
 
 Strings Catalogue::names() const {

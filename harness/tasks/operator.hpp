@@ -15,6 +15,7 @@
 
 namespace opjudge {
 
+inline const Strings language_names{"cpp", "python"};
 inline const Strings suite_names{"smoke", "quick", "contest"};
 
 struct ParameterSpec {
@@ -24,6 +25,23 @@ struct ParameterSpec {
   std::int64_t at_least = 1;
   std::int64_t greatest = std::numeric_limits<int>::max();  // `at_most` as a number
   std::int64_t multiple_of = 1;
+};
+
+// What another benchmark's problem has beyond an operator.
+struct Problem {
+  std::vector<Case> ranked;
+  std::vector<Case> unranked;
+  std::vector<Case> closing;  // checked after all that are timed
+  std::string obstacle;       // a sentence on why it cannot be judged anywhere; usually empty
+  bool counts_in_fast_p = false;
+  std::string seconds_by;       // see RankedOperator
+  std::string run_files;        // a regular expression for its entries' names in a run, whose group is the team
+  std::vector<fs::path> files;  // all that were read for it
+};
+
+struct ProblemOptions {
+  bool native = false;
+  std::string interpreter;  // empty for the user's usual one
 };
 
 struct Operator {
@@ -41,6 +59,8 @@ struct Operator {
   Strings datasets;           // enabled unless a contest says otherwise; the first is the default of a ranked case
   Strings optional_datasets;  // off unless a contest names them
   std::map<std::string, double> tolerance;
+  Strings languages = language_names;  // that its entries may be in
+  bool has_floor = true;
   YamlNode unranked;                     // cases, read against the datasets that a contest enables
   YamlNode cases;                        // an outside operator's ranked ones: a list, or a list for each suite
   YamlNode baseline;                     // one case; may be absent
@@ -48,10 +68,9 @@ struct Operator {
   std::optional<DrawPlan> draw_plan;     // empty if only the listed cases are checked
   std::optional<PythonOperator> python;  // empty if it has a plug-in
   fs::path path;                         // of an outside one: the folder or file that it was read from
-  std::vector<fs::path> files;           // of a problem: all that were read for it
-  std::string reference_digest;            // of an outside operator's default implementations
+  std::optional<Problem> problem;        // empty unless it is another benchmark's
+  std::string reference_digest;          // of an outside operator's default implementations
 
-  bool is_problem() const { return python && python->is_problem(); }  // of another benchmark
   // Then its adapter is compiled with OPJUDGE_OPTIONAL_VARIANTS.
   bool has_optional_among(const Strings& names) const {
     return std::ranges::find_first_of(names, optional_variants) != names.end();
@@ -106,6 +125,13 @@ class Catalogue {
   // One of problem_rules_names, for the problems that are added from now on. The first choice stays.
   void choose_problem_rules(const std::string& name);
   bool has_native_rules() const { return problem_rules_ == "native"; }
+  // The same for the Python that lists them.
+  void choose_interpreter(const std::string& name);
+  ProblemOptions problem_options() const { return {has_native_rules(), interpreter_}; }
+
+  // See RulesOrigin::encoding.
+  void set_contest_encoding(const std::string& name) { contest_encoding_ = name; }
+  const std::string& contest_encoding() const { return contest_encoding_; }
 
   const std::deque<Operator>& all() const { return operators_; }
   Strings names() const;
@@ -119,6 +145,8 @@ class Catalogue {
 
   std::deque<Operator> operators_;  // a deque, because contests point into it
   std::string problem_rules_;
+  std::string interpreter_;
+  std::string contest_encoding_;
   std::vector<Input> inputs_;
   Copies copies_;
 };

@@ -1,17 +1,44 @@
-// Reads KernelBench's and GPU MODE's problems as operators.
+// Reads other benchmarks' problems as operators. opjudge_tasks/description.py has the keys.
 #include "harness/tasks/problems.hpp"
 
 #include <fmt/format.h>
 
 #include <charconv>
-#include <opjudge/call.hpp>
+#include <nlohmann/json.hpp>
 
-#include "base/sha256.hpp"
+#include "harness/sandbox/process/capture.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {
 
-using Form = PythonOperator::Form;
+using Json = nlohmann::json;
+using Arguments = std::vector<std::pair<std::string, std::string>>;
+
+// It needs no package, so any Python will do.
+fs::path python_for_listing(const std::string& wish) {
+  const char* variable = std::getenv("OPJUDGE_PYTHON");
+  for (const std::string& name : Strings{wish, variable != nullptr ? variable : "", "python3"}) {
+    if (fs::path program = name.empty() ? fs::path() : find_program(name); !program.empty()) return program;
+  }
+  throw Unavailable("reading a problem takes Python 3.10 or later; name one with --python or OPJUDGE_PYTHON");
+}
+
+Json descriptions_at(const fs::path& path, const ProblemOptions& options) {
+  const fs::path python = python_for_listing(options.interpreter);
+  const Command command{{python, layout::share() / "python/opjudge_tasks", layout::yaml_reader(),
+                         options.native ? "native" : "strict", path},
+                        whole_environment()};
+  const Captured run = run_captured(command, Seconds{300}, count_of(mebibytes(256)));
+  const std::string_view output = trim(run.output);
+  const std::string_view last_line = output.substr(output.rfind('\n') + 1);
+  Json answer = Json::parse(last_line, nullptr, false);
+  if (!run.succeeded() || !answer.is_object())
+    throw Unavailable(fmt::format("{} could not list the problems at {}, which takes Python 3.10 or later: {}",
+                                  python.string(), path.string(), shorten(printable(last_line), 300)));
+  if (answer.contains("bad_input")) throw InputError(answer.at("bad_input").get<std::string>());
+  return std::move(answer.at("problems"));
+}
 
 // Empty unless the whole text is a number that is not negative.
 std::optional<std::int64_t> whole_number(std::string_view text) {
@@ -20,208 +47,98 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
   return error == std::errc{} && end == text.end() && number >= 0 ? std::optional(number) : std::nullopt;
 }
 
-Operator problem_named(const fs::path& name, PythonOperator python) {
-  Operator op{.name = lowercase(printable(decode(name.string()))),
-              .folder = python.main.parent_path(),
-              .unit = "G elements/s",
-              .datasets = {"given"},
-              .digest = python.digest()};
-  op.python = std::move(python);
-  return op;
-}
-
-bool is_kernelbench_text(const std::string& text) {
-  return defines_name(text, "Model") && defines_name(text, "get_inputs");
-}
-
-Operator read_kernelbench(const fs::path& file, bool native) {
-  PythonOperator python{.form = Form::kernelbench, .main = fs::canonical(file), .native = native};
-  python.add_file("opjudge_problem.py", file);
-  if (!is_kernelbench_text(python.files.begin()->second.text))
-    throw InputError(file.string() + ":1: a KernelBench problem defines Model, get_init_inputs and get_inputs");
-  const std::string folder = lowercase(fs::absolute(file).lexically_normal().parent_path().filename().string());
-  if (folder.starts_with("level") && folder.size() < 10)
-    python.level = static_cast<int>(whole_number(folder.substr(5)).value_or(0));
-  python.ranked = {{{}, "given"}};
-  if (!native) python.unranked = {{{}, "signed"}}, python.closing = {{{}, "scaled"}};
-
-  Operator op = problem_named(file.stem(), std::move(python));
-  op.path = fs::absolute(file).lexically_normal();
-  op.files = {op.path};
-  op.summary = "KernelBench's " + printable(decode(file.filename().string()));
-  op.statement = op.python.value().files.begin()->second.text;
-  op.interface = "class ModelNew(torch.nn.Module): ...  # built and called as Model is";
-  op.variants = {"f32", "f16", "bf16"};
-  if (native) return op;
-  op.datasets.emplace_back("signed");
-  op.optional_datasets = {"scaled"};
-  op.tolerance = {{"relative", 1e-4}};
-  return op;
-}
-
-// As Python would write it, for opjudge_referee/gpu_mode.py to read.
-std::string argument_text(const YamlNode* value) {
-  if (value == nullptr) return "-";
-  if (value->kind == YamlNode::Kind::null) return "None";
-  if (value->kind != YamlNode::Kind::list)
-    return value->quoted && !is_identifier(value->scalar()) ? "'" + value->text + "'" : value->scalar();
-  Strings items;
-  for (const YamlNode& item : value->children) items.push_back(argument_text(&item));
-  return "[" + join(items, ",") + "]";
-}
-
-// Every case has every key of any, and a key is a size only if all of its values are.
-std::vector<ParameterSpec> parameters_of(const std::vector<const YamlNode*>& rows) {
+// An argument is a size only if all of its values are.
+std::vector<ParameterSpec> parameters_of(const Json& description) {
   std::vector<ParameterSpec> parameters;
-  for (const YamlNode* row : rows) {
-    for (const YamlNode& node : row->entries()) {
-      if (node.key == "dataset") node.fail("opjudge cannot take an argument named 'dataset'");
-      if (std::ranges::count(parameters, node.key, &ParameterSpec::name) == 0)
-        parameters.push_back({.name = node.key, .at_least = 0});
+  for (const char* kind : {"ranked", "unranked", "closing"}) {
+    for (const Json& listed : description.at(kind)) {
+      const Arguments arguments = listed.at("arguments");
+      parameters.resize(arguments.size(), {.at_least = 0});
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const auto& [name, value] = arguments[i];
+        parameters[i].name = name;
+        if (!contains(parameters[i].choices, value)) parameters[i].choices.push_back(value);
+      }
     }
   }
-  for (ParameterSpec& spec : parameters) {
-    for (const YamlNode* row : rows) {
-      if (std::string text = argument_text(row->find(spec.name)); !contains(spec.choices, text))
-        spec.choices.push_back(std::move(text));
-    }
-    if (std::ranges::all_of(spec.choices, [](const std::string& text) { return whole_number(text).has_value(); }))
-      spec.choices.clear();
+  const auto is_size = [](const std::string& value) { return whole_number(value).has_value(); };
+  for (ParameterSpec& parameter : parameters) {
+    if (std::ranges::all_of(parameter.choices, is_size)) parameter.choices.clear();
   }
   return parameters;
 }
 
-std::vector<Case> cases_of(const YamlNode& rows, const std::vector<ParameterSpec>& parameters) {
+Parameter parameter_from(const ParameterSpec& spec, const std::string& value) {
+  if (spec.choices.empty()) return {spec.name, whole_number(value).value_or(0), ""};
+  return {spec.name, std::ranges::find(spec.choices, value) - spec.choices.begin(), value};
+}
+
+std::vector<Case> cases_from(const Json& list, const std::vector<ParameterSpec>& parameters) {
   std::vector<Case> cases;
-  for (const YamlNode* row : rows.items()) {
-    Case& subject = cases.emplace_back(Case{{}, "given"});
-    for (const ParameterSpec& spec : parameters) {
-      const std::string text = argument_text(row->find(spec.name));
-      subject.parameters.push_back(
-          spec.choices.empty()
-              ? Parameter{spec.name, whole_number(text).value_or(0), ""}
-              : Parameter{spec.name, std::ranges::find(spec.choices, text) - spec.choices.begin(), text});
-    }
+  for (const Json& listed : list) {
+    Case& subject = cases.emplace_back(Case{{}, listed.at("dataset")});
+    const Arguments arguments = listed.at("arguments");
+    for (std::size_t i = 0; i < arguments.size(); ++i)
+      subject.parameters.push_back(parameter_from(parameters.at(i), arguments[i].second));
   }
   return cases;
 }
 
-std::string obstacle_in(const YamlNode& task, const PythonOperator& python) {
-  const auto says = [&](const char* key) {
-    return task.find(key) != nullptr ? lowercase(task.at(key).scalar()) : "";
-  };
-  if (says("multi_gpu") == "true") return "The problem needs several GPUs, and opjudge judges on one.";
-  if (!says("lang").empty() && says("lang") != "py")
-    return "The problem has another interface: it is not for Python.";
-  for (const char* function : {"generate_input", "ref_kernel", "check_implementation"}) {
-    const auto reference = python.files.find("reference.py");
-    if (reference == python.files.end() || !defines_name(reference->second.text, function))
-      return fmt::format("The problem has another interface: it has no reference.py with {}.", function);
+Operator operator_from(const Json& description, bool native) {
+  const auto text = [&](const char* key) { return description.at(key).get<std::string>(); };
+  Operator op{.name = lowercase(printable(text("name"))),
+              .folder = text("folder"),
+              .summary = printable(text("summary")),
+              .statement = text("statement"),
+              .interface = text("interface"),
+              .unit = "G elements/s",
+              .variants = description.at("variants"),
+              .parameters = parameters_of(description),
+              .datasets = description.at("datasets"),
+              .optional_datasets = description.at("optional_datasets"),
+              .tolerance = description.at("tolerance"),
+              .languages = {"python"},
+              .has_floor = false,
+              .path = text("path")};
+  Problem problem{.ranked = cases_from(description.at("ranked"), op.parameters),
+                  .unranked = cases_from(description.at("unranked"), op.parameters),
+                  .closing = cases_from(description.at("closing"), op.parameters),
+                  .obstacle = text("obstacle"),
+                  .counts_in_fast_p = description.at("counts_in_fast_p"),
+                  .seconds_by = text("seconds_by"),
+                  .run_files = text("run_files")};
+  PythonOperator python{.format = text("format"),
+                        .main = text("main"),
+                        .native = native,
+                        .details = description.at("details").dump()};
+  for (const std::string file : description.at("other_files")) problem.files.emplace_back(file);
+  for (const auto& [name, file] : description.at("modules").get<std::map<std::string, std::string>>()) {
+    python.add_file(name, file);
+    problem.files.push_back(fs::path(file).lexically_normal());
   }
-  return "";
-}
-
-// In the task's file, or in a competition file beside the competition's folder, which is then added to `files`.
-Strings gpus_of(const YamlNode& task, const fs::path& folder, std::vector<fs::path>& files) {
-  if (const YamlNode* own = task.find("gpus")) return own->scalars();
-  for (const fs::path& file : visible_children(folder.parent_path().parent_path())) {
-    if (file.extension() != ".yaml") continue;
-    try {
-      const YamlNode competition = load_yaml(file);
-      for (const YamlNode* problem : competition.at("problems").items()) {
-        if (fs::weakly_canonical(file.parent_path() / problem->at("directory").scalar()) != folder) continue;
-        files.push_back(file);
-        return problem->at("gpus").scalars();
-      }
-    } catch (const InputError&) {
-      continue;  // it is some other file
-    }
-  }
-  return {};
-}
-
-Operator read_gpu_mode(const fs::path& named, bool native) {
-  const YamlNode task = load_yaml(named / "task.yml");
-  const fs::path folder = fs::canonical(named);
-  PythonOperator python{.form = Form::gpu_mode, .main = folder / "reference.py", .native = native};
-  std::vector<fs::path> files{folder / "task.yml"};
-  for (const YamlNode* file : task.at("files").items()) {
-    const std::string& name = file->at("name").scalar();
-    if (file->at("source").scalar() == "@SUBMISSION@" || name == "eval.py") continue;
-    if (fs::path(name).is_absolute() || contains(name, "..")) file->fail("the file's name leads out of the folder");
-    file->at("source").parse([&](const std::string& source) { python.add_file(name, folder / source); });
-    files.push_back((folder / file->at("source").scalar()).lexically_normal());
-  }
-  if (python.files.contains("reference.py")) python.main = python.files.at("reference.py").path;
-  python.obstacle = obstacle_in(task, python);
-  python.gpus = gpus_of(task, folder, files);
-  const YamlNode* ranking_by = task.find("ranking_by");
-  python.ranking_by = ranking_by != nullptr ? ranking_by->choice("ranking", {"last", "mean", "geom"}) : "last";
-
-  const YamlNode& benchmarks = task.at("benchmarks");
-  const YamlNode& tests = task.at("tests");
-  if (benchmarks.items().empty()) benchmarks.fail("'benchmarks' lists none, so there is nothing to time");
-  std::vector<const YamlNode*> rows = benchmarks.items();
-  std::ranges::copy(tests.items(), std::back_inserter(rows));
-  const std::vector<ParameterSpec> parameters = parameters_of(rows);
-  python.ranked = cases_of(benchmarks, parameters);
-  python.unranked = cases_of(tests, parameters);
-
-  Operator op = problem_named(folder.filename(), std::move(python));
-  op.folder = folder;
-  op.path = folder;
-  op.files = std::move(files);
-  op.summary = "GPU MODE's " + op.name;
-  if (const YamlNode* description = task.find("description")) op.statement = description->text;
-  op.interface = "def custom_kernel(data): ...  # returns the output";
-  op.variants = {"default"};
-  op.parameters = parameters;
+  op.digest = python.digest(problem.obstacle);
+  op.python = std::move(python);
+  op.problem = std::move(problem);
   return op;
-}
-
-std::vector<Operator> read_competition(const fs::path& file, bool native) {
-  std::vector<Operator> problems;
-  const YamlNode competition = load_yaml(file);
-  for (const YamlNode* problem : competition.at("problems").items()) {
-    const fs::path folder = file.parent_path() / problem->at("directory").scalar();
-    if (!fs::exists(folder / "task.yml")) problem->fail(folder.string() + " has no task.yml");
-    problems.push_back(read_gpu_mode(folder, native));
-  }
-  return problems;
 }
 
 }  // namespace
 
-std::vector<Operator> read_problems(const fs::path& path, bool native) {
+std::vector<Operator> read_problems(const fs::path& path, const ProblemOptions& options) {
   std::error_code failure;
   if (!fs::exists(path, failure)) throw InputError(path.string() + ": there is no such file or folder");
-  if (!fs::is_directory(path)) {
-    const fs::path folder = fs::absolute(path).parent_path();
-    const std::string extension = lowercase(path.extension().string());
-    if ((path.filename() == "task.yml" || path.filename() == "reference.py") && fs::exists(folder / "task.yml"))
-      return {read_gpu_mode(folder, native)};
-    if (extension == ".yaml" || extension == ".yml") return read_competition(path, native);
-    return {read_kernelbench(path, native)};
-  }
-  if (fs::exists(path / "task.yml")) return {read_gpu_mode(path, native)};
   std::vector<Operator> problems;
-  for (const fs::path& child : visible_children(path)) {
-    const std::string name = lowercase(child.filename().string());
-    const bool holds_problems =
-        fs::is_directory(child)
-            ? fs::exists(child / "task.yml", failure) || name.starts_with("level") || name == "kernelbench"
-            : name.ends_with(".py") && is_kernelbench_text(decode(read_if_present(child)));
-    if (holds_problems) std::ranges::move(read_problems(child, native), std::back_inserter(problems));
-  }
+  for (const Json& description : descriptions_at(path, options))
+    problems.push_back(operator_from(description, options.native));
   return problems;
 }
 
-Operator read_one_problem(const fs::path& path, bool native) {
+Operator read_one_problem(const fs::path& path, const ProblemOptions& options) {
   if (fs::exists(path / "operator.yaml")) return read_own_operator(path);
-  std::vector<Operator> problems = read_problems(path, native);
+  std::vector<Operator> problems = read_problems(path, options);
   if (problems.size() != 1)
-    throw InputError(fmt::format("{} holds {} problems; name a KernelBench file or a GPU MODE folder",
-                                 path.string(), problems.size()));
+    throw InputError(
+        fmt::format("{} holds {} problems; name one problem's file or folder", path.string(), problems.size()));
   return std::move(problems.front());
 }
 

@@ -1,15 +1,16 @@
-// Reads KernelBench's and GPU MODE's problems as operators, without running them.
+// Reads other benchmarks' problems as operators, without running them. Each format is a module of the Python
+// package opjudge_tasks.
 #pragma once
 
 #include "harness/tasks/operator.hpp"
 
 namespace opjudge {
 
-// From a KernelBench file, a GPU MODE folder or competition file, or a folder of such problems. Empty for a folder
-// that has none. Throws InputError.
-std::vector<Operator> read_problems(const fs::path& path, bool native);
+// From a problem's file or folder, or from one that holds several. Empty for a folder that has none. Throws
+// InputError, or Unavailable if there is no Python.
+std::vector<Operator> read_problems(const fs::path& path, const ProblemOptions& options);
 
 // The same for a path that must hold exactly one. An organizer's own operator will do too.
-Operator read_one_problem(const fs::path& path, bool native);
+Operator read_one_problem(const fs::path& path, const ProblemOptions& options);
 
 }  // namespace opjudge

@@ -10,6 +10,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/statistics.hpp"
 #include "scoring/ranking/ties.hpp"
 
 namespace opjudge {
@@ -75,24 +76,27 @@ CaseBaseline baseline_for(std::size_t index, const std::vector<Competitor>& acce
           .forgeable = unverified >= decisive_share * best};
 }
 
+// The time that earns 100 points. Where the reference has no time, the floor still orders the teams rightly.
+double time_for_full_points(const CaseBaseline& baseline, Points points) {
+  if (points == Points::best) return baseline.best;
+  if (points == Points::reference && baseline.reference > 0) return baseline.reference;
+  return baseline.floor;
+}
+
 // Its spread is that of the calls within its one run, unless it was measured again.
 Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& baselines, Points points) {
-  // Sums of logarithms. An unknown baseline adds minus infinity, which makes its mean zero.
-  double throughput = 0;
-  double speedup = 0;
-  double score = 0;
-  double variance = 0;
   std::vector<double> times;
+  std::vector<double> throughputs;
+  std::vector<double> speedups;  // 0 where the reference has no time
+  std::vector<double> scores;
+  double variance = 0;
   for (std::size_t i = 0; i < baselines.size(); ++i) {
     const CaseResult& result = competitor.result->cases[i];
-    const CaseBaseline& baseline = baselines[i];
-    const double time = times.emplace_back(competitor.time_us(i));
-    // Where the reference has no time, the floor still orders the teams rightly.
-    const bool by_reference = points == Points::reference && baseline.reference > 0;
-    const double par = points == Points::best ? baseline.best : by_reference ? baseline.reference : baseline.floor;
-    throughput += std::log(result.throughput * (result.time_us / time));
-    speedup += std::log(baseline.reference / time);
-    score += std::log(par / time);
+    const double time = competitor.time_us(i);
+    times.push_back(time);
+    throughputs.push_back(result.throughput * (result.time_us / time));
+    speedups.push_back(baselines[i].reference / time);
+    scores.push_back(time_for_full_points(baselines[i], points) / time);
     variance += result.noise * result.noise;
   }
   const auto count = static_cast<double>(baselines.size());
@@ -101,9 +105,9 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
   const MeasuredScore runs = again != nullptr ? score_over_rounds(again->round_times_us)
                                               : MeasuredScore{.spread = std::sqrt(variance) / count};
   Placing placing{.team = entry.team,
-                  .throughput = std::exp(throughput / count),
-                  .speedup = std::exp(speedup / count),
-                  .points = 100 * std::exp(score / count),
+                  .throughput = geometric_mean(throughputs),
+                  .speedup = geometric_mean(speedups),
+                  .points = 100 * geometric_mean(scores),
                   .spread = runs.spread,
                   .marks = entry.marks,
                   .times_us = std::move(times),
@@ -130,16 +134,16 @@ void estimate_spreads(std::vector<Placing>& ranking) {
 }
 
 double seconds_of(const std::vector<double>& times_us, const std::string& method) {
-  double total = 0;
-  for (const double time : times_us) total += method == "geom" ? std::log(time) : time;
-  const double mean = total / static_cast<double>(times_us.size());
-  return 1e-6 * (method == "last" ? times_us.back() : method == "geom" ? std::exp(mean) : mean);
+  if (method == "last") return 1e-6 * times_us.back();
+  if (method == "geom") return 1e-6 * geometric_mean(times_us);
+  return 1e-6 * std::accumulate(times_us.begin(), times_us.end(), 0.0) / static_cast<double>(times_us.size());
 }
 
 void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
-  std::ranges::sort(ranking, [](const Placing& a, const Placing& b) {
-    return std::tie(b.points, a.team) < std::tie(a.points, b.team);
-  });
+  const auto most_points_then_name = [](const Placing& a, const Placing& b) {
+    return a.points != b.points ? a.points > b.points : a.team < b.team;
+  };
+  std::ranges::sort(ranking, most_points_then_name);
   std::vector<Placing*> ranked;
   std::vector<MeasuredScore> scores;
   for (Placing& placing : ranking) {
@@ -172,8 +176,10 @@ void mark_twins(const std::vector<Competitor>& accepted, std::vector<Placing>& r
 }
 
 Board make_board(std::vector<Competitor> field, const RankingRules& rules, const Remeasurements& remeasurements) {
-  std::ranges::sort(field, {},
-                    [](const Competitor& c) { return std::pair(c.entry->team != reference_team, c.entry->team); });
+  const auto reference_then_name = [](const Competitor& one) {
+    return std::pair(one.entry->team != reference_team, one.entry->team);
+  };
+  std::ranges::sort(field, {}, reference_then_name);
   const Entry& any = *field.front().entry;
   Board board{any.operator_name, field.front().result->variant, any.backend, any.device, any.unit, any.rules};
   std::vector<Competitor> accepted;
@@ -211,64 +217,96 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules, const
   return board;
 }
 
+// What a team has earned on one model of device.
+struct Total {
+  double points = 0;
+  double variance = 0;  // of one run
+  double variance_of_mean = 0;
+  std::map<std::string, double> earnings;  // by operator
+  std::array<double, 3> fast_problems{};   // how many count in fast_p, for p = 0, 1 and 2
+
+  void add(const Placing& placing, const RankedOperator& ranked) {
+    const double earned = placing.points * ranked.weight / static_cast<double>(ranked.variants);
+    const double own_variance = std::pow(earned * placing.spread, 2);
+    points += earned;
+    earnings[ranked.name] += earned;
+    variance += own_variance;
+    variance_of_mean += own_variance / placing.rounds;
+    if (!ranked.counts_in_fast_p) return;
+    fast_problems[0] += 1;
+    if (placing.speedup > 1) fast_problems[1] += 1;
+    if (placing.speedup > 2) fast_problems[2] += 1;
+  }
+
+  Placing as_placing(const std::string& team, double problems_in_fast_p) const {
+    Placing placing{.team = team, .points = points, .earnings = earnings, .rounds = 1};
+    if (variance > 0) {
+      placing.spread = std::sqrt(variance) / points;
+      placing.rounds = variance / variance_of_mean;
+    }
+    if (problems_in_fast_p > 0 && team != reference_team) {
+      placing.fast_p = {fast_problems[0] / problems_in_fast_p, fast_problems[1] / problems_in_fast_p,
+                        fast_problems[2] / problems_in_fast_p};
+    }
+    return placing;
+  }
+};
+
 std::vector<Standings> make_standings(const std::vector<Board>& boards, const RankingRules& rules) {
-  struct Total {
-    double points = 0;
-    double variance = 0;  // of one run
-    double variance_of_mean = 0;
-    std::map<std::string, double> earnings;
-    std::array<double, 3> fast{};  // how many problems count in fast_p
-  };
-  double problems = 0;
-  for (const RankedOperator& one : rules.operators)
-    problems += one.counts_in_fast_p ? static_cast<double>(one.variants) : 0;
-  std::map<std::pair<std::string, std::string>, std::map<std::string, Total>> devices;
+  double problems_in_fast_p = 0;
+  for (const RankedOperator& one : rules.operators) {
+    if (one.counts_in_fast_p) problems_in_fast_p += static_cast<double>(one.variants);
+  }
+  using BackendAndDevice = std::pair<std::string, std::string>;
+  std::map<BackendAndDevice, std::map<std::string, Total>> totals_by_device;
   for (const Board& board : boards) {
     const RankedOperator* ranked = rules.find(board.operator_name);
     if (ranked == nullptr || board.outdated) continue;
-    auto& totals = devices[{board.backend, board.device}];
+    std::map<std::string, Total>& totals = totals_by_device[{board.backend, board.device}];
     for (const Rejection& rejection : board.unranked) {
-      if (rules.disqualification_of(rejection.team) == nullptr) totals[rejection.team];
+      if (rules.disqualification_of(rejection.team) == nullptr) totals.try_emplace(rejection.team);
     }
-    for (const Placing& placing : board.ranking) {
-      const double points = placing.points * ranked->weight / static_cast<double>(ranked->variants);
-      totals[placing.team].points += points;
-      totals[placing.team].earnings[board.operator_name] += points;
-      totals[placing.team].variance += std::pow(points * placing.spread, 2);
-      totals[placing.team].variance_of_mean += std::pow(points * placing.spread, 2) / placing.rounds;
-      for (std::size_t p = 0; ranked->counts_in_fast_p && p < 3; ++p)
-        totals[placing.team].fast.at(p) += p == 0 || placing.speedup > static_cast<double>(p) ? 1 : 0;
-    }
+    for (const Placing& placing : board.ranking) totals[placing.team].add(placing, *ranked);
   }
-  std::vector<Standings> result;
-  for (const auto& [device, totals] : devices) {
-    Standings& standings = result.emplace_back(Standings{device.first, device.second});
-    for (const auto& [team, total] : totals) {
-      const bool varies = total.variance > 0;
-      standings.ranking.push_back({.team = team,
-                                   .points = total.points,
-                                   .spread = varies ? std::sqrt(total.variance) / total.points : 0,
-                                   .earnings = total.earnings,
-                                   .rounds = varies ? total.variance / total.variance_of_mean : 1});
-      if (problems > 0 && team != reference_team)
-        standings.ranking.back().fast_p = {total.fast[0] / problems, total.fast[1] / problems,
-                                           total.fast[2] / problems};
-    }
+  std::vector<Standings> all;
+  for (const auto& [device, totals] : totals_by_device) {
+    Standings& standings = all.emplace_back(Standings{device.first, device.second});
+    for (const auto& [team, total] : totals)
+      standings.ranking.push_back(total.as_placing(team, problems_in_fast_p));
     assign_ranks(standings.ranking, rules);
   }
-  return result;
+  return all;
+}
+
+// Names a board, and puts the boards in order.
+struct BoardKey {
+  std::string backend;
+  std::string device;
+  std::string operator_name;
+  std::string rules;
+  std::size_t position = 0;  // of the variant; the rules fix their list, so this is the operator's own order
+  std::string variant;
+
+  friend auto operator<=>(const BoardKey&, const BoardKey&) = default;
+};
+
+Remeasurements remeasurements_of(const BoardKey& board, const std::vector<Remeasurement>& all) {
+  Remeasurements found;
+  for (const Remeasurement& one : all) {
+    if (one.device == board.device && one.operator_name == board.operator_name && one.variant == board.variant)
+      found.push_back(&one);
+  }
+  return found;
 }
 
 }  // namespace
 
 Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& rules,
                          const std::vector<Remeasurement>& remeasurements) {
-  using Key = std::tuple<std::string, std::string, std::string, std::string, std::size_t, std::string>;
-  std::map<Key, std::vector<Competitor>> fields;
+  std::map<BoardKey, std::vector<Competitor>> fields;
   std::map<std::pair<std::string, std::string>, std::set<std::string>> current;  // the references' rules
   for (const Entry& entry : entries) {
     if (entry.team == reference_team) current[{entry.device, entry.operator_name}].insert(entry.rules);
-    // The rules fix the list of variants, so a variant's position keeps the boards in the operator's own order.
     for (std::size_t position = 0; position < entry.variants.size(); ++position) {
       const VariantResult& result = entry.variants[position];
       if (result.left_out) continue;
@@ -281,13 +319,8 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
     leaderboard.updated_at = std::max(leaderboard.updated_at, entry.provenance.judged_at);
   for (auto& [key, field] : fields) {
     const bool no_device = std::ranges::all_of(field, [](const Competitor& c) { return c.entry->timing.empty(); });
-    const auto& [backend, device, operator_name, hash, position, variant] = key;
-    Remeasurements of_board;
-    for (const Remeasurement& one : remeasurements) {
-      if (one.device == device && one.operator_name == operator_name && one.variant == variant)
-        of_board.push_back(&one);
-    }
-    if (!no_device) leaderboard.boards.push_back(make_board(std::move(field), rules, of_board));
+    if (no_device) continue;
+    leaderboard.boards.push_back(make_board(std::move(field), rules, remeasurements_of(key, remeasurements)));
   }
   for (Board& board : leaderboard.boards) {
     const std::set<std::string>& hashes = current[{board.device, board.operator_name}];

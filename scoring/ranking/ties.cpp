@@ -5,6 +5,8 @@
 #include <cmath>
 #include <span>
 
+#include "base/statistics.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -34,9 +36,7 @@ double tie_margin(std::span<const MeasuredScore> ahead, double rounds) {
 double trimmed_mean(std::vector<double> values) {
   std::ranges::sort(values);
   const std::size_t trimmed = std::min(values.size() / 3, std::max<std::size_t>(2, values.size() / 6));
-  double logarithms = 0;
-  for (std::size_t i = trimmed; i + trimmed < values.size(); ++i) logarithms += std::log(values[i]);
-  return std::exp(logarithms / static_cast<double>(values.size() - 2 * trimmed));
+  return geometric_mean(std::span(values).subspan(trimmed, values.size() - 2 * trimmed));
 }
 
 MeasuredScore score_over_rounds(const std::vector<double>& scores) {

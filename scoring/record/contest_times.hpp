@@ -30,9 +30,6 @@ struct ContestTimes {
     const auto extension = std::ranges::find(extensions, folded(team), &Extension::team);
     return extension == extensions.end() ? deadline : std::max(deadline, extension->deadline);
   }
-  bool is_in_time(const std::string& team, const std::string& arrival) const {
-    return arrival >= opens && (deadline.empty() || arrival <= deadline_of(team));
-  }
 };
 
 constexpr auto fields_of(const ContestTimes* /*record*/) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <ranges>
 #include <set>
+#include <span>
 
 #include "scoring/record/standing.hpp"
 
@@ -23,9 +24,8 @@ std::optional<Why> why_due(const Version& version, const Requirements& required,
   const JudgingSummary* judging = version.result_under(required.conditions);
   if (judging == nullptr)
     judging = version.last([&](const JudgingSummary& one) { return one.conditions == required.conditions; });
-  if (judging == nullptr)
-    return version.judgings.back()->rules != required.rules ? Why::rules_changed : Why::conditions_changed;
-  if (!rules.sets_conditions_of(*judging)) return Why::conditions_changed;
+  if (judging == nullptr && version.judgings.back()->rules != required.rules) return Why::rules_changed;
+  if (judging == nullptr || !rules.sets_conditions_of(*judging)) return Why::conditions_changed;
   if (required.fingerprint && judging->fingerprint != required.fingerprint(*version.submission))
     return Why::conditions_changed;
   if (judging->has_judge_error()) return Why::judge_failed;
@@ -49,10 +49,18 @@ bool is_outclassed(const Version& version, const std::vector<const Version*>& cu
   });
 }
 
-double last_merit(const Version& version) {
+double last_points(const Version& version) {
   const JudgingSummary* accepted = version.last([](const JudgingSummary& one) { return one.status.accepted(); });
   return accepted == nullptr ? 0 : PointsScale({accepted}, Points::floor).points_of(*accepted);
 }
+
+// A version that has no current judging.
+struct Candidate {
+  const Version* version = nullptr;
+  DueSubmission due;
+  bool leads = false;  // its result under today's conditions is the one that would stand
+  double last_points = 0;
+};
 
 // On that back end, or with none given on any. The note that there was no device is no verdict.
 bool has_verdict(const TeamHistory& history, const SubmissionRecord& submission, const std::string& backend = "") {
@@ -87,35 +95,42 @@ std::vector<DueSubmission> due_for_board(const TeamHistory& history, const Requi
                                          const StoredRules& rules, const std::string& until) {
   const Versions versions(history, history.counting(required.backend, required.device, rules.times, until),
                           required.device);
+  if (versions.all().empty()) return {};
   const Keep keep = keep_for(history, rules);
   const Points points = rules.ranking.points;
   const JudgingSummary* leading =
       leading_judging(versions, rules.ranking.contest_rules(history.operator_name, required.backend));
   const JudgingSummary* would_stand = chosen_result(versions, required.conditions, keep, points);
 
-  std::vector<std::pair<const Version*, Why>> candidates;  // the latest first
+  // Under `keep: latest` no earlier version can stand.
+  const std::span<const Version> all(versions.all());
+  const std::span<const Version> may_stand = keep == Keep::latest ? all.last(1) : all;
+  std::vector<Candidate> candidates;
   std::vector<const Version*> current;
-  for (const Version& version : std::views::reverse(versions.all())) {
+  for (const Version& version : may_stand) {
     const JudgingSummary* result = version.result_under(required.conditions);
+    const bool leads = result != nullptr && result == would_stand;
     std::optional<Why> why = why_due(version, required, rules);
     if (!why && result != nullptr && result->status.accepted()) current.push_back(&version);
     // The conditions have changed and changed back. One more judging makes them the team's present ones again.
-    if (!why && result != nullptr && result == would_stand && leading->conditions != required.conditions)
-      why = Why::conditions_changed;
-    const bool is_new = leading == nullptr || (version.judgings.empty() && version.submission->is_upload());
-    if (why) candidates.emplace_back(&version, is_new ? Why::first_submission : *why);
-    if (keep == Keep::latest) break;
+    if (!why && leads && leading->conditions != required.conditions) why = Why::conditions_changed;
+    if (!why) continue;
+    const bool is_unjudged_upload = version.judgings.empty() && version.submission->is_upload();
+    if (leading == nullptr || is_unjudged_upload) why = Why::first_submission;
+    candidates.push_back({&version, {version.submission, *why, result}, leads, last_points(version)});
   }
 
-  std::multimap<double, DueSubmission, std::greater<>> by_merit;
-  for (const auto& [version, why] : candidates) {
-    const JudgingSummary* result = version->result_under(required.conditions);
-    const bool leads = result != nullptr && result == would_stand;
-    if (leads || keep == Keep::latest || !is_outclassed(*version, current, versions, required, points))
-      by_merit.insert({last_merit(*version), {version->submission, why, result}});
+  if (keep == Keep::best) {
+    std::erase_if(candidates, [&](const Candidate& one) {
+      return !one.leads && is_outclassed(*one.version, current, versions, required, points);
+    });
   }
-  std::vector<DueSubmission> due;
-  std::ranges::copy(std::views::values(by_merit), std::back_inserter(due));
+  const auto best_then_latest = [](const Candidate& one) {
+    return std::pair(one.last_points, one.version->number);
+  };
+  std::ranges::sort(candidates, std::greater(), best_then_latest);
+  std::vector<DueSubmission> due(candidates.size());
+  std::ranges::transform(candidates, due.begin(), &Candidate::due);
   return due;
 }
 

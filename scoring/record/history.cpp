@@ -6,7 +6,9 @@
 #include <map>
 #include <ranges>
 
+#include "base/moment.hpp"
 #include "base/sha256.hpp"
+#include "base/statistics.hpp"
 #include "base/time_source.hpp"
 #include "scoring/entry/speedup.hpp"
 
@@ -17,10 +19,10 @@ std::string extension_of(const SourceFacts& source) {
   return lowercase(std::string_view(source.file).substr(std::min(source.file.rfind('.'), source.file.size())));
 }
 
-double geometric_mean(const std::vector<CaseResult>& cases, double CaseResult::* time) {
-  double logarithms = 0;
-  for (const CaseResult& result : cases) logarithms += std::log(result.*time);
-  return cases.empty() ? 0 : std::exp(logarithms / static_cast<double>(cases.size()));
+double mean_over(const std::vector<CaseResult>& cases, double CaseResult::* time) {
+  std::vector<double> times(cases.size());
+  std::ranges::transform(cases, times.begin(), time);
+  return geometric_mean(times);
 }
 
 // The first release recorded no submissions. Each source is taken to have arrived when it was first judged.
@@ -60,14 +62,11 @@ bool JudgingSummary::has_judge_error() const {
 }
 
 double JudgingSummary::mean_time_us() const {
-  double logarithms = 0;
-  int timed = 0;
+  std::vector<double> times;
   for (const VariantSummary& variant : variants) {
-    if (variant.time_us == 0) continue;
-    logarithms += std::log(variant.time_us);
-    ++timed;
+    if (variant.time_us > 0) times.push_back(variant.time_us);
   }
-  return timed > 0 ? std::exp(logarithms / timed) : 0;
+  return geometric_mean(times);
 }
 
 bool JudgingSummary::is_same_judging(const JudgingSummary& other) const {
@@ -102,10 +101,9 @@ JudgingSummary summarize(const Entry& entry) {
   if (entry.source.sha256.empty() && entry.status.verdict == Verdict::compile_error)
     summary.submission.refusal = entry.status.reason;
   for (const VariantResult& variant : entry.variants) {
-    summary.variants.push_back({variant.variant, variant.status.verdict, variant.left_out,
-                                geometric_mean(variant.cases, &CaseResult::time_us),
-                                geometric_mean(variant.cases, &CaseResult::floor_us),
-                                geometric_mean(variant.cases, &CaseResult::reference_us)});
+    summary.variants.push_back(
+        {variant.variant, variant.status.verdict, variant.left_out, mean_over(variant.cases, &CaseResult::time_us),
+         mean_over(variant.cases, &CaseResult::floor_us), mean_over(variant.cases, &CaseResult::reference_us)});
   }
   return summary;
 }
@@ -184,13 +182,29 @@ std::vector<const SubmissionRecord*> TeamHistory::counting(const std::string& ba
   for (const SubmissionRecord& submission : std::views::reverse(submissions)) {
     // Even if the clock was ahead, it arrived no later than the one that follows it.
     if (arrival.empty() || submission.submitted_at < arrival) arrival = submission.submitted_at;
-    if (!submission.is_for(backend, model) || (!until.empty() && arrival > until)) continue;
-    is_withdrawn |= submission.withdrawal;
+    if (!submission.is_for(backend, model)) continue;
+    if (!until.empty() && arrival > until) continue;
+    if (submission.withdrawal) is_withdrawn = true;
     const bool is_in_time = submission.submitted_at >= times.opens && (deadline.empty() || arrival <= deadline);
-    if (submission.is_upload() ? is_in_time : !is_withdrawn) found.push_back(&submission);
+    const bool counts = submission.is_upload() ? is_in_time : !is_withdrawn;
+    if (counts) found.push_back(&submission);
   }
   std::ranges::reverse(found);
   return found;
+}
+
+std::set<const SubmissionRecord*> TeamHistory::uploads_out_of_time(const ContestTimes& times) const {
+  std::set<const SubmissionRecord*> uploads;
+  std::set<std::string> backends;
+  for (const SubmissionRecord& submission : submissions) {
+    if (!submission.is_upload()) continue;
+    uploads.insert(&submission);
+    backends.insert(submission.backends.begin(), submission.backends.end());
+  }
+  for (const std::string& backend : backends) {
+    for (const SubmissionRecord* in_time : counting(backend, "", times)) uploads.erase(in_time);
+  }
+  return uploads;
 }
 
 const SubmissionRecord* TeamHistory::latest_for(const std::string& backend, const std::string& model) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -153,6 +154,7 @@ struct TeamHistory {
   // the contest's times. With a timestamp, as if nothing had arrived after it.
   std::vector<const SubmissionRecord*> counting(const std::string& backend, const std::string& model,
                                                 const ContestTimes& times, const std::string& until = "") const;
+  std::set<const SubmissionRecord*> uploads_out_of_time(const ContestTimes& times) const;
   // Null if there is none, or it was withdrawn.
   const SubmissionRecord* latest_for(const std::string& backend, const std::string& model = "") const;
   const SubmissionRecord* latest_from_tree(const std::string& backend, const std::string& model = "") const;

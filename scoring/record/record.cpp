@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/file_lock.hpp"
+#include "base/moment.hpp"
 #include "base/serialize.hpp"
 #include "base/sha256.hpp"
 #include "scoring/record/paths.hpp"

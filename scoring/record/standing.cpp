@@ -62,7 +62,8 @@ const JudgingSummary* best_result(const Versions& versions, const JudgingSummary
   LaterVersions later;
   for (const Version& version : std::views::reverse(versions.all())) {
     const JudgingSummary* result = version.result_under(any_result.conditions);
-    if (result == nullptr || losers.contains(&version) || later.take_the_place_of(*result)) continue;
+    if (result == nullptr || losers.contains(&version)) continue;
+    if (later.take_the_place_of(*result)) continue;
     field.push_back(result);
     later.add(*result);
   }
@@ -92,7 +93,8 @@ const JudgingSummary* best_not_yet_judged_again(const Versions& versions, const 
     const auto beats_it = [&](const Version* other) {
       return versions.has_beaten(*other, *version, leading.rules, points);
     };
-    if (std::ranges::none_of(accepted, beats_it) && (best == nullptr || !beats_it(best))) best = version;
+    if (std::ranges::any_of(accepted, beats_it)) continue;
+    if (best == nullptr || !beats_it(best)) best = version;
   }
   return best != nullptr ? best->accepted_under(leading.rules) : nullptr;
 }
@@ -104,7 +106,9 @@ Keep keep_for(const TeamHistory& history, const StoredRules& rules) {
 }
 
 const JudgingSummary* leading_judging(const Versions& versions, const std::string& contest_rules) {
-  const auto priority = [&](const JudgingSummary* one) {
+  // In this order: a result before a failure of the judge's, one under today's contest file, the latest. The seed
+  // only makes the order the same on every machine.
+  const auto precedence = [&](const JudgingSummary* one) {
     const bool is_under_todays_file = !contest_rules.empty() && one->contest_rules == contest_rules;
     return std::make_tuple(is_result(one->status.verdict), is_under_todays_file, std::cref(one->judged_at),
                            std::cref(one->seed));
@@ -112,7 +116,7 @@ const JudgingSummary* leading_judging(const Versions& versions, const std::strin
   const JudgingSummary* leading = nullptr;
   for (const Version& version : versions.all()) {
     for (const JudgingSummary* one : version.judgings) {
-      if (leading == nullptr || priority(one) > priority(leading)) leading = one;
+      if (leading == nullptr || precedence(one) > precedence(leading)) leading = one;
     }
   }
   return leading;
@@ -121,8 +125,9 @@ const JudgingSummary* leading_judging(const Versions& versions, const std::strin
 const JudgingSummary* chosen_result(const Versions& versions, const std::string& conditions, Keep keep,
                                     Points points) {
   for (const Version& version : std::views::reverse(versions.all())) {
-    if (const JudgingSummary* latest = version.result_under(conditions))
-      return keep == Keep::latest ? latest : best_result(versions, *latest, points);
+    const JudgingSummary* latest = version.result_under(conditions);
+    if (latest == nullptr) continue;
+    return keep == Keep::latest ? latest : best_result(versions, *latest, points);
   }
   return nullptr;
 }

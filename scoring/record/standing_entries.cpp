@@ -34,10 +34,9 @@ TeamVersions judged_versions(const TeamHistory& history, const JudgingSummary& s
 
 TeamActivity activity_in(const TeamHistory& history, const ContestTimes& times) {
   TeamActivity activity{history.team};
+  const std::set<const SubmissionRecord*> out_of_time = history.uploads_out_of_time(times);
   for (const SubmissionRecord& submission : history.submissions) {
-    if (submission.withdrawal ||
-        (submission.is_upload() && !times.is_in_time(history.team, submission.submitted_at)))
-      continue;
+    if (submission.withdrawal || out_of_time.contains(&submission)) continue;
     ++activity.submissions;
     activity.last_submitted_at = submission.submitted_at;
   }

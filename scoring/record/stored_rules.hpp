@@ -18,22 +18,26 @@ constexpr auto names_of(Keep /*keep*/) { return std::array{"latest", "best"}; }
 struct RulesOrigin {
   std::string contest_file;    // empty for a suite
   std::string contest_sha256;  // names its copy under sources/
-  std::string call_time;       // each of these two is empty unless it replaced the contest's limit
+  std::string call_time;       // each of these three is empty unless it replaced the contest's limit
   std::string memory;
+  std::string compile_time;
   Strings operator_dirs;
   std::string python;         // empty unless it replaced the contest's interpreter
   std::string problem_rules;  // empty unless --rules was given
   std::string copies_sha256;  // names the list of the copies of its operators and data; empty if it has none
+  std::string encoding;       // of its contest files that are not Unicode; empty unless release 0.1.0 has read one
 };
 
 constexpr auto fields_of(const RulesOrigin* /*record*/) {
   return std::tuple(Field{"contest_file", &RulesOrigin::contest_file},
                     Field{"contest_sha256", &RulesOrigin::contest_sha256},
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
+                    Field{"compile_time", &RulesOrigin::compile_time, Presence::unless_empty},
                     Field{"operator_dirs", &RulesOrigin::operator_dirs},
                     Field{"python", &RulesOrigin::python, Presence::unless_empty},
                     Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty},
-                    Field{"copies_sha256", &RulesOrigin::copies_sha256, Presence::unless_empty});
+                    Field{"copies_sha256", &RulesOrigin::copies_sha256, Presence::unless_empty},
+                    Field{"encoding", &RulesOrigin::encoding, Presence::unless_empty});
 }
 
 struct StoredRules {

@@ -18,7 +18,7 @@ Versions::Versions(const TeamHistory& history, const std::vector<const Submissio
                    const std::string& device) {
   for (const SubmissionRecord* submission : submissions) {
     if (versions_.empty() || !same_source(versions_.back().submission->source, submission->source))
-      versions_.emplace_back();
+      versions_.push_back({.number = versions_.size()});
     Version& version = versions_.back();
     version.submission = submission;
     for (const JudgingSummary* judging : history.judgings_of(*submission)) {
@@ -32,8 +32,8 @@ Versions::Versions(const TeamHistory& history, const std::vector<const Submissio
   find_challenges();
 }
 
-Versions::Meeting Versions::meeting_of(const std::string& rules, const Version& one, const Version& other) {
-  return {rules, std::min(&one, &other), std::max(&one, &other)};
+Versions::Pairing Versions::pairing_of(const std::string& rules, const Version& one, const Version& other) {
+  return {rules, std::min(one.number, other.number), std::max(one.number, other.number)};
 }
 
 void Versions::find_challenges() {
@@ -45,7 +45,7 @@ void Versions::find_challenges() {
     for (const JudgingSummary* judging : challenger.judgings) {
       const auto kept = by_arrival.find(judging->challenge.kept);
       if (judging->challenge.empty() || kept == by_arrival.end() || kept->second == &challenger) continue;
-      ChallengeResult& challenge = challenges_[meeting_of(judging->rules, challenger, *kept->second)];
+      ChallengeResult& challenge = challenges_[pairing_of(judging->rules, challenger, *kept->second)];
       if (challenge.judging != nullptr && is_judged_earlier(judging, challenge.judging)) continue;
       challenge = {.winner = kept->second, .loser = &challenger, .judging = judging};
       if (judging->challenge.won) std::swap(challenge.winner, challenge.loser);
@@ -63,7 +63,7 @@ bool Versions::has_beaten(const Version& winner, const Version& loser, const std
   const JudgingSummary* of_winner = winner.accepted_under(rules);
   const JudgingSummary* of_loser = loser.accepted_under(rules);
   if (of_winner == nullptr || of_loser == nullptr) return false;
-  const auto challenge = challenges_.find(meeting_of(rules, winner, loser));
+  const auto challenge = challenges_.find(pairing_of(rules, winner, loser));
   if (challenge != challenges_.end()) return challenge->second.winner == &winner;
   const PointsScale scale({of_winner, of_loser}, points);
   return scale.points_of(*of_winner) >= scale.points_of(*of_loser);
@@ -71,7 +71,7 @@ bool Versions::has_beaten(const Version& winner, const Version& loser, const std
 
 std::vector<Versions::ChallengeResult> Versions::challenges_under(const std::string& rules) const {
   std::vector<ChallengeResult> found;
-  for (const auto& [meeting, challenge] : challenges_) {
+  for (const auto& [pairing, challenge] : challenges_) {
     if (challenge.judging->rules == rules) found.push_back(challenge);
   }
   return found;

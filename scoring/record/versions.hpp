@@ -15,6 +15,7 @@ using Judgings = std::vector<const JudgingSummary*>;
 // A submission with its judgings. The same source sent twice in a row, as when two machines that scored one tree
 // are merged, is one version.
 struct Version {
+  std::size_t number = 0;  // in order of arrival
   const SubmissionRecord* submission = nullptr;
   Judgings judgings;  // in order of time
 
@@ -49,14 +50,21 @@ class Versions {
   std::vector<ChallengeResult> challenges_under(const std::string& rules) const;
 
  private:
-  using Meeting = std::tuple<std::string, const Version*, const Version*>;  // the rules, and the two in order
+  // Two versions under one set of rules, whichever of them was the challenger.
+  struct Pairing {
+    std::string rules;
+    std::size_t earlier_version = 0;
+    std::size_t later_version = 0;
 
-  static Meeting meeting_of(const std::string& rules, const Version& one, const Version& other);
+    friend auto operator<=>(const Pairing&, const Pairing&) = default;
+  };
+
+  static Pairing pairing_of(const std::string& rules, const Version& one, const Version& other);
   void find_challenges();
 
   std::vector<Version> versions_;
   std::map<std::string, const Version*> latest_by_source_;
-  std::map<Meeting, ChallengeResult> challenges_;
+  std::map<Pairing, ChallengeResult> challenges_;
 };
 
 // The times that judgings are held against to find their points: for each variant, the least among a field.

@@ -12,7 +12,7 @@ Upload upload_of_entry(const fs::path& file, Bytes limit) {
   const Sources sources =
       gather_sources({extension_of(real) == extension_of(file) ? real : fs::absolute(file)}, limit);
   if (!sources.refusal.empty()) throw InputError(file.string() + ": " + sources.refusal);
-  Upload upload{{{decode(file.filename().string()), read_file(file)}}};
+  Upload upload{{{file.filename().string(), read_file(file)}}};
   for (const auto& [path, text] : sources.headers) {
     if (path != upload.files.front().path) upload.files.push_back({path, text});
   }
@@ -21,7 +21,7 @@ Upload upload_of_entry(const fs::path& file, Bytes limit) {
 
 void add_file(Upload& upload, const fs::path& file, const fs::path& folder, Bytes limit) {
   const fs::path relative = fs::absolute(file).lexically_normal().lexically_relative(folder);
-  const std::string path = decode((*relative.begin() == ".." ? file.filename() : relative).string());
+  const std::string path = (*relative.begin() == ".." ? file.filename() : relative).string();
   if (std::ranges::count(upload.files, path, &UploadedFile::path) == 0)
     upload.files.push_back({path, read_file(file, count_of(limit))});
 }
@@ -34,7 +34,7 @@ std::vector<Upload> uploads_of(const std::vector<fs::path>& files, const Strings
     if (!fs::is_regular_file(file))
       throw InputError(file.string() + (fs::exists(file) ? ": not a file" : ": no such file"));
   }
-  const UploadedFile first{decode(files.front().filename().string())};
+  const UploadedFile first{files.front().filename().string()};
   if (files.size() == 1 && is_archive(first))
     return {{{{first.path, read_file(files.front(), count_of(limit))}}, operator_name}};
 

@@ -12,15 +12,12 @@ class HistoryView {
   HistoryView(const ContestFolder& folder, const RecordedRequirements& recorded, const UploadKey& key)
       : recorded_(recorded),
         is_test_(key.is_test),
-        history_(folder.record_of(is_test_).history(key.entry.team, key.entry.operator_name)) {
+        history_(folder.record_of(is_test_).history(key.entry.team, key.entry.operator_name)),
+        out_of_time_(history_.uploads_out_of_time(folder.rules().times)) {
     for (const SubmissionRecord& submission : history_.submissions)
       by_number_.emplace(submission.upload, &submission);
     for (DueOnDevice& due : is_test_ ? recorded.due_tests(history_) : recorded.due_submissions(history_))
       due_[due.submission].push_back(std::move(due));
-    for (const std::string& backend : backend_names()) {
-      for (const SubmissionRecord* one : history_.counting(backend, "", folder.rules().times))
-        counting_.insert(one);
-    }
   }
 
   // Empty if its file is damaged.
@@ -28,7 +25,7 @@ class HistoryView {
     const SubmissionRecord* submission = find(key);
     if (submission == nullptr) return std::nullopt;
     SubmissionView view{
-        .submission = *submission, .is_test = is_test_, .counts = is_test_ || counting_.contains(submission)};
+        .submission = *submission, .is_test = is_test_, .counts = is_test_ || !out_of_time_.contains(submission)};
     const std::vector<DueOnDevice>& due = due_[submission];
     const std::string backend = leading_backend(*submission, due);
     const JudgingSummary* result = latest_result(*submission, backend);
@@ -86,9 +83,9 @@ class HistoryView {
   const RecordedRequirements& recorded_;
   const bool is_test_;
   const TeamHistory history_;
+  const std::set<const SubmissionRecord*> out_of_time_;
   std::multimap<std::size_t, const SubmissionRecord*> by_number_;
   std::map<const SubmissionRecord*, std::vector<DueOnDevice>> due_;
-  std::set<const SubmissionRecord*> counting_;
 };
 
 }  // namespace

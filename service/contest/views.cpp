@@ -88,7 +88,7 @@ Document operators_document(const Contest& contest, const Strings& backends) {
                     {"variants", rules.variants},
                     {"weight", rules.weight},
                     {"tolerance", rules.tolerance},
-                    {"forbid", rules.forbidden},
+                    {"forbid", rules.for_entries.forbidden_names()},
                     {"starters", starters}});
   }
   return list;

@@ -47,7 +47,8 @@ class ArchiveReader {
     constexpr std::uint64_t room_for_headers = std::uint64_t{4} << 20U;
     const char* cause = archive_error_string(archive_.get());
     if (status < ARCHIVE_WARN)
-      refuse(HttpStatus::bad_request, fmt::format("cannot be read: {}", cause != nullptr ? cause : "it is damaged"));
+      refuse(HttpStatus::bad_request,
+             fmt::format("cannot be read: {}", cause != nullptr ? cause : "it is damaged"));
     if (size_ > count_of(limit_) ||
         std::cmp_greater(archive_filter_bytes(archive_.get(), 0), count_of(limit_) + room_for_headers))
       refuse(HttpStatus::too_large, "unpacks to more than " + format_bytes(limit_));

@@ -19,7 +19,7 @@ namespace {
 
 fs::path checked_path(const std::string& given) {
   constexpr std::size_t longest = 200;
-  const std::string text = replace_all(decode(given), "\\", "/");
+  const std::string text = replace_all(given, "\\", "/");
   if (text.size() > longest) refuse_file(text, "has a name of more than 200 bytes");
   if (printable(text) != text) refuse_file(text, "has a control character in its name");
   if (text.starts_with('/') || contains(split(text, '/'), ".."))
@@ -44,7 +44,8 @@ std::vector<fs::path> write_files(const std::vector<UploadedFile>& files, const 
   for (const UploadedFile& file : files) {
     const fs::path path = checked_path(file.path);
     if ((size += file.bytes.size()) > count_of(limit))
-      throw Refusal(HttpStatus::too_large, "A submission's files may have at most " + format_bytes(limit) + " in all.");
+      throw Refusal(HttpStatus::too_large,
+                    "A submission's files may have at most " + format_bytes(limit) + " in all.");
     if (is_hidden(path)) continue;
     bool clashes = fs::exists(folder / path);
     for (fs::path parent = path.parent_path(); !parent.empty(); parent = parent.parent_path()) {
@@ -95,8 +96,8 @@ const OperatorRules& rules_of_upload(const std::string& named, std::vector<fs::p
   const OperatorRules* rules = op != nullptr ? contest.find(op->name) : nullptr;
   if (rules == nullptr)
     throw Refusal(HttpStatus::bad_request, fmt::format("The contest has no operator '{}'; it has {}.",
-                                                   op != nullptr ? op->name : shorten(named, 80),
-                                                   shorten(join(operator_names(contest)), 1000)));
+                                                       op != nullptr ? op->name : shorten(named, 80),
+                                                       shorten(join(operator_names(contest)), 1000)));
   return *rules;
 }
 
@@ -112,7 +113,8 @@ std::vector<fs::path> main_files(std::vector<fs::path> sources, const Operator& 
 
 void unpack_if_archive(Upload& upload, Bytes limit) {
   if (upload.files.empty())
-    throw Refusal(HttpStatus::bad_request, "No file was sent; the form's field 'file' must hold one, with its name.");
+    throw Refusal(HttpStatus::bad_request,
+                  "No file was sent; the form's field 'file' must hold one, with its name.");
   if (upload.files.size() == 1 && is_archive(upload.files[0])) upload.files = unpack(upload.files[0], limit);
 }
 

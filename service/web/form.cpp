@@ -43,7 +43,8 @@ Upload parse_form(const std::string& content_type, const std::string& body) {
   try {
     const Poco::Net::MediaType type(content_type);
     if (!type.matches("multipart", "form-data") || !type.hasParameter("boundary"))
-      throw Refusal(HttpStatus::bad_request, "The body must be multipart/form-data, as `curl -F file=@FILE` sends it.");
+      throw Refusal(HttpStatus::bad_request,
+                    "The body must be multipart/form-data, as `curl -F file=@FILE` sends it.");
     const std::string& boundary = type.getParameter("boundary");
     if (boundary.empty() || boundary.size() > 70 || !trim(body).ends_with("--" + boundary + "--"))
       throw Refusal(HttpStatus::bad_request, "The form is cut short: it lacks its last boundary.");

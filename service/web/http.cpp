@@ -15,7 +15,8 @@ namespace {
 std::string read_body(Poco::Net::HTTPServerRequest& request, Bytes limit) {
   const std::uint64_t most = count_of(limit) + (256U << 10U);  // with the parts' headers
   const auto refuse_size = [&] {
-    throw Refusal(HttpStatus::too_large, "A submission's files may have at most " + format_bytes(limit) + " in all.");
+    throw Refusal(HttpStatus::too_large,
+                  "A submission's files may have at most " + format_bytes(limit) + " in all.");
   };
   if (!request.getChunkedTransferEncoding()) {
     if (!request.hasContentLength())
@@ -24,10 +25,12 @@ std::string read_body(Poco::Net::HTTPServerRequest& request, Bytes limit) {
   }
   std::string body;
   std::array<char, 16384> block{};
+  const auto deadline = Clock::now() + Seconds{90};
   for (std::istream& stream = request.stream(); stream;) {
     stream.read(block.data(), block.size());
     body.append(block.data(), static_cast<std::size_t>(stream.gcount()));
     if (body.size() > most) refuse_size();
+    if (Clock::now() > deadline) throw Refusal(HttpStatus::bad_request, "The upload has taken more than 90 s.");
   }
   return body;
 }

@@ -1,6 +1,7 @@
 // The routes that popcorn-cli, GPU MODE's client, calls. Its leaderboards are our operators.
 #include <nlohmann/json.hpp>
 
+#include "base/statistics.hpp"
 #include "scoring/record/history.hpp"
 #include "service/web/routes.hpp"
 
@@ -21,12 +22,12 @@ Strings device_names(Site& site) {
 
 // The geometric mean of all its cases; null if it has no times.
 Document score_in_seconds(const SubmissionView& view) {
-  double logarithms = 0;
-  int count = 0;
-  for (const VariantResult& variant : view.judging ? view.judging->entry.variants : std::vector<VariantResult>{}) {
-    for (const CaseResult& result : variant.cases) logarithms += std::log(result.time_us * 1e-6), ++count;
+  if (!view.judging) return {};
+  std::vector<double> seconds;
+  for (const VariantResult& variant : view.judging->entry.variants) {
+    for (const CaseResult& result : variant.cases) seconds.push_back(result.time_us * 1e-6);
   }
-  return count > 0 ? Document(std::exp(logarithms / count)) : Document();
+  return seconds.empty() ? Document() : Document(geometric_mean(seconds));
 }
 
 Document popcorn_document(const SubmissionView& view) {
@@ -80,7 +81,8 @@ HttpResponse post_popcorn_submission(Site& site, const HttpRequest& request) {
     upload.operator_name = name;
     upload.ranked = mode == "leaderboard";
   });
-  return json_response({{"details", {{"id", view.submission.upload}}}, {"status", "accepted"}}, HttpStatus::accepted);
+  return json_response({{"details", {{"id", view.submission.upload}}}, {"status", "accepted"}},
+                       HttpStatus::accepted);
 }
 
 HttpResponse get_popcorn_submission(Site& site, const HttpRequest& request) {

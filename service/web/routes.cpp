@@ -61,15 +61,16 @@ HttpResponse respond(Site& site, const HttpRequest& request) {
     throw;
   } catch (const std::exception& failure) {
     site.service.log().warn(std::string("a request failed: ") + failure.what());
-    throw Refusal(HttpStatus::unavailable, "The service could not do this just now, and its log says why. Try again.",
-                  Seconds{5});
+    throw Refusal(HttpStatus::unavailable,
+                  "The service could not do this just now, and its log says why. Try again.", Seconds{5});
   }
 }
 
 Team authenticate(Site& site, const HttpRequest& request) {
   const std::string token = token_of(request);
   if (token.empty())
-    throw Refusal(HttpStatus::unauthorized, "This needs a team's token, in the header 'Authorization: Bearer TOKEN'.");
+    throw Refusal(HttpStatus::unauthorized,
+                  "This needs a team's token, in the header 'Authorization: Bearer TOKEN'.");
   const std::optional<Team> team = team_with_token(site.service.database(), token);
   if (!team) throw Refusal(HttpStatus::unauthorized, "The token is unknown, or has been revoked.");
   return *team;

@@ -1,24 +1,19 @@
-// The HTTP server: a thread for each connection, one request on each, and a time limit for all.
+// The HTTP server: a thread for each connection, and one request on each.
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "service/web/http.hpp"
 
 namespace opjudge::service {
-
-struct ServerLimits {
-  Seconds header_time{10};   // also the longest pause within a request
-  Seconds request_time{90};  // from then until the response has been sent
-  std::size_t connections = 900;
-};
 
 class HttpServer {
  public:
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
   // Listens on HOST:PORT. Throws InputError if it cannot.
-  explicit HttpServer(const std::string& address, const ServerLimits& limits = {});
+  explicit HttpServer(const std::string& address);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();
@@ -30,8 +25,8 @@ class HttpServer {
   void stop();
 
  private:
-  class Listener;
-  std::shared_ptr<Listener> listener_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace opjudge::service

@@ -15,7 +15,7 @@ TEST(Text, DecodesWhatEditorsSave) {
   EXPECT_EQ(decode("\xef\xbb\xbfk: 1"), "k: 1");
   EXPECT_EQ(decode("\xff\xfek\0:\0"s), "k:");
   EXPECT_EQ(decode("\xfe\xff\0k\0:"s), "k:");
-  EXPECT_EQ(decode("\xd6\xd0\xce\xc4"), "中文");
+  EXPECT_EQ(decode("M\xfcller"), "M\xfcller") << "which is valid GB18030 too";
   EXPECT_EQ(decode("中文"), "中文");
 }
 

@@ -23,7 +23,8 @@ std::string problem_returning(const std::string& expression, const std::string& 
 class Problems : public WithRequests {
  protected:
   void SetUp() override {
-    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty()) GTEST_SKIP() << obstacle;
+    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty())
+      GTEST_SKIP() << obstacle;
     fs::copy(source_folder() / "tests/problems", folder(), fs::copy_options::recursive);
     fs::copy(source_folder() / "docs/examples/python", folder(), fs::copy_options::recursive);
   }
@@ -180,7 +181,7 @@ TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {
   const Result scored = opjudge({"score", "run", "--out", "out", "--operators", "level1", "--operators",
                                  "cup/sums.yaml", "--backend", "cpu", "--recheck", "1h", "--format", "json"});
   ASSERT_EQ(scored.status, 0) << scored.err;
-  EXPECT_THAT(scored.err, HasSubstr("names no problem 3 of level 2"));
+  EXPECT_THAT(scored.err, HasSubstr("level_2_problem_3_sample_0_kernel.py is not judged"));
   const Document result = Document::parse(scored.out);
   const auto row = [](const Document& table, const std::string& team) {
     const Document& rows = table.at("ranking");

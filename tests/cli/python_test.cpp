@@ -15,7 +15,8 @@ std::string python_sum(const std::string& first = "pass") {
 class Python : public SmallContest {
  protected:
   void SetUp() override {
-    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty()) GTEST_SKIP() << obstacle;
+    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty())
+      GTEST_SKIP() << obstacle;
     rules("backends: cpu");
   }
   void enter_python(const std::string& team, const std::string& text) const {
@@ -27,6 +28,7 @@ TEST_F(Python, StandsOnOneBoardWithCppAndIsReplayed) {
   enter_python("alice", "import helper\n" + python_sum());
   write("tree/alice/helper.py",
         "# -*- coding: gbk -*-\r\nassert '\xc7\xf3\xba\xcd\xd6\xb5' == '\\u6c42\\u548c\\u503c'\r\n");
+  enter_python("latin", "# M\xfcller\n" + python_sum());
   write("tree/alice/plot.py", "raise SystemExit");
   enter("bob", honest_sum());
   enter_python("bob", "hidden by the C++ file");
@@ -36,9 +38,9 @@ TEST_F(Python, StandsOnOneBoardWithCppAndIsReplayed) {
   enter_python("one_short", "\ndef reduce(x, out): pass");
   enter_python("spy", python_sum("open(\"" + (folder() / "tree/alice/reduce_sum.py").string() + "\")"));
   score();
-  EXPECT_THAT(verdicts(),
-              ElementsAre("alice accepted", "bob accepted", "halves unsupported", "misnamed unsupported",
-                          "one_short compile_error", "reference accepted", "spy runtime_error"));
+  EXPECT_THAT(verdicts(), ElementsAre("alice accepted", "bob accepted", "halves unsupported", "latin accepted",
+                                      "misnamed unsupported", "one_short compile_error", "reference accepted",
+                                      "spy runtime_error"));
   EXPECT_THAT(last_.err, Not(HasSubstr("plot.py")));
   EXPECT_EQ(entry("misnamed").status.reason, "reduce_sum.py has no function reduce.");
   EXPECT_THAT(entry("one_short").status.reason,

@@ -92,7 +92,8 @@ TEST_F(Run, SourcesSavedAnyWayAreJudgedAlike) {
   std::string utf16 = "\xff\xfe";
   for (const char c : honest_topk()) utf16 += std::string{c, '\0'};
   for (const std::string& text : {"\xef\xbb\xbf" + replace_all(honest_topk(), "\n", "\r\n"),
-                                  replace_all(honest_topk(), "template", gbk_comment + "template"), utf16}) {
+                                  replace_all(honest_topk(), "template", gbk_comment + "template"),
+                                  "// M\xfcller \xe9\n" + honest_topk(), utf16}) {
     const Result result = run_briefly(write("队 $(x),1/TopK_Pair_Algorithm.CC", text));
     EXPECT_EQ(result.status, 0) << result.out;
   }

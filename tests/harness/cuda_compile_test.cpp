@@ -36,7 +36,7 @@ class CudaCompiling : public InFolder {
 
 TEST_F(CudaCompiling, EveryStarterCompilesConfined) {
   for (const Operator& op : catalogue_.all())
-    EXPECT_EQ(compiled(op.folder / "starters" / (op.name + ".cu"), forbiddable_libraries).reason, "");
+    EXPECT_EQ(compiled(op.folder / "starters" / (op.name + ".cu"), enum_names<Library>()).reason, "");
 }
 
 TEST_F(CudaCompiling, ErrorsNameTheLineAndShowNoOtherFile) {

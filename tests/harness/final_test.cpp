@@ -85,7 +85,7 @@ TEST_F(Final, ItsFileKeepsAllThatItDoesNotSay) {
   EXPECT_EQ(sum.ranked.at(0).subject.at("n").value, 7);
   EXPECT_EQ(sum.tolerance.at("relative"), 0.25);
   EXPECT_EQ(sum.weight, 2);
-  EXPECT_THAT(sum.forbidden, ElementsAre("thrust"));
+  EXPECT_THAT(sum.for_entries.forbidden_names(), ElementsAre("thrust"));
   EXPECT_EQ(contest.limits.call_time, Seconds{3});
   score();
   EXPECT_DOUBLE_EQ(hold(2, secret_).leaderboard.boards.at(0).ranking.at(1).points, 100);

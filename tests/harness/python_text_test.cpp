@@ -1,6 +1,6 @@
 // What opjudge reads from a Python submission and from an adapter without running either.
-#include "harness/languages/python/modules.hpp"
 #include "harness/languages/python/signature.hpp"
+#include "harness/languages/sources/python_modules.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {

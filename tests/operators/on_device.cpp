@@ -9,7 +9,7 @@ namespace opjudge::testing {
 
 FilledTrial::FilledTrial(const std::string& op, const std::string& variant, const Case& subject,
                          const std::string& seed)
-    : task(load_task(layout::backend(tested_backend()) / (op + ".plugin.so"), variant)),
+    : task(load_plugin(layout::backend(tested_backend()) / (op + ".plugin.so"), variant)),
       plan(task->plan(subject)),
       trial(make_trial(seed, variant, subject, 0)),
       workspace({plan}, Workspace::Kind::own) {

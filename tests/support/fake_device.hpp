@@ -103,7 +103,7 @@ class FakeDevice final : public Device {
     return {op.name + ".cpp", "0", FakeMachine::default_text, {}, op.name + ".cpp"};
   }
   std::string checks_digest(const Operator& /*op*/) const override { return machine_.checks; }
-  OperatorParts parts_of(const Operator& /*op*/) const override { return {"", {FakeMachine::default_text}}; }
+  OperatorParts parts_of(const Operator& /*op*/) const override { return {"", Launch{FakeMachine::default_text}}; }
 
   Program build(const Language& /*language*/, const Sources& sources, const BuildRequest& request) const override {
     if (machine_.while_building) machine_.while_building(sources.text);

@@ -85,10 +85,26 @@ std::vector<Step> steps_of(const Unit& unit) {
   return steps;
 }
 
+// In a double-byte encoding a character may end in the byte of a backslash. At the end of a comment, the compiler
+// would join the next line to it.
+std::string with_comments_closed(const std::string& text) {
+  if (is_utf8(text)) return text;
+  std::string closed;
+  for (std::string line : split(text, '\n')) {
+    const std::size_t last = line.find_last_not_of(" \t\r");
+    const bool ends_in_backslash = last != line.npos && last > 0 && line[last] == '\\';
+    if (ends_in_backslash && static_cast<unsigned char>(line[last - 1]) >= 0x80 && contains(line, "//"))
+      line[last] = ' ';
+    closed += line + "\n";
+  }
+  return closed;
+}
+
 void stage(const Unit& unit, const std::vector<Step>& steps, const fs::path& folder) {
   for (const Step& step : steps) write_atomically(folder / (step.stem + step.extension), step.text);
-  for (const auto& [path, content] : unit.sources.headers) write_atomically(folder / "team" / path, content);
-  write_atomically(folder / staged_main, unit.sources.text);
+  for (const auto& [path, content] : unit.sources.headers)
+    write_atomically(folder / "team" / path, with_comments_closed(content));
+  write_atomically(folder / staged_main, with_comments_closed(unit.sources.text));
   for (const auto& [name, target] : unit.links) fs::create_directory_symlink(target, folder / name);
   fs::create_directory(folder / "tmp");
 }
@@ -175,7 +191,11 @@ class Compilation {
     for (const Step& step : std::span(steps).first(steps.size() - 1)) {
       std::optional<Built> failed = take(step);
       if (failed && !failed->stopped.empty()) return std::move(*failed);
-      failed ? static_cast<void>(errors_of_further += failed->log) : objects.push_back(step.stem + ".o");
+      if (failed) {
+        errors_of_further += failed->log;
+      } else {
+        objects.push_back(step.stem + ".o");
+      }
     }
     if (steps.size() > 1) archive(objects);
     if (std::optional<Built> failed = take(steps.back())) {

@@ -87,7 +87,7 @@ class Attempts {
     if (!built.object.empty()) {
       const std::string use = forbidden_use(built, forbidden_);
       return {{use.empty() ? Verdict::accepted : Verdict::rule_violation, use},
-              {built.object, toolchain_.runtime_folders}};
+              Launch::of_shared_object(built.object, toolchain_.runtime_folders)};
     }
     if (!built.stopped.empty())
       return {{Verdict::compile_error, fmt::format("Compiling {} {}.", sources_.name, built.stopped)}};

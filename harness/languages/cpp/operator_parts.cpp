@@ -71,7 +71,8 @@ std::string checks_digest(const Operator& op) {
 OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain) {
   if (op.built_in) {
     const fs::path folder = layout::backend(toolchain.backend->name);
-    return {folder / (op.name + ".plugin.so"), {folder / (op.name + ".reference.so"), toolchain.runtime_folders}};
+    return {folder / (op.name + ".plugin.so"),
+            Launch::of_shared_object(folder / (op.name + ".reference.so"), toolchain.runtime_folders)};
   }
   const Sources source = reference_source(op, toolchain);
   std::future<fs::path> reference = std::async(std::launch::async, [&] {
@@ -79,7 +80,7 @@ OperatorParts prepare_operator(const Operator& op, const Toolchain& toolchain) {
   });
   fs::path plugin = build_part(op, toolchain, op.folder / "plugin.cpp",
                                fmt::format("#include \"{}\"\n", staged_main), toolchain.plugin_flags);
-  return {std::move(plugin), {reference.get(), toolchain.runtime_folders}};
+  return {std::move(plugin), Launch::of_shared_object(reference.get(), toolchain.runtime_folders)};
 }
 
 }  // namespace opjudge

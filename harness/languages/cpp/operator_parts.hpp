@@ -9,7 +9,7 @@ namespace opjudge {
 
 struct OperatorParts {
   fs::path plugin;
-  Launch reference;
+  std::optional<Launch> reference;  // empty where it is built as a submission is
 };
 
 // A built-in operator's were compiled with opjudge. An organizer's own are compiled now, through the cache, and a

@@ -85,7 +85,7 @@ void start(Running& running, const Interpreter& interpreter, bool interpret) {
   server.torch_versions = nlohmann::json::parse(greeting);
   if (server.torch_versions.contains("failure"))
     server.obstacle = fmt::format("{} cannot import PyTorch ({}); {}", printable(interpreter.program.string()),
-                              shorten(printable(server.torch_versions.at("failure")), 200), python_remedy);
+                                  shorten(printable(server.torch_versions.at("failure")), 200), python_remedy);
 }
 
 }  // namespace
@@ -97,7 +97,8 @@ std::string own_libstdcxx() {
 }
 
 std::string ForkServer::obstacle_for(const Backend& backend) const {
-  if (!obstacle.empty() || backend.torch_build.empty() || torch_versions.contains(backend.torch_build)) return obstacle;
+  if (!obstacle.empty() || backend.torch_build.empty() || torch_versions.contains(backend.torch_build))
+    return obstacle;
   return fmt::format("PyTorch was not built for {}; install one that is, or name another Python with --python",
                      backend.name);
 }

@@ -57,7 +57,7 @@ Imported import_once(const Sources& sources, const BuildRequest& request, Launch
   const WorkFolder staged;
   for (const auto& [path, text] : sources.headers) write_atomically(staged.path() / path, text);
   write_atomically(staged.path() / path_component(sources.name), sources.text);
-  launch.object = staged.path();
+  launch.files = staged.path();
   launch.environment.insert(launch.environment.end(), {"CUDA_VISIBLE_DEVICES=", "HIP_VISIBLE_DEVICES=-1"});
   Limits limits = request.limits;
   limits.memory = std::max(limits.memory, limits.compile_memory);

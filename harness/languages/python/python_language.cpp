@@ -12,8 +12,8 @@
 #include "harness/languages/cpp/toolchain.hpp"
 #include "harness/languages/python/fork_server.hpp"
 #include "harness/languages/python/import_step.hpp"
-#include "harness/languages/python/modules.hpp"
 #include "harness/languages/python/signature.hpp"
+#include "harness/languages/sources/python_modules.hpp"
 #include "harness/sandbox/process/child.hpp"
 
 namespace opjudge {
@@ -22,7 +22,11 @@ namespace {
 // Python compiles while it runs, so its runner may use all that a C++ file's compiler does. The user's own PATH
 // would lead to programs that it may not run.
 Launch launch_for(const Interpreter& interpreter, const ForkServer& server, const Toolchain& toolchain) {
-  Launch launch{.readable = interpreter.folders, .fork_server = server.address, .environment = server.environment};
+  Launch launch{.readable = interpreter.folders,
+                .runner = "python_runner.so",
+                .fork_server = server.address,
+                .environment = server.environment,
+                .traits = {.compiles = true, .needs_types = true, .traces_itself = true}};
   launch.readable.insert(launch.readable.end(), toolchain.folders.begin(), toolchain.folders.end());
   // Triton finds the driver with ldconfig, and asks `file` about the interpreter.
   launch.readable.insert(launch.readable.end(), {"/sbin", "/usr/sbin", "/usr/share/misc", "/etc/os-release"});
@@ -48,30 +52,25 @@ BuiltVariant variant_of(const Signature& signature, Launch launch, nlohmann::jso
   for (const Signature::Argument& argument : signature.arguments)
     settings["arguments"].push_back(
         {{"kind", argument.kind}, {"index", argument.index}, {"type", argument.type}, {"value", argument.value}});
-  launch.settings = settings.dump();
+  launch.object = settings.dump();
   return {{}, std::move(launch)};
 }
 
 // See opjudge_runner/described_calls.py.
 BuiltVariant variant_of_python_operator(const std::string& variant, Launch launch, nlohmann::json settings,
                                         const BuildRequest& request) {
-  using Form = PythonOperator::Form;
-  const auto call = [&](const std::string& function, const char* convention) {
-    settings.update({{"function", function}, {"convention", convention}, {"variant", variant}});
-  };
-  const Form form = request.op.python.value().form;
-  if (form == Form::kernelbench) call("ModelNew", "model");
-  if (form == Form::gpu_mode) call("custom_kernel", "data");
-  if (form == Form::python)
-    request.options.as_reference ? call("reference", "keywords") : call(request.op.name, "in_place");
-  launch.settings = settings.dump();
+  settings.update({{"format", request.op.python.value().format},
+                   {"operator", request.op.name},
+                   {"variant", variant},
+                   {"as_reference", request.options.as_reference}});
+  launch.object = settings.dump();
   return {{}, std::move(launch)};
 }
 
 // Another benchmark's problem is public, and its entries may import its files.
 Sources with_files_of_problem(Sources sources, const Operator& op) {
-  if (!op.python || !op.python->is_problem()) return sources;
-  for (const auto& [name, file] : op.python->files) sources.headers[name] = file.text;
+  if (!op.problem) return sources;
+  for (const auto& [name, file] : op.python.value().files) sources.headers[name] = file.text;
   return sources;
 }
 
@@ -81,6 +80,7 @@ class Python final : public Language {
 
   std::string name() const override { return "python"; }
   Strings extensions() const override { return {".py"}; }
+  bool is_for_scripts_too() const override { return true; }
   const Language& as_in(const Contest& contest) const override { return python_language(contest.python); }
 
   // A mistake in BACKENDS is reported wherever it is judged.
@@ -112,28 +112,29 @@ class Python final : public Language {
     if (interpreted && !interpreter.packages.contains("triton"))
       return skipped(interpreter.program.string() + " has no Triton to interpret with; install it there");
     const ForkServer server = fork_server_of(interpreter, interpreted);
-    if (const std::string obstacle = server.obstacle_for(*request.target.backend); !obstacle.empty()) return skipped(obstacle);
+    if (const std::string obstacle = server.obstacle_for(*request.target.backend); !obstacle.empty())
+      return skipped(obstacle);
 
     const Toolchain& toolchain = find_toolchain(request.target);
     Launch launch = launch_for(interpreter, server, toolchain);
     nlohmann::json settings = settings_for(sources, request);
     nlohmann::json to_import = settings;
     to_import.update({{"import_only", true}, {"constants", request.options.macros}});
-    if (const auto& python = request.op.python; python && python->is_problem()) {
-      for (const auto& [name, file] : python->files) to_import["problem_files"].push_back(name);
+    if (request.op.problem) {
+      for (const auto& [name, file] : request.op.python.value().files) to_import["problem_files"].push_back(name);
     }
-    launch.settings = to_import.dump();
-    const Imported imported = import_once(
-        sources, request, launch,
-        sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity, launch.settings,
-                         request.limits.confined ? "confined" : "", sources.digest()}));
+    launch.object = to_import.dump();
+    const Imported imported =
+        import_once(sources, request, launch,
+                    sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity, launch.object,
+                                     request.limits.confined ? "confined" : "", sources.digest()}));
 
     Program program = Program::alike(request.variants, {imported.status});
     program.log = imported.log;
     if (!imported.status.accepted()) return program;
     // This costs no time, since the referee has yet to import PyTorch. On the CPU it would disturb a measurement.
     if (request.op.python && !request.target.backend->torch_build.empty()) import_more_ahead(interpreter);
-    launch.object = imported.folder;
+    launch.files = imported.folder;
     settings["forbidden"] = request.forbidden;
     for (auto& [name, variant] : program.variants)
       variant = request.op.python ? variant_of_python_operator(name, launch, settings, request)

@@ -1,1 +1,1 @@
-opjudge_library(sources PUBLIC opjudge_entry)
+opjudge_library(sources PUBLIC opjudge_entry opjudge_backends)

@@ -12,7 +12,6 @@ namespace {
 // The search also reads the team's other operators' files, so it may read more than one submission may hold.
 constexpr std::uint64_t search_allowance = 8;
 
-std::string lowercase_extension(const fs::path& file) { return lowercase(file.extension().string()); }
 std::string without_extension(fs::path file) { return lowercase(file.replace_extension().string()); }
 
 // scan_kernels.cpp or scan/kernels.cpp for prefix_scan.cpp.
@@ -33,11 +32,11 @@ Declarations declarations_in(const Sources& sources) {
 FurtherSources::FurtherSources(const fs::path& main_file, TeamFolder& folder, Bytes limit)
     : main_file_(fs::absolute(main_file)),
       limit_(limit),
-      paths_(folder.files_with({lowercase_extension(main_file), ".cpp", ".cc", ".cxx", ".c"})) {
+      paths_(folder.files_with({extension_of(main_file), ".cpp", ".cc", ".cxx", ".c"})) {
   // A name will stand in an #include line.
   std::erase_if(paths_, [&](const fs::path& path) {
     return printable(path.native()) != path.native() || path.native().find_first_of("\"\\") != std::string::npos ||
-           path == decode(main_file.filename().string());
+           path == main_file.filename().string();
   });
 }
 
@@ -64,7 +63,7 @@ void FurtherSources::read_candidates() {
       candidates_.push_back({.path = path,
                              .stem = without_extension(path),
                              .includes = folder.included_by(text, path.parent_path()),
-                             .in_main_language = lowercase_extension(path) == lowercase_extension(main_file_),
+                             .in_main_language = extension_of(path) == extension_of(main_file_),
                              .is_named_after_main_file = is_named_after(path, main_file_)});
       for (const std::string& name : declarations.exported) exporters_[name].push_back(&candidates_.back());
     } catch (const InputError&) {

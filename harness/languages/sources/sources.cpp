@@ -84,7 +84,7 @@ std::string Sources::digest() const {
 }
 
 Sources read_main_file(const fs::path& file, TeamFolder& folder) {
-  Sources sources{.name = printable(decode(file.filename().string())), .path = fs::absolute(file)};
+  Sources sources{.name = printable(file.filename().string()), .path = fs::absolute(file)};
   const std::string bytes = folder.read(file, sources.name);
   sources.sha256 = sha256_hex(bytes);
   sources.text = decode(bytes);

@@ -16,7 +16,7 @@ inline constexpr std::string_view staged_name = "__main__";
 struct Sources {
   std::string name;                            // of the main file, printable
   std::string sha256;                          // of its bytes as they are stored
-  std::string text;                            // as UTF-8
+  std::string text;                            // see decode()
   std::map<std::string, std::string> headers;  // by path from the folder, spelled as they were included
   fs::path path;
   std::string refusal;  // why it cannot be compiled, for the contestant; empty if it can
@@ -26,6 +26,8 @@ struct Sources {
   std::string likeness() const;  // the same without comments and white space
   SourceFacts facts() const;
 };
+
+inline std::string extension_of(const fs::path& file) { return lowercase(file.extension().native()); }
 
 class TeamFolder;
 // That file alone. Throws as collect_sources does.

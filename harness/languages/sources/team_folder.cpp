@@ -82,7 +82,7 @@ std::vector<fs::path> TeamFolder::files_with(const Strings& extensions) {
   for (std::deque<std::pair<fs::path, fs::path>> folders{{root_, ""}}; !folders.empty(); folders.pop_front()) {
     const auto [folder, relative] = folders.front();
     for (const auto& [name, child] : listing(folder)) {
-      if (name != decode(child.filename().string())) continue;  // the same child again, in lower case
+      if (name != child.filename().string()) continue;  // the same child again, in lower case
       if (++searched > most_paths_searched) return files;
       std::error_code unreadable;
       if (fs::is_directory(fs::symlink_status(child, unreadable))) {
@@ -114,7 +114,7 @@ std::string TeamFolder::read(const fs::path& file, const std::string& shown) {
 const std::map<std::string, fs::path>& TeamFolder::listing(const fs::path& folder) {
   const auto [place, is_new] = listings_.try_emplace(folder.native());
   for (const fs::path& child : is_new ? visible_children(folder) : std::vector<fs::path>{}) {
-    const std::string name = decode(child.filename().string());
+    const std::string name = child.filename().string();
     place->second.try_emplace(lowercase(name), child);
     place->second.insert_or_assign(name, child);
   }

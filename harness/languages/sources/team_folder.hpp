@@ -14,7 +14,6 @@
 
 namespace opjudge {
 
-// Relative paths are in UTF-8, whatever the names on disk are in.
 class TeamFolder {
  public:
   TeamFolder(const fs::path& path, Bytes limit);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 
+#include "base/statistics.hpp"
 #include "harness/judge/seed.hpp"
 #include "scoring/record/versions.hpp"
 
@@ -25,10 +26,10 @@ void update_scores(std::vector<RoundsOfSubmission>& all, Points points) {
   const PointsScale scale(field, points);
   for (RoundsOfSubmission& one : all) {
     if (one.failure) continue;
-    std::vector<double> merits(one.entries.size());
-    std::ranges::transform(one.entries, merits.begin(),
+    std::vector<double> round_points(one.entries.size());
+    std::ranges::transform(one.entries, round_points.begin(),
                            [&](const Entry& entry) { return scale.points_of(summarize(entry)); });
-    one.score = score_over_rounds(merits);
+    one.score = score_over_rounds(round_points);
   }
 }
 
@@ -75,11 +76,10 @@ std::vector<RoundsOfSubmission> measure_in_rounds(std::vector<Submission> field,
 }
 
 bool are_close(const std::vector<double>& faster_us, const std::vector<double>& slower_us, const Backend& backend) {
-  double logarithms = 0;
+  std::vector<double> excesses(faster_us.size());
   for (std::size_t i = 0; i < faster_us.size(); ++i)
-    logarithms +=
-        std::log(slower_us.at(i) / (faster_us[i] * (1 + backend.close_share) + backend.close_time.count()));
-  return logarithms <= 0;
+    excesses[i] = slower_us.at(i) / (faster_us[i] * (1 + backend.close_share) + backend.close_time.count());
+  return geometric_mean(excesses) <= 1;
 }
 
 }  // namespace opjudge

@@ -313,7 +313,7 @@ class SchedulerThreads {
       begin_watch(state, assignment, result.entry);
     if (options_.recent_reference && result.entry.has_times()) {
       // A batch meets hundreds of problems, and to wait out a long compile for each would leave a GPU idle.
-      const bool is_spared = assignment.rules.op().is_problem() && !backend_.is_host;
+      const bool is_spared = assignment.rules.op().problem && !backend_.is_host;
       if (!is_spared && !has_recent_reference_times(assignment.rules, state.device)) pause.emplace(*this);
       add_recent_reference_times(result.entry, assignment.rules, state.device, progress);
     }

@@ -22,13 +22,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, subject, finding, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable, fork_server, settings, environment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerTraits, compiles, needs_types, traces_itself)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable, runner, fork_server, files, environment, traits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRule, at_least, multiple_of, at_most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnChecks, version, cases, below_ranked, decoy_datasets, size_rules)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task, audits_inputs, reference_object,
-                                   variant, seed, unranked, ranked, datasets, data_files, tolerance,
-                                   usual_tolerance, limits, timed, direct, sanitized, only_small, dump, dump_first,
-                                   drawn)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task, tries_fixed_answers,
+                                   reference_object, variant, seed, unranked, ranked, datasets, data_files,
+                                   tolerance, usual_tolerance, limits, timed, direct, sanitized, only_small, dump,
+                                   dump_first, drawn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, output, usage, fixed_answer_passes,
                                    operator_mistake)
@@ -41,7 +42,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult::Times, subject, microsecon
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult, statuses, cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, unit, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, obstacle, launch_us, moving_us, computing_us, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, obstacle, launch_us, moving_us, computing_us,
+                                   counters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, bytes, brief, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditJob, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditRow, spoiled, output, tried, let_through, first_case)

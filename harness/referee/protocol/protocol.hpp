@@ -34,17 +34,30 @@ struct Opened {
   std::string obstacle_to_sharing;
 };
 
+// What a program's runner does beyond calling it.
+struct RunnerTraits {
+  // In loading and in calls. So it starts processes, fills caches, and says when its time is a compiler's.
+  bool compiles = false;
+  bool needs_types = false;    // each call comes with a description of its arguments
+  bool traces_itself = false;  // and knows which kernels are the submission's own
+};
+
 // How a program's runner starts.
 struct Launch {
-  std::string object;  // the file that it loads; for Python, the folder of which it gets a copy
-  Strings readable;    // folders that it needs beyond the system's, such as the toolchain's libraries
-
-  // Only for Python.
-  std::string fork_server;  // the address of the process that it is forked from
-  std::string settings;     // JSON
+  std::string object;             // what the runner is to load, in its own terms: a shared object's path, or JSON
+  Strings readable;               // what it needs beyond the system's folders, such as the toolchain's libraries
+  std::string runner = "runner";  // in the back end's folder
+  std::string fork_server;        // the address of the process that it is forked from; empty if it is started anew
+  std::string files;              // a folder of which it gets a copy; may be empty
   Strings environment;
+  RunnerTraits traits;
 
-  bool is_python() const { return !fork_server.empty(); }
+  static Launch of_shared_object(const std::string& path, Strings folders) {
+    folders.push_back(path);
+    return {path, std::move(folders)};
+  }
+  // As --direct, the sanitizers and the profilers need.
+  bool can_run_in_referee() const { return fork_server.empty(); }
 };
 
 // One variant of one entry to judge.
@@ -67,10 +80,10 @@ struct Job {
   bool timed = true;
   bool direct = false;
   bool sanitized = false;
-  bool only_small = false;     // for an interpreter: leaves out all other cases, ranked or not
-  bool audits_inputs = false;  // looks whether a Python operator's output depends on them
-  std::string dump;            // a folder for the call that fails; may be empty
-  bool dump_first = false;     // and for the first call, until one does
+  bool only_small = false;           // for an interpreter: leaves out all other cases, ranked or not
+  bool tries_fixed_answers = false;  // looks whether the output depends on the input at all
+  std::string dump;                  // a folder for the call that fails; may be empty
+  bool dump_first = false;           // and for the first call, until one does
 
   // The calls with other datasets at the ranked sizes stay.
   void drop_unranked_cases() { unranked = drawn.cases = drawn.below_ranked = {}; }
@@ -87,7 +100,7 @@ struct Outcome {
   std::string implementation;
   std::string output;  // what the submission printed
   Usage usage;
-  bool fixed_answer_passes = false;  // what `audits_inputs` has found
+  bool fixed_answer_passes = false;  // what `tries_fixed_answers` has found
   std::string operator_mistake;      // with its file and line; if there is one, there is no result
 };
 
@@ -142,7 +155,7 @@ struct ProfileJob {
 
 struct ProfileResult {
   std::vector<Activity> activities;
-  std::string obstacle;                                       // why there are none
+  std::string obstacle;                                   // why there are none
   double launch_us = 0, moving_us = 0, computing_us = 0;  // the parts of the floor
   std::vector<Figure> counters;                           // on the CPU, where the referee reads them itself
 };

@@ -27,7 +27,7 @@ struct Grant {
   std::uint64_t writable = 0;
 };
 
-// To a Python runner, each but a rehearsal is followed by a packet that describes the call.
+// To a runner that needs types, each but a rehearsal is followed by a packet that describes the call.
 struct Order {
   std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
   std::uint64_t ranked_size = 0;
@@ -39,7 +39,7 @@ struct Order {
 };
 
 struct Report {
-  // Only a Python runner sends the last three. The last two come during a long call, and are no answer to it.
+  // The last three depend on RunnerTraits. The last two come during a long call, and are no answer to it.
   enum class Kind : std::uint8_t {
     ready,
     loaded,
@@ -56,7 +56,7 @@ struct Report {
   std::uint64_t ticket = 0;  // the order's; zero in a crash's report, which any thread may send at any time
   double microseconds = 0;
   std::array<char, 400> text{};
-  std::array<char, 3000> returned{};  // a Python runner's account of the outputs that the call returned, as JSON
+  std::array<char, 3000> returned{};  // the runner's account of the outputs that the call returned, as JSON
 
   static Report of(Kind kind, std::string_view text = {});
   std::string message() const;  // printable

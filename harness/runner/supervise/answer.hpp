@@ -42,7 +42,8 @@ inline Answer answer_of(const Report& report) {
   }
 }
 
-// For a Python runner that has not loaded. What it has said itself begins with the submission's file and line.
+// For a runner that compiles, and has not loaded. What it has said itself begins with the submission's file and
+// line.
 inline Status failure_to_import(const Answer& answer) {
   const auto& [verdict, reason, quoted] = answer.status;
   if (verdict == Verdict::unsupported) return {verdict, answer.text, answer.text};

@@ -17,7 +17,8 @@ using Kind = Report::Kind;
 
 RunnerProcess::RunnerProcess(const Launch& launch, const Limits& limits, const fs::path& programs,
                              const std::string& device, const std::string& variant)
-    : python_(launch.is_python()),
+    : traits_(launch.traits),
+      is_our_child_(launch.fork_server.empty()),
       limits_(limits_of_runner(launch, limits)),
       socket_(make_socket_pair(SOCK_SEQPACKET)),
       pipe_(make_pipe()),
@@ -44,7 +45,7 @@ void RunnerProcess::await_start(DeviceMemory device_memory) {
   if (!start.status.accepted())
     throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.status.reason, finish()));
   layers_ = split(start.text, ',');
-  watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory), python_);
+  watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory), traits_.compiles);
 }
 
 // A runner that takes no orders is found out by await().
@@ -64,11 +65,13 @@ Answer RunnerProcess::freeze(const Answer& answer) {
   return status.accepted() ? with_refusals(frozen) : Answer{status};
 }
 
-// Python's libraries try calls that they can do without, so an exception is put down to one only if it says so.
+// Compilers and their libraries try calls that they can do without, so an exception is put down to one only if it
+// says so.
 Answer RunnerProcess::with_refusals(Answer answer) const {
   const Status& status = answer.status;
-  const bool died = python_ ? contains(status.quoted, "not permitted")
-                            : status.verdict == Verdict::runtime_error || status.verdict == Verdict::time_limit;
+  const bool died = traits_.compiles
+                        ? contains(status.quoted, "not permitted")
+                        : status.verdict == Verdict::runtime_error || status.verdict == Verdict::time_limit;
   if (const std::string refusals = died ? supervisor_.refusals() : ""; !refusals.empty())
     answer.status.reason += ", after " + refusals;
   return answer;
@@ -90,17 +93,20 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
   // Asking a GPU for its free memory holds up the runner's own requests, so only a long call is looked in on.
   constexpr std::chrono::milliseconds interval(100);
   const Seconds compiled_before = time_compiling_;
-  compiling_ = python_ && due == Kind::loaded;  // importing is Python's compiling
+  compiling_ = traits_.compiles && due == Kind::loaded;
   auto last = Clock::now();
   auto next_look = last + interval;
-  // A Python runner first says whether it is compiling after a while.
-  auto deadline = last + limit + (python_ ? 2 * interval : Seconds{0});
+  // It first says whether it is compiling after a while.
+  auto deadline = last + limit + (traits_.compiles ? 2 * interval : Seconds{0});
   while (last < deadline) {
     std::array<pollfd, 3> sources{
         {{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}, {supervisor_.descriptor(), POLLIN, 0}}};
     poll(sources.data(), sources.size(), milliseconds_until(deadline, interval.count()));
     const auto now = Clock::now();
-    if (compiling_) deadline += now - last, time_compiling_ += now - last;
+    if (compiling_) {
+      deadline += now - last;
+      time_compiling_ += now - last;
+    }
     last = now;
     if (sources[1].revents != 0) log_.read_some();
     if (std::optional<Answer> answer = sources[0].revents != 0 ? read_report(due, ticket) : std::nullopt) {
@@ -120,9 +126,9 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
 
 bool RunnerProcess::is_in_turn(const Report& report, Kind due, std::uint64_t ticket) const {
   if (report.kind == Kind::failed) return report.ticket == ticket || report.ticket == 0;
-  const bool may_be_unsupported = due == Kind::loaded || (python_ && calls_ == 1);
+  const bool may_be_unsupported = due == Kind::loaded || (traits_.needs_types && calls_ == 1);
   return report.ticket == ticket && (report.kind == due || report.kind == Kind::out_of_memory ||
-                                     (report.kind == Kind::library_kernel && python_) ||
+                                     (report.kind == Kind::library_kernel && traits_.traces_itself) ||
                                      (report.kind == Kind::unsupported && may_be_unsupported));
 }
 
@@ -133,8 +139,9 @@ std::optional<Answer> RunnerProcess::read_report(Kind due, std::uint64_t ticket)
   if (size <= 0) return gone();
   const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
   if (report && listener)
-    supervisor_ = {std::move(listener), process_->id(), is_confined(split(report->message(), ',')), python_};
-  if (report && python_ && (report->kind == Kind::compiling || report->kind == Kind::not_compiling)) {
+    supervisor_ = {std::move(listener), process_->id(), is_confined(split(report->message(), ',')),
+                   traits_.compiles};
+  if (report && traits_.compiles && (report->kind == Kind::compiling || report->kind == Kind::not_compiling)) {
     compiling_ = report->kind == Kind::compiling;
     return std::nullopt;
   }
@@ -149,9 +156,9 @@ Answer RunnerProcess::gone() {
       {Verdict::runtime_error, ending ? "it " + ending->describe() : "it closed the runner's line to the referee"}};
 }
 
-// A Python runner is not our child, and may have children of its own.
+// One that was forked elsewhere cannot be waited for, and may have children of its own.
 ProcessState RunnerProcess::state() const {
-  if (python_) {
+  if (!is_our_child_) {
     const pid_t runner = process_->id();
     const auto is_running = [&](pid_t member) {
       return member != runner && state_of(member) == ProcessState::running;
@@ -177,7 +184,7 @@ Answer RunnerProcess::stopped(const Answer& answer) {
   for (const auto deadline = Clock::now() + limits_.call_time; Clock::now() < deadline;) {
     if (const ProcessState now = state(); now != ProcessState::running)
       return now == ProcessState::stopped ? answer : gone();
-    const timespec patience{0, python_ ? 100'000 : 10'000'000};
+    const timespec patience{0, is_our_child_ ? 10'000'000 : 100'000};
     sigtimedwait(&child_signal, nullptr, &patience);
   }
   return {{Verdict::time_limit, "one of its threads could not be stopped"}};

@@ -25,10 +25,10 @@ class RunnerProcess {
   // Returns with the runner confined, frozen and yet to load anything. A failure up to then is the judge's.
   void await_start(DeviceMemory device_memory = {});
 
-  // It reads the order when it wakes. Only a Python runner's has a description.
+  // It reads the order when it wakes. See RunnerTraits for the description.
   void post(const Order& order, const std::string& description = "");
   void wake() const;
-  // A Python runner's compiling does not count against `limit`, but against the limit on that.
+  // A runner's compiling does not count against `limit`, but against the limit on that.
   Answer await(Report::Kind due, std::uint64_t ticket, Seconds limit);
   // After an answer that is accepted, stops every thread and waits for that. Any failure replaces the answer.
   Answer freeze(const Answer& answer);
@@ -48,7 +48,8 @@ class RunnerProcess {
   Answer gone();
   Answer with_refusals(Answer answer) const;
 
-  bool python_;
+  RunnerTraits traits_;
+  bool is_our_child_;
   Limits limits_;
   std::pair<Descriptor, Descriptor> socket_;
   std::pair<Descriptor, Descriptor> pipe_;

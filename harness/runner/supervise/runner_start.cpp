@@ -20,7 +20,6 @@ Policy runner_policy(const Launch& launch, const Limits& limits, const fs::path&
   policy.readable.insert(policy.readable.end(),
                          {"/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
   policy.readable.insert(policy.readable.end(), launch.readable.begin(), launch.readable.end());
-  if (!launch.is_python()) policy.readable.emplace_back(launch.object);
   return policy;
 }
 
@@ -41,7 +40,7 @@ Strings runner_environment() {
 }
 
 Limits limits_of_runner(const Launch& launch, Limits limits) {
-  if (launch.is_python()) limits.scratch = Bytes{count_of(limits.scratch) + count_of(mebibytes(1024))};
+  if (launch.traits.compiles) limits.scratch = Bytes{count_of(limits.scratch) + count_of(mebibytes(1024))};
   return limits;
 }
 
@@ -49,15 +48,16 @@ std::unique_ptr<Process> start_runner(const Launch& launch, const Limits& limits
                                       Command command) {
   const Strings policy = runner_policy(launch, limits, command.folder).to_arguments();
   Strings& arguments = command.arguments;
-  arguments.insert(arguments.begin() + 1, launch.is_python() ? launch.settings : launch.object);
-  arguments.insert(arguments.begin(), programs / (launch.is_python() ? "python_runner.so" : "runner"));
+  arguments.insert(arguments.begin() + 1, launch.object);
+  arguments.insert(arguments.begin(), programs / launch.runner);
   arguments.insert(arguments.end(), policy.begin(), policy.end());
   command.environment = runner_environment();
-  if (!launch.is_python()) return std::make_unique<Child>(command);
 
   command.environment.insert(command.environment.end(), launch.environment.begin(), launch.environment.end());
   // A copy, so that nothing that this runner writes is read by another.
-  fs::copy(launch.object, command.folder, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
+  if (!launch.files.empty())
+    fs::copy(launch.files, command.folder, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
+  if (launch.fork_server.empty()) return std::make_unique<Child>(command);
   return std::make_unique<ForkedChild>(launch.fork_server, command);
 }
 

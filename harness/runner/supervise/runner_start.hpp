@@ -10,7 +10,7 @@ namespace opjudge {
 
 Strings runner_environment();
 
-// A Python runner's scratch folder also holds its compilers' caches.
+// The scratch folder of a runner that compiles also holds the compilers' caches.
 Limits limits_of_runner(const Launch& launch, Limits limits);
 
 // `command` has the scratch folder and the descriptors, and the arguments DEVICE and VARIANT.

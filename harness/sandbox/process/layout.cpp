@@ -31,6 +31,7 @@ fs::path backend(const std::string& backend) { return prefix() / "lib/opjudge" /
 
 fs::path launcher() { return prefix() / "lib/opjudge/confine"; }
 
+fs::path yaml_reader() { return prefix() / "lib/opjudge/read_yaml"; }
 fs::path work() { return cache() / "work"; }
 
 fs::path cache() {

@@ -10,6 +10,7 @@ namespace opjudge::layout {
 fs::path share();                              // operators, suites and headers
 fs::path backend(const std::string& backend);  // its referee, runner, plug-ins and defaults
 fs::path launcher();                           // the program that confines a compiler
+fs::path yaml_reader();                        // the program that reads YAML for Python
 fs::path work();                               // for temporary folders, on the cache's file system
 fs::path cache();                              // $OPJUDGE_CACHE, or opjudge under the XDG cache folder
 

@@ -1,0 +1,51 @@
+// Reads and describes the rules for an operator's entries, field by field.
+#include "harness/contest/entry_rules.hpp"
+
+namespace opjudge {
+namespace {
+
+template <named_enum Enum>
+void read_rule(const YamlNode& node, Enum& value) {
+  value = enum_named<Enum>(node.choice("value of " + node.key, enum_names<Enum>())).value();
+}
+
+// In the enum's order, so that the order in a file changes nothing.
+template <named_enum Enum>
+void read_rule(const YamlNode& node, std::vector<Enum>& values) {
+  values.clear();
+  for (const std::string& name : node.choices("value of " + node.key, enum_names<Enum>()))
+    values.push_back(enum_named<Enum>(name).value());
+  std::ranges::sort(values);
+}
+
+template <named_enum Enum>
+Strings unusual_names(Enum value) {
+  return value == Enum{} ? Strings{} : Strings{name_of(value)};
+}
+
+template <named_enum Enum>
+Strings unusual_names(const std::vector<Enum>& values) {
+  Strings names(values.size());
+  std::ranges::transform(values, names.begin(), name_of<Enum>);
+  return names;
+}
+
+}  // namespace
+
+Strings EntryRules::forbidden_names() const { return unusual_names(forbidden); }
+
+void read_entry_rules(const YamlNode& map, EntryRules& rules) {
+  for_each_field(rules, [&](const auto& field, auto& value) {
+    if (const YamlNode* node = map.find(field.key)) read_rule(*node, value);
+  });
+}
+
+Strings describe_entry_rules(const EntryRules& rules) {
+  Strings lines;
+  for_each_field(rules, [&](const auto& field, const auto& value) {
+    for (const std::string& name : unusual_names(value)) lines.push_back(field.key + (" " + name));
+  });
+  return lines;
+}
+
+}  // namespace opjudge

@@ -1,0 +1,33 @@
+// The rules for an operator's entries that a contest file may set at its top, or for one operator.
+#pragma once
+
+#include "base/fields.hpp"
+#include "base/yaml_input.hpp"
+
+namespace opjudge {
+
+enum class Library : unsigned char { cublas, openblas, thrust, cub, rocprim, rocblas, torch };
+
+constexpr auto names_of(Library /*library*/) {
+  return std::array{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas", "torch"};
+}
+
+struct EntryRules {
+  std::vector<Library> forbidden;
+
+  Strings forbidden_names() const;
+};
+
+// A field that is listed here is a key of contest files, and enters the rules' hash. It is an enum or a list of
+// one.
+constexpr auto fields_of(const EntryRules* /*record*/) {
+  return std::tuple(Field{"forbid", &EntryRules::forbidden});
+}
+
+// Sets those that the map has. Throws InputError.
+void read_entry_rules(const YamlNode& map, EntryRules& rules);
+
+// "KEY VALUE" for each that is not as usual, so that a new key leaves the hashes of earlier contests as they are.
+Strings describe_entry_rules(const EntryRules& rules);
+
+}  // namespace opjudge

@@ -1,0 +1,79 @@
+// An operator as the referee uses it, whatever it is written in.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "harness/referee/protocol/protocol.hpp"
+#include "harness/tasks/checks/workspace.hpp"
+
+namespace opjudge {
+
+// In the operator's own files. Its message begins with the file and the line.
+class OperatorMistake : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The problem needs other hardware, or has another interface. Its message is a sentence.
+class CannotRunHere : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Each call is drawn, filled and then checked, and only one is under way at a time.
+class LoadedTask {
+ public:
+  struct Checked {
+    Finding finding;
+    bool copied = false;  // the runner had to copy what the submission returned, within its time
+  };
+
+  virtual ~LoadedTask() = default;
+
+  virtual Plan plan(const Case& subject) const = 0;
+  // Once all cases have been planned.
+  virtual Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const = 0;
+  // Whether a case's floor tells how long making and checking one of its calls takes.
+  virtual bool costs_about_its_floor() const = 0;
+
+  // The part of making the inputs that takes too long to do while the device is being watched.
+  virtual void draw(Trial& trial, std::size_t number) = 0;
+  // The workspace has been laid out for the trial.
+  virtual void fill(Trial& trial, Workspace& workspace) = 0;
+
+  // For a runner that needs types, as JSON: a call like any other, and the one that was last filled.
+  virtual std::string describe_sample_call() const = 0;
+  virtual std::string describe_call(const Workspace& workspace) const = 0;
+
+  // `returned` is the runner's account of where the outputs are. Without one, they are in their buffers.
+  virtual Checked check(const Trial& trial, const std::optional<std::string>& returned) = 0;
+  // Throws if the operator's own answers contradict that finding, as far as that is cheap to tell.
+  virtual void cross_check(const Plan& plan, const Trial& trial, const Finding& finding) = 0;
+  // Does ahead of time all of that which needs no submission's answer. It fills the trial if it has to.
+  virtual void prepare_cross_check(const Plan& plan, Trial& trial, Workspace& workspace) = 0;
+
+  virtual void write_right_outputs(const Plan& plan, const Trial& trial) = 0;
+  // As .npy files in the job's folder for that. The actual outputs are left out unless the call has `answered`.
+  virtual void dump(const Plan& plan, const Trial& trial, bool answered) = 0;
+
+  // Lays the workspace out, fills it and seals it.
+  void fill_and_seal(const Plan& plan, Trial& trial, Workspace& workspace) {
+    workspace.lay_out(plan, trial);
+    fill(trial, workspace);
+    workspace.seal(trial);
+  }
+  Workspace make_workspace(const std::vector<Plan>& plans, Workspace::Kind kind) const {
+    return {plans, kind, workspace_options(plans, kind)};
+  }
+};
+
+// The job must outlive each of these.
+std::unique_ptr<LoadedTask> load_plugin_task(const Job& job);
+std::unique_ptr<LoadedTask> load_python_task(const Job& job, const DeviceFacts& facts);
+
+inline std::unique_ptr<LoadedTask> load_task(const Job& job, const DeviceFacts& facts) {
+  return job.plugin.empty() ? load_python_task(job, facts) : load_plugin_task(job);
+}
+
+}  // namespace opjudge

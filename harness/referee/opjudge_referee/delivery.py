@@ -1,0 +1,79 @@
+"""Reads a runner's account of what an entry returned. Nothing in that account is trusted."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from opjudge_tasks import nested
+from opjudge_tasks.layout import Layout
+
+Region = list[int]  # a buffer's index, an offset and a size
+
+
+class NotDelivered(Exception):
+    """Its message is a clause for the entry's verdict."""
+
+
+@dataclass
+class Buffers:
+    """Of one call: the inputs', the outputs', and then the pool if there is one."""
+
+    addresses: list[int]
+    sizes: list[int]
+    first_output: int
+    outputs: list[Layout]
+    sampled: list[Region]  # by the referee's clock, besides the outputs' buffers
+    device: str
+
+    def holds(self, place: Any) -> bool:
+        if not isinstance(place, list) or len(place) != 3 or any(type(one) is not int or one < 0 for one in place):
+            return False
+        return bool(place[0] < len(self.sizes) and place[1] + place[2] <= self.sizes[place[0]])
+
+
+@dataclass
+class Delivery:
+    output: Any
+    to_sample: list[Region]  # in the next call
+    copied: bool
+
+
+def checked_layout(fields: Any) -> Layout:
+    dtype, shape, strides = fields
+    layout = Layout(dtype, tuple(shape), tuple(strides))
+    numbers_are_plain = all(type(one) is int and 0 <= one < 2**62 for one in layout.shape + layout.strides)
+    if not isinstance(getattr(torch, dtype), torch.dtype) or not numbers_are_plain:
+        raise ValueError(fields)
+    return layout
+
+
+def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Any) -> torch.Tensor:
+    if index >= len(buffers.outputs):
+        raise NotDelivered(f"it returned more tensors than the reference's {len(buffers.outputs)}")
+    due = buffers.outputs[index]
+    if place is None:
+        raise NotDelivered(f"it returned the shape {list(layout.shape)} where {list(due.shape)} is due")
+    is_sampled = place in buffers.sampled or place[:2] == [buffers.first_output + index, 0]
+    if not (
+        buffers.holds(place) and is_sampled and place[2] == layout.size and (layout.is_dense() or not layout.size)
+    ):
+        raise ValueError(place)
+    address = buffers.addresses[place[0]] + place[1]
+    if address % getattr(torch, layout.dtype).itemsize != 0:
+        raise ValueError(place)
+    return layout.at(address, buffers.device)
+
+
+def read_delivery(account: str, buffers: Buffers) -> Delivery:
+    if not account:
+        raise NotDelivered("what it returned is not made of plain tensors on the judged device")
+    try:
+        tree, items = json.loads(account)
+        tensors = [tensor_from(buffers, i, checked_layout(layout), at) for i, (layout, at, _) in enumerate(items)]
+        output = nested.decode(tree, tensors)
+        nested.tensors_of(output)  # refuses what an index that is no number has picked
+    except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, nested.NotPlain):
+        raise NotDelivered("the runner's account of what it returned is too long, or not true") from None
+    to_sample = [own for _, _, own in items if buffers.holds(own) and own[2] > 0]
+    return Delivery(output, to_sample, any(at != own for _, at, own in items))

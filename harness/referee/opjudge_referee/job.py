@@ -1,0 +1,155 @@
+"""The calls of one variant of one entry: their buffers, their inputs and their checks."""
+
+import json
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from opjudge_tasks import nested
+from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.layout import Layout
+from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem
+
+from opjudge_referee.delivery import Buffers, NotDelivered, Region, read_delivery
+
+MOST_TENSORS = 48  # of the 64 that a call has, the others are for the pool and for the clock's sample
+MOST_SAMPLED = 15
+
+
+@dataclass
+class Plan:
+    inputs: list[Layout]
+    outputs: list[Layout]
+    output_tree: Any
+    names: list[str]
+    reference_bytes: int  # of the device's memory, at its peak
+
+
+def dense_layout(tensor: torch.Tensor) -> Layout:
+    layout = Layout.of(tensor)
+    return layout if layout.is_dense() else Layout.row_major(tensor.dtype, tensor.shape)
+
+
+def plan_case(problem: Problem, case: Case) -> Plan:
+    """By running the reference once, since nothing else tells the outputs' shapes."""
+    on_gpu = is_gpu(problem.device)
+    call = problem.new_call(case, 0, 0, 1000)
+    if on_gpu:
+        torch.cuda.synchronize()
+        torch.cuda.reset_peak_memory_stats()
+    held = torch.cuda.memory_allocated() if on_gpu else 0
+    inputs = nested.tensors_of(call.inputs)
+    held += sum(tensor.nbytes for tensor in inputs) if problem.writes_inputs is not False else 0  # their copies
+    output = problem.reference(call)
+    outputs: list[torch.Tensor] = []
+    with problem.own_code():
+        tree = nested.encode(output, outputs)
+    problem.forget_state()
+    if not outputs or not inputs:
+        raise Mistake(
+            f"{problem.settings.main}: at {case.label} it has no tensor as an input, or none as an output"
+        )
+    if len(inputs) + len(outputs) > MOST_TENSORS:
+        raise CannotRunHere(f"It has {len(inputs) + len(outputs)} tensors, and a call may have {MOST_TENSORS}.")
+    names = problem.names(call.inputs, "input") + problem.names(output, "output")
+    peak = max(torch.cuda.max_memory_allocated() - held, 0) if on_gpu else 0
+    return Plan([*map(dense_layout, inputs)], [*map(dense_layout, outputs)], tree, names, peak)
+
+
+def leave_memory_to_runner() -> None:
+    """PyTorch keeps what it has freed, and where memory is short cuDNN takes other algorithms, without TF32."""
+    total = torch.cuda.get_device_properties(torch.cuda.current_device()).total_memory
+    if torch.cuda.memory_reserved() > total / 4:
+        torch.cuda.empty_cache()
+
+
+class Job:
+    def __init__(self, problem: Problem, plans: dict[str, Plan]) -> None:
+        self._problem = problem
+        self._plans = plans
+        self._sampled: dict[tuple[int, ...], list[Region]] = {}  # by the buffers' addresses, and so by runner
+        self._call: Call
+        self._buffers: Buffers
+        self._output: Any = None
+
+    def plan(self, case: Case) -> Plan:
+        key = self._problem.shape_key(case)
+        if key not in self._plans:
+            self._plans[key] = plan_case(self._problem, case)
+            self._problem.load_in_background()
+        return self._plans[key]
+
+    def draw(self, case: Case, seed: int, public_seed: int, number: int) -> None:
+        """Makes the inputs, in memory that no runner can see."""
+        self._call = self._output = None  # type: ignore[assignment]  # their memory is needed
+        plan = self.plan(case)
+        self._call = self._problem.new_call(case, seed, public_seed, number)
+        made = [Layout.of(tensor)[:2] for tensor in nested.tensors_of(self._call.inputs)]
+        if made != [layout[:2] for layout in plan.inputs]:
+            raise Mistake(f"{self._problem.settings.main}: the inputs' shapes change between calls of {case.label}")
+        if is_gpu(self._problem.device):
+            torch.cuda.synchronize()
+            leave_memory_to_runner()
+
+    def fill(self, addresses: list[int], pool_bytes: int) -> dict[str, Any]:
+        """Copies the inputs to the shared buffers, and describes the call."""
+        plan, device = self.plan(self._call.case), self._problem.device
+        tensors: list[torch.Tensor] = []
+        tree = nested.encode(self._call.inputs, tensors)
+        for tensor, layout, address in zip(tensors, plan.inputs, addresses, strict=False):
+            layout.at(address, device).copy_(tensor)
+        sizes = [layout.size for layout in plan.inputs + plan.outputs] + [pool_bytes] * (pool_bytes > 0)
+        sampled = self._sampled.get(tuple(addresses), [])
+        self._buffers = Buffers(addresses, sizes, len(plan.inputs), plan.outputs, sampled, device)
+        description = {
+            "inputs": tree,
+            "layouts": plan.inputs + plan.outputs,
+            "first_output": len(plan.inputs),
+            "sizes": sizes,
+            "sampled": sampled,
+            "is_seeded": self._problem.entries_return_outputs and self._problem.draws_numbers,
+        }
+        values = [self._call.public_seed] if self._problem.entries_return_outputs else self._call.inputs.values()
+        scalars = [float(value) for value in values if isinstance(value, int | float)]
+        return {"description": json.dumps(description), "sampled": sampled, "scalars": [*map(repr, scalars)]}
+
+    def _output_buffers(self) -> list[torch.Tensor]:
+        buffers = self._buffers
+        addresses = buffers.addresses[buffers.first_output :]
+        return [layout.at(at, buffers.device) for layout, at in zip(buffers.outputs, addresses, strict=False)]
+
+    def write_reference(self) -> None:
+        right = nested.tensors_of(self._problem.reference(self._call))
+        for buffer, tensor in zip(self._output_buffers(), right, strict=True):
+            buffer.copy_(tensor)
+
+    def check(self, account: str | None) -> tuple[Finding, bool]:
+        """With no account, of what the outputs' buffers hold. Also returns whether an output was copied."""
+        buffers, plan = self._buffers, self.plan(self._call.case)
+        if account is None or not (account or self._problem.entries_return_outputs):
+            self._output = nested.decode(plan.output_tree, self._output_buffers())
+            return self._problem.check(self._call, self._output), False
+        try:
+            delivery = read_delivery(account, buffers)
+        except NotDelivered as cause:
+            return Finding(str(cause)), False
+        self._sampled[tuple(buffers.addresses)] = delivery.to_sample[:MOST_SAMPLED]
+        self._output = delivery.output
+        return self._problem.check(self._call, self._output), delivery.copied
+
+    def dump(self, folder: str) -> None:
+        import numpy
+
+        expected = self._problem.reference(self._call)
+        names = self._problem.names
+        for part, data, labels in [
+            ("input", self._call.inputs, names(self._call.inputs, "input")),
+            ("expected", expected, names(expected, "output")),
+            ("actual", self._output, names(expected, "output")),
+        ]:
+            os.makedirs(folder, exist_ok=True)
+            for name, tensor in zip(labels, nested.tensors_of(data), strict=False):
+                is_narrow = tensor.is_floating_point() and tensor.dtype.itemsize < 4
+                path = os.path.join(folder, f"{name.replace('/', '_')}.{part}.npy")
+                numpy.save(path, (tensor.float() if is_narrow else tensor).cpu().numpy())

@@ -1,0 +1,142 @@
+"""Answers the referee's C++ half. harness/referee/python_task.cpp is the other side."""
+
+import contextlib
+import gc
+import json
+import os
+import sys
+import traceback
+from typing import Any
+
+import torch
+from opjudge_tasks import formats
+from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.problem import CannotRunHere, Case, Mistake, ModuleFinder, Problem, Settings
+
+from opjudge_referee.job import Job, Plan
+
+Answer = dict[str, Any]
+MOST_PLANS = 4096
+
+
+def restore_defaults(environment: dict[str, str]) -> None:
+    """Of what the last problem may have changed."""
+    os.environ.clear()
+    os.environ.update(environment)
+    torch.set_default_dtype(torch.float32)
+    torch.set_default_device(None)
+    torch.set_grad_enabled(True)
+    torch.backends.cuda.matmul.allow_tf32 = False
+    torch.backends.cudnn.allow_tf32 = True
+    torch.backends.cudnn.benchmark = torch.backends.cudnn.deterministic = False
+    if torch.are_deterministic_algorithms_enabled():  # setting it imports much of PyTorch's compiler
+        torch.use_deterministic_algorithms(False)
+
+
+class Questions:
+    """The last problem stays loaded, since a batch usually has many entries for it."""
+
+    def __init__(self) -> None:
+        self._finder: ModuleFinder | None = None
+        self._problem: Problem | None = None
+        self._plans: dict[str, Plan] = {}
+        self._job: Job | None = None
+        self._environment = dict(os.environ)
+        gc.freeze()  # so that a collection does not go through all of PyTorch
+
+    def answer(self, question: bytes) -> bytes:
+        try:
+            arguments = json.loads(question)
+            answer = getattr(self, arguments.pop("question"))(**arguments)
+        except Mistake as mistake:
+            answer = {"mistake": str(mistake)}
+        except CannotRunHere as cause:
+            answer = {"cannot_run": str(cause)}
+        except BaseException as error:
+            traceback.print_exc()
+            answer = {"failure": f"{type(error).__name__}: {error}"}
+        sys.stdout.flush()
+        return json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+
+    @property
+    def problem(self) -> Problem:
+        assert self._problem is not None
+        return self._problem
+
+    @property
+    def job(self) -> Job:
+        assert self._job is not None
+        return self._job
+
+    def begin(self, settings: dict[str, Any], device_number: int, tolerance: dict[str, float]) -> Answer:
+        wanted = Settings(**settings)
+        if is_gpu(wanted.device):
+            if not torch.cuda.is_available():
+                raise CannotRunHere(f"The PyTorch of {sys.executable} cannot use this GPU.")
+            torch.cuda.set_device(device_number)
+            torch.cuda.init()
+        if self._problem is None or self._problem.settings != wanted or len(self._plans) > MOST_PLANS:
+            self._problem, self._job, self._plans = None, None, {}
+            if self._finder is not None:
+                self._finder.remove()
+            gc.collect()
+            restore_defaults(self._environment)
+            self._finder = ModuleFinder(wanted.modules)
+            sys.meta_path.insert(0, self._finder)
+            self._problem = formats.named(wanted.format)(wanted)
+        self._problem.begin_job(tolerance)
+        self._job = Job(self._problem, self._plans)
+        return {"writable_inputs": self._problem.entries_return_outputs}
+
+    def end(self) -> Answer:
+        self._job = None
+        if self._problem is not None:
+            self._problem.forget_state()
+            with contextlib.suppress(Exception):  # the next call, if there is one, will say what is wrong
+                self._problem.finish_loading()
+        return self.free_memory()
+
+    def free_memory(self) -> Answer:
+        if torch.cuda.is_initialized():
+            torch.cuda.empty_cache()
+        return {}
+
+    def plan(self, case: dict[str, Any], memory: int) -> Answer:
+        on_host = not is_gpu(self.problem.device)
+        if on_host and not self._plans and (least := self.problem.least_memory(Case(**case))) > memory:
+            return {"needs": least}
+        try:
+            plan = self.job.plan(Case(**case))
+        except torch.cuda.OutOfMemoryError:
+            raise CannotRunHere(f"At {case['label']} the reference ran out of the device's memory.") from None
+        layouts = plan.inputs + plan.outputs
+        return {
+            "buffers": [
+                {"name": name, "dtype": layout.dtype, "bytes": layout.size, "is_input": index < len(plan.inputs)}
+                for index, (name, layout) in enumerate(zip(plan.names, layouts, strict=True))
+            ],
+            "elements": max(layout.elements for layout in layouts),
+            "operations": self.problem.operations(Case(**case)),
+            "has_floor": self.problem.has_floor,
+            "element_bytes": getattr(torch, layouts[0].dtype).to_real().itemsize,
+            "reference_bytes": plan.reference_bytes,
+        }
+
+    def draw(self, case: dict[str, Any], seed: int, public_seed: int, number: int) -> Answer:
+        self.job.draw(Case(**case), seed, public_seed, number)
+        return {}
+
+    def fill(self, addresses: list[int], pool_bytes: int) -> Answer:
+        return self.job.fill(addresses, pool_bytes)
+
+    def check(self, returned: str | None) -> Answer:
+        finding, copied = self.job.check(returned)
+        return {"wrong": finding.mistake, "tolerance_used": min(finding.tolerance_used, 1e9), "copied": copied}
+
+    def dump(self, folder: str) -> Answer:
+        self.job.dump(folder)
+        return {}
+
+    def write_reference(self) -> Answer:
+        self.job.write_reference()
+        return {}

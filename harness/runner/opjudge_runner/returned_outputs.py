@@ -1,0 +1,108 @@
+"""Brings what an entry returns to where the referee's clock samples it.
+
+The referee samples the output buffers, and the places where the last call's outputs lay. On a GPU, PyTorch is made
+to allocate from a pool that the referee can read, and repeated calls get the same places, so nothing is copied. An
+output that lies anywhere else is copied to its buffer before the clock stops.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from opjudge_tasks import nested
+from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.layout import Layout
+
+from opjudge_runner.library import Library, Outcome
+
+Region = list[int]  # a buffer's index, an offset and a size
+
+
+def uses_graphs() -> bool:
+    return any(tuple(segment["segment_pool_id"]) != (0, 0) for segment in torch.cuda.memory_snapshot())
+
+
+class ReturnedOutputs:
+    def __init__(self, device: str, library: Library) -> None:
+        self._device = device
+        self._library = library
+        self._may_pool = is_gpu(device) and hasattr(torch.cuda, "use_mem_pool")
+        self._uses_graphs = False
+        self._ranked_calls = 0
+        self._account = ""
+        self._output: Any = None
+
+    def lay_out(
+        self, call: dict[str, Any], addresses: list[int], tensors: list[torch.Tensor], ranked: bool
+    ) -> None:
+        self._is_ranked_size = ranked
+        self._uncopied: Any = None  # the last call's outputs, if they lay where they are sampled
+        self._sampled: list[Region] = call["sampled"]
+        self._buffers = list(zip(addresses, call["sizes"], strict=False))
+        self._has_pool = len(self._buffers) > len(tensors)
+        self._first_output: int = call["first_output"]
+        self._output_buffers = tensors[self._first_output :]
+
+    def _open_pool(self) -> None:
+        """CUDA graphs have pools of their own, which do not nest. The first ranked call has shown them."""
+        self._may_pool = False
+        self._uses_graphs = uses_graphs()
+        if self._uses_graphs or not self._has_pool:
+            return
+        torch.cuda.empty_cache()
+        self._library.open_pool(*self._buffers[-1])
+        functions = ("opjudge_pool_allocate", "opjudge_pool_free")
+        self._allocator = torch.cuda.CUDAPluggableAllocator(self._library.path, *functions)
+        self._pool = torch.cuda.use_mem_pool(torch.cuda.MemPool(self._allocator.allocator()))
+        self._pool.__enter__()  # for the runner's life
+
+    def call(self, function: Callable[..., Any], arguments: list[Any]) -> None:
+        self._output = None  # so that this call's can take its place
+        if self._may_pool and self._ranked_calls > 0:
+            self._open_pool()
+        self._ranked_calls += self._is_ranked_size
+        self._output = function(*arguments)
+        tensors: list[torch.Tensor] = []
+        try:
+            tree = nested.encode(self._output, tensors)
+        except nested.NotPlain as kind:
+            return self._library.set_outcome(Outcome.DONE, f"it is a {kind}")
+        facts = tree, [(one.data_ptr(), one.dtype, one.shape, one.stride(), one.is_conj()) for one in tensors]
+        if facts == self._uncopied:  # the clock is still running
+            return self._library.set_returned(self._account)
+        if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
+            return self._library.set_outcome(Outcome.DONE, f"it is on {elsewhere[0]}")
+        delivered = [self._deliver(index, tensor) for index, tensor in enumerate(tensors)]
+        self._account = json.dumps([tree, delivered], separators=(",", ":"))
+        self._uncopied = facts if all(at == own for _, at, own in delivered) else None
+        self._library.set_returned(self._account)
+
+    def _deliver(self, index: int, tensor: torch.Tensor) -> tuple[Layout, Region | None, Region | None]:
+        """Its layout, where it now is if it fits anywhere, and where the entry had it if that is shared."""
+        layout = Layout.of(tensor)
+        own = self._place_of(tensor, layout)
+        if own in self._sampled:
+            return layout, own, own
+        if index >= len(self._output_buffers):
+            return layout, None, None
+        target = self._output_buffers[index]
+        address, room = self._buffers[self._first_output + index]
+        if tensor.dtype != target.dtype or tensor.shape != target.shape:
+            if layout.size <= room:
+                target = Layout.row_major(tensor.dtype, tensor.shape).at(address, self._device)
+            elif tensor.shape != target.shape:
+                return layout, None, None
+        if is_gpu(self._device) and not self._uses_graphs:
+            torch.cuda.synchronize()  # it may be another stream's work; this happens only in a case's first calls
+        target.copy_(tensor.detach())
+        return Layout.of(target), [self._first_output + index, 0, target.nbytes], own
+
+    def _place_of(self, tensor: torch.Tensor, layout: Layout) -> Region | None:
+        if tensor.is_conj() or tensor.is_neg() or not layout.is_dense():
+            return None
+        start, size = tensor.data_ptr(), tensor.nbytes
+        for index, (address, room) in enumerate(self._buffers):
+            if address <= start and start + size <= address + room:
+                return [index, start - address, size]
+        return None

@@ -1,0 +1,142 @@
+"""Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import torch
+from opjudge_tasks import formats
+
+from opjudge_runner import compile_watch, entry_module, extensions, forbidden, interpreter, tracebacks
+from opjudge_runner.arguments import Arguments, SignatureMismatch
+from opjudge_runner.described_calls import DescribedCalls
+from opjudge_runner.library import Call, Library, Outcome
+from opjudge_runner.settings import Settings
+from opjudge_runner.untimed_calls import UntimedCalls
+
+RETURNED_A_TENSOR = "it returned a tensor, which is ignored: outputs are written in place"
+
+
+class NotDefined(Exception):
+    """The entry lacks what its operator calls. Its message is a sentence."""
+
+
+class Runner:
+    def __init__(self, library: Library, settings: Settings) -> None:
+        self.library = library
+        self.settings = settings
+        self.function: Callable[..., Any]
+        self.arguments: Arguments
+        self.described: DescribedCalls | None = None
+        self.untimed_calls = UntimedCalls()
+        self.has_been_called = False
+
+    def load(self, sample_call: bytes) -> None:
+        try:
+            torch.set_num_threads(len(os.sched_getaffinity(0)))
+            extensions.reuse_builds()
+            if self.settings.import_only:
+                return self.build()
+            if self.settings.interpret:
+                interpreter.set_up()
+            self.bind(entry_module.load(self.settings.file), sample_call)
+            compile_watch.start(self.library)
+        except BaseException as error:
+            self.fail(error)
+
+    def build(self) -> None:
+        """With no device, an import can fail for that reason alone. The runner will try it again."""
+        entry_module.convert_to_utf8()
+        if unknown := entry_module.set_constants(self.settings.constants):
+            return self.library.set_outcome(Outcome.UNSUPPORTED, unknown)
+        try:
+            extensions.build_tritons_helper(self.settings.architecture)
+            entry_module.load(self.settings.file)
+        except Exception as error:
+            if tracebacks.summary(error, "").partition(":")[0] in self.settings.problem_files:
+                return  # the referee will tell of it, and not as the entry's fault
+            needs_no_device = isinstance(error, SyntaxError | ModuleNotFoundError) or extensions.is_failure(error)
+            if needs_no_device or (self.settings.on_host and not self.settings.interpret):
+                raise
+
+    def defined(self, entry: ModuleType, name: str, kind: str) -> Any:
+        if not callable(getattr(entry, name, None)):
+            raise NotDefined(f"{self.settings.file} has no {kind} {name}.")
+        return getattr(entry, name)
+
+    def bind(self, entry: ModuleType, sample_call: bytes) -> None:
+        settings = self.settings
+        if settings.format:
+            problem = formats.named(settings.format)
+            if settings.as_reference:
+                binding = problem.bind_reference(settings.device, settings.variant)
+            else:
+                defined = self.defined(entry, problem.entry_name(settings.operator), problem.entry_kind)
+                binding = problem.bind(defined, settings.device, settings.variant)
+            self.described = DescribedCalls(settings, binding, self.library)
+            function = binding.function
+        else:
+            function = self.defined(entry, settings.function, "function")
+            self.arguments = Arguments(settings, function, sample_call)
+        watched = self.settings.forbidden and self.settings.on_host and not self.settings.interpret
+        self.function = forbidden.watched(function, self.report_library_kernel) if watched else function
+
+    def report_library_kernel(self, kernel: str) -> None:
+        self.library.set_outcome(Outcome.LIBRARY_KERNEL, kernel)
+
+    def prepare(self, description: bytes, call: Call, ranked_size: bool) -> None:
+        try:
+            self.untimed_calls.set(not ranked_size or self.settings.interpret)
+            if self.described:
+                self.described.lay_out(description, call, ranked_size)
+            else:
+                self.arguments.lay_out(description, call)
+        except BaseException as error:
+            self.fail(error)
+
+    def invoke(self) -> None:
+        try:
+            if self.described and self.described.returned:
+                self.described.returned.call(self.function, self.described.values())
+            elif isinstance(self.function(*(self.described or self.arguments).values()), torch.Tensor | tuple):
+                self.library.set_outcome(Outcome.DONE, RETURNED_A_TENSOR)
+        except BaseException as error:
+            if isinstance(error, NotImplementedError) and not self.has_been_called:
+                self.library.set_outcome(Outcome.UNSUPPORTED, "")
+            else:
+                self.fail(error)
+        self.has_been_called = True
+
+    def fail(self, error: BaseException) -> None:
+        if isinstance(error, NotDefined):
+            return self.library.set_outcome(Outcome.UNSUPPORTED, str(error))
+        if isinstance(error, SignatureMismatch):
+            return self.library.set_outcome(Outcome.FAILED, str(error))
+        print(tracebacks.own_traceback(error), file=sys.stderr, end="")
+        out_of_memory = isinstance(error, MemoryError | torch.cuda.OutOfMemoryError)
+        outcome = Outcome.OUT_OF_MEMORY if out_of_memory else Outcome.FAILED
+        self.library.set_outcome(outcome, tracebacks.summary(error, self.settings.file))
+
+
+def main(arguments: list[str]) -> None:
+    """The arguments are the library's path, the device, the settings, the variant and the policy of confinement."""
+    settings = Settings.parse(arguments[2])
+    folder = tracebacks.entry_folder = os.getcwd()
+    os.makedirs(".tmp", exist_ok=True)
+    # Triton has noted the fork server's home folder.
+    os.environ.update(HOME=folder, TRITON_HOME=folder, TMPDIR=os.path.join(folder, ".tmp"))
+    os.environ.update(extensions.architecture_variables(settings.architecture))
+    tempfile.tempdir = None
+    sys.argv = [settings.file]
+    sys.path.insert(0, folder)
+    # Line by line, since what was printed just before a crash is what helps most.
+    sys.stdout, sys.stderr = (open(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
+    if settings.import_only and not settings.on_host:
+        os.nice(19)  # it yields to a GPU's measurement; on the host, none is made meanwhile
+
+    library = Library(arguments[0])
+    runner = Runner(library, settings)
+    library.serve(arguments[1:], runner.load, runner.prepare, runner.invoke)

@@ -1,0 +1,41 @@
+"""Lists the problems at a path, as JSON. Usage: python opjudge_tasks YAML_READER RULES PATH.
+
+harness/tasks/problems.cpp is the other side. None of a problem's code is run.
+"""
+
+import dataclasses
+import json
+import os
+import sys
+import types
+from pathlib import Path
+
+sys.path[0] = os.path.dirname(sys.path[0])
+sys.dont_write_bytecode = True  # opjudge's own folder is no place for it
+sys.modules["torch"] = types.ModuleType("torch")  # importing the real one would take seconds
+
+from opjudge_tasks import formats, yaml_file  # noqa: E402
+from opjudge_tasks.description import BadInput  # noqa: E402
+
+
+def problems_at(path: Path, native: bool) -> list[dict[str, object]]:
+    found = [
+        {"format": name, **dataclasses.asdict(description)}
+        for name in formats.names()
+        for description in formats.named(name).find(path, native)
+    ]
+    if not found and not path.is_dir():
+        hints = [formats.named(name).hint for name in formats.names()]
+        raise BadInput(f"{path}:1: it is no problem that opjudge knows: {'; '.join(filter(None, hints))}")
+    return found
+
+
+yaml_file.reader = sys.argv[1]
+answer: dict[str, object]
+try:
+    answer = {"problems": problems_at(Path(sys.argv[3]), native=sys.argv[2] == "native")}
+except BadInput as mistake:
+    answer = {"bad_input": str(mistake)}
+except OSError as failure:
+    answer = {"bad_input": f"{failure.filename}: {failure.strerror}"}
+sys.stdout.buffer.write(b"\n" + json.dumps(answer, default=str, ensure_ascii=False).encode(errors="replace"))

@@ -1,0 +1,59 @@
+"""What opjudge knows of a problem without running it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+LARGEST_FILE = 16 << 20
+
+
+class BadInput(Exception):
+    """Its message begins with the file and the line."""
+
+
+@dataclass
+class ListedCase:
+    arguments: list[tuple[str, str]]  # names and values; all of a problem's cases have the same names
+    dataset: str = "given"
+
+
+@dataclass
+class Description:
+    name: str
+    path: Path  # that it is found at again
+    folder: Path
+    main: Path  # the file that defines it
+    modules: dict[str, Path]  # its files, by the name that each has beside an entry
+    summary: str
+    statement: str
+    interface: str
+    variants: list[str]  # the first is judged unless another is asked for
+    ranked: list[ListedCase]
+    unranked: list[ListedCase] = field(default_factory=list)
+    closing: list[ListedCase] = field(default_factory=list)  # checked after all that are timed
+    datasets: list[str] = field(default_factory=lambda: ["given"])
+    optional_datasets: list[str] = field(default_factory=list)
+    tolerance: dict[str, float] = field(default_factory=dict)
+    other_files: list[Path] = field(default_factory=list)  # that were read for it
+    obstacle: str = ""  # a sentence on why it cannot be judged anywhere
+    counts_in_fast_p: bool = False
+    seconds_by: str = ""  # if its benchmark scores in seconds: by the `last` case, or the `mean` or `geom` of all
+    run_files: str = ""  # a pattern for its entries' names in its benchmark's runs, whose group is the team
+    details: dict[str, Any] = field(default_factory=dict)  # passed on to the format's Problem
+
+
+def read_source(file: Path) -> str:
+    if file.stat().st_size > LARGEST_FILE:
+        raise BadInput(f"{file}: it is larger than 16 MiB")
+    return file.read_text("utf-8-sig", "replace")
+
+
+def defines(source: str, name: str) -> bool:
+    """Whether a line begins by defining, assigning or importing that name. A file with a syntax error is still
+    listed, and the referee tells of the error."""
+    return bool(re.search(rf"^(?:(?:def|class|from) [^(:=#\n]*\b)?{name}\b", source, re.MULTILINE))
+
+
+def visible_children(folder: Path) -> list[Path]:
+    return sorted(child for child in folder.iterdir() if not child.name.startswith("."))

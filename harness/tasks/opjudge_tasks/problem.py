@@ -1,0 +1,246 @@
+"""What opjudge needs of an operator in Python, whichever format it is in."""
+
+from __future__ import annotations
+
+import abc
+import contextlib
+import importlib.abc
+import importlib.machinery
+import importlib.util
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import torch
+
+from opjudge_tasks import nested, seeding
+from opjudge_tasks.description import Description
+from opjudge_tasks.devices import is_gpu
+
+
+class Mistake(Exception):
+    """In the operator's own files. It is never a team's verdict."""
+
+
+class CannotRunHere(Exception):
+    """The problem needs other hardware, or has another interface."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """harness/judge/python_task_code.cpp writes it."""
+
+    format: str
+    main: str  # the path of the file that defines the problem
+    modules: dict[str, str]  # paths, by the name that they are imported under
+    native: bool
+    details: dict[str, Any]  # of its Description
+    version: str  # changes with the files
+    variant: str
+    device: str
+    device_name: str
+
+
+@dataclass(frozen=True)
+class Case:
+    parameters: dict[str, int | str]
+    dataset: str
+    label: str
+
+
+@dataclass
+class Call:
+    case: Case
+    seed: int  # secret
+    public_seed: int  # for a reference that draws numbers while it runs, which an entry must then draw too
+    inputs: Any  # the referee's own copy
+    memory: dict[str, Any] = field(default_factory=dict)  # the answers, once they have been computed
+
+
+@dataclass(frozen=True)
+class Finding:
+    mistake: str = ""  # a clause; empty if the outputs are right
+    tolerance_used: float = 0  # over 1 for a mistake that is a matter of degree
+
+
+@dataclass(frozen=True)
+class Binding:
+    """How a runner calls an entry."""
+
+    function: Callable[..., Any]
+    arguments: Callable[[Any, list[torch.Tensor]], list[Any]]  # from the inputs and the outputs' buffers
+    returns_outputs: bool = True
+
+
+class SourceOnlyLoader(importlib.machinery.SourceFileLoader):
+    """Leaves no bytecode in a problem's folder."""
+
+    def get_code(self, name: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class ModuleFinder(importlib.abc.MetaPathFinder):
+    def __init__(self, modules: dict[str, str]) -> None:
+        self.modules = modules
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
+        if name in self.modules:
+            loader = SourceOnlyLoader(name, self.modules[name])
+            return importlib.util.spec_from_file_location(name, self.modules[name], loader=loader)
+        is_folder = any(other.startswith(name + ".") for other in self.modules)
+        return importlib.machinery.ModuleSpec(name, None, is_package=True) if is_folder else None
+
+    def remove(self) -> None:
+        sys.meta_path.remove(self)
+        tops = {name.partition(".")[0] for name in self.modules}
+        for name in [name for name in sys.modules if name.partition(".")[0] in tops]:
+            del sys.modules[name]
+
+
+def generator_states(device: str) -> list[torch.Tensor]:
+    return [torch.get_rng_state()] + ([torch.cuda.get_rng_state()] if is_gpu(device) else [])
+
+
+class Problem(abc.ABC):
+    """An instance lives in the referee. The static methods are for listing problems, and for the runner."""
+
+    hint = ""  # a clause on what such a problem looks like, for a file that is none
+    entry_kind = "function"
+    entries_return_outputs = True  # and may write to their inputs
+    has_floor = False
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.device = settings.device
+        self.tolerance: dict[str, float] = {}
+        self.draws_numbers = False
+        self.writes_inputs: bool | None = None  # known after the reference's first run
+
+    @staticmethod
+    @abc.abstractmethod
+    def find(path: Path, native: bool) -> list[Description]:
+        """The problems of this format that a file is, or that a folder holds. Raises BadInput."""
+
+    @staticmethod
+    @abc.abstractmethod
+    def entry_name(operator: str) -> str:
+        """What an entry must define."""
+
+    @staticmethod
+    @abc.abstractmethod
+    def bind(defined: Any, device: str, variant: str) -> Binding: ...
+
+    @staticmethod
+    @abc.abstractmethod
+    def bind_reference(device: str, variant: str) -> Binding: ...
+
+    @abc.abstractmethod
+    def make_inputs(self, case: Case, seed: int, number: int) -> Any:
+        """Nested data on the device. `number` counts the calls of the case."""
+
+    @abc.abstractmethod
+    def run_reference(self, inputs: Any) -> Any: ...
+
+    @abc.abstractmethod
+    def check(self, call: Call, output: Any) -> Finding: ...
+
+    def begin_job(self, tolerance: dict[str, float]) -> None:
+        self.tolerance = tolerance
+
+    def load_in_background(self) -> None:  # noqa: B027
+        """Begins on what the calls need and the planning did not."""
+
+    def finish_loading(self) -> None:  # noqa: B027
+        """Waits for that."""
+
+    def forget_state(self) -> None:  # noqa: B027
+        """Of a reference that keeps some from call to call."""
+
+    def shape_key(self, case: Case) -> str:
+        """Cases with the same key have inputs of the same shapes."""
+        return case.label
+
+    def least_memory(self, case: Case) -> int:
+        """In bytes, as far as that is known without making the inputs."""
+        return 0
+
+    def operations(self, case: Case) -> int:
+        return 0
+
+    def names(self, data: Any, kind: str) -> list[str]:
+        """Of the tensors of the inputs or of the output."""
+        count = len(nested.tensors_of(data))
+        return [kind] if count == 1 else [f"{kind}_{index}" for index in range(count)]
+
+    def is_foreign(self, error: BaseException) -> bool:
+        """Whether a failure of the problem's code is due to this machine."""
+        return False
+
+    def written_for(self) -> list[str]:
+        """The GPUs, if that is known."""
+        return []
+
+    def new_call(self, case: Case, seed: int, public_seed: int, number: int) -> Call:
+        with self.own_code():
+            self.finish_loading()
+            seeding.seed_everything(seed, self.device)
+            return Call(case, seed, public_seed, self.make_inputs(case, seed, number))
+
+    def inputs_to_run(self, call: Call) -> Any:
+        """A copy, unless the reference is known to leave them as they are."""
+        return call.inputs if self.writes_inputs is False else nested.mapped(call.inputs, torch.clone)
+
+    def reference(self, call: Call) -> Any:
+        if "reference" not in call.memory:
+            inputs = self.inputs_to_run(call)
+            tensors = nested.tensors_of(inputs)
+            versions = [tensor._version for tensor in tensors]
+            seeding.seed_torch(call.public_seed, self.device)
+            states = generator_states(self.device)
+            with self.own_code():
+                call.memory["reference"] = self.run_reference(inputs)
+            self.draws_numbers |= not all(map(torch.equal, states, generator_states(self.device)))
+            self.writes_inputs = self.writes_inputs or versions != [tensor._version for tensor in tensors]
+        return call.memory["reference"]
+
+    def load(self, name: str, functions: list[str]) -> ModuleType:
+        with self.own_code():
+            module = importlib.import_module(name)
+        if missing := [function for function in functions if not callable(getattr(module, function, None))]:
+            raise Mistake(f"{self.settings.main}:1: it does not define {missing[0]}")
+        return module
+
+    def mistake_in(self, function: Any, cause: str) -> Mistake:
+        line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
+        return Mistake(f"{self.settings.main}:{line}: {cause}")
+
+    def describe(self, error: BaseException) -> str:
+        own = self.settings.modules.values()
+        if isinstance(error, SyntaxError) and error.filename in own:
+            return f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
+        place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else self.settings.main
+        message = str(error).strip().partition("\n")[0]
+        return f"{place}: {type(error).__name__}: {message[:400]}"
+
+    @contextlib.contextmanager
+    def own_code(self) -> Iterator[None]:
+        """What is raised inside is the problem's failure, unless the device is full."""
+        try:
+            yield
+        except (Mistake, CannotRunHere, torch.cuda.OutOfMemoryError):
+            raise
+        except nested.NotPlain as kind:
+            raise CannotRunHere(
+                f"Its data holds a {kind}, and only tensors and plain values can be passed."
+            ) from None
+        except BaseException as error:
+            if not self.is_foreign(error):
+                raise Mistake(self.describe(error)) from None
+            meant = f" It was written for {', '.join(self.written_for())}." if self.written_for() else ""
+            where = f"{self.settings.device_name} in {self.settings.variant}"
+            raise CannotRunHere(f"Its own code does not run on {where}: {self.describe(error)}.{meant}") from None
