@@ -22,7 +22,7 @@ class CacheCommand final : public Command {
   Exit run(const Flags& /*flags*/) override {
     if (!action_.empty() && action_ != "clean") throw InputError(unknown_name("action", action_, {"clean"}));
     if (!action_.empty() && !cache::trim_to(Bytes{}))
-      throw Unavailable("another opjudge is using the cache, and nothing was removed");
+      throw Unavailable("another opjudge is using some of the cache, which was left");
     const std::string folder = printable(layout::cache().string());
     const Bytes size = cache::size();
     output_.print(

@@ -39,7 +39,7 @@ opjudge_add_tests(unit_tests "" ${unit_sources} ON_ALL_CORES -CudaCompiling.* ON
 target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
-set(threaded queue/scheduler/scheduler queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue
+set(threaded queue/scheduler/scheduler queue/scheduler/assignment_queue queue/scheduler/drift_monitor queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue
              queue/local_workers queue/record_workload)
 list(TRANSFORM threaded REPLACE ".+" "../harness/\\0.cpp")
 opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ${threaded})
@@ -52,7 +52,8 @@ add_executable(poorer_machine support/poorer_machine.cpp)
 target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*)
+string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*
+       SharingAGpu.*)
 opjudge_add_tests(command_tests "" ${command_sources} ON_ALL_CORES ${need_all_cores} ON_ONE_CORE -${need_all_cores})
 
 add_test(NAME Mutants.ASeededSampleIsRefused

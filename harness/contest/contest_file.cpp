@@ -89,12 +89,6 @@ void read_tolerance(const YamlNode& node, OperatorRules& rules) {
   for (const YamlNode& entry : node.entries()) rules.tolerance[entry.key] = entry.parse(parse_tolerance);
 }
 
-Strings with_keys_of_entry_rules(Strings keys) {
-  const EntryRules any;
-  for_each_field(any, [&](const auto& field, const auto& /*value*/) { keys.emplace_back(field.key); });
-  return keys;
-}
-
 // If the file takes its cases from a suite, `rules` has none.
 void read_operator_rules(const YamlNode& node, Catalogue& catalogue, OperatorRules& rules) {
   const Operator& op = *rules.op;

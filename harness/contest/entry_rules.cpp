@@ -34,6 +34,12 @@ Strings unusual_names(const std::vector<Enum>& values) {
 
 Strings EntryRules::forbidden_names() const { return unusual_names(forbidden); }
 
+Strings with_keys_of_entry_rules(Strings keys) {
+  const EntryRules any;
+  for_each_field(any, [&](const auto& field, const auto& /*value*/) { keys.emplace_back(field.key); });
+  return keys;
+}
+
 void read_entry_rules(const YamlNode& map, EntryRules& rules) {
   for_each_field(rules, [&](const auto& field, auto& value) {
     if (const YamlNode* node = map.find(field.key)) read_rule(*node, value);

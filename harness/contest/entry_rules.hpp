@@ -24,6 +24,9 @@ constexpr auto fields_of(const EntryRules* /*record*/) {
   return std::tuple(Field{"forbid", &EntryRules::forbidden});
 }
 
+// Those keys, and then the fields'.
+Strings with_keys_of_entry_rules(Strings keys);
+
 // Sets those that the map has. Throws InputError.
 void read_entry_rules(const YamlNode& map, EntryRules& rules);
 

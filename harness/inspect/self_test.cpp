@@ -79,7 +79,7 @@ std::vector<SelfTestRow> self_test(Device& device, const std::string& only, cons
   }
   std::vector<SelfTestRow> rows;
   std::size_t judged = 0;
-  for (JudgeResult& result : judge_all(std::move(assignments), device, observer)) {
+  for (JudgeResult& result : judge_all(std::move(assignments), device, observer, {})) {
     const TestSubmission& test = tests[judged++];
     // As where PyTorch was not built for this device.
     if (result.entry.status.verdict == Verdict::skipped && result.entry.language == "python") continue;

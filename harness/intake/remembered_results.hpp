@@ -15,7 +15,8 @@ struct RememberedResult {
 // Equal for two submissions only if judging them would be the same experiment. Their names are no part of it.
 std::string result_key(const Submission& submission, const Rules& rules, const Device& device, bool with_reference);
 
-std::optional<RememberedResult> recall_result(const std::string& key);
+// A file's name can make a script fail, so such a failure is recalled only for the same name.
+std::optional<RememberedResult> recall_result(const std::string& key, const Submission& submission);
 // Unless it says more about the judge or the machine than about the submission.
 void remember_result(const std::string& key, const RememberedResult& result);
 

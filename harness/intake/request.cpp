@@ -57,15 +57,25 @@ void read_key(const std::string& key, const Document& value, Request& request) {
 }  // namespace
 
 Request parse_request(std::string_view line, Document& id) {
-  static const Strings keys{"id",   "operator", "problem", "rules",   "file", "name", "source",
-                            "team", "suite",    "backend", "variant", "mode", "seed"};
+  static const Strings own_keys{"id",   "operator", "problem", "rules",   "file", "name", "source",
+                                "team", "suite",    "backend", "variant", "mode", "seed"};
+  static const Strings contest_keys = with_keys_of_entry_rules({"limits"});
   const Document object = parse_object(line);
   id = object.value("id", Document());
   Request request;
+  Document as_in_contest = Document::object();
   for (const auto& [key, value] : object.items()) {
-    if (!contains(keys, key)) throw InputError(unknown_name("key", key, keys));
-    if (!value.is_null()) read_key(key, value, request);
+    if (contains(contest_keys, key)) {
+      if (!value.is_null()) as_in_contest[key] = value;
+    } else if (contains(own_keys, key)) {
+      if (!value.is_null()) read_key(key, value, request);
+    } else {
+      Strings known = own_keys;
+      known.insert(known.end(), contest_keys.begin(), contest_keys.end());
+      throw InputError(unknown_name("key", key, known));
+    }
   }
+  request.contest_keys = parse_yaml(as_in_contest.dump(), "the request");
   if (request.file.empty() != request.source.has_value())
     throw InputError("a request has either 'file', or 'source' and 'name'");
   if (!request.problem.empty() && !request.operator_name.empty())

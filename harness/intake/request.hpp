@@ -22,6 +22,7 @@ struct Request {
   Strings variants;
   std::optional<Mode> mode;
   std::string seed;
+  YamlNode contest_keys;  // `limits` and the rules for entries, as a contest file has them
 };
 
 // Sets `id` as soon as that is known, so that a complaint can bear it. Throws InputError.

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "base/parallel.hpp"
+#include "base/sha256.hpp"
 #include "harness/contest/contest_file.hpp"
 #include "harness/intake/tree.hpp"
 #include "harness/languages/cache.hpp"
@@ -14,8 +15,10 @@ namespace opjudge {
 namespace {
 
 Request with_defaults(Request request, const Request& defaults) {
-  if (request.operator_name.empty() && request.problem.empty())
-    request.operator_name = defaults.operator_name, request.problem = defaults.problem;
+  if (request.operator_name.empty() && request.problem.empty()) {
+    request.operator_name = defaults.operator_name;
+    request.problem = defaults.problem;
+  }
   if (request.seed.empty()) request.seed = defaults.seed;
   if (request.variants.empty()) request.variants = defaults.variants;
   if (!request.mode) request.mode = defaults.mode;
@@ -110,9 +113,10 @@ void RequestStream::accept(Request request, const Document& id) {
   const WaitingRequest& waiting_request = pending.waiting.emplace_back(WaitingRequest{id, submission.record});
 
   for (const Backend* backend : backends) {
-    const std::vector<Device*> devices = pool_.all(*backend);
+    const std::vector<Device*> devices = devices_of(*backend);
     if (devices.empty()) continue;
     const Device& device = device_for(submission, devices);
+    if (submission.language().is_for_scripts_too()) pending.name = submission.record.source.file;
     pending.key = result_key(submission, rules, device, settings_.with_reference);
     return enqueue(
         {.submission = std::move(submission), .rules = rules, .model = device.model(), .tag = next_tag_++},
@@ -134,22 +138,60 @@ const RequestStream::LoadedContest& RequestStream::contest_with(const std::strin
   return place->second;
 }
 
+// Listing a problem starts Python, so it is read again only if one of its files has been edited.
+std::shared_ptr<const Operator> RequestStream::problem_at(const fs::path& path, const ProblemOptions& options) {
+  constexpr std::size_t most_problems = 1024;
+  const auto digest_of_files = [](const Operator& op) {
+    Strings texts;
+    for (const fs::path& file : op.problem.value().files) texts.push_back(read_if_present(file));
+    return sha256_of_parts(texts);
+  };
+  const auto known = problems_.find({path, options.native});
+  if (known != problems_.end() && known->second.digest == digest_of_files(*known->second.problem))
+    return known->second.problem;
+  auto read = std::make_shared<const Operator>(read_one_problem(path, options));
+  if (problems_.size() >= most_problems) problems_.clear();
+  if (read->problem) problems_[{path, options.native}] = {read, digest_of_files(*read)};
+  return read;
+}
+
+// A back end that could not be opened, or whose devices have all failed, is tried again.
+std::vector<Device*> RequestStream::devices_of(const Backend& backend) {
+  constexpr Seconds between_tries{1};
+  const auto scheduler = schedulers_.find(&backend);
+  const bool has_failed = scheduler != schedulers_.end() && scheduler->second->has_failed();
+  if (has_failed) {
+    scheduler->second->drain();
+    schedulers_.erase(scheduler);
+  }
+  Clock::time_point& opened_at = opened_at_.try_emplace(&backend, Clock::now()).first->second;
+  if (has_failed || (Clock::now() - opened_at > between_tries && pool_.models(backend).empty())) {
+    pool_.close(backend);
+    opened_at = Clock::now();
+  }
+  return pool_.all(backend);
+}
+
 Rules RequestStream::rules_for(const Request& request, const fs::path& file, Pending& pending) {
   const auto& [catalogue, contest] = contest_with(request.suite);
   const bool native =
       request.problem_rules.empty() ? catalogue.has_native_rules() : request.problem_rules == "native";
-  if (!request.problem.empty())
-    pending.problem = std::make_unique<Operator>(read_one_problem(request.problem, {native, contest.python}));
+  if (!request.problem.empty()) pending.problem = problem_at(request.problem, {native, contest.python});
   pending.of_operator =
       std::make_unique<OperatorRules>(pending.problem ? rules_of_problem(*pending.problem, contest)
                                                       : rules_of_operator(request, file, catalogue, contest));
   OperatorRules* of_operator = pending.of_operator.get();
+  read_entry_rules(request.contest_keys, of_operator->for_entries);
+  if (const YamlNode* limits = request.contest_keys.find("limits")) {
+    pending.contest = std::make_unique<Contest>(contest);
+    read_limits(*limits, pending.contest->limits);
+  }
   take_in_variants(*of_operator, request.variants);
   for (const std::string& variant : request.variants) {
     if (!contains(of_operator->variants, variant))
       throw InputError(unknown_name("variant", variant, of_operator->variants));
   }
-  return {&contest,
+  return {pending.contest ? pending.contest.get() : &contest,
           of_operator,
           {.mode = request.mode.value_or(Mode::all), .seed = request.seed, .only_variants = request.variants}};
 }
@@ -169,8 +211,9 @@ std::vector<const Backend*> RequestStream::backends_for(const Request& request, 
 Scheduler& RequestStream::scheduler_of(const Backend& backend) {
   std::unique_ptr<Scheduler>& scheduler = schedulers_[&backend];
   if (!scheduler) {
-    scheduler = std::make_unique<Scheduler>(pool_.all(backend), static_cast<Workload&>(*this), observer_,
-                                            ScheduleOptions{.recent_reference = settings_.with_reference});
+    scheduler = std::make_unique<Scheduler>(
+        pool_.all(backend), static_cast<Workload&>(*this), observer_,
+        ScheduleOptions{.groups_by_operator = true, .recent_reference = settings_.with_reference});
   }
   return *scheduler;
 }
@@ -180,28 +223,39 @@ void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& s
   const std::size_t tag = assignment.tag;
   {
     const std::scoped_lock lock(mutex_);
-    const auto same = std::ranges::find(pending_, pending.key, [](const auto& item) { return item.second.key; });
+    const auto same = std::ranges::find_if(pending_, [&](const auto& other) {
+      return other.second.key == pending.key && other.second.name == pending.name;
+    });
     if (same != pending_.end()) {
       ++unanswered_;
       return same->second.waiting.push_back(pending.waiting.front());
     }
   }
-  if (const auto remembered = settings_.force ? std::nullopt : recall_result(pending.key))
+  if (const auto remembered = settings_.force ? std::nullopt : recall_result(pending.key, assignment.submission))
     return answer(pending.waiting.front(), *remembered, true);
   {
     const std::scoped_lock lock(mutex_);
     ++unanswered_;
+    pending.scheduler = &scheduler;
+    pending.since = cache::FileClock::now();
     pending_.emplace(tag, std::move(pending));
   }
   scheduler.add({std::move(assignment)});
 }
 
 std::vector<RequestStream::WaitingRequest> RequestStream::take_waiting(std::size_t tag) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   const auto done = pending_.extract(tag);
   if (!done) return {};
   unanswered_ -= done.mapped().waiting.size();
   answered_.notify_all();
+  const auto needed_since = pending_.empty() ? cache::FileClock::now() : pending_.begin()->second.since;
+  lock.unlock();
+  try {
+    cache::release_before(needed_since);
+  } catch (const std::system_error& error) {
+    observer_.warn(std::string("the cache could not be trimmed: ") + error.what());
+  }
   return std::move(done.mapped().waiting);
 }
 
@@ -218,12 +272,29 @@ void RequestStream::answer(const WaitingRequest& waiting_request, const Remember
           {"entry", to_document(entry)}});
 }
 
+// Once, and from its building on, since that starts a fork server that has been killed anew.
+bool RequestStream::try_again(const Assignment& assignment) {
+  std::unique_lock lock(mutex_);
+  const auto pending = pending_.find(assignment.tag);
+  if (pending == pending_.end() || std::exchange(pending->second.has_been_tried_again, true)) return false;
+  Scheduler& scheduler = *pending->second.scheduler;
+  lock.unlock();
+  Assignment again = assignment;
+  again.submission.program = nullptr;
+  scheduler.add({std::move(again)});
+  return true;
+}
+
 // The entry is answered as it will be read back, so that a remembered reply has the same digits.
 void RequestStream::finish(const Assignment& assignment, const JudgeResult& result) {
+  if (summarize(result.entry).has_judge_error() && try_again(assignment)) return;
   const RememberedResult judged{parse_entry(to_yaml(result.entry), "the entry"),
                                 printable(result.compile_log, true) + result.run_log};
   try {
-    remember_result((std::scoped_lock(mutex_), std::string(pending_.at(assignment.tag).key)), judged);
+    std::unique_lock lock(mutex_);
+    const std::string key = pending_.at(assignment.tag).key;
+    lock.unlock();
+    remember_result(key, judged);
   } catch (const std::system_error& error) {
     observer_.warn(std::string("a result could not be remembered: ") + error.what());
   }
@@ -236,6 +307,8 @@ void RequestStream::fail(const Assignment& assignment, const std::exception_ptr&
   try {
     std::rethrow_exception(error);
   } catch (const std::exception& cause) {
+    const bool is_mistake = dynamic_cast<const InputError*>(&cause) != nullptr;
+    if (!is_mistake && try_again(assignment)) return;
     for (const WaitingRequest& waiting_request : take_waiting(assignment.tag))
       refuse(waiting_request.id, cause.what());
   }

@@ -6,6 +6,7 @@
 
 #include "harness/intake/remembered_results.hpp"
 #include "harness/intake/request.hpp"
+#include "harness/languages/cache.hpp"
 #include "harness/queue/scheduler/device_pool.hpp"
 #include "harness/queue/scheduler/scheduler.hpp"
 #include "harness/sandbox/process/work_folder.hpp"
@@ -47,13 +48,21 @@ class RequestStream final : Workload {
   struct Pending {
     std::string key;
     std::vector<WaitingRequest> waiting;
-    std::unique_ptr<WorkFolder> folder;       // holds a request's `source`
-    std::unique_ptr<const Operator> problem;  // read for each request, since it may have been edited
+    std::unique_ptr<WorkFolder> folder;  // holds a request's `source`
+    std::shared_ptr<const Operator> problem;
     std::unique_ptr<OperatorRules> of_operator;
+    std::unique_ptr<Contest> contest;  // if the request has limits of its own
+    std::string name;                  // of a file whose name can matter; otherwise empty
+    Scheduler* scheduler = nullptr;
+    bool has_been_tried_again = false;
+    cache::FileClock::time_point since;  // what has been used from then on must stay in the cache
   };
 
   void accept(Request request, const Document& id);
   const LoadedContest& contest_with(const std::string& suite);
+  std::shared_ptr<const Operator> problem_at(const fs::path& path, const ProblemOptions& options);
+  std::vector<Device*> devices_of(const Backend& backend);
+  bool try_again(const Assignment& assignment);
   Rules rules_for(const Request& request, const fs::path& file, Pending& pending);
   std::vector<const Backend*> backends_for(const Request& request, const fs::path& file) const;
   Scheduler& scheduler_of(const Backend& backend);
@@ -68,6 +77,13 @@ class RequestStream final : Workload {
   const Replier reply_;
   Observer& observer_;
   std::map<std::string, LoadedContest> contests_;  // by suite
+
+  struct ReadProblem {
+    std::shared_ptr<const Operator> problem;
+    std::string digest;  // of its files, when it was read
+  };
+  std::map<std::pair<fs::path, bool>, ReadProblem> problems_;  // by path, and whether the rules are native
+  std::map<const Backend*, Clock::time_point> opened_at_;
 
   std::mutex reply_mutex_;
   std::mutex mutex_;                        // guards the next three

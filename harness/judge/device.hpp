@@ -28,6 +28,11 @@ class Device {
   // Compiles an organizer's own operator when it is first asked for.
   virtual OperatorParts parts_of(const Operator& op) const = 0;
 
+  // A further way to the same device, with a referee of its own, for judging side by side. Null if there is none.
+  virtual std::unique_ptr<Device> another() const { return nullptr; }
+  // Gives back the memory that it holds between jobs.
+  virtual void free_memory() {}
+
   // Throws Unavailable unless a runner can work beside the referee.
   virtual void require_sharing() = 0;
   virtual std::vector<Diagnostic> sources_of_noise() = 0;

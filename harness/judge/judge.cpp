@@ -84,6 +84,21 @@ Checked checked_in_all(const Entry& entry, const Rules& rules) {
   return checked;
 }
 
+// The time, without that which a judging has spent waiting for others' turns at the device.
+class OwnTime final : public TimeSource {
+ public:
+  explicit OwnTime(const TimeSource& time) : time_(time) {}
+
+  Moment time_of_day() const override { return time_.time_of_day(); }
+  Clock::time_point now() const override { return time_.now() - waited_; }
+  void sleep(Seconds duration) const override { time_.sleep(duration); }
+  void leave_out(Seconds waited) { waited_ += std::chrono::duration_cast<Clock::duration>(waited); }
+
+ private:
+  const TimeSource& time_;
+  Clock::duration waited_{0};
+};
+
 // One call of judge(), from variant to variant.
 class JudgingInProgress {
  public:
@@ -94,9 +109,10 @@ class JudgingInProgress {
     device_.parts_of(rules_.op());
     result_.program = build_and_report(submission_, rules_, device_, observer_);
     if (options_.rival) rival_program_ = build_and_report(*options_.rival, rules_, device_, observer_);
-    if (!options_.direct) device_.require_sharing();
+    // A further referee of a device that is known to work starts with its first job, as that job needs it.
+    if (!options_.direct && !options_.shares_device) device_.require_sharing();
 
-    const Clock::time_point start = device_.time().now();
+    const Clock::time_point start = time_.now();
     Entry& entry = result_.entry = blank_entry(submission_, rules_, device_);
     result_.compile_log = result_.program->log;
     if (options_.earlier) {
@@ -108,7 +124,7 @@ class JudgingInProgress {
                                : options_.rival         ? alternate(variant)
                                                         : sweep(variant));
     conclude(entry);
-    entry.seconds = Seconds(device_.time().now() - start).count();
+    entry.seconds = Seconds(time_.now() - start).count();
     entry.provenance.judged_at = device_.time().timestamp();
     observer_.finished(result_);
     return std::move(result_);
@@ -125,6 +141,10 @@ class JudgingInProgress {
     job.limits = rules_.limits_for(submission);
     job.timed = options_.mode != Mode::correctness;
     job.direct = options_.direct;
+    job.shares_device = options_.shares_device;
+    // Others are held against a reference: on an H100, one that allocates took 10% longer while its host was
+    // compiling. A batch meets hundreds of problems, though, and its compilers would hardly run.
+    job.stops_compilers = submission.is_reference && !rules_.op().problem;
     // A plug-in has the audit for this. Python's operators are often taken from elsewhere, unread.
     job.tries_fixed_answers = job.plugin.empty() && submission.is_reference && options_.mode == Mode::all;
     job.only_small = submission.build_options.interpreted;
@@ -171,7 +191,7 @@ class JudgingInProgress {
         return std::move(later.result);
       };
       outcome.result =
-          time_short_cases_again(outcome.result, job, device_.backend().short_time, device_.time(), sweep_again);
+          time_short_cases_again(outcome.result, job, device_.backend().short_time, time_, sweep_again);
     }
     if (!outcome.result.cases.empty())
       std::ranges::copy(options_.doubts, std::back_inserter(outcome.result.doubts));
@@ -180,9 +200,11 @@ class JudgingInProgress {
 
   Outcome sweep_in_new_runner(const Job& job, const ProgressListener& tell) {
     Outcome outcome = device_.sweep(job, tell);
+    if (outcome.was_crowded) throw NeedsWholeDevice{};
     // The referee has been replaced by now, and with it whatever state the device was left in.
     if (outcome.result.status.verdict == Verdict::judge_error) outcome = device_.sweep(job, tell);
 
+    time_.leave_out(outcome.waited);
     Usage& usage = result_.entry.usage;
     if (!outcome.usage.confinement.empty()) usage.confinement = outcome.usage.confinement;
     for (const auto bytes : {&PeakMemory::host_bytes, &PeakMemory::device_bytes})
@@ -236,6 +258,7 @@ class JudgingInProgress {
   const JudgeOptions& options_;
   Device& device_;
   Observer& observer_;
+  OwnTime time_{device_.time()};
   JudgeResult result_;
   std::shared_ptr<const Program> rival_program_;
 };

@@ -20,6 +20,10 @@ struct JudgeResult : Judging {
   std::vector<PairedVariant> paired;  // only with a rival, and then the entry has verdicts and no times
 };
 
+// A judging that shared its device has come to no result, perhaps for that reason. It is not an error, and so is no
+// std::exception, which callers take for one.
+struct NeedsWholeDevice {};
+
 // Builds the submission unless that has been done, and has the referee check and time each variant. The
 // submission's faults are in the entry. Throws InputError for a mistake in the operator, and Unavailable if the
 // device or the compiler cannot be used.

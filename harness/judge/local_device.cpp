@@ -2,6 +2,7 @@
 #include "harness/judge/local_device.hpp"
 
 #include "harness/judge/task_code.hpp"
+#include "harness/languages/cache.hpp"
 
 namespace opjudge {
 namespace {
@@ -30,8 +31,17 @@ std::string LocalDevice::checks_digest(const Operator& op) const { return task_c
 OperatorParts LocalDevice::parts_of(const Operator& op) const {
   const std::string key = op.folder.string() + op.digest;
   const std::scoped_lock lock(mutex_);
-  if (!parts_.contains(key)) parts_[key] = task_code_of(op).build(op, toolchain_);
+  const auto is_still_cached = [&](const OperatorParts& parts) {
+    return op.built_in || !parts.reference ||
+           (cache::mark_as_used(parts.plugin) && cache::mark_as_used(parts.reference->object));
+  };
+  if (!parts_.contains(key) || !is_still_cached(parts_.at(key)))
+    parts_[key] = task_code_of(op).build(op, toolchain_);
   return parts_.at(key);
+}
+
+std::unique_ptr<Device> LocalDevice::another() const {
+  return std::unique_ptr<Device>(new LocalDevice(referee_.another(), number_, toolchain_));
 }
 
 void LocalDevice::require_sharing() {

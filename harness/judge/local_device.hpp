@@ -27,6 +27,8 @@ class LocalDevice final : public Device {
   std::string checks_digest(const Operator& op) const override;
   OperatorParts parts_of(const Operator& op) const override;
 
+  std::unique_ptr<Device> another() const override;
+  void free_memory() override { referee_.end(); }
   void require_sharing() override;
   std::vector<Diagnostic> sources_of_noise() override { return referee_.request<Noise>(Noise{}).sources; }
   Outcome sweep(const Job& job, const ProgressListener& listener) override { return referee_.judge(job, listener); }
@@ -40,6 +42,9 @@ class LocalDevice final : public Device {
   int number() const { return number_; }
 
  private:
+  LocalDevice(RefereeLink referee, int number, const Toolchain& toolchain)
+      : referee_(std::move(referee)), number_(number), toolchain_(toolchain) {}
+
   RefereeLink referee_;
   int number_;
   const Toolchain& toolchain_;

@@ -54,6 +54,9 @@ Hello RefereeLink::start(const std::string& which) {
                          program.parent_path() / "python_referee.so", which};
   }
   command.environment.insert(command.environment.begin(), wrapping_.variables.begin(), wrapping_.variables.end());
+  // Importing PyTorch would disturb a measurement on the same cores.
+  const bool disturbs = !interpreter_.empty() && backend_.is_host;
+  const DeviceLock cores = DeviceLock::of_cores(disturbs ? DeviceLock::Use::shared : DeviceLock::Use::none);
   Descriptor ours;
   if (wrapping_.command.empty()) {
     Descriptor theirs;
@@ -81,10 +84,22 @@ Hello RefereeLink::start(const std::string& which) {
   return hello;
 }
 
+// There is no telling how long another's turn at the device takes.
+std::optional<Message> RefereeLink::receive(Seconds patience, const ProgressListener& listener) {
+  for (bool is_waiting = false;;) {
+    channel_.value().set_patience(is_waiting ? Seconds{0} : patience);
+    std::optional<Message> message = channel_.value().receive();
+    const Waiting* waiting = message ? std::get_if<Waiting>(&*message) : nullptr;
+    if (waiting == nullptr) return message;
+    is_waiting = waiting->has_begun;
+    if (is_waiting) listener({0, "waiting for another opjudge to leave the device"});
+  }
+}
+
 std::string RefereeLink::obstacle_to_sharing() {
   if (!process_) start(hello_.facts.identity);
   if (opened_) return opened_->obstacle_to_sharing;
-  const std::optional<Message> message = channel_.value().receive();
+  const std::optional<Message> message = receive(Seconds{0}, ignore_progress);
   if (!message || !std::holds_alternative<Opened>(*message)) {
     process_.reset();
     throw Unavailable(message ? std::get<Outcome>(*message).result.status.reason
@@ -99,14 +114,14 @@ Message RefereeLink::ask(const Message& question, const Job& job, const Progress
   if (!job.interpreter.empty() && std::exchange(interpreter_, job.interpreter) != job.interpreter) process_.reset();
   try {
     obstacle_to_sharing();
-    const DeviceLock turn(facts().identity,
-                          [&] { listener({0, "waiting for another opjudge to leave the device"}); });
     // The referee enforces the limits itself, so a longer silence means that it or the device has hung.
-    channel_.value().set_patience(job.direct ? Seconds{0}
-                                             : job.limits.variant_time + 3 * job.limits.call_time + Seconds{300});
+    const Seconds patience = job.direct ? Seconds{0}
+                                        : job.limits.variant_time + job.limits.compile_time * 3 +
+                                              job.limits.call_time * 9 + Seconds{300};
     channel_.value().send(question);
     std::string label;
-    while ((answer = channel_.value().receive()) && std::holds_alternative<Progress>(*answer)) {
+    while ((answer = receive(patience, job.shares_device ? ignore_progress : listener)) &&
+           std::holds_alternative<Progress>(*answer)) {
       label = std::get<Progress>(*answer).label;
       listener(std::get<Progress>(*answer));
     }
@@ -118,6 +133,7 @@ Message RefereeLink::ask(const Message& question, const Job& job, const Progress
     if (!outcome->operator_mistake.empty()) throw InputError(outcome->operator_mistake);
     Status& status = outcome->result.status;
     outcome->result.variant = job.variant;
+    outcome->was_crowded |= job.shares_device && status.verdict == Verdict::judge_error;
     if (status.verdict == Verdict::judge_error) status.reason = "The judge failed: " + printable(status.reason);
     if (status.verdict == Verdict::judge_error || (job.direct && status.failed())) end_after_failure();
   }

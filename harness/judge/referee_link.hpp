@@ -39,6 +39,9 @@ class RefereeLink {
   // Throws UnusableBackend if this machine has no such back end or device.
   RefereeLink(const Backend& backend, int device, Wrapping wrapping = {});
 
+  // Another referee for the same device, which starts when it is first needed.
+  RefereeLink another() const { return {backend_, hello_}; }
+
   const Backend& backend() const { return backend_; }
   const DeviceFacts& facts() const { return hello_.facts; }
   const std::vector<DeviceFacts>& all_devices() const { return hello_.devices; }
@@ -64,8 +67,13 @@ class RefereeLink {
 
   // Lets the referee end by itself, which is when a wrapping writes its report.
   void close();
+  // Ends it at once, and so frees its memory. The next job starts another.
+  void end() { process_.reset(); }
 
  private:
+  RefereeLink(const Backend& backend, Hello hello) : backend_(backend), hello_(std::move(hello)) {}
+
+  std::optional<Message> receive(Seconds patience, const ProgressListener& listener);
   Hello start(const std::string& which);
   Message ask(const Message& question, const Job& job, const ProgressListener& listener);
   void end_after_failure();

@@ -1,6 +1,7 @@
 // The default implementation's times for a contestant's own runs.
 #include "harness/judge/reference_times.hpp"
 
+#include "base/file_lock.hpp"
 #include "base/sha256.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
@@ -8,10 +9,12 @@ namespace opjudge {
 namespace {
 
 Rules timing_only(const Rules& rules) {
-  return {
-      rules.contest,
-      rules.of_operator,
-      {.mode = Mode::performance, .direct = rules.options.direct, .only_variants = rules.options.only_variants}};
+  return {rules.contest,
+          rules.of_operator,
+          {.mode = Mode::performance,
+           .direct = rules.options.direct,
+           .shares_device = rules.options.shares_device,
+           .only_variants = rules.options.only_variants}};
 }
 
 fs::path file_of_reference(const Rules& rules, const Device& device) {
@@ -30,6 +33,9 @@ bool is_recent(const fs::path& file) {
 
 Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
   const fs::path file = file_of_reference(rules, device);
+  fs::create_directories(file.parent_path());
+  const Descriptor turn =
+      lock_file(fs::path(file).replace_extension(".lock"));  // so that one judging measures it for all
   if (is_recent(file)) {
     try {
       return read_entry(file);
@@ -49,10 +55,6 @@ void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the default, " + doing); });
   add_reference_times(entry, recent_reference(timing_only(rules), device, part));
-}
-
-bool has_recent_reference_times(const Rules& rules, const Device& device) {
-  return is_recent(file_of_reference(timing_only(rules), device));
 }
 
 }  // namespace opjudge

@@ -8,7 +8,4 @@ namespace opjudge {
 // Adds them to an entry that has times. They are measured at most once a day for each device and set of cases,
 // since the default can take far longer than the entry. Leaderboards never use these.
 void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device, Observer& observer);
-// Whether that would measure nothing.
-bool has_recent_reference_times(const Rules& rules, const Device& device);
-
 }  // namespace opjudge

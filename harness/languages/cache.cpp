@@ -1,5 +1,5 @@
-// Keeps the cache within its size. An object that vanished under a batch would count against a team, hence the
-// lock.
+// Keeps the cache within its size. An object that vanished under a judging would count against a team. So each
+// process locks a range of one file: from the time, in milliseconds, since which it needs what has been used.
 #include "harness/languages/cache.hpp"
 
 #include <fcntl.h>
@@ -10,14 +10,45 @@
 #include <mutex>
 
 #include "base/errors.hpp"
-#include "base/file_lock.hpp"
 #include "harness/sandbox/process/layout.hpp"
 #include "harness/sandbox/process/work_folder.hpp"
 
 namespace opjudge::cache {
 namespace {
 
+std::mutex hold_mutex;
 Descriptor held;
+
+// A file's time may lag by a tick of the system's clock.
+off_t offset_of(FileClock::time_point time) {
+  constexpr std::chrono::milliseconds tick{20};
+  const auto since_epoch = FileClock::to_sys(time - tick).time_since_epoch();
+  return std::max<off_t>(std::chrono::floor<std::chrono::milliseconds>(since_epoch).count(), 1);
+}
+
+// A length of 0 reaches to the end.
+bool lock_range(const Descriptor& file, int command, short kind, off_t start, off_t length) {
+  struct flock range{.l_type = kind, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
+  return TEMP_FAILURE_RETRY(fcntl(file.get(), command, &range)) == 0;
+}
+
+Descriptor open_holds() {
+  fs::create_directories(layout::cache());
+  Descriptor file(open((layout::cache() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!file) throw_errno("cannot use the cache in " + layout::cache().string());
+  return file;
+}
+
+off_t start_of_earliest_hold(const Descriptor& file) {
+  off_t earliest = std::numeric_limits<off_t>::max();
+  while (earliest > 1) {
+    struct flock range{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 1, .l_len = earliest - 1};
+    if (fcntl(file.get(), F_OFD_GETLK, &range) != 0) return 1;
+    if (range.l_type == F_UNLCK) break;
+    earliest = range.l_start;
+  }
+  return earliest;
+}
 
 struct Item {
   fs::file_time_type used = fs::file_time_type::min();
@@ -52,6 +83,15 @@ std::vector<Item> items() {
   return all;
 }
 
+// It may have been used since it was listed.
+bool is_held(const Item& item, off_t earliest_hold) {
+  return std::ranges::any_of(item.files, [&](const fs::path& file) {
+    std::error_code gone;
+    const auto used = FileClock::to_sys(fs::last_write_time(file, gone)).time_since_epoch();
+    return !gone && std::chrono::floor<std::chrono::milliseconds>(used).count() >= earliest_hold;
+  });
+}
+
 }  // namespace
 
 Bytes limit() {
@@ -70,34 +110,58 @@ Bytes size() {
 }
 
 void hold() {
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(hold_mutex);
   if (held) return;
   limit();
-  fs::create_directories(layout::cache());
-  held = Descriptor(open((layout::cache() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (!held || flock(held.get(), LOCK_SH) != 0) throw_errno("cannot use the cache in " + layout::cache().string());
+  held = open_holds();
+  if (!lock_range(held, F_OFD_SETLKW, F_RDLCK, offset_of(FileClock::now()), 0))
+    throw_errno("cannot use the cache in " + layout::cache().string());
+}
+
+// The lock on the first byte keeps the file from being removed between the two steps.
+bool mark_as_used(const fs::path& file) {
+  const Descriptor holds = open_holds();
+  lock_range(holds, F_OFD_SETLKW, F_RDLCK, 0, 1);
+  std::error_code failure;  // it may be another user's
+  fs::last_write_time(file, FileClock::now(), failure);
+  return fs::exists(file, failure);
+}
+
+void release_before(FileClock::time_point time) {
+  static Clock::time_point not_before;
+  const std::scoped_lock lock(hold_mutex);
+  if (!held) return;
+  lock_range(held, F_OFD_SETLK, F_UNLCK, 0, offset_of(time));
+  const Clock::time_point start = Clock::now();
+  if (start < not_before) return;
+  trim_to(limit());
+  not_before = start + 10 * (Clock::now() - start);
 }
 
 void release() {
+  const std::scoped_lock lock(hold_mutex);
   if (!held) return;
   held.close();
   trim_to(limit());
 }
 
 bool trim_to(Bytes most) {
-  const Descriptor alone = lock_file(layout::cache() / "lock", false);
-  if (!alone) return false;
   std::vector<Item> all = items();
-  std::ranges::sort(all, std::greater(), &Item::used);
-  std::uint64_t kept = 0;
+  std::uint64_t total = 0;
+  for (const Item& item : all) total += item.bytes + 1;
+  std::ranges::sort(all, {}, &Item::used);
+  const Descriptor holds = open_holds();
   for (const Item& item : all) {
-    kept += item.bytes + 1;
-    if (kept <= count_of(most)) continue;
-    for (const fs::path& file : item.files) fs::remove_all(file);
+    if (total <= count_of(most)) break;
+    lock_range(holds, F_OFD_SETLKW, F_WRLCK, 0, 1);
+    if (!is_held(item, start_of_earliest_hold(holds))) {
+      for (const fs::path& file : item.files) fs::remove_all(file);
+      total -= item.bytes + 1;
+    }
+    lock_range(holds, F_OFD_SETLK, F_UNLCK, 0, 1);
   }
   if (most == Bytes{}) const WorkFolder sweeps_the_others;
-  return true;
+  return total <= count_of(most);
 }
 
 }  // namespace opjudge::cache

@@ -103,7 +103,7 @@ bool judge_group(const Record& record, const FinalGroup& group, const FinalReque
   const auto team_at = [&](std::size_t turn) { return (turn + turn / field.size()) % field.size(); };
   for (std::size_t turn = 0; turn < final_rounds * field.size(); ++turn)
     turns.push_back({field[team_at(turn)], rules});
-  const std::vector<JudgeResult> results = judge_all(std::move(turns), device, observer);
+  const std::vector<JudgeResult> results = judge_all(std::move(turns), device, observer, {.in_order = true});
 
   const Judging& reference = results.front();
   final_record.add(reference);

@@ -231,13 +231,11 @@ void LocalWorkers::start_on(const std::string& backend, OpenBackend& open) {
   }
   const bool is_service = settings_.role == DriverRole::service;
   if (!open.scheduler) {
-    const Backend& described = backend_named(backend);
-    const std::vector<Device*> devices = pool_.all(described);
+    const std::vector<Device*> devices = pool_.all(backend_named(backend));
     const std::scoped_lock lock(mutex_);
     open.workload = std::make_unique<RecordWorkload>(open.models, folder_, settings_, events_, observer_);
     open.scheduler = std::make_unique<Scheduler>(devices, *open.workload, observer_,
-                                                 ScheduleOptions{.recheck_interval = settings_.recheck_interval,
-                                                                 .build_first = described.is_host && !is_service});
+                                                 ScheduleOptions{.recheck_interval = settings_.recheck_interval});
   }
   std::vector<Assignment> assignments;
   for (const DueJudging& due : taken) {

@@ -53,7 +53,7 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
     const Job& job = alternation.sides[i];
     Workspace& workspace = i == 0 ? workspaces.front() : workspaces.back();
     sides[i].caller = make_caller(job, context, *task, workspace, plans);
-    sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context.evictor);
+    sides[i].sampler.emplace(job, *task, workspace, *sides[i].caller, context);
     if (const Answer loaded = sides[i].caller->load(); !loaded.status.accepted()) {
       result.statuses[i] = failure_to_load(loaded, job.launch);
       return result;

@@ -4,15 +4,20 @@
 #include <optional>
 
 #include "harness/referee/floor.hpp"
+#include "harness/referee/turns.hpp"
 
 namespace opjudge {
 
 struct DeviceContext {
   DeviceFacts facts;
+  Turns& turns;
   CacheEvictor evictor;
-  std::optional<Floor> floor;  // measured when first needed, which is when no compiler is running
+  std::optional<Floor> floor;  // measured when first needed
 
-  Floor& measured_floor() { return floor ? *floor : floor.emplace(facts, evictor); }
+  Floor& measured_floor() {
+    turns.take_alone();
+    return floor ? *floor : floor.emplace(facts, evictor);
+  }
 };
 
 }  // namespace opjudge

@@ -50,10 +50,12 @@ class FrozenRunner final : public Caller {
   Answer load() override {
     runner_->await_start(device_memory_);
     if (job_.timed) {
+      context_.turns.take_alone();
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
     runner_->post({}, job_.launch.traits.needs_types ? task_.describe_sample_call() : "");
+    if (job_.launch.traits.compiles) context_.turns.share();
     runner_->wake();
     return runner_->freeze(runner_->await(Kind::loaded, 0, load_time_limit(job_.limits)));
   }
@@ -70,7 +72,9 @@ class FrozenRunner final : public Caller {
     std::ranges::copy(call.scalars, order.scalars.begin());
     order.traced = std::exchange(trace_next_, false) ? 1 : 0;
     const std::string description = job_.launch.traits.needs_types ? task_.describe_call(workspace_) : "";
-    if (ranked_size) return clocked(order, description, workspace_.output_sample(), limit);
+    // A clock that is left waiting on the GPU while the runner compiles could disturb another's measurement.
+    const bool is_shared_warm_up = job_.timed && context_.turns.lock().use() != DeviceLock::Use::exclusive;
+    if (ranked_size && !is_shared_warm_up) return clocked(order, description, workspace_.output_sample(), limit);
     device::synchronize();
     runner_->post(order, description);
     runner_->wake();
@@ -154,8 +158,10 @@ class FrozenRunner final : public Caller {
 }  // namespace
 
 std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceContext& context) {
-  return std::make_unique<RunnerProcess>(job.launch, job.limits, backend_folder(), context.facts.identity,
-                                         job.variant);
+  return std::make_unique<RunnerProcess>(
+      job.launch, job.limits,
+      RunnerDevice{backend_folder(), context.facts.identity, context.turns.lock(), context.turns.is_shared()},
+      job.variant);
 }
 
 std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const LoadedTask& task,

@@ -12,7 +12,6 @@
 #include "harness/referee/inspection.hpp"
 #include "harness/referee/loaded_task.hpp"
 #include "harness/sandbox/process/child.hpp"
-#include "harness/sandbox/process/device_lock.hpp"
 #include "harness/sandbox/process/rendezvous.hpp"
 
 namespace opjudge {
@@ -38,15 +37,21 @@ Message answer_to(const Message& question, DeviceContext& context,
   return Noise{device::sources_of_noise(context.facts)};
 }
 
-// Neither of these harms the device, so the referee stays.
+// None of these harms the device, so the referee stays.
 Message answer_or_excuse(const Message& question, DeviceContext& context,
                          const std::function<void(const Progress&)>& tell) {
   try {
     return answer_to(question, context, tell);
   } catch (const CannotRunHere& cause) {
-    return Outcome{.result = {.status = {Verdict::skipped, cause.what()}}};
+    return Outcome{.result = {.status = {Verdict::skipped, cause.what()}},
+                   .was_crowded = context.turns.is_shared() && tells_of_memory(cause.what())};
+  } catch (const Crowded& cause) {
+    return Outcome{.result = {.status = {Verdict::skipped, cause.what()}}, .was_crowded = true};
   } catch (const OperatorMistake& mistake) {
-    return Outcome{.operator_mistake = mistake.what()};
+    // A library may say anything when an allocation fails.
+    const bool was_crowded =
+        context.turns.is_shared() && (tells_of_memory(mistake.what()) || context.turns.was_memory_short());
+    return Outcome{.operator_mistake = was_crowded ? "" : mistake.what(), .was_crowded = was_crowded};
   }
 }
 
@@ -61,18 +66,22 @@ void serve(const Channel& channel, const std::string& which_device) {
   }
   // opjudge can compile while the device opens.
   if (!channel.send(hello) || !hello.unavailable.empty()) return;
-  std::optional<DeviceLock> turn(hello.facts.identity);  // for each job, opjudge holds it
+  Turns turns(hello.facts, [&](bool is_waiting) { channel.send(Waiting{is_waiting}); });
   device::open();
-  DeviceContext context{hello.facts, CacheEvictor(hello.facts), std::nullopt};
+  DeviceContext context{hello.facts, turns, CacheEvictor(hello.facts), std::nullopt};
   const Opened opened{device::obstacle_to_sharing()};
   device::synchronize();
-  turn.reset();
+  turns.end();
   channel.send(opened);
   while (const std::optional<Message> message = channel.receive()) {
-    const Message answer =
-        answer_or_excuse(*message, context, [&](const Progress& progress) { channel.send(progress); });
+    const auto* job = std::get_if<Job>(&*message);
+    const Seconds waited_before = turns.waited();
+    turns.begin(job != nullptr ? *job : Job{.shares_device = std::holds_alternative<Noise>(*message)});
+    Message answer = answer_or_excuse(*message, context, [&](const Progress& progress) { channel.send(progress); });
     // With --direct, a submission that has failed may have taken the device with it.
-    if (const auto* job = std::get_if<Job>(&*message); job == nullptr || !job->direct) device::trim_scratch();
+    if (job == nullptr || !job->direct) device::trim_scratch();
+    turns.end();
+    if (auto* outcome = std::get_if<Outcome>(&answer)) outcome->waited = turns.waited() - waited_before;
     channel.send(answer);
   }
 }

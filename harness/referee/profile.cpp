@@ -48,7 +48,7 @@ class ObservedCaller final : public Caller {
 std::vector<Activity> trace_in_runner(const Job& job, LoadedTask& task, const Plan& plan, DeviceContext& context) {
   Workspace workspace = task.make_workspace({plan}, Workspace::Kind::shared);
   const std::unique_ptr<Caller> caller = make_caller(job, context, task, workspace, {plan});
-  Sampler sampler(job, task, workspace, *caller, context.evictor);
+  Sampler sampler(job, task, workspace, *caller, context);
   Status status = caller->load().status;
   for (int call = 0; call < 3 && status.accepted(); ++call) {
     if (call > 0) caller->trace_next_call();
@@ -79,7 +79,7 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   }
   Workspace workspace({plan}, Workspace::Kind::own);
   ObservedCaller caller(request, result);
-  Sampler sampler(job, *task, workspace, caller, context.evictor);
+  Sampler sampler(job, *task, workspace, caller, context);
   Status status = caller.load().status;
   for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && status.accepted(); ++number)
     status = sampler.take(job.ranked[0], number, CallKind::ranked).status;

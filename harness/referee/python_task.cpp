@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "harness/referee/loaded_task.hpp"
 #include "harness/referee/plugin.hpp"
+#include "harness/referee/turns.hpp"
 
 namespace opjudge {
 namespace {
@@ -110,7 +111,9 @@ class PythonTask final : public LoadedTask {
     std::size_t needed = 0;
     for (const Plan& plan : plans) needed = std::max(needed, total_bytes(plan) + 2 * plan.check_bytes);
     const std::size_t free = count_of(device::free_memory());
-    return {writable_inputs_, std::min(wanted, (free - std::min(free, needed)) / 2)};
+    const std::size_t room = (free - std::min(free, needed)) / 2;
+    if (job_.shares_device && room < wanted) throw Crowded();
+    return {writable_inputs_, std::min(wanted, room)};
   }
 
   bool costs_about_its_floor() const override { return false; }

@@ -27,13 +27,20 @@ std::vector<std::int64_t> sizes_of_case(const Case& subject) {
 
 }  // namespace
 
-Sampler::Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller,
-                 const CacheEvictor& evictor)
-    : job_(job), task_(task), workspace_(workspace), caller_(caller), evictor_(evictor) {}
+Sampler::Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller, DeviceContext& context)
+    : job_(job), task_(task), workspace_(workspace), caller_(caller), context_(context) {}
 
 Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
-  if (calls_ == 0) deadline_ = Clock::now() + job_.limits.variant_time;
+  if (calls_ == 0) deadline_ = Clock::now() - context_.turns.waited() + job_.limits.variant_time;
   const bool ranked_size = kind == CallKind::ranked || kind == CallKind::decoy;
+  // A runner that compiles nothing takes no time over its first calls, and what it allocates there can be told.
+  const bool is_first_of_its_size = number == 0 && (calls_ == 0 || kind == CallKind::ranked);
+  const bool is_timed = kind == CallKind::decoy || number > 0;
+  if (job_.timed && (is_timed || (is_first_of_its_size && !job_.launch.traits.compiles))) {
+    context_.turns.take_alone();
+  } else {
+    context_.turns.share();
+  }
   std::this_thread::sleep_for(std::exchange(rest_, Seconds{0}));
   const Plan plan = task_.plan(subject);
   Trial trial = make_trial(job_, subject, number);
@@ -41,7 +48,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   if (ranked_size) device::unpin_cache();
   if (ranked_size && number > 0) caller_.expect_call();
   task_.fill_and_seal(plan, trial, workspace_);
-  if (ranked_size) evictor_.evict();
+  if (ranked_size) context_.evictor.evict();
 
   const auto start = Clock::now();
   const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
@@ -81,7 +88,7 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
         {Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text), answer.text}};
   if (answer.digest && answer.digest != workspace_.sample_digest())
     return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};
-  if (Clock::now() > deadline_) {
+  if (Clock::now() - context_.turns.waited() > deadline_) {
     return {{Verdict::time_limit, "its calls together passed the limit of " +
                                       format_duration(job_.limits.variant_time) + " for a variant"}};
   }

@@ -31,9 +31,10 @@ struct FailedCall {
 
 class Sampler {
  public:
-  Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller, const CacheEvictor& evictor);
+  Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller, DeviceContext& context);
 
-  // The inputs follow from the seed, the case and the number. The time of number 0 never counts.
+  // The inputs follow from the seed, the case and the number. The time of number 0 never counts. Any other call,
+  // and a decoy, has the device to itself.
   Sample take(const Case& subject, std::size_t number, CallKind kind);
 
   // Does the part of a listed case's cross-check that can be done before the submission is loaded.
@@ -51,13 +52,13 @@ class Sampler {
   LoadedTask& task_;
   Workspace& workspace_;
   Caller& caller_;
-  const CacheEvictor& evictor_;
+  DeviceContext& context_;
   std::optional<FailedCall> last_failure_;
   std::size_t calls_ = 0;
   std::set<std::vector<std::int64_t>> shapes_;
   bool dumped_ = false;
   Seconds rest_{0};
-  std::chrono::time_point<Clock, Seconds> deadline_;
+  std::chrono::time_point<Clock, Seconds> deadline_;  // as if it never waited for the device
 };
 
 }  // namespace opjudge

@@ -86,6 +86,13 @@ std::vector<Step> plan_steps(const Job& job, const LoadedTask& task, Bytes memor
   return steps;
 }
 
+// Where memory is short, libraries take other algorithms, and so times would differ from those taken alone.
+void require_room(const std::vector<Step>& steps) {
+  const std::size_t room = count_of(device::free_memory()) / 2;
+  if (std::ranges::any_of(steps, [&](const Step& step) { return memory_needed(step.plan) > room; }))
+    throw Crowded();
+}
+
 class Sweep {
  public:
   Sweep(const Job& job, DeviceContext& context, const LoadedTask& task, Caller& caller, Sampler& sampler,
@@ -149,8 +156,15 @@ class Sweep {
   }
 
   Status measure(const Step& step) {
-    Floor& floor = context_.measured_floor();
+    Floor& floor = context_.floor.value();
     const device::TimingSettings settings = device::timing_settings();
+    double tolerance_used = 0;
+    if (step.warm_up) {
+      const Sample sample = sampler_.take(step.subject, 0, CallKind::ranked);
+      if (!sample.status.accepted()) return sample.status;
+      tolerance_used = sample.tolerance_used;
+    }
+    context_.turns.take_alone();
     const double cache_filled = std::min(
         static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
     TwoClocks clocks(
@@ -158,16 +172,16 @@ class Sweep {
                      settings.noise_goal),
         settings.clock_margin + cache_filled * settings.cold_margin);
     const ContentionWatch contention;
-    double tolerance_used = 0;
     std::size_t copies = 0;
-    for (std::size_t number = step.warm_up ? 0 : 1; !clocks.satisfied(); ++number) {
-      if (Status status = number > 0 ? send_decoys(step, number - 1) : Status{}; !status.accepted()) return status;
+    for (std::size_t number = 1; !clocks.satisfied(); ++number) {
+      if (Status status = send_decoys(step, number - 1); !status.accepted()) return status;
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
-      if (number > 0) std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
+      std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
-      copies += number > 0 && sample.copied ? 1 : 0;
+      if (sample.copied) ++copies;
     }
+    context_.turns.take_alone();  // the last call may have been found compiling
     if (device::has_own_memory() && 2 * copies > clocks.believed().count()) {
       outcome_.result.warnings.push_back(fmt::format(
           "At {} the time includes a copy of the output, which was not in memory that the referee can read.",
@@ -247,12 +261,12 @@ class Sweep {
 };
 
 // Asks the runner that has just failed. A crash or a slow call ends the search.
-Case search_smaller(Job job, LoadedTask& task, Workspace& workspace, Caller& caller, const DeviceContext& context,
+Case search_smaller(Job job, LoadedTask& task, Workspace& workspace, Caller& caller, DeviceContext& context,
                     const Case& failed) {
   constexpr Seconds patience{2};
   job.dump.clear();
   job.limits.call_time = std::min(job.limits.call_time, patience / 10);  // a drawn call gets ten times that
-  Sampler sampler(job, task, workspace, caller, context.evictor);
+  Sampler sampler(job, task, workspace, caller, context);
   const Plan room = task.plan(failed);
   const auto deadline = Clock::now() + patience;
   return shrink(failed, job.drawn.size_rules, [&](const Case& subject) {
@@ -272,7 +286,8 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   Outcome outcome;
   VariantResult& result = outcome.result;
   result.variant = job.variant;
-  if (job.timed) context.measured_floor();
+  if (job.timed && !context.floor) context.measured_floor();
+  context.turns.share();
   // Opening a GPU takes about as long as loading and planning a task, so the two go on side by side.
   std::unique_ptr<RunnerProcess> runner = job.direct ? nullptr : start_runner_for(job, context);
   const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
@@ -287,6 +302,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
                                                                         result.skipped_cases.front())};
     return outcome;
   }
+  if (job.shares_device) require_room(steps);
   outcome.fixed_answer_passes = job.tries_fixed_answers && passes_a_fixed_answer(job, *task, context.facts.memory);
 
   std::vector<Plan> plans;
@@ -297,7 +313,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
                                                     : job.direct  ? Kind::own
                                                                   : Kind::shared);
   std::unique_ptr<Caller> caller = make_caller(job, context, *task, workspace, plans, std::move(runner));
-  Sampler sampler(job, *task, workspace, *caller, context.evictor);
+  Sampler sampler(job, *task, workspace, *caller, context);
   tell({0, "the start"});
   for (const Step& step : steps) {
     if (step.kind == CallKind::listed && caller->is_starting()) sampler.prepare(step.subject);
@@ -310,6 +326,9 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   }
   result.checked = {sampler.shapes(), sampler.calls()};
   outcome.usage = caller->usage();
+  context.turns.share();
+  outcome.was_crowded = job.shares_device && result.status.failed() &&
+                        (tells_of_memory(result.status.reason) || context.turns.was_memory_short());
   if (!result.status.accepted()) {
     result.cases.clear();
     result.doubts.clear();
@@ -318,7 +337,8 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   if (failure) result.failed_case = failure->subject.label();
 
   // With --direct, a crash on a smaller case would take the referee, and the verdict, with it.
-  const bool shrinks = failure && result.status.verdict == Verdict::wrong_answer && !job.direct;
+  const bool shrinks =
+      failure && result.status.verdict == Verdict::wrong_answer && !job.direct && !outcome.was_crowded;
   const Case smaller = shrinks ? search_smaller(job, *task, workspace, *caller, context, failure->subject) : Case{};
   outcome.output = caller->finish();
   if (!shrinks || smaller == failure->subject) return outcome;
@@ -330,7 +350,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   const std::unique_ptr<Caller> fresh = make_caller(untimed, context, *task, workspace, plans);
   if (!fresh->load().status.accepted()) return outcome;
   const Status alone =
-      Sampler(untimed, *task, workspace, *fresh, context.evictor).take(smaller, 0, CallKind::listed).status;
+      Sampler(untimed, *task, workspace, *fresh, context).take(smaller, 0, CallKind::listed).status;
   if (alone.verdict != Verdict::wrong_answer) return outcome;
   result.status.reason =
       fmt::format("{} It first failed at {}, where {}.", alone.reason, result.failed_case, failure->cause);

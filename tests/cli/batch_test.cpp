@@ -1,5 +1,7 @@
 // Batches: what is judged again, what is kept, and what survives.
 #include <random>
+#include <sstream>
+#include <iterator>
 
 #include "tests/support/contest.hpp"
 
@@ -176,10 +178,11 @@ TEST_F(Crowd, TwoCommandsShareTheWork) {
   for (int team = 0; team < 6; ++team) EXPECT_EQ(judgings_of("t" + std::to_string(team)), 1);
 }
 
-TEST_F(Crowd, EveryDeviceWorksAndNoneTwiceAtOnce) {
+TEST_F(Crowd, EveryDeviceWorksAndTimedCallsHaveItToThemselves) {
   if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "this machine has one core";
   const Strings two{"OPJUDGE_CPU_DEVICES=2", small_cache};
-  // Each prints when its first and last calls were.
+  // Each call prints when it began, and lasts longer than `call`.
+  constexpr double call = 0.009;
   for (int team = 0; team < 6; ++team)
     enter("t" + std::to_string(team),
           "#include <cstdio>\n#include <ctime>\n" +
@@ -188,19 +191,26 @@ TEST_F(Crowd, EveryDeviceWorksAndNoneTwiceAtOnce) {
   const std::unique_ptr<Child> other = start_opjudge(score_with({"--out", "second"}), two);
   score({}, two);
   ASSERT_TRUE(other->wait_for(Seconds{300}).value().clean());
-  std::map<std::string, std::map<double, double>> spans;
+  std::map<std::string, std::vector<double>> starts_on;
+  std::vector<std::pair<Entry, std::vector<double>>> judged;
   for (const char* results : {"out", "second"}) {
     for (const Entry& one : standing_in(folder() / results).entries) {
-      const Strings moments =
-          split(trim(read_if_present(entry_path(folder() / results, one).replace_extension(".run.log"))), '\n');
-      if (one.team != "reference")
-        spans[one.provenance.device_id][std::stod(moments.front())] = std::stod(moments.back());
+      if (one.team == "reference") continue;
+      std::istringstream log(read_if_present(entry_path(folder() / results, one).replace_extension(".run.log")));
+      judged.emplace_back(one, std::vector(std::istream_iterator<double>(log), {}));
+      std::ranges::copy(judged.back().second, std::back_inserter(starts_on[one.provenance.device_id]));
     }
   }
-  EXPECT_EQ(spans.size(), 2);
-  for (const auto& [device, times] : spans) {
-    double free_from = 0;
-    for (const auto& [start, end] : times) EXPECT_GT(start, std::exchange(free_from, end)) << device;
+  EXPECT_EQ(starts_on.size(), 2);
+  for (const auto& [entry, starts] : judged) {
+    const std::vector<double>& all = starts_on.at(entry.provenance.device_id);
+    const auto was_alone = [&](double start) {
+      return std::ranges::count_if(all, [&](double another) { return std::abs(another - start) < call; }) == 1;
+    };
+    int timed = 0;
+    for (const CaseResult& one : entry.variants.at(0).cases) timed += one.samples;
+    EXPECT_GT(timed, 0);
+    EXPECT_GE(std::ranges::count_if(starts, was_alone), timed) << entry.team;
   }
 }
 

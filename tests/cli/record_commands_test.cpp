@@ -175,7 +175,7 @@ TEST_F(RecordCommands, OneProcessDoesNotCompileWhileAnotherMeasures) {
   const auto start = Clock::now();
   ASSERT_EQ(opjudge(compile).status, 1);
   const Seconds usual = std::min<Seconds>(Clock::now() - start, Seconds{1});
-  std::optional<DeviceLock> measuring(std::in_place, entry("a").provenance.device_id);
+  std::optional<DeviceLock> measuring(std::in_place, entry("a").provenance.device_id, DeviceLock::Use::exclusive);
   const std::unique_ptr<Child> other = start_opjudge(compile);
   EXPECT_FALSE(other->wait_for(3 * usual));
   measuring.reset();

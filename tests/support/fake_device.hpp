@@ -6,6 +6,7 @@
 //   warns        it gets a warning               unjudgeable  the judge fails on it
 //   varies 5     by up to so many percent more in each run, beyond the machine's `noise`
 //   fragile      it is wrong when it is measured again
+//   crowded      it gets no result while it shares its device
 #pragma once
 
 #include <atomic>
@@ -41,6 +42,7 @@ class FakeMachine {
     int device = 0;
     bool checked = true;    // false for a look for drift
     bool repeated = false;  // in a round of close entries or of a challenge
+    bool shares_device = false;
   };
 
   static constexpr const char* default_text = "takes 10 as the default";
@@ -48,6 +50,7 @@ class FakeMachine {
   FakeTime time;
   Strings models{"Chip"};  // by number
   std::set<int> unusable;
+  bool has_lanes = false;
   std::string checks = "1";
   std::atomic<double> slowdown = 1;
   double noise = 0;  // the standard deviation between runs, relative
@@ -114,6 +117,9 @@ class FakeDevice final : public Device {
     return Program::alike(request.variants, {{verdict}, {sources.text}});
   }
 
+  std::unique_ptr<Device> another() const override {
+    return machine_.has_lanes ? machine_.open(backend_, number_) : nullptr;
+  }
   void require_sharing() override {
     if (machine_.unusable.contains(number_)) throw Unavailable("it is in use");
   }
@@ -121,7 +127,9 @@ class FakeDevice final : public Device {
 
   Outcome sweep(const Job& job, const ProgressListener& listener) override {
     const std::string& text = job.launch.object;
-    machine_.note({text, job.variant, job.seed, number_, !job.datasets.empty(), is_repeated(job)});
+    machine_.note(
+        {text, job.variant, job.seed, number_, !job.datasets.empty(), is_repeated(job), job.shares_device});
+    if (job.shares_device && contains(text, "crowded")) return {.was_crowded = true};
     listener({0.5, "half"});
     machine_.time.sleep(Seconds{1});
     VariantResult result{job.variant, {verdict_on(job)}};

@@ -3,6 +3,7 @@
 
 #include <future>
 #include <latch>
+#include <span>
 #include <thread>
 
 #include "harness/contest/contest_file.hpp"
@@ -130,25 +131,42 @@ TEST_F(Scheduling, WithNoUsableDeviceItLeavesNoAssignmentWithoutAnAnswer) {
   EXPECT_EQ(workload.failures, 21);
 }
 
-TEST_F(Scheduling, OnTheCpuNothingIsCompiledWhileAnythingIsMeasured) {
-  use("cpu", {"Chip", "Chip"});
-  std::atomic<int> building = 0;
-  std::atomic<int> measuring = 0;
-  const auto overlap_check = [](std::atomic<int>& own, const std::atomic<int>& other) {
-    ++own;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    EXPECT_EQ(other, 0);
-    --own;
+TEST_F(Scheduling, OneThatHangsHoldsNobodyUp) {
+  machine_.has_lanes = true;
+  use("cuda", {"Chip"});
+  struct Counting final : Results {
+    void finish(const Assignment& assignment, const JudgeResult& result) override {
+      Results::finish(assignment, result);
+      if (result.entry.team != "0" && result.entry.team != "1") others_are_done.count_down();
+    }
+    std::latch others_are_done{10};
+  } workload;
+  machine_.while_building = [&](const std::string& text) {
+    if (text.ends_with(" 0")) workload.others_are_done.wait();
   };
-  machine_.while_building = [&](const std::string& /*text*/) { overlap_check(building, measuring); };
-  machine_.while_sweeping = [&](const Sweep& /*sweep*/) { overlap_check(measuring, building); };
-  Scheduler scheduler(devices_, results_, heard_);
-  for (Assignment& assignment : field(40)) {
-    scheduler.add({std::move(assignment)});
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  scheduler.drain();
-  EXPECT_THAT(results_.teams, SizeIs(41));
+  machine_.while_sweeping = [&](const Sweep& sweep) {
+    if (sweep.text.ends_with(" 1")) workload.others_are_done.wait();
+  };
+  schedule(field(11), devices_, workload, heard_);
+  EXPECT_THAT(std::span(workload.teams).last(2), ::testing::UnorderedElementsAre("0", "1"));
+}
+
+TEST_F(Scheduling, OneThatWasCrowdedIsJudgedAgainAlone) {
+  machine_.has_lanes = true;
+  use("cuda", {"Chip"});
+  std::atomic<int> sweeping = 0;
+  machine_.while_sweeping = [&](const Sweep& sweep) {
+    const int before = sweeping++;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    const int after = --sweeping;
+    EXPECT_TRUE(sweep.shares_device || before + after == 0) << sweep.text;
+  };
+  std::vector<Assignment> all = field(20);
+  all[3].submission.sources.text += " crowded";
+  all[9].submission.sources.text += " crowded";
+  schedule(all, devices_, results_, heard_);
+  EXPECT_THAT(results_.teams, SizeIs(21));
+  EXPECT_EQ(std::ranges::count(machine_.take_sweeps(), false, &Sweep::shares_device), 2);
 }
 
 TEST_F(Scheduling, OnAGpuCompilersRunWhileATeamIsMeasured) {

@@ -15,7 +15,6 @@
 #include "harness/languages/sources/further_sources.hpp"
 #include "harness/sandbox/launcher.hpp"
 #include "harness/sandbox/process/capture.hpp"
-#include "harness/sandbox/process/device_lock.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
@@ -146,11 +145,9 @@ bool was_killed(const Captured& run) {
 // alone.
 Captured run_compiler(const Command& command, const Limits& limits, Seconds& time_left) {
   static std::shared_mutex company;
-  const std::shared_ptr<const DeviceLock> cores = DeviceLock::for_compiling();
   const auto attempt = [&](auto /*lock*/) {
-    const auto start = Clock::now();
-    Captured run = run_captured(command, time_left, count_of(limits.output) + room_for_resources);
-    if (!was_killed(run)) time_left -= Clock::now() - start;
+    Captured run = run_giving_way(command, time_left, count_of(limits.output) + room_for_resources);
+    if (!was_killed(run)) time_left -= run.time;
     return run;
   };
   const Captured run = attempt(std::shared_lock(company));

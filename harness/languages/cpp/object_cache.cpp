@@ -38,11 +38,6 @@ Strings files_in(const std::string& manifest) {
   return files;
 }
 
-void mark_as_used(const fs::path& file) {
-  std::error_code not_ours;
-  fs::last_write_time(file, fs::file_time_type::clock::now(), not_ours);
-}
-
 // An object, the compiler's log, and a checksum of both. Whatever fails the checksum is compiled again.
 class CachedObject {
  public:
@@ -50,9 +45,9 @@ class CachedObject {
       : stem_(layout::cache() / "objects" / sha256_of_parts({key, manifest})), includes_(files_in(manifest)) {}
 
   std::optional<Built> read() const {
+    if (!cache::mark_as_used(file(".so"))) return std::nullopt;
     const std::string log = read_if_present(file(".log"));
     if (read_if_present(file(".sha256")) != checksum(file(".so"), log)) return std::nullopt;
-    mark_as_used(file(".so"));
     return Built{file(".so"), log, "", includes_};
   }
 
@@ -107,7 +102,7 @@ Built build_object(const Unit& unit, const Limits& limits) {
   if (const std::string old = read_if_present(manifest_file); !old.empty()) {
     const std::string now = manifest_of(unit, files_in(old));
     if (std::optional<Built> built = CachedObject(key, now).read()) {
-      mark_as_used(manifest_file);
+      cache::mark_as_used(manifest_file);
       return std::move(*built);
     }
   }

@@ -56,7 +56,7 @@ Running& running_server(const Interpreter& interpreter, bool interpret) {
 }
 
 void start(Running& running, const Interpreter& interpreter, bool interpret) {
-  const std::shared_ptr<const DeviceLock> cores = DeviceLock::for_compiling();
+  const DeviceLock cores = DeviceLock::of_cores(DeviceLock::Use::shared);
   ForkServer& server = running.server;
   // One that is started again keeps its address, which programs that have been built hold.
   if (server.address.empty()) server.address = "opjudge-python-" + std::to_string(std::random_device()());

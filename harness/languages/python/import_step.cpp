@@ -48,11 +48,7 @@ void keep(const fs::path& files, const std::string& log, const fs::path& kept) {
 Imported import_once(const Sources& sources, const BuildRequest& request, Launch launch, const std::string& key) {
   cache::hold();
   const fs::path kept = layout::cache() / "python" / key;
-  if (is_whole(kept)) {
-    std::error_code read_only;
-    fs::last_write_time(kept, fs::file_time_type::clock::now(), read_only);
-    return {{}, read_if_present(kept / "log"), kept / "files"};
-  }
+  if (cache::mark_as_used(kept) && is_whole(kept)) return {{}, read_if_present(kept / "log"), kept / "files"};
 
   const WorkFolder staged;
   for (const auto& [path, text] : sources.headers) write_atomically(staged.path() / path, text);
@@ -62,13 +58,14 @@ Imported import_once(const Sources& sources, const BuildRequest& request, Launch
   Limits limits = request.limits;
   limits.memory = std::max(limits.memory, limits.compile_memory);
 
-  const std::shared_ptr<const DeviceLock> cores = DeviceLock::for_compiling();
-  RunnerProcess runner(launch, limits, layout::backend(all_backends().front().name), "", "");
+  DeviceLock cores = DeviceLock::of_cores(DeviceLock::Use::shared);
+  RunnerProcess runner(launch, limits, {layout::backend(all_backends().front().name), "", cores, true}, "");
   runner.await_start();
   runner.post({}, "{}");
   runner.wake();
   const Answer answer = runner.freeze(runner.await(Report::Kind::loaded, 0, limits.compile_time));
   const std::string log = printable(runner.finish(), true);
+  cores.set(DeviceLock::Use::none);
   if (answer.status.verdict == Verdict::unsupported && request.options.macros.contains(answer.text))
     throw InputError(fmt::format("-D: {} assigns no constant {} at its top level", sources.name, answer.text));
   if (!answer.status.accepted()) return {failure_to_import(answer), log};

@@ -9,12 +9,15 @@
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
 #include "harness/contest/contest.hpp"
+#include "harness/languages/cpp/object_cache.hpp"
 #include "harness/languages/cpp/toolchain.hpp"
 #include "harness/languages/python/fork_server.hpp"
 #include "harness/languages/python/import_step.hpp"
+#include "harness/languages/python/precompiled_headers.hpp"
 #include "harness/languages/python/signature.hpp"
 #include "harness/languages/sources/python_modules.hpp"
 #include "harness/sandbox/process/child.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {
@@ -118,6 +121,14 @@ class Python final : public Language {
     const Toolchain& toolchain = find_toolchain(request.target);
     Launch launch = launch_for(interpreter, server, toolchain);
     nlohmann::json settings = settings_for(sources, request);
+    static const std::string own_code = digest_of_folder(layout::share() / "python/opjudge_runner");
+    const std::string tools = sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity,
+                                               own_code, request.limits.confined ? "confined" : ""});
+    launch.object = settings.dump();
+    if (const fs::path headers = precompiled_headers_for(sources, request, launch, tools); !headers.empty()) {
+      launch.readable.push_back(headers);
+      settings["precompiled_headers"] = headers;
+    }
     nlohmann::json to_import = settings;
     to_import.update({{"import_only", true}, {"constants", request.options.macros}});
     if (request.op.problem) {
@@ -125,10 +136,7 @@ class Python final : public Language {
     }
     launch.object = to_import.dump();
     const Imported imported =
-        import_once(sources, request, launch,
-                    sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity, launch.object,
-                                     request.limits.confined ? "confined" : "", sources.digest()}));
-
+        import_once(sources, request, launch, sha256_of_parts({tools, launch.object, sources.digest()}));
     Program program = Program::alike(request.variants, {imported.status});
     program.log = imported.log;
     if (!imported.status.accepted()) return program;

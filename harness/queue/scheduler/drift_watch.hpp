@@ -17,14 +17,17 @@ class DriftWatch {
 
   // Between the reference's stored time and the first reading.
   double change_since_reference() const { return change(stored_us_, normal_us_); }
-  Seconds age() const { return device_.time().now() - last_; }
-  Drift check();
+  Seconds age() const { return time_.now() - last_; }
+  // Through any of the device's lanes.
+  Drift check(Device& device);
 
  private:
-  double read();
+  double read(Device& device);
   double change(double from, double to) const;
 
-  Device& device_;
+  const Backend& backend_;
+  const TimeSource& time_;
+  bool shares_device_;
   const Contest& contest_;
   OperatorRules one_case_;
   double stored_us_ = 0;

@@ -1,42 +1,45 @@
-// Judges submissions as they are added. One mutex guards all that the compilers' and the devices' threads share.
+// The threads of a scheduler. One mutex guards all that they share.
 #include "harness/queue/scheduler/scheduler.hpp"
 
 #include <fmt/format.h>
 
 #include <condition_variable>
-#include <list>
-#include <mutex>
-#include <set>
+#include <deque>
+#include <ranges>
 
 #include "harness/judge/reference_times.hpp"
-#include "harness/queue/scheduler/drift_watch.hpp"
+#include "harness/queue/scheduler/assignment_queue.hpp"
+#include "harness/queue/scheduler/drift_monitor.hpp"
 
 namespace opjudge {
 
 class SchedulerThreads {
  public:
-  SchedulerThreads(std::vector<Device*> devices, Workload& workload, Observer& observer,
+  enum class Phase : unsigned char {
+    open,     // more may be added
+    closed,   // the threads end once all is done
+    stopped,  // they end once what has begun is done
+  };
+
+  SchedulerThreads(const std::vector<Device*>& devices, Workload& workload, Observer& observer,
                    const ScheduleOptions& options)
-      : devices_(std::move(devices)),
-        backend_(devices_.front()->backend()),
-        workload_(workload),
-        observer_(observer),
-        options_(options) {
-    for (const Device* device : devices_) ++usable_devices_[device->model()];
+      : workload_(workload), observer_(observer), options_(options), queue_(options) {
+    for (Device* device : devices) add_device(*device, devices.size());
+    const bool is_host = devices.front()->backend().is_host;
+    compilers_ = compiler_count(options.build_first || is_host ? 0 : devices.size());
   }
 
-  // Until it is closed and all is done, it is stopped, or it fails. Returns the failure, or null.
+  // Until its phase or a failure ends it. The calling thread is the first lane. Returns the failure, or null.
   std::exception_ptr run() {
     {
-      const bool has_all_cores = options_.build_first || backend_.is_host;
       std::vector<std::jthread> threads;
-      for (std::size_t left = compiler_count(has_all_cores ? 0 : devices_.size()); left > 0; --left)
+      for (std::size_t i = 0; i < with_spares(compilers_); ++i)
         threads.emplace_back([this] { note_failure_of([this] { build_ahead(); }); });
-      for (std::size_t i = 1; i < devices_.size(); ++i) threads.emplace_back([this, i] { drive(*devices_[i]); });
-      drive(*devices_.front());
+      for (Lane& lane : lanes_ | std::views::drop(1)) threads.emplace_back([this, &lane] { drive(lane); });
+      drive(lanes_.front());
     }
     Lock lock(mutex_);
-    const std::list<Item> left = std::exchange(queue_, {});
+    const std::list<Item> left = queue_.take_all();
     const std::exception_ptr failure = failure_;
     lock.unlock();
     for (const Item& item : left) {
@@ -52,25 +55,22 @@ class SchedulerThreads {
       for (const Assignment& assignment : assignments) workload_.fail(assignment, failure);
       return;
     }
-    for (Assignment& assignment : assignments) {
-      const State state = assignment.submission.program ? State::ready : State::unbuilt;
-      estimate_of_all_ += assignment.estimate;
-      queue_.push_back({std::move(assignment), state});
-    }
+    for (Assignment& assignment : assignments) queue_.add(std::move(assignment));
     changed_.notify_all();
   }
 
   void drain() {
     Lock lock(mutex_);
-    changed_.wait(lock, [this] { return queue_.empty() || failure_; });
-    ++drains_;
-    devices_drained_ = 0;
+    changed_.wait(
+        lock, [this] { return (queue_.is_empty() && std::ranges::none_of(lanes_, &Lane::is_busy)) || failure_; });
+    for (SharedDevice& shared : devices_) shared.owes_last_look = true;
     changed_.notify_all();
-    changed_.wait(lock, [this] { return devices_drained_ >= devices_at_work_; });
-    estimate_of_all_ = estimate_of_done_ = Seconds{0};
+    const auto is_done = [](const SharedDevice& shared) {
+      return !shared.owes_last_look || shared.state == SharedDevice::State::ended;
+    };
+    changed_.wait(lock, [&] { return std::ranges::all_of(devices_, is_done); });
+    queue_.forget_estimates();
   }
-
-  enum class Phase : unsigned char { open, closed, stopped };
 
   void enter(Phase phase) {
     const Lock lock(mutex_);
@@ -85,49 +85,59 @@ class SchedulerThreads {
 
  private:
   using Lock = std::unique_lock<std::mutex>;
-  enum class State : unsigned char { unbuilt, building, ready, measuring };
+  using Item = AssignmentQueue::Item;
+  using State = AssignmentQueue::State;
 
-  struct Item {
-    Assignment assignment;
-    State state = State::unbuilt;
-    bool is_deferred = false;  // the workload has said `try_later`
-    double fraction = 0;
-    bool is_reference = assignment.submission.is_reference;  // the submission is a compiler's own while it builds
-  };
-  using ItemPlace = std::list<Item>::iterator;
+  // The queue's choices depend on the time too.
+  static constexpr std::chrono::milliseconds between_looks{500};
 
-  // What one device's thread keeps.
-  struct DeviceState {
+  // One device, and what its lanes share.
+  struct SharedDevice {
+    enum class State : unsigned char { opening, working, ended };
+
     Device& device;
-    std::shared_ptr<const void> owner_of_watched_rules;
-    std::optional<DriftWatch> watch;
-    std::optional<std::string> noise;
-    Strings doubts;  // about all that it measures from now on
-    std::vector<Measured> measured;
-    std::size_t vouched_for = 0;  // how many of those came before the last good reading
-    std::size_t drains = 0;
+    std::size_t most_lanes = 1;     // at work at once, apart from those that may hang
+    std::size_t allowed_lanes = 1;  // fewer, after judgings have lacked memory
+    bool has_several_lanes = false;
+    State state = State::opening;
+    bool owes_last_look = false;
+    std::unique_ptr<DriftMonitor> drift;  // null if nobody looks for drift
   };
 
-  // While one lives, no compiler runs. They would disturb all measuring on the CPU, and elsewhere that which others
-  // are held against: on an H100, a default that allocates took 10% longer while its host was compiling.
-  class CompilersPaused {
-   public:
-    explicit CompilersPaused(SchedulerThreads& owner) : owner_(owner) {
-      Lock lock(owner_.mutex_);
-      ++owner_.pauses_;
-      owner_.changed_.wait(lock, [this] { return owner_.building_ == 0; });
-    }
-    CompilersPaused(const CompilersPaused&) = delete;
-    CompilersPaused& operator=(const CompilersPaused&) = delete;
-    ~CompilersPaused() {
-      const Lock lock(owner_.mutex_);
-      --owner_.pauses_;
-      owner_.changed_.notify_all();
-    }
+  struct Lane {
+    SharedDevice& shared;
+    std::unique_ptr<Device> own_device;  // null in a device's first lane
+    bool is_busy = false;
+    std::string loaded_operator;  // empty until it has a referee
 
-   private:
-    SchedulerThreads& owner_;
+    Device& device() const { return own_device ? *own_device : shared.device; }
+    bool is_first() const { return !own_device; }
   };
+
+  // Some more threads, for when others are taken up by what may never end.
+  static std::size_t with_spares(std::size_t count) { return count + 2 + count / 8; }
+
+  void add_device(Device& device, std::size_t devices) {
+    SharedDevice& shared = devices_.emplace_back(SharedDevice{device});
+    lanes_.push_back({shared});
+    if (options_.recheck_interval) {
+      const auto warn = [this](const std::string& text) {
+        const Lock lock(mutex_);
+        observer_.warn(text);
+      };
+      shared.drift =
+          std::make_unique<DriftMonitor>(*options_.recheck_interval, workload_, warn, device.time().timestamp());
+    }
+    if (options_.in_order || options_.direct) return;
+    shared.most_lanes = lane_count(device, devices);
+    shared.allowed_lanes = shared.most_lanes;
+    for (std::size_t i = 1; i < with_spares(shared.most_lanes); ++i) {
+      std::unique_ptr<Device> another = device.another();
+      if (!another) break;
+      lanes_.push_back({shared, std::move(another)});
+      shared.has_several_lanes = true;
+    }
+  }
 
   void note_failure_of(const std::function<void()>& work) {
     try {
@@ -151,266 +161,204 @@ class SchedulerThreads {
     }
   }
 
-  void warn(const std::string& text) {
-    const Lock lock(mutex_);
-    observer_.warn(text);
-  }
-
-  // These four need the lock.
-  bool is_ending() const { return failure_ || phase_ == Phase::stopped; }
-
-  void remove(ItemPlace item) {
-    estimate_of_done_ += item->assignment.estimate;
-    queue_.erase(item);
-    changed_.notify_all();
-  }
-
-  ItemPlace next_to_build() {
-    auto next = queue_.end();
-    for (auto item = queue_.begin(); item != queue_.end(); ++item) {
-      if (item->state != State::unbuilt) continue;
-      if (item->assignment.is_urgent) return item;
-      if (next == queue_.end()) next = item;
-    }
-    return next;
-  }
-
-  ItemPlace next_to_measure(const std::string& model) {
-    std::set<std::string> awaited;  // operators whose reference has yet to be measured
-    for (const Item& item : queue_) {
-      if (options_.build_first && (item.state == State::unbuilt || item.state == State::building))
-        return queue_.end();
-      if (item.is_reference && item.assignment.model == model) awaited.insert(item.assignment.rules.op().name);
-    }
-    const auto priority = [](const Item& item) { return std::pair(!item.is_deferred, item.assignment.is_urgent); };
-    auto next = queue_.end();
-    for (auto item = queue_.begin(); item != queue_.end(); ++item) {
-      const Assignment& assignment = item->assignment;
-      if (assignment.model != model) continue;
-      if (options_.in_order) return item->state == State::ready ? item : queue_.end();
-      const bool waits = !item->is_reference && awaited.contains(assignment.rules.op().name);
-      if (item->state == State::ready && !waits && (next == queue_.end() || priority(*item) > priority(*next)))
-        next = item;
-    }
-    return next;
+  // It needs the lock.
+  bool is_over() const {
+    return failure_ || phase_ == Phase::stopped || (phase_ == Phase::closed && queue_.is_empty());
   }
 
   void build_ahead() {
     Lock lock(mutex_);
-    while (!is_ending() && devices_at_work_ > 0) {
-      const auto item = pauses_ > 0 ? queue_.end() : next_to_build();
-      if (item == queue_.end()) {
-        changed_.wait(lock);
+    while (!is_over()) {
+      Item* item = queue_.next_to_build(compilers_);
+      if (item == nullptr) {
+        changed_.wait_for(lock, between_looks);
         continue;
       }
-      item->state = State::building;
-      ++building_;
-      if (options_.build_first) {
-        const auto place = static_cast<double>(std::distance(queue_.begin(), item));
-        observer_.progress(place / static_cast<double>(queue_.size()), "compiling");
-      }
+      queue_.set_state(*item, State::building);
+      if (options_.build_first) observer_.progress(queue_.share_built(), "compiling");
       lock.unlock();
-      Assignment& assignment = item->assignment;
-      const bool is_built = attempt(assignment, [&] {
-        workload_.prepare(assignment);
-        const Device& device = **std::ranges::find(devices_, assignment.model, &Device::model);
-        assignment.submission.program = build(assignment.submission, assignment.rules, device);
-      });
+      const bool is_built = attempt(item->assignment, [&] { build_program(item->assignment); });
       lock.lock();
-      item->state = State::ready;
-      if (!is_built) remove(item);
-      --building_;
+      if (is_built) {
+        queue_.set_state(*item, State::ready);
+      } else {
+        queue_.remove(*item);
+      }
       changed_.notify_all();
     }
   }
 
-  void drive(Device& device) {
+  void build_program(Assignment& assignment) {
+    workload_.prepare(assignment);
+    const auto has_model = [&](const SharedDevice& shared) { return shared.device.model() == assignment.model; };
+    const Device& device = std::ranges::find_if(devices_, has_model)->device;
+    assignment.submission.program = build(assignment.submission, assignment.rules, device);
+  }
+
+  void drive(Lane& lane) {
     note_failure_of([&] {
-      DeviceState state{device};
-      if (is_usable(device)) measure_until_the_end(state);
+      if (lane.is_first()) open(lane.shared);
+      judge_until_over(lane);
     });
     const Lock lock(mutex_);
-    --devices_at_work_;
+    if (lane.is_first()) lane.shared.state = SharedDevice::State::ended;
     changed_.notify_all();
   }
 
-  bool is_usable(Device& device) {
+  // One that cannot be used is left out, unless it is the last of its model.
+  void open(SharedDevice& shared) {
     try {
-      if (!options_.direct) device.require_sharing();
-      return true;
+      if (!options_.direct) shared.device.require_sharing();
+      const Lock lock(mutex_);
+      shared.state = SharedDevice::State::working;
+      changed_.notify_all();
     } catch (const Unavailable& cause) {
       const Lock lock(mutex_);
-      if (--usable_devices_[device.model()] == 0) throw;
-      observer_.warn(fmt::format("the device {} is left out: {}", device.facts().identity, cause.what()));
-      return false;
+      shared.state = SharedDevice::State::ended;
+      const auto can_stand_in = [&](const SharedDevice& other) {
+        return other.state != SharedDevice::State::ended && other.device.model() == shared.device.model();
+      };
+      if (std::ranges::none_of(devices_, can_stand_in)) throw;
+      observer_.warn(fmt::format("the device {} is left out: {}", shared.device.facts().identity, cause.what()));
     }
   }
 
-  void measure_until_the_end(DeviceState& state) {
-    constexpr double share_of_interval_at_a_drain = 0.1;
+  void judge_until_over(Lane& lane) {
+    SharedDevice& shared = lane.shared;
     Lock lock(mutex_);
-    while (!is_ending() && (phase_ == Phase::open || !queue_.empty())) {
-      if (state.drains != drains_) {
-        state.drains = drains_;
+    while (!is_over() && shared.state != SharedDevice::State::ended) {
+      if (lane.is_first() && shared.owes_last_look) {
         lock.unlock();
-        if (look_for_drift_after(share_of_interval_at_a_drain, state)) forget_measured(state);
+        if (shared.drift) shared.drift->look_at_end_of_work(lane.device());
         lock.lock();
-        ++devices_drained_;
+        shared.owes_last_look = false;
+      } else if (Item* item = next_for(lane)) {
+        queue_.set_state(*item, State::judging, &shared.device);
+        lane.is_busy = true;
+        lane.loaded_operator = item->assignment.rules.op().name;
+        if (item->needs_whole_device) free_memory_of_others(lane);
         changed_.notify_all();
-      } else if (const auto item = next_to_measure(state.device.model()); item != queue_.end()) {
-        item->state = State::measuring;
         lock.unlock();
-        judge_item(item, state);
-        look_for_drift_after(1, state);
+        judge_item(*item, lane);
+        if (shared.drift) shared.drift->look_if_due(lane.device());
         lock.lock();
+        lane.is_busy = false;
       } else {
-        changed_.wait(lock);
+        changed_.wait_for(lock, between_looks);
+        continue;
       }
+      changed_.notify_all();
     }
   }
 
-  void judge_item(ItemPlace item, DeviceState& state) {
-    Assignment assignment = item->assignment;
+  // It needs the lock. An idle lane is better placed if its device has less to do, if it has the item's operator
+  // loaded, or if it has a referee at all.
+  Item* next_for(const Lane& lane) {
+    if (lane.shared.state != SharedDevice::State::working || queue_.is_empty()) return nullptr;
+    const auto next_of = [&](const Lane& one) {
+      return queue_.next_to_judge({one.shared.device, one.loaded_operator, one.shared.allowed_lanes});
+    };
+    Item* item = next_of(lane);
+    if (item == nullptr) return nullptr;
+    const auto cost_for = [&](const Lane& one) {
+      const bool must_load = one.loaded_operator != item->assignment.rules.op().name;
+      const bool must_start = one.loaded_operator.empty() && !one.is_first();
+      return std::tuple(queue_.judging_on(one.shared.device), must_load, must_start);
+    };
+    const auto is_better_placed = [&](const Lane& other) {
+      return !other.is_busy && other.shared.state == SharedDevice::State::working &&
+             cost_for(other) < cost_for(lane) && next_of(other) == item;
+    };
+    return std::ranges::any_of(lanes_, is_better_placed) ? nullptr : item;
+  }
+
+  // It needs the lock.
+  void free_memory_of_others(const Lane& lane) {
+    for (Lane& other : lanes_) {
+      if (&other.shared != &lane.shared || other.is_busy) continue;
+      other.device().free_memory();
+      other.loaded_operator.clear();
+    }
+  }
+
+  void judge_item(Item& item, Lane& lane) {
+    SharedDevice& shared = lane.shared;
+    Assignment assignment = item.assignment;
+    assignment.rules.options.shares_device = shared.has_several_lanes && !item.needs_whole_device;
     Claim claim;
+    bool was_crowded = false;
     attempt(assignment, [&] {
-      claim = workload_.begin(assignment, item->is_deferred);
+      claim = workload_.begin(assignment, item.is_deferred);
       if (claim.kind != Claim::Kind::granted) return;
-      const JudgeResult result = measure(*item, assignment, state);
-      workload_.finish(assignment, result);
-      const Entry& entry = result.entry;
-      if (state.watch && entry.has_times())
-        state.measured.push_back(
-            {{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat});
+      try {
+        const JudgeResult result = judge_claimed(item, assignment, lane);
+        workload_.finish(assignment, result);
+        if (shared.drift) shared.drift->note_measured(assignment, result.entry);
+      } catch (const NeedsWholeDevice&) {
+        was_crowded = true;
+      }
     });
     claim.lock.close();
+
     const Lock lock(mutex_);
-    if (claim.kind != Claim::Kind::try_later) return remove(item);
-    item->is_deferred = true;
-    item->state = State::ready;
-    changed_.notify_all();
+    if (was_crowded) {
+      item.needs_whole_device = true;
+      shared.allowed_lanes = std::max<std::size_t>(shared.allowed_lanes / 2, 1);
+    } else if (!item.needs_whole_device) {
+      shared.allowed_lanes = std::min(shared.allowed_lanes + 1, shared.most_lanes);
+    }
+    if (claim.kind == Claim::Kind::try_later) item.is_deferred = true;
+    if (was_crowded || claim.kind == Claim::Kind::try_later) {
+      queue_.set_state(item, State::ready);
+    } else {
+      queue_.remove(item);
+    }
   }
 
-  JudgeResult measure(Item& item, Assignment& assignment, DeviceState& state) {
-    const Submission& submission = assignment.submission;
-    JudgeOptions& options = assignment.rules.options;
-    const bool lacks_watch = options_.recheck_interval && !state.watch;
-    if (options_.recheck_interval) {
-      if (!state.noise) state.noise = noise_on(state.device);
-      options.noise = *state.noise;
-    }
-    if (lacks_watch && options.reference && submission.program->can_run())
-      begin_watch(state, assignment, *options.reference);
-    if (!submission.is_reference) options.doubts = state.doubts;
-
-    ProgressObserver progress([&](double fraction, const std::string& doing) { show(item, fraction, doing); });
-    std::optional<CompilersPaused> pause;
-    if (backend_.is_host || submission.is_reference) pause.emplace(*this);
-    JudgeResult result = judge(submission, assignment.rules, state.device, progress);
-    workload_.review(assignment, result, state.device, progress);
-    pause.reset();
-
-    if (lacks_watch && submission.is_reference && is_long_enough_to_watch())
-      begin_watch(state, assignment, result.entry);
-    if (options_.recent_reference && result.entry.has_times()) {
-      // A batch meets hundreds of problems, and to wait out a long compile for each would leave a GPU idle.
-      const bool is_spared = assignment.rules.op().problem && !backend_.is_host;
-      if (!is_spared && !has_recent_reference_times(assignment.rules, state.device)) pause.emplace(*this);
-      add_recent_reference_times(result.entry, assignment.rules, state.device, progress);
-    }
+  JudgeResult judge_claimed(Item& item, Assignment& assignment, const Lane& lane) {
+    Device& device = lane.device();
+    DriftMonitor* drift = lane.shared.drift.get();
+    ProgressObserver progress(
+        [&](double fraction, const std::string& doing) { show(item, device, fraction, doing); });
+    if (drift != nullptr) drift->before_judging(device, assignment);
+    JudgeResult result = judge(assignment.submission, assignment.rules, device, progress);
+    workload_.review(assignment, result, device, progress);
+    if (drift != nullptr) drift->after_judging(device, assignment, result.entry, expected_duration());
+    if (options_.recent_reference) add_recent_reference_times(result.entry, assignment.rules, device, progress);
     return result;
   }
 
-  void show(Item& item, double fraction, const std::string& doing) {
+  Seconds expected_duration() const {
+    const Lock lock(mutex_);
+    return queue_.estimate_of_all() / static_cast<double>(devices_.size());
+  }
+
+  void show(Item& item, const Device& device, double fraction, const std::string& doing) {
     workload_.note_progress(item.assignment, fraction);
     const Lock lock(mutex_);
-    item.fraction = fraction;
-    Seconds done = estimate_of_done_;
-    for (const Item& each : queue_) done += each.fraction * each.assignment.estimate;
+    item.progress = fraction;
     const SubmissionRecord& record = item.assignment.submission.record;
-    observer_.progress(done / estimate_of_all_,
-                       fmt::format("{} {} {} {}", backend_.name, record.team, record.operator_name, doing));
+    observer_.progress(queue_.share_judged(),
+                       fmt::format("{} {} {} {}", device.backend().name, record.team, record.operator_name, doing));
   }
 
-  static std::string noise_on(Device& device) {
-    Strings findings;
-    for (const Diagnostic& source : device.sources_of_noise())
-      findings.push_back(source.subject + ": " + source.finding);
-    return printable(join(findings, "; "));
-  }
-
-  bool is_long_enough_to_watch() const {
-    const Lock lock(mutex_);
-    return estimate_of_all_ / static_cast<double>(devices_.size()) >= *options_.recheck_interval / 30;
-  }
-
-  void begin_watch(DeviceState& state, const Assignment& assignment, const Entry& reference) {
-    const CompilersPaused pause(*this);
-    state.owner_of_watched_rules = assignment.owner;
-    const double change = state.watch.emplace(state.device, assignment.rules, reference).change_since_reference();
-    if (change == 0 || reference.provenance.judged_at >= began_) return;
-    state.doubts = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
-    warn(fmt::format(
-        "the default {}'s time has changed by {:+.0f}% on {} since {}; rejudge measures every entry as "
-        "the machine is now",
-        assignment.rules.op().name, 100 * change, state.device.model(), reference.provenance.judged_at));
-  }
-
-  static void forget_measured(DeviceState& state) {
-    state.measured.clear();
-    state.vouched_for = 0;
-  }
-
-  // If that share of the interval has passed since the last reading. Returns whether it has.
-  bool look_for_drift_after(double share, DeviceState& state) {
-    if (!state.watch || state.watch->age() < share * *options_.recheck_interval) return false;
-    std::optional<CompilersPaused> pause(std::in_place, *this);
-    const DriftWatch::Drift drift = state.watch->check();
-    pause.reset();
-    state.noise.reset();
-    if (drift.change != 0) report_drift(drift, state);
-    state.vouched_for = state.measured.size();
-    return true;
-  }
-
-  void report_drift(const DriftWatch::Drift& drift, DeviceState& state) {
-    const std::size_t first = drift.lasting ? 0 : state.vouched_for;
-    std::size_t due_again = 0;
-    for (std::size_t i = first; i < state.measured.size(); ++i) {
-      workload_.note_drift(state.measured[i]);
-      if (!state.measured[i].is_repeat) ++due_again;
-    }
-    state.measured.resize(first);
-    warn(fmt::format("{} has drifted by {:+.0f}%{}; {}", state.device.model(), 100 * drift.change,
-                     drift.lasting ? "" : " and come back",
-                     due_again == 0 ? "its entries have been measured twice, and are marked"
-                                    : fmt::format("measuring {} entries again", due_again)));
-  }
-
-  const std::vector<Device*> devices_;
-  const Backend& backend_;
   Workload& workload_;
   Observer& observer_;
   const ScheduleOptions options_;
-  const std::string began_ = devices_.front()->time().timestamp();
+  std::size_t compilers_ = 1;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   Phase phase_ = Phase::open;
   std::exception_ptr failure_;
-  std::list<Item> queue_;                      // a list, since items are pointed to while it changes
-  std::map<std::string, int> usable_devices_;  // by model
-  std::size_t devices_at_work_ = devices_.size();
-  std::size_t drains_ = 0;
-  std::size_t devices_drained_ = 0;
-  int building_ = 0;
-  int pauses_ = 0;
-  Seconds estimate_of_all_{0};  // since the last drain
-  Seconds estimate_of_done_{0};
+  AssignmentQueue queue_;
+  std::deque<SharedDevice> devices_;
+  std::deque<Lane> lanes_;
 };
 
-Scheduler::Scheduler(std::vector<Device*> devices, Workload& workload, Observer& observer,
+Scheduler::Scheduler(const std::vector<Device*>& devices, Workload& workload, Observer& observer,
                      const ScheduleOptions& options)
-    : threads_(std::make_unique<SchedulerThreads>(std::move(devices), workload, observer, options)),
+    : threads_(std::make_unique<SchedulerThreads>(devices, workload, observer, options)),
       first_device_([this] { threads_->run(); }) {}
 
 Scheduler::~Scheduler() { threads_->enter(SchedulerThreads::Phase::stopped); }

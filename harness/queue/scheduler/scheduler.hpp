@@ -1,4 +1,5 @@
-// Judges submissions as they are added: compilers run ahead, and each device measures one at a time.
+// Judges submissions as they are added: compilers run ahead, and each device has several lanes. A lane is a thread
+// with a referee, and judges one submission at a time. Referees take turns at what is timed.
 #pragma once
 
 #include <exception>
@@ -7,70 +8,9 @@
 #include <thread>
 #include <vector>
 
-#include "base/descriptor.hpp"
-#include "harness/judge/judge.hpp"
+#include "harness/queue/scheduler/workload.hpp"
 
 namespace opjudge {
-
-// One submission to judge on one model of device.
-struct Assignment {
-  Submission submission;
-  Rules rules;
-  std::string model;
-  Seconds estimate{1};
-  std::size_t tag = 0;                // the workload's own, to know it by
-  bool is_urgent = false;             // it goes before those that are not
-  bool is_repeat = false;             // it is measured because of drift, which nothing is twice
-  std::shared_ptr<const void> owner;  // keeps what `rules` points to alive; may be null
-};
-
-// The answer to whether an assignment may be measured now.
-struct Claim {
-  enum class Kind : unsigned char { granted, try_later, not_needed };
-
-  Kind kind = Kind::granted;
-  Descriptor lock;  // held until its result has been taken
-};
-
-// Names a judging that a device has made.
-struct Measured {
-  EntryKey entry;
-  std::string device;
-  std::string seed;
-  bool is_repeat = false;
-};
-
-// Where assignments come from and results go. The compilers' and the devices' threads call it, so calls for
-// different assignments may overlap. Each assignment ends in `not_needed`, `finish` or `fail`.
-class Workload {
- public:
-  virtual ~Workload() = default;
-
-  // Just before building. It may read the sources.
-  virtual void prepare(Assignment& /*assignment*/) {}
-  // Just before measuring. It may add to the options. `last_try` is set after a `try_later`, once nothing else is
-  // ready, and then it must wait for its turn.
-  virtual Claim begin(Assignment& /*assignment*/, bool /*last_try*/) { return {}; }
-  virtual void note_progress(const Assignment& /*assignment*/, double /*fraction*/) {}
-  // Just after measuring, while the device is still its own. It may measure more, and change the result.
-  virtual void review(const Assignment& /*assignment*/, JudgeResult& /*result*/, Device& /*device*/,
-                      Observer& /*observer*/) {}
-  virtual void finish(const Assignment& assignment, const JudgeResult& result) = 0;
-  // One of the steps has thrown. If this returns, the others go on.
-  virtual void fail(const Assignment& /*assignment*/, const std::exception_ptr& error) {
-    std::rethrow_exception(error);
-  }
-  // The device has drifted since it measured that.
-  virtual void note_drift(const Measured& /*measured*/) {}
-};
-
-struct ScheduleOptions {
-  std::optional<Seconds> recheck_interval;  // how often each device looks for drift; empty for never
-  bool in_order = false;                    // otherwise whatever has been built goes first
-  bool build_first = false;                 // nothing is measured while anything is still to be built
-  bool recent_reference = false;            // an entry with times gets the default's, as in `opjudge run`
-  bool direct = false;                      // no runner needs to share the device
-};
 
 class SchedulerThreads;
 
@@ -79,7 +19,7 @@ class SchedulerThreads;
 // one thread at a time.
 class Scheduler {
  public:
-  Scheduler(std::vector<Device*> devices, Workload& workload, Observer& observer,
+  Scheduler(const std::vector<Device*>& devices, Workload& workload, Observer& observer,
             const ScheduleOptions& options = {});
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
@@ -103,11 +43,15 @@ class Scheduler {
 void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
               Observer& observer, ScheduleOptions options = {});
 
-// Builds all, and then judges them in order on one device, with no drift check.
-std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer);
+// Builds all, and then judges them on one device, with no drift check. The results are in their order.
+std::vector<JudgeResult> judge_all(std::vector<Assignment> assignments, Device& device, Observer& observer,
+                                   ScheduleOptions options);
 
 // As many as cores and memory allow. A GPU's referee and runner need a core each.
 std::size_t compiler_count(std::size_t gpus_at_work);
+
+// How many submissions one of so many devices may judge side by side, as cores and memory allow.
+std::size_t lane_count(const Device& device, std::size_t devices);
 
 // About how long the scheduler takes.
 Seconds estimate_duration(const std::vector<Assignment>& assignments, const Backend& backend, std::size_t devices);

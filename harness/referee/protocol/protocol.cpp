@@ -28,11 +28,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRule, at_least, multiple_of, at_most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnChecks, version, cases, below_ranked, decoy_datasets, size_rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task, tries_fixed_answers,
                                    reference_object, variant, seed, unranked, ranked, datasets, data_files,
-                                   tolerance, usual_tolerance, limits, timed, direct, sanitized, only_small, dump,
-                                   dump_first, drawn)
+                                   tolerance, usual_tolerance, limits, timed, direct, sanitized, shares_device,
+                                   stops_compilers, only_small, dump, dump_first, drawn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, output, usage, fixed_answer_passes,
-                                   operator_mistake)
+                                   operator_mistake, was_crowded, waited)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Waiting, has_begun)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineJob, job, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, status, work, time_us, queued_us, calls, input_digest,

@@ -80,6 +80,8 @@ struct Job {
   bool timed = true;
   bool direct = false;
   bool sanitized = false;
+  bool shares_device = false;        // with other jobs, in all that is not timed
+  bool stops_compilers = false;      // on the host, while it times calls on a GPU
   bool only_small = false;           // for an interpreter: leaves out all other cases, ranked or not
   bool tries_fixed_answers = false;  // looks whether the output depends on the input at all
   std::string dump;                  // a folder for the call that fails; may be empty
@@ -95,6 +97,11 @@ struct Progress {
   std::string label;
 };
 
+// Sent when the referee begins to wait for another's turn at the device, and when that ends.
+struct Waiting {
+  bool has_begun = false;
+};
+
 struct Outcome {
   VariantResult result;
   std::string implementation;
@@ -102,6 +109,8 @@ struct Outcome {
   Usage usage;
   bool fixed_answer_passes = false;  // what `tries_fixed_answers` has found
   std::string operator_mistake;      // with its file and line; if there is one, there is no result
+  bool was_crowded = false;  // other jobs may be the cause of its failure, so it is to be judged again without them
+  Seconds waited{0};         // for other jobs' turns at the device
 };
 
 struct Repeats {
@@ -187,7 +196,7 @@ struct AuditResult {
 };
 
 using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise, Alternation,
-                             AlternationResult, ProfileJob, ProfileResult, Probe, AuditJob, AuditResult>;
+                             AlternationResult, ProfileJob, ProfileResult, Probe, AuditJob, AuditResult, Waiting>;
 
 class Channel {
  public:

@@ -12,6 +12,7 @@ from opjudge_runner.library import Library
 COMPILER_MODULES = (
     "importlib",
     "subprocess",
+    "opjudge_runner.extensions",
     "cupy.cuda.compiler",
     "numba.core.compiler",
     "numba.cuda.compiler",

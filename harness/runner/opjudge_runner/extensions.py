@@ -1,4 +1,4 @@
-"""Lets a runner use the C++ and CUDA extensions that the build step has compiled.
+"""Builds an entry's C++ and CUDA extensions sooner, and lets a runner use those that the build step has compiled.
 
 The runner gets a copy of the build step's folder. There the paths differ, so ninja would compile all again.
 """
@@ -10,6 +10,12 @@ import os
 import re
 from pathlib import Path
 from typing import Any
+
+import torch
+
+from opjudge_runner import light_headers
+
+FEWER_COLLECTIONS = "--param=ggc-min-heapsize=500000"  # of GCC's garbage, which saves a fifth of its time
 
 
 def architecture_variables(architecture: str) -> dict[str, str]:
@@ -34,7 +40,23 @@ def build_tritons_helper(architecture: str) -> None:
             importlib.import_module("triton.backends.nvidia.driver").CudaUtils()
 
 
-def reuse_builds() -> None:
+def with_light_headers(request: dict[str, Any], precompiled: str, include_folders: list[str]) -> dict[str, Any]:
+    def text_of(is_cuda: bool) -> str:
+        files = [Path(source) for source in request["sources"] if source.endswith((".cu", ".cuh")) == is_cuda]
+        return "".join(file.read_text("utf-8", "replace") for file in files)
+
+    folder = Path(request["build_directory"], "light")
+    for_cxx = light_headers.cxx_flags(text_of(is_cuda=False), precompiled, folder / "cxx")
+    for_nvcc = light_headers.nvcc_flags(text_of(is_cuda=True), include_folders, folder / "nvcc")
+    return request | {
+        "extra_cflags": [*request["extra_cflags"], *for_cxx, FEWER_COLLECTIONS],
+        "extra_cuda_cflags": [*request["extra_cuda_cflags"], *for_nvcc, f"-Xcompiler={FEWER_COLLECTIONS}"],
+        "verbose": False,
+    }
+
+
+def take_over_builds(precompiled: str) -> None:
+    """`precompiled` is a folder of headers for bindings, or empty."""
     folder = os.getcwd()
     # Importing that module asks for the device, which the fork server must not, and takes a while.
     if not is_mentioned(b"cpp_extension"):
@@ -43,13 +65,25 @@ def reuse_builds() -> None:
 
     build = cpp_extension._write_ninja_file_and_build_library
 
+    def build_lightly(request: dict[str, Any]) -> bool:
+        """What fails so is left to PyTorch's own way, which also gives the usual messages."""
+        if torch.version.hip or "-x c++-header" in request["extra_cflags"]:
+            return False
+        try:
+            build(**with_light_headers(request, precompiled, cpp_extension.include_paths()))
+        except RuntimeError:
+            return False
+        return True
+
     def build_unless_built(**request: Any) -> None:
         texts = [Path(source).read_bytes() for source in request["sources"]]
         flags = sorted(item for item in request.items() if item[0] != "verbose")
         digest = hashlib.sha256(repr((flags, texts)).replace(folder, "").encode()).hexdigest()
         mark = Path(request["build_directory"], f"{request['name']}.opjudge")
-        if not mark.exists() or mark.read_text() != digest:
+        if mark.exists() and mark.read_text() == digest:
+            return
+        if not build_lightly(request):
             build(**request)
-            mark.write_text(digest)
+        mark.write_text(digest)
 
     cpp_extension._write_ninja_file_and_build_library = build_unless_built

@@ -37,7 +37,7 @@ class Runner:
     def load(self, sample_call: bytes) -> None:
         try:
             torch.set_num_threads(len(os.sched_getaffinity(0)))
-            extensions.reuse_builds()
+            extensions.take_over_builds(self.settings.precompiled_headers)
             if self.settings.import_only:
                 return self.build()
             if self.settings.interpret:

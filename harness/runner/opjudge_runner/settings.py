@@ -11,6 +11,7 @@ class Settings:
     device: str  # PyTorch's name for the kind of device
     on_host: bool
     architecture: str
+    precompiled_headers: str = ""  # a folder; see light_headers.py
     import_only: bool = False  # the build step, which has no device
     constants: dict[str, str] = field(default_factory=dict)  # from -D
     problem_files: list[str] = field(default_factory=list)  # another benchmark's, beside the entry's own

@@ -10,21 +10,24 @@
 
 #include "harness/runner/supervise/runner_start.hpp"
 #include "harness/sandbox/layers.hpp"
+#include "harness/sandbox/process/busy_clock.hpp"
 
 namespace opjudge {
 
 using Kind = Report::Kind;
+using Use = DeviceLock::Use;
 
-RunnerProcess::RunnerProcess(const Launch& launch, const Limits& limits, const fs::path& programs,
-                             const std::string& device, const std::string& variant)
-    : traits_(launch.traits),
+RunnerProcess::RunnerProcess(const Launch& launch, const Limits& limits, RunnerDevice device,
+                             const std::string& variant)
+    : device_(std::move(device)),
+      traits_(launch.traits),
       is_our_child_(launch.fork_server.empty()),
       limits_(limits_of_runner(launch, limits)),
       socket_(make_socket_pair(SOCK_SEQPACKET)),
       pipe_(make_pipe()),
       log_(std::move(pipe_.first), count_of(limits_.output)),
-      process_(start_runner(launch, limits_, programs,
-                            {.arguments = {device, variant},
+      process_(start_runner(launch, limits_, device_.programs,
+                            {.arguments = {device_.identity, variant},
                              .folder = scratch_.path(),
                              .descriptors = {pipe_.second.get(), pipe_.second.get(), socket_.second.get()}})) {
   socket_.second.close();
@@ -44,6 +47,7 @@ void RunnerProcess::await_start(DeviceMemory device_memory) {
   const Answer start = stopped(await(Kind::ready, 0, Seconds{120}));
   if (!start.status.accepted())
     throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.status.reason, finish()));
+  if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);
   layers_ = split(start.text, ',');
   watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory), traits_.compiles);
 }
@@ -53,7 +57,7 @@ void RunnerProcess::post(const Order& order, const std::string& description) {
   send_packet(socket_.first.get(), &order, sizeof order);
   if (!description.empty()) send_packet(socket_.first.get(), description.data(), description.size());
   calls_ += order.ticket != 0 && order.rehearsal_us < 0 ? 1 : 0;
-  watch_.value().resume();
+  watch_.value().resume(device_.lock.use() == Use::exclusive);
 }
 
 void RunnerProcess::wake() const { kill(-process_->id(), SIGCONT); }
@@ -61,8 +65,11 @@ void RunnerProcess::wake() const { kill(-process_->id(), SIGCONT); }
 // A limit that has been passed explains whatever else went wrong.
 Answer RunnerProcess::freeze(const Answer& answer) {
   const Answer frozen = stopped(answer);
-  const Status status = watch_.value().look();
-  return status.accepted() ? with_refusals(frozen) : Answer{status};
+  const Status usage = watch_.value().look(device_.lock.use() == Use::exclusive);
+  const Answer outcome = usage.accepted() ? with_refusals(frozen) : Answer{usage};
+  if (!outcome.status.accepted()) process_->kill();
+  if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);
+  return outcome;
 }
 
 // Compilers and their libraries try calls that they can do without, so an exception is put down to one only if it
@@ -89,25 +96,32 @@ Usage RunnerProcess::usage() const {
   return usage;
 }
 
+void RunnerProcess::give_way() {
+  stop_group(process_->id());
+  device_.lock.give_way();
+  wake();
+}
+
 Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
   // Asking a GPU for its free memory holds up the runner's own requests, so only a long call is looked in on.
   constexpr std::chrono::milliseconds interval(100);
+  DeviceLock& lock = device_.lock;
   const Seconds compiled_before = time_compiling_;
   compiling_ = traits_.compiles && due == Kind::loaded;
-  auto last = Clock::now();
-  auto next_look = last + interval;
   // It first says whether it is compiling after a while.
-  auto deadline = last + limit + (traits_.compiles ? 2 * interval : Seconds{0});
-  while (last < deadline) {
+  const Seconds allowed = limit + (traits_.compiles ? 2 * interval : Seconds{0});
+  auto next_look = Clock::now() + interval;
+  BusyClock clock;
+  for (Seconds running{0}; running < allowed;) {
+    if (lock.use() == Use::shared || (compiling_ && device_.is_shared)) lock.set(Use::stoppable);
+    const bool has_neighbours = lock.use() == Use::stoppable;
     std::array<pollfd, 3> sources{
         {{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}, {supervisor_.descriptor(), POLLIN, 0}}};
-    poll(sources.data(), sources.size(), milliseconds_until(deadline, interval.count()));
-    const auto now = Clock::now();
-    if (compiling_) {
-      deadline += now - last;
-      time_compiling_ += now - last;
-    }
-    last = now;
+    const int longest_sleep =
+        has_neighbours ? milliseconds_between_looks_at_lock : static_cast<int>(interval.count());
+    poll(sources.data(), sources.size(), milliseconds_until(Clock::now() + (allowed - running), longest_sleep));
+    (compiling_ ? time_compiling_ : running) += clock.lap(has_neighbours);
+
     if (sources[1].revents != 0) log_.read_some();
     if (std::optional<Answer> answer = sources[0].revents != 0 ? read_report(due, ticket) : std::nullopt) {
       answer->compiling = time_compiling_ - compiled_before;
@@ -117,9 +131,13 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
       return {{Verdict::compile_error,
                "it did not finish compiling within the limit of " + format_duration(limits_.compile_time)}};
     if ((sources[2].revents & POLLIN) != 0) supervisor_.answer(watch_.value().scratch());
-    if (!watch_ || now < next_look) continue;
-    if (Status status = watch_->look(); !status.accepted()) return {std::move(status)};
-    next_look = Clock::now() + interval / 2;
+    if (has_neighbours && lock.is_wanted()) {
+      give_way();
+      clock.skip();
+    }
+    if (!watch_ || Clock::now() < next_look) continue;
+    if (Status usage = watch_->look(!has_neighbours); !usage.accepted()) return {std::move(usage)};
+    next_look = Clock::now() + (has_neighbours ? 4 * interval : interval / 2);
   }
   return {{Verdict::time_limit, "it did not finish within the limit of " + format_duration(limit)}};
 }

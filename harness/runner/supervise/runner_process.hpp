@@ -13,11 +13,17 @@
 
 namespace opjudge {
 
+struct RunnerDevice {
+  fs::path programs;     // the back end's folder
+  std::string identity;  // empty for a runner that only loads the submission
+  // The runner runs only under this, which is `stoppable` while it is awaited, unless it is `exclusive`.
+  DeviceLock& lock;
+  bool is_shared = false;  // then `exclusive` is given up too, once the runner is found compiling
+};
+
 class RunnerProcess {
  public:
-  // `programs` is the back end's folder. With no device, the runner only loads the submission.
-  RunnerProcess(const Launch& launch, const Limits& limits, const fs::path& programs, const std::string& device,
-                const std::string& variant);
+  RunnerProcess(const Launch& launch, const Limits& limits, RunnerDevice device, const std::string& variant);
 
   void grant(const Grant& grant, const Descriptor& memory) const;
 
@@ -30,7 +36,8 @@ class RunnerProcess {
   void wake() const;
   // A runner's compiling does not count against `limit`, but against the limit on that.
   Answer await(Report::Kind due, std::uint64_t ticket, Seconds limit);
-  // After an answer that is accepted, stops every thread and waits for that. Any failure replaces the answer.
+  // After an answer that is accepted, stops every thread and waits for that. Any failure replaces the answer, and
+  // ends the runner.
   Answer freeze(const Answer& answer);
   // Ends it, and returns what it printed.
   std::string finish();
@@ -48,6 +55,9 @@ class RunnerProcess {
   Answer gone();
   Answer with_refusals(Answer answer) const;
 
+  void give_way();
+
+  RunnerDevice device_;
   RunnerTraits traits_;
   bool is_our_child_;
   Limits limits_;

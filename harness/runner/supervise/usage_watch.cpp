@@ -50,9 +50,11 @@ std::int64_t UsageWatch::device_free() const {
   return device_memory_.free ? static_cast<std::int64_t>(count_of(device_memory_.free())) : 0;
 }
 
-void UsageWatch::resume() { device_free_ = device_free(); }
+void UsageWatch::resume(bool is_alone) {
+  if (is_alone) device_free_ = device_free();
+}
 
-Status UsageWatch::look() {
+Status UsageWatch::look(bool is_alone) {
   const std::string status = status_of(runner_);
   usage_.peak_memory.host_bytes =
       std::max(usage_.peak_memory.host_bytes,
@@ -62,8 +64,8 @@ Status UsageWatch::look() {
   if (threads_ > limits_.threads) {
     return {Verdict::rule_violation, fmt::format("it had more than the limit of {} threads", limits_.threads)};
   }
-  for (Status status :
-       {over("host memory", usage_.peak_memory.host_bytes, limits_.memory), look_at_device(), look_at_disk()}) {
+  for (Status status : {over("host memory", usage_.peak_memory.host_bytes, limits_.memory),
+                        is_alone ? look_at_device() : Status{}, look_at_disk()}) {
     if (!status.accepted()) return status;
   }
   return {};

@@ -25,9 +25,10 @@ class UsageWatch {
              bool starts_processes);
 
   // Just before the runner wakes. What the referee has allocated since the last look is not the runner's.
-  void resume();
-  // Accepted, or the limit that has been passed, as a clause.
-  Status look();
+  void resume(bool is_alone);
+  // Accepted, or the limit that has been passed, as a clause. What happens to the device's memory is put down to
+  // the runner only while it `is_alone` there.
+  Status look(bool is_alone);
 
   ScratchUsage& scratch() { return scratch_; }
   const Usage& usage() const { return usage_; }

@@ -7,6 +7,9 @@
 
 #include <array>
 #include <cmath>
+#include <csignal>
+
+#include "harness/sandbox/process/busy_clock.hpp"
 
 namespace opjudge {
 
@@ -34,19 +37,39 @@ int milliseconds_until(std::chrono::time_point<Clock, Seconds> deadline, int mos
   return static_cast<int>(std::clamp<double>(left, 0, most));
 }
 
-Captured run_captured(Command command, Seconds limit, std::size_t output_limit) {
+// `cores` may be null.
+static Captured run(Command command, Seconds limit, std::size_t output_limit, DeviceLock* cores) {
   auto [reader, writer] = make_pipe();
   command.descriptors = {writer.get(), command.descriptors.empty() ? writer.get() : command.descriptors[0]};
   Child child(command);
   writer.close();
   OutputLog log(std::move(reader), output_limit);
-  const auto deadline = Clock::now() + limit;
-  while (log.descriptor() >= 0 && Clock::now() < deadline) {
+  BusyClock clock;
+  Seconds time{0};
+  while (log.descriptor() >= 0 && time < limit) {
     pollfd readable{log.descriptor(), POLLIN, 0};
-    poll(&readable, 1, milliseconds_until(deadline, 1000));
+    poll(&readable, 1,
+         milliseconds_until(Clock::now() + (limit - time),
+                            cores != nullptr ? milliseconds_between_looks_at_lock : 1000));
     log.read_some();
+    time += clock.lap(cores != nullptr);
+    if (cores == nullptr || !cores->is_wanted()) continue;
+    stop_group(child.id());
+    kill(child.id(), SIGCONT);  // it only waits, and must be awake to end the others if this process dies
+    cores->give_way();
+    kill(-child.id(), SIGCONT);
+    clock.skip();
   }
-  return {child.wait_for(deadline - Clock::now()), log.text()};
+  return {child.wait_for(limit - time), log.text(), time};
+}
+
+Captured run_captured(Command command, Seconds limit, std::size_t output_limit) {
+  return run(std::move(command), limit, output_limit, nullptr);
+}
+
+Captured run_giving_way(Command command, Seconds limit, std::size_t output_limit) {
+  DeviceLock cores = DeviceLock::of_cores(DeviceLock::Use::stoppable);
+  return run(std::move(command), limit, output_limit, &cores);
 }
 
 }  // namespace opjudge

@@ -5,10 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
+#include <thread>
 
 #include "base/files.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 
 namespace opjudge {
@@ -45,6 +48,21 @@ ProcessState state_of(pid_t process) {
       state = std::min(state, letter == "T" ? ProcessState::stopped : ProcessState::running);
   }
   return state;
+}
+
+// A parent that is inside vfork never shows as stopped.
+void stop_group(pid_t group) {
+  kill(-group, SIGSTOP);
+  const auto deadline = Clock::now() + Seconds{0.02};
+  while (state_of(group) == ProcessState::running && Clock::now() < deadline)
+    std::this_thread::sleep_for(Microseconds{100});
+}
+
+double share_of_a_core() {
+  // The fourth field is "running/all", and counts the reader.
+  const Strings fields = split(read_if_present("/proc/loadavg"), ' ');
+  const double running = fields.size() > 3 ? std::strtod(fields[3].c_str(), nullptr) - 1 : 0;
+  return std::clamp(std::thread::hardware_concurrency() / std::max(running, 1.0), 1.0 / 3, 1.0);
 }
 
 }  // namespace opjudge

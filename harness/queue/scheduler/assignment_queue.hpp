@@ -1,0 +1,64 @@
+// The assignments that a scheduler has, and which of them is next. It knows no threads; its owner guards it.
+#pragma once
+
+#include <list>
+
+#include "harness/queue/scheduler/workload.hpp"
+
+namespace opjudge {
+
+class AssignmentQueue {
+ public:
+  enum class State : unsigned char { unbuilt, building, ready, judging };
+
+  struct Item {
+    Assignment assignment;  // a compiler's own while it is `building`
+    State state = State::unbuilt;
+    Clock::time_point since = Clock::now();  // when it came into that state
+    const Device* device = nullptr;          // that is judging it
+    bool is_deferred = false;                // the workload has said `try_later`
+    bool needs_whole_device = false;
+    double progress = 0;  // of its judging, from 0 to 1
+    bool is_reference = assignment.submission.is_reference;
+
+    Seconds age() const { return Clock::now() - since; }
+  };
+
+  // What a lane that has nothing to do can take.
+  struct Offer {
+    const Device& device;
+    std::string loaded_operator;  // the one that the lane has judged last
+    std::size_t most_at_once = 1;
+  };
+
+  explicit AssignmentQueue(const ScheduleOptions& options) : options_(options) {}
+
+  void add(Assignment assignment);
+  void set_state(Item& item, State state, const Device* device = nullptr);
+  void remove(const Item& item);
+  std::list<Item> take_all();
+
+  // Both are null if nothing is to begin now.
+  Item* next_to_build(std::size_t most_at_once);
+  Item* next_to_judge(const Offer& offer);
+
+  bool is_empty() const { return items_.empty(); }
+  std::size_t judging_on(const Device& device) const;
+
+  // These count from the last forget_estimates().
+  double share_built() const;
+  double share_judged() const;
+  Seconds estimate_of_all() const { return estimate_of_all_; }
+  void forget_estimates();
+
+ private:
+  std::size_t count_young(State state, const Device* device) const;
+  bool is_being_cleared(const Device& device) const;
+
+  ScheduleOptions options_;
+  std::list<Item> items_;  // in order of arrival; a list, since they are pointed to while it changes
+  Seconds estimate_of_all_{0};
+  Seconds estimate_of_done_{0};
+};
+
+}  // namespace opjudge

@@ -1,0 +1,167 @@
+// Entries that are judged side by side: what one does must not reach the others.
+
+#include "harness/languages/python/interpreter.hpp"
+
+#include <thread>
+
+#include "harness/sandbox/process/device_lock.hpp"
+#include "tests/support/requests.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+constexpr const char* right_in_python = "def reduce(x, out, init): out[0] = x.double().sum() + init\n";
+
+class Sharing : public WithRequests {
+ protected:
+  void SetUp() override {
+    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty())
+      GTEST_SKIP() << obstacle;
+    rules("backends: cpu");
+  }
+
+  static std::string request(const std::string& id, const std::string& source, Document more = Document::object()) {
+    more.update({{"id", id}, {"source", source}, {"operator", "reduce_sum"}});
+    if (!more.contains("name")) more["name"] = "entry.py";
+    return more.dump() + "\n";
+  }
+
+  // Runs a program that talks to a batch through `ask(**request)`, and returns what it prints.
+  Strings talk(const std::string& program, const Strings& variables = {}) {
+    write("talk.py", "import json, os, pathlib, subprocess, sys\nRIGHT = " + Document(right_in_python).dump() + R"(
+batch = subprocess.Popen([sys.argv[1], "batch", "--no-reference"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+def send(**request): print(json.dumps({"operator": "reduce_sum", "name": "entry.py", **request}), file=batch.stdin, flush=True)
+def reply(): return json.loads(batch.stdout.readline())
+def ask(**request): send(**request); return reply()
+)" + program + "\nbatch.kill()\n");
+    Strings all = variables;
+    all.push_back("OPJUDGE_CACHE=" + (folder() / "cache").string());
+    const Result result = execute({find_program(test_python()), "talk.py", build_folder() / "bin/opjudge"}, all);
+    EXPECT_EQ(result.status, 0) << result.err;
+    return split(result.out, '\n');
+  }
+};
+
+TEST_F(Sharing, OthersAreAnsweredWhileSomeHangInCompiling) {
+  EXPECT_THAT(talk(R"(
+send(id="import", source="while True: pass")
+send(id="call", source="import subprocess\ndef reduce(x, out, init): subprocess.run(['sleep', '999'])\n")
+for number in range(3): send(id="right", source=RIGHT + f"# {number}")
+for number in range(3): print(*map(reply().get, ("id", "verdict")))
+)"),
+              ElementsAre("right accepted", "right accepted", "right accepted"));
+}
+
+TEST_F(Sharing, ARequestHasLimitsOfItsOwnAndRunningOutOfTimeIsNotRemembered) {
+  const std::string lines =
+      request("import", "while True: pass", {{"limits", {{"compile_time", "1s"}}}}) +
+      request("call", "def reduce(x, out, init):\n  while True: pass", {{"limits", {{"call_time", "0.2s"}}}}) +
+      request("misspelt", right_in_python, {{"limits", {{"call_tim", "1s"}}}}) +
+      request("forbidden", right_in_python, {{"forbid", "torch"}});
+  for (int run = 0; run < 2; ++run) {
+    const Replies replies = batch(lines, {"--no-reference"});
+    EXPECT_THAT(to(replies, "import").value("reason", ""), HasSubstr("compiling within the limit of 1 s"));
+    EXPECT_EQ(to(replies, "call").at("verdict"), "time_limit");
+    EXPECT_THAT(to(replies, "misspelt").value("error", ""), HasSubstr("did you mean 'call_time'"));
+    EXPECT_EQ(to(replies, "forbidden").at("verdict"), "rule_violation");
+    for (const char* id : {"import", "call"}) EXPECT_EQ(to(replies, id).at("cached"), false) << id;
+  }
+}
+
+TEST_F(Sharing, ANameThatMakesAFileFailIsNotHeldAgainstOtherNames) {
+  EXPECT_THAT(talk(R"(
+source = "import colorsys\ncolorsys.rgb_to_hls\nprint('see data.py')\n" + RIGHT
+for name in ("colorsys.py", "a.py", "b.py"):
+    answer = ask(source=source, name=name)
+    print(answer["verdict"], answer["cached"], "data.py" in answer["log"]))"),
+              ElementsAre("compile_error False False", "accepted False True", "accepted True True"));
+}
+
+TEST_F(Sharing, TheCacheKeepsToItsLimitWhileABatchRunsAndAKilledForkServerCostsNothing) {
+  EXPECT_THAT(talk(R"(
+def size(): return sum(file.stat().st_size for file in pathlib.Path("cache/python").rglob("*") if file.is_file())
+ballast = "open('ballast', 'wb').write(bytes(400_000))\n"
+verdicts = {ask(source=ballast + RIGHT + f"# {number}")["verdict"] for number in range(6)}
+print(verdicts, size() < 1_500_000)
+children = [child for file in pathlib.Path(f"/proc/{batch.pid}/task").glob("*/children") for child in file.read_text().split()]
+servers = [child for child in children if "opjudge_runner" in pathlib.Path(f"/proc/{child}/cmdline").read_text()]
+send(source="import time; time.sleep(0.3)\n" + RIGHT)
+for server in servers: os.kill(int(server), 9)
+print(reply()["verdict"], bool(servers))
+)",
+                   {"OPJUDGE_CACHE_LIMIT=1M"}),
+              ElementsAre("{'accepted'} True", "accepted True"));
+}
+
+TEST_F(Sharing, AnExtensionIsBuiltFromAPrecompiledHeaderThatItCannotChange) {
+  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
+  const std::string source = R"py(import glob, re
+from torch.utils.cpp_extension import load_inline
+total = load_inline("total", """#include <torch/extension.h>
+torch::Tensor total(torch::Tensor x) { return torch::sum(x, torch::kFloat64); }""", functions="total").total
+ninja = open(glob.glob("**/build.ninja", recursive=True, include_hidden=True)[0]).read()
+header = re.search(r"-I(\S+)", ninja)[1] + "/torch/extension.h.gch"
+open(header, "rb").close()
+try:
+    open(header, "ab")
+except OSError:
+    def reduce(x, out, init): out[0] = total(x) + init
+)py";
+  const Result result = opjudge({"run", write("reduce_sum.py", source), "--no-reference"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
+TEST(DeviceLocks, AMeasurementWaitsForSharedWorkAndHasStoppableWorkGiveWay) {
+  using Use = DeviceLock::Use;
+  const std::string device = "cores-60000-60001";
+  DeviceLock working(device, Use::shared);
+  DeviceLock compiling("cores-60001", Use::stoppable);
+  const DeviceLock elsewhere("cores-60002", Use::stoppable);
+  std::atomic<bool> has_measured = false;
+  const std::jthread measurement([&] {
+    const DeviceLock measuring(device, Use::exclusive);
+    has_measured = true;
+  });
+  EXPECT_TRUE(soon([&] { return working.is_wanted(); }));
+  EXPECT_FALSE(compiling.is_wanted()) << "it goes on while the measurement could not begin anyway";
+  working.set(Use::none);
+  EXPECT_TRUE(soon([&] { return compiling.is_wanted(); }));
+  EXPECT_FALSE(has_measured || elsewhere.is_wanted());
+  compiling.give_way();
+  EXPECT_TRUE(has_measured);
+}
+
+class SharingAGpu : public Sharing {
+ protected:
+  void SetUp() override {
+    if (const std::string obstacle = obstacle_to("cuda"); !obstacle.empty()) GTEST_SKIP() << obstacle;
+    Sharing::SetUp();
+  }
+};
+
+TEST_F(SharingAGpu, ANeighbourThatMisbehavesIsBlamedItself) {
+  rules("backends: cuda\nlimits: {call_time: 3s}");
+  const std::string in_call = "import torch\ndef reduce(x, out, init):\n  ";
+  const std::map<std::string, std::string> bad{
+      {"time_limit", in_call + "torch.cuda._sleep(10**12)"},
+      {"runtime_error", in_call + "x[torch.tensor([10**10], device='cuda')].item()"},
+      {"memory_limit", "kept = []\n" + in_call + "while True: kept.append(torch.empty(2**28, device='cuda'))"}};
+  std::string lines;
+  for (int number = 0; number < 12; ++number) {
+    if (number == 4) {
+      for (const auto& [verdict, source] : bad) lines += request(verdict, source);
+    }
+    lines += request(std::to_string(number), right_in_python + ("# " + std::to_string(number)));
+  }
+  const Replies replies = batch(lines, {"--no-reference"});
+  for (const auto& [verdict, source] : bad)
+    EXPECT_EQ(to(replies, verdict).value("verdict", ""), verdict) << to(replies, verdict);
+  for (int number = 0; number < 12; ++number) {
+    const Document& reply = to(replies, std::to_string(number));
+    EXPECT_EQ(reply.value("verdict", ""), "accepted") << reply;
+    EXPECT_FALSE(contains(reply.dump(), "doubts")) << reply;
+  }
+}
+
+}  // namespace
+}  // namespace opjudge::testing
