@@ -76,7 +76,20 @@ elseif(OPJUDGE_MACA)
     set(OPJUDGE_MACA_ARCHITECTURE xcore1000 CACHE STRING "The MetaX architecture")
   endif()
 endif()
-message(STATUS "Back ends: ${OPJUDGE_BACKENDS}")
+
+# The referee, the runner and the operators of a back end take most of the build's time. Without them, its compiler still serves
+# `run --compile-only`.
+set(OPJUDGE_BUILT_BACKENDS ${OPJUDGE_BACKENDS})
+if(OPJUDGE_NEEDS_DRIVER)
+  execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0 AND NOT EXISTS /dev/nvidiactl)
+    list(REMOVE_ITEM OPJUDGE_BUILT_BACKENDS cuda)
+  endif()
+  if(OPJUDGE_HIP_ON_AMD AND NOT EXISTS /dev/kfd)
+    list(REMOVE_ITEM OPJUDGE_BUILT_BACKENDS hip)
+  endif()
+endif()
+message(STATUS "Back ends: ${OPJUDGE_BUILT_BACKENDS}")
 
 # Thrust for the CPU is the system's, or else the CUDA toolkit's.
 list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE cccl_folders)

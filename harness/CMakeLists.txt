@@ -6,5 +6,9 @@ endforeach()
 
 include("${PROJECT_SOURCE_DIR}/cmake/Backend.cmake")
 foreach(backend IN LISTS OPJUDGE_BACKENDS)
-  add_subdirectory(backends/${backend})
+  if(backend IN_LIST OPJUDGE_BUILT_BACKENDS)
+    add_subdirectory(backends/${backend})
+  else()
+    file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/lib/opjudge/${backend}")  # what an earlier build left would go stale
+  endif()
 endforeach()

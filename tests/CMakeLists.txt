@@ -65,7 +65,7 @@ set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core} CO
 file(GLOB operator_sources CONFIGURE_DEPENDS operators/*.cpp)
 add_library(operator_tests OBJECT ${operator_sources})
 target_link_libraries(operator_tests PRIVATE test_support OpenMP::OpenMP_CXX)
-foreach(backend IN LISTS OPJUDGE_BACKENDS)
+foreach(backend IN LISTS OPJUDGE_BUILT_BACKENDS)
   file(CONFIGURE OUTPUT ${backend}_name.cpp CONTENT "const char* tested_backend() { return \"${backend}\"; }\n")
   opjudge_add_tests(${backend}_operator_tests ${backend}. "$<TARGET_OBJECTS:operator_tests>" ${backend}_name.cpp)
   target_link_libraries(${backend}_operator_tests PRIVATE opjudge_referee ${backend}_primitives)
