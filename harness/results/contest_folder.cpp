@@ -9,7 +9,9 @@ namespace {
 std::shared_ptr<const LoadedContest> judged_into(const fs::path& results, LoadedContest loaded,
                                                  const ContestCopies& copies) {
   loaded.contest.copies_sha256 = copies.digest();
-  loaded.contest.limits.hidden_folder = fs::weakly_canonical(fs::absolute(results));
+  // A dry run judges into a scratch copy, and the folder that it was copied from stays hidden.
+  if (loaded.contest.limits.hidden_folder.empty())
+    loaded.contest.limits.hidden_folder = fs::weakly_canonical(fs::absolute(results));
   return std::make_shared<const LoadedContest>(std::move(loaded));
 }
 

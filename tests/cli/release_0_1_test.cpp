@@ -195,6 +195,19 @@ TEST_F(FirstRelease, ScoreGoesOnWithAnotherDevice) {
     EXPECT_EQ(verdict_of(stored_device, team), "accepted") << team;
 }
 
+TEST_F(FirstRelease, AContestFileInGbkOpensWithItsFolderAndIsRefusedForANewOne) {
+  fs::create_directory(folder() / "gbk");
+  ASSERT_EQ(execute({find_program("tar"), "xf", source_folder() / "tests/releases/0.1.0-gbk.tar.gz", "-C", "gbk"}).status, 0);
+  fs::remove(folder() / "contest.yaml");
+  const Result rejudged = opjudge({"rejudge", "gbk/results", "--backend", "cpu"});
+  EXPECT_EQ(rejudged.status, 0) << rejudged.err;
+  EXPECT_THAT(opjudge({"board", "gbk/results"}).out, HasSubstr("张三  rule_violation: Disqualified: 抄袭"));
+
+  const Result anew = opjudge({"score", "gbk/submissions", "--contest", "gbk/contest.yaml", "--out", "anew"});
+  EXPECT_EQ(anew.status, 2);
+  EXPECT_THAT(anew.err, HasSubstr("contest.yaml:3: this line is not Unicode"));
+}
+
 TEST_F(FirstRelease, ItsSoftmaxOperatorJudgesAsBefore) {
   for (const std::string team : {"careful", "overflows"}) {
     SCOPED_TRACE(team);

@@ -19,13 +19,13 @@ TEST_F(Trees, FindEntriesHoweverTheyAreNamed) {
   const Catalogue catalogue;
   const Tree tree = scan_tree(folder(), catalogue);
   ASSERT_EQ(tree.entries.size(), 2);
-  EXPECT_EQ(tree.entries[1].team, "中 1");
+  EXPECT_EQ(tree.entries[1].team, R"(\xd6\xd0 1)");
   const TeamFiles& a = tree.entries[0];
   EXPECT_THAT(a.candidates(backend_named("cpu")), ElementsAre(folder() / "a/TopK_Pair.CPP"));
   EXPECT_THAT(a.candidates(backend_named("cuda")), ElementsAre(folder() / "a/topk_pair.cu"));
   EXPECT_THAT(a.candidates(backend_named("hip")), ElementsAre(folder() / "a/topk_pair_algorithm.maca"));
   EXPECT_THAT(tree.warnings, ElementsAre(HasSubstr("reserved"), HasSubstr("did you mean topk_pair.cu?"),
-                                         HasSubstr("holds no entry")));
+                                         HasSubstr("holds no entry"), HasSubstr("`convmv` renames it")));
 }
 
 using Gathering = InFolder;
