@@ -142,9 +142,8 @@ def sharing() -> None:
         shared = [time_of(reply) for entry, reply in replies if entry.style == style]
         usual = statistics.median(alone[style])
         within = sum(abs(one - usual) <= 0.01 * usual + 0.3 for one in shared)
-        print(
-            f"      alone {min(alone[style]):.2f} to {max(alone[style]):.2f} us; shared {min(shared):.2f} to {max(shared):.2f} us"
-        )
+        for name, times in (("alone", alone[style]), ("shared", shared)):
+            print(f"      {name}: {min(times):.2f} to {max(times):.2f} us")
         figure = f"median {statistics.median(shared):.2f} us, alone {usual:.2f}"
         show(
             f"{style} beside neighbours: {within} of {len(shared)} within the bound",

@@ -1,4 +1,4 @@
-"""Sixteen problems in KernelBench's format, and eight entries for each, written in the ways that models write them."""
+"""Sixteen problems in KernelBench's format, and eight entries for each, as models write them."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class RowFunction:
-    """y = result(x, total), where total is the sum of term(x) over the row. The expressions serve all three languages."""
+    """y = result(x, total), where total is the sum of term(x) over the row. They serve all three languages."""
 
     name: str
     result: str

@@ -14,7 +14,7 @@ namespace {
 
 std::string audit_text(const AuditReport& report, const std::string& title, const Palette& palette) {
   Table table({"variant", "output", "spoiled by", ">tried", ">let through", "first at"});
-  std::string refusals;
+  std::string remarks;
   for (const auto& [variant, result] : report.variants) {
     for (const AuditRow& row : result.rows) {
       table.add({variant, row.output, row.spoiled, std::to_string(row.tried), std::to_string(row.let_through),
@@ -22,10 +22,13 @@ std::string audit_text(const AuditReport& report, const std::string& title, cons
                 row.let_through > 0 ? Ink::red : Ink::plain);
     }
     if (!result.refused_right_answer.empty())
-      refusals +=
+      remarks +=
           palette.paint(Ink::red, variant + ": it refuses a right answer. " + result.refused_right_answer) + "\n";
+    if (!result.unchecked_weights.empty()) {
+      remarks += fmt::format("{}: these weights are all zeros or all ones, so an entry that leaves them out passes: {}\n", variant, printable(join(result.unchecked_weights)));
+    }
   }
-  return palette.paint(Ink::bold, title) + "\n" + table.render(palette) + refusals +
+  return palette.paint(Ink::bold, title) + "\n" + table.render(palette) + remarks +
          (report.sound()
               ? palette.paint(Ink::green, "The check refused every spoiled output.")
               : palette.paint(Ink::red, "The check is not sound; --seed " + report.seed + " repeats this.")) +
@@ -41,7 +44,8 @@ Document audit_document(const AuditReport& report, const Operator& op, const Dev
                     {"sound", report.sound()},
                     {"let_through", Document::array()},
                     {"refused", Document::array()},
-                    {"right_answers_refused", Document::array()}};
+                    {"right_answers_refused", Document::array()},
+{"unchecked_weights", Document::array()}};
   for (const auto& [variant, result] : report.variants) {
     for (const AuditRow& row : result.rows) {
       Document item{{"variant", variant}, {"output", row.output}, {"spoiled", row.spoiled}, {"tried", row.tried}};
@@ -50,6 +54,8 @@ Document audit_document(const AuditReport& report, const Operator& op, const Dev
     }
     if (!result.refused_right_answer.empty())
       document["right_answers_refused"].push_back({{"variant", variant}, {"reason", result.refused_right_answer}});
+    for (const std::string& name : result.unchecked_weights)
+      document["unchecked_weights"].push_back({{"variant", variant}, {"weight", printable(name)}});
   }
   return document;
 }

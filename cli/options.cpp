@@ -25,6 +25,12 @@ Strings variants_of(const std::vector<const OperatorRules*>& operators) {
   return all;
 }
 
+std::string parse_library(const std::string& text) {
+  std::string name = lowercase(text);
+  if (!enum_named<Library>(name)) throw InputError(unknown_name("library", name, enum_names<Library>()));
+  return name;
+}
+
 int parse_device_number(const std::string& text) {
   if (text.size() > 4 || text.find_first_not_of("0123456789") != std::string::npos)
     throw InputError(fmt::format("'{}' is not a device's number", shorten(text, 40)));
@@ -65,6 +71,8 @@ void ContestOptions::declare_limits(Flags& flags) {
   declare_memory_limit(flags);
   flags.value({"--compile-limit", "TIME", "For all of an entry's compiling, as in 2min"}, compile_time,
               parse_duration);
+  flags.choice({"--precision", "TYPE", "The least arithmetic for an f32 problem in Python: f32, tf32, f16 or bf16"}, precision, enum_names<Precision>());
+  flags.values({"--forbid", "LIBRARY", "A library that entries may not use, as in cublas or torch"}, forbidden, parse_library);
 }
 
 void ContestOptions::declare_unconfined(Flags& flags) {
@@ -76,6 +84,8 @@ RuleFlags ContestOptions::rule_flags() const {
   if (call_time) flags.origin.call_time = fmt::format("{}s", call_time->count());
   if (compile_time) flags.origin.compile_time = fmt::format("{}s", compile_time->count());
   if (memory) flags.origin.memory = std::to_string(count_of(*memory));
+  if (!precision.empty()) flags.origin.entry_rules.push_back("precision " + precision);
+  for (const std::string& library : forbidden) flags.origin.entry_rules.push_back("forbid " + library);
   for (const std::string& folder : operator_dirs) flags.origin.operator_dirs.push_back(fs::absolute(folder));
   return flags;
 }

@@ -20,12 +20,14 @@ struct ContestOptions {
   std::optional<Seconds> call_time;
   std::optional<Seconds> compile_time;
   std::optional<Bytes> memory;
+  std::string precision;
+  Strings forbidden;
   bool unconfined = false;
 
   void declare(Flags& flags);  // --contest, --operators and --python
   void declare_suite(Flags& flags);
   void declare_memory_limit(Flags& flags);
-  void declare_limits(Flags& flags);  // that and --time-limit
+  void declare_limits(Flags& flags);  // that, the limits on time, --precision and --forbid
   void declare_unconfined(Flags& flags);
 
   // --contest, or contest.yaml if the current folder has one, or the suite; with the limits.

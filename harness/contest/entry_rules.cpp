@@ -1,6 +1,8 @@
 // Reads and describes the rules for an operator's entries, field by field.
 #include "harness/contest/entry_rules.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace opjudge {
 namespace {
 
@@ -52,6 +54,18 @@ Strings describe_entry_rules(const EntryRules& rules) {
     for (const std::string& name : unusual_names(value)) lines.push_back(field.key + (" " + name));
   });
   return lines;
+}
+
+void apply_entry_rules(const Strings& lines, EntryRules& rules) {
+  nlohmann::json map = nlohmann::json::object();
+  for (const std::string& line : lines) {
+    const Strings words = split(line, ' ');
+    map[words.front()].push_back(words.back());
+  }
+  for (nlohmann::json& values : map) {
+    if (values.size() == 1) values = nlohmann::json(values.front());
+  }
+  read_entry_rules(parse_yaml(map.dump(), "the rules for entries"), rules);
 }
 
 }  // namespace opjudge

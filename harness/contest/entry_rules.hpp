@@ -12,8 +12,14 @@ constexpr auto names_of(Library /*library*/) {
   return std::array{"cublas", "openblas", "thrust", "cub", "rocprim", "rocblas", "torch"};
 }
 
+// The least arithmetic that an entry may use for an f32 problem.
+enum class Precision : unsigned char { f32, tf32, f16, bf16 };
+
+constexpr auto names_of(Precision /*precision*/) { return std::array{"f32", "tf32", "f16", "bf16"}; }
+
 struct EntryRules {
   std::vector<Library> forbidden;
+  Precision precision = Precision::f32;
 
   Strings forbidden_names() const;
 };
@@ -21,7 +27,7 @@ struct EntryRules {
 // A field that is listed here is a key of contest files, and enters the rules' hash. It is an enum or a list of
 // one.
 constexpr auto fields_of(const EntryRules* /*record*/) {
-  return std::tuple(Field{"forbid", &EntryRules::forbidden});
+  return std::tuple(Field{"forbid", &EntryRules::forbidden}, Field{"precision", &EntryRules::precision});
 }
 
 // Those keys, and then the fields'.
@@ -32,5 +38,7 @@ void read_entry_rules(const YamlNode& map, EntryRules& rules);
 
 // "KEY VALUE" for each that is not as usual, so that a new key leaves the hashes of earlier contests as they are.
 Strings describe_entry_rules(const EntryRules& rules);
+// Sets those that such lines name.
+void apply_entry_rules(const Strings& lines, EntryRules& rules);
 
 }  // namespace opjudge

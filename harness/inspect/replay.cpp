@@ -36,6 +36,7 @@ LoadedContest StoredEntry::contest(const RuleFlags& flags) const {
                                       ? results.parent_path()
                                       : results;
   RulesOrigin origin = origin_of(entry);
+  origin.entry_rules = entry.provenance.entry_rules;
   if (const std::optional<StoredRules> stored =
           contest_folder.empty() ? std::nullopt : read_stored_rules(contest_folder)) {
     origin.python = stored->origin.python;

@@ -48,7 +48,8 @@ Provenance provenance_of(const Submission& submission, const Rules& rules, const
           .mode = name_of(rules.options.mode),
           .call_time = call_time_text(contest.limits),
           .memory = memory_text(contest.limits),
-          .copies_sha256 = contest.copies_sha256};
+          .copies_sha256 = contest.copies_sha256,
+          .entry_rules = describe_entry_rules(rules.of_operator->for_entries)};
 }
 
 Entry blank_entry(const Submission& submission, const Rules& rules, const Device& device) {
@@ -145,8 +146,6 @@ class JudgingInProgress {
     // Others are held against a reference: on an H100, one that allocates took 10% longer while its host was
     // compiling. A batch meets hundreds of problems, though, and its compilers would hardly run.
     job.stops_compilers = submission.is_reference && !rules_.op().problem;
-    // A plug-in has the audit for this. Python's operators are often taken from elsewhere, unread.
-    job.tries_fixed_answers = job.plugin.empty() && submission.is_reference && options_.mode == Mode::all;
     job.only_small = submission.build_options.interpreted;
     if (job.only_small) job.limits.call_time *= 10;
     job.sanitized = submission.build_options.sanitized;
@@ -179,10 +178,6 @@ class JudgingInProgress {
     const Job job = job_for(submission_, *result_.program, variant);
     Outcome outcome = sweep_in_new_runner(job, listener());
     if (outcome.implementation == default_implementation) result_.entry.implementation = default_implementation;
-    if (outcome.fixed_answer_passes) {
-      const bool several = rules_.of_operator->variants.size() > 1;
-      result_.entry.marks.push_back("the output hardly depends on the input" + (several ? " in " + variant : ""));
-    }
     result_.run_log += printable(outcome.output, true);
     if (may_take_several_runners(job)) {
       const auto sweep_again = [this](const Job& again) {

@@ -5,6 +5,7 @@
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/spoil.hpp"
 #include "harness/tasks/checks/workspace.hpp"
+#include "harness/referee/loaded_task.hpp"
 
 namespace opjudge {
 namespace {
@@ -63,13 +64,6 @@ class Audit {
     return result_;
   }
 
-  bool passes_a_fixed_answer() {
-    return std::ranges::any_of(job_.ranked, [&](const Case& subject) {
-      const Plan plan = task_.plan(subject);
-      return fits(plan) && try_fixed_answers(subject, plan);
-    });
-  }
-
  private:
   bool fits(const Plan& plan) const { return memory_needed(plan) <= count_of(memory_); }
 
@@ -84,8 +78,7 @@ class Audit {
 
   // Where every call has nearly the same answer, as when data has a mean or does not depend on the seed, the last
   // one is hardly wrong. On a ranked case it must be refused all the same, or an entry could do the work once.
-  // Returns whether it passes, or zeros do.
-  bool try_fixed_answers(const Case& subject, const Plan& plan) {
+  void try_fixed_answers(const Case& subject, const Plan& plan) {
     Workspace workspace = task_.make_workspace({plan}, Workspace::Kind::own);
     const Trial first = filled_trial(subject, plan, 0, workspace);
     task_.write_right_outputs(plan, first);
@@ -108,7 +101,6 @@ class Audit {
     }
     record(all_zeros, "all", subject, !zeros_pass);
     record(last_answer, "all", subject, !stored_passes);
-    return stored_passes || zeros_pass;
   }
 
   void try_spoilers(const Case& subject, const Plan& plan) {
@@ -176,12 +168,12 @@ class Audit {
 }  // namespace
 
 AuditResult audit_check(const AuditJob& request, const DeviceContext& context) {
-  const std::unique_ptr<LoadedTask> task = load_task(request.job, context.facts);
-  return Audit(request.job, *task, context.facts.memory).run();
-}
-
-bool passes_a_fixed_answer(const Job& job, LoadedTask& task, Bytes memory) {
-  return Audit(job, task, memory).passes_a_fixed_answer();
+  Job job = request.job;
+  job.is_audit = true;
+  const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
+  AuditResult result = Audit(job, *task, context.facts.memory).run();
+  result.unchecked_weights = task->unchecked_weights();
+  return result;
 }
 
 }  // namespace opjudge

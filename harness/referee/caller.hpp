@@ -21,6 +21,9 @@ class Caller {
  public:
   virtual ~Caller() = default;
 
+  // No two callers of a process have the same.
+  std::size_t number() const { return number_; }
+
   // Whether load() would still have to wait for a runner, which takes long to open a GPU.
   virtual bool is_starting() const { return false; }
   virtual Answer load() = 0;
@@ -36,6 +39,10 @@ class Caller {
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }
   virtual std::int64_t threads() const { return 0; }
+
+ private:
+  static inline std::size_t made_ = 0;
+  std::size_t number_ = ++made_;
 };
 
 // It opens the device, and then waits for its buffers.

@@ -27,6 +27,7 @@ class LoadedTask {
   struct Checked {
     Finding finding;
     bool copied = false;  // the runner had to copy what the submission returned, within its time
+    bool breaks_rule = false;  // the mistake is no wrong answer
   };
 
   virtual ~LoadedTask() = default;
@@ -37,6 +38,8 @@ class LoadedTask {
   // Whether a case's floor tells how long making and checking one of its calls takes.
   virtual bool costs_about_its_floor() const = 0;
 
+  // Whose calls follow, for a reference that keeps state as each submission does.
+  virtual void turn_to(std::size_t /*caller*/) {}
   // The part of making the inputs that takes too long to do while the device is being watched.
   virtual void draw(Trial& trial, std::size_t number) = 0;
   // The workspace has been laid out for the trial.
@@ -53,6 +56,8 @@ class LoadedTask {
   // Does ahead of time all of that which needs no submission's answer. It fills the trial if it has to.
   virtual void prepare_cross_check(const Plan& plan, Trial& trial, Workspace& workspace) = 0;
 
+  // The names of those that a submission could leave out, since they are all zeros or all ones.
+  virtual Strings unchecked_weights() const { return {}; }
   virtual void write_right_outputs(const Plan& plan, const Trial& trial) = 0;
   // As .npy files in the job's folder for that. The actual outputs are left out unless the call has `answered`.
   virtual void dump(const Plan& plan, const Trial& trial, bool answered) = 0;

@@ -78,9 +78,15 @@ class PythonTask final : public LoadedTask {
           "an operator in Python takes no .npy data from a contest; let its make_inputs load the file");
     const std::vector<DeviceFacts> devices = device::list();
     const auto number = std::ranges::find(devices, facts.identity, &DeviceFacts::identity) - devices.begin();
-    const Json arguments{
-        {"settings", Json::parse(job.python_task)}, {"device_number", number}, {"tolerance", job.tolerance}};
-    writable_inputs_ = ask_python("begin", arguments).at("writable_inputs");
+    Json arguments{{"settings", Json::parse(job.python_task)},
+                   {"device_number", number},
+                   {"ranked", Json::array()},
+                   {"is_audit", job.is_audit}};
+    arguments["settings"].update({{"tolerance", job.tolerance}, {"checks_version", job.drawn.version}});
+    for (const Case& subject : job.ranked) arguments["ranked"].push_back(json_of(subject));
+    const Json answer = ask_python("begin", arguments);
+    writable_inputs_ = answer.at("writable_inputs");
+    notes_for_runner_ = answer.at("notes_for_runner");
   }
   PythonTask(const PythonTask&) = delete;
   PythonTask& operator=(const PythonTask&) = delete;
@@ -118,13 +124,16 @@ class PythonTask final : public LoadedTask {
 
   bool costs_about_its_floor() const override { return false; }
 
+  void turn_to(std::size_t caller) override { caller_ = caller; }
+
   // The seed that the runner is told must reveal nothing of the other.
   void draw(Trial& trial, std::size_t number) override {
     const Random told = derive_random(job_.seed, job_.variant, "public " + trial.subject.label(), number);
     ask_python("draw", {{"case", json_of(trial.subject)},
                         {"seed", seed_from(trial.random.fork(0))},
                         {"public_seed", seed_from(told) >> 11U},  // it travels as a double
-                        {"number", number}});
+                        {"number", number},
+{"runner", caller_}});
   }
 
   void fill(Trial& trial, Workspace& workspace) override {
@@ -140,19 +149,20 @@ class PythonTask final : public LoadedTask {
     description_ = answer.at("description");
   }
 
-  std::string describe_sample_call() const override { return "{}"; }
+  std::string describe_sample_call() const override { return notes_for_runner_; }
   std::string describe_call(const Workspace& /*workspace*/) const override { return description_; }
 
   Checked check(const Trial& /*trial*/, const std::optional<std::string>& returned) override {
     const Json answer = ask_python("check", {{"returned", returned ? Json(*returned) : Json()}});
     const std::string mistake = shorten(printable(answer.at("wrong").get<std::string>()), 600);
-    return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")}, answer.at("copied")};
+    return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")}, answer.at("copied"), answer.at("breaks_rule")};
   }
 
   // The reference is all that it has.
   void cross_check(const Plan& /*plan*/, const Trial& /*trial*/, const Finding& /*finding*/) override {}
   void prepare_cross_check(const Plan& /*plan*/, Trial& /*trial*/, Workspace& /*workspace*/) override {}
 
+  Strings unchecked_weights() const override { return ask_python("unchecked_weights").at("names"); }
   void write_right_outputs(const Plan& /*plan*/, const Trial& /*trial*/) override { ask_python("write_reference"); }
   void dump(const Plan& /*plan*/, const Trial& /*trial*/, bool /*answered*/) override {
     ask_python("dump", {{"folder", job_.dump}});
@@ -163,7 +173,9 @@ class PythonTask final : public LoadedTask {
   Bytes memory_;
   bool writable_inputs_ = false;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
+  std::string notes_for_runner_;
   std::string description_;
+  std::size_t caller_ = 0;
 };
 
 }  // namespace

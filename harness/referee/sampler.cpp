@@ -44,6 +44,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   std::this_thread::sleep_for(std::exchange(rest_, Seconds{0}));
   const Plan plan = task_.plan(subject);
   Trial trial = make_trial(job_, subject, number);
+  task_.turn_to(caller_.number());
   task_.draw(trial, number);
   if (ranked_size) device::unpin_cache();
   if (ranked_size && number > 0) caller_.expect_call();
@@ -81,7 +82,8 @@ void Sampler::prepare(const Case& subject) {
 Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind) {
   if (std::string illegal_write = workspace_.illegal_write(); !illegal_write.empty())
     return {{Verdict::rule_violation, std::move(illegal_write)}};
-  const auto [finding, copied] = task_.check(trial, answer.returned);
+  const auto [finding, copied, breaks_rule] = task_.check(trial, answer.returned);
+  if (breaks_rule) return {{Verdict::rule_violation, finding.mistake}};
   if (kind == CallKind::listed || finding.wrong()) task_.cross_check(plan, trial, finding);
   if (finding.wrong())
     return {

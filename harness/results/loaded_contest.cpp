@@ -15,6 +15,11 @@ RulesOrigin flags_over(RulesOrigin given, const RulesOrigin& earlier) {
                           &RulesOrigin::python, &RulesOrigin::problem_rules, &RulesOrigin::encoding}) {
     if ((given.*flag).empty()) given.*flag = earlier.*flag;
   }
+  const Strings newer = given.entry_rules;
+  for (const std::string& line : earlier.entry_rules) {
+    const auto has_same_key = [&](const std::string& other) { return split(other, ' ').front() == split(line, ' ').front(); };
+    if (std::ranges::none_of(newer, has_same_key)) given.entry_rules.push_back(line);
+  }
   if (given.operator_dirs.empty()) given.operator_dirs = earlier.operator_dirs;
   return given;
 }
@@ -84,6 +89,8 @@ void apply_flags(const RulesOrigin& flags, bool unconfined, Contest& contest) {
   if (!flags.memory.empty() && parse_bytes(flags.memory) != contest.limits.memory)
     contest.limits.set_memory(parse_bytes(flags.memory));
   contest.limits.confined = !unconfined;
+  apply_entry_rules(flags.entry_rules, contest.for_entries);
+  for (OperatorRules& rules : contest.operators) apply_entry_rules(flags.entry_rules, rules.for_entries);
 }
 
 Contest named_contest(const RuleFlags& flags, const std::string& usual_suite, Catalogue& catalogue) {
@@ -151,6 +158,7 @@ LoadedContest todays_contest(const fs::path& results, const RuleFlags& flags) {
     earlier.call_time.clear();
     earlier.memory.clear();
     earlier.compile_time.clear();
+    earlier.entry_rules.clear();
   }
   loaded.flags = flags_over(flags.origin, earlier);
   apply_flags(loaded.flags, flags.unconfined, loaded.contest);

@@ -13,7 +13,8 @@ namespace opjudge {
 // Which inputs a seed stands for, and which answers pass. An entry is replayed by the version that judged it.
 //   1  the listed cases alone: release 0.1.0, and every operator that has no `drawn` key
 //   2  drawn cases too, the sign of an exact zero, and planted elements in an organizer's own data
-inline constexpr int latest_checks_version = 2;
+//   3  for operators in Python: data that is varied within its domain, and the rounding of honest kernels
+inline constexpr int latest_checks_version = 3;
 
 struct Parameter {
   std::string name;

@@ -155,6 +155,7 @@ struct Provenance {
   std::string judged_at, judge, host, device_id, driver, noise, compiler, flags, commit;
   std::string contest, contest_file, contest_sha256, suite, mode, call_time, memory;
   std::string copies_sha256;  // see RulesOrigin
+  Strings entry_rules;  // "KEY VALUE" for each that was not as usual
 };
 
 constexpr auto fields_of(const Provenance* /*record*/) {
@@ -175,7 +176,8 @@ constexpr auto fields_of(const Provenance* /*record*/) {
                     Field{"mode", &Provenance::mode, later},
                     Field{"call_time", &Provenance::call_time, later},
                     Field{"memory", &Provenance::memory, later},
-                    Field{"copies_sha256", &Provenance::copies_sha256, Presence::unless_empty});
+                    Field{"copies_sha256", &Provenance::copies_sha256, Presence::unless_empty},
+Field{"entry_rules", &Provenance::entry_rules, Presence::unless_empty});
 }
 
 struct Entry {

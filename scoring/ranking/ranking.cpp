@@ -253,17 +253,20 @@ struct Total {
 };
 
 std::vector<Standings> make_standings(const std::vector<Board>& boards, const RankingRules& rules) {
-  double problems_in_fast_p = 0;
+  double all_in_fast_p = 0;
   for (const RankedOperator& one : rules.operators) {
-    if (one.counts_in_fast_p) problems_in_fast_p += static_cast<double>(one.variants);
+    if (one.counts_in_fast_p) all_in_fast_p += static_cast<double>(one.variants);
   }
   using BackendAndDevice = std::pair<std::string, std::string>;
   std::map<BackendAndDevice, std::map<std::string, Total>> totals_by_device;
+  std::map<BackendAndDevice, double> left_out_of_fast_p;  // the problems that cannot be judged there
   for (const Board& board : boards) {
     const RankedOperator* ranked = rules.find(board.operator_name);
     if (ranked == nullptr || board.outdated) continue;
     std::map<std::string, Total>& totals = totals_by_device[{board.backend, board.device}];
     for (const Rejection& rejection : board.unranked) {
+      const bool is_unjudgeable = rejection.team == reference_team && rejection.status.verdict == Verdict::skipped;
+      if (is_unjudgeable && ranked->counts_in_fast_p) left_out_of_fast_p[{board.backend, board.device}] += 1;
       if (rules.disqualification_of(rejection.team) == nullptr) totals.try_emplace(rejection.team);
     }
     for (const Placing& placing : board.ranking) totals[placing.team].add(placing, *ranked);
@@ -272,7 +275,7 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
   for (const auto& [device, totals] : totals_by_device) {
     Standings& standings = all.emplace_back(Standings{device.first, device.second});
     for (const auto& [team, total] : totals)
-      standings.ranking.push_back(total.as_placing(team, problems_in_fast_p));
+      standings.ranking.push_back(total.as_placing(team, all_in_fast_p - left_out_of_fast_p[device]));
     assign_ranks(standings.ranking, rules);
   }
   return all;

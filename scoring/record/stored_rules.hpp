@@ -21,6 +21,7 @@ struct RulesOrigin {
   std::string call_time;       // each of these three is empty unless it replaced the contest's limit
   std::string memory;
   std::string compile_time;
+  Strings entry_rules;  // "KEY VALUE" for each that a flag has replaced
   Strings operator_dirs;
   std::string python;         // empty unless it replaced the contest's interpreter
   std::string problem_rules;  // empty unless --rules was given
@@ -33,6 +34,7 @@ constexpr auto fields_of(const RulesOrigin* /*record*/) {
                     Field{"contest_sha256", &RulesOrigin::contest_sha256},
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
                     Field{"compile_time", &RulesOrigin::compile_time, Presence::unless_empty},
+Field{"entry_rules", &RulesOrigin::entry_rules, Presence::unless_empty},
                     Field{"operator_dirs", &RulesOrigin::operator_dirs},
                     Field{"python", &RulesOrigin::python, Presence::unless_empty},
                     Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty},

@@ -1,64 +1,16 @@
-// Operators in Python, and problems in KernelBench's and GPU MODE's formats. Starting PyTorch takes seconds, so
-// most entries go through one batch.
-#include "harness/languages/python/interpreter.hpp"
-#include "tests/support/requests.hpp"
+// Operators in Python, and problems in KernelBench's and GPU MODE's formats.
+#include "tests/support/problems.hpp"
 
 namespace opjudge::testing {
 namespace {
-
-// A ModelNew whose forward has these statements, which may use `right()` and `self.answers`.
-std::string model_new(const std::string& statements) {
-  return "import torch\nfrom opjudge_problem import Model\nclass Lazy(torch.Tensor): pass\nclass ModelNew(Model):\n"
-         "    answers = []\n    def forward(self, x, *more):\n"
-         "        right = lambda: Model.forward(self, x, *more)\n        " +
-         statements + "\n";
-}
-
-// A problem of KernelBench's whose forward returns that expression of `x`.
-std::string problem_returning(const std::string& expression, const std::string& shape = "10000") {
-  return "import torch\nclass Model(torch.nn.Module):\n    def forward(self, x): return " + expression +
-         "\ndef get_init_inputs(): return []\ndef get_inputs(): return [torch.rand(" + shape + ")]\n";
-}
-
-class Problems : public WithRequests {
- protected:
-  void SetUp() override {
-    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty())
-      GTEST_SKIP() << obstacle;
-    fs::copy(source_folder() / "tests/problems", folder(), fs::copy_options::recursive);
-    fs::copy(source_folder() / "docs/examples/python", folder(), fs::copy_options::recursive);
-  }
-
-  // `outcome` is a pattern for "VERDICT: REASON", or for "error: CAUSE".
-  void expect(const std::string& problem, const std::string& source, const std::string& outcome,
-              Document more = Document::object()) {
-    more.update({{"id", std::to_string(outcomes_.size())}, {"problem", problem}, {"source", source}});
-    lines_ += more.dump() + "\n";
-    outcomes_.push_back(outcome);
-  }
-
-  Replies judge_all(const Strings& flags = {"--backend", "cpu", "--no-reference"}) {
-    Replies replies = batch(lines_, flags);
-    for (std::size_t i = 0; i < outcomes_.size(); ++i) {
-      const Document& reply = to(replies, std::to_string(i));
-      EXPECT_THAT(reply.value("verdict", "error") + ": " + reply.value("reason", reply.value("error", "")),
-                  ContainsRegex("^" + outcomes_[i]))
-          << "request " << i << "\n"
-          << reply.value("log", "") << last_.err;
-    }
-    return replies;
-  }
-
-  std::string lines_;
-  Strings outcomes_;
-};
 
 TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
   const Document native{{"rules", "native"}};
   const std::string layer = "level1/1_Rectified_layer.py";
   const std::string identity = model_new("return x * self.table(more[0]) * torch.rand_like(x)");
   expect(layer, model_new("return right()"), "accepted");
-  expect(layer, model_new("y = right().t().contiguous().t(); x.zero_(); return y"), "accepted");
+  expect(layer, model_new("y = right().t().contiguous().t(); x.zero_(); return y"), "accepted", native);
+  expect(layer, model_new("y = right(); x.zero_(); return y"), "rule_violation: .*it changed input_0");
   expect(layer, model_new("return right()"), "accepted", {{"variant", "bf16"}});
   expect(layer, identity, "wrong_answer: At dataset=signed .*output\\[[0-9]+, [0-9]+\\] is");
   expect(layer, identity, "accepted", native);
@@ -67,7 +19,7 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
   expect(layer, model_new("return right().as_subclass(Lazy)"), "wrong_answer: .*it is a Lazy");
   expect(layer, model_new("return right()[1:]"), "wrong_answer: .*the shape \\[15, 64\\]");
   expect(layer, model_new("return right().half()"), "wrong_answer: .*torch.float16 where torch.float32");
-  expect(layer, model_new("right()"), "wrong_answer: .*NoneType");
+  expect(layer, model_new("right()"), "wrong_answer: .*NoneType None where one tensor");
   write("coarse.py", problem_returning("(x + 2**20) - 2**20"));  // its own error is 6% to 13%
   expect("coarse.py", model_new("return x * 1.05"), "accepted");
   expect("coarse.py", model_new("return x * 1.27"), "wrong_answer: At dataset=signed .*the mean error is 0.27");
@@ -189,11 +141,11 @@ TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {
         std::find_if(rows.begin(), rows.end(), [&](const Document& one) { return one.at("team") == team; });
     return found != rows.end() ? *found : Document::object();
   };
-  EXPECT_EQ(row(result.at("standings").at(0), "sample_0").at("fast_p").dump(), R"({"0":0.25,"1":0.0,"2":0.0})");
+  EXPECT_EQ(row(result.at("standings").at(0), "sample_0").at("fast_p").dump(), R"({"0":0.333333,"1":0.0,"2":0.0})");
   const Document& boards = result.at("boards");
   EXPECT_EQ(row(boards.at(0), "reference").at("points"), 100);
-  EXPECT_FALSE(row(boards.at(0), "reference").contains("marks"));
-  EXPECT_EQ(row(boards.at(1), "reference").at("marks").at(0), "the output hardly depends on the input");
+  EXPECT_THAT(boards.at(1).at("ranking").dump(), "[]");
+  EXPECT_THAT(boards.at(1).dump(), HasSubstr("cannot tell a right entry from a wrong one"));
   const std::vector<CaseResult> cases = entry("team").variants.at(0).cases;
   const double mean_us = (cases.at(0).time_us + cases.at(1).time_us) / 2;
   EXPECT_NEAR(row(boards.at(2), "team").at("seconds").get<double>() * 1e6 / mean_us, 1, 1e-4);

@@ -132,6 +132,7 @@ class Python final : public Language {
     nlohmann::json to_import = settings;
     to_import.update({{"import_only", true}, {"constants", request.options.macros}});
     if (request.op.problem) {
+      to_import["format"] = request.op.python.value().format;
       for (const auto& [name, file] : request.op.python.value().files) to_import["problem_files"].push_back(name);
     }
     launch.object = to_import.dump();

@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.layout import Layout
-from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem
+from opjudge_tasks.distance import numbers_of
+from opjudge_tasks.layout import Layout, span_of
+from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable
 
 from opjudge_referee.delivery import Buffers, NotDelivered, Region, read_delivery
 
@@ -24,11 +25,17 @@ class Plan:
     output_tree: Any
     names: list[str]
     reference_bytes: int  # of the device's memory, at its peak
+    is_surveyed = False
+    obstacle = ""  # a sentence, if that has found that the case cannot be checked
 
 
 def dense_layout(tensor: torch.Tensor) -> Layout:
     layout = Layout.of(tensor)
     return layout if layout.is_dense() else Layout.row_major(tensor.dtype, tensor.shape)
+
+
+def has_dict(tree: Any) -> bool:
+    return '{"dict":' in json.dumps(tree)
 
 
 def plan_case(problem: Problem, case: Case) -> Plan:
@@ -54,7 +61,7 @@ def plan_case(problem: Problem, case: Case) -> Plan:
         raise CannotRunHere(f"It has {len(inputs) + len(outputs)} tensors, and a call may have {MOST_TENSORS}.")
     names = problem.names(call.inputs, "input") + problem.names(output, "output")
     peak = max(torch.cuda.max_memory_allocated() - held, 0) if on_gpu else 0
-    return Plan([*map(dense_layout, inputs)], [*map(dense_layout, outputs)], tree, names, peak)
+    return Plan([*map(Layout.of, inputs)], [*map(dense_layout, outputs)], tree, names, peak)
 
 
 def leave_memory_to_runner() -> None:
@@ -65,8 +72,10 @@ def leave_memory_to_runner() -> None:
 
 
 class Job:
-    def __init__(self, problem: Problem, plans: dict[str, Plan]) -> None:
+    def __init__(self, problem: Problem, plans: dict[str, Plan], first_ranked: Case | None, is_audit: bool) -> None:
         self._problem = problem
+        self._first_ranked = first_ranked
+        self._is_audit = is_audit
         self._plans = plans
         self._sampled: dict[tuple[int, ...], list[Region]] = {}  # by the buffers' addresses, and so by runner
         self._call: Call
@@ -75,15 +84,33 @@ class Job:
 
     def plan(self, case: Case) -> Plan:
         key = self._problem.shape_key(case)
+        plan = self._plans.get(key) or plan_case(self._problem, case)
+        if not plan.is_surveyed and self._first_ranked and key == self._problem.shape_key(self._first_ranked):
+            self._survey(plan, self._first_ranked)
         if key not in self._plans:
-            self._plans[key] = plan_case(self._problem, case)
+            self._plans[key] = plan
             self._problem.load_in_background()
-        return self._plans[key]
+        if plan.obstacle and not self._is_audit:
+            raise CannotRunHere(plan.obstacle)
+        return plan
 
-    def draw(self, case: Case, seed: int, public_seed: int, number: int) -> None:
+    def _survey(self, plan: Plan, case: Case) -> None:
+        settings = self._problem.settings
+        try:
+            if not settings.native and not settings.is_of_first_release:
+                self._problem.make_checkable(case)
+        except Undecidable as cause:
+            plan.obstacle = str(cause)
+        finally:
+            self._problem.forget_state()
+            self._problem.begin_job()
+        plan.is_surveyed = True
+
+    def draw(self, case: Case, seed: int, public_seed: int, number: int, runner: int) -> None:
         """Makes the inputs, in memory that no runner can see."""
         self._call = self._output = None  # type: ignore[assignment]  # their memory is needed
         plan = self.plan(case)
+        self._problem.turn_to(runner)
         self._call = self._problem.new_call(case, seed, public_seed, number)
         made = [Layout.of(tensor)[:2] for tensor in nested.tensors_of(self._call.inputs)]
         if made != [layout[:2] for layout in plan.inputs]:
@@ -98,12 +125,16 @@ class Job:
         tensors: list[torch.Tensor] = []
         tree = nested.encode(self._call.inputs, tensors)
         for tensor, layout, address in zip(tensors, plan.inputs, addresses, strict=False):
-            layout.at(address, device).copy_(tensor)
+            shared = layout.at(address, device)
+            if tensor.stride() == layout.strides:
+                shared, tensor = span_of(shared), span_of(tensor)
+            shared.copy_(tensor)
         sizes = [layout.size for layout in plan.inputs + plan.outputs] + [pool_bytes] * (pool_bytes > 0)
         sampled = self._sampled.get(tuple(addresses), [])
         self._buffers = Buffers(addresses, sizes, len(plan.inputs), plan.outputs, sampled, device)
         description = {
             "inputs": tree,
+            "output": plan.output_tree if has_dict(plan.output_tree) else None,
             "layouts": plan.inputs + plan.outputs,
             "first_output": len(plan.inputs),
             "sizes": sizes,
@@ -128,7 +159,8 @@ class Job:
         """With no account, of what the outputs' buffers hold. Also returns whether an output was copied."""
         buffers, plan = self._buffers, self.plan(self._call.case)
         if account is None or not (account or self._problem.entries_return_outputs):
-            self._output = nested.decode(plan.output_tree, self._output_buffers())
+            tree = nested.encode(self._problem.reference(self._call), []) if account is None else plan.output_tree
+            self._output = nested.decode(tree, self._output_buffers())
             return self._problem.check(self._call, self._output), False
         try:
             delivery = read_delivery(account, buffers)
@@ -136,6 +168,9 @@ class Job:
             return Finding(str(cause)), False
         self._sampled[tuple(buffers.addresses)] = delivery.to_sample[:MOST_SAMPLED]
         self._output = delivery.output
+        if self._problem.checks_inputs:
+            inputs = zip(plan.inputs, buffers.addresses, strict=False)
+            self._call.inputs_of_entry = [layout.at(address, buffers.device) for layout, address in inputs]
         return self._problem.check(self._call, self._output), delivery.copied
 
     def dump(self, folder: str) -> None:
@@ -150,6 +185,7 @@ class Job:
         ]:
             os.makedirs(folder, exist_ok=True)
             for name, tensor in zip(labels, nested.tensors_of(data), strict=False):
+                tensor = numbers_of(tensor)
                 is_narrow = tensor.is_floating_point() and tensor.dtype.itemsize < 4
                 path = os.path.join(folder, f"{name.replace('/', '_')}.{part}.npy")
                 numpy.save(path, (tensor.float() if is_narrow else tensor).cpu().numpy())

@@ -68,7 +68,9 @@ class Questions:
         assert self._job is not None
         return self._job
 
-    def begin(self, settings: dict[str, Any], device_number: int, tolerance: dict[str, float]) -> Answer:
+    def begin(
+        self, settings: dict[str, Any], device_number: int, ranked: list[dict[str, Any]], is_audit: bool
+    ) -> Answer:
         wanted = Settings(**settings)
         if is_gpu(wanted.device):
             if not torch.cuda.is_available():
@@ -84,9 +86,13 @@ class Questions:
             self._finder = ModuleFinder(wanted.modules)
             sys.meta_path.insert(0, self._finder)
             self._problem = formats.named(wanted.format)(wanted)
-        self._problem.begin_job(tolerance)
-        self._job = Job(self._problem, self._plans)
-        return {"writable_inputs": self._problem.entries_return_outputs}
+        self._problem.begin_job()
+        self._job = Job(self._problem, self._plans, Case(**ranked[0]) if ranked else None, is_audit)
+        notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
+        return {"writable_inputs": self._problem.entries_return_outputs, "notes_for_runner": notes}
+
+    def unchecked_weights(self) -> Answer:
+        return {"names": self.problem.unchecked_weights()}
 
     def end(self) -> Answer:
         self._job = None
@@ -110,6 +116,7 @@ class Questions:
         except torch.cuda.OutOfMemoryError:
             raise CannotRunHere(f"At {case['label']} the reference ran out of the device's memory.") from None
         layouts = plan.inputs + plan.outputs
+        first_type = getattr(torch, layouts[0].dtype)
         return {
             "buffers": [
                 {"name": name, "dtype": layout.dtype, "bytes": layout.size, "is_input": index < len(plan.inputs)}
@@ -118,12 +125,12 @@ class Questions:
             "elements": max(layout.elements for layout in layouts),
             "operations": self.problem.operations(Case(**case)),
             "has_floor": self.problem.has_floor,
-            "element_bytes": getattr(torch, layouts[0].dtype).to_real().itemsize,
+            "element_bytes": first_type.itemsize // (2 if first_type.is_complex else 1),
             "reference_bytes": plan.reference_bytes,
         }
 
-    def draw(self, case: dict[str, Any], seed: int, public_seed: int, number: int) -> Answer:
-        self.job.draw(Case(**case), seed, public_seed, number)
+    def draw(self, case: dict[str, Any], seed: int, public_seed: int, number: int, runner: int) -> Answer:
+        self.job.draw(Case(**case), seed, public_seed, number, runner)
         return {}
 
     def fill(self, addresses: list[int], pool_bytes: int) -> Answer:
@@ -131,7 +138,13 @@ class Questions:
 
     def check(self, returned: str | None) -> Answer:
         finding, copied = self.job.check(returned)
-        return {"wrong": finding.mistake, "tolerance_used": min(finding.tolerance_used, 1e9), "copied": copied}
+        used = min(finding.tolerance_used, 1e9)
+        return {
+            "wrong": finding.mistake,
+            "breaks_rule": finding.breaks_rule,
+            "tolerance_used": used,
+            "copied": copied,
+        }
 
     def dump(self, folder: str) -> Answer:
         self.job.dump(folder)

@@ -5,8 +5,10 @@ An entry that lies about this gets no more than the limit on compiling, and its 
 
 import sys
 import threading
+from collections.abc import Callable
 from types import FrameType
 
+from opjudge_runner import tracebacks
 from opjudge_runner.library import Library
 
 COMPILER_MODULES = (
@@ -25,6 +27,7 @@ COMPILER_MODULES = (
     "triton.runtime.build",
     "triton.testing",  # the autotuner's trial runs
 )
+CLOCKS = {"time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "timeit", "elapsed_time"}
 
 
 def is_compiling(frame: FrameType | None) -> bool:
@@ -33,12 +36,24 @@ def is_compiling(frame: FrameType | None) -> bool:
     return frame is not None
 
 
-def start(library: Library) -> None:
+def is_tuning(frame: FrameType | None) -> bool:
+    """Whether code of the entry's own is under way that reads a clock."""
+    while frame is not None:
+        code = frame.f_code
+        is_own = code.co_filename.startswith(tracebacks.entry_folder)
+        if is_own and not CLOCKS.isdisjoint(code.co_names) and "sleep" not in code.co_names:
+            return True
+        frame = frame.f_back
+    return False
+
+
+def start(library: Library, is_first_call: Callable[[], bool]) -> None:
     caller = threading.get_ident()
 
     def watch() -> None:
         while True:
             library.wait_for_a_long_call()
-            library.report_compiling(is_compiling(sys._current_frames().get(caller)))
+            frame = sys._current_frames().get(caller)
+            library.report_compiling(is_compiling(frame) or (is_first_call() and is_tuning(frame)))
 
     threading.Thread(target=watch, name="opjudge compile watch", daemon=True).start()

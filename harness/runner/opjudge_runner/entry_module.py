@@ -8,9 +8,10 @@ import re
 import sys
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 
-def load(file: str) -> ModuleType:
+def load(file: str, given_names: dict[str, Any]) -> ModuleType:
     """Imports it under its own name, unless that is taken. Triton and torch.compile look a module up by name."""
     name = re.sub(r"\W|^(?=\d)", "_", Path(file).stem)
     name = f"entry_{name}" if name in sys.modules else name
@@ -18,13 +19,14 @@ def load(file: str) -> ModuleType:
     spec = importlib.util.spec_from_loader(name, loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    vars(module).update(given_names)
     loader.exec_module(module)
     return module
 
 
 def convert_to_utf8() -> None:
-    """A file that is not UTF-8 is read as its first lines declare. Without that, its stray bytes are replaced, which
-    does no harm in a comment."""
+    """A file that is not UTF-8 is read as its first lines declare. Without that, its stray bytes are replaced,
+    which does no harm in a comment."""
     declaration = rb"^([ \t]*#.*?coding[:=][ \t]*)([-\w.]+)"
     for file in Path.cwd().rglob("*.[pP][yY]"):
         lines = file.read_bytes().split(b"\n", 2)

@@ -1,7 +1,7 @@
 """Stand-ins for PyTorch's all-including headers, which take most of an extension's compile time.
 
-They include those of PyTorch's own headers that a source can need, and define nothing. So a source that compiles with
-them means the same as without, and one that does not is compiled again as it asks.
+They include those of PyTorch's own headers that a source can need, and define nothing. So a source that compiles
+with them means the same as without, and one that does not is compiled again as it asks.
 """
 
 import os

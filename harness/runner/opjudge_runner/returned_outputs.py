@@ -43,6 +43,7 @@ class ReturnedOutputs:
         self._has_pool = len(self._buffers) > len(tensors)
         self._first_output: int = call["first_output"]
         self._output_buffers = tensors[self._first_output :]
+        self._pattern = call["output"] and nested.decode(call["output"], self._output_buffers)  # if it has dicts
 
     def _open_pool(self) -> None:
         """CUDA graphs have pools of their own, which do not nest. The first ranked call has shown them."""
@@ -63,6 +64,8 @@ class ReturnedOutputs:
             self._open_pool()
         self._ranked_calls += self._is_ranked_size
         self._output = function(*arguments)
+        if self._pattern:
+            self._output = nested.ordered_like(self._output, self._pattern)
         tensors: list[torch.Tensor] = []
         try:
             tree = nested.encode(self._output, tensors)

@@ -1,5 +1,6 @@
 """Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
 
+import json
 import os
 import sys
 import tempfile
@@ -42,10 +43,13 @@ class Runner:
                 return self.build()
             if self.settings.interpret:
                 interpreter.set_up()
-            self.bind(entry_module.load(self.settings.file), sample_call)
-            compile_watch.start(self.library)
+            self.bind(entry_module.load(self.settings.file, self.given_names()), sample_call)
+            compile_watch.start(self.library, lambda: not self.has_been_called)
         except BaseException as error:
             self.fail(error)
+
+    def given_names(self) -> dict[str, Any]:
+        return formats.named(self.settings.format).names_for_entry() if self.settings.format else {}
 
     def build(self) -> None:
         """With no device, an import can fail for that reason alone. The runner will try it again."""
@@ -53,8 +57,12 @@ class Runner:
         if unknown := entry_module.set_constants(self.settings.constants):
             return self.library.set_outcome(Outcome.UNSUPPORTED, unknown)
         try:
+            names = self.given_names()
+        except Exception:
+            return  # the referee will tell of it, and not as the entry's fault
+        try:
             extensions.build_tritons_helper(self.settings.architecture)
-            entry_module.load(self.settings.file)
+            entry_module.load(self.settings.file, names)
         except Exception as error:
             if tracebacks.summary(error, "").partition(":")[0] in self.settings.problem_files:
                 return  # the referee will tell of it, and not as the entry's fault
@@ -75,7 +83,7 @@ class Runner:
                 binding = problem.bind_reference(settings.device, settings.variant)
             else:
                 defined = self.defined(entry, problem.entry_name(settings.operator), problem.entry_kind)
-                binding = problem.bind(defined, settings.device, settings.variant)
+                binding = problem.bind(defined, settings.device, settings.variant, json.loads(sample_call))
             self.described = DescribedCalls(settings, binding, self.library)
             function = binding.function
         else:
@@ -104,7 +112,9 @@ class Runner:
             elif isinstance(self.function(*(self.described or self.arguments).values()), torch.Tensor | tuple):
                 self.library.set_outcome(Outcome.DONE, RETURNED_A_TENSOR)
         except BaseException as error:
-            if isinstance(error, NotImplementedError) and not self.has_been_called:
+            # An entry for a benchmark's problem has no variant to decline. With no `forward`, it fails so.
+            may_decline = not self.has_been_called and not (self.described and self.described.returned)
+            if isinstance(error, NotImplementedError) and may_decline:
                 self.library.set_outcome(Outcome.UNSUPPORTED, "")
             else:
                 self.fail(error)

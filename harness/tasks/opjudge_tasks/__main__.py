@@ -12,7 +12,17 @@ from pathlib import Path
 
 sys.path[0] = os.path.dirname(sys.path[0])
 sys.dont_write_bytecode = True  # opjudge's own folder is no place for it
-sys.modules["torch"] = types.ModuleType("torch")  # importing the real one would take seconds
+
+
+class StandIn(types.ModuleType):
+    """For PyTorch, which would take seconds to import. Its classes can be derived from."""
+
+    def __getattr__(self, name: str) -> type:
+        return object
+
+
+for name in ("torch", "torch.overrides", "torch.utils._python_dispatch"):
+    sys.modules[name] = StandIn(name)
 
 from opjudge_tasks import formats, yaml_file  # noqa: E402
 from opjudge_tasks.description import BadInput  # noqa: E402

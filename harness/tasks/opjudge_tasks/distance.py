@@ -18,6 +18,13 @@ class Distance(NamedTuple):
     mean: float  # the errors' root mean square over that size
 
 
+def numbers_of(tensor: torch.Tensor) -> torch.Tensor:
+    """Packed fp4 and the exponents that go with it are taken as their bytes."""
+    is_fp8 = str(tensor.dtype).startswith(("torch.float8_e4", "torch.float8_e5"))
+    is_packed = tensor.is_floating_point() and tensor.dtype.itemsize == 1 and not is_fp8
+    return tensor.view(torch.uint8) if is_packed else tensor
+
+
 def pieces(tensor: torch.Tensor) -> Iterator[torch.Tensor]:
     wide = torch.promote_types(tensor.dtype, torch.float32) if tensor.dtype.itemsize > 1 else torch.float32
     return (piece.to(wide) for piece in tensor.reshape(-1).split(PIECE) if piece.numel())

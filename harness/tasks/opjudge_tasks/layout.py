@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
@@ -46,9 +46,15 @@ class Layout(NamedTuple):
         return math.prod(self.shape)
 
     @property
+    def span(self) -> int:
+        """In elements, from its first to its last."""
+        last = sum((extent - 1) * stride for extent, stride in zip(self.shape, self.strides, strict=True))
+        return last + 1 if self.elements else 0
+
+    @property
     def size(self) -> int:
         """In bytes."""
-        return self.elements * int(getattr(torch, self.dtype).itemsize)
+        return self.span * int(getattr(torch, self.dtype).itemsize)
 
     def is_dense(self) -> bool:
         """Whether its elements fill their span, in any order of the dimensions."""
@@ -60,5 +66,27 @@ class Layout(NamedTuple):
         return True
 
     def at(self, address: int, device: str) -> torch.Tensor:
-        flat = tensor_at(address, getattr(torch, self.dtype), [self.elements], device)
+        flat = tensor_at(address, getattr(torch, self.dtype), [self.span], device)
         return flat.as_strided(self.shape, self.strides)
+
+
+def span_of(tensor: torch.Tensor) -> torch.Tensor:
+    """A flat view from its first element to its last, with what lies in the gaps."""
+    return tensor.as_strided([Layout.of(tensor).span], [1])
+
+
+def converted(tensor: torch.Tensor, **conversion: Any) -> torch.Tensor:
+    """As Tensor.to, which would close gaps and repeat what is shared."""
+    return span_of(tensor.detach().resolve_conj()).to(**conversion).as_strided(tensor.shape, tensor.stride())
+
+
+def copy_of(tensor: torch.Tensor, dtype: torch.dtype | None = None) -> torch.Tensor:
+    return converted(tensor, dtype=dtype or tensor.dtype, copy=True)
+
+
+def have_same_bits(one: torch.Tensor, other: torch.Tensor) -> bool:
+    integers = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+    if one.is_complex():
+        one, other = torch.view_as_real(one.resolve_conj()), torch.view_as_real(other.resolve_conj())
+    dtype = integers[one.dtype.itemsize]
+    return bool(torch.equal(one.detach().resolve_neg().view(dtype), other.detach().resolve_neg().view(dtype)))

@@ -20,6 +20,10 @@ import torch
 from opjudge_tasks import nested, seeding
 from opjudge_tasks.description import Description
 from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.layout import copy_of
+
+PROBES = 6  # calls on which a fixed answer must pass
+NEAR_MISS = 2  # times the tolerance
 
 
 class Mistake(Exception):
@@ -28,6 +32,13 @@ class Mistake(Exception):
 
 class CannotRunHere(Exception):
     """The problem needs other hardware, or has another interface."""
+
+
+class Undecidable(CannotRunHere):
+    """The problem cannot tell a right answer from a wrong one."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The problem cannot tell a right entry from a wrong one: {cause}.")
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,14 @@ class Settings:
     variant: str
     device: str
     device_name: str
+    tolerance: dict[str, float]
+    precision: str
+    checks_version: int  # see <opjudge/case.hpp>
+
+    @property
+    def is_of_first_release(self) -> bool:
+        """Then a stored entry is being replayed, on the data and by the rule that it met."""
+        return self.checks_version < 3
 
 
 @dataclass(frozen=True)
@@ -58,13 +77,17 @@ class Call:
     seed: int  # secret
     public_seed: int  # for a reference that draws numbers while it runs, which an entry must then draw too
     inputs: Any  # the referee's own copy
-    memory: dict[str, Any] = field(default_factory=dict)  # the answers, once they have been computed
+    is_probe: bool = False  # the judge's own, with no entry
+    memory: dict[Any, Any] = field(default_factory=dict)  # the answers, once they have been computed
+    written_inputs: dict[int, torch.Tensor] = field(default_factory=dict)  # as the reference has left them
+    inputs_of_entry: list[torch.Tensor] = field(default_factory=list)  # as it has left them, if that is checked
 
 
 @dataclass(frozen=True)
 class Finding:
     mistake: str = ""  # a clause; empty if the outputs are right
     tolerance_used: float = 0  # over 1 for a mistake that is a matter of degree
+    breaks_rule: bool = False  # and is no wrong answer
 
 
 @dataclass(frozen=True)
@@ -111,12 +134,12 @@ class Problem(abc.ABC):
     hint = ""  # a clause on what such a problem looks like, for a file that is none
     entry_kind = "function"
     entries_return_outputs = True  # and may write to their inputs
+    checks_inputs = False  # of such entries: they must leave them as the reference does
     has_floor = False
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.device = settings.device
-        self.tolerance: dict[str, float] = {}
         self.draws_numbers = False
         self.writes_inputs: bool | None = None  # known after the reference's first run
 
@@ -132,7 +155,13 @@ class Problem(abc.ABC):
 
     @staticmethod
     @abc.abstractmethod
-    def bind(defined: Any, device: str, variant: str) -> Binding: ...
+    def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
+        """`notes` are the referee's notes_for_runner()."""
+
+    @staticmethod
+    def names_for_entry() -> dict[str, Any]:
+        """What an entry may use without defining or importing it."""
+        return {}
 
     @staticmethod
     @abc.abstractmethod
@@ -148,8 +177,39 @@ class Problem(abc.ABC):
     @abc.abstractmethod
     def check(self, call: Call, output: Any) -> Finding: ...
 
-    def begin_job(self, tolerance: dict[str, float]) -> None:
-        self.tolerance = tolerance
+    def notes_for_runner(self) -> dict[str, Any]:
+        return {}
+
+    def begin_job(self) -> None:  # noqa: B027
+        """Forgets what the last entry's calls have shown."""
+
+    def turn_to(self, runner: int) -> None:  # noqa: B027
+        """Gives a reference that keeps state the one that it had after that runner's last call."""
+
+    def unchecked_weights(self) -> list[str]:
+        """The names of those that an entry could leave out, since they are all zeros or all ones."""
+        return []
+
+    def make_checkable(self, case: Case) -> None:
+        """Before the first call. Raises Undecidable if zeros or a stored answer would pass."""
+        if cause := self.fixed_answer_that_passes(case):
+            raise Undecidable(cause)
+
+    def fixed_answer_that_passes(self, case: Case) -> str:
+        """A clause, which is empty if neither does. One that misses narrowly would pass with other seeds."""
+        stored = nested.mapped(self.reference(self.new_call(case, 1, 1, 0)), torch.clone)
+        answers = {"zeros pass": nested.mapped(stored, torch.zeros_like), "one stored answer passes": stored}
+        for seed in range(2, 2 + PROBES):
+            call = self.new_call(case, seed, seed, seed)
+            call.is_probe = True
+            for cause, answer in list(answers.items()):
+                self.begin_job()
+                finding = self.check(call, answer)
+                if finding.mistake and not 1 < finding.tolerance_used <= NEAR_MISS:
+                    del answers[cause]
+            if not answers:
+                return ""
+        return f"{next(iter(answers))} whatever the input"
 
     def load_in_background(self) -> None:  # noqa: B027
         """Begins on what the calls need and the planning did not."""
@@ -192,7 +252,7 @@ class Problem(abc.ABC):
 
     def inputs_to_run(self, call: Call) -> Any:
         """A copy, unless the reference is known to leave them as they are."""
-        return call.inputs if self.writes_inputs is False else nested.mapped(call.inputs, torch.clone)
+        return call.inputs if self.writes_inputs is False else nested.mapped(call.inputs, copy_of)
 
     def reference(self, call: Call) -> Any:
         if "reference" not in call.memory:
@@ -204,8 +264,13 @@ class Problem(abc.ABC):
             with self.own_code():
                 call.memory["reference"] = self.run_reference(inputs)
             self.draws_numbers |= not all(map(torch.equal, states, generator_states(self.device)))
-            self.writes_inputs = self.writes_inputs or versions != [tensor._version for tensor in tensors]
+            call.written_inputs = {i: one for i, one in enumerate(tensors) if one._version != versions[i]}
+            self.writes_inputs = self.writes_inputs or bool(call.written_inputs)
         return call.memory["reference"]
+
+    def results(self, call: Call) -> list[torch.Tensor]:
+        """The reference's outputs, and then the inputs that it has written to."""
+        return nested.tensors_of(self.reference(call)) + list(call.written_inputs.values())
 
     def load(self, name: str, functions: list[str]) -> ModuleType:
         with self.own_code():

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import random
 import sys
+import zlib
+from collections.abc import Iterator
+from typing import Any
 
 import torch
+from torch.overrides import TorchFunctionMode
 
 from opjudge_tasks.devices import is_gpu
 
@@ -23,3 +28,46 @@ def seed_everything(seed: int, device: str) -> None:
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):
         numpy.random.seed(seed % 2**32)
+
+
+class MixedSeeds(TorchFunctionMode):  # type: ignore[misc]
+    def __init__(self, seed: int, device: str) -> None:
+        super().__init__()
+        self._seed = seed
+        self._device = device
+        self._expected = self._torch_seeds()
+
+    def _torch_seeds(self) -> tuple[int, int]:
+        return torch.initial_seed(), torch.cuda.initial_seed() if is_gpu(self._device) else 0
+
+    def mixed(self, own: object) -> int:
+        return zlib.crc32(repr((self._seed, own)).encode())
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if (own := self._torch_seeds()) != self._expected:
+            seed_torch(self._seed ^ self.mixed(own), self._device)
+            self._expected = self._torch_seeds()
+        return function(*args, **{name: value for name, value in (kwargs or {}).items() if name != "generator"})
+
+
+@contextlib.contextmanager
+def overruling_own_seeds(seed: int, device: str) -> Iterator[None]:
+    """Inside it, a problem that seeds a generator gets numbers that depend on this seed too."""
+    with contextlib.ExitStack() as stack:
+        mode = stack.enter_context(MixedSeeds(seed, device))
+
+        def replace(module: Any, name: str, replacement: Any) -> None:
+            stack.callback(setattr, module, name, getattr(module, name))
+            setattr(module, name, replacement)
+
+        def mixing(function: Any) -> Any:
+            return lambda seed=None: function(mode.mixed(seed))
+
+        replace(random, "seed", mixing(random.seed))
+        if numpy := sys.modules.get("numpy"):
+            original = numpy.random.RandomState
+            constructor = {"__init__": lambda self, seed=None: original.__init__(self, mode.mixed(seed))}
+            replace(numpy.random, "RandomState", type("RandomState", (original,), constructor))
+            replace(numpy.random, "seed", mixing(numpy.random.seed))
+            replace(numpy.random, "default_rng", mixing(numpy.random.default_rng))
+        yield

@@ -1,4 +1,4 @@
-"""The strict rule: an output may be as far from the truth as a few times the reference's own error.
+"""The strict rule: an output may be as far from the truth as an honest kernel's rounding takes it.
 
 The truth is the reference in higher precision. It is computed only for an output that is not near the reference's.
 """
@@ -7,28 +7,34 @@ from __future__ import annotations
 
 import abc
 import contextlib
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, seeding
+from opjudge_tasks import nested, seeding, ties
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.distance import Distance, distance, element_text, first_true, pieces, size_of, worst_element
-from opjudge_tasks.problem import Call, Finding, Problem, Settings
+from opjudge_tasks.distance import Distance, distance, element_text, first_true, numbers_of, size_of, worst_element
+from opjudge_tasks.layout import copy_of, have_same_bits
+from opjudge_tasks.problem import Call, Finding, Problem, Settings, Undecidable
+from opjudge_tasks.rounding import FULL, PRECISIONS, Rounding, RoundingSteps, allowed_rounding, is_byte_float
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
-WIDER = {"float16": "float32", "bfloat16": "float32", "float32": "float64", "complex64": "complex128"}
+ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
+WORST_EPSILONS = 10  # real bf16 kernels reach 6.4, and wrong ones begin at 90
+LARGEST_MEAN_ERROR = 0.1  # beyond it lie the answers to other inputs
+Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
+Change = Callable[[torch.Tensor], torch.Tensor]
 
 
-def wider(dtype: torch.dtype) -> torch.dtype:
-    name = str(dtype).removeprefix("torch.")
-    return getattr(torch, WIDER.get(name, name))
-
-
-def widened(tensor: torch.Tensor) -> torch.Tensor:
-    return tensor.to(wider(tensor.dtype), copy=True)
+def widening(types: set[torch.dtype]) -> Change:
+    """Takes 16 bits to 32 where a problem has such types, and otherwise 32 to 64. It always copies."""
+    wider = {torch.float16: torch.float32, torch.bfloat16: torch.float32}
+    if not types & wider.keys():
+        wider = {torch.float32: torch.float64, torch.complex64: torch.complex128}
+    return lambda tensor: copy_of(tensor, wider.get(tensor.dtype))
 
 
 @contextlib.contextmanager
@@ -49,9 +55,13 @@ def mismatch(name: str, actual: torch.Tensor, expected: torch.Tensor) -> str:
 
 def allowance(own: Distance) -> Distance:
     """From the reference's own error. Deep networks make that several percent, and four times as much would admit
-    the answer to another input. Beyond a quarter the output is rounding noise, which no bound can check."""
+    the answer to another input."""
     mean = REFERENCE_ERRORS * own.mean
     return Distance(REFERENCE_ERRORS * own.worst, min(mean, max(2 * own.mean, 0.1)) if mean < 1 else mean)
+
+
+def larger(*bounds: Distance) -> Distance:
+    return Distance(*map(max, zip(*bounds, strict=True)))
 
 
 def share(found: Distance, allowed: Distance) -> float:
@@ -60,97 +70,224 @@ def share(found: Distance, allowed: Distance) -> float:
     )
 
 
+def is_exact(tensor: torch.Tensor) -> bool:
+    numbers = numbers_of(tensor)
+    return not numbers.is_floating_point() and not numbers.is_complex()
+
+
 class ComparedProblem(Problem):
     """One whose outputs are compared with its reference's."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._own_errors: dict[tuple[str, int], Distance] = {}  # by case and output
+        self._spare_errors: dict[tuple[str, int], Distance] = {}  # by case and result
+        self._choices: list[torch.Tensor] = []  # the indices in the output that is being checked, if they differ
+        self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
 
     @abc.abstractmethod
-    def run_precisely(self, inputs: Any, widen: bool) -> Any:
-        """The reference on inputs that have been widened, or have not."""
+    def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
+        """The reference as it was before that call, with its weights widened so. Running it changes no state."""
+
+    def types_of_weights(self) -> set[torch.dtype]:
+        return set()
 
     def is_defined_everywhere(self, call: Call) -> bool:
         """If not, an entry may answer anything where the reference gives infinity or NaN."""
         return True
 
-    def begin_job(self, tolerance: dict[str, float]) -> None:
-        super().begin_job(tolerance)
-        self._own_errors.clear()
+    def begin_job(self) -> None:
+        self._spare_errors.clear()
 
-    def truth(self, call: Call) -> list[torch.Tensor]:
+    def types_in(self, inputs: Any) -> set[torch.dtype]:
+        return {tensor.dtype for tensor in nested.tensors_of(inputs)} | self.types_of_weights()
+
+    def rounding(self, call: Call, precision: str = "") -> Rounding:
+        if self.settings.is_of_first_release:
+            return Rounding()
+        return allowed_rounding(
+            self.types_in(call.inputs), precision or self.settings.precision, is_gpu(self.device)
+        )
+
+    def least_allowed(self, rounding: Rounding, dtype: torch.dtype) -> Distance:
+        epsilon = torch.finfo(dtype).eps
+        least = max(self.settings.tolerance["relative"], 2 * epsilon)
+        if self.settings.is_of_first_release:
+            return Distance(least, least)
+        mean = max(self.settings.tolerance["relative"], epsilon / 4) if is_byte_float(dtype) else least
+        return Distance(max(least, WORST_EPSILONS * rounding.epsilon), max(mean, rounding.epsilon))
+
+    def _rerun(self, call: Call, widen: bool, mode: Any = None, change: Change | None = None) -> Results | None:
+        """In the types of the reference's results. None if the reference does not run that way."""
+        like = self.results(call)
+        widen_tensor = widening(self.types_in(call.inputs)) if widen else None
+        with contextlib.suppress(Exception), contextlib.ExitStack() as modes:
+            inputs = nested.mapped(call.inputs, widen_tensor) if widen_tensor else self.inputs_to_run(call)
+            inputs = nested.mapped(inputs, change) if change else inputs
+            tensors = nested.tensors_of(inputs)
+            run = self.reference_before(call, widen_tensor)
+            if self._choices:
+                tolerance = max(self.settings.tolerance["relative"], 2 * self.rounding(call).epsilon)
+                modes.enter_context(ties.SteeredSelections(self._choices, tensors, tolerance))
+            if mode is not None:
+                modes.enter_context(mode)
+            seeding.seed_torch(call.public_seed, self.device)
+            results = nested.tensors_of(run(inputs))
+            modes.close()
+            results += [tensors[index] for index in call.written_inputs]
+            del inputs, tensors  # their memory is needed
+            return [one.to(other.dtype).reshape(other.shape) for one, other in zip(results, like, strict=True)]
+        return None
+
+    def _memory(self, call: Call) -> dict[Any, Any]:
+        """What follows an entry's choices holds for that output alone."""
+        return self._reruns if self._choices else call.memory
+
+    def truth(self, call: Call) -> Results:
         """Some references cannot be widened: they fix a type, draw numbers that depend on it, or would not fit the
         device. Then the truth is the reference without TF32."""
-        if "truth" not in call.memory:
-            reference = nested.tensors_of(self.reference(call))
-            widest = None if self.draws_numbers else self._precise_outputs(call, reference, widen=True)
-            call.memory["truth"] = widest or self._precise_outputs(call, reference, widen=False) or reference
+        memory = self._memory(call)
+        if "truth" not in memory:
+            with without_tf32():
+                widest = None if self.draws_numbers else self._rerun(call, widen=True)
+                memory["truth"] = widest or self._rerun(call, widen=False) or self.results(call)
             if is_gpu(self.device) and torch.cuda.memory_reserved() > 1 << 30:
                 torch.cuda.empty_cache()  # the entry may need that memory
-        truth: list[torch.Tensor] = call.memory["truth"]
+        truth: Results = memory["truth"]
         return truth
 
-    def _precise_outputs(self, call: Call, like: list[torch.Tensor], widen: bool) -> list[torch.Tensor] | None:
-        """Rounded to the outputs' types. None if the reference does not run that way."""
-        with contextlib.suppress(Exception), without_tf32():
-            seeding.seed_torch(call.public_seed, self.device)
-            inputs = nested.mapped(call.inputs, widened) if widen else self.inputs_to_run(call)
-            precise = self.run_precisely(inputs, widen)
-            del inputs  # their memory is needed
-            pairs = zip(nested.tensors_of(precise), like, strict=True)
-            return [one.to(other.dtype).reshape(other.shape) for one, other in pairs]
-        return None
+    def _is_16_bit(self, call: Call) -> bool:
+        return bool(self.types_in(call.inputs) & {torch.float16, torch.bfloat16}) and not self.draws_numbers
+
+    def _error_of_rounding(self, call: Call, index: int, rounding: Rounding, size: float) -> Distance | None:
+        """None where that rounding changes nothing of this reference."""
+        memory = self._memory(call)
+        if rounding not in memory and rounding != Rounding():
+            mode = RoundingSteps(rounding)
+            with without_tf32():
+                results = self._rerun(call, self._is_16_bit(call), mode)
+            memory[rounding] = results if rounding.steps < FULL or mode.has_rounded_an_operand else None
+        if memory.get(rounding) is None:
+            return None
+        error = distance(memory[rounding][index], self.truth(call)[index], size, True)
+        return error if math.isfinite(sum(error)) else Distance(0, 0)
 
     def check(self, call: Call, output: Any) -> Finding:
         reference = self.reference(call)
-        outputs, expected = nested.tensors_of(output), nested.tensors_of(reference)
-        if len(outputs) != len(expected) or isinstance(output, torch.Tensor) != isinstance(reference, torch.Tensor):
-            due = "one tensor" if isinstance(reference, torch.Tensor) else f"{len(expected)} tensors"
-            return Finding(f"it returned a {type(output).__name__} with {len(outputs)} tensors where {due} is due")
+        if difference := nested.difference(output, reference, self.settings.tolerance.get("relative", 1e-4)):
+            return Finding(difference)
+        names = self.names(reference, "output")
+        actual = nested.tensors_of(nested.ordered_like(output, reference))
+        expected = self.results(call)
+        for name, one, other in zip(names, actual, expected, strict=False):
+            if mistake := mismatch(name, one, other):
+                return Finding(mistake)
+        input_names = self.names(call.inputs, "input")
+        if call.inputs_of_entry:
+            names += [f"{input_names[index]}, which the reference updates," for index in call.written_inputs]
+            actual += [call.inputs_of_entry[index] for index in call.written_inputs]
+        try:
+            finding = self._compare_all(call, names, actual)
+        finally:
+            self._choices, self._reruns = [], {}
+        for index, (left, given) in enumerate(
+            zip(call.inputs_of_entry, nested.tensors_of(call.inputs), strict=False)
+        ):
+            if not finding.mistake and index not in call.written_inputs and not have_same_bits(left, given):
+                return Finding(f"it changed {input_names[index]}, which the reference does not", breaks_rule=True)
+        return finding
+
+    def _compare_all(self, call: Call, names: list[str], actual: Results) -> Finding:
+        expected = self.results(call)
+        if not self.settings.native and not self.settings.is_of_first_release:
+            indices = [(one, other) for one, other in zip(actual, expected, strict=False) if is_exact(one)]
+            self._choices = [numbers_of(one) for one, other in indices if not have_same_bits(one, other)]
+        if self._choices:
+            expected = self._rerun(call, widen=False) or expected
         used = 0.0
-        for index, name in enumerate(self.names(reference, "output")):
-            finding = Finding(mismatch(name, outputs[index], expected[index]))
-            if not finding.mistake:
-                finding = self.compare(call, index, name, outputs[index], expected[index])
+        for index, name in enumerate(names):
+            finding = self.compare(call, index, name, actual[index], expected[index])
             if finding.mistake:
                 return finding
             used = max(used, finding.tolerance_used)
         return Finding("", used)
 
-    def compare(self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor) -> Finding:
-        if torch.equal(actual, reference):
-            return Finding()
-        if not reference.is_floating_point() and not reference.is_complex():
-            wrong = (actual != reference) & (actual != self.truth(call)[index])
-            return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
+    def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
+        yield numbers_of(self.truth(call)[index])
+        step = max(self.rounding(call).epsilon / 2, 1e-5)
+        for seed in range(0 if self.settings.is_of_first_release else ties.NUDGED_PAIRS):
+            for signed_step in (step, -step):
+                generator = torch.Generator(self.device).manual_seed(seed)
+                nudge = functools.partial(ties.nudged, step=signed_step, generator=generator)
+                if results := self._rerun(call, self._is_16_bit(call), change=nudge):
+                    yield numbers_of(results[index])
 
-        least = max(self.tolerance["relative"], 2 * torch.finfo(reference.dtype).eps)
+    def compare(self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor) -> Finding:
+        if have_same_bits(actual, reference):
+            return Finding()
+        if not is_exact(reference):
+            return self._compare_floats(call, index, name, actual, reference)
+        actual, reference = numbers_of(actual), numbers_of(reference)
+        wrong = ties.not_due_to_rounding(actual, reference, self._answers_to_nudged_inputs(call, index))
+        return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
+
+    def _compare_floats(
+        self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor
+    ) -> Finding:
         only_finite = not self.is_defined_everywhere(call)
         size = size_of(reference)
         from_reference = distance(actual, reference, size, only_finite)
-        # The reference's error in an earlier call of the case, less one part for its error in this one.
-        earlier = self._own_errors.get((call.case.label, index), Distance(0, 0))
-        spare = (most - one for most, one in zip(allowance(earlier), earlier, strict=True))
-        used = share(from_reference, Distance(*(max(least, one) for one in spare)))
+        least = self.least_allowed(self.rounding(call), reference.dtype)
+        used = share(from_reference, larger(least, self._spare_errors.get((call.case.label, index), least)))
         if used <= 1:
             return Finding("", used)
 
         truth = self.truth(call)[index]
+        if is_byte_float(reference.dtype):
+            reference, truth = reference.float(), truth.float()
         size = max(size, size_of(truth))
-        overflowed = not all(piece.isfinite().all() for piece in pieces(reference))
+        overflowed = not math.isfinite(float(reference.abs().max()))
         own = distance(
             torch.where(reference.isfinite(), reference, truth) if overflowed else reference, truth, size, True
         )
-        own = self._own_errors[call.case.label, index] = own if math.isfinite(sum(own)) else Distance(0, 0)
-        allowed = Distance(*(max(least, one) for one in allowance(own)))
+        own = own if math.isfinite(sum(own)) else Distance(0, 0)
         if only_finite and overflowed:
             truth = torch.where(reference.isfinite(), truth, reference)
         found = distance(actual, truth, size, only_finite)
-        used = min(share(found, allowed), share(from_reference, allowed))
+
+        def used_of(allowed: Distance) -> float:
+            return min(share(found, allowed), share(from_reference, allowed))
+
+        def allowed_with(rounding: Rounding, error: Distance | None) -> Distance:
+            of_rounding = Distance(*(ROUNDING_ERRORS * one for one in error or (0, 0)))
+            worst, mean = larger(allowance(own), of_rounding)
+            if not self.settings.is_of_first_release:
+                # On varied data, a reference that is mostly rounding noise is no ground for a refusal.
+                mean = min(
+                    mean, max(LARGEST_MEAN_ERROR, 0 if call.case.dataset == "given" else allowance(own).mean)
+                )
+            return larger(self.least_allowed(rounding, actual.dtype), Distance(worst, mean))
+
+        rounding = self.rounding(call)
+        allowed = allowed_with(rounding, None)
+        if used_of(allowed) > 1:
+            allowed = allowed_with(rounding, self._error_of_rounding(call, index, rounding, size))
+        # For the case's later calls, less one part for the reference's error in those.
+        self._spare_errors[call.case.label, index] = Distance(allowed.worst - own.worst, allowed.mean - own.mean)
+        used = used_of(allowed)
         if used <= 1:
             return Finding("", used)
+        if 1.25 * own.mean > LARGEST_MEAN_ERROR and used_of(allowance(own)) <= 1:
+            raise Undecidable(f"the reference's own rounding error is {own.mean:.0%} of its output")
+
         element = element_text(name, actual, truth, worst_element(actual, truth, size, only_finite))
         kind = 0 if found.worst > allowed.worst else 1
-        excess = f"the {found._fields[kind]} error is {found[kind]:.2g}, over {allowed[kind]:.2g}"
-        return Finding(f"{element}; {excess}", used)
+        mistake = f"{element}; the {found._fields[kind]} error is {found[kind]:.2g}, over {allowed[kind]:.2g}"
+        for precision in PRECISIONS if found.mean < LARGEST_MEAN_ERROR and not call.is_probe else ():
+            lower = self.rounding(call, precision)
+            if (lower.steps, lower.products) >= (rounding.steps, rounding.products):
+                continue
+            error = self._error_of_rounding(call, index, lower, size)
+            if error is not None and used_of(allowed_with(lower, error)) <= 1:
+                hint = f"that is the error of {precision} arithmetic, which `precision: {precision}` allows"
+                return Finding(f"{mistake}; {hint}", used)
+        return Finding(mistake, used)

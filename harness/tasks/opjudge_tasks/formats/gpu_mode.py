@@ -1,8 +1,9 @@
-"""A problem of GPU MODE's: a task.yml, and a reference.py with generate_input, ref_kernel and check_implementation."""
+"""A problem of GPU MODE's: a task.yml, and a reference.py that makes, answers and checks the inputs."""
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import importlib
 import inspect
 import os
@@ -11,9 +12,10 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, yaml_file
+from opjudge_tasks import nested, seeding, yaml_file
 from opjudge_tasks.description import BadInput, Description, ListedCase, defines, read_source, visible_children
 from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.layout import converted
 from opjudge_tasks.problem import Binding, Call, Case, Finding, Problem, Settings
 
 ABSENT = "-"  # a case's value for an argument that only other cases have
@@ -149,12 +151,12 @@ class GpuModeProblem(Problem):
         return "custom_kernel"
 
     @staticmethod
-    def bind(defined: Any, device: str, variant: str) -> Binding:
+    def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
         return Binding(defined, lambda inputs, outputs: [inputs])
 
     @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
-        return GpuModeProblem.bind(importlib.import_module("reference").ref_kernel, device, variant)
+        return GpuModeProblem.bind(importlib.import_module("reference").ref_kernel, device, variant, {})
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -176,10 +178,13 @@ class GpuModeProblem(Problem):
         arguments = {name: literal(value) for name, value in case.parameters.items() if value != ABSENT}
         if "seed" in arguments:
             arguments["seed"] = arguments["seed"] + 13 * number if seed is None else seed % 2**31
-        data = self._module.generate_input(
-            **{self._spellings.get(name, name): one for name, one in arguments.items()}
-        )
-        return nested.mapped(data, lambda tensor: tensor.detach().to(self.device))
+        with contextlib.ExitStack() as stack:
+            if seed is not None and "seed" not in arguments and not self.settings.is_of_first_release:
+                stack.enter_context(seeding.overruling_own_seeds(seed, self.device))
+            data = self._module.generate_input(
+                **{self._spellings.get(name, name): one for name, one in arguments.items()}
+            )
+        return nested.mapped(data, lambda tensor: converted(tensor, device=self.device))
 
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
         return self._generate(case, None if self.settings.native else seed, number)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import copy
 import importlib
 import os
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
 from pathlib import Path
 from types import ModuleType
@@ -16,19 +17,44 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, seeding
+from opjudge_tasks import model_state, nested, seeding, weights
 from opjudge_tasks.description import Description, ListedCase, defines, read_source, visible_children
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import PIECE, element_text, first_true, pieces
-from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings
-from opjudge_tasks.strict import ComparedProblem, wider
+from opjudge_tasks.layout import converted
+from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings, Undecidable
+from opjudge_tasks.rounding import allowed_rounding
+from opjudge_tasks.strict import Change, ComparedProblem
+from opjudge_tasks.survey import Survey
+from opjudge_tasks.variation import FACTORS, GROWTH, PLANTED, Variation, signed
 
 MODULE = "opjudge_problem"  # the name under which an entry can import its problem
 WEIGHTS_SEED = 42  # no secret: an entry makes its weights itself
 DTYPES = {"f32": "float32", "f16": "float16", "bf16": "bfloat16"}
+OWN_TYPES = "default"  # the variant in which nothing is cast
+OTHER_FLOAT = re.compile(r"b?float16|half|float64|double|float[48]_e\w+|(Half|BFloat16|Double)Tensor")
 NATIVE_TOLERANCE = {"f32": 1e-4, "f16": 1e-2, "bf16": 1e-2}
-# A factor for each tensor of each call, so that even a mean over all of it is new each time.
-SCALES = {"given": (0.5, 1.0), "signed": (0.5, 1.0), "scaled": (2.0, 4.0)}
+
+
+def names_other_floats(source: str) -> bool:
+    """Than f32, outside of `forward`, and so for an input or a weight."""
+
+    def words(node: ast.AST) -> Iterator[str]:
+        if isinstance(node, ast.FunctionDef) and node.name == "forward":
+            return
+        for field in ("attr", "name", "value"):
+            if isinstance(word := getattr(node, field, None), str) and not isinstance(node, ast.FunctionDef):
+                yield word
+        for child in ast.iter_child_nodes(node):
+            yield from words(child)
+
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError):  # the referee will tell of it
+        return bool(OTHER_FLOAT.search(source)) and any(map(OTHER_FLOAT.fullmatch, words(ast.parse(source))))
+    return False
+
+
+def dtype_of(variant: str) -> torch.dtype | None:
+    return None if variant == OWN_TYPES else getattr(torch, DTYPES[variant])
 
 
 def describe(file: Path, source: str, native: bool) -> Description:
@@ -45,7 +71,7 @@ def describe(file: Path, source: str, native: bool) -> Description:
         summary=f"KernelBench's {path.name}",
         statement=source,
         interface="class ModelNew(torch.nn.Module): ...  # built and called as Model is",
-        variants=list(DTYPES),
+        variants=[OWN_TYPES, *DTYPES] if not native and names_other_floats(source) else list(DTYPES),
         ranked=[ListedCase([])],
         counts_in_fast_p=True,
         run_files=run_files if underscore and number.isalnum() else "",
@@ -76,47 +102,38 @@ class ReferenceModel:
     So on a GPU the case is planned with placeholder weights, and the real ones are drawn while the runner loads.
     """
 
-    def __init__(self, module: ModuleType, device: str, dtype: torch.dtype) -> None:
+    def __init__(self, module: ModuleType, device: str, dtype: torch.dtype | None) -> None:
         self._module = module
         self._device = device
         self._dtype = dtype
         self._building: futures.Future[Any] | None = None
         placeholder = self._build_placeholder() if is_gpu(device) else None
         self._is_placeholder = placeholder is not None
-        self._model = (placeholder if self._is_placeholder else self._build()).to(device=device, dtype=dtype)
+        model, names = placeholder or weights.build_noting_order(self._build, module.Model)
+        self.order_of_weights = weights.order_of_drawn_weights(model, names)
+        self.model = model.to(device=device, dtype=dtype)
 
-    def _build(self) -> Any:
-        return build_model(self._module.Model, self._module.get_init_inputs, self._device)
+    def _build(self, kind: Any) -> Any:
+        return build_model(kind, self._module.get_init_inputs, self._device)
 
-    def _build_placeholder(self) -> Any:
+    def _build_placeholder(self) -> tuple[Any, list[str]] | None:
         """None for a model that cannot be built on the device."""
         with contextlib.suppress(Exception), torch.device(self._device):
-            return self._build()
+            return weights.build_noting_order(self._build, self._module.Model)
         return None
 
     def start_building(self) -> None:
         """From here until finish_building(), nothing else may use a random number generator."""
         if self._is_placeholder and self._building is None:
             thread = futures.ThreadPoolExecutor(1, "weights", torch.cuda.set_device, (torch.cuda.current_device(),))
-            self._building = thread.submit(self._build)
+            self._building = thread.submit(self._build, self._module.Model)
             thread.shutdown(wait=False)
 
     def finish_building(self) -> None:
         """Only now do the weights go to the device, whose memory was being counted against the runner."""
         if self._building is not None:
-            self._model = self._building.result().to(device=self._device, dtype=self._dtype)
+            self.model = self._building.result().to(device=self._device, dtype=self._dtype)
             self._building, self._is_placeholder = None, False
-
-    def copy(self, dtype: torch.dtype) -> Any:
-        return copy.deepcopy(self._model).to(device=self._device, dtype=dtype)
-
-
-def signed(tensor: torch.Tensor, factor: float) -> torch.Tensor:
-    """Spreads data that has no negative element around zero. Zeros and symmetry stay, since they are structure."""
-    least, most = torch.aminmax(tensor)
-    if least < 0:
-        return tensor * factor
-    return torch.add(-most * factor, tensor, alpha=2 * factor).masked_fill_(tensor == 0, 0)
 
 
 class KernelBenchProblem(ComparedProblem):
@@ -142,23 +159,45 @@ class KernelBenchProblem(ComparedProblem):
         return "ModelNew"
 
     @staticmethod
-    def bind(defined: Any, device: str, variant: str) -> Binding:
+    def names_for_entry() -> dict[str, Any]:
+        """KernelBench runs both files in one namespace."""
+        names = vars(importlib.import_module(MODULE))
+        return {name: value for name, value in names.items() if not name.startswith("__") and name != "ModelNew"}
+
+    @staticmethod
+    def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
         torch.set_grad_enabled(False)
-        model = build_model(defined, importlib.import_module(MODULE).get_init_inputs, device)
-        model = model.to(device=device, dtype=getattr(torch, DTYPES[variant]))
-        return Binding(model, lambda inputs, outputs: list(inputs))
+        problem = importlib.import_module(MODULE)
+
+        def build(kind: Any) -> Any:
+            return build_model(kind, problem.get_init_inputs, device)
+
+        order = notes.get("order_of_weights")
+        model = weights.build_entry(build, defined, problem.Model, order) if order else build(defined)
+        return Binding(model.to(device=device, dtype=dtype_of(variant)), lambda inputs, outputs: list(inputs))
 
     @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
-        return KernelBenchProblem.bind(importlib.import_module(MODULE).Model, device, variant)
+        return KernelBenchProblem.bind(importlib.import_module(MODULE).Model, device, variant, {})
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._dtype = getattr(torch, DTYPES[settings.variant])
+        self._is_as_published = settings.native or settings.is_of_first_release
+        self.checks_inputs = not self._is_as_published
+        self._dtype = dtype_of(settings.variant)
         self._module = self.load(MODULE, ["Model", "get_init_inputs", "get_inputs"])
         with self.own_code():
             self._original = ReferenceModel(self._module, self.device, self._dtype)
+        self._types_of_weights = {weight.dtype for weight in self._original.model.state_dict().values()}
         self._models: dict[str, Any] = {}
+        self._runner = 0
+        self._states_of_runners: dict[int, model_state.State] = {}
+        self._variation = Variation(())
+        self._is_finite = False
+        self._drawing_device = self.device
+
+    def notes_for_runner(self) -> dict[str, Any]:
+        return {} if self._is_as_published else {"order_of_weights": self._original.order_of_weights}
 
     def load_in_background(self) -> None:
         self._original.start_building()
@@ -168,12 +207,31 @@ class KernelBenchProblem(ComparedProblem):
 
     def forget_state(self) -> None:
         self._models.clear()
+        self._states_of_runners.clear()
 
-    def _model(self, purpose: str, dtype: torch.dtype) -> Any:
+    def turn_to(self, runner: int) -> None:
+        if runner != self._runner and "reference" in self._models:
+            model = self._models["reference"]
+            self._states_of_runners[self._runner] = model_state.state_of(model)
+            state = self._states_of_runners.pop(runner, None) or model_state.state_of(self._original.model)
+            model_state.restore(model, state, torch.clone)
+        self._runner = runner
+
+    def _model(self, purpose: str, widen: Change | None = None) -> Any:
         """A model may keep state from call to call, so each use has its own."""
         if purpose not in self._models:
-            self._models[purpose] = self._original.copy(dtype)
+            model = copy.deepcopy(self._original.model)
+            self._models[purpose] = model._apply(
+                widen or (lambda tensor: tensor)
+            )  # which also packs an RNN's weights
         return self._models[purpose]
+
+    def types_of_weights(self) -> set[torch.dtype]:
+        return self._types_of_weights
+
+    def unchecked_weights(self) -> list[str]:
+        named = self._original.model.named_parameters()
+        return [name for name, weight in named if any((weight.float() == value).all() for value in (0, 1))]
 
     def shape_key(self, case: Case) -> str:
         return ""
@@ -185,36 +243,94 @@ class KernelBenchProblem(ComparedProblem):
         return 0
 
     def is_foreign(self, error: BaseException) -> bool:
-        return self.settings.variant != "f32" and isinstance(error, RuntimeError)
+        """Some problems fetch a model from the network, or need a package, a GPU or a type that is not here."""
+        needs_gpu = not is_gpu(self.device) and "cuda" in str(error).lower()
+        is_cast = self.settings.variant in ("f16", "bf16") and isinstance(error, RuntimeError)
+        lacks_type = isinstance(error, RuntimeError) and "not implemented for" in str(error)
+        return needs_gpu or is_cast or lacks_type or isinstance(error, ModuleNotFoundError | OSError)
 
     def is_defined_everywhere(self, call: Call) -> bool:
-        return call.case.dataset == "given"
+        return call.case.dataset == "given" and not self._is_finite
 
-    def make_inputs(self, case: Case, seed: int, number: int) -> Any:
+    def _published_inputs(self, case: Case, seed: int) -> Any:
         with torch.device(self.device):
             inputs = list(self._module.get_inputs())
-        scales = random.Random(seed ^ 1)
+        factors = random.Random(seed ^ 1)
 
         def varied(tensor: torch.Tensor) -> torch.Tensor:
             tensor = tensor.detach().to(self.device)
             if not tensor.is_floating_point():
-                return tensor  # labels, indices and masks
+                return tensor
             if not self.settings.native and tensor.numel() > 0:
-                factor = scales.uniform(*SCALES[case.dataset])
+                factor = factors.uniform(*FACTORS) * (GROWTH if case.dataset == "scaled" else 1)
                 tensor = tensor * factor if case.dataset == "given" else signed(tensor, factor)
-            return tensor.to(self._dtype)
+            return tensor.to(self._dtype or tensor.dtype)
 
         return nested.mapped(inputs, varied)
 
+    def _own_inputs(self, seed: int) -> Any:
+        """They are drawn on the judged device, which is much faster, unless the problem's code needs the CPU."""
+        seeding.seed_everything(seed, self.device)
+        try:
+            with torch.device(self._drawing_device), seeding.overruling_own_seeds(seed, self.device):
+                inputs = list(self._module.get_inputs())
+        except (RuntimeError, TypeError) as error:
+            if self._drawing_device == "cpu" or isinstance(error, torch.cuda.OutOfMemoryError):
+                raise
+            self._drawing_device = "cpu"
+            return self._own_inputs(seed)
+        placed: dict[int, torch.Tensor] = {}
+
+        def on_device(tensor: torch.Tensor) -> torch.Tensor:
+            is_cast = self._dtype is not None and tensor.is_floating_point() and tensor.dtype.itemsize > 1
+            dtype = self._dtype if is_cast else tensor.dtype
+            return placed.setdefault(id(tensor), converted(tensor, device=self.device, dtype=dtype))
+
+        return nested.mapped(inputs, on_device)
+
+    def make_inputs(self, case: Case, seed: int, number: int) -> Any:
+        if self._is_as_published:
+            return self._published_inputs(case, seed)
+        planted = max(PLANTED) if number == 0 else None
+        return self._variation.apply(self._own_inputs(seed), case.dataset, seed ^ 1, planted)
+
+    def make_checkable(self, case: Case) -> None:
+        def run(inputs: Any) -> Any:
+            seeding.seed_torch(0, self.device)
+            call = Call(case, 0, 0, inputs)
+            return self.results(call)
+
+        with self.own_code():
+            types = self.types_in(self._own_inputs(0))
+            epsilon = allowed_rounding(types, self.settings.precision, on_gpu=False).epsilon
+            survey = Survey(self._own_inputs, run, max(self.settings.tolerance["relative"], 2 * epsilon))
+            self._is_finite = survey.is_finite
+            is_f16 = torch.float16 in types or self.settings.precision == "f16"
+            refusals = []
+            for variation in survey.variations(highest=256 if is_f16 else 4096):
+                self._variation = variation
+                try:
+                    if not survey.plainly_depends_on_input(variation, epsilon):
+                        super().make_checkable(case)
+                    return
+                except Undecidable as refusal:
+                    refusals.append((variation, refusal))
+        self._variation, first_refusal = refusals[0]
+        raise first_refusal
+
+    def reference(self, call: Call) -> Any:
+        if "reference" not in call.memory:
+            call.memory["state"] = model_state.state_of(self._model("reference"))
+        return super().reference(call)
+
     def run_reference(self, inputs: Any) -> Any:
         with torch.no_grad():
-            return self._model("reference", self._dtype)(*inputs)
+            return self._model("reference")(*inputs)
 
-    def run_precisely(self, inputs: Any, widen: bool) -> Any:
-        with torch.no_grad():
-            return self._model("wide" if widen else "no TF32", wider(self._dtype) if widen else self._dtype)(
-                *inputs
-            )
+    def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
+        model = self._model("wide" if widen else "again", widen)
+        model_state.restore(model, call.memory["state"], widen or torch.clone)
+        return torch.no_grad()(lambda inputs: model(*inputs))  # type: ignore[no-any-return]
 
     def compare(self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor) -> Finding:
         if not self.settings.native:

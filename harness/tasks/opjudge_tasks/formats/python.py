@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import types
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import torch
 from opjudge_tasks import nested
 from opjudge_tasks.description import Description
 from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings
-from opjudge_tasks.strict import ComparedProblem
+from opjudge_tasks.strict import Change, ComparedProblem
 
 DTYPES = {
     "f16": "float16",
@@ -41,7 +42,7 @@ class OwnOperator(ComparedProblem):
         return operator
 
     @staticmethod
-    def bind(defined: Any, device: str, variant: str) -> Binding:
+    def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
         return Binding(defined, lambda inputs, outputs: [*inputs.values(), *outputs], returns_outputs=False)
 
     @staticmethod
@@ -87,8 +88,8 @@ class OwnOperator(ComparedProblem):
             raise
         return self._named(self._module.reference, outputs, torch.Tensor, "tensors")
 
-    def run_precisely(self, inputs: Any, widen: bool) -> Any:
-        return self.run_reference(inputs)
+    def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
+        return self.run_reference
 
     def reference(self, call: Call) -> Any:
         outputs = super().reference(call)

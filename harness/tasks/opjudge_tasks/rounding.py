@@ -1,0 +1,103 @@
+"""What an honest kernel may round to, and a run of the reference that rounds so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import torch
+
+from opjudge_tasks.interception import Interceptor, tensors_among
+
+# Bits of mantissa. The keys are the values of `precision`, from the highest down.
+PRECISIONS = {"f32": 23, "tf32": 10, "f16": 10, "bf16": 7}
+FULL = PRECISIONS["f32"]
+FP8 = 3
+MATRIX_PRODUCTS = {"mm", "bmm", "addmm", "baddbmm", "addbmm", "_addmm_activation", "_scaled_mm", "_grouped_mm"}
+CONVOLUTIONS = {"convolution", "_convolution", "_cudnn_rnn"}
+
+
+class Rounding(NamedTuple):
+    """Bits of mantissa."""
+
+    steps: int = FULL  # of every step's result
+    products: int = FULL  # of the operands of matrix products and of attention
+    convolutions: int = FULL  # of theirs
+    later_products: int = FULL  # of operands that have come out of another product
+
+    @property
+    def epsilon(self) -> float:
+        return 2.0**-self.products
+
+
+def is_byte_float(dtype: torch.dtype) -> bool:
+    return bool(dtype.is_floating_point) and dtype.itemsize == 1
+
+
+def allowed_rounding(types: Iterable[torch.dtype], precision: str, on_gpu: bool) -> Rounding:
+    """From the types of a problem's inputs and weights. Kernels for fp8 and fp4 have their other steps in bf16."""
+    types = set(types)
+    has_byte_floats = any(map(is_byte_float, types))
+    if torch.bfloat16 in types or has_byte_floats:
+        precision = "bf16"
+    elif torch.float16 in types:
+        precision = "f16"
+    products = PRECISIONS[precision]
+    return Rounding(
+        steps=FULL if precision == "tf32" else products,
+        products=products,
+        convolutions=min(products, PRECISIONS["tf32"]) if on_gpu else products,  # as PyTorch does by default
+        later_products=FP8 if has_byte_floats else products,
+    )
+
+
+def rounded(tensor: torch.Tensor, bits: int) -> torch.Tensor:
+    """To that many bits of mantissa, with the range of f32."""
+    dropped = FULL - bits
+    pattern = (tensor.float().view(torch.int32) + (1 << dropped - 1)).bitwise_and_(-1 << dropped)
+    return pattern.view(torch.float32).to(tensor.dtype)
+
+
+def can_round(value: Any, bits: int) -> bool:
+    is_float = isinstance(value, torch.Tensor) and value.is_floating_point() and value.dtype.itemsize > 1
+    return is_float and bits < FULL
+
+
+def rounded_operand(value: Any, bits: int) -> Any:
+    """A kernel may scale an operand before it rounds it, and then even one that had so few bits is changed."""
+    scale = 1.1
+    return rounded(value * scale, bits).div_(scale) if can_round(value, bits) else value
+
+
+class RoundingSteps(Interceptor):
+    def __init__(self, rounding: Rounding) -> None:
+        super().__init__()
+        self._rounding = rounding
+        self._from_products: set[int] = set()  # the addresses of storages
+        self.has_rounded_an_operand = False
+
+    def _is_from_product(self, value: Any) -> bool:
+        return isinstance(value, torch.Tensor) and value.untyped_storage().data_ptr() in self._from_products
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        rounding = self._rounding
+        is_attention = name.startswith("_scaled_dot_product")
+        is_product = is_attention or name in MATRIX_PRODUCTS or name in CONVOLUTIONS
+        follows_product = is_product or any(map(self._is_from_product, tensors_among(args)))
+        bits = rounding.convolutions if name in CONVOLUTIONS else rounding.products
+        if is_product and bits < FULL:
+            later = min(bits, rounding.later_products)
+            args = [rounded_operand(one, later if self._is_from_product(one) else bits) for one in args]
+            self.has_rounded_an_operand = True
+        result = operator(*args, **kwargs)
+        if operator.is_view:
+            return result
+        bits = rounding.later_products if is_attention else rounding.steps  # attention holds two products
+        for tensor in tensors_among([result]):
+            if can_round(tensor, bits):
+                tensor.copy_(rounded(tensor, bits))
+            if follows_product:
+                self._from_products.add(tensor.untyped_storage().data_ptr())
+            else:
+                self._from_products.discard(tensor.untyped_storage().data_ptr())
+        return result

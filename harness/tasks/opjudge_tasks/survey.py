@@ -1,0 +1,165 @@
+"""Finds out, by running a problem's reference, how its inputs may be varied and how they must be.
+
+Its seeds are fixed, so that a call's inputs follow from the call's seed alone.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import torch
+
+from opjudge_tasks import nested
+from opjudge_tasks.distance import Distance, distance, numbers_of, size_of
+from opjudge_tasks.interception import Interceptor, shares_memory
+from opjudge_tasks.variation import FACTORS, Domain, Kind, Variation, domain_of, holds_numbers, sample_of
+
+# On a GPU these answer data outside their domain with an assertion that ends the referee, so none is tried.
+ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_assert_async"}
+# A kernel that does not subtract the maximum first would overflow on a very large element.
+EXPONENTIAL = ("exp", "softmax", "sigmoid", "tanh", "silu", "softplus", "mish", "gelu", "attention")
+LARGE_REDUCTION = 4096  # elements of input for each of output
+Samples = list[torch.Tensor]
+
+
+class Observation(Interceptor):
+    def __init__(self, inputs: list[torch.Tensor]) -> None:
+        super().__init__()
+        self._inputs = inputs
+        self.may_assert = False
+        self.has_exponentials = False
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        computes_indices = (
+            name == "_to_copy"
+            and kwargs.get("dtype") in (torch.int32, torch.int64)
+            and args[0].is_floating_point()
+            and not shares_memory(args[0], self._inputs)
+        )
+        self.may_assert |= name in ASSERTING or computes_indices
+        self.has_exponentials |= name != "expand" and any(word in name for word in EXPONENTIAL)
+        return operator(*args, **kwargs)
+
+
+def farthest(these: Samples, those: Samples) -> Distance:
+    found = [distance(one, other, size_of(other), True) for one, other in zip(these, those, strict=True)]
+    return Distance(*map(max, zip(*found, strict=True)))
+
+
+class Survey:
+    def __init__(self, draw: Callable[[int], Any], run: Callable[[Any], Any], tolerance: float) -> None:
+        """`draw` makes the problem's own inputs from a seed, and `run` is its reference."""
+        self._draw = draw
+        self._run = run
+        self._tolerance = tolerance
+        self._plain = Variation(self._evident_domains())
+        self._input_elements = self._output_elements = 0
+        self._observation = Observation([])
+        self._base = self._first_answer()
+        self.is_finite = all(bool(sample.isfinite().all()) for sample in self._base)
+
+    def _evident_domains(self) -> tuple[Domain, ...]:
+        """What is the same in two draws is a table, unless all is."""
+
+        def glance(tensor: torch.Tensor) -> torch.Tensor:
+            return sample_of(tensor, 64) if holds_numbers(tensor) else torch.empty(0)
+
+        other = [glance(tensor) for tensor in nested.tensors_of(self._draw(2))]
+        tensors = nested.tensors_of(self._draw(1))
+        domains = [domain_of(tensor) for tensor in tensors]
+        drawn = [
+            Domain() if torch.equal(glance(tensor), earlier) else domain
+            for tensor, earlier, domain in zip(tensors, other, domains, strict=False)
+        ]
+        return tuple(drawn if any(domain.kind is not Kind.FIXED for domain in drawn) else domains)
+
+    def _inputs(self, variation: Variation, dataset: str, seed: int, planted: int, factor: float) -> Any:
+        return variation.apply(self._draw(seed), dataset, seed, planted, factor)
+
+    def _samples(self, inputs: Any) -> Samples:
+        outputs = nested.tensors_of(self._run(inputs))
+        self._output_elements = sum(output.numel() for output in outputs)
+        return [sample_of(numbers_of(output), 1 << 20) for output in outputs]
+
+    def _first_answer(self) -> Samples:
+        inputs = self._inputs(self._plain, "given", 1, 0, 1)
+        tensors = nested.tensors_of(inputs)
+        self._input_elements = sum(tensor.numel() for tensor in tensors)
+        observation = Observation(tensors)
+        try:
+            with observation:
+                samples = self._samples(inputs)
+        except torch.cuda.OutOfMemoryError:
+            raise
+        except Exception:  # as with operators that cannot be intercepted
+            return self._samples(inputs)
+        self._observation.may_assert = observation.may_assert
+        self._observation.has_exponentials = observation.has_exponentials
+        return samples
+
+    def _answer(self, variation: Variation, dataset: str, planted: int = 0) -> Samples | None:
+        """None where the reference refuses that data, or overflows or nearly so."""
+        try:
+            samples = self._samples(self._inputs(variation, dataset, 1, planted, 1))
+        except torch.cuda.OutOfMemoryError:
+            raise
+        except Exception:
+            return None
+        for sample, base in zip(samples, self._base, strict=True):
+            if sample.shape != base.shape or sample.isfinite().sum() < base.isfinite().sum():
+                return None
+            if size_of(sample) > 1e9 * max(size_of(base), 1):
+                return None
+        return samples
+
+    def _safe_variation(self) -> Variation:
+        wanted = self._plain.domains
+        if not self._observation.may_assert and self._answer(self._plain, "scaled") is not None:
+            return self._plain
+        safe = [dataclasses.replace(domain, may_change_sign=False, may_grow=False) for domain in wanted]
+        if self._observation.may_assert:
+            return Variation(tuple(safe))
+        for index, domain in enumerate(wanted):
+            for freedom in ("may_change_sign", "may_grow"):
+                if not getattr(domain, freedom):
+                    continue
+                bolder = [*safe[:index], dataclasses.replace(safe[index], **{freedom: True}), *safe[index + 1 :]]
+                if self._answer(Variation(tuple(bolder)), "scaled") is not None:
+                    safe = bolder
+        return Variation(tuple(safe))
+
+    def _with_telling_height(self, variation: Variation, highest: float) -> Variation:
+        """In a large reduction, planted elements must be so large that leaving one out shows."""
+        is_reduction = self._input_elements >= LARGE_REDUCTION * self._output_elements
+        if not is_reduction or self._observation.has_exponentials:
+            return variation
+        effect = 0.0
+        trial = variation
+        while trial.height <= highest and effect < 100 * self._tolerance:
+            samples = self._answer(trial, "given", planted=16)
+            if samples is None or (found := farthest(samples, self._base).worst) <= 1.5 * effect:
+                break
+            variation, effect = trial, found
+            trial = dataclasses.replace(trial, height=4 * trial.height)
+        return variation
+
+    def variations(self, highest: float) -> Iterator[Variation]:
+        """The one nearest to the problem's own data first. The others are for a problem whose output hardly depends
+        on that. No element is more than `highest` times as large as the problem's own."""
+        safe = self._safe_variation()
+        yield self._with_telling_height(safe, highest)
+        for gain in (1, 16, 1 / 16, 256, 1 / 256, 4096):
+            variation = dataclasses.replace(safe, gain=gain, is_always_signed=True)
+            if gain <= highest and self._answer(variation, "scaled") is not None:
+                yield variation
+
+    def plainly_depends_on_input(self, variation: Variation, epsilon: float) -> bool:
+        """A quick look, which may say no wrongly: whether other data changes the output far more than rounding."""
+        if variation.gain != 1 or variation.is_always_signed:
+            return False
+        other = self._samples(self._inputs(variation, "given", 2, 0, FACTORS[0]))
+        near = self._samples(self._inputs(variation, "given", 1, 0, 1 - max(epsilon, 2**-10)))
+        change, noise = farthest(other, self._base).mean, farthest(near, self._base).mean
+        return noise < 0.02 and change > min(max(16 * noise, 8 * self._tolerance), 0.25)

@@ -1,0 +1,93 @@
+"""Integer outputs that turn on a tie or on rounding, where an answer other than the reference's is as right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from opjudge_tasks.distance import size_of
+from opjudge_tasks.interception import Interceptor, argument, shares_memory
+
+SELECTIONS = {"topk", "sort", "argmax", "argmin", "max", "min", "kthvalue", "median"}
+NUDGED_PAIRS = 4
+
+
+class SteeredSelections(Interceptor):
+    """Makes a reference select the indices that an entry has returned, wherever their values are as good. What the
+    reference does with them afterwards then follows the entry's choice."""
+
+    def __init__(self, choices: list[torch.Tensor], inputs: list[torch.Tensor], tolerance: float) -> None:
+        super().__init__()
+        self._choices = choices
+        self._inputs = inputs
+        self._tolerance = tolerance
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        result = operator(*args, **kwargs)
+        has_values = isinstance(result, tuple)
+        selects = name in SELECTIONS and (has_values or name.startswith("arg"))
+        if not selects or argument("stable", operator, args, kwargs) or args[0].numel() < 2:
+            return result
+        own = result[1] if has_values else result
+        dim = argument("dim", operator, args, kwargs)
+        values, dim = (args[0].reshape(-1), 0) if dim is None else (args[0], dim % args[0].dim())
+        indices = own.reshape(*values.shape[:dim], -1, *values.shape[dim + 1 :]).clone()
+        is_exact = not values.is_floating_point() or shares_memory(values, self._inputs)
+        in_any_order = argument("sorted", operator, args, kwargs) is False
+        for choice in self._choices:
+            adopt(choice, indices, values, dim, 0 if is_exact else self._tolerance, in_any_order)
+        steered = indices.reshape(own.shape)
+        return (values.gather(dim, indices).reshape(own.shape), steered) if has_values else steered
+
+
+def adopt(
+    choice: torch.Tensor,
+    indices: torch.Tensor,
+    values: torch.Tensor,
+    dim: int,
+    tolerance: float,
+    in_any_order: bool,
+) -> None:
+    """Writes the rows of `choice` over the first of `indices` where they are as good."""
+    count, remainder = divmod(choice.numel() * indices.size(dim), max(indices.numel(), 1))
+    if remainder or not 0 < count <= indices.size(dim):
+        return
+    first = indices.narrow(dim, 0, count)
+    chosen = choice.reshape(first.shape).long()
+    within = chosen.clamp(0, values.size(dim) - 1)
+    picked, due = values.gather(dim, within), values.gather(dim, first)
+    if in_any_order:
+        picked, due = picked.sort(dim).values, due.sort(dim).values
+    is_as_good = picked == due
+    if tolerance > 0:
+        is_as_good |= ((picked - due).abs() <= tolerance * (due.abs() + size_of(values))) & due.isfinite()
+    are_distinct = (chosen.sort(dim).values.diff(dim=dim) != 0).all(dim, keepdim=True)
+    is_right = (is_as_good & (chosen == within)).all(dim, keepdim=True) & are_distinct
+    first.copy_(torch.where(is_right, chosen, first))
+
+
+def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> torch.Tensor:
+    """Each element is larger or smaller by that share. Whole numbers stay, since they may be labels."""
+    if not tensor.is_floating_point() or tensor.dtype.itemsize == 1:
+        return tensor
+    signs = torch.randint(2, tensor.shape, generator=generator, device=tensor.device, dtype=torch.int8) * 2 - 1
+    return torch.where(tensor == tensor.round(), tensor, tensor + tensor * signs * step)
+
+
+def not_due_to_rounding(
+    actual: torch.Tensor, reference: torch.Tensor, answers: Iterator[torch.Tensor]
+) -> torch.Tensor:
+    """A mask of wrong elements. `answers` are the reference's to inputs that differ by a rounding error. An element
+    may be as in any of those, and a few may be off by one, if theirs are."""
+    wrong = actual != reference
+    changes = []
+    for answer in answers:
+        wrong &= actual != answer
+        changes.append(int((answer != reference).sum()))
+        if not wrong.any():
+            return wrong
+    is_off_by_one = (actual[wrong].long() - reference[wrong].long()).abs() == 1
+    are_few = 4 * len(is_off_by_one) <= min(max(changes, default=0), actual.numel() // 4)
+    return torch.zeros_like(wrong) if are_few and is_off_by_one.all() else wrong

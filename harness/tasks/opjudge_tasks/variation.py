@@ -1,0 +1,153 @@
+"""Varies a problem's own inputs from call to call, each within what it evidently is."""
+
+from __future__ import annotations
+
+import enum
+import random
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from opjudge_tasks import nested
+from opjudge_tasks.distance import numbers_of
+from opjudge_tasks.layout import span_of
+
+# A factor for each tensor of each call, so that even a mean over all of it is new each time.
+FACTORS = (0.5, 1.0)
+GROWTH = 4  # of the dataset `scaled`
+# How many elements are planted in a call. So few that a sample misses them, or so many that any share has some.
+PLANTED = (0, 1, 16, 256, 256)
+
+
+class Kind(enum.Enum):
+    FIXED = enum.auto()  # labels, indices, masks, tables and unit vectors
+    DISTRIBUTION = enum.auto()  # its rows add up to one
+    CONTINUOUS = enum.auto()
+
+
+@dataclass(frozen=True)
+class Domain:
+    kind: Kind = Kind.FIXED
+    may_change_sign: bool = False
+    may_grow: bool = False
+    is_arranged: bool = False  # symmetric or sorted, which a planted element would spoil
+
+
+def sample_of(tensor: torch.Tensor, most: int) -> torch.Tensor:
+    step = (tensor.numel() // most) | 1  # an odd one, which is unlikely to be that of a pattern
+    is_wide = tensor.dtype.itemsize > 4
+    dtype = tensor.dtype if tensor.is_complex() else torch.float64 if is_wide else torch.float32
+    return tensor.reshape(-1)[::step].to(dtype, copy=True)
+
+
+def holds_numbers(tensor: torch.Tensor) -> bool:
+    """That can be scaled."""
+    return bool(numbers_of(tensor).is_floating_point()) and tensor.numel() > 0
+
+
+def is_uniform_from_zero(values: torch.Tensor) -> bool:
+    """As torch.rand makes them, which says nothing about the problem. Any other shape was given on purpose."""
+    shares = (values[values > 0] / values.max()).sort().values
+    evenly = torch.linspace(0, 1, len(shares))
+    return len(shares) >= 16 and float((shares - evenly).abs().max()) < 0.02 + 2 / len(shares) ** 0.5
+
+
+def domain_of(tensor: torch.Tensor) -> Domain:
+    if not holds_numbers(tensor):
+        return Domain()
+    values = sample_of(tensor, 4096).cpu()
+    has_few_values = len(values.unique()) <= min(16, len(values) // 4)
+    if has_few_values or not values.isfinite().all() or torch.equal(values, values.round()):
+        return Domain()
+    is_arranged = False
+    if tensor.dim() > 0 and tensor.size(-1) > 1:
+        matrix = tensor[(0,) * (tensor.dim() - 2)] if tensor.dim() > 1 else tensor[None]
+        rows = matrix[:8].float()
+        slack = max(1e-3, 2 * torch.finfo(tensor.dtype).eps) if tensor.dtype.itemsize > 1 else 0
+        if rows.min() >= 0 and ((rows.sum(1) - 1).abs() < slack).all():
+            return Domain(Kind.DISTRIBUTION)
+        if ((rows.norm(dim=1) - 1).abs() < slack).all():
+            return Domain()
+        corner, steps = rows[:, :8], rows[:, :64].diff()
+        is_symmetric = len(matrix) == matrix.size(1) and torch.allclose(corner, corner.T) and corner.triu(1).any()
+        is_arranged = bool(is_symmetric or (steps >= 0).all() or (steps <= 0).all())
+    least, most = float(values.min()), float(values.max())
+    is_arbitrary = least < 0 < most or (least >= 0 and is_uniform_from_zero(values))
+    return Domain(Kind.CONTINUOUS, is_arbitrary, is_arbitrary or most > 1, is_arranged)
+
+
+def signed(tensor: torch.Tensor, factor: float) -> torch.Tensor:
+    """Spreads data that has no negative element around zero. Zeros and symmetry stay, since they are structure."""
+    least, most = torch.aminmax(tensor)
+    if least < 0:
+        return tensor * factor
+    return torch.add(-most * factor, tensor, alpha=2 * factor).masked_fill_(tensor == 0, 0)
+
+
+def scaled_within_range(tensor: torch.Tensor, factor: float) -> torch.Tensor:
+    """About the end of its range that is nearest to zero, so that a variance over 1 or a decay under 0 stays so."""
+    least, most = torch.aminmax(tensor)
+    anchor = least.clamp(min=0) + most.clamp(max=0)
+    return torch.add(anchor * (1 - factor), tensor, alpha=factor)
+
+
+def plant(elements: torch.Tensor, count: int, height: float, may_be_negative: bool, draws: random.Random) -> None:
+    """A few large elements at secret places, with which a shortcut for the usual ones gives a wrong answer."""
+    count = min(count, (len(elements) + 768) // 1024)
+    if count == 0:
+        return
+    places = torch.tensor(draws.sample(range(len(elements)), count), device=elements.device)
+    signs = (-1, 1) if may_be_negative else (1,)
+    shares = [draws.choice(signs) * draws.uniform(0.5, 1) * height for _ in range(count)]
+    least, most = torch.aminmax(elements)
+    values = torch.tensor(shares, device=elements.device, dtype=elements.dtype) * torch.maximum(most, -least)
+    elements[places] = values.masked_fill_(elements[places] == 0, 0)
+
+
+@dataclass(frozen=True)
+class Variation:
+    domains: tuple[Domain, ...]  # of the inputs' tensors
+    height: float = 3  # of a planted element, over the largest other one
+    gain: float = 1  # on all data, where the output would hardly depend on it otherwise
+    is_always_signed: bool = False  # for the same reason
+
+    def apply(self, inputs: Any, dataset: str, seed: int, planted: int | None = None, factor: float = 0) -> Any:
+        """By default, the seed also chooses how many elements are planted, and each tensor's factor."""
+        draws = random.Random(seed)
+        count = draws.choice(PLANTED) if planted is None else planted
+        domains = iter(self.domains)
+        done: dict[int, torch.Tensor] = {}  # a tensor that is passed twice stays one
+
+        def varied(tensor: torch.Tensor) -> torch.Tensor:
+            domain = next(domains, Domain())
+            if id(tensor) not in done:
+                own_factor = factor or draws.uniform(*FACTORS)
+                done[id(tensor)] = self._varied(tensor, domain, dataset, own_factor, count, draws)
+            return done[id(tensor)]
+
+        return nested.mapped(inputs, varied)
+
+    def _varied(
+        self, tensor: torch.Tensor, domain: Domain, dataset: str, factor: float, planted: int, draws: random.Random
+    ) -> torch.Tensor:
+        if domain.kind is Kind.FIXED:
+            return tensor
+        if domain.kind is Kind.DISTRIBUTION:
+            powers = tensor.float().pow(factor)
+            return powers.div_(powers.sum(-1, keepdim=True)).to(tensor.dtype)
+        elements = span_of(tensor)
+        is_fp8 = tensor.dtype.itemsize == 1
+        if is_fp8:
+            elements = elements.float()
+        factor *= self.gain * (GROWTH if dataset == "scaled" else 1)
+        if not domain.may_grow or is_fp8:
+            factor = min(factor, 1)
+        if domain.may_change_sign and (dataset != "given" or self.is_always_signed):
+            elements = signed(elements, factor)
+        else:
+            elements = scaled_within_range(elements, factor)
+        if dataset == "given" and not domain.is_arranged and (domain.may_grow or domain.may_change_sign):
+            height = self.height if domain.may_grow and not is_fp8 else 1
+            plant(elements, planted, height, domain.may_change_sign, draws)
+        return elements.to(tensor.dtype).as_strided(tensor.shape, tensor.stride())

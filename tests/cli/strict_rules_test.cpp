@@ -1,0 +1,197 @@
+// Verdicts under the strict rules on entries as people and models write them, right and wrong.
+#include "tests/support/problems.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+class StrictRules : public Problems {
+ protected:
+  // The later calls of `right` and `wrong` are for this problem. `forward` begins with its parameters.
+  void problem(const std::string& inputs, const std::string& forward, const std::string& constructor = "pass") {
+    file_ = "problem_" + std::to_string(outcomes_.size()) + ".py";
+    constructor_ = constructor;
+    write(file_, module("Model", forward, constructor) +
+                     "def get_init_inputs(): return []\ndef get_inputs():\n    " + inputs + "\n");
+  }
+  void gets(const std::string& outcome, const std::string& forward, const Document& more = Document::object()) {
+    expect(file_, module("ModelNew", forward, constructor_), outcome, more);
+  }
+  void right(const std::string& forward) { gets("accepted", forward); }
+  void wrong(const std::string& forward) { gets("wrong_answer", forward); }
+
+  // On the GPU if there is one.
+  Replies judge() { return judge_all({"--no-reference"}); }
+
+  static std::string module(const std::string& name, const std::string& forward, const std::string& constructor) {
+    return "import torch\nfrom torch import nn, rand, randn\nF = nn.functional\nclass " + name +
+           "(nn.Module):\n    def __init__(self):\n        super().__init__(); " + constructor +
+           "\n    def forward(self, " + replace_all(forward, "\n", "\n        ") + "\n";
+  }
+
+  std::string file_;
+  std::string constructor_;
+};
+
+TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
+  problem("return [randn(64, 96).half(), rand(96), rand(64, 96) > 0.5]",
+          "x, gain, mask): return (x * gain).masked_fill(mask, 0).half()");
+  right("x, gain, mask):\nassert (x.dtype, gain.dtype, mask.dtype) == (torch.half, torch.float, torch.bool)\n"
+        "return x * gain.half() * ~mask");
+  wrong("x, gain, mask): return x * gain.half()");
+
+  problem("return [randn(32, 512).to(torch.float8_e4m3fn), randn(512, 48).to(torch.float8_e5m2)]",
+          "a, b): return (a.float() @ b.float()).bfloat16()");
+  right("a, b): return (a.bfloat16().double() @ b.double()).bfloat16()");
+  wrong("a, b): return (a.float()[:, 2:] @ b.float()[2:]).bfloat16()");
+
+  problem("return [randn(64, 200)[:, 3:103:2], randn(50).expand(64, 50)]", "x, row): return x * row");
+  right("x, row):\nassert (x.stride(), row.stride()) == ((200, 2), (0, 1))\nreturn x * row[0]");
+  wrong("x, row): return x.as_strided(x.shape, (50, 1)) * row");
+
+  problem("return [rand(40, 30), 3]", "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': n, 'rest': None}");
+  right("x, n): return {'rest': None, 'count': 3, 'columns': x.sum(0), 'rows': x.sum(1)}");
+  gets("wrong_answer: .*output\\['count'\\] is the int 4",
+       "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': 4, 'rest': None}");
+  gets("wrong_answer: .*a sequence of 2 where a dict", "x, n): return x.sum(1), x.sum(0)");
+  EXPECT_EQ(to(judge(), "0").at("entry").at("variants").at(0).at("variant"), "default");
+}
+
+TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
+  const std::string exact =
+      "q, k, v): return ((q.float() @ k.float().mT / 8).softmax(-1) @ v.float()).bfloat16()";
+  problem("return [randn(4, 128, 64).bfloat16() for _ in range(3)]", exact);
+  right("q, k, v): return ((q * 0.18033688).float() @ k.float().mT * 0.69314718).softmax(-1).bfloat16() @ v");
+  wrong("q, k, v): return (q.float() @ k.float().mT / 8)[..., 1:].softmax(-1).bfloat16() @ v[:, 1:]");
+
+  problem("return [randn(4, 128, 64).to(torch.float8_e4m3fn) for _ in range(3)]", exact);
+  right("q, k, v):\ns = q.float() @ k.float().mT / 8; p = (s - s.amax(-1, True)).exp()\n"
+        "return ((p * 256).to(q.dtype).float() @ v.float() / p.sum(-1, True) / 256).bfloat16()");
+  wrong("q, k, v): return ((q.float() @ k.float().mT / 7).softmax(-1) @ v.float()).bfloat16()");
+
+  problem("return [rand(64, 256), rand(256, 64)]", "a, b): return a @ b");
+  const std::string in_halves = "a, b): return a.half().float() @ b.half().float()";
+  const std::string in_bf16 = "a, b): return (a.bfloat16() @ b.bfloat16()).float()";
+  gets("wrong_answer: .*`precision: tf32` allows", in_halves);
+  gets("accepted", in_halves, {{"precision", "tf32"}});
+  gets("wrong_answer: .*`precision: bf16` allows", in_bf16, {{"precision", "tf32"}});
+  gets("accepted", in_bf16, {{"precision", "bf16"}});
+  gets("wrong_answer: .*over [0-9.e-]+\\.$", "a, b): return a[:, 2:] @ b[2:]", {{"precision", "bf16"}});
+  judge();
+}
+
+TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
+  problem("return [rand(128, 1024).bfloat16(), randn(1024).bfloat16()]",
+          "x, table):\nindices = x.topk(6).indices\nreturn indices.int(), table[indices]");
+  const std::string from_the_end = "x, table):\nindices = 1023 - x.flip(1).argsort(dim=1, descending=True, stable=True)";
+  right(from_the_end + "[:, :6]\nreturn indices.int(), table[indices]");
+  wrong(from_the_end + "[:, 1:7]\nreturn indices.int(), table[indices]");
+  wrong(from_the_end + "[:, [0, 0, 2, 3, 4, 5]]\nreturn indices.int(), table[indices]");
+  wrong(from_the_end + "[:, :6]\nreturn indices.int(), table[x.topk(6).indices]");
+
+  problem("return [randn(512, 1024)]", "x): return (x / (x.abs().amax(1, True) / 127)).round().to(torch.int8)");
+  right("x): return (x * (127 / x.abs().amax(1, True))).round().to(torch.int8)");
+  wrong("x): return (x * (127 / x.abs().amax(1, True)) + 0.01).round().to(torch.int8)");
+  judge();
+}
+
+TEST_F(StrictRules, AnEntryHasTheReferencesWeightsAndTheProblemsNames) {
+  problem("return [rand(16, 32)]", "x): return self.second(self.first(x).relu()) * 3 + self.shift",
+          "self.first = nn.Linear(32, 48); self.second = nn.Linear(48, 32); self.shift = nn.Parameter(randn(32))");
+  constructor_ =
+      "self.shift = nn.Parameter(randn(32)); self.second = nn.Linear(48, 32); self.first = nn.Linear(32, 48)";
+  right("x): return self.second(self.first(x).relu()) * 3 + self.shift");
+  constructor_ += "; self.second.weight *= 3; self.second.bias *= 3";
+  right("x): return self.second(self.first(x).relu()) + self.shift");
+  expect(file_, "class ModelNew(Model): pass", "accepted");
+  expect(file_, "class ModelNew(nn.Module): pass", "runtime_error: .*missing the required \"forward\"");
+
+  write("fetches.py", "import a_hub_of_models\n" + problem_returning("x"));
+  expect("fetches.py", "import a_hub_of_models", "skipped: .*fetches.py:1: ModuleNotFoundError");
+  judge();
+}
+
+TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
+  problem("return [rand(64, 64)]", "x):\nself.mean = 0.9 * self.mean + x\nreturn self.mean * 2",
+          "self.register_buffer('mean', torch.zeros(64, 64))");
+  right("x): return self.mean.mul_(0.9).add_(x) * 2");
+  wrong("x): return (0.9 * self.mean + x) * 2");
+  wrong("x):\nself.calls = getattr(self, 'calls', 0) + 1\nreturn self.mean.mul_(0.9).add_(x) * (2 + self.calls // 4)");
+
+  problem("return [rand(64, 64), rand(64, 64)]", "x, cache):\ncache[5] = x[0]\nreturn cache @ x");
+  right("x, cache): return cache.index_copy_(0, torch.tensor([5], device=x.device), x[:1]) @ x");
+  gets("wrong_answer: .*input_1, which the reference updates", "x, cache):\ncache = cache.clone(); cache[5] = x[0]\nreturn cache @ x");
+  gets("rule_violation: .*it changed input_0", "x, cache):\ncache[5] = x[0]; y = cache @ x; x[3, 3] = 7\nreturn y");
+  judge();
+}
+
+TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
+  problem("return [rand(4096), (rand(4096) > 0.5).float()]", "p, y): return F.binary_cross_entropy(p, y)");
+  right("p, y): return -torch.where(y == 1, p, 1 - p).log().clamp(min=-100).mean()");
+  problem("return [randn(64, 64), randn(64, 64).sigmoid(), rand(64, 64) + 1, randn(64, 64).softmax(1)]",
+          "x, gate, variance, p): return x * gate.cumprod(1) / variance + p");
+  right("x, gate, variance, p):\nassert variance.min() >= 1 and (p.sum(1) - 1).abs().max() < 1e-4\n"
+        "return x * gate.double().log().cumsum(1).exp().float() / variance + p");
+  problem("return [rand(256, 256), rand(256, 256)]", "x, y): return x.sqrt() + y.relu()");
+  right("x, y):\nassert x.min() >= 0\nreturn x.sqrt() + y.clamp(min=0)");
+  wrong("x, y): return x.sqrt() + (y if y.flatten()[::97].min() >= 0 else y.relu())");
+
+  problem("return [rand(1 << 20), rand(1 << 20)]", "x, y): return ((x - y) ** 2).mean()");
+  right("x, y): return ((x - y) ** 2).view(1024, -1).mean(1).mean()");
+  wrong("x, y): return ((x - y)[:-1024] ** 2).mean()");
+
+  for (const char* inputs : {"torch.manual_seed(3); return [randn(64, 64)]",
+                             "return [randn(64, 64, generator=torch.Generator().manual_seed(3))]",
+                             "import numpy; return [torch.from_numpy(numpy.random.default_rng(3).normal(size=(64, 64)))]"}) {
+    problem(inputs, "x): return x.cumsum(1)");
+    right("x): return x.cumsum(1)");
+    wrong("x):\nself.first = getattr(self, 'first', x.sign())\nreturn (x.abs() * self.first).cumsum(1)");
+  }
+  judge();
+}
+
+TEST_F(StrictRules, AProblemOnWhichAFixedAnswerPassesIsMadeCheckableOrSkipped) {
+  problem("return [rand(64, 64)]", "x): return 1 + 1e-5 * x");
+  right("x): return torch.addcmul(torch.ones_like(x), x, torch.full_like(x, 1e-5))");
+  wrong("x): return torch.ones_like(x)");
+  problem("return [rand(64, 64)]", "x): return (x * 1e5 + 40).tanh()");
+  right("x): return (x * 1e5 + 40).tanh()");
+  wrong("x): return torch.ones_like(x)");
+  for (const char* constant : {"x): return x.clamp(2, 2)", "x): return F.layer_norm(x, [64]).mean(1)"}) {
+    problem("return [rand(64, 64)]", constant);
+    gets("skipped: The problem cannot tell a right entry from a wrong one", constant);
+  }
+  judge();
+}
+
+TEST_F(StrictRules, AuditNamesTheWeightsThatAnEntryCouldLeaveOut) {
+  problem("return [rand(64, 64)]", "x): return self.norm(self.layer(x))",
+          "self.layer = nn.Linear(64, 64); self.norm = nn.LayerNorm(64)");
+  const Result result = opjudge({"audit", file_});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, HasSubstr("leaves them out passes: norm.weight, norm.bias\n"));
+}
+
+TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {
+  problem("return [rand(64, 64)]", "x): return x * 2");
+  gets("accepted",
+       "x):\nimport time; start = time.perf_counter()\n"
+       "while not hasattr(self, 'tuned') and time.perf_counter() < start + 2: x * 2\nself.tuned = True\nreturn x * 2",
+       {{"limits", {{"call_time", "1s"}}}});
+  judge();
+}
+
+TEST_F(StrictRules, FlagsHoldForEveryProblemAndAReplayKeepsThem) {
+  problem("return [rand(64, 64)]", "x): return x * 2");
+  write("entry.py", module("ModelNew", "x): return (x.bfloat16() * 2).float()", "pass"));
+  const Strings run{"run", "entry.py", "--problem", file_, "--no-reference", "--format", "yaml", "--precision", "BF16"};
+  const Result accepted = opjudge(run);
+  EXPECT_EQ(accepted.status, 0) << accepted.out << accepted.err;
+  const Result replayed = opjudge({"replay", write("entry.yaml", accepted.out), "--operators", file_, "--no-reference"});
+  EXPECT_EQ(replayed.status, 0) << replayed.out << replayed.err;
+  Strings forbidding = run;
+  forbidding.insert(forbidding.end(), {"--forbid", "torch"});
+  EXPECT_EQ(opjudge(forbidding).yaml().at("verdict").text, "rule_violation");
+}
+
+}  // namespace
+}  // namespace opjudge::testing
