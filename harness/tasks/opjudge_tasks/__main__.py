@@ -29,7 +29,7 @@ from opjudge_tasks.description import BadInput  # noqa: E402
 
 
 def problems_at(path: Path, native: bool) -> list[dict[str, object]]:
-    found = [
+    found: list[dict[str, object]] = [
         {"format": name, **dataclasses.asdict(description)}
         for name in formats.names()
         for description in formats.named(name).find(path, native)

@@ -18,6 +18,10 @@ class Distance(NamedTuple):
     mean: float  # the errors' root mean square over that size
 
 
+def larger(*distances: Distance) -> Distance:
+    return Distance(max(one.worst for one in distances), max(one.mean for one in distances))
+
+
 def numbers_of(tensor: torch.Tensor) -> torch.Tensor:
     """Packed fp4 and the exponents that go with it are taken as their bytes."""
     is_fp8 = str(tensor.dtype).startswith(("torch.float8_e4", "torch.float8_e5"))

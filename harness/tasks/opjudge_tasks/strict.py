@@ -16,7 +16,16 @@ import torch
 
 from opjudge_tasks import nested, seeding, ties
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.distance import Distance, distance, element_text, first_true, numbers_of, size_of, worst_element
+from opjudge_tasks.distance import (
+    Distance,
+    distance,
+    element_text,
+    first_true,
+    larger,
+    numbers_of,
+    size_of,
+    worst_element,
+)
 from opjudge_tasks.layout import copy_of, have_same_bits
 from opjudge_tasks.problem import Call, Finding, Problem, Settings, Undecidable
 from opjudge_tasks.rounding import FULL, PRECISIONS, Rounding, RoundingSteps, allowed_rounding, is_byte_float
@@ -58,10 +67,6 @@ def allowance(own: Distance) -> Distance:
     the answer to another input."""
     mean = REFERENCE_ERRORS * own.mean
     return Distance(REFERENCE_ERRORS * own.worst, min(mean, max(2 * own.mean, 0.1)) if mean < 1 else mean)
-
-
-def larger(*bounds: Distance) -> Distance:
-    return Distance(*map(max, zip(*bounds, strict=True)))
 
 
 def share(found: Distance, allowed: Distance) -> float:

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from opjudge_tasks import nested
-from opjudge_tasks.distance import Distance, distance, numbers_of, size_of
+from opjudge_tasks.distance import Distance, distance, larger, numbers_of, size_of
 from opjudge_tasks.interception import Interceptor, shares_memory
 from opjudge_tasks.variation import FACTORS, Domain, Kind, Variation, domain_of, holds_numbers, sample_of
 
@@ -45,7 +45,7 @@ class Observation(Interceptor):
 
 def farthest(these: Samples, those: Samples) -> Distance:
     found = [distance(one, other, size_of(other), True) for one, other in zip(these, those, strict=True)]
-    return Distance(*map(max, zip(*found, strict=True)))
+    return larger(*found)
 
 
 class Survey:
