@@ -77,7 +77,7 @@ endfunction()
 # CMAKE_UNITY_BUILD says otherwise. Every source compiles both ways.
 function(opjudge_unity_build)
   if(NOT DEFINED CMAKE_UNITY_BUILD)
-    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
   endif()
 endfunction()
 

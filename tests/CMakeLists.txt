@@ -61,6 +61,9 @@ add_test(NAME Mutants.ASeededSampleIsRefused
 set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core} COST 500
                      ENVIRONMENT "OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache")
 
+add_test(NAME Package.JudgeIsSafeFromThreadsForksAndDeaths COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/package/test_judge.py")
+set_tests_properties(Package.JudgeIsSafeFromThreadsForksAndDeaths PROPERTIES TIMEOUT 120 ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python")
+
 # Generators and checks are tested on each back end's own device.
 file(GLOB operator_sources CONFIGURE_DEPENDS operators/*.cpp)
 add_library(operator_tests OBJECT ${operator_sources})

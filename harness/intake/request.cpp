@@ -27,7 +27,8 @@ Document parse_object(std::string_view line) {
 std::string text_of(const std::string& key, const Document& value) {
   if (!value.is_string()) throw InputError(fmt::format("'{}' must be a string", key));
   std::string text = value.get<std::string>();
-  if (key != "source" && text.find('\0') != text.npos) throw InputError(fmt::format("'{}' holds a null byte", key));
+  const bool is_code = key == "source" || key == "completion" || key == "problem_source";
+  if (!is_code && text.find('\0') != text.npos) throw InputError(fmt::format("'{}' holds a null byte", key));
   return text;
 }
 
@@ -40,10 +41,15 @@ std::string choice_of(const std::string& key, const Document& value, const Strin
 void read_key(const std::string& key, const Document& value, Request& request) {
   if (key == "operator") request.operator_name = text_of(key, value);
   if (key == "problem") request.problem = text_of(key, value);
+  if (key == "problem_source") request.problem_source = text_of(key, value);
   if (key == "rules") request.problem_rules = choice_of(key, value, problem_rules_names);
   if (key == "file") request.file = text_of(key, value);
   if (key == "name") request.name = text_of(key, value);
-  if (key == "source") request.source = text_of(key, value);
+  if (key == "source" || key == "completion") {
+    if (request.source) throw InputError("a request has either 'source' or 'completion'");
+    request.source = text_of(key, value);
+    request.is_completion = key == "completion";
+  }
   if (key == "team") request.team = printable(text_of(key, value));
   if (key == "suite") request.suite = choice_of(key, value, suite_names);
   if (key == "backend") request.backend = choice_of(key, value, backend_names());
@@ -58,7 +64,7 @@ void read_key(const std::string& key, const Document& value, Request& request) {
 
 Request parse_request(std::string_view line, Document& id) {
   static const Strings own_keys{"id",   "operator", "problem", "rules",   "file", "name", "source",
-                                "team", "suite",    "backend", "variant", "mode", "seed"};
+                                "team", "suite",    "backend", "variant", "mode", "seed", "problem_source", "completion"};
   static const Strings contest_keys = with_keys_of_entry_rules({"limits"});
   const Document object = parse_object(line);
   id = object.value("id", Document());
@@ -77,12 +83,17 @@ Request parse_request(std::string_view line, Document& id) {
   }
   request.contest_keys = parse_yaml(as_in_contest.dump(), "the request");
   if (request.file.empty() != request.source.has_value())
-    throw InputError("a request has either 'file', or 'source' and 'name'");
-  if (!request.problem.empty() && !request.operator_name.empty())
+    throw InputError("a request has either 'file', or 'source' or 'completion' and 'name'");
+  if (contains(request.problem.native(), "\n"))
+    throw InputError("'problem' is a path; give a problem's text as 'problem_source'");
+  if (!request.problem.empty() && request.problem_source)
+    throw InputError("a request has either 'problem' or 'problem_source'");
+  const bool has_problem = !request.problem.empty() || request.problem_source;
+  if (has_problem && !request.operator_name.empty())
     throw InputError("a request has either 'problem' or 'operator'");
   if (!request.problem_rules.empty() && !request.operator_name.empty())
     throw InputError("'rules' goes with 'problem'; for an operator, give --rules");
-  if (request.source && request.name.empty() && !request.problem.empty()) request.name = "entry.py";
+  if (request.source && request.name.empty() && has_problem) request.name = "entry.py";
   if (request.source && request.name.empty())
     throw InputError("'source' needs a 'name', whose ending gives the language, as in try.py or gemm.cu");
   if (request.source && (contains(request.name, "/") || request.name.size() > 200))

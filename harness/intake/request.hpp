@@ -12,10 +12,12 @@ namespace opjudge {
 struct Request {
   std::string operator_name;
   fs::path problem;
+  std::optional<std::string> problem_source;
   std::string problem_rules;
   fs::path file;
   std::string name;  // of the file that `source` is the text of
   std::optional<std::string> source;
+  bool is_completion = false;  // `source` is a model's whole answer
   std::string team;
   std::string suite;
   std::string backend;

@@ -10,11 +10,29 @@
 #include "harness/languages/cache.hpp"
 #include "harness/tasks/problems.hpp"
 #include "scoring/entry/speedup.hpp"
+#include "harness/intake/completion.hpp"
+#include "harness/languages/python/signature.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {
 
+// Under a name that follows from the text, so that equal texts are one problem.
+fs::path file_of_problem(const std::string& text) {
+  const fs::path file = layout::cache() / "problems" / ("problem_" + sha256_hex(text).substr(0, 24) + ".py");
+  if (!cache::mark_as_used(file) || read_if_present(file) != text) write_atomically(file, text);
+  return file;
+}
+
+Strings names_that_entries_define(const Operator& op) {
+  if (op.problem) return {op.problem->entry_name};
+  Strings names{op.class_name, op.python ? op.name : signature_of(op, op.variants.front()).function};
+  std::erase(names, "");
+  return names;
+}
+
 Request with_defaults(Request request, const Request& defaults) {
+  if (request.problem_source) request.problem = file_of_problem(*request.problem_source);
   if (request.operator_name.empty() && request.problem.empty()) {
     request.operator_name = defaults.operator_name;
     request.problem = defaults.problem;
@@ -98,9 +116,17 @@ void RequestStream::finish_all() {
 void RequestStream::accept(Request request, const Document& id) {
   const fs::path named = request.source ? fs::path(request.name) : request.file;
   require_language(named);
-  Pending pending;
+  Pending pending{.since = cache::FileClock::now()};
+  if (request.problem_source) cache::mark_as_used(request.problem);
   const Rules rules = rules_for(request, named, pending);
   const std::vector<const Backend*> backends = backends_for(request, named);
+  std::string refusal;
+  if (request.source && request.is_completion) {
+    const Strings names = names_that_entries_define(rules.op());
+    const std::optional<std::string> code = code_in_completion(*request.source, names);
+    if (!code) refusal = fmt::format("No block of code in the answer defines {}.", join(names, " or "));
+    request.source = code.value_or("");
+  }
   if (request.source) {
     pending.folder = std::make_unique<WorkFolder>();
     request.file = pending.folder->path() / request.name;
@@ -108,8 +134,9 @@ void RequestStream::accept(Request request, const Document& id) {
   }
   const fs::path file = existing_file(request.file);
   if (request.team.empty()) request.team = request.source ? "batch" : team_name(file.parent_path());
-  Submission submission =
-      Submission::of(request.team, rules.op(), gather_sources({file}, rules.contest->limits.source_size));
+  Sources sources = gather_sources({file}, rules.contest->limits.source_size);
+  if (!refusal.empty()) sources.refusal = refusal;
+  Submission submission = Submission::of(request.team, rules.op(), std::move(sources));
   const WaitingRequest& waiting_request = pending.waiting.emplace_back(WaitingRequest{id, submission.record});
 
   for (const Backend* backend : backends) {
@@ -237,7 +264,6 @@ void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& s
     const std::scoped_lock lock(mutex_);
     ++unanswered_;
     pending.scheduler = &scheduler;
-    pending.since = cache::FileClock::now();
     pending_.emplace(tag, std::move(pending));
   }
   scheduler.add({std::move(assignment)});

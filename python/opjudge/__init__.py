@@ -2,5 +2,6 @@
 
 from opjudge.judge import Judge
 from opjudge.result import JudgeError, Result
+from opjudge.summary import summarize
 
-__all__ = ["Judge", "JudgeError", "Result"]
+__all__ = ["Judge", "JudgeError", "Result", "summarize"]

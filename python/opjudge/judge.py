@@ -1,24 +1,34 @@
-"""One `opjudge batch` process, and the requests that wait for it."""
+"""A judge for one process's requests."""
 
-import contextlib
-import itertools
+import asyncio
 import json
 import os
 import shutil
-import subprocess
-import tempfile
-import threading
+import uuid
+import weakref
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from opjudge.result import JudgeError, Result
+from opjudge.connection import Connection, Request
+from opjudge.result import JudgeError, PendingResult, Result
 
 Path = str | os.PathLike[str]
 
-LONGEST_REQUEST = 64 << 20  # bytes; the command cannot find the id of a longer one
+LONGEST_REQUEST = (64 << 20) - 32  # bytes, without its id
 MOST_AHEAD = 1024  # requests of one map() that are sent before the first of them is yielded
+
+connections: weakref.WeakSet[Connection] = weakref.WeakSet()
+unpickled: dict[str, "Judge"] = {}  # by the original's token, so that a worker's tasks share one warm judge
+
+
+def restart_after_fork() -> None:
+    for connection in connections:
+        connection.restart_after_fork()
+
+
+os.register_at_fork(after_in_child=restart_after_fork)
 
 
 def flags_of(keywords: Mapping[str, Any]) -> list[str]:
@@ -33,64 +43,80 @@ def flags_of(keywords: Mapping[str, Any]) -> list[str]:
     return flags
 
 
-def find_program(program: Path | None) -> str:
-    wish = os.fspath(program or os.environ.get("OPJUDGE") or "opjudge")
-    found = shutil.which(wish)
+def find_program(program: Path | Sequence[Path] | None) -> list[str]:
+    words = program if isinstance(program, list | tuple) else [program or os.environ.get("OPJUDGE") or "opjudge"]
+    first, *rest = map(str, words)
+    found = shutil.which(first)
     if found is None:
-        raise JudgeError(f"{wish} was not found; install opjudge, or name it in $OPJUDGE or Judge(program=)")
-    return found
+        raise JudgeError(f"{first} was not found; install opjudge, or name it in $OPJUDGE or Judge(program=)")
+    return [os.path.abspath(found), *rest]
 
 
-def line_of(request: Mapping[str, Any], number: int) -> bytes:
-    """Raises TypeError or ValueError for a request that the command could not tell from the others."""
-    sent: dict[str, Any] = {**request, "id": number}
+def fields_of(request: Mapping[str, Any], is_local: bool) -> bytes:
+    """Raises TypeError or ValueError for what cannot be sent."""
+    sent = {"team": None, **request}
+    sent.pop("id", None)
     for key in ("file", "problem"):
-        if isinstance(sent.get(key), str | os.PathLike):
-            sent[key] = os.path.abspath(sent[key])
-    for key, value in sent.items():
-        for item in value if isinstance(value, list | tuple) else [value]:
-            if not isinstance(item, str | int | None):
-                raise TypeError(f"'{key}' cannot be a {type(item).__name__}")
-    line = json.dumps(sent, ensure_ascii=False).encode(errors="replace")
-    if len(line) > LONGEST_REQUEST:
+        path = sent.get(key)
+        if isinstance(path, str | os.PathLike):
+            sent[key] = os.path.abspath(path) if is_local else os.fspath(path)
+    text = json.dumps(sent, ensure_ascii=False, allow_nan=False).encode(errors="replace")
+    if len(text) > LONGEST_REQUEST:
         raise ValueError("the request is longer than 64 MiB")
-    return line + b"\n"
+    return text.removeprefix(b"{")
+
+
+def unless_refused(result: Result) -> Result:
+    if result.error is not None:
+        raise JudgeError(result.error)
+    return result
+
+
+def judge_of_this_process(token: str, program: Any, flags: dict[str, Any], folder: str) -> "Judge":
+    judge = unpickled.get(token)
+    if judge is None or judge._is_closed:
+        judge = unpickled[token] = Judge.__new__(Judge)
+        judge._set_up(token, program, flags, folder if os.path.isdir(folder) else os.getcwd())
+    return judge
 
 
 class Judge:
     """Its keywords are the flags of `opjudge batch`, as in Judge(suite="smoke", time_limit="2s", force=True).
 
-    Any number of threads may share one.
+    `program` may be a command that ends up running opjudge, such as ["ssh", "gpu1", "opjudge"]. Threads may share
+    a judge. After a fork, or unpickled, it is a judge of the other process's own.
     """
 
-    def __init__(self, *, program: Path | None = None, **flags: Any) -> None:
-        command = [find_program(program), "batch", *flags_of(flags)]
-        self._errors = tempfile.TemporaryFile("a+b")
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors
-        )
-        self._numbers = itertools.count()
-        self._sending = threading.Lock()
-        self._guard = threading.Lock()  # of the next two
-        self._waiting: dict[int, tuple[Future[Result], Any]] = {}
-        self._ending: str | None = None
-        self._reader = threading.Thread(target=self._read_replies, daemon=True)
-        self._reader.start()
+    def __init__(self, *, program: Path | Sequence[Path] | None = None, **flags: Any) -> None:
+        self._set_up(uuid.uuid4().hex, program, flags, os.getcwd())
+        self._connection.start()
+
+    def _set_up(self, token: str, program: Any, flags: dict[str, Any], folder: str) -> None:
+        self._arguments = (token, program, flags, folder)
+        words = find_program(program)
+        self._is_local = len(words) == 1
+        self._is_closed = False
+        self._connection = Connection([*words, "batch", *flags_of(flags)], folder)
+        connections.add(self._connection)
+        weakref.finalize(self, self._connection.close)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return judge_of_this_process, self._arguments
 
     def __enter__(self) -> "Judge":
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is not None:
-            self._process.kill()
+        self._connection.close(kill=kind is not None)
         self.close()
 
     def run(self, file: Path | None = None, **request: Any) -> Result:
         """Judges one submission. The keywords are a request's keys. Raises JudgeError if it is refused."""
-        result = self.submit({"file": file, **request}).result()
-        if result.error is not None:
-            raise JudgeError(result.error)
-        return result
+        return unless_refused(self.submit({"file": file, **request}).result())
+
+    async def arun(self, file: Path | None = None, **request: Any) -> Result:
+        """As run(), for asyncio."""
+        return unless_refused(await asyncio.wrap_future(self.submit({"file": file, **request})))
 
     def map(self, requests: Iterable[Mapping[str, Any]]) -> Iterator[Result]:
         """Judges many side by side, and yields their results in order. A refused one has the verdict "error"."""
@@ -103,51 +129,19 @@ class Judge:
             yield ahead.popleft().result()
 
     def submit(self, request: Mapping[str, Any]) -> Future[Result]:
-        """Returns once the judge has taken the request."""
-        future: Future[Result] = Future()
-        future.set_running_or_notify_cancel()
-        number = next(self._numbers)
+        """Returns at once. Each of the future's callbacks runs in a thread of its own."""
+        result = PendingResult()
+        request_id = request.get("id") if isinstance(request, Mapping) else None
         try:
-            line = line_of(request, number)
+            fields = fields_of(request, self._is_local)
         except (TypeError, ValueError) as error:
-            future.set_result(
-                Result("error", str(error), id=request.get("id") if isinstance(request, Mapping) else None)
-            )
-            return future
-        with self._guard:
-            if self._ending is not None:
-                raise JudgeError(self._ending)
-            self._waiting[number] = (future, request.get("id"))
-        assert self._process.stdin is not None
-        # If the judge has ended, the reader says why.
-        with self._sending, contextlib.suppress(BrokenPipeError, ValueError):
-            self._process.stdin.write(line)
-            self._process.stdin.flush()
-        return future
+            result.set_result(Result("error", str(error), id=request_id))
+        else:
+            self._connection.send(Request(fields, request_id, result))
+        return result
 
     def close(self) -> None:
         """Waits for the requests that were sent, and ends the judge."""
-        assert self._process.stdin is not None
-        with self._sending, contextlib.suppress(BrokenPipeError):
-            self._process.stdin.close()
-        self._reader.join()
-
-    def _read_replies(self) -> None:
-        assert self._process.stdout is not None
-        with self._process.stdout as replies:
-            for line in replies:
-                if not line.endswith(b"\n"):  # it was killed while writing
-                    break
-                reply = json.loads(line)
-                with self._guard:
-                    future, request_id = self._waiting.pop(reply["id"])
-                future.set_result(Result.of_reply(reply, request_id))
-        status = self._process.wait()
-        with self._errors as errors:
-            errors.seek(max(errors.seek(0, os.SEEK_END) - 2000, 0))
-            last_words = errors.read().decode(errors="replace").strip()
-        with self._guard:
-            self._ending = f"opjudge ended with status {status}: {last_words}" if status else "the judge is closed"
-            abandoned, self._waiting = self._waiting, {}
-        for future, _ in abandoned.values():
-            future.set_exception(JudgeError(self._ending))
+        self._is_closed = True
+        self._connection.close()
+        self._connection.wait_until_ended()

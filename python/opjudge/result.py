@@ -1,5 +1,9 @@
 """What the judge answers."""
 
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +27,11 @@ class Result:
         return self.verdict == "accepted"
 
     @property
+    def was_judged(self) -> bool:
+        """If not, the verdict is the judge's failure or the problem's, and says nothing about the submission."""
+        return self.verdict not in ("error", "judge_error", "skipped")
+
+    @property
     def error(self) -> str | None:
         """Why the request was refused, if it was."""
         return self.reason if self.verdict == "error" else None
@@ -40,3 +49,31 @@ class Result:
             reply["log"],
             reply["entry"],
         )
+
+
+class PendingResult(Future[Result]):
+    """Its callbacks may wait for other results, since they do not run in the thread that reads those."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.set_running_or_notify_cancel()
+        self._process_id = os.getpid()
+
+    def add_done_callback(self, callback: Callable[[Future[Result]], object]) -> None:
+        if self.done():
+            return super().add_done_callback(callback)
+        super().add_done_callback(
+            lambda future: threading.Thread(target=callback, args=[future], daemon=False).start()
+        )
+
+    def result(self, timeout: float | None = None) -> Result:
+        self._require_own_process()
+        return super().result(timeout)
+
+    def exception(self, timeout: float | None = None) -> BaseException | None:
+        self._require_own_process()
+        return super().exception(timeout)
+
+    def _require_own_process(self) -> None:
+        if self._process_id != os.getpid() and not self.done():
+            raise JudgeError("the request was sent before a fork, and its result goes to the process that sent it")

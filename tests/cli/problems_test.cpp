@@ -49,6 +49,35 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
   judge_all();
 }
 
+TEST_F(Problems, ARewardNeedsOnlyTheProblemsTextAndTheModelsAnswer) {
+  write("problem.py", problem_returning("x.relu()"));
+  write("constant.py", problem_returning("x * 0"));
+  write("reward.py", R"py(
+import opjudge, opjudge.rewards
+def score(answer, problem="problem.py"):
+    try:
+        return opjudge.rewards.compute_score("any", answer, open(problem).read(), judge_flags={"backend": "cpu"})
+    except opjudge.JudgeError as error:
+        return str(error)
+code = "So:\n```python\nclass ModelNew(Model):\n    def forward(self, x): return {}\n```\nDone."
+print(score(code.format("x.clamp(min=0)")) > 0.3, score(code.format("x")), score("```\nx = 1\n```"))
+print(score(code.format("x * 0"), "constant.py"))
+judge = opjudge.rewards.judge_with({"backend": "cpu"})
+text = open("problem.py").read()
+print(judge.run(problem_source=text, completion="```\nx = 1\n```").reason)
+print(judge.run(problem_source=text, completion="Again: " + code.format("x")).cached)
+print(next(judge.map([{"problem": text, "source": ""}])).reason)
+judge.close()
+)py");
+  const Result result = execute({find_program(test_python()), "-B", "reward.py"},
+                                {"PYTHONPATH=" + (source_folder() / "python").string(), "OPJUDGE_CACHE=cache",
+                                 "OPJUDGE=" + (build_folder() / "bin/opjudge").string()});
+  EXPECT_THAT(split(std::string(trim(result.out)), '\n'),
+              ElementsAre("True 0.0 0.0", HasSubstr("skipped: The problem cannot tell"),
+                          "No block of code in the answer defines ModelNew.", "True", HasSubstr("'problem_source'")))
+      << result.err;
+}
+
 TEST_F(Problems, AnOutputCountsOnlyWhereTheClockSamplesIt) {
   // It tells the referee of a place among its inputs, which no clock was watching.
   const std::string forger =

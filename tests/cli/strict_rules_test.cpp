@@ -180,6 +180,14 @@ TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {
   judge();
 }
 
+TEST_F(StrictRules, AnEntryOfTheFirstReleaseIsReplayedAsItWasJudged) {
+  fs::copy(source_folder() / "tests/releases/0.1.0-problem", folder());
+  const Result replayed =
+      opjudge({"replay", "entry.yaml", "entry.py", "--operators", "problem.py", "--no-reference"});
+  EXPECT_EQ(replayed.status, 0) << replayed.out << replayed.err;
+  EXPECT_EQ(opjudge({"run", "entry.py", "--problem", "problem.py", "--no-reference"}).status, 1);
+}
+
 TEST_F(StrictRules, FlagsHoldForEveryProblemAndAReplayKeepsThem) {
   problem("return [rand(64, 64)]", "x): return x * 2");
   write("entry.py", module("ModelNew", "x): return (x.bfloat16() * 2).float()", "pass"));

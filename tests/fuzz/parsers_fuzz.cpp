@@ -20,7 +20,7 @@ namespace {
 
 using namespace std::string_literals;
 
-struct Target {
+struct Parser {
   const char* name;
   Strings seeds;
   std::function<bool(const std::string&)> holds;
@@ -28,7 +28,7 @@ struct Target {
 
 bool is_safe_text(const std::string& text) { return printable(text, true) == text; }
 
-std::vector<Target> targets() {
+std::vector<Parser> parsers() {
   const std::string header = "{'descr': '<f2', 'fortran_order': True, 'shape': (2, 3), }\n";
   const Report report = Report::of(Report::Kind::done, "text");
   return {
@@ -111,15 +111,15 @@ std::string mutated(std::string text, std::mt19937& random) {
 
 int fuzz(unsigned long seed, unsigned long rounds) {
   std::mt19937 random(seed);
-  for (const Target& target : targets()) {
+  for (const Parser& parser : parsers()) {
     for (unsigned long round = 0; round < rounds; ++round) {
-      const std::string input = mutated(target.seeds[round % target.seeds.size()], random);
+      const std::string input = mutated(parser.seeds[round % parser.seeds.size()], random);
       try {
-        if (!target.holds(input)) throw std::logic_error("the result is unsound");
+        if (!parser.holds(input)) throw std::logic_error("the result is unsound");
       } catch (const InputError&) {
         continue;
       } catch (const std::exception& error) {
-        std::printf("%s: %s, on \"%s\"\n", target.name, error.what(), printable(input).c_str());
+        std::printf("%s: %s, on \"%s\"\n", parser.name, error.what(), printable(input).c_str());
         return 1;
       }
     }

@@ -92,7 +92,7 @@ class ReturnedOutputs:
         target = self._output_buffers[index]
         address, room = self._buffers[self._first_output + index]
         if tensor.dtype != target.dtype or tensor.shape != target.shape:
-            if layout.size <= room:
+            if tensor.nbytes <= room:
                 target = Layout.row_major(tensor.dtype, tensor.shape).at(address, self._device)
             elif tensor.shape != target.shape:
                 return layout, None, None

@@ -30,7 +30,11 @@ from opjudge_tasks.description import BadInput  # noqa: E402
 
 def problems_at(path: Path, native: bool) -> list[dict[str, object]]:
     found: list[dict[str, object]] = [
-        {"format": name, **dataclasses.asdict(description)}
+        {
+            "format": name,
+            "entry_name": formats.named(name).entry_name(description.name),
+            **dataclasses.asdict(description),
+        }
         for name in formats.names()
         for description in formats.named(name).find(path, native)
     ]

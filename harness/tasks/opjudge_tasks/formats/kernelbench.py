@@ -275,7 +275,7 @@ class KernelBenchProblem(ComparedProblem):
             with torch.device(self._drawing_device), seeding.overruling_own_seeds(seed, self.device):
                 inputs = list(self._module.get_inputs())
         except (RuntimeError, TypeError) as error:
-            if self._drawing_device == "cpu" or isinstance(error, torch.cuda.OutOfMemoryError):
+            if not is_gpu(self._drawing_device) or isinstance(error, torch.cuda.OutOfMemoryError):
                 raise
             self._drawing_device = "cpu"
             return self._own_inputs(seed)

@@ -1,0 +1,29 @@
+#include "harness/intake/completion.hpp"
+
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+std::string code_of(const std::string& answer) {
+  return std::string(trim(code_in_completion(answer, {"ModelNew"}).value_or("none")));
+}
+
+TEST(Completions, TheLastBlockThatDefinesTheEntryIsTaken) {
+  EXPECT_EQ(code_of("```python\nclass ModelNew: 1\n```\nBetter:\n```py\nclass ModelNew: 2\n```\n"
+                    "Use it so:\n```\nmodel = ModelNew()\nclass ModelNewer: 3\n```"),
+            "class ModelNew: 2");
+  EXPECT_EQ(code_of("class ModelNew: 1"), "class ModelNew: 1");
+  EXPECT_EQ(code_of("```\nclass Model: 1\n```\nNow class ModelNew follows."), "none");
+}
+
+TEST(Completions, FencesAreReadAsModelsWriteThem) {
+  for (const char* answer : {"1. So:\n   ```python\n   x = 1\n   ModelNew = 2\n   ```", "Here: ```python\nx = 1\nModelNew = 2```",
+                             "~~~\nx = 1\nModelNew = 2\n~~~", "Put ```code``` so:\n```\nx = 1\nModelNew = 2",
+                             "<answer>```python\nx = 1\nModelNew = 2\n```</answer>"})
+    EXPECT_EQ(code_of(answer), "x = 1\nModelNew = 2") << answer;
+  EXPECT_EQ(code_of("````\n# ```\nModelNew = 2\n````"), "# ```\nModelNew = 2");
+}
+
+}  // namespace
+}  // namespace opjudge::testing
