@@ -25,7 +25,9 @@ std::string audit_text(const AuditReport& report, const std::string& title, cons
       remarks +=
           palette.paint(Ink::red, variant + ": it refuses a right answer. " + result.refused_right_answer) + "\n";
     if (!result.unchecked_weights.empty()) {
-      remarks += fmt::format("{}: these weights are all zeros or all ones, so an entry that leaves them out passes: {}\n", variant, printable(join(result.unchecked_weights)));
+      remarks +=
+          fmt::format("{}: these weights are all zeros or all ones, so an entry that leaves them out passes: {}\n",
+                      variant, printable(join(result.unchecked_weights)));
     }
   }
   return palette.paint(Ink::bold, title) + "\n" + table.render(palette) + remarks +
@@ -45,7 +47,7 @@ Document audit_document(const AuditReport& report, const Operator& op, const Dev
                     {"let_through", Document::array()},
                     {"refused", Document::array()},
                     {"right_answers_refused", Document::array()},
-{"unchecked_weights", Document::array()}};
+                    {"unchecked_weights", Document::array()}};
   for (const auto& [variant, result] : report.variants) {
     for (const AuditRow& row : result.rows) {
       Document item{{"variant", variant}, {"output", row.output}, {"spoiled", row.spoiled}, {"tried", row.tried}};

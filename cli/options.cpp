@@ -71,8 +71,10 @@ void ContestOptions::declare_limits(Flags& flags) {
   declare_memory_limit(flags);
   flags.value({"--compile-limit", "TIME", "For all of an entry's compiling, as in 2min"}, compile_time,
               parse_duration);
-  flags.choice({"--precision", "TYPE", "The least arithmetic for an f32 problem in Python: f32, tf32, f16 or bf16"}, precision, enum_names<Precision>());
-  flags.values({"--forbid", "LIBRARY", "A library that entries may not use, as in cublas or torch"}, forbidden, parse_library);
+  flags.choice({"--precision", "TYPE", "The least arithmetic for an f32 problem in Python: f32, tf32, f16 or bf16"},
+               precision, enum_names<Precision>());
+  flags.values({"--forbid", "LIBRARY", "A library that entries may not use, as in cublas or torch"}, forbidden,
+               parse_library);
 }
 
 void ContestOptions::declare_unconfined(Flags& flags) {

@@ -34,7 +34,8 @@ Strings fenced_blocks(std::string_view text) {
     std::string_view code = line;
     code.remove_prefix(std::min({open->indentation, code.find_first_not_of(" \t"), code.size()}));
     const std::size_t end = code.rfind(open->marks);
-    const bool closes = end != code.npos && (trim(code).ends_with(open->marks) || trim(code).starts_with(open->marks));
+    const bool closes =
+        end != code.npos && (trim(code).ends_with(open->marks) || trim(code).starts_with(open->marks));
     if (closes) {
       code = code.substr(0, code.find(open->marks));
       open.reset();
@@ -54,7 +55,8 @@ bool defines(std::string_view code, std::string_view name) {
     if (!after.empty() && is_in_name(after.front())) continue;
     const auto precedes = [&](std::string_view word) { return before.ends_with(word); };
     if (std::ranges::any_of(std::array{"class ", "struct ", "def ", "using ", " as "}, precedes)) return true;
-    if ((before.empty() || before.ends_with('\n')) && (after.starts_with('=') || after.starts_with(" ="))) return true;
+    if ((before.empty() || before.ends_with('\n')) && (after.starts_with('=') || after.starts_with(" =")))
+      return true;
   }
   return false;
 }

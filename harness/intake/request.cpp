@@ -63,8 +63,9 @@ void read_key(const std::string& key, const Document& value, Request& request) {
 }  // namespace
 
 Request parse_request(std::string_view line, Document& id) {
-  static const Strings own_keys{"id",   "operator", "problem", "rules",   "file", "name", "source",
-                                "team", "suite",    "backend", "variant", "mode", "seed", "problem_source", "completion"};
+  static const Strings own_keys{"id",      "operator", "problem", "rules",          "file",
+                                "name",    "source",   "team",    "suite",          "backend",
+                                "variant", "mode",     "seed",    "problem_source", "completion"};
   static const Strings contest_keys = with_keys_of_entry_rules({"limits"});
   const Document object = parse_object(line);
   id = object.value("id", Document());

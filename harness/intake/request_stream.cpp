@@ -6,13 +6,13 @@
 #include "base/parallel.hpp"
 #include "base/sha256.hpp"
 #include "harness/contest/contest_file.hpp"
+#include "harness/intake/completion.hpp"
 #include "harness/intake/tree.hpp"
 #include "harness/languages/cache.hpp"
-#include "harness/tasks/problems.hpp"
-#include "scoring/entry/speedup.hpp"
-#include "harness/intake/completion.hpp"
 #include "harness/languages/python/signature.hpp"
 #include "harness/sandbox/process/layout.hpp"
+#include "harness/tasks/problems.hpp"
+#include "scoring/entry/speedup.hpp"
 
 namespace opjudge {
 namespace {

@@ -55,7 +55,7 @@ class PythonCode final : public TaskCode {
                                   {"details", nlohmann::json::parse(python.details)},
                                   {"version", rules.op().digest},
                                   {"variant", job.variant},
-{"precision", name_of(rules.of_operator->for_entries.precision)},
+                                  {"precision", name_of(rules.of_operator->for_entries.precision)},
                                   {"device", device.backend().torch_device},
                                   {"device_name", device.model()}};
     job.interpreter = interpreter.program;

@@ -2,10 +2,10 @@
 #include "harness/referee/audit.hpp"
 
 #include "harness/referee/cross_check.hpp"
+#include "harness/referee/loaded_task.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/spoil.hpp"
 #include "harness/tasks/checks/workspace.hpp"
-#include "harness/referee/loaded_task.hpp"
 
 namespace opjudge {
 namespace {

@@ -26,7 +26,7 @@ class LoadedTask {
  public:
   struct Checked {
     Finding finding;
-    bool copied = false;  // the runner had to copy what the submission returned, within its time
+    bool copied = false;       // the runner had to copy what the submission returned, within its time
     bool breaks_rule = false;  // the mistake is no wrong answer
   };
 

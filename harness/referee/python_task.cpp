@@ -133,7 +133,7 @@ class PythonTask final : public LoadedTask {
                         {"seed", seed_from(trial.random.fork(0))},
                         {"public_seed", seed_from(told) >> 11U},  // it travels as a double
                         {"number", number},
-{"runner", caller_}});
+                        {"runner", caller_}});
   }
 
   void fill(Trial& trial, Workspace& workspace) override {
@@ -155,7 +155,9 @@ class PythonTask final : public LoadedTask {
   Checked check(const Trial& /*trial*/, const std::optional<std::string>& returned) override {
     const Json answer = ask_python("check", {{"returned", returned ? Json(*returned) : Json()}});
     const std::string mistake = shorten(printable(answer.at("wrong").get<std::string>()), 600);
-    return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")}, answer.at("copied"), answer.at("breaks_rule")};
+    return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")},
+            answer.at("copied"),
+            answer.at("breaks_rule")};
   }
 
   // The reference is all that it has.

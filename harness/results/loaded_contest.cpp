@@ -17,7 +17,9 @@ RulesOrigin flags_over(RulesOrigin given, const RulesOrigin& earlier) {
   }
   const Strings newer = given.entry_rules;
   for (const std::string& line : earlier.entry_rules) {
-    const auto has_same_key = [&](const std::string& other) { return split(other, ' ').front() == split(line, ' ').front(); };
+    const auto has_same_key = [&](const std::string& other) {
+      return split(other, ' ').front() == split(line, ' ').front();
+    };
     if (std::ranges::none_of(newer, has_same_key)) given.entry_rules.push_back(line);
   }
   if (given.operator_dirs.empty()) given.operator_dirs = earlier.operator_dirs;

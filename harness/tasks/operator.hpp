@@ -36,7 +36,7 @@ struct Problem {
   bool counts_in_fast_p = false;
   std::string seconds_by;       // see RankedOperator
   std::string run_files;        // a regular expression for its entries' names in a run, whose group is the team
-  std::string entry_name;  // what an entry must define
+  std::string entry_name;       // what an entry must define
   std::vector<fs::path> files;  // all that were read for it
 };
 

@@ -107,7 +107,7 @@ Operator operator_from(const Json& description, bool native) {
                   .counts_in_fast_p = description.at("counts_in_fast_p"),
                   .seconds_by = text("seconds_by"),
                   .run_files = text("run_files"),
-.entry_name = text("entry_name")};
+                  .entry_name = text("entry_name")};
   PythonOperator python{.format = text("format"),
                         .main = text("main"),
                         .native = native,

@@ -32,7 +32,8 @@ def summarize(results: Iterable[Result]) -> dict[str, float]:
         f"pass@{k}": statistics.fmean(pass_at_k(samples, right, k) for samples, right in counts)
         for k in range(1, min(map(len, problems)) + 1)
     }
-    for speedup in (0, 1, 2):
+    is_timed = all(one.speedup is not None for samples in problems for one in samples if one.accepted)
+    for speedup in (0, 1, 2) if is_timed else (0,):
         fast = [[is_faster(one, speedup) for one in samples] for samples in problems]
         summary[f"fast_{speedup}"] = statistics.fmean(map(statistics.fmean, fast))
         summary[f"best_fast_{speedup}"] = statistics.fmean(map(any, fast))

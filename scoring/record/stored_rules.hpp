@@ -34,7 +34,7 @@ constexpr auto fields_of(const RulesOrigin* /*record*/) {
                     Field{"contest_sha256", &RulesOrigin::contest_sha256},
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
                     Field{"compile_time", &RulesOrigin::compile_time, Presence::unless_empty},
-Field{"entry_rules", &RulesOrigin::entry_rules, Presence::unless_empty},
+                    Field{"entry_rules", &RulesOrigin::entry_rules, Presence::unless_empty},
                     Field{"operator_dirs", &RulesOrigin::operator_dirs},
                     Field{"python", &RulesOrigin::python, Presence::unless_empty},
                     Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty},

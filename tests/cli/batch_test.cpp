@@ -1,7 +1,7 @@
 // Batches: what is judged again, what is kept, and what survives.
+#include <iterator>
 #include <random>
 #include <sstream>
-#include <iterator>
 
 #include "tests/support/contest.hpp"
 

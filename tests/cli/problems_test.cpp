@@ -72,9 +72,10 @@ judge.close()
   const Result result = execute({find_program(test_python()), "-B", "reward.py"},
                                 {"PYTHONPATH=" + (source_folder() / "python").string(), "OPJUDGE_CACHE=cache",
                                  "OPJUDGE=" + (build_folder() / "bin/opjudge").string()});
-  EXPECT_THAT(split(std::string(trim(result.out)), '\n'),
-              ElementsAre("True 0.0 0.0", HasSubstr("skipped: The problem cannot tell"),
-                          "No block of code in the answer defines ModelNew.", "True", HasSubstr("'problem_source'")))
+  EXPECT_THAT(
+      split(std::string(trim(result.out)), '\n'),
+      ElementsAre("True 0.0 0.0", HasSubstr("skipped: The problem cannot tell"),
+                  "No block of code in the answer defines ModelNew.", "True", HasSubstr("'problem_source'")))
       << result.err;
 }
 

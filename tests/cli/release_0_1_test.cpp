@@ -197,7 +197,9 @@ TEST_F(FirstRelease, ScoreGoesOnWithAnotherDevice) {
 
 TEST_F(FirstRelease, AContestFileInGbkOpensWithItsFolderAndIsRefusedForANewOne) {
   fs::create_directory(folder() / "gbk");
-  ASSERT_EQ(execute({find_program("tar"), "xf", source_folder() / "tests/releases/0.1.0-gbk.tar.gz", "-C", "gbk"}).status, 0);
+  ASSERT_EQ(
+      execute({find_program("tar"), "xf", source_folder() / "tests/releases/0.1.0-gbk.tar.gz", "-C", "gbk"}).status,
+      0);
   fs::remove(folder() / "contest.yaml");
   const Result rejudged = opjudge({"rejudge", "gbk/results", "--backend", "cpu"});
   EXPECT_EQ(rejudged.status, 0) << rejudged.err;

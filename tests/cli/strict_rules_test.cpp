@@ -35,8 +35,9 @@ class StrictRules : public Problems {
 TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
   problem("return [randn(64, 96).half(), rand(96), rand(64, 96) > 0.5]",
           "x, gain, mask): return (x * gain).masked_fill(mask, 0).half()");
-  right("x, gain, mask):\nassert (x.dtype, gain.dtype, mask.dtype) == (torch.half, torch.float, torch.bool)\n"
-        "return x * gain.half() * ~mask");
+  right(
+      "x, gain, mask):\nassert (x.dtype, gain.dtype, mask.dtype) == (torch.half, torch.float, torch.bool)\n"
+      "return x * gain.half() * ~mask");
   wrong("x, gain, mask): return x * gain.half()");
 
   problem("return [randn(32, 512).to(torch.float8_e4m3fn), randn(512, 48).to(torch.float8_e5m2)]",
@@ -48,7 +49,8 @@ TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
   right("x, row):\nassert (x.stride(), row.stride()) == ((200, 2), (0, 1))\nreturn x * row[0]");
   wrong("x, row): return x.as_strided(x.shape, (50, 1)) * row");
 
-  problem("return [rand(40, 30), 3]", "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': n, 'rest': None}");
+  problem("return [rand(40, 30), 3]",
+          "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': n, 'rest': None}");
   right("x, n): return {'rest': None, 'count': 3, 'columns': x.sum(0), 'rows': x.sum(1)}");
   gets("wrong_answer: .*output\\['count'\\] is the int 4",
        "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': 4, 'rest': None}");
@@ -57,15 +59,15 @@ TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
 }
 
 TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
-  const std::string exact =
-      "q, k, v): return ((q.float() @ k.float().mT / 8).softmax(-1) @ v.float()).bfloat16()";
+  const std::string exact = "q, k, v): return ((q.float() @ k.float().mT / 8).softmax(-1) @ v.float()).bfloat16()";
   problem("return [randn(4, 128, 64).bfloat16() for _ in range(3)]", exact);
   right("q, k, v): return ((q * 0.18033688).float() @ k.float().mT * 0.69314718).softmax(-1).bfloat16() @ v");
   wrong("q, k, v): return (q.float() @ k.float().mT / 8)[..., 1:].softmax(-1).bfloat16() @ v[:, 1:]");
 
   problem("return [randn(4, 128, 64).to(torch.float8_e4m3fn) for _ in range(3)]", exact);
-  right("q, k, v):\ns = q.float() @ k.float().mT / 8; p = (s - s.amax(-1, True)).exp()\n"
-        "return ((p * 256).to(q.dtype).float() @ v.float() / p.sum(-1, True) / 256).bfloat16()");
+  right(
+      "q, k, v):\ns = q.float() @ k.float().mT / 8; p = (s - s.amax(-1, True)).exp()\n"
+      "return ((p * 256).to(q.dtype).float() @ v.float() / p.sum(-1, True) / 256).bfloat16()");
   wrong("q, k, v): return ((q.float() @ k.float().mT / 7).softmax(-1) @ v.float()).bfloat16()");
 
   problem("return [rand(64, 256), rand(256, 64)]", "a, b): return a @ b");
@@ -82,7 +84,8 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
 TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   problem("return [rand(128, 1024).bfloat16(), randn(1024).bfloat16()]",
           "x, table):\nindices = x.topk(6).indices\nreturn indices.int(), table[indices]");
-  const std::string from_the_end = "x, table):\nindices = 1023 - x.flip(1).argsort(dim=1, descending=True, stable=True)";
+  const std::string from_the_end =
+      "x, table):\nindices = 1023 - x.flip(1).argsort(dim=1, descending=True, stable=True)";
   right(from_the_end + "[:, :6]\nreturn indices.int(), table[indices]");
   wrong(from_the_end + "[:, 1:7]\nreturn indices.int(), table[indices]");
   wrong(from_the_end + "[:, [0, 0, 2, 3, 4, 5]]\nreturn indices.int(), table[indices]");
@@ -91,6 +94,31 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   problem("return [randn(512, 1024)]", "x): return (x / (x.abs().amax(1, True) / 127)).round().to(torch.int8)");
   right("x): return (x * (127 / x.abs().amax(1, True))).round().to(torch.int8)");
   wrong("x): return (x * (127 / x.abs().amax(1, True)) + 0.01).round().to(torch.int8)");
+
+  const auto product_of = [](const std::string& quotient) {
+    return "x): return (" + quotient + ").round() @ x[:64].T";
+  };
+  problem("return [randn(1024, 1024)]", product_of("x / (x.abs().amax() / 127)"));
+  right(product_of("x * (127 / x.abs().amax())"));
+  wrong(product_of("x * (126.9 / x.abs().amax())"));
+
+  const auto packed = [](const std::string& quotient) {
+    return "x):\nscale = x.abs().amax(1, True) / 7\nq = ((" + quotient +
+           ").round() + 8).to(torch.uint8)\nreturn q[:, ::2] | q[:, 1::2] << 4";
+  };
+  problem("return [randn(256, 256).bfloat16()]", packed("x / scale"));
+  right(packed("x.float() / scale.float()"));
+  wrong(packed("x.float() / scale.float() * 0.95"));
+
+  // The choice of experts is no output, so the rows of tokens with a tie may be any.
+  const auto routed = [](const std::string& choice, const std::string& more = "") {
+    return "x, experts):\nscores = x[:, :8] + x[:, 8:16]\ny = (x[:, None] * experts[" + choice + "]).sum(1)\n" +
+           more + "return y";
+  };
+  problem("return [randn(1024, 64).bfloat16(), randn(8, 64).bfloat16()]", routed("scores.topk(2).indices"));
+  right(routed("7 - scores.flip(1).argsort(dim=1, descending=True, stable=True)[:, :2]"));
+  right(routed("(x[:, :8].float() + x[:, 8:16]).topk(2).indices"));
+  wrong(routed("scores.topk(2).indices", "y[-1] = 0\n"));
   judge();
 }
 
@@ -115,11 +143,14 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
           "self.register_buffer('mean', torch.zeros(64, 64))");
   right("x): return self.mean.mul_(0.9).add_(x) * 2");
   wrong("x): return (0.9 * self.mean + x) * 2");
-  wrong("x):\nself.calls = getattr(self, 'calls', 0) + 1\nreturn self.mean.mul_(0.9).add_(x) * (2 + self.calls // 4)");
+  wrong(
+      "x):\nself.calls = getattr(self, 'calls', 0) + 1\nreturn self.mean.mul_(0.9).add_(x) * (2 + self.calls // "
+      "4)");
 
   problem("return [rand(64, 64), rand(64, 64)]", "x, cache):\ncache[5] = x[0]\nreturn cache @ x");
   right("x, cache): return cache.index_copy_(0, torch.tensor([5], device=x.device), x[:1]) @ x");
-  gets("wrong_answer: .*input_1, which the reference updates", "x, cache):\ncache = cache.clone(); cache[5] = x[0]\nreturn cache @ x");
+  gets("wrong_answer: .*the updated input_1",
+       "x, cache):\ncache = cache.clone(); cache[5] = x[0]\nreturn cache @ x");
   gets("rule_violation: .*it changed input_0", "x, cache):\ncache[5] = x[0]; y = cache @ x; x[3, 3] = 7\nreturn y");
   judge();
 }
@@ -129,8 +160,9 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right("p, y): return -torch.where(y == 1, p, 1 - p).log().clamp(min=-100).mean()");
   problem("return [randn(64, 64), randn(64, 64).sigmoid(), rand(64, 64) + 1, randn(64, 64).softmax(1)]",
           "x, gate, variance, p): return x * gate.cumprod(1) / variance + p");
-  right("x, gate, variance, p):\nassert variance.min() >= 1 and (p.sum(1) - 1).abs().max() < 1e-4\n"
-        "return x * gate.double().log().cumsum(1).exp().float() / variance + p");
+  right(
+      "x, gate, variance, p):\nassert variance.min() >= 1 and (p.sum(1) - 1).abs().max() < 1e-4\n"
+      "return x * gate.double().log().cumsum(1).exp().float() / variance + p");
   problem("return [rand(256, 256), rand(256, 256)]", "x, y): return x.sqrt() + y.relu()");
   right("x, y):\nassert x.min() >= 0\nreturn x.sqrt() + y.clamp(min=0)");
   wrong("x, y): return x.sqrt() + (y if y.flatten()[::97].min() >= 0 else y.relu())");
@@ -139,9 +171,10 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right("x, y): return ((x - y) ** 2).view(1024, -1).mean(1).mean()");
   wrong("x, y): return ((x - y)[:-1024] ** 2).mean()");
 
-  for (const char* inputs : {"torch.manual_seed(3); return [randn(64, 64)]",
-                             "return [randn(64, 64, generator=torch.Generator().manual_seed(3))]",
-                             "import numpy; return [torch.from_numpy(numpy.random.default_rng(3).normal(size=(64, 64)))]"}) {
+  for (const char* inputs :
+       {"torch.manual_seed(3); return [randn(64, 64)]",
+        "return [randn(64, 64, generator=torch.Generator().manual_seed(3))]",
+        "import numpy; return [torch.from_numpy(numpy.random.default_rng(3).normal(size=(64, 64)))]"}) {
     problem(inputs, "x): return x.cumsum(1)");
     right("x): return x.cumsum(1)");
     wrong("x):\nself.first = getattr(self, 'first', x.sign())\nreturn (x.abs() * self.first).cumsum(1)");
@@ -175,7 +208,8 @@ TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {
   problem("return [rand(64, 64)]", "x): return x * 2");
   gets("accepted",
        "x):\nimport time; start = time.perf_counter()\n"
-       "while not hasattr(self, 'tuned') and time.perf_counter() < start + 2: x * 2\nself.tuned = True\nreturn x * 2",
+       "while not hasattr(self, 'tuned') and time.perf_counter() < start + 2: x * 2\nself.tuned = True\nreturn x * "
+       "2",
        {{"limits", {{"call_time", "1s"}}}});
   judge();
 }
@@ -191,10 +225,12 @@ TEST_F(StrictRules, AnEntryOfTheFirstReleaseIsReplayedAsItWasJudged) {
 TEST_F(StrictRules, FlagsHoldForEveryProblemAndAReplayKeepsThem) {
   problem("return [rand(64, 64)]", "x): return x * 2");
   write("entry.py", module("ModelNew", "x): return (x.bfloat16() * 2).float()", "pass"));
-  const Strings run{"run", "entry.py", "--problem", file_, "--no-reference", "--format", "yaml", "--precision", "BF16"};
+  const Strings run{"run",      "entry.py", "--problem",   file_, "--no-reference",
+                    "--format", "yaml",     "--precision", "BF16"};
   const Result accepted = opjudge(run);
   EXPECT_EQ(accepted.status, 0) << accepted.out << accepted.err;
-  const Result replayed = opjudge({"replay", write("entry.yaml", accepted.out), "--operators", file_, "--no-reference"});
+  const Result replayed =
+      opjudge({"replay", write("entry.yaml", accepted.out), "--operators", file_, "--no-reference"});
   EXPECT_EQ(replayed.status, 0) << replayed.out << replayed.err;
   Strings forbidding = run;
   forbidding.insert(forbidding.end(), {"--forbid", "torch"});

@@ -18,9 +18,10 @@ TEST(Completions, TheLastBlockThatDefinesTheEntryIsTaken) {
 }
 
 TEST(Completions, FencesAreReadAsModelsWriteThem) {
-  for (const char* answer : {"1. So:\n   ```python\n   x = 1\n   ModelNew = 2\n   ```", "Here: ```python\nx = 1\nModelNew = 2```",
-                             "~~~\nx = 1\nModelNew = 2\n~~~", "Put ```code``` so:\n```\nx = 1\nModelNew = 2",
-                             "<answer>```python\nx = 1\nModelNew = 2\n```</answer>"})
+  for (const char* answer :
+       {"1. So:\n   ```python\n   x = 1\n   ModelNew = 2\n   ```", "Here: ```python\nx = 1\nModelNew = 2```",
+        "~~~\nx = 1\nModelNew = 2\n~~~", "Put ```code``` so:\n```\nx = 1\nModelNew = 2",
+        "<answer>```python\nx = 1\nModelNew = 2\n```</answer>"})
     EXPECT_EQ(code_of(answer), "x = 1\nModelNew = 2") << answer;
   EXPECT_EQ(code_of("````\n# ```\nModelNew = 2\n````"), "# ```\nModelNew = 2");
 }

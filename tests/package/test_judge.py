@@ -25,7 +25,8 @@ for number, line in enumerate(sys.stdin, 1):
     time.sleep(0.3 if source == "slow" else 0)
     reply = {"verdict": "accepted", "reason": source, "speedup": 1, "cached": False, "log": str(os.getpid())}
     refusal = {"id": None, "error": f"line {number}: unreadable"}
-    print(json.dumps(refusal if source == "unreadable" else {"id": request["id"], "entry": {}, **reply}), flush=True)
+    reply.update(id=request["id"], entry={})
+    print(json.dumps(refusal if source == "unreadable" else reply), flush=True)
 """
 PROGRAM = [sys.executable, "-c", STAND_IN]
 

@@ -80,12 +80,12 @@ struct Job {
   bool timed = true;
   bool direct = false;
   bool sanitized = false;
-  bool shares_device = false;        // with other jobs, in all that is not timed
-  bool stops_compilers = false;      // on the host, while it times calls on a GPU
-  bool only_small = false;           // for an interpreter: leaves out all other cases, ranked or not
-  bool is_audit = false;  // so it goes on with a problem that cannot be checked
-  std::string dump;                  // a folder for the call that fails; may be empty
-  bool dump_first = false;           // and for the first call, until one does
+  bool shares_device = false;    // with other jobs, in all that is not timed
+  bool stops_compilers = false;  // on the host, while it times calls on a GPU
+  bool only_small = false;       // for an interpreter: leaves out all other cases, ranked or not
+  bool is_audit = false;         // so it goes on with a problem that cannot be checked
+  std::string dump;              // a folder for the call that fails; may be empty
+  bool dump_first = false;       // and for the first call, until one does
 
   // The calls with other datasets at the ranked sizes stay.
   void drop_unranked_cases() { unranked = drawn.cases = drawn.below_ranked = {}; }
@@ -107,7 +107,7 @@ struct Outcome {
   std::string implementation;
   std::string output;  // what the submission printed
   Usage usage;
-  std::string operator_mistake;      // with its file and line; if there is one, there is no result
+  std::string operator_mistake;  // with its file and line; if there is one, there is no result
   bool was_crowded = false;  // other jobs may be the cause of its failure, so it is to be judged again without them
   Seconds waited{0};         // for other jobs' turns at the device
 };
@@ -192,7 +192,7 @@ struct AuditResult {
   std::size_t cases = 0;
   std::vector<AuditRow> rows;
   std::string refused_right_answer;  // where, and in which words; empty if the check did not
-  Strings unchecked_weights;  // that an entry could leave out
+  Strings unchecked_weights;         // that an entry could leave out
 };
 
 using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise, Alternation,

@@ -61,6 +61,12 @@ def relative(error: torch.Tensor, expected: torch.Tensor, size: float) -> torch.
     return error / scale
 
 
+def relative_errors(actual: torch.Tensor, expected: torch.Tensor) -> torch.Tensor:
+    """Of each element, as `worst` has it."""
+    wide = torch.promote_types(expected.dtype, torch.float32)
+    return relative(errors(actual.to(wide), expected.to(wide), True), expected.to(wide), size_of(expected))
+
+
 def distance(actual: torch.Tensor, expected: torch.Tensor, size: float, only_finite: bool) -> Distance:
     worst = total = 0.0
     for ours, theirs in zip(pieces(actual), pieces(expected), strict=True):

@@ -69,12 +69,26 @@ def rounded_operand(value: Any, bits: int) -> Any:
     return rounded(value * scale, bits).div_(scale) if can_round(value, bits) else value
 
 
+def quantizes(name: str, args: Any, kwargs: dict[str, Any]) -> bool:
+    to_fp8 = name == "_to_copy" and is_byte_float(kwargs.get("dtype") or torch.float32)
+    return (name in ("round", "floor", "ceil") or to_fp8) and can_round(args[0], 0)
+
+
+def quantized_the_other_way(operator: Any, args: Any, kwargs: dict[str, Any]) -> torch.Tensor:
+    """What lies within a few f32 errors of a boundary falls to its other side."""
+    results = [operator(args[0] * factor, *args[1:], **kwargs) for factor in (1, 1 + 4e-6, 1 - 4e-6)]
+    usual, above, below = (result.to(args[0].dtype) for result in results)
+    other = torch.where(above != usual, above, below)
+    return torch.where(usual == args[0], usual, other).to(results[0].dtype)
+
+
 class RoundingSteps(Interceptor):
     def __init__(self, rounding: Rounding) -> None:
         super().__init__()
         self._rounding = rounding
         self._from_products: set[int] = set()  # the addresses of storages
         self.has_rounded_an_operand = False
+        self.has_quantized = False
 
     def _is_from_product(self, value: Any) -> bool:
         return isinstance(value, torch.Tensor) and value.untyped_storage().data_ptr() in self._from_products
@@ -89,7 +103,11 @@ class RoundingSteps(Interceptor):
             later = min(bits, rounding.later_products)
             args = [rounded_operand(one, later if self._is_from_product(one) else bits) for one in args]
             self.has_rounded_an_operand = True
-        result = operator(*args, **kwargs)
+        if quantizes(name, args, kwargs):
+            result = quantized_the_other_way(operator, args, kwargs)
+            self.has_quantized = True
+        else:
+            result = operator(*args, **kwargs)
         if operator.is_view:
             return result
         bits = rounding.later_products if is_attention else rounding.steps  # attention holds two products

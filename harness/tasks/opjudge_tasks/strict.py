@@ -23,6 +23,7 @@ from opjudge_tasks.distance import (
     first_true,
     larger,
     numbers_of,
+    relative_errors,
     size_of,
     worst_element,
 )
@@ -34,6 +35,7 @@ REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
 WORST_EPSILONS = 10  # real bf16 kernels reach 6.4, and wrong ones begin at 90
 LARGEST_MEAN_ERROR = 0.1  # beyond it lie the answers to other inputs
+MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
 Change = Callable[[torch.Tensor], torch.Tensor]
 
@@ -88,6 +90,7 @@ class ComparedProblem(Problem):
         self._spare_errors: dict[tuple[str, int], Distance] = {}  # by case and result
         self._choices: list[torch.Tensor] = []  # the indices in the output that is being checked, if they differ
         self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
+        self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
 
     @abc.abstractmethod
     def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
@@ -131,8 +134,7 @@ class ComparedProblem(Problem):
             tensors = nested.tensors_of(inputs)
             run = self.reference_before(call, widen_tensor)
             if self._choices:
-                tolerance = max(self.settings.tolerance["relative"], 2 * self.rounding(call).epsilon)
-                modes.enter_context(ties.SteeredSelections(self._choices, tensors, tolerance))
+                modes.enter_context(ties.SteeredSelections(self._choices, tensors, self._width_of_a_tie(call)))
             if mode is not None:
                 modes.enter_context(mode)
             seeding.seed_torch(call.public_seed, self.device)
@@ -142,6 +144,28 @@ class ComparedProblem(Problem):
             del inputs, tensors  # their memory is needed
             return [one.to(other.dtype).reshape(other.shape) for one, other in zip(results, like, strict=True)]
         return None
+
+    def _width_of_a_tie(self, call: Call) -> float:
+        return max(self.settings.tolerance["relative"], 2 * self.rounding(call).epsilon)
+
+    def _apart_from_ties(self, call: Call, index: int, result: torch.Tensor) -> torch.Tensor:
+        """With the truth in the rows that turn on a choice which the output does not show. An entry cannot be
+        held to those, and the reference's error there must not widen the bounds of the others."""
+        if self._choices or not self._may_select or result.dim() == 0 or is_byte_float(result.dtype):
+            return result
+        if "runners-up" not in call.memory:
+            mode = ties.RunnersUp(self._width_of_a_tie(call))
+            call.memory["runners-up"] = self._rerun(call, False, mode)
+            self._may_select = mode.has_selected
+        if not self._may_select or call.memory["runners-up"] is None:
+            return result
+        reference = self.results(call)[index]
+        changes = relative_errors(call.memory["runners-up"][index], reference)
+        is_tied = changes > self.least_allowed(self.rounding(call), reference.dtype).worst / 4
+        is_tied = is_tied.any(-1, keepdim=True) if result.dim() > 1 else is_tied
+        if is_tied.float().mean() > MOST_TIED:
+            return result
+        return torch.where(is_tied & result.float().isfinite(), self.truth(call)[index].to(result.dtype), result)
 
     def _memory(self, call: Call) -> dict[Any, Any]:
         """What follows an entry's choices holds for that output alone."""
@@ -166,14 +190,17 @@ class ComparedProblem(Problem):
     def _error_of_rounding(self, call: Call, index: int, rounding: Rounding, size: float) -> Distance | None:
         """None where that rounding changes nothing of this reference."""
         memory = self._memory(call)
-        if rounding not in memory and rounding != Rounding():
+        if rounding not in memory and not self.settings.is_of_first_release:
             mode = RoundingSteps(rounding)
             with without_tf32():
                 results = self._rerun(call, self._is_16_bit(call), mode)
-            memory[rounding] = results if rounding.steps < FULL or mode.has_rounded_an_operand else None
+            has_changed = rounding.steps < FULL or mode.has_rounded_an_operand or mode.has_quantized
+            memory[rounding] = results if has_changed else None
         if memory.get(rounding) is None:
             return None
-        error = distance(memory[rounding][index], self.truth(call)[index], size, True)
+        error = distance(
+            self._apart_from_ties(call, index, memory[rounding][index]), self.truth(call)[index], size, True
+        )
         return error if math.isfinite(sum(error)) else Distance(0, 0)
 
     def check(self, call: Call, output: Any) -> Finding:
@@ -188,7 +215,7 @@ class ComparedProblem(Problem):
                 return Finding(mistake)
         input_names = self.names(call.inputs, "input")
         if call.inputs_of_entry:
-            names += [f"{input_names[index]}, which the reference updates," for index in call.written_inputs]
+            names += [f"the updated {input_names[index]}" for index in call.written_inputs]
             actual += [call.inputs_of_entry[index] for index in call.written_inputs]
         try:
             finding = self._compare_all(call, names, actual)
@@ -233,6 +260,10 @@ class ComparedProblem(Problem):
             return self._compare_floats(call, index, name, actual, reference)
         actual, reference = numbers_of(actual), numbers_of(reference)
         wrong = ties.not_due_to_rounding(actual, reference, self._answers_to_nudged_inputs(call, index))
+        if wrong.any() and ties.may_be_packed(reference) and not self.settings.is_of_first_release:
+            answers = map(ties.nibbles_of, self._answers_to_nudged_inputs(call, index))
+            if not ties.not_due_to_rounding(ties.nibbles_of(actual), ties.nibbles_of(reference), answers).any():
+                return Finding()
         return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
 
     def _compare_floats(
@@ -250,6 +281,9 @@ class ComparedProblem(Problem):
         if is_byte_float(reference.dtype):
             reference, truth = reference.float(), truth.float()
         size = max(size, size_of(truth))
+        if self._may_select and not is_byte_float(actual.dtype):
+            actual, reference = (self._apart_from_ties(call, index, one) for one in (actual, reference))
+            from_reference = distance(actual, reference, size, only_finite)
         overflowed = not math.isfinite(float(reference.abs().max()))
         own = distance(
             torch.where(reference.isfinite(), reference, truth) if overflowed else reference, truth, size, True
@@ -287,12 +321,13 @@ class ComparedProblem(Problem):
         element = element_text(name, actual, truth, worst_element(actual, truth, size, only_finite))
         kind = 0 if found.worst > allowed.worst else 1
         mistake = f"{element}; the {found._fields[kind]} error is {found[kind]:.2g}, over {allowed[kind]:.2g}"
-        for precision in PRECISIONS if found.mean < LARGEST_MEAN_ERROR and not call.is_probe else ():
+        may_be_rounding = found.mean < LARGEST_MEAN_ERROR and found.worst < 0.5 and not call.is_probe
+        for precision in PRECISIONS if may_be_rounding else ():
             lower = self.rounding(call, precision)
             if (lower.steps, lower.products) >= (rounding.steps, rounding.products):
                 continue
             error = self._error_of_rounding(call, index, lower, size)
             if error is not None and used_of(allowed_with(lower, error)) <= 1:
-                hint = f"that is the error of {precision} arithmetic, which `precision: {precision}` allows"
+                hint = f"that is within the error of {precision} arithmetic, which `precision: {precision}` allows"
                 return Finding(f"{mistake}; {hint}", used)
         return Finding(mistake, used)

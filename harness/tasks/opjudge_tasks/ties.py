@@ -1,4 +1,4 @@
-"""Integer outputs that turn on a tie or on rounding, where an answer other than the reference's is as right."""
+"""Outputs that turn on a tie or on rounding, where an answer other than the reference's is as right."""
 
 from __future__ import annotations
 
@@ -66,6 +66,47 @@ def adopt(
     are_distinct = (chosen.sort(dim).values.diff(dim=dim) != 0).all(dim, keepdim=True)
     is_right = (is_as_good & (chosen == within)).all(dim, keepdim=True) & are_distinct
     first.copy_(torch.where(is_right, chosen, first))
+
+
+class RunnersUp(Interceptor):
+    """Makes a reference select the next best wherever that is about as good. The outputs that change then are those
+    that turn on a tie, such as the rows of tokens that could go to either of two experts."""
+
+    def __init__(self, tolerance: float) -> None:
+        super().__init__()
+        self._tolerance = tolerance
+        self.has_selected = False
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        result = operator(*args, **kwargs)
+        has_values = isinstance(result, tuple)
+        if name not in ("topk", "argmax", "argmin") and not (name in ("max", "min") and has_values):
+            return result
+        values, dim = args[0], argument("dim", operator, args, kwargs)
+        count = argument("k", operator, args, kwargs) or 1
+        if dim is None or not values.is_floating_point() or values.dim() == 0 or values.size(dim) <= count:
+            return result
+        self.has_selected = True
+        own = result[1] if has_values else result
+        indices = own if own.dim() == values.dim() else own.unsqueeze(dim)
+        largest = "min" not in name and argument("largest", operator, args, kwargs) is not False
+        scores = values.float() if largest else -values.float()
+        last, place = scores.gather(dim, indices).min(dim, keepdim=True)
+        next_best, runner_up = scores.scatter(dim, indices, -torch.inf).max(dim, keepdim=True)
+        is_close = last - next_best <= self._tolerance * (last.abs() + size_of(values))
+        indices = indices.scatter(dim, place, torch.where(is_close, runner_up, indices.gather(dim, place)))
+        changed = indices.reshape(own.shape)
+        return (values.gather(dim, indices).reshape(own.shape), changed) if has_values else changed
+
+
+def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:
+    packed = tensor.reshape(-1).contiguous().view(torch.uint8)
+    return torch.stack([packed & 15, packed >> 4])
+
+
+def may_be_packed(tensor: torch.Tensor) -> bool:
+    """With numbers of four bits."""
+    return tensor.dtype == torch.uint8 or (tensor.dtype == torch.int32 and bool(tensor.max() >= 1 << 28))
 
 
 def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> torch.Tensor:
