@@ -2,6 +2,7 @@
 #include "harness/contest/contest_file.hpp"
 
 #include <fmt/format.h>
+#include <functional>
 
 #include "harness/sandbox/process/layout.hpp"
 #include "harness/tasks/problems.hpp"

@@ -2,6 +2,7 @@
 #include "harness/intake/completion.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 namespace opjudge {

@@ -33,6 +33,7 @@ class SchedulerThreads {
   std::exception_ptr run() {
     {
       std::vector<std::jthread> threads;
+      threads.reserve(with_spares(compilers_) + lanes_.size());
       for (std::size_t i = 0; i < with_spares(compilers_); ++i)
         threads.emplace_back([this] { note_failure_of([this] { build_ahead(); }); });
       for (Lane& lane : lanes_ | std::views::drop(1)) threads.emplace_back([this, &lane] { drive(lane); });
