@@ -161,7 +161,7 @@ class ComparedProblem(Problem):
             return result
         reference = self.results(call)[index]
         changes = relative_errors(call.memory["runners-up"][index], reference)
-        is_tied = changes > self.least_allowed(self.rounding(call), reference.dtype).worst / 4
+        is_tied = changes > 1.25 * self._width_of_a_tie(call)  # and so by more than the selected value has
         is_tied = is_tied.any(-1, keepdim=True) if result.dim() > 1 else is_tied
         if is_tied.float().mean() > MOST_TIED:
             return result
