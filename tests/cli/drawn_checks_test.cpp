@@ -128,7 +128,7 @@ TEST_F(DrawnCases, AStoredEntryReplaysByTheChecksThatJudgedIt) {
   };
   EXPECT_EQ(replayed("checks_version: 2\n").yaml().at("reason").text, judged.yaml().at("reason").text);
   EXPECT_EQ(replayed("").yaml().at("verdict").text, "accepted");
-  EXPECT_THAT(replayed("checks_version: 3\n").err, HasSubstr("a later release"));
+  EXPECT_THAT(replayed("checks_version: 99\n").err, HasSubstr("a later release"));
 }
 
 // Its time on such data depends on k, and the seed chooses the k.
