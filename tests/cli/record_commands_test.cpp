@@ -31,7 +31,8 @@ class RecordCommands : public SmallContest {
     EXPECT_THAT(result.err, HasSubstr(words));
   }
 
-  const std::string wrong_at_998_ = honest_sum("if (n == 998) return;");
+  // Far from the ranked size, near which the drawn cases would now and then find it.
+  const std::string wrong_at_70001_ = honest_sum("if (n == 70001) return;");
 };
 
 TEST_F(RecordCommands, HistoryListsEverySubmissionAndWhichStands) {
@@ -59,11 +60,11 @@ TEST_F(RecordCommands, HistoryListsEverySubmissionAndWhichStands) {
 }
 
 TEST_F(RecordCommands, RejudgeNeedsNeitherTheTreeNorTheContestFile) {
-  enter("a", wrong_at_998_);
+  enter("a", wrong_at_70001_);
   enter("b", slow_sum(2));
   score();
   fs::remove_all(folder() / "tree");
-  rules("", "cases: {n: [998, 999]}");
+  rules("", "cases: {n: [70001, 999]}");
   const std::string board = read_file(folder() / "out/leaderboard.yaml");
   EXPECT_THAT(opjudge({"rejudge", "out", "--dry-run", "--team", "a"}).out,
               ContainsRegex("a +reduce_sum f32 .* accepted, rank 1 +wrong_answer"));
@@ -82,11 +83,11 @@ TEST_F(RecordCommands, RejudgeNeedsNeitherTheTreeNorTheContestFile) {
 
 TEST_F(RecordCommands, FinalReadsTheRecordAndNotTheTree) {
   rules("points: best");
-  enter("a", wrong_at_998_);
+  enter("a", wrong_at_70001_);
   enter("b", slow_sum(2));
   score();
   enter("a", honest_sum());
-  write("secret.yaml", "operators: {reduce_sum: {cases: {n: 998}}}");
+  write("secret.yaml", "operators: {reduce_sum: {cases: {n: 70001}}}");
   const YamlNode leaderboard = printed({"final", "out", "--top", "2", "--final-contest", "secret.yaml"});
   const YamlNode& board = *leaderboard.at("boards").items().at(0);
   EXPECT_THAT(rows(board.at("ranking"), {"rank", "team", "points"}), ::testing::Contains("1 b 100.0"));
@@ -105,7 +106,7 @@ TEST_F(RecordCommands, FinalReadsTheRecordAndNotTheTree) {
 TEST_F(RecordCommands, AContestFileExtendsAnotherAndBothAreKept) {
   write("common/base.yaml",
         "name: Cup\nlimits: {call_time: 3s}\noperators: {reduce_sum: {datasets: uniform, cases: {n: 5}}}");
-  write("contest.yaml", "extends: common/base.yaml\noperators: {reduce_sum: {cases: {n: 998}}}");
+  write("contest.yaml", "extends: common/base.yaml\noperators: {reduce_sum: {cases: {n: 70001}}}");
   enter("a", honest_sum());
   score();
   write("common/base.yaml", replace_all(read_file(folder() / "common/base.yaml"), "3s", "4s"));
@@ -118,7 +119,7 @@ TEST_F(RecordCommands, AContestFileExtendsAnotherAndBothAreKept) {
   printed({"rejudge", "out", "--team", "a"});
   EXPECT_EQ(judgings_of("a"), 3);
   EXPECT_EQ(entry("a").provenance.call_time, "4s");
-  EXPECT_EQ(entry("a").variants.at(0).cases.at(0).subject.at("n").value, 998);
+  EXPECT_EQ(entry("a").variants.at(0).cases.at(0).subject.at("n").value, 70001);
 }
 
 TEST_F(RecordCommands, AChangeToAnOperatorMakesTheBestVersionDue) {
