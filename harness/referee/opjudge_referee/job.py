@@ -95,9 +95,8 @@ class Job:
         return plan
 
     def _survey(self, plan: Plan, case: Case) -> None:
-        settings = self._problem.settings
         try:
-            if not settings.native and not settings.is_of_first_release:
+            if self._problem.settings.is_strict:
                 self._problem.make_checkable(case)
         except Undecidable as cause:
             plan.obstacle = str(cause)

@@ -63,6 +63,11 @@ class Settings:
         """Then a stored entry is being replayed, on the data and by the rule that it met."""
         return self.checks_version < 3
 
+    @property
+    def is_strict(self) -> bool:
+        """Whether today's strict rules hold, with their varied data and their further checks."""
+        return not self.native and not self.is_of_first_release
+
 
 @dataclass(frozen=True)
 class Case:

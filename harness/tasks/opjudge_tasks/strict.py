@@ -230,7 +230,7 @@ class ComparedProblem(Problem):
 
     def _compare_all(self, call: Call, names: list[str], actual: Results) -> Finding:
         expected = self.results(call)
-        if not self.settings.native and not self.settings.is_of_first_release:
+        if self.settings.is_strict:
             indices = [(one, other) for one, other in zip(actual, expected, strict=False) if is_exact(one)]
             self._choices = [numbers_of(one) for one, other in indices if not have_same_bits(one, other)]
         if self._choices:

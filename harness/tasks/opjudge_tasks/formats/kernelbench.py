@@ -182,8 +182,7 @@ class KernelBenchProblem(ComparedProblem):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._is_as_published = settings.native or settings.is_of_first_release
-        self.checks_inputs = not self._is_as_published
+        self.checks_inputs = settings.is_strict
         self._dtype = dtype_of(settings.variant)
         self._module = self.load(MODULE, ["Model", "get_init_inputs", "get_inputs"])
         with self.own_code():
@@ -197,7 +196,7 @@ class KernelBenchProblem(ComparedProblem):
         self._drawing_device = self.device
 
     def notes_for_runner(self) -> dict[str, Any]:
-        return {} if self._is_as_published else {"order_of_weights": self._original.order_of_weights}
+        return {"order_of_weights": self._original.order_of_weights} if self.settings.is_strict else {}
 
     def load_in_background(self) -> None:
         self._original.start_building()
@@ -221,9 +220,8 @@ class KernelBenchProblem(ComparedProblem):
         """A model may keep state from call to call, so each use has its own."""
         if purpose not in self._models:
             model = copy.deepcopy(self._original.model)
-            self._models[purpose] = model._apply(
-                widen or (lambda tensor: tensor)
-            )  # which also packs an RNN's weights
+            # Even with no change, this packs a copied RNN's weights again.
+            self._models[purpose] = model._apply(widen or (lambda tensor: tensor))
         return self._models[purpose]
 
     def types_of_weights(self) -> set[torch.dtype]:
@@ -289,7 +287,7 @@ class KernelBenchProblem(ComparedProblem):
         return nested.mapped(inputs, on_device)
 
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
-        if self._is_as_published:
+        if not self.settings.is_strict:
             return self._published_inputs(case, seed)
         planted = max(PLANTED) if number == 0 else None
         return self._variation.apply(self._own_inputs(seed), case.dataset, seed ^ 1, planted)
