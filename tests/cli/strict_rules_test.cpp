@@ -171,6 +171,12 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right("x, y): return ((x - y) ** 2).view(1024, -1).mean(1).mean()");
   wrong("x, y): return ((x - y)[:-1024] ** 2).mean()");
 
+  problem("return [randn(4096, 256).bfloat16(), torch.randint(256, [4096])]",
+          "x, labels): return F.cross_entropy(x, labels)");
+  right("x, labels): return F.cross_entropy(x.float(), labels).bfloat16()");
+  wrong("x, labels): return F.cross_entropy(x[:2048], labels[:2048])");
+  wrong("x, labels): return x.float().logsumexp(1).mean().bfloat16()");
+
   for (const char* inputs :
        {"torch.manual_seed(3); return [randn(64, 64)]",
         "return [randn(64, 64, generator=torch.Generator().manual_seed(3))]",

@@ -5,17 +5,12 @@ The truth is the reference in higher precision. It is computed only for an outpu
 
 from __future__ import annotations
 
-import abc
-import contextlib
-import functools
 import math
-from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, seeding, ties
-from opjudge_tasks.devices import is_gpu
+from opjudge_tasks import nested, ties
 from opjudge_tasks.distance import (
     Distance,
     distance,
@@ -23,39 +18,18 @@ from opjudge_tasks.distance import (
     first_true,
     larger,
     numbers_of,
-    relative_errors,
     size_of,
     worst_element,
 )
-from opjudge_tasks.layout import copy_of, have_same_bits
-from opjudge_tasks.problem import Call, Finding, Problem, Settings, Undecidable
-from opjudge_tasks.rounding import FULL, PRECISIONS, Rounding, RoundingSteps, allowed_rounding, is_byte_float
+from opjudge_tasks.layout import have_same_bits
+from opjudge_tasks.problem import Call, Finding, Settings, Undecidable
+from opjudge_tasks.reruns import RerunProblem, Results
+from opjudge_tasks.rounding import PRECISIONS, Rounding, is_byte_float
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
 WORST_EPSILONS = 10  # real bf16 kernels reach 6.4, and wrong ones begin at 90
 LARGEST_MEAN_ERROR = 0.1  # beyond it lie the answers to other inputs
-MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
-Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
-Change = Callable[[torch.Tensor], torch.Tensor]
-
-
-def widening(types: set[torch.dtype]) -> Change:
-    """Takes 16 bits to 32 where a problem has such types, and otherwise 32 to 64. It always copies."""
-    wider = {torch.float16: torch.float32, torch.bfloat16: torch.float32}
-    if not types & wider.keys():
-        wider = {torch.float32: torch.float64, torch.complex64: torch.complex128}
-    return lambda tensor: copy_of(tensor, wider.get(tensor.dtype))
-
-
-@contextlib.contextmanager
-def without_tf32() -> Iterator[None]:
-    before = torch.backends.cudnn.allow_tf32, torch.backends.cuda.matmul.allow_tf32
-    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
-    try:
-        yield
-    finally:
-        torch.backends.cudnn.allow_tf32, torch.backends.cuda.matmul.allow_tf32 = before
 
 
 def mismatch(name: str, actual: torch.Tensor, expected: torch.Tensor) -> str:
@@ -82,22 +56,12 @@ def is_exact(tensor: torch.Tensor) -> bool:
     return not numbers.is_floating_point() and not numbers.is_complex()
 
 
-class ComparedProblem(Problem):
+class ComparedProblem(RerunProblem):
     """One whose outputs are compared with its reference's."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._spare_errors: dict[tuple[str, int], Distance] = {}  # by case and result
-        self._choices: list[torch.Tensor] = []  # the indices in the output that is being checked, if they differ
-        self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
-        self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
-
-    @abc.abstractmethod
-    def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
-        """The reference as it was before that call, with its weights widened so. Running it changes no state."""
-
-    def types_of_weights(self) -> set[torch.dtype]:
-        return set()
 
     def is_defined_everywhere(self, call: Call) -> bool:
         """If not, an entry may answer anything where the reference gives infinity or NaN."""
@@ -106,16 +70,6 @@ class ComparedProblem(Problem):
     def begin_job(self) -> None:
         self._spare_errors.clear()
 
-    def types_in(self, inputs: Any) -> set[torch.dtype]:
-        return {tensor.dtype for tensor in nested.tensors_of(inputs)} | self.types_of_weights()
-
-    def rounding(self, call: Call, precision: str = "") -> Rounding:
-        if self.settings.is_of_first_release:
-            return Rounding()
-        return allowed_rounding(
-            self.types_in(call.inputs), precision or self.settings.precision, is_gpu(self.device)
-        )
-
     def least_allowed(self, rounding: Rounding, dtype: torch.dtype) -> Distance:
         epsilon = torch.finfo(dtype).eps
         least = max(self.settings.tolerance["relative"], 2 * epsilon)
@@ -123,85 +77,6 @@ class ComparedProblem(Problem):
             return Distance(least, least)
         mean = max(self.settings.tolerance["relative"], epsilon / 4) if is_byte_float(dtype) else least
         return Distance(max(least, WORST_EPSILONS * rounding.epsilon), max(mean, rounding.epsilon))
-
-    def _rerun(self, call: Call, widen: bool, mode: Any = None, change: Change | None = None) -> Results | None:
-        """In the types of the reference's results. None if the reference does not run that way."""
-        like = self.results(call)
-        widen_tensor = widening(self.types_in(call.inputs)) if widen else None
-        with contextlib.suppress(Exception), contextlib.ExitStack() as modes:
-            inputs = nested.mapped(call.inputs, widen_tensor) if widen_tensor else self.inputs_to_run(call)
-            inputs = nested.mapped(inputs, change) if change else inputs
-            tensors = nested.tensors_of(inputs)
-            run = self.reference_before(call, widen_tensor)
-            if self._choices:
-                modes.enter_context(ties.SteeredSelections(self._choices, tensors, self._width_of_a_tie(call)))
-            if mode is not None:
-                modes.enter_context(mode)
-            seeding.seed_torch(call.public_seed, self.device)
-            results = nested.tensors_of(run(inputs))
-            modes.close()
-            results += [tensors[index] for index in call.written_inputs]
-            del inputs, tensors  # their memory is needed
-            return [one.to(other.dtype).reshape(other.shape) for one, other in zip(results, like, strict=True)]
-        return None
-
-    def _width_of_a_tie(self, call: Call) -> float:
-        return max(self.settings.tolerance["relative"], 2 * self.rounding(call).epsilon)
-
-    def _apart_from_ties(self, call: Call, index: int, result: torch.Tensor) -> torch.Tensor:
-        """With the truth in the rows that turn on a choice which the output does not show. An entry cannot be
-        held to those, and the reference's error there must not widen the bounds of the others."""
-        if self._choices or not self._may_select or result.dim() == 0 or is_byte_float(result.dtype):
-            return result
-        if "runners-up" not in call.memory:
-            mode = ties.RunnersUp(self._width_of_a_tie(call))
-            call.memory["runners-up"] = self._rerun(call, False, mode)
-            self._may_select = mode.has_selected
-        if not self._may_select or call.memory["runners-up"] is None:
-            return result
-        reference = self.results(call)[index]
-        changes = relative_errors(call.memory["runners-up"][index], reference)
-        is_tied = changes > 1.25 * self._width_of_a_tie(call)  # and so by more than the selected value has
-        is_tied = is_tied.any(-1, keepdim=True) if result.dim() > 1 else is_tied
-        if is_tied.float().mean() > MOST_TIED:
-            return result
-        return torch.where(is_tied & result.float().isfinite(), self.truth(call)[index].to(result.dtype), result)
-
-    def _memory(self, call: Call) -> dict[Any, Any]:
-        """What follows an entry's choices holds for that output alone."""
-        return self._reruns if self._choices else call.memory
-
-    def truth(self, call: Call) -> Results:
-        """Some references cannot be widened: they fix a type, draw numbers that depend on it, or would not fit the
-        device. Then the truth is the reference without TF32."""
-        memory = self._memory(call)
-        if "truth" not in memory:
-            with without_tf32():
-                widest = None if self.draws_numbers else self._rerun(call, widen=True)
-                memory["truth"] = widest or self._rerun(call, widen=False) or self.results(call)
-            if is_gpu(self.device) and torch.cuda.memory_reserved() > 1 << 30:
-                torch.cuda.empty_cache()  # the entry may need that memory
-        truth: Results = memory["truth"]
-        return truth
-
-    def _is_16_bit(self, call: Call) -> bool:
-        return bool(self.types_in(call.inputs) & {torch.float16, torch.bfloat16}) and not self.draws_numbers
-
-    def _error_of_rounding(self, call: Call, index: int, rounding: Rounding, size: float) -> Distance | None:
-        """None where that rounding changes nothing of this reference."""
-        memory = self._memory(call)
-        if rounding not in memory and not self.settings.is_of_first_release:
-            mode = RoundingSteps(rounding)
-            with without_tf32():
-                results = self._rerun(call, self._is_16_bit(call), mode)
-            has_changed = rounding.steps < FULL or mode.has_rounded_an_operand or mode.has_quantized
-            memory[rounding] = results if has_changed else None
-        if memory.get(rounding) is None:
-            return None
-        error = distance(
-            self._apart_from_ties(call, index, memory[rounding][index]), self.truth(call)[index], size, True
-        )
-        return error if math.isfinite(sum(error)) else Distance(0, 0)
 
     def check(self, call: Call, output: Any) -> Finding:
         reference = self.reference(call)
@@ -242,16 +117,6 @@ class ComparedProblem(Problem):
                 return finding
             used = max(used, finding.tolerance_used)
         return Finding("", used)
-
-    def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
-        yield numbers_of(self.truth(call)[index])
-        step = max(self.rounding(call).epsilon / 2, 1e-5)
-        for seed in range(0 if self.settings.is_of_first_release else ties.NUDGED_PAIRS):
-            for signed_step in (step, -step):
-                generator = torch.Generator(self.device).manual_seed(seed)
-                nudge = functools.partial(ties.nudged, step=signed_step, generator=generator)
-                if results := self._rerun(call, self._is_16_bit(call), change=nudge):
-                    yield numbers_of(results[index])
 
     def compare(self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor) -> Finding:
         if have_same_bits(actual, reference):

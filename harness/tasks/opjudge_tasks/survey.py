@@ -130,28 +130,29 @@ class Survey:
                     safe = bolder
         return Variation(tuple(safe))
 
-    def _with_telling_height(self, variation: Variation, highest: float) -> Variation:
-        """In a large reduction, planted elements must be so large that leaving one out shows."""
-        is_reduction = self._input_elements >= LARGE_REDUCTION * self._output_elements
-        if not is_reduction or self._observation.has_exponentials:
-            return variation
+    def _for_reduction(self, variation: Variation, highest: float) -> Variation:
+        """In a large reduction, planted elements must be so large that leaving one out shows. Where they cannot be,
+        the rows must differ."""
         effect = 0.0
         trial = variation
-        while trial.height <= highest and effect < 100 * self._tolerance:
+        while not self._observation.has_exponentials and trial.height <= highest and effect < 100 * self._tolerance:
             samples = self._answer(trial, "given", planted=16)
             if samples is None or (found := farthest(samples, self._base).worst) <= 1.5 * effect:
                 break
             variation, effect = trial, found
             trial = dataclasses.replace(trial, height=4 * trial.height)
-        return variation
+        uneven = dataclasses.replace(variation, is_uneven=True)
+        return uneven if effect < 10 * self._tolerance and self._answer(uneven, "given") is not None else variation
 
     def variations(self, highest: float) -> Iterator[Variation]:
         """The one nearest to the problem's own data first. The others are for a problem whose output hardly depends
         on that. No element is more than `highest` times as large as the problem's own."""
         safe = self._safe_variation()
-        yield self._with_telling_height(safe, highest)
+        is_reduction = self._input_elements >= LARGE_REDUCTION * self._output_elements
+        nearest = self._for_reduction(safe, highest) if is_reduction else safe
+        yield nearest
         for gain in (1, 16, 1 / 16, 256, 1 / 256, 4096):
-            variation = dataclasses.replace(safe, gain=gain, is_always_signed=True)
+            variation = dataclasses.replace(safe, gain=gain, is_always_signed=True, is_uneven=nearest.is_uneven)
             if gain <= highest and self._answer(variation, "scaled") is not None:
                 yield variation
 

@@ -105,12 +105,46 @@ def plant(elements: torch.Tensor, count: int, height: float, may_be_negative: bo
     elements[places] = values.masked_fill_(elements[places] == 0, 0)
 
 
+def row_weights(rows: int, device: torch.device, draws: random.Random) -> torch.Tensor:
+    """From 0 to 1: a slope over the batch, or a pattern that repeats. No share of the rows then stands for all."""
+    numbers = torch.arange(rows, device=device)
+    period = draws.choice((rows, rows, 2, 3, 4, 8))
+    weights = numbers % period / max(period - 1, 1)
+    return weights if draws.random() < 0.5 else 1 - weights
+
+
+def labels_of(scores: torch.Tensor, others: list[torch.Tensor]) -> torch.Tensor | None:
+    """Those of the others that name a class for each row of the scores."""
+    for other in others:
+        fits = other.dtype in (torch.int32, torch.int64) and scores.dim() > 1 and other.shape == scores.shape[:-1]
+        if fits and other.numel() > 0 and 0 < int(other.max()) < scores.size(-1):
+            return other
+    return None
+
+
+def made_uneven(tensor: torch.Tensor, others: list[torch.Tensor], draws: random.Random) -> torch.Tensor:
+    """Where labels go with it, some rows score their label high, as a trained model's do. Otherwise some rows are
+    smaller. No element leaves the tensor's range."""
+    if tensor.dim() == 0 or tensor.dtype.itemsize == 1 or not tensor.is_contiguous():
+        return tensor
+    least, most = torch.aminmax(tensor)
+    labels = labels_of(tensor, others)
+    if labels is None:
+        weights = row_weights(len(tensor), tensor.device, draws).to(tensor.dtype)
+        anchor = least.clamp(min=0) + most.clamp(max=0)
+        return tensor.lerp_(anchor, 0.75 * weights.reshape(-1, *[1] * (tensor.dim() - 1)))
+    weights = row_weights(labels.numel(), tensor.device, draws).to(tensor.dtype).reshape(*labels.shape, 1)
+    places = labels.clamp(min=0).long().unsqueeze(-1)
+    return tensor.scatter_(-1, places, tensor.gather(-1, places).lerp(most, weights))
+
+
 @dataclass(frozen=True)
 class Variation:
     domains: tuple[Domain, ...]  # of the inputs' tensors
     height: float = 3  # of a planted element, over the largest other one
     gain: float = 1  # on all data, where the output would hardly depend on it otherwise
     is_always_signed: bool = False  # for the same reason
+    is_uneven: bool = False  # from row to row, where planted elements would not show in a mean over the rows
 
     def apply(self, inputs: Any, dataset: str, seed: int, planted: int | None = None, factor: float = 0) -> Any:
         """By default, the seed also chooses how many elements are planted, and each tensor's factor."""
@@ -124,9 +158,17 @@ class Variation:
             if id(tensor) not in done:
                 own_factor = factor or draws.uniform(*FACTORS)
                 done[id(tensor)] = self._varied(tensor, domain, dataset, own_factor, count, draws)
+                if self.is_uneven and domain.kind is Kind.CONTINUOUS and not domain.is_arranged:
+                    done[id(tensor)] = made_uneven(done[id(tensor)], nested.tensors_of(inputs), draws)
             return done[id(tensor)]
 
         return nested.mapped(inputs, varied)
+
+    def _exponents(self, distributions: torch.Tensor, factor: float, draws: random.Random) -> torch.Tensor | float:
+        if not self.is_uneven or distributions.dim() < 2:
+            return factor
+        weights = row_weights(len(distributions), distributions.device, draws)
+        return factor * (1 - 0.75 * weights).reshape(-1, *[1] * (distributions.dim() - 1))
 
     def _varied(
         self, tensor: torch.Tensor, domain: Domain, dataset: str, factor: float, planted: int, draws: random.Random
@@ -134,7 +176,7 @@ class Variation:
         if domain.kind is Kind.FIXED:
             return tensor
         if domain.kind is Kind.DISTRIBUTION:
-            powers = tensor.float().pow(factor)
+            powers = tensor.float().pow(self._exponents(tensor, factor, draws))
             return powers.div_(powers.sum(-1, keepdim=True)).to(tensor.dtype)
         elements = span_of(tensor)
         is_fp8 = tensor.dtype.itemsize == 1

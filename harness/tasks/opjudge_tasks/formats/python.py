@@ -13,7 +13,8 @@ import torch
 from opjudge_tasks import nested
 from opjudge_tasks.description import Description
 from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings
-from opjudge_tasks.strict import Change, ComparedProblem
+from opjudge_tasks.reruns import Change
+from opjudge_tasks.strict import ComparedProblem
 
 DTYPES = {
     "f16": "float16",
