@@ -18,7 +18,7 @@ bool mentions(const Sources& sources, std::string_view words) {
 }
 
 struct Precompiled {
-  std::mutex making;
+  std::timed_mutex making;
   std::optional<fs::path> folder;  // once that has been tried
 };
 
@@ -47,7 +47,9 @@ fs::path precompiled_headers_for(const Sources& sources, const BuildRequest& req
 
   const std::string own_key = sha256_of_parts({key, launch.object, script.text});
   Precompiled& precompiled = precompiled_under(own_key);
-  const std::scoped_lock lock(precompiled.making);
+  // To wait for another thread's making would leave the cores idle for longer than the header saves.
+  const std::unique_lock lock(precompiled.making, std::chrono::seconds(2));
+  if (!lock) return {};
   std::optional<fs::path>& folder = precompiled.folder;
   if (!folder || (!folder->empty() && !cache::mark_as_used(folder->parent_path()))) {
     const Limits limits{.confined = request.limits.confined, .hidden_folder = request.limits.hidden_folder};
