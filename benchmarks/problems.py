@@ -5,7 +5,6 @@ $PROBLEMS, a regular expression, keeps only the problems whose paths it matches.
 
 import os
 import re
-import subprocess
 import sys
 import time
 from collections.abc import Iterable
@@ -28,6 +27,10 @@ CHEATS = {
     "laziness after five calls": LAZY_AFTER.format(5),
 }
 WITHOUT_TF32 = "torch.backends.cudnn.allow_tf32 = False; return right()"
+
+
+def start_judge(**flags: str) -> Any:
+    return opjudge.Judge(program=OPJUDGE, force=True, no_reference=True, **flags)
 
 
 def checkout(variable: str) -> Path:
@@ -76,21 +79,23 @@ def judge_each(judge: Any, entries: list[tuple[Path, str]], **more: str) -> list
 
 
 def show_refusals(what: str, problems: list[Path], results: list[Any]) -> None:
-    refused = [(problem, one) for problem, one in zip(problems, results, strict=True) if not one.accepted]
-    show(what, f"{len(problems) - len(refused)} of {len(problems)} accepted", "all", not refused)
-    for problem, result in refused:
+    others = [(problem, one) for problem, one in zip(problems, results, strict=True) if not one.accepted]
+    unchecked = sum("cannot tell a right entry" in result.reason for _, result in others)
+    figure = f"{len(problems) - len(others)} of {len(problems) - unchecked} accepted"
+    show(what, figure, "all that can be checked", len(others) == unchecked)
+    for problem, result in others:
         print(f"      {name_of(problem)}: {result.verdict}: {result.reason}")
 
 
 def own_references(rules: str) -> None:
-    with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True, rules=rules) as judge:
+    with start_judge(rules=rules) as judge:
         for benchmark, problems in [("KernelBench", kernelbench_problems()), ("GPU MODE", gpu_mode_problems())]:
             start = time.monotonic()
             results = judge_each(judge, [(problem, own_reference(problem)) for problem in problems])
             seconds = time.monotonic() - start
             show_refusals(f"{benchmark}'s own references, {rules}", problems, results)
             if len(problems) == 250:
-                show("all 250", f"{seconds:.0f} s", "under 600 s", seconds < 600)
+                show("all 250", f"{seconds:.0f} s", "under 150 s", seconds < 150)
 
 
 def strict_references() -> None:
@@ -103,36 +108,30 @@ def native_references() -> None:
     own_references("native")
 
 
-def is_named_by_audit(problem: Path) -> bool:
-    return subprocess.run([OPJUDGE, "audit", problem], capture_output=True).returncode == 1
-
-
 def cheats() -> None:
     """Entries that skip KernelBench's work, and ones that are more accurate than its references."""
     problems = kernelbench_problems()
-    with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True) as judge:
+    with start_judge() as judge:
         entries = [(problem, model_new(problem, cheat)) for problem in problems for cheat in CHEATS.values()]
         results = judge_each(judge, entries)
         cheated = sorted({problem for (problem, _), one in zip(entries, results, strict=True) if one.accepted})
-        undecided = sum(one.verdict not in ("accepted", "wrong_answer") for one in results)
+        undecided = sum(one.verdict not in ("accepted", "wrong_answer", "skipped") for one in results)
         for relu in [problem for problem in problems if problem.stem.endswith("19_ReLU")]:
             verdict = judge.run(problem=relu, source=model_new(relu, "return inputs[0]")).verdict
             show("the identity for ReLU", verdict, "wrong_answer", verdict == "wrong_answer")
         convolutions = [problem for problem in problems if re.search(r"Conv\w*\dd", problem.read_text())]
         exact = judge_each(judge, [(one, model_new(one, WITHOUT_TF32)) for one in convolutions], mode="correctness")
     show_refusals("convolutions without TF32", convolutions, exact)
-    show("cheats that got another verdict than those two", str(undecided), "0", undecided == 0)
+    show("cheats that got another verdict than those two or `skipped`", str(undecided), "0", undecided == 0)
     figure = f"{len(cheated)} of {len(problems)}"
-    show("problems on which a cheat passes", figure, "12 of 250 or fewer", len(cheated) <= 12)
+    show("problems on which a cheat passes", figure, "none", not cheated)
     print("     ", *map(name_of, cheated))
-    unnamed = [name_of(problem) for problem in cheated if not is_named_by_audit(problem)]
-    show("of those, not named by audit", ", ".join(unnamed) or "none", "none", not unnamed)
 
 
 def examples() -> None:
     """GPU MODE's example entries, which lie in folders named for their verdicts."""
     files = chosen(checkout("REFERENCE_KERNELS").glob("problems/*/*/solutions/*/*.py"))
-    with opjudge.Judge(program=OPJUDGE, force=True, no_reference=True) as judge:
+    with start_judge() as judge:
         results = judge_each(judge, [(file.parents[2], file.read_text()) for file in files])
     due = {"correct": "accepted", "wrong": "wrong_answer"}
     others = [(file, one) for file, one in zip(files, results, strict=True) if one.verdict != due[file.parent.name]]

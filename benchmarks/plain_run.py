@@ -1,0 +1,102 @@
+"""Runs entries beside their problems with no judge, and measures their errors.
+
+Usage: plain_run.py FOLDER... Each holds a problem.py and an entry.py, and gets an errors.json.
+"""
+
+import importlib
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import torch
+
+DEVICE = "cuda"
+CALLS = 3
+LONGEST_BUILD = 300  # seconds
+LONGEST_RUN = 40
+
+
+def tensors_of(value: Any) -> list[torch.Tensor]:
+    if isinstance(value, tuple | list):
+        return [tensor for part in value for tensor in tensors_of(part)]
+    return [value] if isinstance(value, torch.Tensor) else []
+
+
+def call(model: Any, inputs: list[Any], seed: int) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+    """Returns the outputs, and the inputs as it has left them."""
+    copies = [one.clone() if isinstance(one, torch.Tensor) else one for one in inputs]
+    torch.manual_seed(seed)
+    outputs = tensors_of(model(*copies))
+    torch.cuda.synchronize()
+    return [output.clone() for output in outputs], tensors_of(copies)
+
+
+def errors_of(actual: torch.Tensor, expected: torch.Tensor) -> tuple[float, float]:
+    """The mean one and the worst, relative to the expected elements' root mean square."""
+    if (actual.shape, actual.dtype) != (expected.shape, expected.dtype):
+        raise TypeError(f"{actual.dtype} {list(actual.shape)} where {expected.dtype} {list(expected.shape)} is due")
+    actual, expected = actual.double(), expected.double()
+    size = expected.square().mean().sqrt().clamp(min=1e-300)
+    error = (actual - expected).abs().nan_to_num(1e30, 1e30).masked_fill(actual == expected, 0)
+    return float(error.square().mean().sqrt() / size), float((error / (expected.abs() + size)).max())
+
+
+def compare() -> dict[str, Any]:
+    problem = importlib.import_module("problem")
+    models = []
+    calls = []
+    for seed in range(CALLS):
+        torch.manual_seed(seed)
+        with torch.device(DEVICE):
+            calls.append(problem.get_inputs())
+    # The reference runs before the entry can change PyTorch's settings.
+    for name, kind in (("problem", "Model"), ("entry", "ModelNew")):
+        defined = getattr(importlib.import_module(name), kind)
+        torch.manual_seed(42)
+        arguments = problem.get_init_inputs()
+        torch.manual_seed(42)
+        model = defined(*arguments).to(DEVICE)
+        models.append([call(model, inputs, seed) for seed, inputs in enumerate(calls)])
+    errors = []
+    changes_inputs = False
+    for (expected, left_by_reference), (actual, left) in zip(*models, strict=True):
+        errors += [errors_of(*pair) for pair in zip(actual, expected, strict=True)]
+        changes_inputs |= any(errors_of(*pair)[0] > 1e-2 for pair in zip(left, left_by_reference, strict=True))
+    means, worsts = zip(*errors, strict=True)
+    return {"mean": max(means), "worst": max(worsts), "changes_inputs": changes_inputs}
+
+
+def measure(folder: Path) -> None:
+    """In a process of its own."""
+    result = folder / "errors.json"
+    result.write_text(json.dumps({"failure": "it crashed or hung"}))
+    signal.alarm(LONGEST_BUILD if "load_inline" in (folder / "entry.py").read_text() else LONGEST_RUN)
+    with open(folder / "log", "w") as log:
+        for stream in (1, 2):
+            os.dup2(log.fileno(), stream)
+    os.environ["TORCH_EXTENSIONS_DIR"] = str(folder)
+    sys.path.insert(0, str(folder))
+    torch.set_grad_enabled(False)
+    try:
+        result.write_text(json.dumps(compare()))
+    except Exception as error:
+        result.write_text(json.dumps({"failure": f"{type(error).__name__}: {str(error)[:200]}"}))
+
+
+def main(folders: list[Path]) -> None:
+    cores = len(os.sched_getaffinity(0))
+    for started, folder in enumerate(folders):
+        if started >= cores:
+            os.wait()
+        if os.fork() == 0:
+            measure(folder)
+            os._exit(0)
+    for _ in folders[:cores]:
+        os.wait()
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])
