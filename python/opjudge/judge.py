@@ -1,23 +1,19 @@
 """A judge for one process's requests."""
 
-import asyncio
 import json
 import os
 import shutil
 import uuid
 import weakref
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any
 
+from opjudge.asking import Path, TakesRequests
 from opjudge.connection import Connection, Request
 from opjudge.result import JudgeError, PendingResult, Result
 
-Path = str | os.PathLike[str]
-
 LONGEST_REQUEST = (64 << 20) - 32  # bytes, without its id
-MOST_AHEAD = 1024  # requests of one map() that are sent before the first of them is yielded
 
 connections: weakref.WeakSet[Connection] = weakref.WeakSet()
 unpickled: dict[str, "Judge"] = {}  # by the original's token, so that a worker's tasks share one warm judge
@@ -66,12 +62,6 @@ def fields_of(request: Mapping[str, Any], is_local: bool) -> bytes:
     return text.removeprefix(b"{")
 
 
-def unless_refused(result: Result) -> Result:
-    if result.error is not None:
-        raise JudgeError(result.error)
-    return result
-
-
 def judge_of_this_process(token: str, program: Any, flags: dict[str, Any], folder: str) -> "Judge":
     judge = unpickled.get(token)
     if judge is None or judge._is_closed:
@@ -80,7 +70,7 @@ def judge_of_this_process(token: str, program: Any, flags: dict[str, Any], folde
     return judge
 
 
-class Judge:
+class Judge(TakesRequests):
     """Its keywords are the flags of `opjudge batch`, as in Judge(suite="smoke", time_limit="2s", force=True).
 
     `program` may be a command that ends up running opjudge, such as ["ssh", "gpu1", "opjudge"]. Threads may share
@@ -110,26 +100,7 @@ class Judge:
         self._connection.close(kill=kind is not None)
         self.close()
 
-    def run(self, file: Path | None = None, **request: Any) -> Result:
-        """Judges one submission. The keywords are a request's keys. Raises JudgeError if it is refused."""
-        return unless_refused(self.submit({"file": file, **request}).result())
-
-    async def arun(self, file: Path | None = None, **request: Any) -> Result:
-        """As run(), for asyncio."""
-        return unless_refused(await asyncio.wrap_future(self.submit({"file": file, **request})))
-
-    def map(self, requests: Iterable[Mapping[str, Any]]) -> Iterator[Result]:
-        """Judges many side by side, and yields their results in order. A refused one has the verdict "error"."""
-        ahead: deque[Future[Result]] = deque()
-        for request in requests:
-            ahead.append(self.submit(request))
-            while ahead and (ahead[0].done() or len(ahead) >= MOST_AHEAD):
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
-
     def submit(self, request: Mapping[str, Any]) -> Future[Result]:
-        """Returns at once. Each of the future's callbacks runs in a thread of its own."""
         result = PendingResult()
         request_id = request.get("id") if isinstance(request, Mapping) else None
         try:

@@ -21,6 +21,9 @@ class Result:
     id: Any = None  # the request's, if it had one
     log: str = field(default="", repr=False)  # what the compiler and the submission printed
     entry: dict[str, Any] = field(default_factory=dict, repr=False)
+    profile: dict[str, Any] | None = field(default=None, repr=False)  # these two with mode="profile"
+    assembly: str = field(default="", repr=False)
+    sanitizer: dict[str, Any] | None = field(default=None, repr=False)  # with sanitize=True
 
     @property
     def accepted(self) -> bool:
@@ -48,6 +51,9 @@ class Result:
             request_id,
             reply["log"],
             reply["entry"],
+            reply.get("profile"),
+            reply.get("assembly", ""),
+            reply.get("sanitizer"),
         )
 
 
