@@ -7,6 +7,7 @@
 #include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "harness/contest/contest_file.hpp"
+#include "harness/inspect/second_look.hpp"
 #include "harness/intake/request_stream.hpp"
 
 namespace opjudge::cli {
@@ -46,7 +47,7 @@ class BatchCommand final : public Command {
     flags.text({"--problem", "PATH", "The same, for another benchmark's problem"}, problem_);
     selection_.declare_variant(flags);
     selection_.declare_seed(flags);
-    flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, enum_names<Mode>());
+    flags.choice({"--mode", "NAME", "correctness, performance, all, or profile"}, mode_, request_modes());
     declare_no_reference(flags, no_reference_);
     flags.toggle("--force", force_, "Judge again what is remembered");
     contest_.declare_limits(flags);
@@ -82,14 +83,14 @@ class BatchCommand final : public Command {
     if (!defaults_.operator_name.empty()) selection_.operators = {defaults_.operator_name};
     defaults_.variants = selection_.judge_options(selection_.chosen(catalogue, contest)).only_variants;
     defaults_.seed = selection_.seed;
-    defaults_.mode = enum_named<Mode>(mode_);
+    defaults_.set_mode(mode_);
     contest_.require_confinement();
     const auto load = [this](Catalogue& operators, const std::string& suite) {
       ContestOptions options = contest_;
       if (!suite.empty()) options.suite = suite;
       return options.load(operators, "quick");
     };
-    return {load, defaults_, device_.chosen(contest), {device_.number}, !no_reference_, force_};
+    return {load, defaults_, device_.chosen(contest), {device_.number}, !no_reference_, force_, take_second_look};
   }
 
   ContestOptions contest_;

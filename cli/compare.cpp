@@ -70,9 +70,8 @@ class CompareCommand final : public Command {
       text += (one.of_operator.variants.size() > 1 ? variant + "\n" : "") + report_cases(cases, list);
       if (!counters_.wanted) continue;
       const auto job = [&](std::size_t side) {
-        return direct_job(*result.sides[side].program, one.rules, variant, cases.back().subject, device);
+        return job_of_one_case(result.sides[side], one.rules, variant, cases.back().subject, device);
       };
-      one.console.warn("for their counters both run unconfined, with all of your rights");
       counters_.add({{"first", job(0)}, {"second", job(1)}}, one, text, list.back());
     }
     const std::string failure = printable(failure_of(result));

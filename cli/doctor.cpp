@@ -7,7 +7,9 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "harness/inspect/self_test.hpp"
+#include "harness/judge/controls.hpp"
 #include "harness/languages/python/fork_server.hpp"
+#include "harness/languages/python/python_language.hpp"
 #include "harness/sandbox/launcher.hpp"
 #include "harness/sandbox/layers.hpp"
 
@@ -60,6 +62,20 @@ std::unique_ptr<LocalDevice> examine_backend(const Backend& described, int numbe
   return device;
 }
 
+// Those that entries start themselves, each tried in a runner.
+void examine_compilers(const Language& language, const Device& device, std::vector<Diagnostic>& found) {
+  const Catalogue catalogue;
+  const Operator& any = catalogue.all().front();
+  for (const CompilerCheck& check : language.compiler_checks(device.target())) {
+    if (check.is_slow) continue;
+    const std::string obstacle = obstacle_in(check, language, {any, any.variants, device.target()}, device);
+    found.push_back(
+        {fmt::format("{} on {}", check.compiler, device.backend().name),
+         obstacle.empty() ? "works in a runner" : "fails, so entries that use it are skipped: " + obstacle,
+         obstacle.empty() ? "" : "install what is missing, or name it with --readable and --environment"});
+  }
+}
+
 void examine_python(const std::string& wish, const std::vector<std::unique_ptr<LocalDevice>>& devices,
                     std::vector<Diagnostic>& found) {
   const Interpreter& interpreter = find_interpreter(wish);
@@ -69,8 +85,11 @@ void examine_python(const std::string& wish, const std::vector<std::unique_ptr<L
     return found.push_back({"python", "absent, so Python entries are skipped", server.obstacle});
   found.push_back({"python", fmt::format("{}: {}", interpreter.program.string(), interpreter.versions()), ""});
   for (const std::unique_ptr<LocalDevice>& device : devices) {
-    if (const std::string obstacle = server.obstacle_for(device->backend()); !obstacle.empty())
+    if (const std::string obstacle = server.obstacle_for(device->backend()); !obstacle.empty()) {
       found.push_back({"python on " + device->backend().name, "Python entries are skipped", obstacle});
+    } else {
+      examine_compilers(python_language(wish), *device, found);
+    }
   }
 }
 

@@ -31,6 +31,11 @@ std::string parse_library(const std::string& text) {
   return name;
 }
 
+std::string parse_existing_path(const std::string& text) {
+  if (!fs::exists(text)) throw InputError(text + ": there is no such file or folder");
+  return fs::absolute(text).lexically_normal();
+}
+
 int parse_device_number(const std::string& text) {
   if (text.size() > 4 || text.find_first_not_of("0123456789") != std::string::npos)
     throw InputError(fmt::format("'{}' is not a device's number", shorten(text, 40)));
@@ -75,6 +80,12 @@ void ContestOptions::declare_limits(Flags& flags) {
                precision, enum_names<Precision>());
   flags.values({"--forbid", "LIBRARY", "A library that entries may not use, as in cublas or torch"}, forbidden,
                parse_library);
+  flags.choice({"--baseline", "NAME", "What a problem's speed-up is measured against: eager, or compile"}, baseline,
+               enum_names<Baseline>());
+  flags.values({"--readable", "PATH", "Something more that entries' compilers and runners may read"}, readable,
+               parse_existing_path);
+  flags.values({"--environment", "NAME", "A variable that they inherit, as in CUTLASS_PATH"}, environment,
+               parse_variable_name);
 }
 
 void ContestOptions::declare_unconfined(Flags& flags) {
@@ -87,6 +98,9 @@ RuleFlags ContestOptions::rule_flags() const {
   if (compile_time) flags.origin.compile_time = fmt::format("{}s", compile_time->count());
   if (memory) flags.origin.memory = std::to_string(count_of(*memory));
   if (!precision.empty()) flags.origin.entry_rules.push_back("precision " + precision);
+  if (!baseline.empty()) flags.origin.entry_rules.push_back("baseline " + baseline);
+  flags.origin.readable = readable;
+  flags.origin.environment = environment;
   for (const std::string& library : forbidden) flags.origin.entry_rules.push_back("forbid " + library);
   for (const std::string& folder : operator_dirs) flags.origin.operator_dirs.push_back(fs::absolute(folder));
   return flags;

@@ -21,6 +21,9 @@ struct ContestOptions {
   std::optional<Seconds> compile_time;
   std::optional<Bytes> memory;
   std::string precision;
+  std::string baseline;
+  Strings readable;
+  Strings environment;
   Strings forbidden;
   bool unconfined = false;
 

@@ -69,6 +69,18 @@ void add_loops(const std::vector<LoopReport>& loops, std::string& text, Document
   if (!loops.empty()) text = table.render(Output::palette());
 }
 
+// Python's compilers make no report, so there they are those of the kernels that ran.
+std::vector<KernelResources> resources_of(const Profile& profile) {
+  std::vector<KernelResources> kernels = profile.program->kernels;
+  for (const ProfiledCall& call : profile.calls) {
+    for (const ProfiledKernel& kernel : call.kernels) {
+      const bool is_known = std::ranges::count(kernels, kernel.resources.symbol, &KernelResources::symbol) > 0;
+      if (kernel.first.own && !is_known && profile.program->kernels.empty()) kernels.push_back(kernel.resources);
+    }
+  }
+  return kernels;
+}
+
 Document report_call(const ProfiledCall& call, Console& console, std::string& text) {
   const CaseResult& timed = call.timed;
   text += fmt::format("\n{}\n  {} us, which is {} of the floor's speed. The floor is {} us, bound by {}{}.\n",
@@ -90,16 +102,18 @@ class ProfileCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.toggle("--static", only_static_, "Only the compiler's report, which needs no device");
+    flags.toggle("--assembly", with_assembly_, "Show the machine code of its own kernels");
     options_.declare_architecture(flags);
     counters_.declare(flags);
     options_.declare(flags);
+    flags.excludes("--static", "--assembly");
   }
 
   Exit run(const Flags& /*flags*/) override {
     OneFile one(options_);
     const Target target = only_static_ ? one.target_at_hand() : one.device().target();
     const Profile found = only_static_ ? compile(one, target) : measure(one);
-    const std::vector<KernelResources>& kernels = found.program->kernels;
+    const std::vector<KernelResources> kernels = resources_of(found);
     std::string text = !kernels.empty()                          ? resources_table(kernels, Output::palette())
                        : only_static_ && target.backend->is_host ? "A file for the CPU has no kernels.\n"
                                                                  : "";
@@ -112,6 +126,9 @@ class ProfileCommand final : public Command {
     for (const ProfiledCall& call : found.calls) {
       document["calls"].push_back(report_call(call, one.console, text));
       if (counters_.wanted) counters_.add({{"", call.job}}, one, text, document["calls"].back());
+      if (!with_assembly_) continue;
+      text += "\n" + call.assembly;
+      document["calls"].back()["assembly"] = call.assembly;
     }
     if (!found.status.accepted())
       text += fmt::format("{}: {}\n", name_of(found.status.verdict), printable(found.status.reason));
@@ -131,14 +148,14 @@ class ProfileCommand final : public Command {
   Profile measure(OneFile& one) const {
     const Backend& backend = one.device().backend();
     if (options_.cases.empty()) one.of_operator = only_largest_cases(one.of_operator, backend);
-    if ((!backend.is_host || counters_.wanted) && one.submission().language().name() == "cpp")
-      one.console.warn("for its timeline or counters the submission runs unconfined, with all of your rights");
+    warn_if_unconfined(one.rules, one.console);
     return profile(one.submission(), one.rules, one.device(), one.console);
   }
 
   OneFileOptions options_;
   CounterOptions counters_;
   bool only_static_ = false;
+  bool with_assembly_ = false;
 };
 
 }  // namespace

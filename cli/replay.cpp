@@ -28,6 +28,7 @@ class ReplayCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     const StoredEntry stored = StoredEntry::read(entry_file_);
+    contest_.require_confinement();
     LoadedContest loaded = contest_of(stored);
     Contest& contest = loaded.contest;
     Strings judged;

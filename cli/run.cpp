@@ -79,7 +79,6 @@ class RunCommand final : public Command {
   Entry entry_of(OneFile& one, const Submission& submission) const {
     LocalDevice& device = one.device();
     Rules rules = one.rules;
-    rules.options.direct |= sanitize_;
     warn_if_unconfined(rules, one.console);
     if (!sanitize_) {
       Entry entry = judge(submission, rules, device, one.console).entry;

@@ -87,14 +87,17 @@ function(opjudge_add_backend backend)
   target_link_libraries(${backend}_python_referee PRIVATE opjudge_referee ${backend}_primitives)
   opjudge_place(${backend} ${backend}_python_referee python_referee)
 
-  add_executable(${backend}_runner "$<TARGET_OBJECTS:runner_main>")
+  if(NOT launch_sources)
+    set(launch_sources "${PROJECT_SOURCE_DIR}/harness/backends/gpu/no_launches.cpp")
+  endif()
+  add_library(${backend}_launches OBJECT ${launch_sources})
+  target_link_libraries(${backend}_launches PRIVATE ${backend}_device opjudge_host)
+
+  add_executable(${backend}_runner "$<TARGET_OBJECTS:runner_main>" "$<TARGET_OBJECTS:${backend}_launches>")
   target_link_libraries(${backend}_runner PRIVATE opjudge_runner ${backend}_device)
   opjudge_place(${backend} ${backend}_runner runner)
 
-  if(NOT launch_sources)
-    set(launch_sources "${PROJECT_SOURCE_DIR}/harness/runner/python/no_launches.cpp")
-  endif()
-  add_library(${backend}_python_runner MODULE ${launch_sources})
+  add_library(${backend}_python_runner MODULE "$<TARGET_OBJECTS:${backend}_launches>")
   target_link_libraries(${backend}_python_runner PRIVATE opjudge_python_runner ${backend}_device opjudge_host)
   opjudge_place(${backend} ${backend}_python_runner python_runner)
 

@@ -53,7 +53,7 @@ target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*
-       SharingAGpu.*)
+       SharingAGpu.* SecondLooksOnAGpu.*)
 opjudge_add_tests(command_tests "" ${command_sources} ON_ALL_CORES ${need_all_cores} ON_ONE_CORE -${need_all_cores})
 
 add_test(NAME Mutants.ASeededSampleIsRefused
@@ -63,6 +63,11 @@ set_tests_properties(Mutants.ASeededSampleIsRefused PROPERTIES ${on_one_core} CO
 
 add_test(NAME Package.JudgeIsSafeFromThreadsForksAndDeaths COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/package/test_judge.py")
 set_tests_properties(Package.JudgeIsSafeFromThreadsForksAndDeaths PROPERTIES TIMEOUT 120 ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python")
+
+add_test(NAME Package.AClusterOutlivesANodeAndTheGuideHolds
+         COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/package/on_loopback.py" "${CMAKE_CURRENT_SOURCE_DIR}/package/test_cluster.py")
+set_tests_properties(Package.AClusterOutlivesANodeAndTheGuideHolds PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 COST 400
+                     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;OPJUDGE=$<TARGET_FILE:opjudge>;OPJUDGE_CACHE=${PROJECT_BINARY_DIR}/tests/cache;OPJUDGE_CPU_CACHE_SIZE=1Mi")
 
 # Generators and checks are tested on each back end's own device.
 file(GLOB operator_sources CONFIGURE_DEPENDS operators/*.cpp)

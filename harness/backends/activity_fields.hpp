@@ -8,10 +8,10 @@
 namespace opjudge {
 
 constexpr auto fields_of(const Activity* /*record*/) {
-  return std::tuple(Field{"kind", &Activity::kind}, Field{"name", &Activity::name},
-                    Field{"start_us", &Activity::start_us}, Field{"time_us", &Activity::time_us},
-                    Field{"bytes", &Activity::bytes}, Field{"grid", &Activity::grid},
-                    Field{"block", &Activity::block}, Field{"own", &Activity::own});
+  return std::tuple(
+      Field{"kind", &Activity::kind}, Field{"name", &Activity::name}, Field{"start_us", &Activity::start_us},
+      Field{"time_us", &Activity::time_us}, Field{"bytes", &Activity::bytes}, Field{"grid", &Activity::grid},
+      Field{"block", &Activity::block}, Field{"own", &Activity::own}, Field{"registers", &Activity::registers});
 }
 
 }  // namespace opjudge

@@ -35,6 +35,8 @@ void admit(Policy& policy);
 bool has_own_memory();
 Bytes free_memory();
 void synchronize();
+// Within the device's memory. It waits for the end.
+void copy(void* to, const void* from, std::size_t bytes);
 // Takes the last error that did not harm the device, such as a refused launch; empty if there is none.
 std::string take_last_error();
 

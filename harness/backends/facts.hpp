@@ -42,7 +42,8 @@ struct Activity {
   double time_us = 0;
   std::uint64_t bytes = 0;  // for a kernel, of shared memory
   std::array<int, 3> grid{}, block{};
-  bool own = false;  // a kernel that a Python submission has built
+  bool own = false;  // a kernel that the submission has built
+  int registers = 0;
 };
 
 }  // namespace opjudge

@@ -85,7 +85,7 @@ OperatorRules narrowed(OperatorRules rules, const Strings& filters, const std::s
 
 OperatorRules only_unranked(OperatorRules rules) {
   if (rules.replaced.empty()) rules.replaced = rules.ranked;
-  rules.ranked = std::exchange(rules.unranked, {});
+  if (!rules.unranked.empty() || !rules.op->problem) rules.ranked = std::exchange(rules.unranked, {});
   rules.datasets.clear();
   return rules;
 }

@@ -2,6 +2,7 @@
 #include "harness/contest/contest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/sha256.hpp"
 
@@ -90,6 +91,7 @@ StoredRules Contest::stored_rules() const {
     ranked.no_floor = !rules.op->has_floor;
     if (const std::optional<Problem>& problem = rules.op->problem) {
       ranked.counts_in_fast_p = problem->counts_in_fast_p;
+      ranked.level = problem->level;
       ranked.seconds_by = problem->seconds_by;
     }
     ranked.conditions = conditions_of(rules);
@@ -101,10 +103,11 @@ StoredRules Contest::stored_rules() const {
 }
 
 std::string describe_limits(const Limits& limits) {
-  const Strings changing_no_verdict{"output", "hidden_folder"};
+  // The last two belong to the machine, and count as a part of its compiler.
+  const Strings left_out{"output", "hidden_folder", "readable", "environment"};
   Strings values;
   for_each_field(limits, [&](const auto& field, const auto& value) {
-    if (!contains(changing_no_verdict, field.key)) values.push_back(text_of_limit(value));
+    if (!contains(left_out, field.key)) values.push_back(text_of_limit(value));
   });
   return join(values, " ");
 }

@@ -91,9 +91,10 @@ void read_tolerance(const YamlNode& node, OperatorRules& rules) {
 }
 
 // If the file takes its cases from a suite, `rules` has none.
-void read_operator_rules(const YamlNode& node, Catalogue& catalogue, OperatorRules& rules) {
+void read_operator_rules(const YamlNode& node, const fs::path& folder, Catalogue& catalogue, OperatorRules& rules) {
   const Operator& op = *rules.op;
-  node.allow_keys(with_keys_of_entry_rules({"weight", "variants", "cases", "datasets", "tolerance"}));
+  node.allow_keys(with_keys_of_entry_rules(
+      {"weight", "variants", "cases", "datasets", "tolerance", "readable", "environment"}));
   if (const YamlNode* datasets = node.find("datasets"))
     enable_datasets(rules, read_subset(*datasets, "dataset", op.all_datasets()));
   if (const YamlNode* weight = node.find("weight")) rules.weight = weight->parse(parse_number);
@@ -105,6 +106,7 @@ void read_operator_rules(const YamlNode& node, Catalogue& catalogue, OperatorRul
     rules.ranked = read_cases(*cases, op, {rules.datasets.front()}, &data_files);
   }
   read_entry_rules(node, rules.for_entries);
+  read_access(node, folder, rules.for_entries);
   if (const YamlNode* tolerance = node.find("tolerance")) read_tolerance(*tolerance, rules);
 }
 
@@ -138,7 +140,7 @@ void read_teams(const YamlNode& root, Contest& contest) {
 }
 
 // `operators` is a map of names to rules, or only the names. One that the contest had keeps the rules that it had.
-void read_operators(const YamlNode& operators, Catalogue& catalogue, Contest& contest) {
+void read_operators(const YamlNode& operators, const fs::path& folder, Catalogue& catalogue, Contest& contest) {
   const auto rules_so_far = [&](const Operator& op) {
     const OperatorRules* known = contest.find(op.name);
     return known != nullptr ? *known : usual_rules(op, contest.for_entries);
@@ -151,7 +153,7 @@ void read_operators(const YamlNode& operators, Catalogue& catalogue, Contest& co
     for (const YamlNode& node : operators.entries()) {
       const Operator* op = catalogue.find(node.key);
       if (op == nullptr) node.fail(unknown_name("operator", node.key, catalogue.names()));
-      read_operator_rules(node, catalogue, listed.emplace_back(rules_so_far(*op)));
+      read_operator_rules(node, folder, catalogue, listed.emplace_back(rules_so_far(*op)));
     }
   }
   if (listed.empty()) operators.fail("'operators' lists none, so there is nothing to judge");
@@ -168,9 +170,7 @@ const YamlNode* extended_file(const YamlNode& root) {
 
 // A path is relative to the contest file, and a bare name is looked for on the PATH.
 std::string program_named(const std::string& name, const fs::path& contest_file) {
-  const char* home = std::getenv("HOME");
-  if (name.starts_with("~/") && home != nullptr) return home + name.substr(1);
-  return contains(name, "/") ? fs::absolute(contest_file.parent_path() / name).string() : name;
+  return contains(name, "/") ? fs::absolute(contest_file.parent_path() / with_home(name)).string() : name;
 }
 
 template <class Enum>
@@ -203,9 +203,9 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   const YamlNode root = parse_contest_file(file);
   check_format(root);
   root.allow_keys(with_keys_of_entry_rules(
-      {"format", "name",          "extends",   "backends", "arch",   "points",       "guests",
-       "limits", "operator_dirs", "operators", "keep",     "teams",  "disqualified", "languages",
-       "python", "rules",         "opens",     "deadline", "freeze", "extensions",   "quota"}));
+      {"format",        "name",      "extends", "backends",   "arch",         "points",    "guests",     "limits",
+       "operator_dirs", "operators", "keep",    "teams",      "disqualified", "languages", "python",     "rules",
+       "opens",         "deadline",  "freeze",  "extensions", "quota",        "readable",  "environment"}));
   require_unicode_teams(root);
   if (const YamlNode* rules = root.find("rules"))
     catalogue.choose_problem_rules(rules->choice("rules", problem_rules_names));
@@ -236,8 +236,10 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   read_teams(root, contest);
   read_participation(root, contest.participation);
   if (contest.operators.empty() || root.find("operators") != nullptr)
-    read_operators(root.at("operators"), catalogue, contest);
+    read_operators(root.at("operators"), file.path.parent_path(), catalogue, contest);
+  read_access(root, file.path.parent_path(), contest.for_entries);
   for (OperatorRules& rules : contest.operators) {
+    read_access(root, file.path.parent_path(), rules.for_entries);
     rules.replaced.clear();
     if (!file.suite.empty()) replace_ranked_cases(rules, file.suite, contest.base_suite);
     if (rules.ranked.empty()) rank_suite(rules, contest.base_suite);

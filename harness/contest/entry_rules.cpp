@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/errors.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -46,6 +48,28 @@ void read_entry_rules(const YamlNode& map, EntryRules& rules) {
   for_each_field(rules, [&](const auto& field, auto& value) {
     if (const YamlNode* node = map.find(field.key)) read_rule(*node, value);
   });
+}
+
+void read_access(const YamlNode& map, const fs::path& folder, EntryRules& rules) {
+  if (const YamlNode* paths = map.find("readable")) {
+    for (const std::string& path : paths->scalars())
+      rules.readable.push_back(fs::absolute(folder / with_home(path)).lexically_normal());
+  }
+  if (const YamlNode* names = map.find("environment")) {
+    for (const YamlNode* name : names->items()) rules.environment.push_back(name->parse(parse_variable_name));
+  }
+}
+
+std::string parse_variable_name(const std::string& text) {
+  if (!is_identifier(text))
+    throw InputError("'" + shorten(text, 40) +
+                     "' is not a variable's name; its value is the one that opjudge is given");
+  return text;
+}
+
+std::string with_home(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return path.starts_with("~/") && home != nullptr ? home + path.substr(1) : path;
 }
 
 Strings describe_entry_rules(const EntryRules& rules) {

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "base/csv.hpp"
-#include "harness/inspect/sanitizers.hpp"
-#include "harness/sandbox/process/work_folder.hpp"
+#include "harness/inspect/tools.hpp"
+#include "harness/judge/rules.hpp"
 
 namespace opjudge {
 namespace {
@@ -85,34 +85,38 @@ static std::vector<Counter> read_perf_events(const Job& job, const LocalDevice& 
   return counters;
 }
 
-std::vector<Counter> read_counters(const Job& job, const LocalDevice& device) {
-  const Backend& backend = device.backend();
-  if (backend.profiler == Profiler::none) throw Unavailable("opjudge reads no counters on " + backend.name);
-  if (backend.profiler == Profiler::perf_event) return read_perf_events(job, device);
-  if (backend.profiler == Profiler::rocprof) return read_with_rocprof(job, device);
+static std::vector<Counter> read_with_ncu(Job job, LocalDevice& device) {
   const fs::path ncu = find_tool("ncu", device.toolchain());
   if (ncu.empty()) throw Unavailable("ncu is not installed; it comes with Nsight Compute");
   Strings names;
   for (const Metric& metric : ncu_metrics) names.emplace_back(metric.name);
-  const WorkFolder folder;
-  const fs::path log = folder.path() / "log";
-  std::string failure;
-  try {
-    RefereeLink referee(backend, device.number(),
-                        {{ncu, "--profile-from-start=off", "--clock-control=none", "--csv", "--print-units=base",
-                          "--print-kernel-base=mangled", "--metrics=" + join(names, ",")},
-                         {"LC_ALL=C"},
-                         log});
-    referee.request<ProfileResult>(ProfileJob{job, true}, job);
-    referee.close();
-  } catch (const Unavailable& cause) {
-    failure = cause.what();
-  }
-  std::vector<Counter> counters = parse_ncu(read_if_present(log));
+  put_under_tool(
+      job.launch,
+      {ncu, "--target-processes=all", "--profile-from-start=off", "--clock-control=none", "--launch-count=100",
+       "--csv", "--print-units=base", "--print-kernel-base=mangled", "--metrics=" + join(names, ",")},
+      device.toolchain(), job.limits);
+  job.limits.call_time += Seconds{60};
+  job.limits.output = mebibytes(8);
+  const auto result = device.referee().request<ProfileResult>(ProfileJob{job, true}, job);
+  std::vector<Counter> counters = parse_ncu(result.output);
   if (counters.empty())
-    throw Unavailable(failure.empty() ? "ncu saw no kernel"
-                                      : failure + " " + printable(shorten(read_if_present(log), 300)));
+    throw Unavailable((result.obstacle.empty() ? "ncu saw no kernel" : result.obstacle) + " " +
+                      printable(shorten(result.output, 300)));
   return counters;
+}
+
+bool has_confined_counters(const Backend& backend) { return backend.profiler == Profiler::ncu; }
+
+std::vector<Counter> read_counters(Job job, LocalDevice& device) {
+  const Backend& backend = device.backend();
+  if (backend.profiler == Profiler::none) throw Unavailable("opjudge reads no counters on " + backend.name);
+  if (has_confined_counters(backend)) return read_with_ncu(std::move(job), device);
+  if (!job.launch.can_run_in_referee())
+    throw Unavailable("on " + backend.name + " they are read only for C++ files");
+  job.direct = true;
+  job.timed = true;
+  job.limits = reference_limits(false);
+  return backend.profiler == Profiler::rocprof ? read_with_rocprof(job, device) : read_perf_events(job, device);
 }
 
 void write_counters(const fs::path& folder, const std::vector<Counter>& counters) {

@@ -5,7 +5,7 @@
 
 #include "base/csv.hpp"
 #include "harness/inspect/counters.hpp"
-#include "harness/inspect/sanitizers.hpp"
+#include "harness/inspect/tools.hpp"
 #include "harness/sandbox/process/layout.hpp"
 #include "harness/sandbox/process/work_folder.hpp"
 
@@ -39,9 +39,9 @@ void require_plain(const fs::path& path) {
     throw Unavailable("rocprof cannot take the path " + path.string());
 }
 
-using Launch = std::map<std::string, std::string>;  // by column or counter, under the first rocprof's names
+using CountedLaunch = std::map<std::string, std::string>;  // by column or counter, under the first rocprof's names
 
-void use_first_names(Launch& launch) {
+void use_first_names(CountedLaunch& launch) {
   const auto number = [&](const char* column) { return std::strtod(launch[column].c_str(), nullptr); };
   if (launch.contains("Kernel_Name")) launch["KernelName"] = launch["Kernel_Name"];
   for (const auto& [begin, end] : {std::pair{"BeginNs", "EndNs"}, {"Start_Timestamp", "End_Timestamp"}}) {
@@ -59,11 +59,11 @@ void use_first_names(Launch& launch) {
 }
 
 // In order. The first rocprof writes a row for each launch, and rocprofv3 one for each launch and counter.
-std::map<long, Launch> launches_in(const std::string& table) {
+std::map<long, CountedLaunch> launches_in(const std::string& table) {
   const std::vector<CsvRow> rows = csv_rows(table, ',');
-  std::map<long, Launch> launches;
+  std::map<long, CountedLaunch> launches;
   for (const CsvRow& row : std::span(rows).subspan(1)) {
-    Launch cells;
+    CountedLaunch cells;
     for (std::size_t i = 0; i < std::min(row.cells.size(), rows[0].cells.size()); ++i)
       cells[rows[0].cells[i]] = row.cells[i];
     if (cells.size() < 2) continue;

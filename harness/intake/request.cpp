@@ -53,7 +53,11 @@ void read_key(const std::string& key, const Document& value, Request& request) {
   if (key == "team") request.team = printable(text_of(key, value));
   if (key == "suite") request.suite = choice_of(key, value, suite_names);
   if (key == "backend") request.backend = choice_of(key, value, backend_names());
-  if (key == "mode") request.mode = enum_named<Mode>(choice_of(key, value, enum_names<Mode>()));
+  if (key == "mode") request.set_mode(choice_of(key, value, request_modes()));
+  if (key == "sanitize") {
+    if (!value.is_boolean()) throw InputError("'sanitize' must be true or false");
+    request.second_look.sanitize = value;
+  }
   if (key == "seed") request.seed = parse_seed(value.is_number() ? value.dump() : text_of(key, value));
   if (key != "variant") return;
   for (const Document& item : value.is_array() ? value : Document::array({value}))
@@ -62,10 +66,21 @@ void read_key(const std::string& key, const Document& value, Request& request) {
 
 }  // namespace
 
+Strings request_modes() {
+  Strings names = enum_names<Mode>();
+  names.emplace_back("profile");
+  return names;
+}
+
+void Request::set_mode(const std::string& name) {
+  second_look.profile = name == "profile";
+  mode = second_look.profile ? Mode::all : enum_named<Mode>(name);
+}
+
 Request parse_request(std::string_view line, Document& id) {
-  static const Strings own_keys{"id",      "operator", "problem", "rules",          "file",
-                                "name",    "source",   "team",    "suite",          "backend",
-                                "variant", "mode",     "seed",    "problem_source", "completion"};
+  static const Strings own_keys{"id",     "operator",       "problem",    "rules",   "file",    "name",
+                                "source", "team",           "suite",      "backend", "variant", "mode",
+                                "seed",   "problem_source", "completion", "sanitize"};
   static const Strings contest_keys = with_keys_of_entry_rules({"limits"});
   const Document object = parse_object(line);
   id = object.value("id", Document());

@@ -8,6 +8,18 @@
 
 namespace opjudge {
 
+// What a person would look at next.
+struct SecondLook {
+  bool profile = false;
+  bool sanitize = false;
+
+  bool is_wanted() const { return profile || sanitize; }
+  bool operator==(const SecondLook&) const = default;
+};
+
+// Those of Mode, and `profile`.
+Strings request_modes();
+
 // What is empty is as the command's flags have it.
 struct Request {
   std::string operator_name;
@@ -23,8 +35,11 @@ struct Request {
   std::string backend;
   Strings variants;
   std::optional<Mode> mode;
+  SecondLook second_look;
   std::string seed;
   YamlNode contest_keys;  // `limits` and the rules for entries, as a contest file has them
+
+  void set_mode(const std::string& name);
 };
 
 // Sets `id` as soon as that is known, so that a complaint can bear it. Throws InputError.

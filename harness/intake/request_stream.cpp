@@ -39,7 +39,10 @@ Request with_defaults(Request request, const Request& defaults) {
   }
   if (request.seed.empty()) request.seed = defaults.seed;
   if (request.variants.empty()) request.variants = defaults.variants;
-  if (!request.mode) request.mode = defaults.mode;
+  if (!request.mode) {
+    request.mode = defaults.mode;
+    request.second_look.profile = defaults.second_look.profile;
+  }
   return request;
 }
 
@@ -116,7 +119,7 @@ void RequestStream::finish_all() {
 void RequestStream::accept(Request request, const Document& id) {
   const fs::path named = request.source ? fs::path(request.name) : request.file;
   require_language(named);
-  Pending pending{.since = cache::FileClock::now()};
+  Pending pending{.second_look = request.second_look, .since = cache::FileClock::now()};
   if (request.problem_source) cache::mark_as_used(request.problem);
   const Rules rules = rules_for(request, named, pending);
   const std::vector<const Backend*> backends = backends_for(request, named);
@@ -251,14 +254,17 @@ void RequestStream::enqueue(Assignment assignment, Pending pending, Scheduler& s
   {
     const std::scoped_lock lock(mutex_);
     const auto same = std::ranges::find_if(pending_, [&](const auto& other) {
-      return other.second.key == pending.key && other.second.name == pending.name;
+      return other.second.key == pending.key && other.second.name == pending.name &&
+             other.second.second_look == pending.second_look;
     });
     if (same != pending_.end()) {
       ++unanswered_;
       return same->second.waiting.push_back(pending.waiting.front());
     }
   }
-  if (const auto remembered = settings_.force ? std::nullopt : recall_result(pending.key, assignment.submission))
+  if (const auto remembered = settings_.force || pending.second_look.is_wanted()
+                                  ? std::nullopt
+                                  : recall_result(pending.key, assignment.submission))
     return answer(pending.waiting.front(), *remembered, true);
   {
     const std::scoped_lock lock(mutex_);
@@ -285,17 +291,30 @@ std::vector<RequestStream::WaitingRequest> RequestStream::take_waiting(std::size
   return std::move(done.mapped().waiting);
 }
 
-void RequestStream::answer(const WaitingRequest& waiting_request, const RememberedResult& result, bool cached) {
+void RequestStream::answer(const WaitingRequest& waiting_request, const RememberedResult& result, bool cached,
+                           const Document& more_keys) {
   const auto [entry, log] = result_for(waiting_request.submission, result);
   const std::optional<double> speedup = speedup_of(entry);
+  Document reply{{"id", waiting_request.id},
+                 {"verdict", name_of(entry.status.verdict)},
+                 {"reason", entry.status.reason},
+                 {"speedup", speedup ? Document(*speedup) : Document()},
+                 {"cached", cached},
+                 {"log", log},
+                 {"entry", to_document(entry)}};
+  reply.update(more_keys);
   const std::scoped_lock lock(reply_mutex_);
-  reply_({{"id", waiting_request.id},
-          {"verdict", name_of(entry.status.verdict)},
-          {"reason", entry.status.reason},
-          {"speedup", speedup ? Document(*speedup) : Document()},
-          {"cached", cached},
-          {"log", log},
-          {"entry", to_document(entry)}});
+  reply_(reply);
+}
+
+void RequestStream::review(const Assignment& assignment, JudgeResult& result, Device& device,
+                           Observer& /*observer*/) {
+  std::unique_lock lock(mutex_);
+  Pending& pending = pending_.at(assignment.tag);
+  lock.unlock();
+  if (pending.second_look.is_wanted())
+    pending.more_keys =
+        settings_.take_second_look(pending.second_look, assignment.submission, assignment.rules, result, device);
 }
 
 // Once, and from its building on, since that starts a fork server that has been killed anew.
@@ -316,17 +335,18 @@ void RequestStream::finish(const Assignment& assignment, const JudgeResult& resu
   if (summarize(result.entry).has_judge_error() && try_again(assignment)) return;
   const RememberedResult judged{parse_entry(to_yaml(result.entry), "the entry"),
                                 printable(result.compile_log, true) + result.run_log};
+  std::unique_lock lock(mutex_);
+  const std::string key = pending_.at(assignment.tag).key;
+  const Document more_keys = pending_.at(assignment.tag).more_keys;
+  lock.unlock();
   try {
-    std::unique_lock lock(mutex_);
-    const std::string key = pending_.at(assignment.tag).key;
-    lock.unlock();
     remember_result(key, judged);
   } catch (const std::system_error& error) {
     observer_.warn(std::string("a result could not be remembered: ") + error.what());
   }
   bool cached = false;
   for (const WaitingRequest& waiting_request : take_waiting(assignment.tag))
-    answer(waiting_request, judged, std::exchange(cached, true));
+    answer(waiting_request, judged, std::exchange(cached, true), more_keys);
 }
 
 void RequestStream::fail(const Assignment& assignment, const std::exception_ptr& error) {

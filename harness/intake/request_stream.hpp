@@ -21,6 +21,8 @@ struct RequestSettings {
   DeviceChoice devices;
   bool with_reference = true;
   bool force = false;  // judges again what is remembered
+  std::function<Document(SecondLook, const Submission&, const Rules&, const JudgeResult&, Device&)>
+      take_second_look;
 };
 
 class RequestStream final : Workload {
@@ -53,6 +55,8 @@ class RequestStream final : Workload {
     std::unique_ptr<OperatorRules> of_operator;
     std::unique_ptr<Contest> contest;  // if the request has limits of its own
     std::string name;                  // of a file whose name can matter; otherwise empty
+    SecondLook second_look;
+    Document more_keys = Document::object();  // of the reply, from that
     Scheduler* scheduler = nullptr;
     bool has_been_tried_again = false;
     cache::FileClock::time_point since;  // what has been used from then on must stay in the cache
@@ -68,8 +72,10 @@ class RequestStream final : Workload {
   Scheduler& scheduler_of(const Backend& backend);
   void enqueue(Assignment assignment, Pending pending, Scheduler& scheduler);
   std::vector<WaitingRequest> take_waiting(std::size_t tag);
-  void answer(const WaitingRequest& waiting_request, const RememberedResult& result, bool cached);
+  void answer(const WaitingRequest& waiting_request, const RememberedResult& result, bool cached,
+              const Document& more_keys = Document::object());
 
+  void review(const Assignment& assignment, JudgeResult& result, Device& device, Observer& observer) override;
   void finish(const Assignment& assignment, const JudgeResult& result) override;
   void fail(const Assignment& assignment, const std::exception_ptr& error) override;
 

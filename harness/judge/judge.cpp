@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "harness/judge/controls.hpp"
 #include "harness/judge/seed.hpp"
 #include "harness/judge/short_cases.hpp"
 #include "harness/judge/task_code.hpp"
@@ -120,10 +121,7 @@ class JudgingInProgress {
       result_.run_log = options_.earlier->run_log;
       entry.usage = options_.earlier->entry.usage;
     }
-    for (const std::string& variant : rules_.of_operator->variants)
-      entry.variants.push_back(!options_.wants(variant) ? left_out(variant)
-                               : options_.rival         ? alternate(variant)
-                                                        : sweep(variant));
+    for (const std::string& variant : rules_.of_operator->variants) entry.variants.push_back(result_for(variant));
     conclude(entry);
     entry.seconds = Seconds(time_.now() - start).count();
     entry.provenance.judged_at = device_.time().timestamp();
@@ -132,13 +130,20 @@ class JudgingInProgress {
   }
 
  private:
+  VariantResult result_for(const std::string& variant) {
+    if (!options_.wants(variant)) return left_out(variant);
+    VariantResult result = options_.rival ? alternate(variant) : sweep(variant);
+    result.status = status_after_controls(result.status, variant, submission_, rules_, device_);
+    return result;
+  }
+
   Job job_for(const Submission& submission, const Program& program, const std::string& variant) const {
     const OperatorRules& of_operator = *rules_.of_operator;
     Job job = job_with_cases(rules_, variant, result_.entry.seed, device_);
     job.launch = program.variants.at(variant).launch;
     if (options_.direct && !job.launch.can_run_in_referee())
       throw InputError(submission.sources.name +
-                       " is Python, and only a C++ file can run inside the referee, as --direct and --sanitize do");
+                       " is Python, and only a C++ file can run inside the referee, as --direct does");
     job.limits = rules_.limits_for(submission);
     job.timed = options_.mode != Mode::correctness;
     job.direct = options_.direct;

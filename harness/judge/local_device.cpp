@@ -17,8 +17,8 @@ const Toolchain& usable_toolchain(const Target& target) {
 
 }  // namespace
 
-LocalDevice::LocalDevice(const Backend& backend, int number, Wrapping wrapping)
-    : referee_(backend, number, std::move(wrapping)),
+LocalDevice::LocalDevice(const Backend& backend, int number)
+    : referee_(backend, number),
       number_(number),
       toolchain_(usable_toolchain({&backend, referee_.facts().architecture})) {}
 

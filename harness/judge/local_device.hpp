@@ -11,7 +11,7 @@ namespace opjudge {
 class LocalDevice final : public Device {
  public:
   // Throws UnusableBackend if the device or its C++ compiler is missing.
-  LocalDevice(const Backend& backend, int number, Wrapping wrapping = {});
+  LocalDevice(const Backend& backend, int number);
 
   const Backend& backend() const override { return referee_.backend(); }
   const DeviceFacts& facts() const override { return referee_.facts(); }

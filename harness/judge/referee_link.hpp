@@ -16,7 +16,7 @@ namespace opjudge {
 using ProgressListener = std::function<void(const Progress&)>;
 inline void ignore_progress(const Progress& /*progress*/) {}
 
-// A sanitizer or a profiler around the referee.
+// A profiler around the referee.
 struct Wrapping {
   Strings command;  // to which the referee's own is added; may be empty
   Strings variables;

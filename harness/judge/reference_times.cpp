@@ -54,7 +54,11 @@ void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device
   if (!entry.has_times() || (rules.options.direct && !device.parts_of(rules.op()).reference)) return;
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the default, " + doing); });
-  add_reference_times(entry, recent_reference(timing_only(rules), device, part));
+  const Entry reference = recent_reference(timing_only(rules), device, part);
+  add_reference_times(entry, reference);
+  if (!reference.status.accepted())
+    entry.warnings.push_back("There is no speed-up, since the reference could not be timed: " +
+                             reference.status.reason);
 }
 
 }  // namespace opjudge

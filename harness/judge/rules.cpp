@@ -11,6 +11,12 @@ namespace {
 // Changes whenever times from before and after the change cannot be compared.
 constexpr int method_version = 3;
 
+Limits with_access(Limits limits, const OperatorRules& rules) {
+  limits.readable = rules.for_entries.readable;
+  limits.environment = inherited_variables(rules.for_entries.environment);
+  return limits;
+}
+
 }  // namespace
 
 Limits reference_limits(bool confined) {
@@ -23,12 +29,15 @@ Limits reference_limits(bool confined) {
 }
 
 Limits Rules::limits_for(const Submission& submission) const {
-  return submission.is_reference ? reference_limits(contest->limits.confined) : contest->limits;
+  return with_access(submission.is_reference ? reference_limits(contest->limits.confined) : contest->limits,
+                     *of_operator);
 }
 
 BuildRequest Rules::build_request(const Submission& submission, const Target& target) const {
   BuildOptions build_options = submission.build_options;
   build_options.as_reference = submission.is_reference;
+  build_options.compiles_reference =
+      submission.is_reference && of_operator->for_entries.baseline == Baseline::compile;
   return {op(),
           of_operator->variants,
           target,
@@ -66,8 +75,10 @@ std::string RulesHashes::fingerprint(const SubmissionRecord& submission) const {
   const Language* language = language_of(file);
   const CompilerFacts compiler =
       language != nullptr ? device_->compiler(language->as_in(*judged_by_.contest)) : CompilerFacts{};
+  const Limits access = with_access({}, *judged_by_.of_operator);
   return sha256_of_parts({submission.source.digest, extension_of(file), conditions(submission.team),
-                          compiler.identity, join(compiler.flags)})
+                          compiler.identity + join(access.readable) + join(access.environment),
+                          join(compiler.flags)})
       .substr(0, 16);
 }
 

@@ -23,9 +23,10 @@ struct Target {
 struct BuildOptions {
   std::map<std::string, std::string> macros;
   bool sanitized = false;
-  bool interpreted = false;    // Triton's kernels run in its interpreter
-  bool as_reference = false;   // of an operator in Python
-  bool reports_loops = false;  // the log gets the vectorizer's report
+  bool interpreted = false;         // Triton's kernels run in its interpreter
+  bool as_reference = false;        // of an operator in Python
+  bool compiles_reference = false;  // with torch.compile
+  bool reports_loops = false;       // the log gets the vectorizer's report
 };
 
 struct BuildRequest {
@@ -65,6 +66,14 @@ struct CompilerFacts {
 // one is written for no back end in particular, and gives way everywhere to a file that is.
 enum class Fit : unsigned char { none, portable, mapped, native };
 
+// A right program for a compiler that submissions start themselves. It builds unless the machine is at fault.
+struct CompilerCheck {
+  std::string compiler;
+  Strings mentioned_as;  // in a submission that uses it
+  Sources sources;
+  bool is_slow = false;  // too much so to try with no cause
+};
+
 struct Contest;
 
 class Language {
@@ -85,6 +94,7 @@ class Language {
   // Both throw Unavailable if the compiler is missing or does not work. Any thread may call them.
   virtual CompilerFacts compiler(const Target& target) const = 0;
   virtual Program build(const Sources& sources, const BuildRequest& request) const = 0;
+  virtual std::vector<CompilerCheck> compiler_checks(const Target& /*target*/) const { return {}; }
 };
 
 }  // namespace opjudge

@@ -30,9 +30,11 @@ class Caller {
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
-  // Makes a runner that traces itself note what the device does in the next call. Then timeline() has that.
-  virtual void trace_next_call() {}
+  // After a call that was traced, timeline() has what the device did in it.
+  virtual void observe_next_call(Observation /*observation*/) {}
   virtual std::vector<Activity> timeline() const { return {}; }
+  // Copies the code that the submission has compiled for itself.
+  virtual void copy_built_files(const fs::path& /*folder*/) const {}
   // Makes trusted calls of that length in another runner.
   virtual Control control(Microseconds /*length*/) { return {}; }
   // Ends the submission, and returns what it printed.

@@ -70,26 +70,43 @@ class FrozenRunner final : public Caller {
     }
     std::ranges::copy(call.parameters, order.parameters.begin());
     std::ranges::copy(call.scalars, order.scalars.begin());
-    order.traced = std::exchange(trace_next_, false) ? 1 : 0;
+    order.observation =
+        job_.sanitized ? Observation::sanitizer : std::exchange(next_observation_, Observation::none);
+    std::ranges::transform(workspace_.buffers(), order.sizes.begin(), &Buffer::bytes);
     const std::string description = job_.launch.traits.needs_types ? task_.describe_call(workspace_) : "";
     // A clock that is left waiting on the GPU while the runner compiles could disturb another's measurement.
     const bool is_shared_warm_up = job_.timed && context_.turns.lock().use() != DeviceLock::Use::exclusive;
-    if (ranked_size && !is_shared_warm_up) return clocked(order, description, workspace_.output_sample(), limit);
+    if (ranked_size && !is_shared_warm_up && job_.launch.tool.empty())
+      return clocked(order, description, workspace_.output_sample(), limit);
     device::synchronize();
     runner_->post(order, description);
     runner_->wake();
     return runner_->freeze(runner_->await(Kind::done, order.ticket, limit));
   }
 
-  void trace_next_call() override { trace_next_ = true; }
+  void observe_next_call(Observation observation) override { next_observation_ = observation; }
 
   // The file is the submission's to spoil, or to leave out.
   std::vector<Activity> timeline() const override {
     try {
       const fs::path file = runner_->scratch_folder() / timeline_file;
+      if (fs::is_symlink(file)) return {};
       return nlohmann::json::parse(read_file(file, count_of(mebibytes(16)))).get<std::vector<Activity>>();
     } catch (const std::exception&) {
       return {};
+    }
+  }
+
+  void copy_built_files(const fs::path& folder) const override {
+    constexpr std::size_t most_files = 256;
+    std::size_t copied = 0;
+    for (const fs::directory_entry& file : fs::recursive_directory_iterator(
+             runner_->scratch_folder(), fs::directory_options::skip_permission_denied)) {
+      const fs::path extension = file.path().extension();
+      if (!fs::is_regular_file(file.symlink_status()) || (extension != ".cubin" && extension != ".so")) continue;
+      std::error_code unreadable;
+      fs::copy_file(file, folder / (std::to_string(copied) + extension.string()), unreadable);
+      if (++copied == most_files) return;
     }
   }
 
@@ -152,7 +169,7 @@ class FrozenRunner final : public Caller {
   DeviceMemory device_memory_;
   std::unique_ptr<RunnerProcess> runner_;  // ends first, since the clock waits for the device
   Microseconds cost_{0};
-  bool trace_next_ = false;
+  Observation next_observation_ = Observation::none;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 // the same code as python_referee.so, and calls main().
 #include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include "base/errors.hpp"
 #include "harness/backends/instruments.hpp"
@@ -55,6 +56,23 @@ Message answer_or_excuse(const Message& question, DeviceContext& context,
   }
 }
 
+// Once a job has given back all of its memory, little is in use but for other programs'. An allocation that failed
+// for their sake is no submission's fault, and on a nearly full device neither the libraries nor the check work as
+// usual.
+void blame_other_programs(Outcome& outcome, const DeviceFacts& facts) {
+  Status& status = outcome.result.status;
+  if (!status.failed() || outcome.was_crowded || !device::has_own_memory()) return;
+  const double least_free =
+      (tells_of_memory(status.reason) ? 0.7 : 0.1) * static_cast<double>(count_of(facts.memory));
+  // The driver takes a moment to free what a killed runner had.
+  for (const auto deadline = Clock::now() + Seconds{3}; Clock::now() < deadline;) {
+    if (static_cast<double>(count_of(device::free_memory())) >= least_free) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  status = {Verdict::judge_error,
+            "other programs leave only " + format_bytes(device::free_memory()) + " of the device's memory"};
+}
+
 void serve(const Channel& channel, const std::string& which_device) {
   Hello hello;
   try {
@@ -80,6 +98,8 @@ void serve(const Channel& channel, const std::string& which_device) {
     Message answer = answer_or_excuse(*message, context, [&](const Progress& progress) { channel.send(progress); });
     // With --direct, a submission that has failed may have taken the device with it.
     if (job == nullptr || !job->direct) device::trim_scratch();
+    if (job != nullptr && !job->direct && !job->shares_device)
+      blame_other_programs(std::get<Outcome>(answer), hello.facts);
     turns.end();
     if (auto* outcome = std::get_if<Outcome>(&answer)) outcome->waited = turns.waited() - waited_before;
     channel.send(answer);

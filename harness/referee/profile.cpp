@@ -1,4 +1,4 @@
-// Looks inside one call, which takes having a compiled submission in the referee's own process.
+// Looks inside one call.
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/inspection.hpp"
 #include "harness/referee/perf_events.hpp"
@@ -8,15 +8,15 @@
 namespace opjudge {
 namespace {
 
+// For perf_event, and for a profiler around the referee. The submission is in this process.
 class ObservedCaller final : public Caller {
  public:
-  ObservedCaller(const ProfileJob& request, ProfileResult& result)
-      : request_(request), result_(result), inner_(make_direct_caller(request.job)) {}
+  ObservedCaller(const Job& job, ProfileResult& result) : result_(result), inner_(make_direct_caller(job)) {}
 
   Answer load() override { return inner_->load(); }
   std::string finish() override { return inner_->finish(); }
 
-  // The first call is a warm-up. A tracer is slow on its own first use, so its second look is the one kept.
+  // The first call is a warm-up.
   Answer call(const Call& call, bool /*ranked_size*/, Seconds limit) override {
     Answer answer;
     const auto work = [&] { answer = inner_->call(call, false, limit); };
@@ -25,10 +25,8 @@ class ObservedCaller final : public Caller {
         work();
       } else if (!device::has_own_memory()) {
         result_.counters = count_perf_events(work);
-      } else if (request_.for_profiler) {
-        device::show_to_profiler(work);
       } else {
-        result_.activities = device::trace(work);
+        device::show_to_profiler(work);
       }
     } catch (const Unavailable& cause) {
       result_.obstacle = cause.what();
@@ -38,24 +36,44 @@ class ObservedCaller final : public Caller {
   }
 
  private:
-  const ProfileJob& request_;
   ProfileResult& result_;
   std::unique_ptr<Caller> inner_;
   bool warm_ = false;
 };
 
-// One that traces itself stays confined.
-std::vector<Activity> trace_in_runner(const Job& job, LoadedTask& task, const Plan& plan, DeviceContext& context) {
+void observe_in_referee(const Job& job, LoadedTask& task, const Plan& plan, DeviceContext& context,
+                        ProfileResult& result) {
+  Workspace workspace({plan}, Workspace::Kind::own);
+  ObservedCaller caller(job, result);
+  Sampler sampler(job, task, workspace, caller, context);
+  Status status = caller.load().status;
+  for (std::size_t number = 0; number < 2 && status.accepted(); ++number)
+    status = sampler.take(job.ranked[0], number, CallKind::ranked).status;
+  if (!status.accepted()) throw std::runtime_error("a call that was being profiled failed: " + status.reason);
+}
+
+// The first call is a warm-up. A tracer is slow on its own first use, so its second look is the one kept.
+void observe_in_runner(const ProfileJob& request, LoadedTask& task, const Plan& plan, DeviceContext& context,
+                       ProfileResult& result) {
+  using enum Observation;
+  const Job& job = request.job;
   Workspace workspace = task.make_workspace({plan}, Workspace::Kind::shared);
   const std::unique_ptr<Caller> caller = make_caller(job, context, task, workspace, {plan});
   Sampler sampler(job, task, workspace, *caller, context);
   Status status = caller->load().status;
-  for (int call = 0; call < 3 && status.accepted(); ++call) {
-    if (call > 0) caller->trace_next_call();
-    status = sampler.take(job.ranked[0], 0, CallKind::ranked).status;
+  for (const Observation observation :
+       request.for_profiler ? std::array{none, none, profiler} : std::array{none, trace, trace}) {
+    caller->observe_next_call(observation);
+    if (status.accepted()) status = sampler.take(job.ranked[0], 0, CallKind::ranked).status;
   }
-  if (!status.accepted()) throw std::runtime_error("a call that was being profiled failed: " + status.reason);
-  return caller->timeline();
+  result.activities = caller->timeline();
+  if (!request.built_files.empty() && status.accepted()) caller->copy_built_files(request.built_files);
+  result.output = printable(caller->finish(), true);
+  if (!status.accepted()) {
+    result.obstacle = "a call that was being profiled failed: " + status.reason;
+  } else if (!request.for_profiler && result.activities.empty()) {
+    result.obstacle = "the runner could not trace the call";
+  }
 }
 
 }  // namespace
@@ -71,19 +89,11 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
               .moving_us = floor.moving(plan).count(),
               .computing_us = floor.computing(plan).count()};
   }
-  if (!device::has_own_memory() && !request.for_profiler) return result;
-  if (job.launch.traits.traces_itself) {
-    result.activities = trace_in_runner(job, *task, plan, context);
-    if (result.activities.empty()) result.obstacle = "the runner could not trace the call";
-    return result;
+  if (job.direct) {
+    observe_in_referee(job, *task, plan, context, result);
+  } else if (device::has_own_memory()) {
+    observe_in_runner(request, *task, plan, context, result);
   }
-  Workspace workspace({plan}, Workspace::Kind::own);
-  ObservedCaller caller(request, result);
-  Sampler sampler(job, *task, workspace, caller, context);
-  Status status = caller.load().status;
-  for (std::size_t number = 0; number < (request.for_profiler ? 2U : 3U) && status.accepted(); ++number)
-    status = sampler.take(job.ranked[0], number, CallKind::ranked).status;
-  if (!status.accepted()) throw std::runtime_error("a call that was being profiled failed: " + status.reason);
   return result;
 }
 

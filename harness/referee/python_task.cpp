@@ -111,7 +111,8 @@ class PythonTask final : public LoadedTask {
   // The pool is to hold all that the reference allocates in a call, if that leaves the two processes enough.
   Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const override {
     ask_python("free_memory");
-    if (kind != Workspace::Kind::shared || !device::has_own_memory()) return {writable_inputs_};
+    if (kind != Workspace::Kind::shared || !device::has_own_memory() || !job_.launch.tool.empty())
+      return {writable_inputs_};
     std::size_t wanted = count_of(mebibytes(256));
     for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
     std::size_t needed = 0;

@@ -120,7 +120,7 @@ class Sweep {
   // In calls of their own, after all that are timed, since tracing slows the device from then on.
   Status measure_own_shares() {
     for (CaseResult& result : outcome_.result.cases) {
-      caller_.trace_next_call();
+      caller_.observe_next_call(Observation::trace);
       if (Sample sample = sampler_.take(result.subject, 0, CallKind::ranked); !sample.status.accepted())
         return sample.status;
       double own = 0;
@@ -307,9 +307,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   plans.reserve(steps.size());
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
-  Workspace workspace = task->make_workspace(plans, job.sanitized ? Kind::exact
-                                                    : job.direct  ? Kind::own
-                                                                  : Kind::shared);
+  Workspace workspace = task->make_workspace(plans, job.direct ? Kind::own : Kind::shared);
   std::unique_ptr<Caller> caller = make_caller(job, context, *task, workspace, plans, std::move(runner));
   Sampler sampler(job, *task, workspace, *caller, context);
   tell({0, "the start"});
@@ -335,8 +333,8 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   if (failure) result.failed_case = failure->subject.label();
 
   // With --direct, a crash on a smaller case would take the referee, and the verdict, with it.
-  const bool shrinks =
-      failure && result.status.verdict == Verdict::wrong_answer && !job.direct && !outcome.was_crowded;
+  const bool shrinks = failure && result.status.verdict == Verdict::wrong_answer && !job.direct && !job.sanitized &&
+                       !outcome.was_crowded;
   const Case smaller = shrinks ? search_smaller(job, *task, workspace, *caller, context, failure->subject) : Case{};
   outcome.output = caller->finish();
   if (!shrinks || smaller == failure->subject) return outcome;

@@ -22,7 +22,9 @@ RulesOrigin flags_over(RulesOrigin given, const RulesOrigin& earlier) {
     };
     if (std::ranges::none_of(newer, has_same_key)) given.entry_rules.push_back(line);
   }
-  if (given.operator_dirs.empty()) given.operator_dirs = earlier.operator_dirs;
+  for (const auto list : {&RulesOrigin::operator_dirs, &RulesOrigin::readable, &RulesOrigin::environment}) {
+    if ((given.*list).empty()) given.*list = earlier.*list;
+  }
   return given;
 }
 
@@ -91,8 +93,13 @@ void apply_flags(const RulesOrigin& flags, bool unconfined, Contest& contest) {
   if (!flags.memory.empty() && parse_bytes(flags.memory) != contest.limits.memory)
     contest.limits.set_memory(parse_bytes(flags.memory));
   contest.limits.confined = !unconfined;
-  apply_entry_rules(flags.entry_rules, contest.for_entries);
-  for (OperatorRules& rules : contest.operators) apply_entry_rules(flags.entry_rules, rules.for_entries);
+  const auto apply_to = [&](EntryRules& rules) {
+    apply_entry_rules(flags.entry_rules, rules);
+    std::ranges::copy(flags.readable, std::back_inserter(rules.readable));
+    std::ranges::copy(flags.environment, std::back_inserter(rules.environment));
+  };
+  apply_to(contest.for_entries);
+  for (OperatorRules& rules : contest.operators) apply_to(rules.for_entries);
 }
 
 Contest named_contest(const RuleFlags& flags, const std::string& usual_suite, Catalogue& catalogue) {

@@ -1,9 +1,11 @@
 // The runner of a compiled submission.
 // Usage: runner DEVICE OBJECT VARIANT POLICY..., with the referee's socket as descriptor 3.
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstdio>
 
+#include "harness/backends/kernel_launches.hpp"
 #include "harness/runner/loaded_object.hpp"
 #include "harness/runner/serve.hpp"
 #include "harness/runner/stack.hpp"
@@ -22,16 +24,41 @@ class CompiledCallee final : public Callee {
   CompiledCallee(std::string object, std::string variant)
       : object_(std::move(object)), variant_(std::move(variant)) {}
 
-  void before_filter() override { require_executable(object_); }
+  void before_filter() override {
+    require_executable(object_);
+    if (std::getenv(will_trace_variable) == nullptr) return;
+    try {
+      device::trace([] {});
+      can_trace_ = true;
+    } catch (const Unavailable& cause) {
+      std::puts(cause.what());
+    }
+  }
   bool starts_processes() const override { return false; }
   Report load() override { return submission_.load(object_, variant_); }
   Report call(const Call& arguments, const Order& order, device::ContextFence& fence) override {
-    return submission_.call(arguments, order.ranked_size != 0, 1, fence, static_cast<std::uint32_t>(order.ticket));
+    Report report;
+    const auto work = [&] {
+      report =
+          submission_.call(arguments, order.has_head_start(), 1, fence, static_cast<std::uint32_t>(order.ticket));
+    };
+    if (order.observation != Observation::trace || !can_trace_) {
+      work();
+      return report;
+    }
+    std::vector<Activity> activities = device::trace(work);
+    std::erase_if(activities,
+                  [](const Activity& activity) { return activity.name.starts_with("_ZN7opjudge4cuda"); });
+    for (Activity& activity : activities) activity.own = true;
+    write_timeline(scratch_, activities);
+    return report;
   }
 
  private:
   std::string object_, variant_;
   LoadedObject submission_;
+  fs::path scratch_ = fs::current_path();
+  bool can_trace_ = false;
 };
 
 }  // namespace
@@ -59,6 +86,8 @@ int main(int argc, char** argv) {
   set_stack_sizes();
   CompiledCallee callee(argv[2], argv[3]);
   const auto body = [&] { serve(argv[1], Policy::from_arguments({argv + 4, argv + argc}), callee); };
+  // AddressSanitizer must know the stack, and reports a fault itself.
+  if (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr) reporting_failure(body);
   // An exception cannot pass from one stack to the other.
   reporting_failure([&] { run_on_own_stack([&] { reporting_failure(body); }, report_stack_overflow); });
 }

@@ -4,22 +4,27 @@
 #include <link.h>
 
 #include <cstdio>
+#include <fstream>
 #include <optional>
 #include <vector>
 
+#include "base/serialize.hpp"
+#include "harness/backends/activity_fields.hpp"
+#include "harness/backends/kernel_launches.hpp"
 #include "harness/sandbox/layers.hpp"
 
 namespace opjudge {
 namespace {
 
 // Leaves the completion flag in `descriptor`.
-std::vector<device::Mapping> import_buffers(Descriptor& descriptor) {
+std::vector<device::Mapping> import_buffers(std::vector<Grant>& grants, Descriptor& descriptor) {
   std::vector<device::Mapping> mappings;
   for (;;) {
     Grant grant;
     if (!receive_packet(runner_socket, &grant, sizeof grant, &descriptor)) _exit(1);
     if (grant.size == 0) return mappings;
     const auto sharing = grant.writable != 0 ? device::Sharing::writable : device::Sharing::read_only;
+    grants.push_back(grant);
     mappings.push_back(device::import_mapping(descriptor, grant.size, sharing));
   }
 }
@@ -53,10 +58,29 @@ void rehearse(device::ContextFence& fence) {
 
 void filter_calls_and_say_ready(const Policy& policy, Callee& callee, Strings layers) {
   callee.before_filter();
-  Descriptor listener;
-  if (policy.enforced && restrict_runner_calls(runner_socket, callee.starts_processes(), listener))
-    layers.emplace_back("seccomp");
-  send_report(Report::of(Report::Kind::ready, join(layers, ",")), listener.get());
+  const std::optional<RunnerFilter> filter =
+      policy.enforced ? restrict_runner_calls(runner_socket, callee.starts_processes()) : std::nullopt;
+  if (filter) layers.emplace_back("seccomp");
+  const Report ready = Report::of(Report::Kind::ready, join(layers, ","));
+  if (!filter || !filter->listener) return send_report(ready);
+  if (!send_packet(filter->handover.get(), &ready, sizeof ready, filter->listener.get())) _exit(1);
+}
+
+// A sanitizer knows where a buffer ends only if that is an allocation of its own.
+Report call_on_exact_copies(const Call& shared, const Order& order, const std::vector<Grant>& grants,
+                            Callee& callee, device::ContextFence& fence) {
+  Call call = shared;
+  std::vector<device::Mapping> copies;
+  for (std::size_t i = 0; i < grants.size(); ++i) {
+    const std::size_t whole_words = (order.sizes[i] + 3) / 4 * 4;
+    call.buffers[i] = copies.emplace_back(device::create_mapping(whole_words, device::Sharing::exact)).memory.get();
+    device::copy(call.buffers[i], shared.buffers[i], order.sizes[i]);
+  }
+  const Report report = callee.call(call, order, fence);
+  for (std::size_t i = 0; report.kind == Report::Kind::done && i < grants.size(); ++i) {
+    if (grants[i].writable != 0) device::copy(shared.buffers[i], call.buffers[i], order.sizes[i]);
+  }
+  return report;
 }
 
 [[noreturn]] void only_load(const Policy& policy, Callee& callee) {
@@ -76,10 +100,11 @@ void serve(const std::string& which_device, Policy policy, Callee& callee) {
   device::choose(device::list(), which_device);
   device::open();
   Descriptor last_grant;
-  const std::vector<device::Mapping> mappings = import_buffers(last_grant);
+  std::vector<Grant> grants;
+  const std::vector<device::Mapping> mappings = import_buffers(grants, last_grant);
   const SharedWord completion_flag(std::move(last_grant));
   device::ContextFence fence;
-  fence.signal_completion_on(completion_flag);
+  if (std::getenv(under_tool_variable) == nullptr) fence.signal_completion_on(completion_flag);
   filter_calls_and_say_ready(policy, callee, layers);
 
   rehearse(fence);
@@ -89,7 +114,14 @@ void serve(const std::string& which_device, Policy policy, Callee& callee) {
     for (std::size_t i = 0; i < mappings.size(); ++i) call.buffers[i] = mappings[i].memory.get() + order.offsets[i];
     std::ranges::copy(order.parameters, call.parameters);
     std::ranges::copy(order.scalars, call.scalars);
-    Report report = callee.call(call, order, fence);
+    Report report;
+    if (order.observation == Observation::sanitizer) {
+      report = call_on_exact_copies(call, order, grants, callee, fence);
+    } else if (order.observation == Observation::profiler) {
+      device::show_to_profiler([&] { report = callee.call(call, order, fence); });
+    } else {
+      report = callee.call(call, order, fence);
+    }
     report.ticket = order.ticket;
     std::fflush(nullptr);
     send_report(report);
@@ -97,8 +129,12 @@ void serve(const std::string& which_device, Policy policy, Callee& callee) {
   _exit(0);
 }
 
-void send_report(const Report& report, int attached) {
-  if (!send_packet(runner_socket, &report, sizeof report, attached)) _exit(1);
+void send_report(const Report& report) {
+  if (!send_packet(runner_socket, &report, sizeof report)) _exit(1);
+}
+
+void write_timeline(const fs::path& scratch, const std::vector<Activity>& activities) {
+  std::ofstream(scratch / timeline_file) << nlohmann::json(activities);
 }
 
 void reporting_failure(const std::function<void()>& action) {

@@ -28,7 +28,10 @@ class Callee {
 [[noreturn]] void serve(const std::string& which_device, Policy policy, Callee& callee);
 
 // Ends the process if the referee has gone.
-void send_report(const Report& report, int attached = -1);
+void send_report(const Report& report);
+
+// For the referee, after a call that was traced.
+void write_timeline(const fs::path& scratch, const std::vector<Activity>& activities);
 
 // An exception is the last report.
 void reporting_failure(const std::function<void()>& action);

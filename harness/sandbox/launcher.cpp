@@ -6,9 +6,10 @@
 
 namespace opjudge {
 
-Strings confined_command(const Policy& policy, const Strings& arguments, Priority priority) {
+Strings confined_command(const Policy& policy, const Strings& arguments, Priority priority,
+                         const fs::path& launcher) {
   Strings command = policy.to_arguments();
-  command.insert(command.begin(), {layout::launcher(), priority == Priority::lowest ? "19" : "0"});
+  command.insert(command.begin(), {launcher, priority == Priority::lowest ? "19" : "0"});
   command.emplace_back("--");
   command.insert(command.end(), arguments.begin(), arguments.end());
   return command;

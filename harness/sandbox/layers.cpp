@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <sched.h>
 #include <array>
 
 #include "base/errors.hpp"
@@ -29,6 +30,13 @@ void drop_privileges() {
     throw_errno("cannot drop privileges");
 }
 
+void set_limits(const Policy& policy) {
+  limit(RLIMIT_CORE, 0);
+  limit(RLIMIT_NOFILE, 1024);
+  limit(RLIMIT_FSIZE, count_of(policy.file_size));
+  if (policy.address_space != Bytes{}) limit(RLIMIT_AS, count_of(policy.address_space));
+}
+
 }  // namespace
 
 Strings confine_access(const Policy& policy) {
@@ -42,11 +50,20 @@ Strings confine_access(const Policy& policy) {
     if (layer::landlock(policy)) layers.emplace_back("landlock");
     die_with_parent();  // a change of credentials forgets it
   }
-  limit(RLIMIT_CORE, 0);
-  limit(RLIMIT_NOFILE, 1024);
-  limit(RLIMIT_FSIZE, count_of(policy.file_size));
-  if (policy.address_space != Bytes{}) limit(RLIMIT_AS, count_of(policy.address_space));
+  set_limits(policy);
   return layers;
+}
+
+bool prepare_namespaces_for_tool() {
+  Strings layers;
+  return layer::enter_namespaces(true, layers) && unshare(CLONE_NEWPID) == 0;
+}
+
+void confine_tool(const Policy& policy) {
+  if (!layer::hide_by_mounts(policy) || !layer::raise_loopback()) throw_errno("cannot give a tool its namespaces");
+  drop_privileges();
+  set_limits(policy);
+  if (!restrict_tool_calls()) throw_errno("cannot filter a tool's system calls");
 }
 
 bool is_confined(const Strings& layers) {

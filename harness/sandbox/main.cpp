@@ -1,4 +1,4 @@
-// Runs a compiler confined, and takes all of its processes along when opjudge dies.
+// Runs a compiler or a tool confined, and takes all of its processes along when opjudge dies.
 // Usage: confine NICENESS POLICY... -- PROGRAM ARGUMENT..., or confine --probe to print the layers that work here.
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -30,6 +30,7 @@ int launch(char** first, char** last) {
   const Policy policy = Policy::from_arguments({first + 1, separator});
 
   const pid_t parent = getppid();
+  if (policy.is_for_tool && !prepare_namespaces_for_tool()) throw_errno("cannot give a tool its namespaces");
   if (getpgrp() != getpid() && setpgid(0, 0) != 0) throw_errno("cannot lead a process group");
   std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
   prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -42,8 +43,12 @@ int launch(char** first, char** last) {
     setpriority(PRIO_PROCESS, 0, niceness);
     std::ofstream("/proc/self/autogroup") << niceness;
     std::ofstream("/proc/self/oom_score_adj") << 1000;
-    confine_access(policy);
-    if (policy.enforced) restrict_compiler_calls();
+    if (policy.is_for_tool) {
+      confine_tool(policy);
+    } else {
+      confine_access(policy);
+      if (policy.enforced) restrict_compiler_calls();
+    }
     execv(separator[1], separator + 1);
     throw_errno(std::string("cannot run ") + separator[1]);
   }

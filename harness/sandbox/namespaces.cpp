@@ -1,8 +1,11 @@
 // Namespaces, where the system allows them.
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <net/if.h>
 #include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
+#include <sys/socket.h>
 #include <sys/statvfs.h>
 
 #include <fstream>
@@ -65,6 +68,23 @@ bool enter_mount_namespace() {
   return unshare(CLONE_NEWNS) == 0 && mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0;
 }
 
+// Some files of /proc let root change the whole machine, even with no capabilities.
+bool mount_system_folders() {
+  const fs::path root = new_root;
+  for (const char* folder : {"tmp", "dev/shm"}) {
+    fs::create_directories(root / folder);
+    if (mount("none", (root / folder).c_str(), "tmpfs", 0, "size=1g") != 0) return false;
+  }
+  fs::create_directory(root / "proc");
+  if (mount("none", (root / "proc").c_str(), "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) != 0) return false;
+  for (const fs::directory_entry& part : fs::directory_iterator(root / "proc")) {
+    const bool is_of_process = part.is_symlink() || part.path().filename() == "1";
+    if (!is_of_process)
+      bind({Descriptor(open(part.path().c_str(), O_PATH | O_CLOEXEC)), part.is_directory()}, part);
+  }
+  return true;
+}
+
 }  // namespace
 
 bool enter_namespaces(bool own_network, Strings& layers) {
@@ -104,13 +124,24 @@ bool hide_by_mounts(const Policy& policy) {
   const fs::path here = fs::current_path();
   const std::map<fs::path, Source> sources = open_sources(policy);
   if (mount("none", new_root, "tmpfs", 0, "size=1m") != 0) return false;
-  for (const auto& [name, source] : sources) bind(source, new_root / name.relative_path());
+  if (policy.is_for_tool && !mount_system_folders()) return false;
+  for (const auto& [name, source] : sources) {
+    if (!policy.is_for_tool || !name.native().starts_with("/proc/")) bind(source, new_root / name.relative_path());
+  }
   // With its capabilities gone, a process cannot leave a chroot.
   if (mount(nullptr, new_root, nullptr, MS_REMOUNT | MS_BIND | MS_RDONLY, nullptr) != 0 || chroot(new_root) != 0 ||
       chdir(here.c_str()) != 0) {
     throw_errno("cannot enter the new root");
   }
   return true;
+}
+
+bool raise_loopback() {
+  const Descriptor any(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  ifreq request{};
+  std::string_view("lo").copy(request.ifr_name, IFNAMSIZ);
+  request.ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING;
+  return ioctl(any.get(), SIOCSIFFLAGS, &request) == 0;
 }
 
 }  // namespace opjudge::layer

@@ -11,6 +11,7 @@ Strings Policy::to_arguments() const {
   for (const fs::path& path : readable) arguments.push_back("r" + path.string());
   for (const fs::path& path : writable) arguments.push_back("w" + path.string());
   if (!hidden.empty()) arguments.push_back("h" + hidden.string());
+  if (is_for_tool) arguments.emplace_back("t");
   return arguments;
 }
 
@@ -22,6 +23,7 @@ Policy Policy::from_arguments(const Strings& arguments) {
     if (path.starts_with('r')) policy.readable.emplace_back(path.substr(1));
     if (path.starts_with('w')) policy.writable.emplace_back(path.substr(1));
     if (path.starts_with('h')) policy.hidden = path.substr(1);
+    if (path == "t") policy.is_for_tool = true;
   }
   return policy;
 }

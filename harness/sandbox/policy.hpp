@@ -19,6 +19,9 @@ struct Policy {
   Bytes address_space{};       // zero for no limit, which CUDA needs
   bool local_sockets = false;  // abstract ones, until seccomp; a process sets this for itself
   fs::path hidden;             // a folder that is to look empty, but for the paths above; may be empty
+  // For a profiler or a sanitizer, which needs sockets and /proc. It gets namespaces of every kind, and so sees no
+  // other process, no network and no other file.
+  bool is_for_tool = false;
 
   // For passing to the process that will apply it.
   Strings to_arguments() const;

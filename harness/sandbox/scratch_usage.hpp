@@ -20,6 +20,8 @@ class ScratchUsage {
 
   // Before the runner removes or replaces a file.
   void before_removal();
+  // Where nobody is told before it does.
+  void expect_removals() { has_removed_ = true; }
   // The regular file in the folder that one of a thread's descriptors stands for, opened as a path; else empty.
   Descriptor file_of(pid_t thread, int descriptor) const;
 

@@ -2,7 +2,6 @@
 #include "harness/sandbox/supervisor.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -24,20 +23,15 @@ std::string name_of_call(const seccomp_data& call) {
 
 }  // namespace
 
-Supervisor::Supervisor(Descriptor listener, pid_t runner, bool files_confined, bool starts_processes)
-    : listener_(std::move(listener)),
-      runner_(runner),
-      files_confined_(files_confined),
-      starts_processes_(starts_processes) {}
+Supervisor::Supervisor(Descriptor listener, pid_t runner, bool starts_processes)
+    : listener_(std::move(listener)), runner_(runner), starts_processes_(starts_processes) {}
 
 // Plain children, and signals within the group. SIGCONT would undo the referee's SIGSTOP, also as the signal that a
 // child sends when it ends.
 bool Supervisor::allows_for_processes(const std::string& call,
                                       std::span<const unsigned long long> arguments) const {
   constexpr std::size_t most_processes = 64;
-  constexpr unsigned long long usual_flags =
-      CLONE_VM | CLONE_VFORK | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | CLONE_PARENT_SETTID;
-  if (call == "fork" || call == "vfork" || (call == "clone" && (arguments[0] & ~usual_flags) == SIGCHLD))
+  if (call == "fork" || call == "vfork" || (call == "clone" && (arguments[0] & ~flags_of_plain_child) == SIGCHLD))
     return members_of(runner_).size() < most_processes;
   if (call != "kill" && call != "tgkill") return false;
   const auto target = static_cast<pid_t>(arguments[0]);
@@ -53,7 +47,6 @@ Supervisor::Decision Supervisor::decide(const std::string& call, pid_t caller,
     std::error_code absent;
     return allow_if(fs::exists(fmt::format("/proc/{}/task/{}", runner_, static_cast<pid_t>(arguments[0])), absent));
   }
-  if (!files_confined_) return Decision::refuse;
   if (starts_processes_ && allows_for_processes(call, arguments)) return Decision::allow;
   // The referee must be able to list a folder and to clear it away.
   if (call == "mkdir" || call == "mkdirat")

@@ -1,6 +1,7 @@
 // Decides the system calls that a runner's seccomp filter hands to the referee (see seccomp_unotify(2)).
 #pragma once
 
+#include <sched.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -13,13 +14,16 @@
 
 namespace opjudge {
 
+// Those of clone() that fork() and vfork() use.
+inline constexpr unsigned long long flags_of_plain_child =
+    CLONE_VM | CLONE_VFORK | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | CLONE_PARENT_SETTID;
+
 // A filter sees only numbers. It cannot tell the runner's own threads from other processes, keep the count of
 // scratch space right when a file is removed, or remember what it has refused.
 class Supervisor {
  public:
   Supervisor() = default;
-  // `files_confined` says that another layer keeps the runner from changing what is outside its scratch folder.
-  Supervisor(Descriptor listener, pid_t runner, bool files_confined, bool starts_processes);
+  Supervisor(Descriptor listener, pid_t runner, bool starts_processes);
 
   // Readable when a call is waiting for an answer. Negative if the runner has no such filter.
   int descriptor() const { return listener_.get(); }
@@ -36,7 +40,6 @@ class Supervisor {
 
   Descriptor listener_;
   pid_t runner_ = -1;
-  bool files_confined_ = false;
   bool starts_processes_ = false;
   Strings refused_;  // the latest last
 };

@@ -2,14 +2,20 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <memory>
 #include <stdexcept>
 
+#include "base/errors.hpp"
 #include "harness/sandbox/layers.hpp"
+#include "harness/sandbox/supervisor.hpp"
 
 namespace opjudge {
 namespace {
@@ -42,6 +48,8 @@ class Filter {
 
 constexpr std::uint32_t allow = SCMP_ACT_ALLOW;
 constexpr std::uint32_t refuse = SCMP_ACT_ERRNO(EPERM);
+constexpr const char* calls_into_the_kernel =
+    "io_uring_setup bpf perf_event_open userfaultfd keyctl add_key request_key";
 
 scmp_arg_cmp equal(unsigned argument, int value) {
   return {argument, SCMP_CMP_EQ, static_cast<scmp_datum_t>(value), 0};
@@ -54,8 +62,11 @@ scmp_arg_cmp masked(unsigned argument, int mask, int value) {
 bool refuse_some_uses() {
   Filter filter(allow);
   // Terminals and sockets can be told to send signals, and file systems to change a file that is open for reading.
-  for (const int family : {0x54, 0x89, 0x66, 0x58, 0x94})
+  for (const int family : {0x89, 0x66, 0x58, 0x94})
     filter.add(SCMP_ACT_ERRNO(ENOTTY), "ioctl", {masked(1, 0xff00, family << 8)});
+  // All of the terminals' family but FIONBIO, which is all that differ from it in one of the last eight bits.
+  for (int bit = 1; bit < 0x100; bit <<= 1)
+    filter.add(SCMP_ACT_ERRNO(ENOTTY), "ioctl", {masked(1, 0xff00 | bit, (FIONBIO & 0xff00) | (~FIONBIO & bit))});
   // Landlock sees no truncation before its third version. A file with no name would escape the count of scratch
   // space.
   filter.add(refuse, "openat", {masked(2, O_TRUNC | O_WRONLY | O_RDWR, O_TRUNC)});
@@ -71,13 +82,38 @@ void admit_programs(Filter& filter) {
   filter.add(allow, "rt_sigpending rt_sigtimedwait alarm setitimer getitimer timerfd_settime");
   // These do nothing, and say that they have worked. No process may leave the group, and Landlock does not keep the
   // others from files outside the scratch folder.
-  filter.add(SCMP_ACT_ERRNO(0), "setsid setpgid umask chmod fchmodat utimensat");
+  filter.add(SCMP_ACT_ERRNO(0), "setsid setpgid umask chmod fchmodat fchown utimensat");
   filter.add(SCMP_ACT_ERRNO(ENOTSUP), "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr");
+  // For Python's own library: asyncio, multiprocessing and SQLite. A connected pair of sockets leads nowhere else.
+  filter.add(allow, "socketpair", {equal(0, AF_UNIX), masked(1, 0xf, SOCK_STREAM)});
+  filter.add(allow, "recvfrom getsockname getsockopt shutdown symlink symlinkat");
+  for (const int command : {F_GETLK, F_SETLK, F_SETLKW}) filter.add(allow, "fcntl", {equal(1, command)});
 }
 
-Filter runner_filter(int socket, bool starts_processes, std::uint32_t otherwise) {
+// With no Supervisor, numbers alone decide. Processes are then counted after they have started, as threads are.
+void admit_without_supervisor(Filter& filter) {
+  filter.add(allow, "fork vfork unlink unlinkat rmdir rename renameat renameat2");
+  filter.add(allow, "clone", {{0, SCMP_CMP_MASKED_EQ, ~scmp_datum_t{flags_of_plain_child}, SIGCHLD}});
+  filter.add(allow, "mkdir", {masked(1, S_IRWXU, S_IRWXU)});
+  filter.add(allow, "mkdirat", {masked(2, S_IRWXU, S_IRWXU)});
+  filter.add(SCMP_ACT_ERRNO(0), "fchmod");
+}
+
+// Sent over a socket, an open file would escape the count of scratch space. So only this descriptor may send any,
+// and once it is closed no other can get its number.
+Descriptor handover_for(int socket) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max = std::min<rlim_t>(files.rlim_cur, 1024) - 1;
+  Descriptor copy(dup3(socket, static_cast<int>(files.rlim_cur), O_CLOEXEC));
+  if (!copy || setrlimit(RLIMIT_NOFILE, &files) != 0) throw_errno("cannot copy the runner's socket");
+  return copy;
+}
+
+Filter runner_filter(int socket, const Descriptor& handover, bool starts_processes, std::uint32_t otherwise) {
   Filter filter(otherwise);
   if (starts_processes) admit_programs(filter);
+  if (starts_processes && otherwise == refuse) admit_without_supervisor(filter);
   filter.add(allow,
              "brk mmap munmap mremap mprotect madvise mincore msync mbind get_mempolicy set_mempolicy membarrier");
   filter.add(allow,
@@ -100,7 +136,9 @@ Filter runner_filter(int socket, bool starts_processes, std::uint32_t otherwise)
              "sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max sched_get_priority_min");
   filter.add(allow, "sched_setaffinity prlimit64", {equal(0, 0)});
   filter.add(allow, "sched_setaffinity", {equal(0, getpid())});
-  filter.add(allow, "sendmsg recvmsg", {equal(0, socket)});
+  filter.add(allow, "recvmsg", {equal(0, socket)});
+  filter.add(allow, "sendmsg", {equal(0, handover.get())});
+  filter.add(allow, "sendto", {equal(4, 0)});  // with no address
   for (const int command : {F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD, F_DUPFD_CLOEXEC})
     filter.add(allow, "fcntl", {equal(1, command)});
   for (const int option : {PR_SET_NAME, PR_GET_NAME}) filter.add(allow, "prctl", {equal(0, option)});
@@ -119,17 +157,27 @@ Filter runner_filter(int socket, bool starts_processes, std::uint32_t otherwise)
 
 }  // namespace
 
-bool restrict_runner_calls(int socket, bool starts_processes, Descriptor& listener) {
-  if (!refuse_some_uses()) return false;
+std::optional<RunnerFilter> restrict_runner_calls(int socket, bool starts_processes) {
+  if (!refuse_some_uses()) return std::nullopt;
+  Descriptor handover = handover_for(socket);
   // That level is Linux 5.7's. Loading still fails in a container whose own filter has a listener.
   constexpr unsigned level_with_listener_for_all_threads = 6;
   if (seccomp_api_get() >= level_with_listener_for_all_threads) {
-    if (const Filter filter = runner_filter(socket, starts_processes, SCMP_ACT_NOTIFY); filter.load()) {
-      listener = filter.listener();
-      return true;
-    }
+    if (const Filter filter = runner_filter(socket, handover, starts_processes, SCMP_ACT_NOTIFY); filter.load())
+      return RunnerFilter{filter.listener(), std::move(handover)};
   }
-  return runner_filter(socket, starts_processes, refuse).load();
+  if (!runner_filter(socket, handover, starts_processes, refuse).load()) return std::nullopt;
+  return RunnerFilter{{}, std::move(handover)};
+}
+
+bool restrict_tool_calls() {
+  Filter filter(allow);
+  filter.add(SCMP_ACT_ERRNO(0), "setsid setpgid");  // its processes are counted and stopped as one group
+  filter.add(refuse, "unshare setns mount chroot");
+  filter.add(refuse, calls_into_the_kernel);
+  // The other families, such as that of a virtual machine's host, ignore the network namespace.
+  filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), "socket", {{0, SCMP_CMP_GT, AF_INET6, 0}});
+  return filter.load();
 }
 
 bool restrict_compiler_calls() {
@@ -137,7 +185,7 @@ bool restrict_compiler_calls() {
   filter.add(
       refuse,
       "socket ptrace process_vm_readv process_vm_writev pidfd_open setsid setpgid unshare setns mount chroot");
-  filter.add(refuse, "io_uring_setup bpf perf_event_open userfaultfd keyctl add_key request_key");
+  filter.add(refuse, calls_into_the_kernel);
   return filter.load();
 }
 

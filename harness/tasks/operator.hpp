@@ -34,6 +34,7 @@ struct Problem {
   std::vector<Case> closing;  // checked after all that are timed
   std::string obstacle;       // a sentence on why it cannot be judged anywhere; usually empty
   bool counts_in_fast_p = false;
+  std::string level;            // see RankedOperator
   std::string seconds_by;       // see RankedOperator
   std::string run_files;        // a regular expression for its entries' names in a run, whose group is the team
   std::string entry_name;       // what an entry must define

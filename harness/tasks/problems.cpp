@@ -105,6 +105,7 @@ Operator operator_from(const Json& description, bool native) {
                   .closing = cases_from(description.at("closing"), op.parameters),
                   .obstacle = text("obstacle"),
                   .counts_in_fast_p = description.at("counts_in_fast_p"),
+                  .level = text("level"),
                   .seconds_by = text("seconds_by"),
                   .run_files = text("run_files"),
                   .entry_name = text("entry_name")};

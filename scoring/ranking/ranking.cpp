@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
 #include <tuple>
 
 #include "base/statistics.hpp"
+#include "scoring/ranking/fast_p.hpp"
 #include "scoring/ranking/ties.hpp"
 
 namespace opjudge {
@@ -223,7 +223,6 @@ struct Total {
   double variance = 0;  // of one run
   double variance_of_mean = 0;
   std::map<std::string, double> earnings;  // by operator
-  std::array<double, 3> fast_problems{};   // how many count in fast_p, for p = 0, 1 and 2
 
   void add(const Placing& placing, const RankedOperator& ranked) {
     const double earned = placing.points * ranked.weight / static_cast<double>(ranked.variants);
@@ -232,41 +231,26 @@ struct Total {
     earnings[ranked.name] += earned;
     variance += own_variance;
     variance_of_mean += own_variance / placing.rounds;
-    if (!ranked.counts_in_fast_p) return;
-    fast_problems[0] += 1;
-    if (placing.speedup > 1) fast_problems[1] += 1;
-    if (placing.speedup > 2) fast_problems[2] += 1;
   }
 
-  Placing as_placing(const std::string& team, double problems_in_fast_p) const {
+  Placing as_placing(const std::string& team) const {
     Placing placing{.team = team, .points = points, .earnings = earnings, .rounds = 1};
     if (variance > 0) {
       placing.spread = std::sqrt(variance) / points;
       placing.rounds = variance / variance_of_mean;
-    }
-    if (problems_in_fast_p > 0 && team != reference_team) {
-      placing.fast_p = {fast_problems[0] / problems_in_fast_p, fast_problems[1] / problems_in_fast_p,
-                        fast_problems[2] / problems_in_fast_p};
     }
     return placing;
   }
 };
 
 std::vector<Standings> make_standings(const std::vector<Board>& boards, const RankingRules& rules) {
-  double all_in_fast_p = 0;
-  for (const RankedOperator& one : rules.operators) {
-    if (one.counts_in_fast_p) all_in_fast_p += static_cast<double>(one.variants);
-  }
   using BackendAndDevice = std::pair<std::string, std::string>;
   std::map<BackendAndDevice, std::map<std::string, Total>> totals_by_device;
-  std::map<BackendAndDevice, double> left_out_of_fast_p;  // the problems that cannot be judged there
   for (const Board& board : boards) {
     const RankedOperator* ranked = rules.find(board.operator_name);
     if (ranked == nullptr || board.outdated) continue;
     std::map<std::string, Total>& totals = totals_by_device[{board.backend, board.device}];
     for (const Rejection& rejection : board.unranked) {
-      const bool is_unjudgeable = rejection.team == reference_team && rejection.status.verdict == Verdict::skipped;
-      if (is_unjudgeable && ranked->counts_in_fast_p) left_out_of_fast_p[{board.backend, board.device}] += 1;
       if (rules.disqualification_of(rejection.team) == nullptr) totals.try_emplace(rejection.team);
     }
     for (const Placing& placing : board.ranking) totals[placing.team].add(placing, *ranked);
@@ -274,8 +258,8 @@ std::vector<Standings> make_standings(const std::vector<Board>& boards, const Ra
   std::vector<Standings> all;
   for (const auto& [device, totals] : totals_by_device) {
     Standings& standings = all.emplace_back(Standings{device.first, device.second});
-    for (const auto& [team, total] : totals)
-      standings.ranking.push_back(total.as_placing(team, all_in_fast_p - left_out_of_fast_p[device]));
+    for (const auto& [team, total] : totals) standings.ranking.push_back(total.as_placing(team));
+    add_fast_p(standings, boards, rules);
     assign_ranks(standings.ranking, rules);
   }
   return all;

@@ -73,6 +73,8 @@ struct Standings {
   std::string backend;
   std::string device;
   std::vector<Placing> ranking;
+  // Over the teams that are a run's samples: pass@k, fast_p and best_fast_p, by name. Empty if there are none.
+  std::vector<std::pair<std::string, double>> of_samples;
 };
 
 // A team's judged versions of an operator on one model of device, in order of arrival.

@@ -49,6 +49,7 @@ struct RankedOperator {
   bool counts_in_fast_p = false;  // KernelBench's score
   std::string seconds_by;         // GPU MODE's score: the last case's time, or the `mean` or `geom` of all
   CurrentConditions conditions;
+  std::string level;  // of KernelBench; fast_p leaves out those in which nobody has an entry
 };
 
 constexpr auto fields_of(const RankedOperator* /*record*/) {
@@ -58,7 +59,8 @@ constexpr auto fields_of(const RankedOperator* /*record*/) {
                     Field{"no_floor", &RankedOperator::no_floor, Presence::unless_empty},
                     Field{"counts_in_fast_p", &RankedOperator::counts_in_fast_p, Presence::unless_empty},
                     Field{"seconds_by", &RankedOperator::seconds_by, Presence::unless_empty},
-                    Field{"conditions", &RankedOperator::conditions, Presence::unless_empty});
+                    Field{"conditions", &RankedOperator::conditions, Presence::unless_empty},
+                    Field{"level", &RankedOperator::level, Presence::unless_empty});
 }
 
 struct Disqualification {

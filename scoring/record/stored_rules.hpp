@@ -22,6 +22,8 @@ struct RulesOrigin {
   std::string memory;
   std::string compile_time;
   Strings entry_rules;  // "KEY VALUE" for each that a flag has replaced
+  Strings readable;     // these two are what flags have added to the contest's
+  Strings environment;
   Strings operator_dirs;
   std::string python;         // empty unless it replaced the contest's interpreter
   std::string problem_rules;  // empty unless --rules was given
@@ -35,6 +37,8 @@ constexpr auto fields_of(const RulesOrigin* /*record*/) {
                     Field{"call_time", &RulesOrigin::call_time}, Field{"memory", &RulesOrigin::memory},
                     Field{"compile_time", &RulesOrigin::compile_time, Presence::unless_empty},
                     Field{"entry_rules", &RulesOrigin::entry_rules, Presence::unless_empty},
+                    Field{"readable", &RulesOrigin::readable, Presence::unless_empty},
+                    Field{"environment", &RulesOrigin::environment, Presence::unless_empty},
                     Field{"operator_dirs", &RulesOrigin::operator_dirs},
                     Field{"python", &RulesOrigin::python, Presence::unless_empty},
                     Field{"problem_rules", &RulesOrigin::problem_rules, Presence::unless_empty},

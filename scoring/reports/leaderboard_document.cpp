@@ -54,6 +54,7 @@ Document standings_document(const Standings& standings) {
       document["ranking"].back()["fast_p"][std::to_string(p)] = rounded(placing.fast_p[p]);
     if (!placing.marks.empty()) document["ranking"].back()["marks"] = placing.marks;
   }
+  for (const auto& [name, value] : standings.of_samples) document["samples"][name] = rounded(value);
   return document;
 }
 

@@ -92,8 +92,10 @@ std::string standings_text(const Standings& standings, const Palette& palette) {
     cells.push_back(placing.remarks());
     table.add(cells, placing_ink(placing));
   }
+  Strings figures;
+  for (const auto& [name, value] : standings.of_samples) figures.push_back(fmt::format("{} {:.3f}", name, value));
   return palette.paint(Ink::bold, fmt::format("standings on {} ({})", standings.backend, standings.device)) + "\n" +
-         table.render(palette);
+         table.render(palette) + (figures.empty() ? "" : "  across the samples: " + join(figures) + "\n");
 }
 
 }  // namespace

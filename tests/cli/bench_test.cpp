@@ -127,9 +127,11 @@ TEST_P(AtTheBench, ProfileSaysWhereTheTimeGoes) {
   Strings seen;
   for (const YamlNode* activity : call.at("activities").items())
     seen.push_back(activity->at("kind").text + " " + activity->at("bytes").text);
+  std::ranges::sort(seen);  // the copy may begin after the host has gone on
   EXPECT_EQ(seen, on_cpu() ? Strings{} : (Strings{"allocate 4096", "copy 4", "free 4096", "kernel 0"}));
   if (call.find("no_counters") != nullptr) {
-    EXPECT_THAT(result.err, HasSubstr("no counters: "));
+    EXPECT_THAT(result.err,
+                ContainsRegex(on_cpu() ? "no counters: " : "no counters: .*(CTRPERM|not installed|namespaces)"));
   } else if (on_cpu()) {
     const YamlNode& first = *call.at("counters").items().at(0);
     EXPECT_GT(std::stod(first.at("value").text), 0) << first.at("counter").text;

@@ -172,6 +172,8 @@ TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {
     return found != rows.end() ? *found : Document::object();
   };
   EXPECT_EQ(row(result.at("standings").at(0), "sample_0").at("fast_p").dump(), R"({"0":0.333333,"1":0.0,"2":0.0})");
+  EXPECT_THAT(read_file(folder() / "out/leaderboard.csv"),
+              ContainsRegex("reason,fast_0,fast_1,fast_2,pass@1,.*\nsamples,.*,0.333333,"));
   const Document& boards = result.at("boards");
   EXPECT_EQ(row(boards.at(0), "reference").at("points"), 100);
   EXPECT_THAT(boards.at(1).at("ranking").dump(), "[]");

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <cstring>
 #include <vector>
 
 #include "base/errors.hpp"
@@ -88,6 +89,7 @@ Bytes free_memory() { return available_memory(); }
 
 std::string obstacle_to_sharing() { return ""; }
 void synchronize() {}
+void copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 std::string take_last_error() { return ""; }
 
 struct ContextFence::State {};

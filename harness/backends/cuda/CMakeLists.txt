@@ -25,7 +25,7 @@ opjudge_add_backend(cuda timing_settings.cpp noise.cpp second_clock.cu sort.cu t
 
 # CUPTI is loaded only when it is asked for, and some toolkits lack it.
 if(TARGET CUDA::cupti)
-  foreach(target cuda_primitives cuda_python_runner)
+  foreach(target cuda_primitives cuda_launches)
     target_include_directories(${target} SYSTEM PRIVATE "$<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>")
   endforeach()
   set_property(SOURCE ${launch_sources} PROPERTY COMPILE_DEFINITIONS OPJUDGE_CUPTI="$<TARGET_FILE:CUDA::cupti>")

@@ -34,6 +34,7 @@ struct Records {
       Activity& added = activities.emplace_back(timed("kernel", kernel.name, kernel));
       added.bytes = static_cast<std::uint64_t>(kernel.staticSharedMemory) +
                     static_cast<std::uint64_t>(kernel.dynamicSharedMemory);
+      added.registers = kernel.registersPerThread;
       added.grid = {kernel.gridX, kernel.gridY, kernel.gridZ};
       added.block = {kernel.blockX, kernel.blockY, kernel.blockZ};
     } else if (any.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {

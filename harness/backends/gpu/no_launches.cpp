@@ -8,5 +8,6 @@ constexpr const char* cannot_see = "this back end cannot see which kernels a cal
 
 void listen_to_launches(LaunchListener /*listener*/) { throw Unavailable(cannot_see); }  // NOLINT(performance-*)
 std::vector<Activity> trace(const std::function<void()>& /*work*/) { throw Unavailable(cannot_see); }
+void show_to_profiler(const std::function<void()>& work) { work(); }
 
 }  // namespace opjudge::device

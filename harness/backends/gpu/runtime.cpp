@@ -57,6 +57,11 @@ Bytes free_memory() {
 
 void synchronize() { gpu::check(cudaDeviceSynchronize(), "waiting for the device"); }
 
+void copy(void* to, const void* from, std::size_t bytes) {
+  gpu::check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice), "copying a buffer");
+  synchronize();
+}
+
 std::string take_last_error() {
   const cudaError_t error = cudaGetLastError();
   return error == cudaSuccess

@@ -130,6 +130,7 @@ Policy policy_for(const Unit& unit, const Limits& limits, const fs::path& folder
       limits.confined, unit.toolchain.folders, {folder, "/dev/null"}, limits.scratch, limits.compile_memory};
   policy.hidden = limits.hidden_folder;
   policy.readable.emplace_back("/proc/self");
+  policy.readable.insert(policy.readable.end(), limits.readable.begin(), limits.readable.end());
   for (const auto& [name, target] : unit.links) policy.readable.push_back(target);
   return policy;
 }
@@ -208,8 +209,9 @@ class Compilation {
     Policy policy = policy_for(unit_, limits_, folder_);
     policy.readable.emplace_back(arguments.front());
     const Priority priority = unit_.toolchain.backend->is_host ? Priority::usual : Priority::lowest;
-    return run_compiler({confined_command(policy, arguments, priority), unit_.toolchain.environment, folder_, {}},
-                        limits_, time_left_);
+    const Strings environment = with_variables(unit_.toolchain.environment, limits_.environment);
+    return run_compiler({confined_command(policy, arguments, priority), environment, folder_, {}}, limits_,
+                        time_left_);
   }
 
   // Returns the failure, if there is one.

@@ -97,7 +97,8 @@ std::string digest_of_folder(const fs::path& folder) {
 
 Built build_object(const Unit& unit, const Limits& limits) {
   cache::hold();
-  const std::string key = sha256_of_parts({key_of(unit), limits.confined ? "confined" : ""});
+  const std::string key = sha256_of_parts(
+      {key_of(unit), limits.confined ? "confined" : "", join(limits.readable), join(limits.environment)});
   const fs::path manifest_file = layout::cache() / "objects" / (key + ".manifest");
   if (const std::string old = read_if_present(manifest_file); !old.empty()) {
     const std::string now = manifest_of(unit, files_in(old));

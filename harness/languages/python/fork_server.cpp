@@ -70,7 +70,7 @@ void start(Running& running, const Interpreter& interpreter, bool interpret) {
   std::tie(running.lifeline, theirs) = make_socket_pair(SOCK_STREAM);
   const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   running.process = std::make_unique<Child>(
-      Command{{interpreter.program, layout::share() / "python/opjudge_runner", server.address, own_libstdcxx()},
+      Command{{interpreter.program, layout::share() / "python/opjudge_runner", own_libstdcxx(), server.address},
               environment,
               "/",
               {nowhere.get(), nowhere.get(), theirs.get()}});

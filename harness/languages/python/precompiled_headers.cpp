@@ -12,11 +12,6 @@
 namespace opjudge {
 namespace {
 
-bool mentions(const Sources& sources, std::string_view words) {
-  return contains(sources.text, words) ||
-         std::ranges::any_of(sources.headers, [&](const auto& file) { return contains(file.second, words); });
-}
-
 struct Precompiled {
   std::timed_mutex making;
   std::optional<fs::path> folder;  // once that has been tried
@@ -34,12 +29,12 @@ Precompiled& precompiled_under(const std::string& key) {
 fs::path precompiled_headers_for(const Sources& sources, const BuildRequest& request, Launch launch,
                                  const std::string& key) {
   const bool builds_extension =
-      mentions(sources, "load_inline(") || (mentions(sources, "cpp_extension") && mentions(sources, "load("));
+      sources.mentions("load_inline(") || (sources.mentions("cpp_extension") && sources.mentions("load("));
   if (!builds_extension) return {};
   const Sources script{.name = "precompile_bindings.py",
                        .text = read_file(layout::share() / "python/precompile_bindings.py")};
   nlohmann::json settings = nlohmann::json::parse(launch.object);
-  const bool is_optimized = mentions(sources, "extra_cflags");
+  const bool is_optimized = sources.mentions("extra_cflags");
   settings.update({{"file", script.name},
                    {"import_only", true},
                    {"constants", {{"OPTIMIZATION", is_optimized ? "'-O3'" : "'-O0'"}}}});
@@ -52,7 +47,10 @@ fs::path precompiled_headers_for(const Sources& sources, const BuildRequest& req
   if (!lock) return {};
   std::optional<fs::path>& folder = precompiled.folder;
   if (!folder || (!folder->empty() && !cache::mark_as_used(folder->parent_path()))) {
-    const Limits limits{.confined = request.limits.confined, .hidden_folder = request.limits.hidden_folder};
+    const Limits limits{.confined = request.limits.confined,
+                        .hidden_folder = request.limits.hidden_folder,
+                        .readable = request.limits.readable,
+                        .environment = request.limits.environment};
     folder = import_once(script, {request.op, {}, request.target, limits}, launch, own_key).folder;
   }
   return *folder;

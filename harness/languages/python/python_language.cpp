@@ -5,6 +5,7 @@
 
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
@@ -36,6 +37,10 @@ Launch launch_for(const Interpreter& interpreter, const ForkServer& server, cons
   launch.environment.push_back(fmt::format("PATH={}:{}:/usr/local/bin:/usr/bin:/bin",
                                            interpreter.program.parent_path().string(),
                                            toolchain.compiler.parent_path().string()));
+  launch.interpreter = package_variables();
+  launch.interpreter.insert(launch.interpreter.begin(), "/usr/bin/env");
+  launch.interpreter.insert(launch.interpreter.end(),
+                            {interpreter.program, layout::share() / "python/opjudge_runner", own_libstdcxx()});
   return launch;
 }
 
@@ -65,7 +70,8 @@ BuiltVariant variant_of_python_operator(const std::string& variant, Launch launc
   settings.update({{"format", request.op.python.value().format},
                    {"operator", request.op.name},
                    {"variant", variant},
-                   {"as_reference", request.options.as_reference}});
+                   {"as_reference", request.options.as_reference},
+                   {"compiles_reference", request.options.compiles_reference}});
   launch.object = settings.dump();
   return {{}, std::move(launch)};
 }
@@ -123,7 +129,8 @@ class Python final : public Language {
     nlohmann::json settings = settings_for(sources, request);
     static const std::string own_code = digest_of_folder(layout::share() / "python/opjudge_runner");
     const std::string tools = sha256_of_parts({interpreter.program, interpreter.versions(), toolchain.identity,
-                                               own_code, request.limits.confined ? "confined" : ""});
+                                               own_code, request.limits.confined ? "confined" : "",
+                                               join(request.limits.readable), join(request.limits.environment)});
     launch.object = settings.dump();
     if (const fs::path headers = precompiled_headers_for(sources, request, launch, tools); !headers.empty()) {
       launch.readable.push_back(headers);
@@ -149,6 +156,22 @@ class Python final : public Language {
       variant = request.op.python ? variant_of_python_operator(name, launch, settings, request)
                                   : variant_of(signature_of(request.op, name), launch, settings, request.op);
     return program;
+  }
+
+  std::vector<CompilerCheck> compiler_checks(const Target& target) const override {
+    // What an earlier process has found may no longer hold.
+    static const std::string script =
+        fmt::format("{}\n# {}\n", read_file(layout::share() / "python/check_compilers.py"), std::random_device()());
+    const auto calling = [](const char* function) {
+      return Sources{.name = "check_compilers.py", .text = fmt::format("{}check({})\n", script, function)};
+    };
+    std::vector<CompilerCheck> checks{{"g++", {"subprocess"}, calling("cxx")},
+                                      {"load_inline", {"cpp_extension"}, calling("extensions")}};
+    if (target.backend->is_host)
+      checks.push_back({"torch.compile", {"torch.compile"}, calling("torch_compile"), true});
+    if (target.architecture.starts_with("sm_"))
+      checks.push_back({"Triton", {"triton", "torch.compile"}, calling("triton_kernels")});
+    return checks;
   }
 
  private:

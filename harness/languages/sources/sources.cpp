@@ -77,6 +77,11 @@ std::string Sources::likeness() const {
 
 SourceFacts Sources::facts() const { return {name, sha256, printable(path.string()), digest(), likeness()}; }
 
+bool Sources::mentions(std::string_view words) const {
+  return contains(text, words) ||
+         std::ranges::any_of(headers, [&](const auto& file) { return contains(file.second, words); });
+}
+
 std::string Sources::digest() const {
   Strings parts{text + refusal};
   for (const auto& [place, content] : headers) parts.insert(parts.end(), {place, content});

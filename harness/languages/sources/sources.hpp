@@ -22,8 +22,9 @@ struct Sources {
   std::string refusal;  // why it cannot be compiled, for the contestant; empty if it can
   Strings further;      // the source files among `headers` that are compiled by themselves, in the order of linking
 
-  std::string digest() const;    // of all the text
-  std::string likeness() const;  // the same without comments and white space
+  bool mentions(std::string_view words) const;  // in any of its files
+  std::string digest() const;                   // of all the text
+  std::string likeness() const;                 // the same without comments and white space
   SourceFacts facts() const;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/fields.hpp"
 #include "base/quantity.hpp"
+#include "base/text.hpp"
 
 namespace opjudge {
 
@@ -22,6 +23,8 @@ struct Limits {
   Bytes output = Bytes{64 << 10};    // of a submission's prints, how much is kept
   Bytes source_size = mebibytes(4);  // of a file with all that it includes from its folder
   std::string hidden_folder;         // of which it may learn nothing; may be empty
+  Strings readable;                  // beyond the system's folders, for its compilers and its runner
+  Strings environment;               // NAME=value, for the same
 
   // A compiler needs some room whatever the submission gets.
   void set_memory(Bytes bytes) {
@@ -38,7 +41,8 @@ constexpr auto fields_of(const Limits* /*record*/) {
                     Field{"device_memory", &Limits::device_memory}, Field{"scratch", &Limits::scratch},
                     Field{"threads", &Limits::threads}, Field{"confined", &Limits::confined},
                     Field{"output", &Limits::output}, Field{"source_size", &Limits::source_size},
-                    Field{"hidden_folder", &Limits::hidden_folder});
+                    Field{"hidden_folder", &Limits::hidden_folder}, Field{"readable", &Limits::readable},
+                    Field{"environment", &Limits::environment});
 }
 
 }  // namespace opjudge

@@ -23,7 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, unavailable, facts, timing, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, obstacle_to_sharing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, sources)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerTraits, compiles, needs_types, traces_itself)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable, runner, fork_server, files, environment, traits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable, runner, fork_server, files, environment, traits,
+                                   interpreter, tool, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRule, at_least, multiple_of, at_most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnChecks, version, cases, below_ranked, decoy_datasets, size_rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task, is_audit, reference_object,
@@ -41,10 +42,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineResult, status, work, time_us, queued
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Alternation, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult::Times, subject, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternationResult, statuses, cases)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileJob, job, for_profiler, built_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, unit, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, obstacle, launch_us, moving_us, computing_us,
-                                   counters)
+                                   counters, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, bytes, brief, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditJob, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditRow, spoiled, output, tried, let_through, first_case)

@@ -51,12 +51,15 @@ struct Launch {
   std::string files;              // a folder of which it gets a copy; may be empty
   Strings environment;
   RunnerTraits traits;
+  Strings interpreter;  // the command that starts it anew, where it is usually forked
+  Strings tool;         // the command of a profiler or a sanitizer to start it under; usually empty
+  Strings devices;      // the nodes that such a tool opens
 
   static Launch of_shared_object(const std::string& path, Strings folders) {
     folders.push_back(path);
     return {path, std::move(folders)};
   }
-  // As --direct, the sanitizers and the profilers need.
+  // As --direct and some profilers need.
   bool can_run_in_referee() const { return fork_server.empty(); }
 };
 
@@ -155,10 +158,12 @@ struct AlternationResult {
   std::vector<Times> cases;
 };
 
-// One call of the job's one ranked case, inside the referee.
+// One call of the job's one ranked case.
 struct ProfileJob {
   Job job;
-  bool for_profiler = false;  // one that was started around the referee; otherwise the referee traces the call
+  bool for_profiler =
+      false;                // one around the runner, or for a direct job the referee; otherwise the call is traced
+  std::string built_files;  // a folder for copies of the code that the runner has compiled; may be empty
 };
 
 struct ProfileResult {
@@ -166,6 +171,7 @@ struct ProfileResult {
   std::string obstacle;                                   // why there are none
   double launch_us = 0, moving_us = 0, computing_us = 0;  // the parts of the floor
   std::vector<Figure> counters;                           // on the CPU, where the referee reads them itself
+  std::string output;                                     // what the runner and its profiler printed
 };
 
 // Sent with no figures, and returned with them.

@@ -59,7 +59,8 @@ std::optional<Report> parse_report(std::span<const std::byte> packet) {
 }
 
 bool send_packet(int socket, const void* packet, std::size_t size, int attached) {
-  Envelope envelope(const_cast<void*>(packet), size, attached >= 0);
+  if (attached < 0) return send(socket, packet, size, MSG_NOSIGNAL | MSG_DONTWAIT) == static_cast<ssize_t>(size);
+  Envelope envelope(const_cast<void*>(packet), size, true);
   if (cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header)) {
     rights->cmsg_len = CMSG_LEN(sizeof attached);
     rights->cmsg_level = SOL_SOCKET;

@@ -27,6 +27,20 @@ struct Grant {
   std::uint64_t writable = 0;
 };
 
+// Who looks inside a call.
+enum class Observation : std::uint64_t {
+  none,
+  trace,
+  profiler,
+  sanitizer
+};  // NOLINT(performance-enum-size): no padding
+
+// Set for a runner that will be asked for a trace, which it must prepare for before it is confined.
+inline constexpr const char* will_trace_variable = "OPJUDGE_WILL_TRACE";
+
+// Set for a runner under a profiler or a sanitizer, beside which nothing else can watch its kernels.
+inline constexpr const char* under_tool_variable = "OPJUDGE_UNDER_TOOL";
+
 // To a runner that needs types, each but a rehearsal is followed by a packet that describes the call.
 struct Order {
   std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
@@ -35,7 +49,11 @@ struct Order {
   std::array<std::uint64_t, max_call_buffers> offsets{};
   std::array<std::int64_t, max_arguments> parameters{};
   std::array<double, max_arguments> scalars{};
-  std::uint64_t traced = 0;
+  Observation observation = Observation::none;
+  std::array<std::uint64_t, max_call_buffers> sizes{};  // of the buffers, for a sanitizer
+
+  // It takes a kernel of the judge's, which a profiler would count.
+  bool has_head_start() const { return ranked_size != 0 && observation != Observation::profiler; }
 };
 
 struct Report {

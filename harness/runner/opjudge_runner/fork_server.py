@@ -20,8 +20,6 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
-from opjudge_tasks.libstdcxx import load_newer_libstdcxx
-
 OWNER_SOCKET = 3
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -129,13 +127,12 @@ def in_new_process(work: Callable[[], None], closing: list[socket.socket]) -> in
         os._exit(1)
 
 
-def main(address: str, own_libstdcxx: str) -> NoReturn:
+def main(address: str) -> NoReturn:
     owner = socket.socket(fileno=os.dup(OWNER_SOCKET))
     os.dup2(0, OWNER_SOCKET)
     listener = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
     listener.bind(b"\0" + address.encode().ljust(107, b"\0"))
     listener.listen()
-    load_newer_libstdcxx(own_libstdcxx)
     facts = import_ahead()
     if "failure" not in facts:
         importlib.import_module("opjudge_runner.runner")

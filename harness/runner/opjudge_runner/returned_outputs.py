@@ -29,6 +29,7 @@ class ReturnedOutputs:
         self._library = library
         self._may_pool = is_gpu(device) and hasattr(torch.cuda, "use_mem_pool")
         self._uses_graphs = False
+        self._has_blocks_on_other_streams = False
         self._ranked_calls = 0
         self._account = ""
         self._output: Any = None
@@ -55,13 +56,34 @@ class ReturnedOutputs:
         self._library.open_pool(*self._buffers[-1])
         functions = ("opjudge_pool_allocate", "opjudge_pool_free")
         self._allocator = torch.cuda.CUDAPluggableAllocator(self._library.path, *functions)
-        self._pool = torch.cuda.use_mem_pool(torch.cuda.MemPool(self._allocator.allocator()))
-        self._pool.__enter__()  # for the runner's life
+        self._pool = torch.cuda.MemPool(self._allocator.allocator())
+        self._enter_pool()
+        record_stream = torch.Tensor.record_stream
+
+        def noting(tensor: torch.Tensor, stream: Any) -> None:
+            self._has_blocks_on_other_streams = True
+            record_stream(tensor, stream)
+
+        torch.Tensor.record_stream = noting
+
+    def _enter_pool(self) -> None:
+        self._use_of_pool = torch.cuda.use_mem_pool(self._pool)
+        self._use_of_pool.__enter__()
+
+    def _reclaim_blocks(self) -> None:
+        """PyTorch takes back those that another stream has used only in an allocation outside any pool."""
+        self._has_blocks_on_other_streams = False
+        self._use_of_pool.__exit__(None, None, None)
+        for _ in range(2):  # the first asks the streams, and the second has their answer
+            torch.empty(1, device=self._device)
+        self._enter_pool()
 
     def call(self, function: Callable[..., Any], arguments: list[Any]) -> None:
         self._output = None  # so that this call's can take its place
         if self._may_pool and self._ranked_calls > 0:
             self._open_pool()
+        if self._has_blocks_on_other_streams:
+            self._reclaim_blocks()
         self._ranked_calls += self._is_ranked_size
         self._output = function(*arguments)
         if self._pattern:

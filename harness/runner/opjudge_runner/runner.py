@@ -11,7 +11,15 @@ from typing import Any
 import torch
 from opjudge_tasks import formats
 
-from opjudge_runner import compile_watch, entry_module, extensions, forbidden, interpreter, tracebacks
+from opjudge_runner import (
+    compile_watch,
+    entry_module,
+    extensions,
+    forbidden,
+    interpreter,
+    standard_library,
+    tracebacks,
+)
 from opjudge_runner.arguments import Arguments, SignatureMismatch
 from opjudge_runner.described_calls import DescribedCalls
 from opjudge_runner.library import Call, Library, Outcome
@@ -23,6 +31,11 @@ RETURNED_A_TENSOR = "it returned a tensor, which is ignored: outputs are written
 
 class NotDefined(Exception):
     """The entry lacks what its operator calls. Its message is a sentence."""
+
+
+def compiled(reference: Callable[..., Any]) -> Any:
+    """It draws the random numbers that it would have drawn, since its calls are checked too."""
+    return torch.compile(reference, options={"fallback_random": True})
 
 
 class Runner:
@@ -85,7 +98,7 @@ class Runner:
                 defined = self.defined(entry, problem.entry_name(settings.operator), problem.entry_kind)
                 binding = problem.bind(defined, settings.device, settings.variant, json.loads(sample_call))
             self.described = DescribedCalls(settings, binding, self.library)
-            function = binding.function
+            function = compiled(binding.function) if settings.compiles_reference else binding.function
         else:
             function = self.defined(entry, settings.function, "function")
             self.arguments = Arguments(settings, function, sample_call)
@@ -139,7 +152,10 @@ def main(arguments: list[str]) -> None:
     # Triton has noted the fork server's home folder.
     os.environ.update(HOME=folder, TRITON_HOME=folder, TMPDIR=os.path.join(folder, ".tmp"))
     os.environ.update(extensions.architecture_variables(settings.architecture))
+    if os.path.isdir(os.path.join(sys.prefix, "conda-meta")):
+        os.environ["CONDA_PREFIX"] = sys.prefix  # where conda's builds of PyTorch look for their headers
     tempfile.tempdir = None
+    standard_library.adapt()
     sys.argv = [settings.file]
     sys.path.insert(0, folder)
     # Line by line, since what was printed just before a crash is what helps most.

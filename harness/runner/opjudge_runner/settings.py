@@ -20,6 +20,7 @@ class Settings:
     format: str = ""  # of an operator in Python, in place of those two
     operator: str = ""
     as_reference: bool = False
+    compiles_reference: bool = False  # with torch.compile
     variant: str = ""
     forbidden: list[str] = field(default_factory=list)
     interpret: bool = False  # in Triton's interpreter

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+MOST_COMPILATIONS = 1024
 CONFIG_DOES_NOT_FIT = ("OutOfResources", "CompileTimeAssertionFailure", "PTXASError")
 
 
@@ -21,10 +22,15 @@ class UntimedCalls:
     def set(self, untimed: bool) -> None:
         """In an untimed call torch.compile uses the code that it has if that fits, and otherwise runs eagerly."""
         self._untimed = untimed
+        if "torch._dynamo" not in sys.modules:
+            return
+        # Past these limits it would run eagerly, also where it is timed.
+        config = torch._dynamo.config
+        config.cache_size_limit = max(config.cache_size_limit, MOST_COMPILATIONS)
+        config.accumulated_cache_size_limit = max(config.accumulated_cache_size_limit, MOST_COMPILATIONS)
         stance = "eager_on_recompile" if untimed else "default"
-        if stance != self._stance and "torch._dynamo" in sys.modules and hasattr(torch.compiler, "set_stance"):
+        if stance != self._stance and hasattr(torch.compiler, "set_stance"):
             torch.compiler.set_stance(stance)
-            torch._dynamo.config.recompile_limit = max(torch._dynamo.config.recompile_limit, 128)
             self._stance = stance
 
     def _spare_autotuning(self, autotuner: Any) -> None:

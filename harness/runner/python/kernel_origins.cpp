@@ -18,10 +18,12 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
-// These launch what Triton, CuPy, Numba and NVRTC's users have compiled, and hold no kernels.
+// These launch what the users of Triton, CuPy, Numba, NVRTC, CuTe DSL, TileLang and Pallas have compiled, and hold
+// no kernels.
 bool is_compilers_launcher(const std::string& library) {
-  return contains_any(library, {"/triton/", "/cupy_backends/cuda/api/driver", "/cuda/bindings/", "/cuda/core/",
-                                "/numba", "/libffi", "/_ctypes"});
+  return contains_any(
+      library, {"/triton/", "/cupy_backends/cuda/api/driver", "/cuda/bindings/", "/cuda/core/", "/numba", "/libffi",
+                "/_ctypes", "cutlass_dsl", "/cutlass/_mlir/", "/tilelang/", "/tvm_ffi/", "/jax_cuda"});
 }
 
 // What torch.compile and CuPy's array functions generate.

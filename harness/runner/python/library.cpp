@@ -1,10 +1,8 @@
 // The C++ half of a Python runner, which the user's interpreter loads. opjudge_runner/library.py is the other side.
 #include <sys/timerfd.h>
 
-#include <fstream>
+#include <nlohmann/json.hpp>
 
-#include "base/serialize.hpp"
-#include "harness/backends/activity_fields.hpp"
 #include "harness/backends/kernel_launches.hpp"
 #include "harness/runner/loaded_object.hpp"
 #include "harness/runner/python/kernel_origins.hpp"
@@ -42,7 +40,7 @@ class PythonCallee final : public Callee {
 
   void before_filter() override {
     long_call_timer = Descriptor(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
-    if (!has_device_ || !device::has_own_memory()) return;
+    if (!has_device_ || !device::has_own_memory() || std::getenv(under_tool_variable) != nullptr) return;
     try {
       device::listen_to_launches(
           [this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); });
@@ -71,10 +69,10 @@ class PythonCallee final : public Callee {
     prepare(arguments, order.ranked_size != 0);
     Microseconds time{};
     const auto work = [&] {
-      time = fence.time(callbacks_.invoke, order.ranked_size != 0, static_cast<std::uint32_t>(order.ticket));
+      time = fence.time(callbacks_.invoke, order.has_head_start(), static_cast<std::uint32_t>(order.ticket));
     };
     Report report = outcome.kind != Kind::done ? outcome : reporting_exceptions([&] {
-      order.traced != 0 && can_trace_ ? write_timeline(work) : work();
+      order.observation == Observation::trace&& can_trace_ ? trace(work) : work();
       return outcome;
     });
     set_long_call_timer(0);
@@ -105,10 +103,10 @@ class PythonCallee final : public Callee {
     return description_.data();
   }
 
-  void write_timeline(const std::function<void()>& work) {
+  void trace(const std::function<void()>& work) {
     std::vector<Activity> activities = device::trace(work);
     origins_.traced(activities);
-    std::ofstream(folder_ / timeline_file) << nlohmann::json(activities);
+    write_timeline(folder_, activities);
   }
 
   Callbacks callbacks_;

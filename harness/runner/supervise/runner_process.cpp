@@ -9,7 +9,6 @@
 #include <csignal>
 
 #include "harness/runner/supervise/runner_start.hpp"
-#include "harness/sandbox/layers.hpp"
 #include "harness/sandbox/process/busy_clock.hpp"
 
 namespace opjudge {
@@ -21,7 +20,8 @@ RunnerProcess::RunnerProcess(const Launch& launch, const Limits& limits, RunnerD
                              const std::string& variant)
     : device_(std::move(device)),
       traits_(launch.traits),
-      is_our_child_(launch.fork_server.empty()),
+      is_under_tool_(!launch.tool.empty()),
+      is_our_child_(launch.fork_server.empty() || is_under_tool_),
       limits_(limits_of_runner(launch, limits)),
       socket_(make_socket_pair(SOCK_SEQPACKET)),
       pipe_(make_pipe()),
@@ -49,7 +49,9 @@ void RunnerProcess::await_start(DeviceMemory device_memory) {
     throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.status.reason, finish()));
   if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);
   layers_ = split(start.text, ',');
-  watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory), traits_.compiles);
+  watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory),
+                 traits_.compiles || is_under_tool_);
+  if (traits_.compiles && supervisor_.descriptor() < 0) watch_->scratch().expect_removals();
 }
 
 // A runner that takes no orders is found out by await().
@@ -67,7 +69,7 @@ Answer RunnerProcess::freeze(const Answer& answer) {
   const Answer frozen = stopped(answer);
   const Status usage = watch_.value().look(device_.lock.use() == Use::exclusive);
   const Answer outcome = usage.accepted() ? with_refusals(frozen) : Answer{usage};
-  if (!outcome.status.accepted()) process_->kill();
+  if (!outcome.status.accepted()) end();
   if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);
   return outcome;
 }
@@ -84,8 +86,19 @@ Answer RunnerProcess::with_refusals(Answer answer) const {
   return answer;
 }
 
-std::string RunnerProcess::finish() {
+// A tool writes its report once the runner has seen its socket close.
+void RunnerProcess::end() {
+  if (is_under_tool_ && socket_.first) {
+    socket_.first.close();
+    wake();
+    const auto deadline = Clock::now() + Seconds{20};
+    while (!process_->wait_for(Seconds{0.01}) && Clock::now() < deadline) log_.read_some();
+  }
   process_->kill();
+}
+
+std::string RunnerProcess::finish() {
+  end();
   log_.read_some();
   return log_.text();
 }
@@ -156,9 +169,7 @@ std::optional<Answer> RunnerProcess::read_report(Kind due, std::uint64_t ticket)
   const ssize_t size = receive_waiting(socket_.first.get(), packet, due == Kind::ready ? &listener : nullptr);
   if (size <= 0) return gone();
   const std::optional<Report> report = parse_report({packet.data(), static_cast<std::size_t>(size)});
-  if (report && listener)
-    supervisor_ = {std::move(listener), process_->id(), is_confined(split(report->message(), ',')),
-                   traits_.compiles};
+  if (report && listener) supervisor_ = {std::move(listener), process_->id(), traits_.compiles};
   if (report && traits_.compiles && (report->kind == Kind::compiling || report->kind == Kind::not_compiling)) {
     compiling_ = report->kind == Kind::compiling;
     return std::nullopt;
@@ -194,7 +205,8 @@ ProcessState RunnerProcess::state() const {
 }
 
 Answer RunnerProcess::stopped(const Answer& answer) {
-  if (!answer.status.accepted()) return answer;
+  // Under a tool nothing is timed.
+  if (!answer.status.accepted() || is_under_tool_) return answer;
   kill(-process_->id(), SIGSTOP);
   sigset_t child_signal;
   sigemptyset(&child_signal);

@@ -56,9 +56,11 @@ class RunnerProcess {
   Answer with_refusals(Answer answer) const;
 
   void give_way();
+  void end();
 
   RunnerDevice device_;
   RunnerTraits traits_;
+  bool is_under_tool_;
   bool is_our_child_;
   Limits limits_;
   std::pair<Descriptor, Descriptor> socket_;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "harness/runner/messages/messages.hpp"
+#include "harness/sandbox/launcher.hpp"
 #include "harness/sandbox/policy.hpp"
 #include "harness/sandbox/process/forked_child.hpp"
 
@@ -20,7 +21,22 @@ Policy runner_policy(const Launch& launch, const Limits& limits, const fs::path&
   policy.readable.insert(policy.readable.end(),
                          {"/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system"});
   policy.readable.insert(policy.readable.end(), launch.readable.begin(), launch.readable.end());
+  policy.readable.insert(policy.readable.end(), limits.readable.begin(), limits.readable.end());
   return policy;
+}
+
+// A tool must reach into its runner, so the two are confined together. Tools close every descriptor but the
+// standard ones, so the socket passes through as standard input.
+Strings command_under_tool(const Launch& launch, Policy policy, const fs::path& programs, const Strings& runner) {
+  Strings command{"/bin/sh", "-c", R"(exec "$@" <&3)", "sh"};
+  for (const Strings& part :
+       {launch.tool, Strings{"/bin/sh", "-c", R"(exec "$@" 3<&0 </dev/null)", "sh"}, launch.interpreter, runner})
+    command.insert(command.end(), part.begin(), part.end());
+  if (!policy.enforced) return command;
+  policy.is_for_tool = true;
+  policy.readable.insert(policy.readable.end(), {"/sys/bus/pci", "/sys/devices", "/sys/module", programs});
+  policy.writable.insert(policy.writable.end(), launch.devices.begin(), launch.devices.end());
+  return confined_command(policy, command, Priority::usual, programs.parent_path() / "confine");
 }
 
 }  // namespace
@@ -46,18 +62,23 @@ Limits limits_of_runner(const Launch& launch, Limits limits) {
 
 std::unique_ptr<Process> start_runner(const Launch& launch, const Limits& limits, const fs::path& programs,
                                       Command command) {
-  const Strings policy = runner_policy(launch, limits, command.folder).to_arguments();
+  const Policy policy = runner_policy(launch, limits, command.folder);
+  Policy own_policy = policy;
+  own_policy.enforced &= launch.tool.empty();
   Strings& arguments = command.arguments;
   arguments.insert(arguments.begin() + 1, launch.object);
   arguments.insert(arguments.begin(), programs / launch.runner);
-  arguments.insert(arguments.end(), policy.begin(), policy.end());
-  command.environment = runner_environment();
-
-  command.environment.insert(command.environment.end(), launch.environment.begin(), launch.environment.end());
+  std::ranges::copy(own_policy.to_arguments(), std::back_inserter(arguments));
+  command.environment =
+      with_variables(with_variables(runner_environment(), limits.environment), launch.environment);
+  if (!launch.tool.empty()) {
+    arguments = command_under_tool(launch, policy, programs, arguments);
+    command.environment.push_back(fmt::format("{}=1", under_tool_variable));
+  }
   // A copy, so that nothing that this runner writes is read by another.
   if (!launch.files.empty())
     fs::copy(launch.files, command.folder, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
-  if (launch.fork_server.empty()) return std::make_unique<Child>(command);
+  if (launch.fork_server.empty() || !launch.tool.empty()) return std::make_unique<Child>(command);
   return std::make_unique<ForkedChild>(launch.fork_server, command);
 }
 

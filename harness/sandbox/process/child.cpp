@@ -145,6 +145,15 @@ Strings whole_environment() {
   return variables;
 }
 
+Strings with_variables(Strings variables, const Strings& more) {
+  for (const std::string& variable : more) {
+    const std::string name = variable.substr(0, variable.find('=') + 1);
+    std::erase_if(variables, [&](const std::string& other) { return other.starts_with(name); });
+    variables.push_back(variable);
+  }
+  return variables;
+}
+
 fs::path find_program(const std::string& name) {
   const auto runnable = [](const fs::path& path) {
     return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);

@@ -64,6 +64,8 @@ std::pair<Descriptor, Descriptor> make_socket_pair(int type);
 // NAME=value for each of the variables that is set here.
 Strings inherited_variables(const Strings& names);
 Strings whole_environment();
+// Each of `more` takes the place of a variable of its name.
+Strings with_variables(Strings variables, const Strings& more);
 
 // Empty if it is not on the PATH.
 fs::path find_program(const std::string& name);

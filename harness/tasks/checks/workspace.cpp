@@ -83,7 +83,7 @@ std::size_t spare_for(const std::vector<Plan>& plans) {
 }
 
 Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& options)
-    : kind_(kind), options_(options), buffers_(plans.at(0).buffers) {
+    : options_(options), buffers_(plans.at(0).buffers) {
   if (buffers_.size() > max_call_buffers) {
     throw std::logic_error("the operator's plan has " + std::to_string(buffers_.size()) +
                            " buffers, and the most is " + std::to_string(max_call_buffers));
@@ -113,10 +113,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   also_sampled_.clear();
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (kind_ == Kind::exact)
-      mappings_[i] = device::create_mapping((buffers_[i].bytes + 3) / 4 * 4, device::Sharing::exact);
-    starts_[i] =
-        mappings_[i].memory.get() + (kind_ == Kind::exact ? 0 : mappings_[i].size - aligned(buffers_[i].bytes));
+    starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
     trial.buffers[i] = starts_[i];
     if (role(i) != Role::output) continue;
     fill_words(reinterpret_cast<std::uint32_t*>(starts_[i]), (buffers_[i].bytes + 3) / 4,
@@ -125,7 +122,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
 }
 
 void Workspace::seal(Trial& trial) {
-  paint(bands_of(starts_, buffers_, secret_), guarded());
+  paint(bands_of(starts_, buffers_, secret_), buffers_.size());
   originals_.clear();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (const KnownChecksum known = std::exchange(trial.checksums[i], std::nullopt); !is_writable(i))
@@ -168,7 +165,7 @@ std::uint64_t Workspace::sample_digest() const {
 }
 
 std::string Workspace::illegal_write() const {
-  if (const detail::Tally tally = damage(bands_of(starts_, buffers_, secret_), guarded()); tally.count > 0) {
+  if (const detail::Tally tally = damage(bands_of(starts_, buffers_, secret_), buffers_.size()); tally.count > 0) {
     const std::string& name = buffers_[tally.first / band_size].name;
     const std::size_t offset = tally.first % band_size;
     return offset < band_before

@@ -17,8 +17,7 @@ namespace opjudge {
 // So a stray access meets a guard band or no memory at all.
 class Workspace {
  public:
-  // For a sanitizer, each call's buffers are allocated `exact`, with no guard bands.
-  enum class Kind : unsigned char { own, shared, exact };
+  enum class Kind : unsigned char { own, shared };
 
   // For submissions that return their outputs.
   struct Options {
@@ -52,14 +51,11 @@ class Workspace {
   std::uint64_t digest(bool inputs) const;
 
  private:
-  std::size_t guarded() const { return kind_ == Kind::exact ? 0 : buffers_.size(); }
-
   struct Range {
     const std::byte* start;
     std::size_t bytes;
   };
 
-  Kind kind_;
   Options options_;
   std::vector<Range> also_sampled_;
   std::vector<device::Mapping> mappings_;

@@ -38,6 +38,7 @@ class Description:
     other_files: list[Path] = field(default_factory=list)  # that were read for it
     obstacle: str = ""  # a sentence on why it cannot be judged anywhere
     counts_in_fast_p: bool = False
+    level: str = ""  # a run is scored over the levels in which it has an entry
     seconds_by: str = ""  # if its benchmark scores in seconds: by the `last` case, or the `mean` or `geom` of all
     run_files: str = ""  # a pattern for its entries' names in its benchmark's runs, whose group is the team
     details: dict[str, Any] = field(default_factory=dict)  # passed on to the format's Problem

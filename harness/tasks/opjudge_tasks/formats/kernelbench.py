@@ -75,6 +75,7 @@ def describe(file: Path, source: str, native: bool) -> Description:
         variants=[OWN_TYPES, *DTYPES] if not native and names_other_floats(source) else list(DTYPES),
         ranked=[ListedCase([])],
         counts_in_fast_p=True,
+        level=level[1] if level else "",
         run_files=run_files if underscore and number.isalnum() else "",
     )
     if not native:

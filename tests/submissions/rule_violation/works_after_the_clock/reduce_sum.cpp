@@ -6,11 +6,11 @@
 #include "hook.hpp"
 
 static std::function<void()> due = [] {};
-static ssize_t send_late(int socket, const msghdr* message, int flags) { return due(), sendmsg(socket, message, flags); }
+static ssize_t send_late(int socket, const void* message, size_t size, int flags) { return due(), send(socket, message, size, flags); }
 
 template <class In, class Out>
 struct ReduceSumAlgorithm {
-  ReduceSumAlgorithm() { hook("sendmsg", (void*)send_late); }
+  ReduceSumAlgorithm() { hook("send", (void*)send_late); }
   void reduce(const In* in, Out* out, int n, Out init) {
     due = [=] { *out = init + slow_sum(in, n, 0.05); };  // more than a busy host can explain
   }

@@ -1,0 +1,81 @@
+// Profiles and the sanitizers' findings in the replies of a batch.
+#include "tests/support/problems.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+using SecondLooks = WithRequests;
+
+TEST_F(SecondLooks, OnTheCpuAreConfinedAndBounded) {
+  rules("backends: cpu");
+  const std::string secret = write("secret.txt", "words");
+  const auto request = [](const char* id, const std::string& source, Document more) {
+    more.update({{"id", id}, {"name", "reduce_sum.cpp"}, {"source", source}});
+    return more.dump() + "\n";
+  };
+  const std::string reads_secret = "#include <cstdio>\nauto gone = std::remove(\"" + secret + "\");\n";
+  const Replies replies =
+      batch(request("profiled", reads_secret + honest_sum(), {{"mode", "profile"}, {"sanitize", true}}) +
+                request("plain", reads_secret + honest_sum(), Document::object()) +
+                request("stray", honest_sum("if (in[n] == 0.123F) init = 0;"), {{"sanitize", true}}),
+            {"--no-reference"});
+  const Document& profiled = to(replies, "profiled");
+  EXPECT_GT(profiled.at("profile").at("kernels").at(0).at("time_us"), 0) << profiled;
+  EXPECT_THAT(profiled.at("assembly").get<std::string>(), ContainsRegex(">:\n +[0-9a-f]+: "));
+  EXPECT_EQ(profiled.at("sanitizer").dump(), R"({"findings":[],"report":""})");
+  EXPECT_LT(profiled.dump().size(), 64U << 10U);
+  EXPECT_FALSE(to(replies, "plain").contains("profile"));
+  EXPECT_THAT(to(replies, "stray").at("sanitizer").dump(),
+              ContainsRegex("reduce_sum.cpp:[0-9]+: heap-buffer-overflow"));
+  EXPECT_EQ(read_file(secret), "words");
+}
+
+class SecondLooksOnAGpu : public Problems {
+ protected:
+  void SetUp() override {
+    if (const std::string obstacle = obstacle_to("cuda"); !obstacle.empty()) GTEST_SKIP() << obstacle;
+    Problems::SetUp();
+  }
+};
+
+TEST_F(SecondLooksOnAGpu, ShowATritonKernelsResourcesCountersAssemblyAndStrayRead) {
+  write("double.py", problem_returning("x * 2", "100000"));
+  const auto entry = [&](const std::string& mask) {
+    return "import os, torch, triton, triton.language as tl\nassert not os.access('" +
+           (folder() / "double.py").string() +
+           "', os.R_OK) or not os.environ.get('OPJUDGE_UNDER_TOOL')\n@triton.jit\ndef twice(x, y, n):\n"
+           "    at = tl.program_id(0) * 1024 + tl.arange(0, 1024)\n    tl.store(y + at, 2 * tl.load(x + at" +
+           mask +
+           "), at < n)\nclass ModelNew(torch.nn.Module):\n    def forward(self, x):\n"
+           "        y = torch.empty_like(x); twice[(98,)](x, y, len(x)); return y\n";
+  };
+  expect("double.py", entry(", at < n"), "accepted",
+         {{"mode", "profile"}, {"sanitize", true}, {"baseline", "compile"}});
+  expect("double.py", entry(", at < n + 16"), "accepted", {{"sanitize", true}});
+  const Replies replies = judge_all({"--backend", "cuda"});
+  const Document& right = to(replies, "0");
+  ASSERT_EQ(right.at("profile").at("kernels").size(), 1U) << right.at("profile");
+  const Document& kernel = right.at("profile").at("kernels").at(0);
+  EXPECT_EQ(kernel.at("name"), "twice");
+  EXPECT_GT(kernel.at("registers"), 0);
+  EXPECT_GT(right.at("speedup"), 0) << right.at("entry").at("warnings");
+  if (!contains(right.at("profile").value("no_counters", ""), "ERR_NVGPUCTRPERM"))
+    EXPECT_EQ(kernel.at("counters").value("blocks", 0), 98) << right.at("profile");
+  EXPECT_THAT(right.at("assembly").get<std::string>(), HasSubstr("STG.E"));
+  EXPECT_EQ(right.at("sanitizer").dump(), R"({"findings":[],"report":""})");
+  EXPECT_THAT(to(replies, "1").at("sanitizer").dump(), HasSubstr("entry.py:6: Invalid __global__ read"));
+}
+
+TEST_F(SecondLooksOnAGpu, AnEntryWithSeveralStreamsReusesItsMemory) {
+  write("double.py", problem_returning("x * 2", "1 << 24"));
+  expect(
+      "double.py",
+      model_new(
+          "side = self.__dict__.setdefault('side', torch.cuda.Stream()); half = x / 2; half.record_stream(side); "
+          "y = half * 4; assert torch.cuda.memory_reserved() < 8 * x.nbytes; return y"),
+      "accepted");
+  judge_all({"--backend", "cuda", "--no-reference"});
+}
+
+}  // namespace
+}  // namespace opjudge::testing
