@@ -135,4 +135,9 @@ std::string format_roughly(Seconds duration) {
   return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
 }
 
+double parse_share(std::string_view text) {
+  text = trim(text);
+  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100 : parse_number(text);
+}
+
 }  // namespace opjudge

@@ -181,11 +181,25 @@ std::string nearest(std::string_view word, const Strings& candidates) {
   return best == candidates.end() ? "" : *best;
 }
 
+bool is_near(std::string_view word, std::string_view candidate) {
+  const std::string wanted = lowercase(word.substr(0, 256));
+  const std::string known = lowercase(candidate);
+  const std::size_t shorter = std::min(wanted.size(), known.size());
+  if (shorter >= 3 && (contains(known, wanted) || contains(wanted, known))) return true;
+  return edit_distance(wanted, known) <= std::max<std::size_t>(1, (shorter + 1) / 3) + (shorter == 4 ? 1 : 0);
+}
+
+std::string hint_at_nearest(std::string_view word, const Strings& candidates) {
+  const std::string best = nearest(word, candidates);
+  return !best.empty() && is_near(word, best) ? fmt::format("; did you mean '{}'?", best) : "";
+}
+
 std::string unknown_name(std::string_view kind, std::string_view word, const Strings& known) {
   const std::string start = fmt::format("unknown {} '{}'", kind, shorten(word, 80));
   if (known.empty()) return start + "; there are none here";
-  const std::string hint = fmt::format("{}; did you mean '{}'?", start, nearest(word, known));
-  return known.size() == 1 ? hint : fmt::format("{} The choices are {}", hint, join(known));
+  const std::string hint = hint_at_nearest(word, known);
+  if (hint.empty()) return fmt::format("{}. The choices are {}", start, join(known));
+  return known.size() == 1 ? start + hint : fmt::format("{}{} The choices are {}", start, hint, join(known));
 }
 
 }  // namespace opjudge

@@ -49,6 +49,9 @@ std::string folded(std::string_view text);
 
 // The candidate that takes the fewest edits to reach; empty if there are none.
 std::string nearest(std::string_view word, const Strings& candidates);
+bool is_near(std::string_view word, std::string_view candidate);  // a slip of the hand could make one of the other
+// "; did you mean 'NAME'?", or nothing if no candidate is near.
+std::string hint_at_nearest(std::string_view word, const Strings& candidates);
 
 // "unknown KIND 'word'; did you mean ...", with all the choices.
 std::string unknown_name(std::string_view kind, std::string_view word, const Strings& known);

@@ -85,16 +85,18 @@ class BoardCommand final : public Command {
     if (fs::exists(out / "entries") || read_stored_rules(out))
       throw InputError("--out: " + out.string() +
                        " holds results, which are not fit to publish; choose another folder");
+    if (rules_.board == BoardAccess::teams)
+      throw InputError("--public: the contest has `board: teams`, so only the service shows its board");
     std::optional<WorkFolder> merged;
     const RecordReader record =
         folders_.size() == 1 ? RecordReader(folders_[0]) : merge_into(merged.emplace().path());
     const auto read = [&](const std::string& until) { return read_standing(record, rules_, until); };
-    const Leaderboard leaderboard =
-        public_leaderboard(record.path(), rules_, system_time().timestamp(), read, console_);
+    Leaderboard leaderboard = public_leaderboard(record.path(), rules_, system_time().timestamp(), read, console_);
+    if (rules_.board == BoardAccess::anonymous) hide_names(leaderboard, "");
     if (!leaderboard.frozen_at.empty())
       console_.note("the board is frozen, and shows what had arrived by " + leaderboard.frozen_at);
     if (!has_opened(rules_.times, system_time().timestamp()))
-      console_.note("the board is empty until the contest opens, at " + rules_.times.opens);
+      console_.note("the board is empty until the contest opens, at " + rules_.times.first_opening());
     write_reports(out, rules_.contest, leaderboard);
     write_atomically(out / "index.html", read_file(out / "leaderboard.html"));
     return leaderboard;

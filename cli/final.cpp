@@ -23,12 +23,13 @@ class FinalCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.value({"--top", "N", "The finalists are each board's first N"}, places_, parse_positive);
+    flags.toggle("--all", all_, "Judge every team, as a course does");
     flags.text({"--final-contest", "FILE", "A contest file with what is different in the final"}, final_contest_);
     options_.declare(flags);
-    flags.require("--top");
   }
 
   Exit run(const Flags& /*flags*/) override {
+    if (all_ == (places_ > 0)) throw InputError("final needs either --top N or --all");
     FromRecord from(options_);
     options_.contest.require_confinement();
     const FinalRequest request{{from.operators, from.settings.backends},
@@ -44,6 +45,7 @@ class FinalCommand final : public Command {
  private:
   RecordOptions options_;
   int places_ = 0;
+  bool all_ = false;
   std::string final_contest_;
 };
 

@@ -75,12 +75,12 @@ class NewCommand final : public Command {
     const SelectionOptions selection{.operators = {catalogue.at(operator_).name}};
     const OperatorRules& rules = *selection.chosen(catalogue, contest).at(0);
     const Backend& backend = backend_for_starter(device_.chosen(contest));
-    const auto usual = std::ranges::find_first_of(contest.languages, rules.op->languages);
-    const std::string usual_language = usual != contest.languages.end() ? *usual : rules.op->languages.front();
+    const Strings& taken = contest.languages_of(rules);
+    const auto usual = std::ranges::find_first_of(taken, rules.op->languages);
+    const std::string usual_language = usual != taken.end() ? *usual : rules.op->languages.front();
     const std::string language = language_.empty() ? usual_language : language_;
-    if (!contains(contest.languages, language))
-      throw InputError(
-          fmt::format("--language: the contest '{}' takes only {}", contest.name, join(contest.languages)));
+    if (!contains(taken, language))
+      throw InputError(fmt::format("--language: the contest '{}' takes only {}", contest.name, join(taken)));
     const std::string rule_flags = typed_flags(flags, {"--contest", "--operators", "--rules", "--python"});
     const bool python = language == "python";
     const fs::path starter = rules.op->starter_in(language, backend);

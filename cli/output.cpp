@@ -22,7 +22,8 @@ Palette palette_for(int descriptor) {
 }
 
 void Output::declare(Flags& flags) {
-  flags.choice({"--format", "NAME", "table, yaml or json"}, format_, {"table", "yaml", "json"});
+  const char* help = contains(formats_, "gradescope") ? "table, yaml, json or gradescope" : "table, yaml or json";
+  flags.choice({"--format", "NAME", help}, format_, formats_);
 }
 
 Palette Output::palette() { return palette_for(STDOUT_FILENO); }

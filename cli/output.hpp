@@ -17,6 +17,8 @@ bool is_capable_terminal(int descriptor);
 class Output {
  public:
   void declare(Flags& flags);
+  void offer_gradescope() { formats_.emplace_back("gradescope"); }  // before declare()
+  bool is_gradescope() const { return format_ == "gradescope"; }
 
   bool is_table() const { return format_ == "table"; }
   static Palette palette();
@@ -27,6 +29,7 @@ class Output {
   std::string line(const std::string& text, const Document& document) const;
 
  private:
+  Strings formats_{"table", "yaml", "json"};
   std::string format_ = "table";
 };
 

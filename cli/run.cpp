@@ -4,11 +4,13 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "cli/gradescope.hpp"
 #include "cli/one_file.hpp"
 #include "harness/contest/case_filter.hpp"
 #include "harness/inspect/sanitizers.hpp"
 #include "harness/judge/reference_times.hpp"
 #include "scoring/entry/speedup.hpp"
+#include "scoring/record/grading.hpp"
 #include "scoring/reports/text_report.hpp"
 
 namespace opjudge::cli {
@@ -35,6 +37,7 @@ class RunCommand final : public Command {
     options_.declare_architecture(flags);
     flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, enum_names<Mode>());
     declare_no_reference(flags, no_reference_);
+    options_.output.offer_gradescope();
     options_.declare(flags);
   }
 
@@ -98,6 +101,13 @@ class RunCommand final : public Command {
     Document document = to_document(entry);
     const std::optional<double> speedup = speedup_of(entry);
     document["speedup"] = speedup ? Document(*speedup) : Document();
+    if (options_.output.is_gradescope()) {
+      // The judge's failure is no grade, and Gradescope shows a missing result as the autograder's.
+      if (!is_result(entry.status.verdict)) throw Unavailable(entry.status.reason);
+      const double grade = grade_of(summarize(entry), one.rules.contest->stored_rules());
+      document =
+          gradescope_results({{entry.operator_name, entry.status.accepted(), grade, to_text(entry, Palette{})}});
+    }
     options_.output.print(to_text(entry, Output::palette()), document);
     if (options_.cases.empty()) tell_how_to_repeat(entry, flags, one.console);
     if (!dump_.empty()) {

@@ -1,6 +1,9 @@
 // Numbers for arithmetic. Only exactly rounded operations are used, so every back end makes the same bits.
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <opjudge/datasets.hpp>
+#include <opjudge/memory.hpp>
 #include <stdexcept>
 
 #include "datasets/special.hpp"
@@ -71,6 +74,64 @@ void fill_special_terms(float* out, std::size_t n, Random random) {
   });
 }
 
+enum class WholeNumbers : std::uint8_t { uniform, normal, special, own };
+
+// In two's complement, so that one function serves both types of a width.
+template <class Bits>
+void fill_whole_numbers(const Trial& trial, int buffer, std::size_t n, float bound) {
+  const Buffer::Type::Code code = trial.types[buffer].code;
+  const bool is_signed = code == Buffer::Type::Code::signed_integer;
+  const Bits all_ones = std::numeric_limits<Bits>::max();
+  const auto largest = static_cast<Bits>(code == Buffer::Type::Code::boolean ? 1
+                                         : is_signed                         ? all_ones / 2
+                                                                             : all_ones);
+  const double high = std::floor(std::min({double{bound}, static_cast<double>(largest), 0x1p31 - 1}));
+  const double low = is_signed ? -high : 0;
+  const std::string& dataset = trial.subject.dataset;
+  const OwnData own = trial.own_data;
+  WholeNumbers kind = WholeNumbers::uniform;
+  if (dataset == "normal") kind = WholeNumbers::normal;
+  if (dataset == "special") kind = WholeNumbers::special;
+  if (own.values != nullptr) kind = WholeNumbers::own;
+  generate(trial.out<Bits>(buffer), n, random_for(trial, buffer), [=] OPJUDGE_HD(std::size_t, std::uint32_t word) {
+    if (kind == WholeNumbers::special && word % 4 == 0) return largest;
+    if (kind == WholeNumbers::special && word % 4 == 1) return static_cast<Bits>(is_signed ? ~largest : 0);
+    double value = low + below(word, static_cast<std::uint64_t>(high - low + 1));
+    if (kind == WholeNumbers::normal)
+      value = fmin(high, fmax(low, rint((low + high) / 2 + (high - low) / 8 * standard_normal(word))));
+    if (kind == WholeNumbers::own) value = own.draw(word);
+    return static_cast<Bits>(static_cast<std::int64_t>(value));
+  });
+}
+
+void fill_doubles(const Trial& trial, int buffer, std::size_t n, float bound) {
+  const Scratch<float> floats(n);
+  Trial of_floats = trial;
+  of_floats.buffers[buffer] = floats.data();
+  of_floats.types[buffer].bits = 32;
+  fill_numbers(of_floats, buffer, n, bound);
+  const float* from = floats.data();
+  auto* to = trial.out<double>(buffer);
+  for_each(n, [=] OPJUDGE_HD(std::size_t i) { to[i] = from[i]; });
+}
+
+// Returns whether the buffer is of integers, bools or doubles.
+bool fill_other_than_floats(const Trial& trial, int buffer, std::size_t n, float bound) {
+  using Code = Buffer::Type::Code;
+  const Buffer::Type type = trial.types[buffer];
+  if (type.code == Code::floating && type.bits == 64) {
+    fill_doubles(trial, buffer, n, bound);
+    return true;
+  }
+  if (type.code != Code::signed_integer && type.code != Code::unsigned_integer && type.code != Code::boolean)
+    return false;
+  if (type.bits == 8) fill_whole_numbers<std::uint8_t>(trial, buffer, n, bound);
+  if (type.bits == 16) fill_whole_numbers<std::uint16_t>(trial, buffer, n, bound);
+  if (type.bits == 32) fill_whole_numbers<std::uint32_t>(trial, buffer, n, bound);
+  if (type.bits == 64) fill_whole_numbers<std::uint64_t>(trial, buffer, n, bound);
+  return true;
+}
+
 }  // namespace
 
 void fill_words(std::uint32_t* out, std::size_t n, Random random) {
@@ -91,6 +152,7 @@ void fill_own_data(float* out, std::size_t n, OwnData data, Random random) {
 }
 
 void fill_numbers(const Trial& trial, int buffer, std::size_t n, float bound) {
+  if (fill_other_than_floats(trial, buffer, n, bound)) return;
   const std::string& dataset = trial.subject.dataset;
   const Random random = random_for(trial, buffer);
   auto* out = trial.out<float>(buffer);

@@ -81,20 +81,25 @@ class TeamCommand final : public Command {
   }
 
   void import_roster() const {
-    const std::vector<service::Team> teams =
+    const service::Roster roster =
         service::parse_roster(read_file(subject_, service::largest_roster), subject_, encoding_);
+    const std::vector<service::Team>& teams = roster.teams;
     if (fs::exists(out_))
       throw InputError("--out: " + out_ + " exists, and may hold the only copy of other tokens");
+    Console().note(roster.naming_headings.empty() ? "The roster has no header, so each row is a team's name."
+                                                  : "The teams are named by the column '" +
+                                                        join(roster.naming_headings, "' and the column '") + "'.");
     prepare_folder("DIR", folder_);
     service::Database database(folder_);
-    service::import_teams(database, teams, [&](const std::vector<service::IssuedToken>& issued) {
+    std::map<std::string, const service::Team*> by_name;
+    for (const service::Team& team : teams) by_name[team.name] = &team;
+    const auto deliver = [&](const std::vector<service::IssuedToken>& issued) {
       Table table({"team", "token"});
       Document rows = Document::array();
       for (const auto& [name, token] : issued) {
         table.add({name, token});
         Document& row = rows.emplace_back(Document{{"team", name}, {"token", token}});
-        for (const auto& [heading, value] : std::ranges::find(teams, name, &service::Team::name)->details)
-          row.emplace(heading, value);
+        for (const auto& [heading, value] : by_name.at(name)->details) row.emplace(heading, value);
       }
       if (out_.empty()) {
         output_.print(issued.empty() ? "" : table.render(Output::palette()), rows);
@@ -104,7 +109,12 @@ class TeamCommand final : public Command {
       }
       Console().note(fmt::format("{} teams are new, and {} keep their tokens. A token is never shown again.",
                                  issued.size(), teams.size() - issued.size()));
-    });
+    };
+    const Strings departures = service::import_teams(database, teams, system_time().timestamp(), deliver);
+    for (const std::string& departure : departures)
+      Console().note(departure + ", and keeps the grades earned there.");
+    if (!departures.empty())
+      Console().note("Who has left a team still knows its token: `team revoke` and `team add` make a new one.");
   }
 
   std::string action_, folder_, subject_, out_, encoding_;

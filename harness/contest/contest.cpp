@@ -66,10 +66,10 @@ CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   const auto hash_with = [&](const Strings& parts) {
     return sha256_of_parts({join(of_operator), sha256_of_parts(parts)}).substr(0, 16);
   };
-  return {
-      .of_team = hash_with({describe_limits(of_teams), join(languages), join(rules.for_entries.forbidden_names())}),
-      .of_guest = hash_with({describe_limits(of_teams), join(languages), ""}),
-      .of_reference = hash_with({op.reference_digest})};
+  return {.of_team = hash_with(
+              {describe_limits(of_teams), join(languages_of(rules)), join(rules.for_entries.forbidden_names())}),
+          .of_guest = hash_with({describe_limits(of_teams), join(languages_of(rules)), ""}),
+          .of_reference = hash_with({op.reference_digest})};
 }
 
 StoredRules Contest::stored_rules() const {
@@ -82,7 +82,9 @@ StoredRules Contest::stored_rules() const {
                                 .copies_sha256 = copies_sha256},
                      .backends = backends,
                      .limits = limits_text(call_time_text(limits), memory_text(limits)),
-                     .times = participation.times};
+                     .times = participation.times,
+                     .grading = grading,
+                     .board = participation.board};
   for (const ContestFile& each : files) {
     if (!each.encoding.empty()) stored.origin.encoding = each.encoding;
   }

@@ -25,6 +25,7 @@ struct OperatorRules {
   std::map<std::string, double> tolerance;
   DataFiles data_files;
   EntryRules for_entries;
+  Strings languages;                 // empty for the contest's
   std::vector<ListedCase> replaced;  // the contest's own ranked cases, where --suite or --case has put others there
 };
 
@@ -51,6 +52,7 @@ struct Contest {
   std::map<std::string, Strings> authors;  // who may write a team's folder; all names are folded
   std::vector<Disqualification> disqualified;
   Participation participation;
+  GradingRules grading;
   std::string base_suite = "contest";  // has the cases of an operator that lists none
   std::vector<ContestFile> files{1};   // the last is the one that was named
   std::string copies_sha256;           // in a results folder; see RulesOrigin
@@ -60,6 +62,9 @@ struct Contest {
   std::string digest() const;                                      // of the files; empty for a suite
 
   const OperatorRules* find(std::string_view operator_name) const;
+  const Strings& languages_of(const OperatorRules& rules) const {
+    return rules.languages.empty() ? languages : rules.languages;
+  }
   Strings forbidden_to(const std::string& team, const OperatorRules& rules) const;  // nothing, to a guest
   // What a judging's conditions are as far as the contest sets them, which needs no device.
   CurrentConditions conditions_of(const OperatorRules& rules) const;

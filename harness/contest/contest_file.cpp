@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <functional>
 
+#include "harness/contest/grading_keys.hpp"
 #include "harness/sandbox/process/layout.hpp"
 #include "harness/tasks/problems.hpp"
 
@@ -68,11 +69,6 @@ OperatorRules usual_rules(const Operator& op, const EntryRules& for_entries) {
   return rules;
 }
 
-double parse_tolerance(std::string_view text) {
-  text = trim(text);
-  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100 : parse_number(text);
-}
-
 // The chosen names in the order of `known`, so that the order in a file changes nothing.
 Strings read_subset(const YamlNode& node, const char* what, const Strings& known) {
   const Strings chosen = node.choices(what, known);
@@ -87,14 +83,17 @@ void read_tolerance(const YamlNode& node, OperatorRules& rules) {
   for (const auto& [key, value] : rules.tolerance) keys.push_back(key);
   if (keys.empty()) node.fail(rules.op->name + " is exact, and has no tolerance to set");
   node.allow_keys(keys);
-  for (const YamlNode& entry : node.entries()) rules.tolerance[entry.key] = entry.parse(parse_tolerance);
+  for (const YamlNode& entry : node.entries()) rules.tolerance[entry.key] = entry.parse(parse_share);
 }
 
 // If the file takes its cases from a suite, `rules` has none.
 void read_operator_rules(const YamlNode& node, const fs::path& folder, Catalogue& catalogue, OperatorRules& rules) {
   const Operator& op = *rules.op;
-  node.allow_keys(with_keys_of_entry_rules(
-      {"weight", "variants", "cases", "datasets", "tolerance", "readable", "environment"}));
+  node.allow_keys(
+      with_keys_of_entry_rules({"weight", "variants", "cases", "datasets", "tolerance", "readable", "environment",
+                                "languages", "opens", "deadline", "extensions", "late", "grade", "disqualified"}));
+  if (const YamlNode* languages = node.find("languages"))
+    rules.languages = read_subset(*languages, "language", language_names);
   if (const YamlNode* datasets = node.find("datasets"))
     enable_datasets(rules, read_subset(*datasets, "dataset", op.all_datasets()));
   if (const YamlNode* weight = node.find("weight")) rules.weight = weight->parse(parse_number);
@@ -122,6 +121,33 @@ void read_limit(const YamlNode& node, std::int64_t& limit) {
   if (limit < 1) node.fail("'" + node.key + "' must be at least 1");
 }
 
+// From the top of the file, or from one operator.
+void read_disqualified(const YamlNode& map, const std::string& operator_name, Contest& contest) {
+  const YamlNode* disqualified = map.find("disqualified");
+  if (disqualified == nullptr) return;
+  if (disqualified->kind == YamlNode::Kind::scalar && lowercase(disqualified->text) == "none") {
+    std::erase_if(contest.disqualified,
+                  [&](const Disqualification& ban) { return ban.operator_name == operator_name; });
+    return;
+  }
+  for (const YamlNode& team : disqualified->entries()) {
+    if (team.kind != YamlNode::Kind::scalar || trim(team.text).empty())
+      team.fail("give the reason, as in 'team: copied another entry'");
+    contest.disqualified.push_back({printable(team.key), printable(trim(team.text)), operator_name});
+  }
+}
+
+// What was decided about a team's assignment in one term does not hold in the next. A disqualification from the
+// whole contest does, as format 1 has it, and is marked for a warning.
+void rename_contest(const std::string& name, Contest& contest) {
+  if (name == contest.name) return;
+  contest.grading.adjusted.clear();
+  for (OperatorTimes& own : contest.participation.times.of_operators) own.extensions.clear();
+  std::erase_if(contest.disqualified, [](const Disqualification& ban) { return !ban.operator_name.empty(); });
+  for (Disqualification& ban : contest.disqualified) ban.carried_from = contest.name;
+  contest.name = name;
+}
+
 void read_teams(const YamlNode& root, Contest& contest) {
   if (const YamlNode* teams = root.find("teams")) {
     for (const YamlNode& team : teams->entries()) {
@@ -130,13 +156,7 @@ void read_teams(const YamlNode& root, Contest& contest) {
       for (const std::string& author : team.scalars()) authors.push_back(folded(printable(author)));
     }
   }
-  if (const YamlNode* disqualified = root.find("disqualified")) {
-    for (const YamlNode& team : disqualified->entries()) {
-      if (team.kind != YamlNode::Kind::scalar || trim(team.text).empty())
-        team.fail("give the reason, as in 'team: copied another entry'");
-      contest.disqualified.push_back({printable(team.key), printable(trim(team.text))});
-    }
-  }
+  read_disqualified(root, "", contest);
 }
 
 // `operators` is a map of names to rules, or only the names. One that the contest had keeps the rules that it had.
@@ -154,10 +174,15 @@ void read_operators(const YamlNode& operators, const fs::path& folder, Catalogue
       const Operator* op = catalogue.find(node.key);
       if (op == nullptr) node.fail(unknown_name("operator", node.key, catalogue.names()));
       read_operator_rules(node, folder, catalogue, listed.emplace_back(rules_so_far(*op)));
+      read_operator_times(node, op->name, contest.participation.times);
+      read_disqualified(node, op->name, contest);
+      if (const YamlNode* grade = node.find("grade")) read_grade_scale(*grade, op->name, contest.grading);
     }
   }
   if (listed.empty()) operators.fail("'operators' lists none, so there is nothing to judge");
   contest.operators = std::move(listed);
+  std::erase_if(contest.participation.times.of_operators,
+                [&](const OperatorTimes& own) { return contest.find(own.operator_name) == nullptr; });
 }
 
 // Null unless `extends` names a file. A word with no dot or slash is taken for a suite's name.
@@ -194,7 +219,7 @@ void require_unicode_teams(const YamlNode& root) {
       node.fail("this line is not Unicode; save the file as UTF-8, as `iconv -f ENCODING -t UTF-8` does");
     std::ranges::for_each(node.children, check);
   };
-  for (const char* key : {"guests", "teams", "disqualified", "extensions"}) {
+  for (const char* key : {"guests", "teams", "disqualified", "extensions", "adjusted"}) {
     if (const YamlNode* names = root.find(key)) check(*names);
   }
 }
@@ -202,10 +227,11 @@ void require_unicode_teams(const YamlNode& root) {
 void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& contest) {
   const YamlNode root = parse_contest_file(file);
   check_format(root);
-  root.allow_keys(with_keys_of_entry_rules(
-      {"format",        "name",      "extends", "backends",   "arch",         "points",    "guests",     "limits",
-       "operator_dirs", "operators", "keep",    "teams",      "disqualified", "languages", "python",     "rules",
-       "opens",         "deadline",  "freeze",  "extensions", "quota",        "readable",  "environment"}));
+  root.allow_keys(with_keys_of_entry_rules({"format", "name",     "extends",      "backends",      "arch",
+                                            "points", "guests",   "limits",       "operator_dirs", "operators",
+                                            "keep",   "teams",    "disqualified", "languages",     "python",
+                                            "rules",  "opens",    "deadline",     "freeze",        "extensions",
+                                            "quota",  "readable", "environment",  "board",         "adjusted"}));
   require_unicode_teams(root);
   if (const YamlNode* rules = root.find("rules"))
     catalogue.choose_problem_rules(rules->choice("rules", problem_rules_names));
@@ -220,7 +246,7 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
     for (OperatorRules& rules : contest.operators) rules.ranked.clear();
   }
   if (contest.name.empty()) contest.name = printable(file.path.stem().string());
-  if (const YamlNode* name = root.find("name")) contest.name = printable(name->scalar());
+  if (const YamlNode* name = root.find("name")) rename_contest(printable(name->scalar()), contest);
   if (const YamlNode* backends = root.find("backends"))
     contest.backends = read_subset(*backends, "back end", backend_names());
   if (const YamlNode* languages = root.find("languages"))
@@ -237,6 +263,11 @@ void read_contest_file(const ContestFile& file, Catalogue& catalogue, Contest& c
   read_participation(root, contest.participation);
   if (contest.operators.empty() || root.find("operators") != nullptr)
     read_operators(root.at("operators"), file.path.parent_path(), catalogue, contest);
+  if (const YamlNode* adjusted = root.find("adjusted")) {
+    Strings names;
+    for (const OperatorRules& rules : contest.operators) names.push_back(rules.op->name);
+    read_adjustments(*adjusted, names, contest.grading);
+  }
   read_access(root, file.path.parent_path(), contest.for_entries);
   for (OperatorRules& rules : contest.operators) {
     read_access(root, file.path.parent_path(), rules.for_entries);

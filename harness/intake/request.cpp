@@ -99,7 +99,7 @@ Request parse_request(std::string_view line, Document& id) {
   }
   request.contest_keys = parse_yaml(as_in_contest.dump(), "the request");
   if (request.file.empty() != request.source.has_value())
-    throw InputError("a request has either 'file', or 'source' or 'completion' and 'name'");
+    throw InputError("a request needs exactly one of 'file', 'source' and 'completion'");
   if (contains(request.problem.native(), "\n"))
     throw InputError("'problem' is a path; give a problem's text as 'problem_source'");
   if (!request.problem.empty() && request.problem_source)

@@ -338,9 +338,11 @@ void RequestStream::finish(const Assignment& assignment, const JudgeResult& resu
   std::unique_lock lock(mutex_);
   const std::string key = pending_.at(assignment.tag).key;
   const Document more_keys = pending_.at(assignment.tag).more_keys;
+  const bool is_second_look = pending_.at(assignment.tag).second_look.is_wanted();
   lock.unlock();
   try {
-    remember_result(key, judged);
+    // Asking for feedback must not change a reward.
+    if (!is_second_look || !recall_result(key, assignment.submission)) remember_result(key, judged);
   } catch (const std::system_error& error) {
     observer_.warn(std::string("a result could not be remembered: ") + error.what());
   }

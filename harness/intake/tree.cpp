@@ -31,9 +31,11 @@ void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, Te
         });
     }
   }
-  for (const fs::path& file : strays)
-    tree.warnings.push_back(fmt::format("{} fits no operator and is not judged; did you mean {}?", file.string(),
-                                        nearest_file_name(file, catalogue)));
+  for (const fs::path& file : strays) {
+    const bool has_near_name = !nearest_file_name(file, catalogue).starts_with("OPERATOR");
+    tree.warnings.push_back(file.string() + " fits no operator and is not judged" +
+                            (has_near_name ? "; did you mean " + nearest_file_name(file, catalogue) + "?" : ""));
+  }
 }
 
 void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue, Tree& tree) {
@@ -110,7 +112,8 @@ const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
 }
 
 std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue) {
-  return nearest(bare_name(file), catalogue.names()) + lowercase(file.extension().string());
+  const std::string name = nearest(bare_name(file), catalogue.names());
+  return (is_near(bare_name(file), name) ? name : "OPERATOR") + lowercase(file.extension().string());
 }
 
 std::string team_name(const fs::path& folder) { return printable(folder.filename().string()); }

@@ -273,7 +273,7 @@ Status admission_of(const Submission& submission, const Rules& rules) {
     return {Verdict::skipped, std::move(obstacle)};
   if (submission.is_reference) return {};
   if (!submission.sources.refusal.empty()) return {Verdict::compile_error, submission.sources.refusal};
-  const Strings& languages = rules.contest->languages;
+  const Strings& languages = rules.contest->languages_of(*rules.of_operator);
   if (contains(languages, submission.language().name())) return {};
   return {Verdict::rule_violation,
           fmt::format("The contest takes only entries in {}, and {} is in {}.", join(languages),

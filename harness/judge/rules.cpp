@@ -60,7 +60,7 @@ std::string RulesHashes::conditions(const std::string& team) const {
   const Limits& usual = judged_by_.contest->limits;
   const Limits limits = team == reference_team ? reference_limits(usual.confined) : usual;
   const Strings forbidden = judged_by_.contest->forbidden_to(team, *judged_by_.of_operator);
-  const Strings& languages = judged_by_.contest->languages;
+  const Strings& languages = judged_by_.contest->languages_of(*judged_by_.of_operator);
   const std::string only = languages == language_names || team == reference_team ? "" : " only " + join(languages);
   return sha256_of_parts({rules_, checks_, describe_limits(limits) + only, join(forbidden)}).substr(0, 16);
 }

@@ -8,6 +8,7 @@
 #include "harness/queue/scheduler/scheduler.hpp"
 #include "harness/results/kept_files.hpp"
 #include "harness/results/results.hpp"
+#include "scoring/record/grading.hpp"
 #include "scoring/record/standing.hpp"
 
 namespace opjudge {
@@ -25,12 +26,19 @@ std::vector<FinalGroup> find_finalists(const Leaderboard& leaderboard, const Fin
   std::vector<FinalGroup> groups;
   for (const Board& board : leaderboard.boards) {
     if (board.outdated || !request.scope.covers(board.operator_name, board.backend)) continue;
+    Strings teams;
     for (const Placing& placing : board.ranking) {
-      if (!placing.rank || *placing.rank > request.places) continue;
+      if (placing.rank && (request.places == 0 || *placing.rank <= request.places)) teams.push_back(placing.team);
+    }
+    // An earlier version than the one that stands may earn the grade.
+    for (const Rejection& rejection : board.unranked) {
+      if (request.places == 0 && leaderboard.rules.competes(rejection.team)) teams.push_back(rejection.team);
+    }
+    for (const std::string& team : teams) {
       if (groups.empty() || groups.back().model != board.device || groups.back().backend != board.backend ||
           groups.back().operator_name != board.operator_name)
         groups.push_back({board.backend, board.device, board.operator_name});
-      if (!contains(groups.back().teams, placing.team)) groups.back().teams.push_back(placing.team);
+      if (!contains(groups.back().teams, team)) groups.back().teams.push_back(team);
     }
   }
   return groups;
@@ -83,18 +91,34 @@ void withdraw_the_others(const FinalGroup& group, const Record& final_record) {
   }
 }
 
+// Of an assignment, each team's that earns its grade; otherwise the one that stands.
+std::vector<SubmissionRecord> versions_in_final(const Record& record, const FinalGroup& group) {
+  const StoredRules& rules = record.rules();
+  Grader grader(rules, final_folder(record.path()));
+  record.for_each_history([&](const StoredHistory& history) { grader.add(history); });
+  std::vector<SubmissionRecord> versions;
+  for (const std::string& team : group.teams) {
+    if (rules.ranking.disqualification_of(team, group.operator_name) != nullptr) continue;
+    const StoredHistory history = record.history(team, group.operator_name);
+    grader.add(history);  // a service may have judged more meanwhile
+    const JudgingSummary* standing = standing_judging(history, group.model, rules);
+    if (standing != nullptr && standing->mean_time_us() > 0 && !rules.is_assignment(group.operator_name)) {
+      versions.push_back(standing->submission);
+    } else if (const std::optional<SubmissionRecord> graded = grader.grade(history, group.model).earned_by) {
+      versions.push_back(*graded);
+    }
+  }
+  return versions;
+}
+
 // Returns whether the judge did its part.
 bool judge_group(const Record& record, const FinalGroup& group, const FinalRequest& request,
                  const Record& final_record, Device& device, Observer& observer) {
   const Contest& contest = request.contest;
   std::vector<Submission> field;
-  for (const std::string& team : group.teams) {
-    const StoredHistory history = record.history(team, group.operator_name);
-    const JudgingSummary* standing = standing_judging(history, group.model, record.rules());
-    if (standing == nullptr) continue;  // it was withdrawn a moment ago
-    field.push_back(enter_final(kept_submission(record.path(), standing->submission, contest.limits.source_size),
-                                group, final_record));
-  }
+  for (const SubmissionRecord& version : versions_in_final(record, group))
+    field.push_back(
+        enter_final(kept_submission(record.path(), version, contest.limits.source_size), group, final_record));
   // All meet the same inputs, and each round begins with another team.
   Rules rules{&contest, contest.find(group.operator_name), {.commit = request.options.commit}};
   std::vector<Assignment> turns{

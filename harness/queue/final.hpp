@@ -8,7 +8,7 @@ namespace opjudge {
 
 struct FinalRequest {
   ResultScope scope;
-  int places = 0;
+  int places = 0;   // 0 for every team
   Contest contest;  // with operators from the folder's catalogue
   JudgeOptions options;
   DeviceChoice devices;

@@ -43,4 +43,33 @@ Leaderboard public_leaderboard(const fs::path& results, const StoredRules& rules
   return leaderboard;
 }
 
+// A reason may name a team, or quote its code.
+void hide_names(Leaderboard& leaderboard, const std::string& viewer) {
+  std::map<std::string, std::size_t> numbers;
+  const auto hide = [&](std::string& team) {
+    if (!leaderboard.rules.competes(team) || folded(team) == folded(viewer)) return false;
+    team = "#" + std::to_string(numbers.try_emplace(team, numbers.size() + 1).first->second);
+    return true;
+  };
+  const auto hide_in = [&](std::vector<Placing>& ranking) {
+    for (Placing& placing : ranking) {
+      hide(placing.team);
+      std::erase_if(placing.marks, [](const std::string& mark) { return mark.starts_with(twin_mark); });
+    }
+  };
+  for (Standings& standings : leaderboard.standings) hide_in(standings.ranking);
+  for (std::vector<Board>* boards : {&leaderboard.boards, &leaderboard.final_boards}) {
+    for (Board& board : *boards) {
+      hide_in(board.ranking);
+      for (Rejection& rejection : board.unranked) {
+        if (hide(rejection.team)) rejection.status.reason.clear();
+      }
+    }
+  }
+  for (WaitingEntry& waiting : leaderboard.waiting) hide(waiting.team);
+  for (TeamVersions& versions : leaderboard.versions) hide(versions.team);
+  std::erase_if(leaderboard.rules.disqualified,
+                [&](const Disqualification& ban) { return folded(ban.team) != folded(viewer); });
+}
+
 }  // namespace opjudge

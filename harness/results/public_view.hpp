@@ -6,7 +6,7 @@
 namespace opjudge {
 
 // Until then, nothing of its operators may be shown.
-inline bool has_opened(const ContestTimes& times, const std::string& now) { return now >= times.opens; }
+inline bool has_opened(const ContestTimes& times, const std::string& now) { return now >= times.first_opening(); }
 
 // The timestamp at which the public board stands still. Empty before then, and once the freeze is lifted.
 std::string frozen_at(const fs::path& results, const ContestTimes& times, const std::string& now);
@@ -22,5 +22,8 @@ void require_hidden_while_frozen(const ContestTimes& times);
 Leaderboard public_leaderboard(const fs::path& results, const StoredRules& rules, const std::string& now,
                                const std::function<StandingEntries(const std::string& until)>& read,
                                Observer& observer);
+
+// Numbers all teams but the viewer's and the guests, in the order of the standings, which tells nothing else.
+void hide_names(Leaderboard& leaderboard, const std::string& viewer);
 
 }  // namespace opjudge

@@ -37,11 +37,20 @@ void warn_of_unknown_teams(const std::vector<Entry>& entries, const RankingRules
   }
   const auto check = [&](const char* key, const std::string& name) {
     if (!teams.empty() && !known.contains(folded(name)))
-      observer.warn(fmt::format("'{}' under `{}` is no team with an entry; the nearest is '{}'", name, key,
-                                nearest(name, teams)));
+      observer.warn(
+          fmt::format("'{}' under `{}` is no team with an entry{}", name, key, hint_at_nearest(name, teams)));
   };
   for (const std::string& guest : rules.guests) check("guests", guest);
-  for (const Disqualification& ban : rules.disqualified) check("disqualified", ban.team);
+  for (const Disqualification& ban : rules.disqualified) {
+    if (ban.carried_from.empty()) {
+      check("disqualified", ban.team);
+    } else if (known.contains(folded(ban.team))) {
+      observer.warn(
+          fmt::format("'{}' is disqualified by the file of '{}', which this contest extends; to begin afresh, "
+                      "write `disqualified: none`",
+                      ban.team, ban.carried_from));
+    }
+  }
 }
 
 // What the contest had said goes, and what it says now comes. What only the final's own file says stays.
@@ -50,7 +59,8 @@ void pass_on_to_final(const RankingRules& before, const RankingRules& now, Ranki
                 [&](const std::string& team) { return !before.competes(team) || !now.competes(team); });
   std::ranges::copy(now.guests, std::back_inserter(of_final.guests));
   std::erase_if(of_final.disqualified, [&](const Disqualification& ban) {
-    return before.disqualification_of(ban.team) != nullptr || now.disqualification_of(ban.team) != nullptr;
+    return before.disqualification_of(ban.team, ban.operator_name) != nullptr ||
+           now.disqualification_of(ban.team, ban.operator_name) != nullptr;
   });
   std::ranges::copy(now.disqualified, std::back_inserter(of_final.disqualified));
 }

@@ -17,6 +17,8 @@ void fill_own_data(float* out, std::size_t n, OwnData data, Random random);  // 
 // Buffer number `buffer` of a trial, for elementwise arithmetic: uniform (within ±bound), normal, integers, special
 // (zeros, subnormals, infinities, NaN and numbers of any size), or the organizer's own data. For drawn cases it
 // also has scaled (a scale for each call, over all of float's range) and outliers (uniform, with a few odd ones).
+// A buffer of integers or bools gets whole numbers within ±bound and its type's range, and under special the ends
+// of that range. One of doubles gets the same numbers as one of floats.
 void fill_numbers(const Trial& trial, int buffer, std::size_t n, float bound);
 
 // The same for the arguments of sine and cosine, with these besides: wide, huge, near_half_pi and near_zeros.

@@ -168,6 +168,7 @@ struct Trial : Call {
   int checks_version = latest_checks_version;
   // Task::fill may hand one to the generator of a whole input that it then leaves as it is.
   KnownChecksum checksums[max_call_buffers] = {};
+  Buffer::Type types[max_call_buffers] = {};  // of the buffers' elements
 
   template <class T>
   const T* original(int index) const {

@@ -69,7 +69,9 @@ class Process:
         status = self._child.wait()
         with self._errors as errors:
             errors.seek(max(errors.seek(0, os.SEEK_END) - 2000, 0))
-            return f"opjudge ended with status {status}: {errors.read().decode(errors='replace').strip()}"
+            last_words = errors.read().decode(errors="replace").strip()
+        ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        return f"opjudge {ending}: {last_words}" if last_words else f"opjudge {ending}"
 
     def disown(self) -> None:
         """After a fork. While this process held the pipes, the command would never see the end of its input."""

@@ -1,6 +1,7 @@
 """What the judge answers."""
 
 import os
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -42,7 +43,7 @@ class Result:
     @staticmethod
     def of_reply(reply: dict[str, Any], request_id: Any) -> "Result":
         if "error" in reply:
-            return Result("error", reply["error"], id=request_id)
+            return Result("error", re.sub(r"^line \d+: ", "", reply["error"]), id=request_id)
         return Result(
             reply["verdict"],
             reply["reason"],

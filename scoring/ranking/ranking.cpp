@@ -170,7 +170,7 @@ void mark_twins(const std::vector<Competitor>& accepted, std::vector<Placing>& r
   for (const auto& [likeness, twins] : alike) {
     for (std::size_t i = 0; !likeness.empty() && twins.size() > 1 && i < twins.size(); ++i) {
       const std::string more = twins.size() > 2 ? fmt::format(" and {} more", twins.size() - 2) : "";
-      ranking[twins[i]].marks.push_back("identical to " + ranking[twins[i == 0 ? 1 : 0]].team + more);
+      ranking[twins[i]].marks.push_back(twin_mark + ranking[twins[i == 0 ? 1 : 0]].team + more);
     }
   }
 }
@@ -186,7 +186,7 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules, const
   for (const Competitor& competitor : field) {
     const VariantResult& result = *competitor.result;
     board.outdated |= rules.have_changed_since(*competitor.entry);
-    if (const Disqualification* ban = rules.disqualification_of(competitor.entry->team)) {
+    if (const Disqualification* ban = rules.disqualification_of(competitor.entry->team, board.operator_name)) {
       board.unranked.push_back({competitor.entry->team, {Verdict::rule_violation, "Disqualified: " + ban->reason}});
     } else if (!result.status.accepted()) {
       board.unranked.push_back({competitor.entry->team, result.status, competitor.entry->seed_of(result)});

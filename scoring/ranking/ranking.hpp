@@ -12,6 +12,8 @@
 
 namespace opjudge {
 
+inline constexpr const char* twin_mark = "identical to ";  // and then another team's name
+
 struct Placing {
   std::optional<int> rank;  // empty for the reference and for guests
   std::string team;

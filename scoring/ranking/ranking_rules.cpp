@@ -15,10 +15,11 @@ const RankedOperator* RankingRules::find(std::string_view operator_name) const {
   return found == operators.end() ? nullptr : &*found;
 }
 
-const Disqualification* RankingRules::disqualification_of(const std::string& team) const {
-  if (disqualified.empty()) return nullptr;
-  const auto found =
-      std::ranges::find(disqualified, folded(team), [](const Disqualification& ban) { return folded(ban.team); });
+const Disqualification* RankingRules::disqualification_of(const std::string& team,
+                                                          const std::string& operator_name) const {
+  const auto found = std::ranges::find_if(disqualified, [&](const Disqualification& ban) {
+    return (ban.operator_name.empty() || ban.operator_name == operator_name) && folded(ban.team) == folded(team);
+  });
   return found == disqualified.end() ? nullptr : &*found;
 }
 

@@ -66,10 +66,14 @@ constexpr auto fields_of(const RankedOperator* /*record*/) {
 struct Disqualification {
   std::string team;
   std::string reason;
+  std::string operator_name;  // empty for all
+  std::string carried_from;   // another contest whose file it is in; empty for the contest's own
 };
 
 constexpr auto fields_of(const Disqualification* /*record*/) {
-  return std::tuple(Field{"team", &Disqualification::team}, Field{"reason", &Disqualification::reason});
+  return std::tuple(Field{"team", &Disqualification::team}, Field{"reason", &Disqualification::reason},
+                    Field{"operator", &Disqualification::operator_name, Presence::unless_empty},
+                    Field{"carried_from", &Disqualification::carried_from, Presence::unless_empty});
 }
 
 // Teams' names match in any letter case and normal form.
@@ -80,7 +84,8 @@ struct RankingRules {
   std::vector<Disqualification> disqualified;
 
   const RankedOperator* find(std::string_view operator_name) const;
-  const Disqualification* disqualification_of(const std::string& team) const;
+  // From the whole contest, or else from that operator. Null if there is none.
+  const Disqualification* disqualification_of(const std::string& team, const std::string& operator_name = "") const;
   bool competes(const std::string& team) const;  // false for the reference and for guests
 
   // These two are empty where that is not known.

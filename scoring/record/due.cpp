@@ -102,9 +102,10 @@ std::vector<DueSubmission> due_for_board(const TeamHistory& history, const Requi
       leading_judging(versions, rules.ranking.contest_rules(history.operator_name, required.backend));
   const JudgingSummary* would_stand = chosen_result(versions, required.conditions, keep, points);
 
-  // Under `keep: latest` no earlier version can stand.
+  // Under `keep: latest` no earlier version can stand, but any may earn the grade.
+  const bool is_graded = history.team != reference_team && rules.is_assignment(history.operator_name);
   const std::span<const Version> all(versions.all());
-  const std::span<const Version> may_stand = keep == Keep::latest ? all.last(1) : all;
+  const std::span<const Version> may_stand = keep == Keep::latest && !is_graded ? all.last(1) : all;
   std::vector<Candidate> candidates;
   std::vector<const Version*> current;
   for (const Version& version : may_stand) {
@@ -120,7 +121,7 @@ std::vector<DueSubmission> due_for_board(const TeamHistory& history, const Requi
     candidates.push_back({&version, {version.submission, *why, result}, leads, last_points(version)});
   }
 
-  if (keep == Keep::best) {
+  if (keep == Keep::best && !is_graded) {
     std::erase_if(candidates, [&](const Candidate& one) {
       return !one.leads && is_outclassed(*one.version, current, versions, required, points);
     });

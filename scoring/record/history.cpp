@@ -175,7 +175,7 @@ bool TeamHistory::has_submission_for(const std::string& backend) const {
 std::vector<const SubmissionRecord*> TeamHistory::counting(const std::string& backend, const std::string& model,
                                                            const ContestTimes& times,
                                                            const std::string& until) const {
-  const std::string deadline = times.deadline_of(team);
+  const Window window = times.window_of(team, operator_name);
   std::vector<const SubmissionRecord*> found;
   std::string_view arrival;
   bool is_withdrawn = false;
@@ -185,7 +185,7 @@ std::vector<const SubmissionRecord*> TeamHistory::counting(const std::string& ba
     if (!submission.is_for(backend, model)) continue;
     if (!until.empty() && arrival > until) continue;
     if (submission.withdrawal) is_withdrawn = true;
-    const bool is_in_time = submission.submitted_at >= times.opens && (deadline.empty() || arrival <= deadline);
+    const bool is_in_time = submission.submitted_at >= window.opens && !window.is_closed_at(arrival);
     const bool counts = submission.is_upload() ? is_in_time : !is_withdrawn;
     if (counts) found.push_back(&submission);
   }

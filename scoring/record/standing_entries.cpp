@@ -76,7 +76,7 @@ StandingEntries StandingCollector::share_of(const StoredHistory& history) const 
     }
     share.versions.push_back(judged_versions(history, *judging, rules_, until));
   }
-  if (rules_.ranking.disqualification_of(history.team) != nullptr) return share;
+  if (rules_.ranking.disqualification_of(history.team, history.operator_name) != nullptr) return share;
   for (const DueOnDevice& due : required_.due_for_board(history, until)) {
     if (!share.waiting.empty() && share.waiting.back().backend == due.backend) continue;
     const bool is_new = due.why == Why::first_submission || due.why == Why::source_changed;

@@ -27,6 +27,12 @@ void StoredRules::require_same_contest(const StoredRules& other, const fs::path&
                   folder.string(), describe_contest(*this), describe_contest(other), stored_rules_file));
 }
 
+bool StoredRules::is_assignment(const std::string& operator_name) const {
+  const auto own = std::ranges::find(times.of_operators, operator_name, &OperatorTimes::operator_name);
+  return grading.scale_of(operator_name) != nullptr ||
+         (own != times.of_operators.end() && !own->late_until.empty());
+}
+
 // Entries from before release 0.2.0 lack some of the hashes, and are held to what they have.
 bool StoredRules::sets_conditions_of(const JudgingSummary& judging) const {
   const auto differ = [](const std::string& a, const std::string& b) { return !a.empty() && !b.empty() && a != b; };

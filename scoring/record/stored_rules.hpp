@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "scoring/ranking/ranking_rules.hpp"
+#include "scoring/record/grading_rules.hpp"
 #include "scoring/record/history.hpp"
 
 namespace opjudge {
@@ -13,6 +14,11 @@ namespace opjudge {
 enum class Keep : unsigned char { latest, best };
 
 constexpr auto names_of(Keep /*keep*/) { return std::array{"latest", "best"}; }
+
+// Who sees a served board, and the names on it.
+enum class BoardAccess : unsigned char { anyone, teams, anonymous };
+
+constexpr auto names_of(BoardAccess /*access*/) { return std::array{"public", "teams", "anonymous"}; }
 
 // Where the rules were read from, and what the command line added to them.
 struct RulesOrigin {
@@ -55,7 +61,12 @@ struct StoredRules {
   Strings backends;    // on which submissions wait to be judged
   std::string limits;  // see JudgingSummary
   ContestTimes times;
+  GradingRules grading;
+  BoardAccess board = BoardAccess::anyone;
 
+  // Whether it has a scale of grades or takes late work. Then each version is kept current, and the final is of
+  // the one that earns the grade.
+  bool is_assignment(const std::string& operator_name) const;
   // Whether it was judged under this contest, as far as that can be told with no device.
   bool sets_conditions_of(const JudgingSummary& judging) const;
   // Throws InputError unless `other` is of the same contest and suite.
@@ -68,7 +79,9 @@ constexpr auto fields_of(const StoredRules* /*record*/) {
                     Field{"origin", &StoredRules::origin, Presence::added_later},
                     Field{"backends", &StoredRules::backends, Presence::unless_empty},
                     Field{"limits", &StoredRules::limits, Presence::unless_empty},
-                    Field{"", &StoredRules::times, Presence::inlined});
+                    Field{"", &StoredRules::times, Presence::inlined},
+                    Field{"", &StoredRules::grading, Presence::inlined},
+                    Field{"board", &StoredRules::board, Presence::unless_empty});
 }
 
 // Empty if the folder has none.

@@ -49,8 +49,9 @@ Document rules_for_page(const RankingRules& rules) {
   for (const RankedOperator& ranked : rules.operators)
     data["operators"].push_back(
         {{"operator", ranked.name}, {"weight", ranked.weight}, {"variants", ranked.variants}});
-  for (const auto& [team, reason] : rules.disqualified)
-    data["disqualified"].push_back({{"team", team}, {"reason", reason}});
+  for (const Disqualification& ban : rules.disqualified) {
+    if (ban.operator_name.empty()) data["disqualified"].push_back({{"team", ban.team}, {"reason", ban.reason}});
+  }
   return data;
 }
 

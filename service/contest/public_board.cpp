@@ -10,6 +10,22 @@
 
 namespace opjudge::service {
 
+namespace {
+
+BoardTexts texts_of(const Leaderboard& leaderboard, const std::string& contest) {
+  BoardTexts texts{compact_json(to_document(leaderboard)), to_html(contest, leaderboard)};
+  texts.tag = "\"" + sha256_hex(texts.page).substr(0, 16) + "\"";
+  return texts;
+}
+
+}  // namespace
+
+BoardTexts texts_for_viewer(const BoardTexts& anonymous, const std::string& contest, const std::string& viewer) {
+  Leaderboard leaderboard = anonymous.with_names.value();
+  hide_names(leaderboard, viewer);
+  return texts_of(leaderboard, contest);
+}
+
 Leaderboard PublicBoard::rank(const ContestFolder& folder, const std::string& now) const {
   if (for_organizer_)
     return fit_to_publish(rank_standing(folder.standing(), folder.path(), folder.rules(), service_.log()));
@@ -29,9 +45,14 @@ std::shared_ptr<const BoardTexts> PublicBoard::current() {
   const bool is_same_view = folder_.lock() == folder && open_and_freeze == open_and_freeze_;
   if (is_same_view && (!is_behind_ || start < good_until_)) return texts_;
 
-  const Leaderboard leaderboard = rank(*folder, now);
-  BoardTexts texts{compact_json(to_document(leaderboard)), to_html(folder->rules().contest, leaderboard)};
-  texts.tag = "\"" + sha256_hex(texts.page).substr(0, 16) + "\"";
+  Leaderboard leaderboard = rank(*folder, now);
+  std::optional<Leaderboard> with_names;
+  if (!for_organizer_ && folder->rules().board == BoardAccess::anonymous) {
+    with_names = leaderboard;
+    hide_names(leaderboard, "");
+  }
+  BoardTexts texts = texts_of(leaderboard, folder->rules().contest);
+  texts.with_names = std::move(with_names);
   texts_ = std::make_shared<const BoardTexts>(std::move(texts));
   folder_ = folder;
   open_and_freeze_ = open_and_freeze;

@@ -8,8 +8,12 @@ namespace opjudge::service {
 struct BoardTexts {
   std::string json;
   std::string page;
-  std::string tag;  // for ETag
+  std::string tag;                        // for ETag
+  std::optional<Leaderboard> with_names;  // only where the texts hide them
 };
+
+// Of an anonymous board, with that team's own name shown.
+BoardTexts texts_for_viewer(const BoardTexts& anonymous, const std::string& contest, const std::string& viewer);
 
 // Any thread may use it.
 class PublicBoard {

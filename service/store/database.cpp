@@ -15,6 +15,7 @@ constexpr const char* tables = R"(
   BEGIN IMMEDIATE;
   CREATE TABLE teams (folded_name TEXT PRIMARY KEY, name TEXT NOT NULL, token_sha256 TEXT UNIQUE,
                       is_organizer INTEGER NOT NULL, added_at TEXT NOT NULL, details TEXT NOT NULL);
+  CREATE TABLE people (place INTEGER PRIMARY KEY, columns TEXT NOT NULL, memberships TEXT NOT NULL);
   PRAGMA user_version = 2;
   COMMIT;)";
 
@@ -24,6 +25,7 @@ constexpr const char* from_version_1 = R"(
   DROP TABLE files;
   DROP TABLE judgings;
   DROP TABLE settings;
+  CREATE TABLE people (place INTEGER PRIMARY KEY, columns TEXT NOT NULL, memberships TEXT NOT NULL);
   PRAGMA user_version = 2;
   COMMIT;
   VACUUM;)";

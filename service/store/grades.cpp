@@ -1,13 +1,16 @@
-// A row for each team, for a grade book.
+// A row for each team or person, for a grade book.
 #include "service/store/grades.hpp"
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "base/csv.hpp"
 #include "harness/queue/settled.hpp"
 #include "harness/results/results.hpp"
+#include "service/store/members.hpp"
+#include "service/store/roster_columns.hpp"
 #include "service/store/teams.hpp"
 
 namespace opjudge::service {
@@ -47,12 +50,7 @@ std::map<std::string, TeamResults> results_of_teams(const StandingEntries& stand
 }
 
 // The service's, and then those that only the record knows.
-std::vector<Team> teams_to_grade(const fs::path& results, const std::map<std::string, TeamResults>& recorded) {
-  std::vector<Team> teams;
-  if (Database::exists_in(results)) {
-    Database database(results);
-    teams = all_teams(database);
-  }
+std::vector<Team> teams_to_grade(std::vector<Team> teams, const std::map<std::string, TeamResults>& recorded) {
   std::erase_if(teams, [](const Team& team) { return team.is_organizer; });
   std::set<std::string> listed;
   for (const Team& team : teams) listed.insert(folded(team.name));
@@ -62,29 +60,21 @@ std::vector<Team> teams_to_grade(const fs::path& results, const std::map<std::st
   return teams;
 }
 
-void add_points(Document& row, const Standings& standings, const TeamResults& team, const StoredRules& rules,
-                const std::string& suffix) {
-  const Placing earned = team.placings.contains(&standings) ? *team.placings.at(&standings) : Placing{};
-  row["rank" + suffix] = earned.rank ? Document(*earned.rank) : Document();
-  row["points" + suffix] = rounded(earned.points);
-  for (const RankedOperator& ranked : rules.ranking.operators) {
-    const auto verdict = team.verdicts.find({standings.device, ranked.name});
-    row[ranked.name + " points" + suffix] =
-        earned.earnings.contains(ranked.name) ? rounded(earned.earnings.at(ranked.name)) : 0;
-    const std::string without_verdict = team.skipped.contains(ranked.name) ? name_of(Verdict::skipped) : "";
-    row[ranked.name + " verdict" + suffix] =
-        verdict != team.verdicts.end() ? name_of(verdict->second) : without_verdict;
-  }
-}
-
-Strings headings_of_roster(const std::vector<Team>& teams) {
+Strings headings_in(const std::vector<Columns>& rows) {
   Strings headings;
-  for (const Team& team : teams) {
-    for (const auto& [heading, value] : team.details) {
+  for (const Columns& row : rows) {
+    for (const auto& [heading, value] : row) {
       if (!contains(headings, heading)) headings.push_back(heading);
     }
   }
   return headings;
+}
+
+void add_columns(Document& row, const Strings& headings, const Columns& columns) {
+  for (const std::string& heading : headings) {
+    const auto cell = std::ranges::find(columns, heading, &Columns::value_type::first);
+    row[row.contains(heading) ? heading + " in the roster" : heading] = cell != columns.end() ? cell->second : "";
+  }
 }
 
 std::pair<StoredRules, StandingEntries> settled_results(const fs::path& results, const DeviceChoice& devices,
@@ -101,43 +91,139 @@ std::pair<StoredRules, StandingEntries> settled_results(const fs::path& results,
   return {std::move(rules), std::move(standing)};
 }
 
-}  // namespace
-
-Document read_grades(const fs::path& results, Observer& observer, const DeviceChoice& devices) {
-  if (!Database::exists_in(results)) require_results(results);
-  const auto [rules, standing] = settled_results(results, devices, observer);
-  if (Database::exists_in(results)) {
-    Database database(results);
-    warn_of_unknown_extensions(database, rules.times, observer);
+// All that the rows are made from.
+class GradeBook {
+ public:
+  GradeBook(const fs::path& results, const std::pair<StoredRules, StandingEntries>& settled, Observer& observer)
+      : rules_(settled.first),
+        record_(results),
+        grader_(rules_, final_folder(results)),
+        all_standings_(rank_standing(settled.second, results, rules_, observer).standings) {
+    if (all_standings_.empty()) all_standings_.emplace_back();
+    recorded_ = results_of_teams(settled.second, all_standings_);
+    if (Database::exists_in(results)) {
+      Database database(results);
+      warn_of_unknown_teams(database, rules_, observer);
+      teams_ = all_teams(database);
+      people_ = all_people(database);
+    }
+    teams_ = teams_to_grade(teams_, recorded_);
+    record_.for_each_history([&](const StoredHistory& history) { grader_.add(history); });
+    const auto skipped =
+        std::ranges::count_if(recorded_, [](const auto& one) { return !one.second.skipped.empty(); });
+    if (skipped > 0)
+      observer.warn(
+          fmt::format("files of {} of the teams were skipped, for lack of a device, and earn nothing", skipped));
   }
-  std::vector<Standings> all_standings = rank_standing(standing, results, rules, observer).standings;
-  if (all_standings.empty()) all_standings.emplace_back();
-  std::map<std::string, TeamResults> recorded = results_of_teams(standing, all_standings);
-  const std::vector<Team> teams = teams_to_grade(results, recorded);
-  const Strings headings = headings_of_roster(teams);
 
-  const auto skipped = std::ranges::count_if(recorded, [](const auto& one) { return !one.second.skipped.empty(); });
-  if (skipped > 0)
-    observer.warn(
-        fmt::format("files of {} of the teams were skipped, for lack of a device, and earn nothing", skipped));
+  Document rows_of_teams() {
+    std::vector<Columns> details(teams_.size());
+    std::ranges::transform(teams_, details.begin(), &Team::details);
+    const Strings headings = headings_in(details);
+    Document rows = Document::array();
+    for (const Team& team : teams_) {
+      const TeamResults& own = recorded_[folded(team.name)];
+      Document& row = rows.emplace_back(Document{{"team", team.name}});
+      for (const Standings& standings : all_standings_) add_results(row, team.name, standings);
+      row.update({{"submissions", own.submissions}, {"last_submitted_at", own.last_submitted_at}});
+      const Disqualification* ban = rules_.ranking.disqualification_of(team.name);
+      row["disqualified"] = ban != nullptr ? ban->reason : "";
+      add_columns(row, headings, team.details);
+    }
+    return rows;
+  }
 
-  Document rows = Document::array();
-  for (const Team& team : teams) {
-    const TeamResults& own = recorded[folded(team.name)];
-    Document& row = rows.emplace_back(Document{{"team", team.name}});
-    for (const Standings& standings : all_standings)
-      add_points(row, standings, own, rules,
-                 all_standings.size() > 1 ? " on " + standings.backend + " " + standings.device : "");
-    row.update({{"submissions", own.submissions}, {"last_submitted_at", own.last_submitted_at}});
-    const Disqualification* ban = rules.ranking.disqualification_of(team.name);
-    row["disqualified"] = ban != nullptr ? ban->reason : "";
-    for (const std::string& heading : headings) {
-      const auto detail = std::ranges::find(team.details, heading, [](const auto& one) { return one.first; });
-      row[row.contains(heading) ? heading + " in the roster" : heading] =
-          detail != team.details.end() ? detail->second : "";
+  // Canvas wants its ids in the first columns, and would take its own old grades, "NAME (NUMBER)", for new ones.
+  Document rows_of_people() {
+    const std::vector<Person> people = people_to_grade();
+    std::vector<Columns> columns(people.size());
+    std::ranges::transform(people, columns.begin(), &Person::columns);
+    Strings headings = headings_in(columns);
+    const std::regex old_grade(R"(.{1,300} \(\d+\))");
+    std::erase_if(headings, [&](const std::string& heading) { return std::regex_match(heading, old_grade); });
+    Document rows = Document::array();
+    for (const Person& person : people) {
+      Document& row = rows.emplace_back(Document::object());
+      add_columns(row, headings, person.columns);
+      row["team"] = person.memberships.back().team;
+      for (const Standings& standings : all_standings_) {
+        for (const RankedOperator& ranked : rules_.ranking.operators) {
+          double best = 0;
+          for (const auto& [team, period] : person.memberships)
+            best = std::max(best, grade(team, ranked.name, standings, period).value);
+          row[ranked.name + " grade" + suffix_of(standings)] = best;
+        }
+      }
+    }
+    return rows;
+  }
+
+ private:
+  std::string suffix_of(const Standings& standings) const {
+    return all_standings_.size() > 1 ? " on " + standings.backend + " " + standings.device : "";
+  }
+
+  Grade grade(const std::string& team, const std::string& operator_name, const Standings& standings,
+              const Period& period = {}) {
+    const TeamResults& own = recorded_[folded(team)];
+    TeamHistory history;
+    if (!own.name.empty()) history = record_.history(own.name, operator_name);
+    history.team = own.name.empty() ? team : own.name;
+    history.operator_name = operator_name;
+    grader_.add(history);  // a service may have judged more meanwhile
+    return grader_.grade(history, standings.device, period);
+  }
+
+  void add_results(Document& row, const std::string& name, const Standings& standings) {
+    const TeamResults& team = recorded_[folded(name)];
+    const std::string suffix = suffix_of(standings);
+    const Placing earned = team.placings.contains(&standings) ? *team.placings.at(&standings) : Placing{};
+    row["rank" + suffix] = earned.rank ? Document(*earned.rank) : Document();
+    row["points" + suffix] = rounded(earned.points);
+    for (const RankedOperator& ranked : rules_.ranking.operators) {
+      const auto verdict = team.verdicts.find({standings.device, ranked.name});
+      row[ranked.name + " points" + suffix] =
+          earned.earnings.contains(ranked.name) ? rounded(earned.earnings.at(ranked.name)) : 0;
+      const std::string without_verdict = team.skipped.contains(ranked.name) ? name_of(Verdict::skipped) : "";
+      row[ranked.name + " verdict" + suffix] =
+          verdict != team.verdicts.end() ? name_of(verdict->second) : without_verdict;
+      const Grade graded = grade(name, ranked.name, standings);
+      row[ranked.name + " grade" + suffix] = graded.value;
+      row[ranked.name + " note" + suffix] = graded.note;
     }
   }
-  return rows;
+
+  // A team that no roster has given members counts as one person. A row that named nobody goes once it has some.
+  std::vector<Person> people_to_grade() const {
+    std::vector<Person> people = people_;
+    std::erase_if(people, [](const Person& person) {
+      return describe_person(person.columns).empty() && !person.memberships.back().period.until.empty();
+    });
+    std::set<std::string> with_members;
+    for (const Person& person : people) {
+      for (const Membership& one : person.memberships) with_members.insert(folded(one.team));
+    }
+    for (const Team& team : teams_) {
+      if (!with_members.contains(folded(team.name))) people.push_back({team.details, {{team.name}}});
+    }
+    return people;
+  }
+
+  const StoredRules rules_;
+  const RecordReader record_;
+  Grader grader_;
+  std::vector<Standings> all_standings_;
+  std::map<std::string, TeamResults> recorded_;
+  std::vector<Team> teams_;
+  std::vector<Person> people_;
+};
+
+}  // namespace
+
+Document read_grades(const fs::path& results, Observer& observer, const DeviceChoice& devices, RowFor row_for) {
+  if (!Database::exists_in(results)) require_results(results);
+  GradeBook book(results, settled_results(results, devices, observer), observer);
+  return row_for == RowFor::team ? book.rows_of_teams() : book.rows_of_people();
 }
 
 std::string rows_to_csv(const Document& rows) {

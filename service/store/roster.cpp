@@ -4,43 +4,33 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "base/csv.hpp"
 #include "base/errors.hpp"
 #include "scoring/entry/entry.hpp"
+#include "service/store/roster_columns.hpp"
 
 namespace opjudge::service {
 namespace {
 
-// Headings are compared in lower case and without spaces or signs. The first of these that a roster has names its
-// teams. Under those of a group, several rows may have one name.
-const Strings group_headings{"team", "teamname", "teams", "group", "groupname", "队伍", "队名", "小组"};
-const Strings person_headings{"name",  "fullname", "studentname",  "student",   "姓名", "username", "user",
-                              "login", "email",    "emailaddress", "studentid", "id",   "学号"};
-const Strings first_name_headings{"firstname", "givenname"};
-const Strings last_name_headings{"lastname", "surname", "familyname"};
+std::ptrdiff_t known_headings_in(const CsvRow& row) { return std::ranges::count_if(row.cells, is_known_heading); }
 
-std::string plain_heading(const std::string& cell) {
-  std::string text = lowercase(cell);
-  std::erase_if(text, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
-  return text;
+// Any run of spaces, no-break ones too, becomes one.
+std::string with_plain_spaces(const std::string& cell) {
+  Strings words =
+      split(replace_all(replace_all(replace_all(cell, "\xC2\xA0", " "), "\xE3\x80\x80", " "), "\n", " "), ' ');
+  std::erase(words, "");
+  return std::string(trim(join(words, " ")));
 }
 
-std::optional<std::size_t> column_under(const Strings& header, const Strings& headings) {
-  for (const std::string& heading : headings) {
-    const auto found = std::ranges::find(header, heading, plain_heading);
-    if (found != header.end()) return static_cast<std::size_t>(found - header.begin());
-  }
-  return std::nullopt;
-}
-
-std::ptrdiff_t known_headings_in(const CsvRow& row) {
-  return std::ranges::count_if(row.cells, [](const std::string& cell) {
-    return std::ranges::any_of(
-        std::array{&group_headings, &person_headings, &first_name_headings, &last_name_headings},
-        [heading = plain_heading(cell)](const Strings* known) { return contains(*known, heading); });
-  });
+// In a plain list of names, one may be "Team". Above a header there is only a title: set off by an empty row, or
+// one row of several words.
+bool is_name_in_list(std::span<const CsvRow> rows, std::size_t place) {
+  if (place == 0 || std::ranges::any_of(rows, [](const CsvRow& row) { return row.cells.size() > 1; })) return false;
+  const bool is_set_off = rows[place].line > rows[place - 1].line + 1;
+  return !is_set_off && !(place == 1 && contains(rows[0].cells[0], " "));
 }
 
 struct Sheet {
@@ -61,45 +51,83 @@ Sheet read_sheet(const std::string& text, char separator) {
   constexpr std::size_t most_title_rows = 20;
   Sheet sheet{.rows = csv_rows(text, separator)};
   for (CsvRow& row : sheet.rows) {
-    for (std::string& cell : row.cells) cell = trim(cell);
+    for (std::string& cell : row.cells) cell = with_plain_spaces(cell);
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
   }
   std::erase_if(sheet.rows, [](const CsvRow& row) { return row.cells.empty(); });
   const auto top = std::span(sheet.rows).first(std::min(sheet.rows.size(), most_title_rows));
   const auto header = std::ranges::max_element(top, {}, known_headings_in);
-  if (header != top.end() && known_headings_in(*header) > 0) {
+  if (header != top.end() && known_headings_in(*header) > 0 &&
+      !is_name_in_list(sheet.rows, static_cast<std::size_t>(header - top.begin()))) {
     sheet.header = *header;
     sheet.rows.erase(sheet.rows.begin(), sheet.rows.begin() + (header - top.begin()) + 1);
   }
   return sheet;
 }
 
-std::vector<std::size_t> naming_columns(const Strings& header) {
-  if (header.empty()) return {0};
-  if (const auto group = column_under(header, group_headings)) return {*group};
-  const auto first = column_under(header, first_name_headings);
-  const auto last = column_under(header, last_name_headings);
-  if (first && last) return {*first, *last};
-  if (const auto person = column_under(header, person_headings)) return {*person};
-  return {first.value_or(last.value_or(0))};
+// A heading that comes again gets a number.
+Strings distinct_headings(Strings header) {
+  std::map<std::string, int> seen;
+  for (std::string& heading : header) {
+    if (const int count = ++seen[heading]; count > 1 && !heading.empty()) heading += " " + std::to_string(count);
+  }
+  return header;
 }
 
-Team team_of_row(const Strings& header, Strings cells, const std::vector<std::size_t>& naming) {
+// Under its header, Canvas's grade book has rows that are nobody's.
+bool is_note_of_grade_book(const Strings& header, const CsvRow& row) {
+  if (header.size() < 2 || header[0] != "Student" || header[1] != "ID") return false;
+  return row.cells[0].empty() || row.cells[0] == "Points Possible";
+}
+
+// A spreadsheet saves merged cells as one name with empty cells under it. Where names are repeated too, an empty
+// cell is a person with no team.
+void fill_merged_cells(std::vector<CsvRow>& rows, std::size_t column) {
+  std::set<std::string> names;
+  for (CsvRow& row : rows) {
+    if (row.cells.size() <= column) row.cells.resize(column + 1);
+    if (!row.cells[column].empty() && !names.insert(folded(row.cells[column])).second) return;
+  }
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i].cells[column].empty()) rows[i].cells[column] = rows[i - 1].cells[column];
+  }
+}
+
+Team team_of_row(const Strings& header, Strings cells, const std::vector<std::size_t>& naming, bool is_group) {
   if (header.empty() && cells.size() > 1)
     throw InputError("it has several columns, and none under the heading 'team' or 'name'");
   if (!header.empty() && cells.size() > header.size()) throw InputError("it has more cells than the header has");
   cells.resize(std::max(cells.size(), header.size()));
   Strings parts;
   for (const std::size_t column : naming) parts.push_back(cells[column]);
+  if (is_group && parts.front().empty())
+    throw InputError(fmt::format("it has no team under '{}'; give it one, or delete the row",
+                                 printable(header[naming.front()])));
   Team team{checked_team_name(join(parts, " "))};
+  Columns& member = team.members.emplace_back();
   for (std::size_t column = 0; column < header.size(); ++column) {
-    if (!header[column].empty() && naming != std::vector{column})
-      team.details.emplace_back(printable(header[column]), printable(replace_all(cells[column], "\n", " ")));
+    if (header[column].empty()) continue;
+    const bool names_team = naming == std::vector{column};
+    if (!names_team) team.details.emplace_back(printable(header[column]), printable(cells[column]));
+    if (!names_team || !is_group) member.emplace_back(printable(header[column]), printable(cells[column]));
   }
   return team;
 }
 
+// Where each person is a team, those of one name get their ids after it.
+void tell_namesakes_apart(std::vector<Team>& people) {
+  std::map<std::string, std::set<Columns>> ids_by_name;
+  for (const Team& person : people) ids_by_name[folded(person.name)].insert(ids_of(person.members.front()));
+  for (Team& person : people) {
+    const Columns ids = ids_of(person.members.front());
+    if (ids_by_name.at(folded(person.name)).size() > 1 && !ids.empty())
+      person.name += " (" + ids.front().second + ")";
+  }
+}
+
 void add_member(Team& team, const Team& member) {
+  if (member.members.front() == team.members.back() || member.members.front() == team.members.front()) return;
+  team.members.push_back(member.members.front());
   for (std::size_t i = 0; i < team.details.size(); ++i) {
     std::string& values = team.details[i].second;
     const std::string& value = member.details[i].second;
@@ -133,7 +161,7 @@ std::string checked_team_name(std::string_view name) {
   return text;
 }
 
-std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file, const std::string& encoding) {
+Roster parse_roster(std::string_view bytes, const fs::path& file, const std::string& encoding) {
   if (bytes.starts_with("PK\3\4")) throw InputError(file.string() + " is a workbook; save it as CSV");
   std::string text = text_of_roster(bytes, file, encoding);
   if (lowercase(text.substr(0, 4)) == "sep=") text.erase(0, text.find_first_of("\r\n"));
@@ -141,32 +169,50 @@ std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file, con
   for (const char separator : {';', '\t', '|'}) {
     if (Sheet other = read_sheet(text, separator); other.fitness() > sheet.fitness()) sheet = std::move(other);
   }
-  const Strings& header = sheet.header.cells;
+  const Strings header = distinct_headings(sheet.header.cells);
   const std::vector<std::size_t> naming = naming_columns(header);
-  const bool has_groups = column_under(header, group_headings).has_value();
+  const bool has_groups = group_column(header).has_value();
+  std::erase_if(sheet.rows, [&](const CsvRow& row) {
+    return row.cells == sheet.header.cells || is_note_of_grade_book(header, row);
+  });
+  if (has_groups) fill_merged_cells(sheet.rows, naming.front());
+  const auto mistake_in = [&](const CsvRow& row, const std::string& cause) {
+    return InputError(fmt::format("{}:{}: {}", file.string(), row.line, cause));
+  };
 
-  std::vector<Team> teams;
-  std::map<std::string, std::pair<std::size_t, int>> seen;  // by folded name: its place in `teams`, and its line
+  std::vector<Team> of_rows;
   for (const CsvRow& row : sheet.rows) {
-    if (row.cells == header) continue;
     try {
       if (row.has_open_quote) throw InputError("a quotation mark is never closed");
-      Team team = team_of_row(header, row.cells, naming);
-      const auto [earlier, is_new] = seen.try_emplace(folded(team.name), teams.size(), row.line);
-      if (is_new) {
-        teams.push_back(std::move(team));
-      } else if (has_groups || teams[earlier->second.first].details == team.details) {
-        add_member(teams[earlier->second.first], team);
-      } else {
-        throw InputError(fmt::format("'{}' is also on line {}; tell the two apart in a column 'team'", team.name,
-                                     earlier->second.second));
-      }
+      of_rows.push_back(team_of_row(header, row.cells, naming, has_groups));
     } catch (const InputError& cause) {
-      throw InputError(fmt::format("{}:{}: {}", file.string(), row.line, cause.what()));
+      throw mistake_in(row, cause.what());
     }
   }
-  if (teams.empty()) throw InputError(file.string() + " lists no team");
-  return teams;
+  if (!has_groups) tell_namesakes_apart(of_rows);
+
+  Roster roster;
+  std::map<std::string, std::pair<std::size_t, int>>
+      seen;  // by folded name: its place among the teams, and its line
+  for (std::size_t i = 0; i < of_rows.size(); ++i) {
+    const Team& team = of_rows[i];
+    const auto [earlier, is_new] = seen.try_emplace(folded(team.name), roster.teams.size(), sheet.rows[i].line);
+    const auto [place, line] = earlier->second;
+    if (is_new) {
+      roster.teams.push_back(team);
+    } else if (has_groups) {
+      add_member(roster.teams[place], team);
+    } else if (roster.teams[place].details != team.details) {
+      throw mistake_in(
+          sheet.rows[i],
+          fmt::format("'{}' is also on line {}; tell the two apart in a column 'id' or 'team'", team.name, line));
+    }
+  }
+  if (roster.teams.empty()) throw InputError(file.string() + " lists no team");
+  for (const std::size_t column : naming) {
+    if (!header.empty()) roster.naming_headings.push_back(printable(header[column]));
+  }
+  return roster;
 }
 
 }  // namespace opjudge::service

@@ -10,8 +10,13 @@ inline constexpr std::size_t largest_roster = std::size_t{4} << 20U;
 // Without the spaces around it. Throws InputError.
 std::string checked_team_name(std::string_view name);
 
+struct Roster {
+  std::vector<Team> teams;
+  Strings naming_headings;  // of the columns that name the teams; empty if it has no header
+};
+
 // Rows of one team are its members. With no encoding, it must be Unicode. Throws InputError with the file and the
 // line.
-std::vector<Team> parse_roster(std::string_view bytes, const fs::path& file, const std::string& encoding = "");
+Roster parse_roster(std::string_view bytes, const fs::path& file, const std::string& encoding = "");
 
 }  // namespace opjudge::service

@@ -9,6 +9,7 @@
 #include "base/sha256.hpp"
 #include "base/time_source.hpp"
 #include "harness/judge/seed.hpp"
+#include "service/store/members.hpp"
 #include "service/store/roster.hpp"
 
 namespace opjudge::service {
@@ -28,6 +29,12 @@ std::optional<Team> first_team(const std::vector<Team>& teams) {
   return teams.empty() ? std::nullopt : std::optional(teams.front());
 }
 
+Strings team_names(Database& database) {
+  Strings names;
+  for (const Team& team : all_teams(database)) names.push_back(team.name);
+  return names;
+}
+
 }  // namespace
 
 std::optional<Team> team_named(Database& database, const std::string& name) {
@@ -41,14 +48,17 @@ std::optional<Team> team_with_token(Database& database, const std::string& token
 
 std::vector<Team> all_teams(Database& database) { return select_teams(database, "ORDER BY rowid", {}); }
 
-void warn_of_unknown_extensions(Database& database, const ContestTimes& times, Observer& observer) {
-  for (const Extension& extension : times.extensions) {
-    if (team_named(database, extension.team)) continue;
-    Strings names;
-    for (const Team& team : all_teams(database)) names.push_back(team.name);
-    observer.warn(fmt::format("'{}' under `extensions` is no team; the nearest is '{}'", extension.team,
-                              nearest(extension.team, names)));
+void warn_of_unknown_teams(Database& database, const StoredRules& rules, Observer& observer) {
+  const auto check = [&](const char* key, const std::string& name) {
+    if (!team_named(database, name))
+      observer.warn(
+          fmt::format("'{}' under `{}` is no team{}", name, key, hint_at_nearest(name, team_names(database))));
+  };
+  for (const Extension& extension : rules.times.extensions) check("extensions", extension.team);
+  for (const OperatorTimes& own : rules.times.of_operators) {
+    for (const Extension& extension : own.extensions) check("extensions", extension.team);
   }
+  for (const Adjustment& adjustment : rules.grading.adjusted) check("adjusted", adjustment.team);
 }
 
 std::string add_team(Database& database, const Team& team) {
@@ -70,15 +80,14 @@ void revoke_team(Database& database, const std::string& name) {
                     {folded(trim(name))})
            .empty())
     return;
-  Strings names;
-  for (const Team& team : all_teams(database)) names.push_back(team.name);
-  throw InputError(fmt::format("there is no team '{}'", name) +
-                   (names.empty() ? "" : fmt::format("; the nearest is '{}'", nearest(name, names))));
+  throw InputError(fmt::format("there is no team '{}'{}", name, hint_at_nearest(name, team_names(database))));
 }
 
-void import_teams(Database& database, const std::vector<Team>& teams,
-                  const std::function<void(const std::vector<IssuedToken>&)>& deliver) {
+Strings import_teams(Database& database, const std::vector<Team>& teams, const std::string& now,
+                     const std::function<void(const std::vector<IssuedToken>&)>& deliver) {
+  Strings departures;
   database.transaction([&] {
+    departures = update_members(database, teams, now);
     std::vector<IssuedToken> issued;
     for (const Team& team : teams) {
       if (team_named(database, team.name)) {
@@ -90,6 +99,7 @@ void import_teams(Database& database, const std::vector<Team>& teams,
     }
     deliver(issued);
   });
+  return departures;
 }
 
 }  // namespace opjudge::service

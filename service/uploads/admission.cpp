@@ -38,13 +38,20 @@ class Verdicts {
   std::map<std::pair<std::string, bool>, TeamHistory> histories_;
 };
 
+// With no operator's name yet, it refuses only what it would refuse for all.
 std::optional<Refusal> refusal_by_times(const ContestTimes& times, const std::string& team,
-                                        const std::string& arrival) {
-  if (arrival < times.opens)
-    return Refusal(HttpStatus::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
-  if (const std::string deadline = times.deadline_of(team); !deadline.empty() && arrival > deadline)
-    return Refusal(HttpStatus::forbidden, "The contest is closed; the deadline was " + deadline + ".");
-  return std::nullopt;
+                                        const std::string& operator_name, const std::string& arrival) {
+  const bool is_for_all = times.of_operators.empty();
+  const bool is_undecided = operator_name.empty() && !is_for_all;
+  const Window window =
+      is_undecided ? Window{.opens = times.first_opening()} : times.window_of(team, operator_name);
+  const std::string subject = is_for_all || is_undecided ? "The contest" : operator_name;
+  if (arrival < window.opens)
+    return Refusal(HttpStatus::forbidden, subject + " is not open yet; it opens at " + window.opens + ".");
+  if (!window.is_closed_at(arrival)) return std::nullopt;
+  const std::string late =
+      window.closes > window.deadline ? ", and late work was taken until " + window.closes : "";
+  return Refusal(HttpStatus::forbidden, subject + " is closed; the deadline was " + window.deadline + late + ".");
 }
 
 // The record is read only once the quota seems to be used up. An upload that a wrong clock has put in the future is
@@ -87,7 +94,7 @@ std::optional<Refusal> refusal_of_new(const ContestFolder& folder, const Team& t
   if (team.is_organizer) return std::nullopt;
   const Participation& terms = folder.contest().participation;
   Verdicts verdicts(folder);
-  std::optional<Refusal> refusal = refusal_by_times(terms.times, team.name, format_timestamp(arrival));
+  std::optional<Refusal> refusal = refusal_by_times(terms.times, team.name, "", format_timestamp(arrival));
   if (!refusal && terms.per_day) refusal = refusal_by_day(uploads, *terms.per_day, arrival, verdicts);
   return refusal ? refusal : refusal_by_queue(uploads, folder.contest(), verdicts);
 }
@@ -105,7 +112,9 @@ bool may_be_retry(const Upload& upload, const TeamUploads& uploads) {
 bool is_retry_of(const SubmissionRecord& earlier, const Admission& sent, const ContestFolder& folder,
                  const Team& team) {
   if (!same_source(earlier.source, sent.submission.source)) return false;
-  if (!team.is_organizer && refusal_by_times(folder.rules().times, team.name, earlier.submitted_at)) return false;
+  if (!team.is_organizer &&
+      refusal_by_times(folder.rules().times, team.name, earlier.operator_name, earlier.submitted_at))
+    return false;
   const TeamHistory history = folder.record_of(sent.is_test).history(earlier.team, earlier.operator_name);
   // A file from a tree may have come between the two.
   if (history.submissions.empty() || history.submissions.back().id() != earlier.id()) return false;
@@ -124,8 +133,9 @@ Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& u
   TeamUploads& own = uploads.of_team(team.name);
   const std::scoped_lock turn(own.mutex);
   const Contest& contest = folder.contest();
+  const ContestTimes& times = contest.participation.times;
   const std::optional<Refusal> refusal = refusal_of_new(folder, team, own, arrival);
-  const bool is_early = !team.is_organizer && format_timestamp(arrival) < contest.participation.times.opens;
+  const bool is_early = !team.is_organizer && format_timestamp(arrival) < times.first_opening();
   if (refusal && (own.latest.empty() || is_early)) throw Refusal(*refusal);
   unpack_if_archive(upload, contest.limits.source_size);
   if (refusal && !may_be_retry(upload, own)) throw Refusal(*refusal);
@@ -141,6 +151,9 @@ Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& u
     keep_sources(results, earlier->second.source.digest, files_to_keep(entry.sources));  // mends a lost copy
     return {earlier->second, is_test, true};
   }
+  if (const auto untimely = refusal_by_times(times, team.name, operator_name, format_timestamp(arrival));
+      untimely && !team.is_organizer)
+    throw Refusal(*untimely);
   if (refusal) throw Refusal(*refusal);
 
   SubmissionRecord& submission = admission.submission;

@@ -21,10 +21,19 @@ HttpResponse contest_page(Site& site, const HttpRequest& /*request*/) {
   return response;
 }
 
+std::shared_ptr<const BoardTexts> board_for_caller(Site& site, const HttpRequest& request) {
+  const std::optional<Team> caller = caller_of(site, request);
+  if (caller && caller->is_organizer) return site.organizers_board.current();
+  const FolderPointer folder = site.service.folder();
+  if (folder->rules().board == BoardAccess::teams) authenticate(site, request);
+  std::shared_ptr<const BoardTexts> texts = site.public_board.current();
+  if (!caller || !texts->with_names) return texts;
+  return std::make_shared<const BoardTexts>(texts_for_viewer(*texts, folder->rules().contest, caller->name));
+}
+
 template <std::string BoardTexts::* Text>
 HttpResponse board(Site& site, const HttpRequest& request) {
-  const std::shared_ptr<const BoardTexts> texts =
-      (is_from_organizer(site, request) ? site.organizers_board : site.public_board).current();
+  const std::shared_ptr<const BoardTexts> texts = board_for_caller(site, request);
   const bool is_known = contains(request.header("If-None-Match"), texts->tag);
   return {
       is_known ? HttpStatus::not_modified : HttpStatus::ok,
@@ -33,14 +42,35 @@ HttpResponse board(Site& site, const HttpRequest& request) {
       {{"ETag", texts->tag}, {"Cache-Control", "private, no-cache"}}};
 }
 
+Document text_or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
+
+// Those that have opened, each with the caller's own times.
 HttpResponse list_operators(Site& site, const HttpRequest& request) {
   const FolderPointer folder = open_contest(site, request);
-  return json_response(operators_document(folder->contest(), site.service.backends(*folder)));
+  const Contest& contest = folder->contest();
+  const Team caller = caller_of(site, request).value_or(Team{});
+  const std::string now = site.service.time().timestamp();
+  Document listed = Document::array();
+  for (Document& one : operators_document(contest, site.service.backends(*folder))) {
+    const std::string name = one.at("name");
+    const Window window = folder->rules().times.window_of(caller.name, name);
+    if (now < window.opens && !caller.is_organizer) continue;
+    one.update({{"opens", text_or_null(window.opens)},
+                {"deadline", text_or_null(window.deadline)},
+                {"languages", contest.languages_of(*contest.find(name))}});
+    if (window.closes > window.deadline)
+      one["late"] = {{"until", window.closes}, {"per_day", window.penalty_per_day}};
+    listed.push_back(std::move(one));
+  }
+  return json_response(listed);
 }
 
 HttpResponse starter(Site& site, const HttpRequest& request) {
   const FolderPointer folder = open_contest(site, request);
   const OperatorRules& rules = operator_named(folder->contest(), request.segment(3));
+  const std::string opens = folder->rules().times.window_of("", rules.op->name).opens;
+  if (site.service.time().timestamp() < opens && !is_from_organizer(site, request))
+    throw Refusal(HttpStatus::forbidden, rules.op->name + " is not open yet; it opens at " + opens + ".");
   const std::map<std::string, fs::path> starters =
       starters_of(*rules.op, folder->contest(), site.service.backends(*folder));
   const auto found = starters.find(request.segment(5));

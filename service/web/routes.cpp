@@ -37,7 +37,8 @@ std::string token_of(const HttpRequest& request) {
 }
 
 HttpResponse follow_route(Site& site, const HttpRequest& request) {
-  static const std::array groups{public_routes(), team_routes(), organizer_routes(), popcorn_routes()};
+  static const std::array groups{public_routes(), team_routes(), organizer_routes(), popcorn_routes(),
+                                 grade_routes()};
   Strings allowed;
   for (const std::vector<Route>& routes : groups) {
     for (const Route& route : routes) {
@@ -76,16 +77,20 @@ Team authenticate(Site& site, const HttpRequest& request) {
   return *team;
 }
 
-bool is_from_organizer(Site& site, const HttpRequest& request) {
+std::optional<Team> caller_of(Site& site, const HttpRequest& request) {
   const std::string token = token_of(request);
-  return !token.empty() && team_with_token(site.service.database(), token).value_or(Team{}).is_organizer;
+  return token.empty() ? std::nullopt : team_with_token(site.service.database(), token);
+}
+
+bool is_from_organizer(Site& site, const HttpRequest& request) {
+  return caller_of(site, request).value_or(Team{}).is_organizer;
 }
 
 FolderPointer open_contest(Site& site, const HttpRequest& request) {
   FolderPointer folder = site.service.folder();
   const ContestTimes& times = folder->rules().times;
   if (!has_opened(times, site.service.time().timestamp()) && !is_from_organizer(site, request))
-    throw Refusal(HttpStatus::forbidden, "The contest is not open yet; it opens at " + times.opens + ".");
+    throw Refusal(HttpStatus::forbidden, "The contest is not open yet; it opens at " + times.first_opening() + ".");
   return folder;
 }
 

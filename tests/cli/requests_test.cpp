@@ -52,7 +52,7 @@ TEST_F(Requests, CannotStopTheStream) {
       {R"({"id": 2, "source": "", "name": "../reduce_sum.cpp"})", "with no folder"},
       {R"({"id": 3, "source": "", "name": "try.cpp"})", "named for no operator"},
       {R"({"id": 4, "source": "", "name": "reduce_sum.txt"})", "a submission ends in"},
-      {R"({"id": 5, "sauce": ""})", "did you mean"},
+      {R"({"id": 5, "sauce": ""})", "did you mean 'source'"},
       {R"({"id": 6, "source": 7, "name": "reduce_sum.cpp"})", "'source' must be a string"},
       {R"({"id": 7, "source": "", "name": "reduce_sum.cpp", "variant": "f3"})", "unknown variant"},
       {R"({"id": 8, "source": "", "name": "gemm.cpp"})", "does not include gemm"},

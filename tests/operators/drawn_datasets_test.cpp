@@ -1,6 +1,7 @@
 // The datasets of drawn cases hold what the checks rely on, and the oracle's answer to each passes.
 #include <cmath>
 #include <numeric>
+#include <opjudge/datasets.hpp>
 #include <set>
 
 #include "base/sha256.hpp"
@@ -20,6 +21,32 @@ std::vector<float> floats_of(const FilledTrial& filled, int buffer) {
 std::vector<float> descending_keys(std::int64_t n, std::int64_t k, const std::string& dataset, int seed) {
   const Case subject{{{"n", n, ""}, {"k", k, ""}, {"order", 1, "descending"}}, dataset};
   return floats_of(FilledTrial("topk_pair", "f32_u32", subject, std::to_string(seed)), 0);
+}
+
+template <class T>
+std::vector<T> numbers_of(const std::string& dataset, float bound) {
+  constexpr std::size_t n = 9001;
+  const Plan plan{.buffers = {input<T>("in", n)}};
+  Workspace workspace({plan}, Workspace::Kind::own);
+  Trial trial{.subject = {.dataset = dataset}};
+  workspace.lay_out(plan, trial);
+  fill_numbers(trial, 0, n, bound);
+  return to_host(trial.in<T>(0), n);
+}
+
+template <class T>
+std::pair<T, T> range_of(const std::string& dataset, float bound) {
+  const auto [least, most] = std::ranges::minmax(numbers_of<T>(dataset, bound));
+  return {least, most};
+}
+
+TEST_F(DrawnDatasets, NumbersAreOfTheBuffersType) {
+  EXPECT_THAT(range_of<int>("uniform", 100), Pair(-100, 100));
+  EXPECT_THAT(range_of<std::int64_t>("integers", 9), Pair(-9, 9));
+  EXPECT_THAT(range_of<std::uint8_t>("uniform", 1000), Pair(0, 255));
+  EXPECT_THAT(range_of<std::int16_t>("special", 5), Pair(-32768, 32767));
+  const std::vector<float> floats = numbers_of<float>("normal", 1);
+  EXPECT_EQ(numbers_of<double>("normal", 1), std::vector<double>(floats.begin(), floats.end()));
 }
 
 // The digests pin the inputs of version 2 of the checks: a stored seed must go on meaning the same data.

@@ -1,4 +1,4 @@
-opjudge_add_tests(service_tests "" roster_test.cpp served_property_test.cpp serving_test.cpp)
+opjudge_add_tests(service_tests "" course_test.cpp roster_test.cpp served_property_test.cpp serving_test.cpp)
 target_link_libraries(service_tests PRIVATE opjudge_served)
 target_precompile_headers(service_tests REUSE_FROM test_headers)
 set_target_properties(service_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)

@@ -7,7 +7,7 @@ namespace {
 
 Strings teams_in(const std::string& text, const std::string& encoding = "") {
   Strings names;
-  for (const service::Team& team : service::parse_roster(text, "r.csv", encoding)) names.push_back(team.name);
+  for (const service::Team& team : service::parse_roster(text, "r.csv", encoding).teams) names.push_back(team.name);
   return names;
 }
 
@@ -18,6 +18,23 @@ TEST(Roster, IsTheSameHoweverItWasSaved) {
         "Ada L\n\nBo\n", "Team,,\nname,notes,id\nAda L,\"two\nlines\",1\nBo,,2\n"})
     EXPECT_THAT(teams_in(text), ElementsAre("Ada L", "Bo")) << text;
   EXPECT_THAT(teams_in("name\nL, Ada\n"), ElementsAre("L, Ada"));
+}
+
+TEST(Roster, GivesTheTeamsThatItsAuthorMeant) {
+  const std::vector<std::pair<std::string, Strings>> rosters{
+      {"First name,Last name,Groups\nAl,X,P 1\nBo,Y,P 1\nCy,Z,P 2\n", {"P 1", "P 2"}},
+      {"Name;Project team no.\nAl;7\nBo;7\nCy;8\n", {"7", "8"}},
+      {"name,canvas_user_id,sections,group_id,group_name\nAl,1,S,90,Red\nBo,2,S,90,Red\n", {"Red"}},
+      {"Student,ID,Section,Quiz (7)\n,,,Manual Posting\n  Points Possible,,,10\n\"X, Al\",1,S,\n", {"X, Al"}},
+      {"name,team\nAl,red\nBo\nCy,blue\nDi,\n", {"red", "blue"}},
+      {"red\nblue\nGroup\ngreen\n", {"red", "blue", "Group", "green"}},
+      {"Spring term\nteam\nred\n", {"red"}},
+      {"name,email\nAl X,a@x\nAl X,b@x\nBo,c@x\n", {"Al X (a@x)", "Al X (b@x)", "Bo"}},
+      {"team,name\nRed one,Al\nRed  one,Bo\nRed\xC2\xA0one,Cy\n", {"Red one"}}};
+  for (const auto& [text, due] : rosters) EXPECT_EQ(teams_in(text), due) << text;
+  const service::Roster roster = service::parse_roster("Team ID,email,email\n1,a@x,b@x\n", "r.csv");
+  EXPECT_THAT(roster.naming_headings, ElementsAre("Team ID"));
+  EXPECT_EQ(roster.teams.at(0).details, (service::Columns{{"email", "a@x"}, {"email 2", "b@x"}}));
 }
 
 TEST(Roster, IsUnicodeUnlessItsEncodingIsNamed) {
@@ -34,9 +51,10 @@ TEST(Roster, IsUnicodeUnlessItsEncodingIsNamed) {
 }
 
 TEST(Roster, WhatIsAmbiguousNamesItsLine) {
-  for (const auto& [text, due] : {std::pair{"name,id\nBo,1\n\nbo,2\n", "r.csv:4: 'bo' is also on line 2"},
+  for (const auto& [text, due] : {std::pair{"name,room\nBo,1\n\nbo,2\n", "r.csv:4: 'bo' is also on line 2"},
+                                  {"name,group\nAl,A\nBo,A\nCy,\n", "r.csv:4: it has no team under 'group'"},
                                   {"a;1\nb;2\n", "r.csv:1: it has several columns"},
-                                  {"team,id\n,1\n", "r.csv:2: '' cannot name a team"},
+                                  {"team,id\n,1\n", "r.csv:2: it has no team"},
                                   {"team\nReference\n", "r.csv:2: 'Reference' cannot name a team"},
                                   {"team\n\"a\nb\n", "r.csv:2: a quotation mark"},
                                   {"team\n", "lists no team"}})

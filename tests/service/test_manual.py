@@ -77,6 +77,9 @@ class Manual(unittest.TestCase):
     def test_the_guide_for_organizers_can_be_followed(self):
         self.follow("docs/organizing.md")
 
+    def test_the_guide_for_teachers_can_be_followed(self):
+        self.follow("docs/teaching.md")
+
     def test_the_guide_for_authors_of_operators_can_be_followed(self):
         self.follow("docs/own-operators.md", OPJUDGE_PYTHON=python_with_torch())
 

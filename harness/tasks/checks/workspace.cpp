@@ -115,6 +115,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
     trial.buffers[i] = starts_[i];
+    trial.types[i] = buffers_[i].type();
     if (role(i) != Role::output) continue;
     fill_words(reinterpret_cast<std::uint32_t*>(starts_[i]), (buffers_[i].bytes + 3) / 4,
                secret_.fork(2 + static_cast<std::uint32_t>(i)));

@@ -3,6 +3,7 @@
 harness/tasks/problems.cpp is the other side. None of a problem's code is run.
 """
 
+import ast
 import dataclasses
 import json
 import os
@@ -28,6 +29,13 @@ from opjudge_tasks import formats, yaml_file  # noqa: E402
 from opjudge_tasks.description import BadInput  # noqa: E402
 
 
+def require_valid_python(path: Path) -> None:
+    try:
+        ast.parse(path.read_bytes())
+    except SyntaxError as error:
+        raise BadInput(f"{path}:{error.lineno or 1}: {error.msg}") from None
+
+
 def problems_at(path: Path, native: bool) -> list[dict[str, object]]:
     found: list[dict[str, object]] = [
         {
@@ -39,6 +47,8 @@ def problems_at(path: Path, native: bool) -> list[dict[str, object]]:
         for description in formats.named(name).find(path, native)
     ]
     if not found and not path.is_dir():
+        if path.suffix == ".py":
+            require_valid_python(path)
         hints = [formats.named(name).hint for name in formats.names()]
         raise BadInput(f"{path}:1: it is no problem that opjudge knows: {'; '.join(filter(None, hints))}")
     return found

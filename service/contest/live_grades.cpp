@@ -1,0 +1,56 @@
+// A team's grades as they are now.
+#include "service/contest/live_grades.hpp"
+
+#include <nlohmann/json.hpp>
+#include <ranges>
+
+#include "harness/results/results.hpp"
+
+namespace opjudge::service {
+namespace {
+
+// A GPU before the CPU, as for the verdict that the team is told.
+std::string first_model(const TeamHistory& history) {
+  for (const Backend& backend : std::views::reverse(all_backends())) {
+    if (const Strings models = history.models_of(backend.name); !models.empty()) return models.front();
+  }
+  return "";
+}
+
+}  // namespace
+
+void LiveGrades::catch_up() {
+  const FolderPointer folder = service_.folder();
+  const Changes changes = changes_.take();
+  if (folder == folder_ && grader_ && !changes.all) {
+    for (const EntryKey& entry : changes.entries) {
+      if (!entry.team.empty()) grader_->add(folder->record().history(entry.team, entry.operator_name));
+    }
+    return;
+  }
+  grader_.reset();
+  folder_ = folder;
+  Grader grader(folder->rules(), final_folder(folder->path()));
+  folder->record().for_each_history([&](const StoredHistory& history) { grader.add(history); });
+  grader_.emplace(std::move(grader));
+}
+
+Document LiveGrades::of(const std::string& team) {
+  const std::scoped_lock lock(mutex_);
+  catch_up();
+  Document grades = Document::array();
+  for (const RankedOperator& ranked : folder_->rules().ranking.operators) {
+    TeamHistory history = folder_->record().history(team, ranked.name);
+    history.team = team;
+    history.operator_name = ranked.name;
+    grader_->add(history);
+    const Grade grade = grader_->grade(history, first_model(history));
+    if (history.submissions.empty() && grade.note.empty()) continue;
+    Document& one =
+        grades.emplace_back(Document{{"operator", ranked.name}, {"grade", grade.value}, {"note", grade.note}});
+    if (grade.earned_by) one["submission"] = grade.earned_by->id();
+  }
+  return grades;
+}
+
+}  // namespace opjudge::service

@@ -1,0 +1,103 @@
+// What the headings of a roster mean.
+#include "service/store/roster_columns.hpp"
+
+#include <regex>
+
+namespace opjudge::service {
+namespace {
+
+// Headings are compared in lower case and without spaces or signs. In each list, the first that a roster has
+// counts.
+const Strings group_headings{"team", "teamname", "teams", "group", "groupname", "groups", "队伍", "队名", "小组"};
+const Strings name_headings{"name", "fullname", "studentname", "student", "姓名", "member", "teammember"};
+const Strings first_name_headings{"firstname", "givenname"};
+const Strings last_name_headings{"lastname", "surname", "familyname"};
+const Strings login_headings{"username", "user", "login", "email", "emailaddress", "studentid", "id", "学号"};
+const Strings id_headings{"sisuserid", "studentid",    "studentnumber", "idnumber",   "sid",
+                          "学号",      "canvasuserid", "userid",        "sisloginid", "loginid",
+                          "username",  "user",         "login",         "email",      "id"};
+
+std::string plain_heading(const std::string& cell) {
+  std::string text = lowercase(cell);
+  std::erase_if(text, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+  return text;
+}
+
+bool is_other_group_heading(const std::string& cell) {
+  static const std::regex pattern(
+      "(project|lab|assignment|student|work)?(team|group|pair)s?(name|id|number|no|nr)?");
+  const std::string heading = plain_heading(cell);
+  return heading.size() < 32 && std::regex_match(heading, pattern);
+}
+
+std::optional<std::size_t> column_under(const Strings& header, const Strings& headings) {
+  Strings plain(header.size());
+  std::ranges::transform(header, plain.begin(), plain_heading);
+  for (const std::string& heading : headings) {
+    const auto found = std::ranges::find(plain, heading);
+    if (found != plain.end()) return static_cast<std::size_t>(found - plain.begin());
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> name_columns(const Strings& header) {
+  const auto first = column_under(header, first_name_headings);
+  const auto last = column_under(header, last_name_headings);
+  if (first && last) return {*first, *last};
+  if (const auto name = column_under(header, name_headings)) return {*name};
+  return {};
+}
+
+}  // namespace
+
+bool is_known_heading(const std::string& cell) {
+  const std::array lists{&group_headings,     &name_headings,  &first_name_headings,
+                         &last_name_headings, &login_headings, &id_headings};
+  return std::ranges::any_of(
+             lists, [heading = plain_heading(cell)](const Strings* known) { return contains(*known, heading); }) ||
+         is_other_group_heading(cell);
+}
+
+std::optional<std::size_t> group_column(const Strings& header) {
+  if (const auto usual = column_under(header, group_headings)) return usual;
+  const auto other = std::ranges::find_if(header, is_other_group_heading);
+  if (other == header.end()) return std::nullopt;
+  return static_cast<std::size_t>(other - header.begin());
+}
+
+std::vector<std::size_t> naming_columns(const Strings& header) {
+  if (const auto group = group_column(header)) return {*group};
+  if (std::vector<std::size_t> name = name_columns(header); !name.empty()) return name;
+  for (const Strings* headings : {&login_headings, &id_headings, &first_name_headings, &last_name_headings}) {
+    if (const auto column = column_under(header, *headings)) return {*column};
+  }
+  return {0};
+}
+
+Columns ids_of(const Columns& row) {
+  std::map<std::string, std::string> by_kind;
+  for (const auto& [heading, value] : row) {
+    if (!value.empty()) by_kind[replace_all(plain_heading(heading), "emailaddress", "email")] = folded(value);
+  }
+  Columns ids;
+  for (const std::string& kind : id_headings) {
+    if (by_kind.contains(kind)) ids.emplace_back(kind, by_kind.at(kind));
+  }
+  return ids;
+}
+
+std::string name_of_person(const Columns& row) {
+  Strings header(row.size());
+  std::ranges::transform(row, header.begin(), &Columns::value_type::first);
+  Strings parts;
+  for (const std::size_t column : name_columns(header)) parts.push_back(row[column].second);
+  return std::string(trim(join(parts, " ")));
+}
+
+std::string describe_person(const Columns& row) {
+  const std::string name = name_of_person(row);
+  const Columns ids = ids_of(row);
+  return name.empty() && !ids.empty() ? ids.front().second : name;
+}
+
+}  // namespace opjudge::service

@@ -1,0 +1,155 @@
+// A course: assignments with their own times, grades, and who was in which team.
+#include "service/contest/live_grades.hpp"
+#include "service/store/roster.hpp"
+#include "service/store/sources_export.hpp"
+#include "tests/service/served_contest.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+// The default takes 10 ms, so "takes 10" earns 60, "takes 5" 80 and "takes 2" 100.
+class Course : public ServedContest {
+ protected:
+  using Grades = std::map<std::string, double>;
+
+  void SetUp() override {
+    assignment();
+    start();
+  }
+
+  void assignment(const std::string& keys = "weight: 1", const std::string& top = "") {
+    rules(top, "cases: {n: 9}, grade: {accepted: 40, speedup: {4: 100, 1: 60}}, " + keys);
+  }
+  void hand_in(const std::string& team, const std::string& text) { verdict_of(upload(team, text)); }
+  void pass(std::chrono::hours time) const { machine_.time.sleep(time); }
+
+  Document rows(service::RowFor row_for = service::RowFor::team) {
+    settle();
+    return service::read_grades(out(), heard_, settings().devices, row_for);
+  }
+  Grades graded(service::RowFor row_for = service::RowFor::team) {
+    Grades found;
+    for (const Document& row : rows(row_for)) found[row.begin().value()] = row.at("reduce_sum grade");
+    return found;
+  }
+  std::string note_for(const std::string& team) { return service::LiveGrades(*service_).of(team).at(0).at("note"); }
+  Strings import(const std::string& roster) {
+    return service::import_teams(service_->database(), service::parse_roster(roster, "r.csv").teams,
+                                 machine_.time.timestamp(), [](const auto& /*issued*/) {});
+  }
+};
+
+TEST_F(Course, TheBestVersionEarnsAGradeBetweenTheThresholds) {
+  hand_in("slow", "takes 11");
+  hand_in("even", "takes 10");
+  hand_in("fast", "takes 2");
+  hand_in("wrong", "takes 1 wrong_at 9");
+  for (const char* text : {"takes 5", "takes 20", "broken"}) hand_in("worse", text);
+  const Grades due{{"slow", 40}, {"even", 60}, {"fast", 100}, {"wrong", 0}, {"worse", 80}};
+  EXPECT_EQ(graded(), due);
+  rules("limits: {call_time: 5s}", "cases: {n: 9}, grade: {accepted: 40, speedup: {1: 60, 4: 100}}");
+  EXPECT_EQ(graded(), due);
+  EXPECT_EQ(service::export_sources(out(), folder() / "copies"), 5U);
+  EXPECT_EQ(read_file(folder() / "copies/reduce_sum/fast/reduce_sum.cpp"), "takes 2");
+}
+
+TEST_F(Course, EachDayBegunCostsItsShareFromTheTeamsOwnDeadline) {
+  assignment(
+      "opens: 2200-01-02T00:00Z, deadline: 2200-01-03T00:00Z, late: {until: 2200-01-06T00:00Z, per_day: 10%}, "
+      "extensions: {ILL: 2200-01-04T00:00Z}",
+      "deadline: 2200-01-01T12:00Z\nextensions: {late: 2200-03-01T00:00Z}");
+  EXPECT_THROW(upload("early", "takes 2"), service::Refusal);
+  pass(std::chrono::hours(25));
+  hand_in("early", "takes 5");
+  hand_in("both", "takes 5");
+  pass(std::chrono::hours(48));
+  hand_in("late", "takes 2");
+  hand_in("ill", "takes 2");
+  hand_in("both", "takes 4");
+  pass(std::chrono::hours(48));
+  EXPECT_THROW(upload("late", "takes 1"), service::Refusal);
+  EXPECT_EQ(graded(), (Grades{{"early", 80}, {"both", 80}, {"late", 80}, {"ill", 90}}));
+  EXPECT_EQ(note_for("late"), "2 days late: 20% off");
+}
+
+TEST_F(Course, EqualCodeGetsAnEqualGradeThatNothingLaterMoves) {
+  hand_in("a", "takes 5 varies 40");
+  const double first = graded().at("a");
+  EXPECT_LT(first, 80);
+  hand_in("b", "takes 5 varies 40");
+  hand_in("c", "takes 1");
+  settle();
+  stop();
+  rejudge(open(), settings(), {.request = RejudgingRequest{}}, heard_);
+  start();
+  EXPECT_EQ(graded(), (Grades{{"a", first}, {"b", first}, {"c", 100}}));
+}
+
+TEST_F(Course, TheFinalTriesTheVersionThatEarnsTheGrade) {
+  for (const char* text : {"takes 2 wrong_at 7", "takes 10"}) hand_in("fitted", text);
+  for (const char* text : {"takes 2 wrong_at 7 too", "broken"}) hand_in("hidden", text);
+  hand_in("sound", "takes 5");
+  settle();
+  stop();
+  hold(0, "operators: {reduce_sum: {cases: {n: 7}}}");
+  start();
+  EXPECT_EQ(graded(), (Grades{{"fitted", 0}, {"hidden", 0}, {"sound", 80}}));
+  EXPECT_EQ(note_for("fitted"), "failed in the final: wrong_answer");
+}
+
+TEST_F(Course, AnOrganizersDecisionsAreKeptWithTheirReasons) {
+  for (const char* team : {"a", "b"}) hand_in(team, "takes 5");
+  assignment("disqualified: {B: copied}",
+             "adjusted: {A: {reduce_sum: {grade: 95, reason: ill}}, aa: {reduce_sum: {grade: 1, reason: x}}}");
+  EXPECT_EQ(graded(), (Grades{{"a", 95}, {"b", 0}}));
+  EXPECT_EQ(rows().at(0).at("reduce_sum note"), "adjusted: ill");
+  EXPECT_EQ(note_for("b"), "disqualified: copied");
+  EXPECT_THAT(heard_.warnings,
+              ::testing::Contains(HasSubstr("'aa' under `adjusted` is no team; did you mean 'a'?")));
+  EXPECT_EQ(times().count("b"), 0U);
+
+  const Contest next = load_contest(catalogue_, write("next.yaml", "name: Autumn\nextends: ./contest.yaml"), "");
+  EXPECT_TRUE(next.disqualified.empty() && next.grading.adjusted.empty());
+  EXPECT_EQ(next.grading.scales.size(), 1U);
+}
+
+TEST_F(Course, WorkStaysWithThoseWhoWereInTheTeam) {
+  import("ID,name,group,Quiz (7)\n1,Al,x,3\n2,Bo,x,3\n3,Cy,y,3\n4,Di,y,3\n");
+  hand_in("x", "takes 5");
+  hand_in("y", "takes 20");
+  EXPECT_THAT(import("Name;ID;Team\nAl;1;x\nCy Wu;3;x\nBo;2;y\nEd;5;y\n"),
+              ElementsAre("Bo has left x", "Cy Wu has left y", "Di has left y"));
+  hand_in("y", "takes 10");
+  Grades by_id;
+  for (const Document& row : rows(service::RowFor::person)) {
+    by_id[row.at("ID")] = row.at("reduce_sum grade");
+    EXPECT_FALSE(row.contains("Quiz (7)"));
+  }
+  EXPECT_EQ(by_id, (Grades{{"1", 80}, {"2", 80}, {"3", 40}, {"4", 40}, {"5", 60}}));
+}
+
+TEST_F(Course, AnAnonymousBoardNamesOnlyItsViewer) {
+  assignment("disqualified: {carol: copied alice}", "board: anonymous");
+  for (const char* team : {"alice", "bobby", "carol"}) hand_in(team, "takes 5");
+  settle();
+  const auto texts = service::PublicBoard(*service_, false).current();
+  EXPECT_THAT(texts->json + texts->page, Not(ContainsRegex("alice|bobby|carol")));
+  const service::BoardTexts own = service::texts_for_viewer(*texts, "Cup", "bobby");
+  EXPECT_THAT(own.json, HasSubstr("bobby"));
+  EXPECT_THAT(own.json + own.page, Not(ContainsRegex("alice|carol")));
+}
+
+TEST_F(Course, MistakesInAnAssignmentNameTheirLine) {
+  for (const auto& [keys, due] :
+       {std::pair{"late: {until: 2200-01-01T00:00Z}", "need a 'deadline'"},
+        {"deadline: 2200-01-02T00:00Z, late: {until: 2200-01-01T00:00Z}", "not later than the deadline"},
+        {"deadline: 2200-01-02T00:00Z, late: {until: 2200-01-03T00:00Z, per_day: 10}", "as in 10%"},
+        {"grade: {speedup: {1: 60, 2: 50}}", "a lower grade"},
+        {"grade: {speedup: {0: 60}}", "above 0"},
+        {"languages: [rust]", "unknown language 'rust'. The choices"}})
+    EXPECT_THAT(complaint([&, keys = keys] { rules("", keys); }),
+                ContainsRegex(std::string("contest.yaml:4: .*") + due));
+}
+
+}  // namespace
+}  // namespace opjudge::testing
