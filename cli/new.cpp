@@ -9,6 +9,7 @@
 #include "harness/contest/starter.hpp"
 #include "harness/intake/tree.hpp"
 #include "harness/sandbox/process/layout.hpp"
+#include "harness/tasks/problems.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -23,6 +24,22 @@ const Backend& backend_for_starter(const std::vector<const Backend*>& backends) 
     }
   }
   return *backends.front();
+}
+
+// There may be no such file.
+fs::path starter_for(const Operator& op, const std::string& language, const Backend& backend) {
+  const fs::path usual = op.starter_in(language, backend);
+  const fs::path own = op.problem ? starter_of(*op.problem, usual.extension()) : fs::path();
+  return own.empty() ? usual : own;
+}
+
+// The first that the contest takes. A problem may have no starter in that for this back end.
+std::string usual_language(const Operator& op, const Contest& contest, const Backend& backend) {
+  for (const std::string& language : op.problem ? contest.languages : Strings{}) {
+    if (fs::exists(starter_for(op, language, backend))) return language;
+  }
+  const auto usual = std::ranges::find_first_of(contest.languages, op.languages);
+  return usual != contest.languages.end() ? *usual : op.languages.front();
 }
 
 // Editors understand clang's flags, whichever compiler judges.
@@ -75,15 +92,13 @@ class NewCommand final : public Command {
     const SelectionOptions selection{.operators = {catalogue.at(operator_).name}};
     const OperatorRules& rules = *selection.chosen(catalogue, contest).at(0);
     const Backend& backend = backend_for_starter(device_.chosen(contest));
-    const auto usual = std::ranges::find_first_of(contest.languages, rules.op->languages);
-    const std::string usual_language = usual != contest.languages.end() ? *usual : rules.op->languages.front();
-    const std::string language = language_.empty() ? usual_language : language_;
+    const std::string language = language_.empty() ? usual_language(*rules.op, contest, backend) : language_;
     if (!contains(contest.languages, language))
       throw InputError(
           fmt::format("--language: the contest '{}' takes only {}", contest.name, join(contest.languages)));
     const std::string rule_flags = typed_flags(flags, {"--contest", "--operators", "--rules", "--python"});
     const bool python = language == "python";
-    const fs::path starter = rules.op->starter_in(language, backend);
+    const fs::path starter = starter_for(*rules.op, language, backend);
     if (!fs::exists(starter))
       throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}{}` shows its interface",
                                    rules.op->name, language, backend.name, rules.op->name, rule_flags));
@@ -96,15 +111,17 @@ class NewCommand final : public Command {
         throw InputError(other.string() + " exists already, and nothing was overwritten");
     }
     prepare_folder("--tree", folder);
-    const fs::path file = folder / starter.filename();
+    const fs::path file = folder / (rules.op->name + starter.extension().string());
     write_atomically(file, starter_text(rules, starter));
     Console console;
     if (!python)
       add_compile_command(folder, compile_command(fs::absolute(file), backend, contest.architecture), console);
     output_.print(
         fmt::format(
-            "Wrote {}, which is right and slow. Judge it on every save with\n  opjudge run {}{} --watch\n",
-            printable(file.string()), printable(typed_form(file)),
+            "Wrote {}, which is {}. Judge it on every save with\n  opjudge run {}{} --watch\n",
+            printable(file.string()),
+            rules.op->problem ? "the problem's own starter, for you to fill in" : "right and slow",
+            printable(typed_form(file)),
             printable(rule_flags + (python && !device_.backends.empty() ? " --backend " + backend.name : ""))),
         {{"format", 1}, {"file", printable(file.string())}, {"backend", backend.name}});
     return Exit::success;

@@ -6,6 +6,7 @@
 #include "harness/contest/case_filter.hpp"
 #include "harness/contest/contest_file.hpp"
 #include "harness/intake/tree.hpp"
+#include "harness/languages/python/solution.hpp"
 #include "harness/sandbox/launcher.hpp"
 #include "harness/sandbox/layers.hpp"
 
@@ -58,6 +59,7 @@ fs::path checked_file(const fs::path& file) {
   if (fs::is_directory(real))
     throw InputError(fmt::format("{} is a folder; `opjudge score {} --out results` judges a tree", file.string(),
                                  typed_form(file)));
+  require_well_formed(file);
   if (language_of(file) == nullptr)
     throw InputError(file.string() + ": a submission ends in one of " + join(submission_extensions()));
   return extension_of(real) == extension_of(file) ? real : fs::absolute(file);

@@ -22,7 +22,7 @@ std::vector<ListedCase> as_listed(const std::vector<Case>& cases) {
 }
 
 std::vector<ListedCase> suite_cases(const Operator& op, const std::string& suite, const Strings& datasets) {
-  if (op.problem) return as_listed(op.problem->ranked);
+  if (op.problem) return as_listed(ranked_cases_of(*op.problem, suite));
   if (!op.built_in) {
     const bool by_suite = has_cases_by_suite(op);
     if (by_suite) op.cases.allow_keys(suite_names);

@@ -48,14 +48,15 @@ Strings fenced_blocks(std::string_view text) {
 
 bool is_in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
-// By `class`, `struct`, `def`, `using` or `import ... as`, or by an assignment at the start of a line.
+// By `class`, `struct`, `def`, `using`, `void` or `import ... as`, or by an assignment at the start of a line.
 bool defines(std::string_view code, std::string_view name) {
   for (std::size_t at = code.find(name); at != code.npos; at = code.find(name, at + name.size())) {
     const std::string_view before = code.substr(0, at);
     const std::string_view after = code.substr(at + name.size());
     if (!after.empty() && is_in_name(after.front())) continue;
     const auto precedes = [&](std::string_view word) { return before.ends_with(word); };
-    if (std::ranges::any_of(std::array{"class ", "struct ", "def ", "using ", " as "}, precedes)) return true;
+    if (std::ranges::any_of(std::array{"class ", "struct ", "def ", "using ", "void ", " as "}, precedes))
+      return true;
     if ((before.empty() || before.ends_with('\n')) && (after.starts_with('=') || after.starts_with(" =")))
       return true;
   }

@@ -10,6 +10,7 @@
 #include "harness/intake/tree.hpp"
 #include "harness/languages/cache.hpp"
 #include "harness/languages/python/signature.hpp"
+#include "harness/languages/python/solution.hpp"
 #include "harness/sandbox/process/layout.hpp"
 #include "harness/tasks/problems.hpp"
 #include "scoring/entry/speedup.hpp"
@@ -118,6 +119,7 @@ void RequestStream::finish_all() {
 
 void RequestStream::accept(Request request, const Document& id) {
   const fs::path named = request.source ? fs::path(request.name) : request.file;
+  if (!request.source && is_other_json(named)) require_well_formed(named);
   require_language(named);
   Pending pending{.second_look = request.second_look, .since = cache::FileClock::now()};
   if (request.problem_source) cache::mark_as_used(request.problem);
@@ -136,6 +138,7 @@ void RequestStream::accept(Request request, const Document& id) {
     write_atomically(request.file, *request.source);
   }
   const fs::path file = existing_file(request.file);
+  if (!request.is_completion || is_other_json(file)) require_well_formed(file);
   if (request.team.empty()) request.team = request.source ? "batch" : team_name(file.parent_path());
   Sources sources = gather_sources({file}, rules.contest->limits.source_size);
   if (!refusal.empty()) sources.refusal = refusal;

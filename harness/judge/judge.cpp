@@ -8,6 +8,8 @@
 #include "harness/judge/seed.hpp"
 #include "harness/judge/short_cases.hpp"
 #include "harness/judge/task_code.hpp"
+#include "harness/languages/cpp/cpp_language.hpp"
+#include "harness/languages/python/c_function.hpp"
 #include "harness/tasks/draw.hpp"
 
 namespace opjudge {
@@ -263,12 +265,19 @@ class JudgingInProgress {
   std::shared_ptr<const Program> rival_program_;
 };
 
+// Another benchmark's problem has no adapter for a C++ file to be compiled behind.
+const Language& builder_of(const Submission& submission, const Rules& rules) {
+  const Language& language = submission.language().as_in(*rules.contest);
+  return rules.op().problem && &language == &cpp_language() ? c_function_language(rules.contest->python) : language;
+}
+
 // Accepted if it may be built.
 Status admission_of(const Submission& submission, const Rules& rules) {
   const Operator& op = rules.op();
   if (op.problem && !op.problem->obstacle.empty()) return {Verdict::skipped, op.problem->obstacle};
   if (!contains(op.languages, submission.language().name()))
-    return {Verdict::unsupported, op.name + " takes only Python entries."};
+    return {Verdict::unsupported,
+            op.name + " takes only Python entries" + (op.languages.size() > 1 ? " and solutions in JSON." : ".")};
   if (std::string obstacle = task_code_of(op).obstacle(*rules.contest); !obstacle.empty())
     return {Verdict::skipped, std::move(obstacle)};
   if (submission.is_reference) return {};
@@ -293,8 +302,7 @@ std::shared_ptr<const Program> build(const Submission& submission, const Rules& 
     return std::make_shared<const Program>(Program::alike(rules.of_operator->variants, {{}, *built_ahead}));
   if (const Status admission = admission_of(submission, rules); !admission.accepted())
     return std::make_shared<const Program>(Program::alike(rules.of_operator->variants, {admission}));
-  return std::make_shared<const Program>(device.build(submission.language().as_in(*rules.contest),
-                                                      submission.sources,
+  return std::make_shared<const Program>(device.build(builder_of(submission, rules), submission.sources,
                                                       rules.build_request(submission, device.target())));
 }
 
@@ -310,9 +318,7 @@ std::shared_ptr<const Program> build_and_report(const Submission& submission, co
 Program build_for(const Submission& submission, const Rules& rules, const Target& target) {
   if (const Status admission = admission_of(submission, rules); !admission.accepted())
     return Program::alike(rules.of_operator->variants, {admission});
-  return submission.language()
-      .as_in(*rules.contest)
-      .build(submission.sources, rules.build_request(submission, target));
+  return builder_of(submission, rules).build(submission.sources, rules.build_request(submission, target));
 }
 
 Submission reference_submission(const Operator& op, const Device& device) {

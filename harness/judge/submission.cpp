@@ -4,15 +4,17 @@
 #include "base/time_source.hpp"
 #include "harness/languages/cpp/cpp_language.hpp"
 #include "harness/languages/python/python_language.hpp"
+#include "harness/languages/python/solution.hpp"
 
 namespace opjudge {
 namespace {
 
-std::vector<const Language*> all_languages() { return {&cpp_language(), &python_language()}; }
+std::vector<const Language*> all_languages() { return {&cpp_language(), &python_language(), &solution_language()}; }
 
 }  // namespace
 
 const Language* language_of(const fs::path& file) {
+  if (is_other_json(file)) return nullptr;
   for (const Language* language : all_languages()) {
     if (contains(language->extensions(), extension_of(file))) return language;
   }

@@ -97,8 +97,8 @@ Operator operator_from(const Json& description, bool native) {
               .datasets = description.at("datasets"),
               .optional_datasets = description.at("optional_datasets"),
               .tolerance = description.at("tolerance"),
-              .languages = {"python"},
-              .has_floor = false,
+              .languages = description.at("languages"),
+              .has_floor = description.at("has_floor"),
               .path = text("path")};
   Problem problem{.ranked = cases_from(description.at("ranked"), op.parameters),
                   .unranked = cases_from(description.at("unranked"), op.parameters),
@@ -142,6 +142,21 @@ Operator read_one_problem(const fs::path& path, const ProblemOptions& options) {
     throw InputError(
         fmt::format("{} holds {} problems; name one problem's file or folder", path.string(), problems.size()));
   return std::move(problems.front());
+}
+
+std::vector<Case> ranked_cases_of(const Problem& problem, const std::string& suite) {
+  const std::vector<Case>& all = problem.ranked;
+  if (!problem.seconds_by.empty() || all.size() <= 1) return all;
+  if (suite == "smoke") return {all.front()};
+  if (suite == "quick" && all.size() > 3) return {all.front(), all[all.size() / 2], all.back()};
+  return all;
+}
+
+fs::path starter_of(const Problem& problem, const std::string& extension) {
+  const auto found = std::ranges::find_if(problem.files, [&](const fs::path& file) {
+    return file.filename().native().starts_with("starter.") && file.extension() == extension;
+  });
+  return found != problem.files.end() ? *found : fs::path();
 }
 
 }  // namespace opjudge

@@ -13,4 +13,10 @@ std::vector<Operator> read_problems(const fs::path& path, const ProblemOptions& 
 // The same for a path that must hold exactly one. An organizer's own operator will do too.
 Operator read_one_problem(const fs::path& path, const ProblemOptions& options);
 
+// The short suites take a few, unless the problem's benchmark has a score that needs them all.
+std::vector<Case> ranked_cases_of(const Problem& problem, const std::string& suite);
+
+// Empty if the problem has none of its own. It need not be right.
+fs::path starter_of(const Problem& problem, const std::string& extension);
+
 }  // namespace opjudge

@@ -14,7 +14,8 @@ from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, P
 
 from opjudge_referee.delivery import Buffers, NotDelivered, Region, read_delivery
 
-MOST_TENSORS = 48  # of the 64 that a call has, the others are for the pool and for the clock's sample
+MOST_BUFFERS = 64  # of a call: its tensors, the pool, and the places that the clock samples besides
+MOST_TENSORS = 56
 MOST_SAMPLED = 15
 
 
@@ -25,6 +26,7 @@ class Plan:
     output_tree: Any
     names: list[str]
     reference_bytes: int  # of the device's memory, at its peak
+    unread_bytes: int  # of the inputs
     is_surveyed = False
     obstacle = ""  # a sentence, if that has found that the case cannot be checked
 
@@ -61,7 +63,9 @@ def plan_case(problem: Problem, case: Case) -> Plan:
         raise CannotRunHere(f"It has {len(inputs) + len(outputs)} tensors, and a call may have {MOST_TENSORS}.")
     names = problem.names(call.inputs, "input") + problem.names(output, "output")
     peak = max(torch.cuda.max_memory_allocated() - held, 0) if on_gpu else 0
-    return Plan([*map(Layout.of, inputs)], [*map(dense_layout, outputs)], tree, names, peak)
+    layouts = [*map(Layout.of, inputs)]
+    unread = problem.unread_bytes(call) if problem.has_floor else sum(layout.size for layout in layouts)
+    return Plan(layouts, [*map(dense_layout, outputs)], tree, names, peak, unread)
 
 
 def leave_memory_to_runner() -> None:
@@ -131,6 +135,11 @@ class Job:
         sizes = [layout.size for layout in plan.inputs + plan.outputs] + [pool_bytes] * (pool_bytes > 0)
         sampled = self._sampled.get(tuple(addresses), [])
         self._buffers = Buffers(addresses, sizes, len(plan.inputs), plan.outputs, sampled, device)
+        for buffer, initial in zip(self._output_buffers(), self._problem.initial_outputs(self._call), strict=False):
+            if initial is None:
+                span_of(buffer).view(torch.uint8).zero_()
+            else:
+                buffer.copy_(initial)
         description = {
             "inputs": tree,
             "output": plan.output_tree if has_dict(plan.output_tree) else None,
@@ -157,7 +166,8 @@ class Job:
     def check(self, account: str | None) -> tuple[Finding, bool]:
         """With no account, of what the outputs' buffers hold. Also returns whether an output was copied."""
         buffers, plan = self._buffers, self.plan(self._call.case)
-        if account is None or not (account or self._problem.entries_return_outputs):
+        may_be_filled = self._problem.entries_may_fill_outputs or not self._problem.entries_return_outputs
+        if account is None or (not account and may_be_filled):
             tree = nested.encode(self._problem.reference(self._call), []) if account is None else plan.output_tree
             self._output = nested.decode(tree, self._output_buffers())
             return self._problem.check(self._call, self._output), False
@@ -165,7 +175,8 @@ class Job:
             delivery = read_delivery(account, buffers)
         except NotDelivered as cause:
             return Finding(str(cause)), False
-        self._sampled[tuple(buffers.addresses)] = delivery.to_sample[:MOST_SAMPLED]
+        room = MOST_BUFFERS - 1 - len(plan.names)
+        self._sampled[tuple(buffers.addresses)] = delivery.to_sample[: min(MOST_SAMPLED, room)]
         self._output = delivery.output
         if self._problem.checks_inputs:
             inputs = zip(plan.inputs, buffers.addresses, strict=False)

@@ -109,7 +109,8 @@ class Questions:
 
     def plan(self, case: dict[str, Any], memory: int) -> Answer:
         on_host = not is_gpu(self.problem.device)
-        if on_host and not self._plans and (least := self.problem.least_memory(Case(**case))) > memory:
+        is_planned = self.problem.shape_key(Case(**case)) in self._plans
+        if on_host and not is_planned and (least := self.problem.least_memory(Case(**case))) > memory:
             return {"needs": least}
         try:
             plan = self.job.plan(Case(**case))
@@ -124,7 +125,7 @@ class Questions:
             ],
             "elements": max(layout.elements for layout in layouts),
             "operations": self.problem.operations(Case(**case)),
-            "has_floor": self.problem.has_floor,
+            "unread_bytes": plan.unread_bytes,
             "element_bytes": first_type.itemsize // (2 if first_type.is_complex else 1),
             "reference_bytes": plan.reference_bytes,
         }

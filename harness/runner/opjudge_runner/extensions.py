@@ -55,11 +55,11 @@ def with_light_headers(request: dict[str, Any], precompiled: str, include_folder
     }
 
 
-def take_over_builds(precompiled: str) -> None:
-    """`precompiled` is a folder of headers for bindings, or empty."""
+def take_over_builds(precompiled: str, will_build: bool) -> None:
+    """`precompiled` is a folder of headers for bindings, or empty. `will_build` is for an entry with no Python."""
     folder = os.getcwd()
     # Importing that module asks for the device, which the fork server must not, and takes a while.
-    if not is_mentioned(b"cpp_extension"):
+    if not will_build and not is_mentioned(b"cpp_extension"):
         return
     from torch.utils import cpp_extension
 

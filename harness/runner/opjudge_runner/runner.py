@@ -1,15 +1,16 @@
 """Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
 
+import ctypes
 import json
 import os
 import sys
 import tempfile
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 import torch
 from opjudge_tasks import formats
+from opjudge_tasks.calling import Declared
 
 from opjudge_runner import (
     compile_watch,
@@ -24,8 +25,10 @@ from opjudge_runner.arguments import Arguments, SignatureMismatch
 from opjudge_runner.described_calls import DescribedCalls
 from opjudge_runner.library import Call, Library, Outcome
 from opjudge_runner.settings import Settings
+from opjudge_runner.solution import Solution
 from opjudge_runner.untimed_calls import UntimedCalls
 
+C_OBJECT = "./opjudge_entry.so"  # see harness/languages/python/c_function.cpp
 RETURNED_A_TENSOR = "it returned a tensor, which is ignored: outputs are written in place"
 
 
@@ -47,19 +50,29 @@ class Runner:
         self.described: DescribedCalls | None = None
         self.untimed_calls = UntimedCalls()
         self.has_been_called = False
+        self.solution: Solution | None = None
+        self.is_c = not settings.file.lower().endswith((".py", ".json"))
 
     def load(self, sample_call: bytes) -> None:
         try:
             torch.set_num_threads(len(os.sched_getaffinity(0)))
-            extensions.take_over_builds(self.settings.precompiled_headers)
+            if self.settings.file.lower().endswith(".json"):
+                self.solution = Solution(self.settings.file)
+            will_build = self.solution is not None and self.solution.is_compiled
+            extensions.take_over_builds(self.settings.precompiled_headers, will_build)
             if self.settings.import_only:
                 return self.build()
             if self.settings.interpret:
                 interpreter.set_up()
-            self.bind(entry_module.load(self.settings.file, self.given_names()), sample_call)
+            self.bind(self.load_entry(self.given_names()), sample_call)
             compile_watch.start(self.library, lambda: not self.has_been_called)
         except BaseException as error:
             self.fail(error)
+
+    def load_entry(self, names: dict[str, Any]) -> object:
+        if self.is_c:
+            return ctypes.CDLL(C_OBJECT)
+        return self.solution.load() if self.solution else entry_module.load(self.settings.file, names)
 
     def given_names(self) -> dict[str, Any]:
         return formats.named(self.settings.format).names_for_entry() if self.settings.format else {}
@@ -75,7 +88,7 @@ class Runner:
             return  # the referee will tell of it, and not as the entry's fault
         try:
             extensions.build_tritons_helper(self.settings.architecture)
-            entry_module.load(self.settings.file, names)
+            self.load_entry(names)
         except Exception as error:
             if tracebacks.summary(error, "").partition(":")[0] in self.settings.problem_files:
                 return  # the referee will tell of it, and not as the entry's fault
@@ -83,12 +96,16 @@ class Runner:
             if needs_no_device or (self.settings.on_host and not self.settings.interpret):
                 raise
 
-    def defined(self, entry: ModuleType, name: str, kind: str) -> Any:
+    def defined(self, entry: object, name: str, kind: str) -> Any:
+        name = self.solution.function if self.solution else name
+        kind = 'extern "C" function' if self.is_c else kind
         if not callable(getattr(entry, name, None)):
             raise NotDefined(f"{self.settings.file} has no {kind} {name}.")
-        return getattr(entry, name)
+        if self.solution:
+            return Declared(getattr(entry, name), self.solution.fills_outputs)
+        return Declared(getattr(entry, name)) if self.is_c else getattr(entry, name)
 
-    def bind(self, entry: ModuleType, sample_call: bytes) -> None:
+    def bind(self, entry: object, sample_call: bytes) -> None:
         settings = self.settings
         if settings.format:
             problem = formats.named(settings.format)

@@ -1,6 +1,6 @@
 """Lists the problems at a path, as JSON. Usage: python opjudge_tasks YAML_READER RULES PATH.
 
-harness/tasks/problems.cpp is the other side. None of a problem's code is run.
+harness/tasks/problems.cpp is the other side. Most formats run none of a problem's code for this; see rehearsal.py.
 """
 
 import dataclasses

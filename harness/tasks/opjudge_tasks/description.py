@@ -1,5 +1,6 @@
-"""What opjudge knows of a problem without running it."""
+"""What opjudge knows of a problem before it is judged."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,7 +36,9 @@ class Description:
     datasets: list[str] = field(default_factory=lambda: ["given"])
     optional_datasets: list[str] = field(default_factory=list)
     tolerance: dict[str, float] = field(default_factory=dict)
-    other_files: list[Path] = field(default_factory=list)  # that were read for it
+    languages: list[str] = field(default_factory=lambda: ["python"])  # `cpp` is a C function, and `json` a solution
+    has_floor: bool = False
+    other_files: list[Path] = field(default_factory=list)  # that were read for it; starters are named starter.*
     obstacle: str = ""  # a sentence on why it cannot be judged anywhere
     counts_in_fast_p: bool = False
     level: str = ""  # a run is scored over the levels in which it has an entry
@@ -54,6 +57,17 @@ def defines(source: str, name: str) -> bool:
     """Whether a line begins by defining, assigning or importing that name. A file with a syntax error is still
     listed, and the referee tells of the error."""
     return bool(re.search(rf"^(?:(?:def|class|from) [^(:=#\n]*\b)?{name}\b", source, re.MULTILINE))
+
+
+def folders_with(name: str, path: Path, depth: int = 4) -> list[Path]:
+    """Those that hold something of that name: the folder itself, or else those down to that depth in it. Results
+    folders, which keep copies of problems, and organizers' own operators are passed over."""
+    if os.path.exists(path / name):
+        return [path.resolve()]
+    is_other = any(os.path.exists(path / mark) for mark in ("charter.yaml", "operator.yaml"))
+    if depth == 0 or is_other or not os.path.isdir(path) or not os.access(path, os.R_OK):
+        return []
+    return [found for child in visible_children(path) for found in folders_with(name, child, depth - 1)]
 
 
 def visible_children(folder: Path) -> list[Path]:

@@ -139,12 +139,14 @@ class Problem(abc.ABC):
     hint = ""  # a clause on what such a problem looks like, for a file that is none
     entry_kind = "function"
     entries_return_outputs = True  # and may write to their inputs
+    entries_may_fill_outputs = False  # in place of returning them
     checks_inputs = False  # of such entries: they must leave them as the reference does
     has_floor = False
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.device = settings.device
+        self.own_files = set(settings.modules.values())  # as tracebacks name them
         self.draws_numbers = False
         self.writes_inputs: bool | None = None  # known after the reference's first run
 
@@ -236,6 +238,14 @@ class Problem(abc.ABC):
     def operations(self, case: Case) -> int:
         return 0
 
+    def unread_bytes(self, call: Call) -> int:
+        """Of the inputs of a problem that has a floor, how much a right entry need not read."""
+        return 0
+
+    def initial_outputs(self, call: Call) -> list[torch.Tensor | None]:
+        """What the outputs' buffers hold before the call, with None for zeros. If empty, they hold poison."""
+        return []
+
     def names(self, data: Any, kind: str) -> list[str]:
         """Of the tensors of the inputs or of the output."""
         count = len(nested.tensors_of(data))
@@ -289,7 +299,7 @@ class Problem(abc.ABC):
         return Mistake(f"{self.settings.main}:{line}: {cause}")
 
     def describe(self, error: BaseException) -> str:
-        own = self.settings.modules.values()
+        own = self.own_files
         if isinstance(error, SyntaxError) and error.filename in own:
             return f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]

@@ -1,0 +1,151 @@
+// Problems in SOL-ExecBench's, FlashInfer-Bench's, LeetGPU's and Tensara's formats.
+#include "tests/support/problems.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+class ProblemSets : public Problems {
+ protected:
+  static Document solution(const std::string& main, bool fills_outputs) {
+    return {{"spec",
+             {{"languages", {"pytorch"}},
+              {"entry_point", "src/main.py::go"},
+              {"destination_passing_style", fills_outputs}}},
+            {"sources",
+             {{{"path", "src/main.py"}, {"content", "from .helper import scaled\n" + main}},
+              {{"path", "src/helper.py"}, {"content", "def scaled(x, w, s): return x * w + s"}}}}};
+  }
+
+  // A copy of a problem's folder, with some words of one file replaced.
+  std::string changed(const fs::path& file, const std::string& words, const std::string& replacement) {
+    const std::string copy = "changed" + std::to_string(outcomes_.size());
+    fs::copy(folder() / file.parent_path(), folder() / copy, fs::copy_options::recursive);
+    write(copy / file.filename(), replace_all(read_file(folder() / file), words, replacement));
+    return copy;
+  }
+
+  const Strings flags_{"--backend", "cpu", "--suite", "smoke", "--no-reference"};
+  const Document native_{{"rules", "native"}};
+  const Document json_{{"name", "a.json"}};
+  const Document cpp_{{"name", "a.cpp"}};
+  const fs::path rows_ = "sets/sol/scaled_rows";
+  const fs::path added_ = "sets/leet/easy/1_add_scaled";
+  const fs::path sums_ = "sets/tensara/row-sums";
+};
+
+TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
+  const std::string returning = "def go(x, w, s): y = scaled(x, w, s); return {'sums': y.sum(1), 'y': y}";
+  const std::string filling = "def go(x, w, s, y, sums): y += scaled(x, w, s); sums += y.sum(1)";
+  expect(rows_, solution(returning, false).dump(), "accepted", json_);
+  expect(rows_, solution(filling, true).dump(), "accepted", json_);
+  const std::string unweighted = "def run(x, w, s): return x + s, (x + s).sum(1)";
+  expect(rows_, unweighted, "wrong_answer: .*y\\[");
+  const std::string nearly = "def run(x, w, s, y, sums): y += x * w + s; sums += y.sum(1); y[0, 0] = 99";
+  expect(rows_, nearly, "wrong_answer: .*y\\[0, 0\\] is 99");
+  expect(rows_, unweighted, "accepted", native_);
+  expect(rows_, nearly, "accepted", native_);
+  expect(rows_, "def run(x, w, s, y, sums): pass", "wrong_answer: .*y is all zeros", native_);
+  expect(rows_, "int x;", "unsupported: .*Python entries and solutions", cpp_);
+
+  const std::string picked = "trace/definitions/norm/picked_rows.json";
+  const std::string picking = "def run(table, picks): return table[[3, 5]]";
+  fs::copy(folder() / "sets/trace", folder() / "trace", fs::copy_options::recursive);
+  const std::string header = R"({"picks":{"dtype":"I64","shape":[2],"data_offsets":[0,16]}})";
+  const auto word = [](std::size_t number) { return static_cast<char>(number) + std::string(7, '\0'); };
+  write("trace/blob/picks.safetensors", word(header.size()) + header + word(3) + word(5));
+  const bool can_read = execute({test_python(), "-c", "import safetensors"}).status == 0;
+  expect(picked, picking, can_read ? "accepted" : "skipped: .*the package safetensors");
+  expect("sets/" + picked, picking, "skipped: .*picks.safetensors is missing");
+  judge_all(flags_);
+}
+
+TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
+  const std::string adding =
+      "void solve(const float* x, float* y, float* count, float a, int n) {\n"
+      "  for (int i = 0; i < n; ++i) { y[i] += a * x[i]; *count += x[i] > 0; } }\n";
+  expect(added_, "extern \"C\" " + adding, "accepted", cpp_);
+  expect(added_, adding, "unsupported: a.cpp has no extern \"C\" function solve", cpp_);
+  expect(added_, "\nint x = y;", "compile_error: a.cpp:2", cpp_);
+  expect(added_, "def solve(x, y, count, a, n): y += x / 2; count += (x > 0).sum()", "wrong_answer: At test=1");
+  const std::string stored =
+      "seen = {}\ndef solve(x, y, count, a, n):\n"
+      "    y.copy_(seen.setdefault(n, y + a * x)); count += (x > 0).sum()";
+  expect(added_, stored, "wrong_answer: At test=performance");
+  expect(added_, stored, "accepted", native_);
+  expect(added_, solution("", true).dump(), "unsupported: .*takes no solution", json_);
+
+  expect(sums_,
+         "extern \"C\" void solution(const float* x, float* sums, size_t rows) {\n"
+         "  for (size_t i = 0; i < 8 * rows; ++i) sums[i / 8] += x[i]; }\n",
+         "accepted", cpp_);
+  expect(sums_, "seen = {}\ndef solution(x, sums, rows): sums += seen.setdefault(rows, x.sum(1))",
+         "wrong_answer: .*the sums differ");
+  const std::string lenient = changed(sums_ / "def.py", "atol=1e-4", "atol=100");
+  expect(lenient, "def solution(x, sums, rows): pass", "wrong_answer: .*sums\\[");
+  expect(changed(sums_ / "def.py", "import torch", "import torch, a_vendors_package"), "x = 1",
+         "skipped: .*a_vendors_package");
+  judge_all(flags_);
+}
+
+TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
+  const auto refuse = [&](const fs::path& file, const std::string& words, const std::string& replacement,
+                          const std::string& cause) {
+    expect(changed(file, words, replacement), "x = 1", "error: .*" + file.filename().string() + cause);
+  };
+  const fs::path definition = rows_ / "definition.json";
+  refuse(definition, "2 * half", "open('touched', 'w')", ": 'axes.width.expression' must be arithmetic");
+  refuse(definition, "2 * half", "9 ** 9 ** 9", ": 'axes.width.expression' fails");
+  refuse(definition, "2 * half", "width", ": 'axes.width.expression' depends on itself");
+  refuse(definition, "float32", "float31", ": 'inputs.x.dtype' must be one of");
+  refuse(definition, "[\"width\"]", "[\"depth\"]", ": 'inputs.norm_weight.shape\\[0\\]' names 'depth'");
+  refuse(rows_ / "workload.jsonl", "\"rows\": 9", "\"rows\": -9", ":2: 'axes.rows' must be a whole number");
+  refuse(rows_ / "workload.jsonl", "\"rows\": 10}", "", ":3: it is not JSON");
+  refuse(sums_ / "def.py", "size_t", "sizet", ":1: 'parameters\\[2\\]' has the 'type' 'sizet'");
+  refuse(sums_ / "def.py", "import torch", "1 / 0", ":3: ZeroDivisionError");
+
+  const auto refuse_solution = [&](const char* key, const Document& value, const std::string& cause) {
+    Document document = solution("", true);
+    document[Document::json_pointer(key)] = value;
+    expect(rows_, document.dump(), "error: .*a.json: " + cause, json_);
+  };
+  refuse_solution("/sources/1/path", "src/../../x.py", "'sources\\[1\\].path' .*leads out");
+  refuse_solution("/sources/1/path", "/x.py", "'sources\\[1\\].path' .*leads out");
+  refuse_solution("/spec/entry_point", "other.py::go", "'spec.entry_point' .*not among the sources");
+  refuse_solution("/spec/destination_passing_style", 1, "'spec.destination_passing_style' must be true or false");
+  expect(rows_, "{}", "error: .*a.json: a solution lacks the key 'spec'", json_);
+  judge_all(flags_);
+  EXPECT_FALSE(fs::exists(folder() / "touched"));
+}
+
+TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {
+  const auto listed = [&](const std::string& name, const std::string& suite) {
+    return Document::parse(
+        opjudge({"list", name, "--operators", "sets", "--suite", suite, "--format", "json"}).out);
+  };
+  EXPECT_EQ(listed("scaled_rows", "contest").at("cases").size(), 5U);
+  EXPECT_EQ(listed("scaled_rows", "quick").at("cases").size(), 3U);
+  const Document added = listed("1_add_scaled", "quick");
+  EXPECT_THAT(added.value("statement", ""), HasSubstr("Add a * x to y, and count where x > 0."));
+  EXPECT_THAT(added.value("interface", ""),
+              HasSubstr("solve(const float* x, float* y, float* count, float a, int n)"));
+
+  ASSERT_EQ(opjudge({"new", "team", "1_add_scaled", "--operators", "sets", "--backend", "cpu"}).status, 0);
+  EXPECT_THAT(read_file(folder() / "submissions/team/1_add_scaled.py"), HasSubstr("your turn"));
+  write("submissions/team/1_add_scaled.json", R"({"block": 64})");  // the team's own, and no solution
+  write("submissions/team/scaled_rows.json", R"({"sources": []})");
+  write("submissions/team/row-sums.py", "def solution(x, sums, rows): sums += x.sum(1)");
+  const Result scored = opjudge({"score", "submissions", "--out", "out", "--operators", "sets", "--backend", "cpu",
+                                 "--suite", "smoke", "--recheck", "1h"});
+  ASSERT_EQ(scored.status, 0) << scored.err;
+  std::map<std::string, Verdict> verdicts;
+  for (const Entry& entry : standing_in(folder() / "out").entries)
+    verdicts[entry.team + " " + entry.operator_name] = entry.status.verdict;
+  const std::map<std::string, Verdict> due{
+      {"team 1_add_scaled", Verdict::wrong_answer}, {"reference 1_add_scaled", Verdict::accepted},
+      {"team scaled_rows", Verdict::compile_error}, {"reference scaled_rows", Verdict::accepted},
+      {"team row-sums", Verdict::accepted},         {"reference row-sums", Verdict::accepted}};
+  EXPECT_THAT(verdicts, ::testing::IsSupersetOf(due));
+}
+
+}  // namespace
+}  // namespace opjudge::testing

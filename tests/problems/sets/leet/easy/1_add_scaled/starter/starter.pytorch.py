@@ -1,0 +1,2 @@
+def solve(x, y, count, a, n):
+    pass  # your turn
