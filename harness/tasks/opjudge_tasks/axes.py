@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 import operator
 from collections.abc import Callable
 
@@ -16,9 +17,7 @@ OPERATIONS: dict[type, Callable[..., float]] = {
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
-    ast.Pow: lambda base, exponent: (
-        float(base) ** exponent
-    ),  # which overflows where a whole number would take hours
+    ast.Pow: math.pow,  # which overflows where a whole number would take hours
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
@@ -79,9 +78,9 @@ class Axes:
         for name, (node, tree) in self.expressions.items():
             try:
                 value = value_of(tree, sizes)
-            except (ArithmeticError, TypeError) as error:
+            except (ArithmeticError, ValueError) as error:
                 raise node.mistake(f"fails for {given.place}: {error}") from None
-            if isinstance(value, complex) or not 0 <= value <= LARGEST_COUNT:
+            if not 0 <= value <= LARGEST_COUNT:
                 raise node.mistake(f"is no size from 0 to 2**48 for {given.place}")
             sizes[name] = int(value)
         for name, node in given.entries().items():
