@@ -82,6 +82,11 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
          "wrong_answer: .*the sums differ");
   const std::string lenient = changed(sums_ / "def.py", "atol=1e-4", "atol=100");
   expect(lenient, "def solution(x, sums, rows): pass", "wrong_answer: .*sums\\[");
+  const std::string literal =
+      changed(sums_ / "def.py", "(torch.randn(", "(torch.arange(50.0) % 7,) or (torch.randn(");
+  write(literal + "/def.py", replace_all(read_file(folder() / literal / "def.py"), "x.sum(1)", "2 * x"));
+  expect(literal, "def solution(x, sums, rows): sums += 2 * x", "accepted");
+  expect(literal, "import torch\ndef solution(x, sums, rows): sums += 2 * (torch.arange(50) % 7)", "wrong_answer");
   expect(changed(sums_ / "def.py", "import torch", "import torch, a_vendors_package"), "x = 1",
          "skipped: .*a_vendors_package");
   judge_all(flags_);

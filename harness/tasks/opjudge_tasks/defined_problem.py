@@ -171,7 +171,7 @@ class DefinedProblem(FunctionProblem):
     def least_memory(self, case: Case) -> int:
         """Each is held three times. A host that runs out kills the referee."""
         operands = [*self.definition.inputs.values(), *self.definition.outputs.values()]
-        return 3 * sum(operand.size(self._workload(case).sizes) for operand in operands)
+        return min(3 * sum(operand.size(self._workload(case).sizes) for operand in operands), 2**60)
 
     def _stored_input(self, stored: Node, operand: Operand, shape: list[int]) -> torch.Tensor:
         file, key = data_file(stored, self._workloads_file), stored["tensor_key"].text()

@@ -15,7 +15,7 @@ from opjudge_tasks import nested, reading, seeding
 from opjudge_tasks.calling import Declared, Signature, as_outputs
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import PIECE, element_text, first_true
-from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings, Undecidable
+from opjudge_tasks.problem import Binding, Call, Case, Finding, Mistake, Settings, Undecidable
 from opjudge_tasks.reruns import Change
 from opjudge_tasks.strict import ComparedProblem, mismatch
 from opjudge_tasks.survey import Survey
@@ -27,7 +27,7 @@ FLAGS = re.compile(r"mask|valid|keep|flag")  # whose ones mean yes
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"
-    r"|no kernel image|\bsm_?\d{2,3}|Blackwell|Could not run '",
+    r"|no kernel image|\bsm_?\d{2,3}|Blackwell|Could not run '|can't allocate memory",
     re.IGNORECASE,
 )
 
@@ -50,6 +50,15 @@ def with_real_weights(name: str, value: Any) -> Any:
             value == 1, torch.empty_like(value).uniform_(0.5, 1.5), value
         )  # several, packed into one
     return value
+
+
+def shuffled(tensor: torch.Tensor) -> torch.Tensor:
+    """A list in no order. A sorted one, or a matrix, may have a structure that an entry is entitled to."""
+    if tensor.dim() != 1 or tensor.dtype.itemsize == 1:
+        return tensor
+    steps = tensor.double().diff()
+    is_sorted = bool((steps >= 0).all() or (steps <= 0).all())
+    return tensor if is_sorted else tensor[torch.randperm(len(tensor), device=tensor.device)]
 
 
 def shapes_in(inputs: Inputs) -> list[Any]:
@@ -84,6 +93,7 @@ class FunctionProblem(ComparedProblem):
         super().__init__(settings)
         self._has_own_check = settings.native or self.keeps_own_check
         self._variation: Variation | None = None
+        self._shuffles = False
         self._first_draws: dict[str, tuple[int, list[Any]]] = {}  # by case: the seed, and the shapes that it gave
 
     @abc.abstractmethod
@@ -148,8 +158,12 @@ class FunctionProblem(ComparedProblem):
 
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
         inputs = self._own_inputs(case, seed)
-        is_varied = self._variation is not None and self.is_ranked(case)
-        return self._variation.apply(inputs, "given", seed ^ 1) if self._variation and is_varied else inputs
+        if not self.is_ranked(case):
+            return inputs
+        if self._shuffles:
+            seeding.seed_torch(seed ^ 1, self.device)
+            return nested.mapped(inputs, shuffled)
+        return self._variation.apply(inputs, "given", seed ^ 1) if self._variation else inputs
 
     def run_reference(self, inputs: Any) -> Any:
         outputs = as_outputs(self.answer(inputs), self.signature.outputs, self.device)
@@ -181,13 +195,13 @@ class FunctionProblem(ComparedProblem):
         return Finding(next(filter(None, mismatches), "") or self.own_check(call, actual, expected))
 
     def make_checkable(self, case: Case) -> None:
-        """Tries the problem's own check, then the strict rule, and then that on varied data. Varying comes last,
+        """Tries the problem's own check, then the strict rule, and then varied or shuffled data. Those come last,
         since that may break what a statement promises of it."""
         if not self.is_ranked(case):
             return
         if self._has_own_check and not self.fixed_answer_that_passes(case):
             return
-        self._has_own_check, self._variation = False, None
+        self._has_own_check, self._variation, self._shuffles = False, None, False
         if not (cause := self.fixed_answer_that_passes(case)):
             return
         with self.own_code():
@@ -199,5 +213,9 @@ class FunctionProblem(ComparedProblem):
             for self._variation in survey.variations(highest=256):  # noqa: B020
                 if not self.fixed_answer_that_passes(case):
                     return
-        self._variation = None
+        self._has_own_check, self._variation, self._shuffles = self.keeps_own_check, None, True
+        with contextlib.suppress(Mistake):  # the reference may refuse that order
+            if not self.fixed_answer_that_passes(case):
+                return
+        self._shuffles = False
         raise Undecidable(cause)
