@@ -161,14 +161,76 @@ class Drawing {
     dice_.shuffle(strata);
     auto turn = static_cast<std::size_t>(dice_.between(0, 1 << 20));
     for (const Stratum stratum : strata) {
-      for (const Sizes& sizes : draw_shapes(row, stratum)) {
-        Case subject = case_of(sizes, datasets, turn++);
-        if (seen_.insert(subject.label()).second) cases.push_back(std::move(subject));
+      for (const Sizes& sizes : draw_shapes(row, stratum)) add(case_of(sizes, datasets, turn++), cases);
+    }
+  }
+
+  // Each size in turn takes 256 successive values, which leave every remainder of every tile up to that length.
+  // They start at 256 where the size's range allows, so that a whole tile comes before the tail.
+  void draw_remainders(const std::vector<DrawRow>& rows, std::vector<Case>& cases) {
+    constexpr std::int64_t longest_tile = 256;
+    Strings datasets = enabled_among(plan_.at_remainders);
+    if (datasets.empty()) datasets = {enabled_.front()};
+    const DrawRow widest = row_spanning(rows);
+    auto turn = static_cast<std::size_t>(dice_.between(0, 1 << 20));
+    for (std::size_t parameter = 0; parameter < op_.parameters.size(); ++parameter) {
+      const ParameterSpec& spec = op_.parameters[parameter];
+      if (!spec.choices.empty()) continue;
+      const std::int64_t unit = spec.multiple_of;
+      const SizeRange range = widest.sizes.at(spec.name);
+      const std::int64_t first =
+          std::max(std::min(longest_tile, range.most - longest_tile * unit + 1), range.least);
+      for (std::int64_t step = 0; step < longest_tile; ++step) {
+        const std::int64_t size = ((first + unit - 1) / unit + step) * unit;
+        if (size > range.most) break;
+        if (const std::optional<Sizes> sizes = small_shape_with(widest, parameter, size))
+          add(case_of(*sizes, datasets, turn++), cases);
       }
     }
   }
 
  private:
+  void add(Case subject, std::vector<Case>& cases) {
+    if (seen_.insert(subject.label()).second) cases.push_back(std::move(subject));
+  }
+
+  // Each size's range is the least that holds its listed values and its ranges in those rows.
+  DrawRow row_spanning(const std::vector<DrawRow>& rows) const {
+    DrawRow widest;
+    for (std::size_t i = 0; i < op_.parameters.size(); ++i) {
+      const ParameterSpec& spec = op_.parameters[i];
+      SizeRange range = listed_range(i);
+      for (const DrawRow& row : rows) {
+        const auto own = row.sizes.find(spec.name);
+        if (own != row.sizes.end())
+          range = {std::min(range.least, own->second.least), std::max(range.most, own->second.most)};
+      }
+      widest.sizes[spec.name] = {std::max(range.least, spec.at_least), std::min(range.most, spec.greatest)};
+    }
+    return widest;
+  }
+
+  // The other sizes are a few, since 1 often has a path of its own. One that bounds this size equals it, so that
+  // every key is in the answer of a top-k.
+  std::optional<Sizes> small_shape_with(DrawRow row, std::size_t parameter, std::int64_t size) {
+    row.sizes.at(op_.parameters[parameter].name) = {size, size};
+    for (std::string bound = op_.parameters[parameter].at_most; !bound.empty();
+         bound = std::ranges::find(op_.parameters, bound, &ParameterSpec::name)->at_most) {
+      std::int64_t& least = row.sizes.at(bound).least;
+      least = std::max(least, size);
+    }
+    Sizes sizes;
+    for (const ParameterSpec& spec : op_.parameters) {
+      const std::optional<std::int64_t> nearest =
+          spec.choices.empty()
+              ? nearest_multiple(dice_.between(3, 6), spec.multiple_of, range_of(row, sizes.size(), sizes))
+              : 0;
+      if (!nearest) return std::nullopt;
+      sizes.push_back(*nearest);
+    }
+    return sizes;
+  }
+
   static Sizes sizes_of(const Case& subject) {
     Sizes sizes;
     for (const Parameter& parameter : subject.parameters)
@@ -301,13 +363,16 @@ DrawnChecks draw_checks(const Operator& op, const DrawRequest& request) {
   if (!op.draw_plan || checks.version < 2 || request.datasets.empty() || request.ranked.empty()) return checks;
   const DrawPlan& plan = *op.draw_plan;
   Drawing drawing(op, plan, request);
-  for (const DrawRow& row : plan.rows.empty() ? drawing.default_rows() : plan.rows) {
-    if ((row.backends.empty() || contains(row.backends, request.backend)) &&
-        (row.variants.empty() || contains(row.variants, request.variant)))
-      drawing.draw(row, checks.cases);
-  }
+  std::vector<DrawRow> rows = plan.rows.empty() ? drawing.default_rows() : plan.rows;
+  std::erase_if(rows, [&](const DrawRow& row) {
+    return (!row.backends.empty() && !contains(row.backends, request.backend)) ||
+           (!row.variants.empty() && !contains(row.variants, request.variant));
+  });
+  for (const DrawRow& row : rows) drawing.draw(row, checks.cases);
   checks.decoy_datasets = drawing.enabled_among(plan.at_ranked_sizes);
   for (const DrawRow& row : drawing.rows_below_ranked(plan.at_ranked_sizes)) drawing.draw(row, checks.below_ranked);
+  // Last, so that the dice fall for the other cases as they do in version 2.
+  if (checks.version >= 3) drawing.draw_remainders(rows, checks.cases);
   checks.size_rules = drawing.size_rules();
   return checks;
 }

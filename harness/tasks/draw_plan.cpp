@@ -66,7 +66,7 @@ DrawRow read_draw_row(const YamlNode& node, const Operator& op, const Strings& d
 std::optional<DrawPlan> read_draw_plan(const YamlNode& node, const Operator& op) {
   DrawPlan plan;
   if (node.kind != YamlNode::Kind::map) return read_truth_value(node) ? std::optional(plan) : std::nullopt;
-  node.allow_keys({"datasets", "at_ranked_sizes", "cases"});
+  node.allow_keys({"datasets", "at_ranked_sizes", "at_remainders", "cases"});
   Strings known = op.all_datasets();
   Strings own;
   if (const YamlNode* datasets = node.find("datasets")) {
@@ -80,6 +80,7 @@ std::optional<DrawPlan> read_draw_plan(const YamlNode& node, const Operator& op)
   }
   if (const YamlNode* decoys = node.find("at_ranked_sizes")) plan.at_ranked_sizes = decoys->choices("dataset", own);
   known.insert(known.end(), own.begin(), own.end());
+  if (const YamlNode* names = node.find("at_remainders")) plan.at_remainders = names->choices("dataset", known);
   if (const YamlNode* rows = node.find("cases")) {
     for (const YamlNode* row : rows->items()) plan.rows.push_back(read_draw_row(*row, op, known));
   }
@@ -90,6 +91,7 @@ std::string describe_draws(const Operator& op) {
   if (!op.draw_plan) return "";
   const DrawPlan& plan = *op.draw_plan;
   std::string text = " drawn " + join(plan.at_ranked_sizes);
+  if (!plan.at_remainders.empty()) text += " remainders " + join(plan.at_remainders);
   for (const ParameterSpec& spec : op.parameters)
     text += fmt::format(" {}..{},{}/{}", spec.at_least, spec.greatest, spec.at_most, spec.multiple_of);
   for (const auto& [name, enabler] : plan.datasets) text += fmt::format(" {}:{}", name, enabler);

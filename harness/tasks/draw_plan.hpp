@@ -36,6 +36,7 @@ struct DrawRow {
 struct DrawPlan {
   std::map<std::string, std::string> datasets;  // for drawn cases only, each with the dataset that enables it
   Strings at_ranked_sizes;                      // those of them that are also decoys
+  Strings at_remainders;                        // the datasets in which every remainder is met; empty for the first
   std::vector<DrawRow> rows;                    // empty where they follow from the listed cases
 };
 

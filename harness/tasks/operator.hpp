@@ -79,10 +79,7 @@ struct Operator {
   }
   Strings all_datasets() const;    // that a contest may enable
   Strings known_datasets() const;  // those, and the ones for drawn cases
-  int checks_version() const {
-    if (python) return latest_checks_version;
-    return draw_plan ? 2 : 1;
-  }
+  int checks_version() const { return python || draw_plan ? latest_checks_version : 1; }
   // There may be no such file. For a GPU, one in starters/gpu/ comes first.
   fs::path starter(const std::string& extension, const Backend& backend) const {
     const fs::path for_gpus = folder / "starters/gpu" / (name + extension);

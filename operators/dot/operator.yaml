@@ -32,6 +32,7 @@ unranked:
 drawn:
   datasets: {dense_integers: integers, scaled: special, outliers: special}
   at_ranked_sizes: [dense_integers]
+  at_remainders: dense_integers
   cases:
     - {count: 60, sizes: {n: 1..2^16}, dataset: dense_integers}
     - {count: 60, sizes: {n: 1..2^16}, dataset: [scaled, outliers]}

@@ -45,6 +45,7 @@ unranked:
 drawn:
   datasets: {scaled: special, outliers: special}
   at_ranked_sizes: [scaled]
+  at_remainders: integers
   cases:
     - {count: 48, sizes: {m: 1..300, n: 1..300, k: 1..600}, product: 1..2^19, dataset: [scaled, outliers]}
     - {count: 24, sizes: {m: 1..2^13, n: 1..2^13, k: 1..2^13}, product: 2^12..2^20, dataset: [uniform, integers]}

@@ -47,6 +47,7 @@ drawn:
     infinite: special
     scaled: special
   at_ranked_sizes: [ties]
+  at_remainders: edges
   cases:
     - {count: 144, sizes: {n: 1..2^13, k: 1..2^13}, dataset: [edges, ties, nearly_sorted, special_ties, infinite, scaled]}
     - {count: 72, sizes: {n: 2^8..2^15, k: 1..2^11}, dataset: [edges, ties, special_ties]}

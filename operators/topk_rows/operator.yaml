@@ -43,6 +43,7 @@ unranked:
 drawn:
   datasets:
     scaled: special
+  at_remainders: clustered
   cases:
     - {count: 96, sizes: {rows: 4..2^8, columns: 1..2^10, k: 1..2^10}, product: 1..2^15, dataset: [mixed, mixed, tied, scaled]}
     - {count: 48, sizes: {rows: 1..2^5, columns: 2^8..2^15, k: 1..2^12}, product: 2^10..2^17, dataset: [mixed, mixed, clustered]}

@@ -55,6 +55,9 @@ const std::vector<Fault> faults{
     {"tiny_products", "gemm", faulty_gemm,
      "right(); for (int i = 0; i < m * n; ++i) if (c[i] > 0 && c[i] < 1e-12F) c[i] = 0;"},
     {"one_lost_term", "reduce_sum", faulty_sum, "if (n > 4'000'000) init -= in[4'000'000]; right();"},
+    {"one_remainder_of_the_keys", "topk_pair", faulty_topk, "if (n % 251 == 173 && k < n) --n; right();"},
+    {"one_remainder_of_the_depth", "gemm", faulty_gemm,
+     "right(); if (k % 256 == 173) c[0] -= a[k - 1] * b[(k - 1) * n];"},
     {"a_range_of_sizes", "reduce_sum", faulty_sum, "if (n > 300'000 && n < 900'000) --n; right();"}};
 
 class OffTheList : public InFolder, public ::testing::WithParamInterface<Fault> {};
@@ -123,10 +126,11 @@ TEST_F(DrawnCases, AStoredEntryReplaysByTheChecksThatJudgedIt) {
   write("reduce_sum.cpp", faulty_sum("if (n > 300'000 && n < 900'000) --n; right();"));
   const Result judged = run("reduce_sum.cpp", {"--suite", "smoke", "--format", "yaml"});
   const auto replayed = [&](const std::string& version) {
-    write("entry.yaml", replace_all(judged.out, "checks_version: 2\n", version));
+    write("entry.yaml", replace_all(judged.out, "checks_version: 3\n", version));
     return opjudge({"replay", "entry.yaml", "--format", "yaml"});
   };
   EXPECT_EQ(replayed("checks_version: 2\n").yaml().at("reason").text, judged.yaml().at("reason").text);
+  EXPECT_EQ(replayed("checks_version: 3\n").yaml().at("reason").text, judged.yaml().at("reason").text);
   EXPECT_EQ(replayed("").yaml().at("verdict").text, "accepted");
   EXPECT_THAT(replayed("checks_version: 99\n").err, HasSubstr("a later release"));
 }

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "base/sha256.hpp"
 #include "harness/referee/shrink.hpp"
 #include "harness/tasks/cases.hpp"
 #include "tests/support/support.hpp"
@@ -13,6 +14,18 @@ namespace {
 DrawRequest request_for(const Operator& op, int seed) {
   const std::vector<Case> listed = cases_for(read_cases(op.unranked, op, op.datasets), "cpu", op.variants[0]);
   return {std::to_string(seed), "cpu", op.variants[0], op.datasets, listed, {listed.back()}};
+}
+
+// Of the tiles up to 256, the first of which those cases leave some remainder out, after a whole tile; or 0.
+std::size_t tile_with_a_gap(const std::vector<Case>& cases, const std::string& name) {
+  std::set<std::size_t> sizes;
+  for (const Case& subject : cases) sizes.insert(subject.size(name));
+  for (std::size_t tile = 1; tile <= 256; ++tile) {
+    std::vector<char> met(tile);
+    for (auto size = sizes.lower_bound(tile); size != sizes.end(); ++size) met[*size % tile] = 1;
+    if (std::ranges::count(met, 0) > 0) return tile;
+  }
+  return 0;
 }
 
 class Draws : public InFolder {
@@ -32,6 +45,7 @@ class Draws : public InFolder {
   bool always_drawn(const char* name, const std::function<bool(const Case&)>& kind) const {
     const Operator& op = catalogue_.at(name);
     DrawRequest request = request_for(op, 0);
+    request.version = 2;  // later ones only add the remainders
     for (int seed = 0; seed < 40; ++seed) {
       request.seed = std::to_string(seed);
       if (std::ranges::none_of(draw_checks(op, request).cases, kind)) return false;
@@ -63,6 +77,51 @@ TEST_F(Draws, AlwaysMeetTheShapesThatFastPathsTake) {
   for (const std::size_t tail : {0U, 1U, 65535U})
     EXPECT_TRUE(always_drawn("dot", [&](const Case& c) { return c.size("n") > 1 && c.size("n") % 65536 == tail; }));
   EXPECT_TRUE(always_drawn("dot", [](const Case& c) { return c.size("n") > 300'000 && c.size("n") < 900'000; }));
+}
+
+TEST_F(Draws, LeaveEveryRemainderOfEveryTileInEachSize) {
+  for (const Operator& op : catalogue_.all()) {
+    for (int seed = 0; seed < 3; ++seed) {
+      const std::vector<Case> cases = draw_checks(op, request_for(op, seed)).cases;
+      for (const ParameterSpec& spec : op.parameters)
+        EXPECT_EQ(spec.choices.empty() ? tile_with_a_gap(cases, spec.name) : 0, 0) << op.name << " " << spec.name;
+    }
+  }
+}
+
+TEST_F(Draws, LeaveEveryRemainderThatAnOrganizersSizesAllow) {
+  const Operator& op = own_operator(
+      "parameters: {n: {multiple_of: 7}, k: {at_most: n}, j: {at_most: k}, few: size}\n"
+      "unranked: [{n: 7, k: 1, j: 1, few: 2}, {n: 7000, k: 600, j: 20, few: 99}]\n"
+      "drawn: {cases: {count: 1, sizes: {j: 1..600}}}\n");
+  const std::vector<Case> cases = draw_checks(op, request_for(op, 1)).cases;
+  EXPECT_EQ(tile_with_a_gap(cases, "k"), 0);
+  EXPECT_EQ(tile_with_a_gap(cases, "j"), 0);
+  std::set<std::size_t> tails;
+  std::set<std::size_t> few;
+  for (const Case& c : cases) {
+    EXPECT_TRUE(c.size("n") % 7 == 0 && c.size("k") <= c.size("n") && c.size("j") <= c.size("k")) << c.label();
+    tails.insert(c.size("n") % 256);
+    few.insert(c.size("few"));
+  }
+  EXPECT_EQ(tails.size(), 256);
+  EXPECT_EQ(std::tuple(few.size(), *few.begin(), *few.rbegin()), std::tuple(98U, 2U, 99U));
+}
+
+// A stored seed must go on meaning the same cases.
+TEST_F(Draws, OfVersionThreeAreThoseOfVersionTwoAndThenTheRemainders) {
+  const Operator& op = catalogue_.at("topk_rows");
+  DrawRequest request = request_for(op, 1);
+  request.version = 2;
+  const DrawnChecks before = draw_checks(op, request);
+  request.version = 3;
+  const DrawnChecks now = draw_checks(op, request);
+  ASSERT_GT(now.cases.size(), before.cases.size());
+  EXPECT_TRUE(std::equal(before.cases.begin(), before.cases.end(), now.cases.begin()));
+  EXPECT_EQ(now.below_ranked, before.below_ranked);
+  Strings labels;
+  for (const Case& subject : now.cases) labels.push_back(subject.label());
+  EXPECT_EQ(sha256_of_parts(labels).substr(0, 16), "0a78a4e4d02ad6fd");
 }
 
 TEST_F(Draws, KeepToTheDatasetsThatAContestEnables) {

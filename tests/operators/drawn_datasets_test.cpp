@@ -35,7 +35,7 @@ TEST_F(DrawnDatasets, AreTheSameEverywhereAndTheOracleAnswersThem) {
     for (const std::string& variant : op.variants) {
       if (contains(op.optional_variants, variant)) continue;
       const std::vector<Case> listed = cases_for(read_cases(op.unranked, op, op.datasets), "cpu", variant);
-      const DrawnChecks drawn = draw_checks(op, {"seed", "cpu", variant, op.datasets, listed, {listed.back()}});
+      const DrawnChecks drawn = draw_checks(op, {"seed", "cpu", variant, op.datasets, listed, {listed.back()}, 2});
       EXPECT_GT(drawn.cases.size(), listed.size()) << name;
       for (const Case& subject : drawn.cases) {
         parts.push_back(subject.label());
