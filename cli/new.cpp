@@ -90,9 +90,10 @@ class NewCommand final : public Command {
 
     const fs::path folder = fs::path(tree_) / team;
     for (const fs::path& other : visible_children(folder)) {
-      // Any C++ file would hide a Python one.
-      if (language_of(other) != nullptr && operator_of(other, catalogue) == rules.op &&
-          (python || language_of(other)->fit(other, backend) == Fit::native))
+      if (language_of(other) == nullptr || operator_of(other, catalogue) != rules.op) continue;
+      // Any C++ file for the back end would hide a Python one there.
+      const Fit fit = language_of(other)->fit(other, backend);
+      if (python ? fit != Fit::none || language_of(other) == language_of(starter) : fit == Fit::native)
         throw InputError(other.string() + " exists already, and nothing was overwritten");
     }
     prepare_folder("--tree", folder);

@@ -36,6 +36,18 @@ void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, Te
                                         nearest_file_name(file, catalogue)));
 }
 
+void warn_of_hidden_script(const TeamFiles& entry, Tree& tree) {
+  const auto script = std::ranges::find_if(entry.files, is_script);
+  if (script == entry.files.end() || std::ranges::all_of(entry.files, is_script)) return;
+  std::vector<const Backend*> taken;
+  for (const Backend* backend : backends_of(*script)) {
+    if (std::ranges::none_of(entry.candidates(*backend), is_script)) taken.push_back(backend);
+  }
+  if (!taken.empty())
+    tree.warnings.push_back(fmt::format("{} is not judged on {}, where the team has a C++ file for {}",
+                                        script->string(), either_of(taken), entry.op->name));
+}
+
 void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue, Tree& tree) {
   const fs::path& folder = folders.front();
   std::map<std::string, TeamFiles> found;
@@ -60,10 +72,7 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
     tree.warnings.push_back(fmt::format("{} spell one name in different ways, and are judged as the one team {}",
                                         join(Strings(folders.begin(), folders.end()), " and "), team_name(folder)));
   for (auto& [name, entry] : found) {
-    const auto hidden = std::ranges::find_if(entry.files, is_script);
-    if (hidden != entry.files.end() && !std::ranges::all_of(entry.files, is_script))
-      tree.warnings.push_back(
-          fmt::format("{} is not judged, since the team has a C++ file for {}", hidden->string(), name));
+    warn_of_hidden_script(entry, tree);
     tree.entries.push_back(std::move(entry));
   }
 }
@@ -119,7 +128,6 @@ std::vector<fs::path> TeamFiles::candidates(const Backend& backend) const {
   std::map<Fit, std::vector<fs::path>> by_fit;
   for (const fs::path& file : files) by_fit[language_of(file)->fit(file, backend)].push_back(file);
   by_fit.erase(Fit::none);
-  if (!std::ranges::all_of(files, is_script)) by_fit.erase(Fit::portable);
   return by_fit.empty() ? std::vector<fs::path>{} : by_fit.rbegin()->second;
 }
 

@@ -63,7 +63,7 @@ struct CompilerFacts {
 };
 
 // How well a file suits a back end. Of a team's files for one operator, the best is judged there. A portable
-// one is written for no back end in particular, and gives way everywhere to a file that is.
+// one is written for no back end in particular, and gives way to a file that is, on that back end.
 enum class Fit : unsigned char { none, portable, mapped, native };
 
 // A right program for a compiler that submissions start themselves. It builds unless the machine is at fault.

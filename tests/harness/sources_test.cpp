@@ -28,6 +28,20 @@ TEST_F(Trees, FindEntriesHoweverTheyAreNamed) {
                                          HasSubstr("holds no entry"), HasSubstr("`convmv` renames it")));
 }
 
+TEST_F(Trees, AFileForOneBackEndDoesNotHideTheTeamsFileForAnother) {
+  const fs::path python = write("a/dot.py", "");
+  const fs::path cuda = write("a/dot.cu", "");
+  write("b/dot.py", "BACKENDS = ['cuda']");
+  write("b/dot.cpp", "");
+  const Catalogue catalogue;
+  const Tree tree = scan_tree(folder(), catalogue);
+  EXPECT_THAT(tree.entries.at(0).candidates(backend_named("cpu")), ElementsAre(python));
+  EXPECT_THAT(tree.entries.at(0).candidates(backend_named("cuda")), ElementsAre(cuda));
+  EXPECT_THAT(tree.entries.at(1).candidates(backend_named("cpu")), ElementsAre(folder() / "b/dot.cpp"));
+  EXPECT_THAT(tree.entries.at(1).candidates(backend_named("cuda")), ElementsAre(folder() / "b/dot.py"));
+  EXPECT_THAT(tree.warnings, ElementsAre(HasSubstr("a/dot.py is not judged on cuda, where")));
+}
+
 using Gathering = InFolder;
 
 TEST_F(Gathering, TakesOnlyWhatIsIncludedFromTheTeamsFolder) {
