@@ -1,5 +1,6 @@
 // opjudge final: measures each board's leaders again, from the record alone.
 #include "harness/queue/final.hpp"
+#include "harness/results/private_files.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -36,6 +37,7 @@ class FinalCommand final : public Command {
                                contest_of_final(final_contest_, *from.folder->loaded()),
                                from.settings.options,
                                from.settings.devices};
+    require_private(request.contest, {options_.folder});
     const FinalResult held = hold_final(*from.folder, request, from.console);
     options_.output.print(to_text(held.leaderboard, Output::palette()), to_document(held.leaderboard));
     return held.judge_failed ? Exit::judge_failed : Exit::success;

@@ -1,6 +1,7 @@
 // What the commands that judge from a results folder alone share.
 #include "cli/from_record.hpp"
 
+#include "harness/results/private_files.hpp"
 #include "harness/results/results.hpp"
 
 namespace opjudge::cli {
@@ -21,6 +22,7 @@ FromRecord::FromRecord(const RecordOptions& options) {
   upgrade_results(options.folder);
   folder =
       std::make_shared<ContestFolder>(options.folder, todays_contest(options.folder, options.contest.rule_flags()));
+  require_private(folder->contest(), {options.folder});
   const std::vector<const OperatorRules*> chosen =
       options.selection.chosen(*folder->loaded()->catalogue, folder->contest());
   operators = operator_names(chosen);

@@ -10,6 +10,7 @@
 #include "harness/intake/git.hpp"
 #include "harness/intake/tree_intake.hpp"
 #include "harness/queue/scoring_run.hpp"
+#include "harness/results/private_files.hpp"
 #include "harness/results/results.hpp"
 #include "scoring/reports/reports.hpp"
 #include "scoring/reports/text_report.hpp"
@@ -22,6 +23,15 @@ Shard parse_shard(const std::string& text) {
   if (parts.size() != 2 || parse_positive(parts[0]) > parse_positive(parts[1]))
     throw InputError("'" + text + "' is not like 1/4, with the first number from 1 to the second");
   return {static_cast<std::size_t>(parse_positive(parts[0])), static_cast<std::size_t>(parse_positive(parts[1]))};
+}
+
+PythonEntries python_entries_in(const Tree& tree) {
+  for (const TeamFiles& entry : tree.entries) {
+    for (const fs::path& file : entry.files) {
+      if (language_of(file)->name() == "python") return PythonEntries::possible;
+    }
+  }
+  return PythonEntries::none;
 }
 
 void print_plan(const RunPlan& plan, const std::vector<JudgingSummary>& leaving, const Output& output) {
@@ -94,6 +104,7 @@ class ScoreCommand final : public Command {
       return Exit::success;
     }
     if (!slurm_.is_used) contest_.require_confinement();
+    require_private(contest, {tree_, out_}, python_entries_in(tree));
     prepare_folder("--out", out_);
     folder->adopt();
     if (prune_) intake.prune(tree);

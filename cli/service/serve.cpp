@@ -9,8 +9,6 @@
 #include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "harness/sandbox/policy.hpp"
-#include "harness/sandbox/process/layout.hpp"
 #include "service/web/routes.hpp"
 #include "service/web/server.hpp"
 
@@ -35,17 +33,6 @@ void allow_more_descriptors() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-void require_private(const fs::path& folder) {
-  std::vector<fs::path> readable = library_paths();
-  readable.insert(readable.end(), {"/usr/include", "/usr/local/include", layout::share()});  // for the compilers
-  for (const fs::path& path : readable) {
-    if (path.is_absolute() && (fs::weakly_canonical(fs::absolute(folder)).string() + "/")
-                                  .starts_with((fs::weakly_canonical(path) / "").string()))
-      throw InputError(folder.string() + " is inside " + path.string() +
-                       ", which submissions may read; choose another folder");
-  }
-}
-
 class ServeCommand final : public Command {
  public:
   void declare(Flags& flags) override {
@@ -62,7 +49,6 @@ class ServeCommand final : public Command {
   Exit run(const Flags& /*flags*/) override {
     set_usual_step("");
     if (!slurm_.is_used) contest_.require_confinement();
-    require_private(folder_);
     const sigset_t endings = block_endings();
     allow_more_descriptors();
     // Any request's thread may come to rank the board, and each thread's own heap would keep that memory.

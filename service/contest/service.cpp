@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include "harness/results/private_files.hpp"
 #include "harness/results/public_view.hpp"
 
 namespace opjudge::service {
@@ -30,7 +31,12 @@ Service::Service(const fs::path& results, ServiceSettings settings, Log& log)
       database_(results),
       sole_use_(begin_serving(results)),
       contest_(
-          fs::absolute(results), settings_.rules, [this](const Contest& contest) { check(contest); }, time(), log),
+          fs::absolute(results), settings_.rules,
+          [this, results](const Contest& contest) {
+            check(contest);
+            require_private(contest, {results});
+          },
+          time(), log),
       uploads_(*folder()),
       driver_(folder(), settings_.driver, log),
       reporting_([this](const std::stop_token& stop) { keep_reports_current(stop); }),

@@ -71,6 +71,28 @@ TEST_F(Defence, ThePublicCopyHasNoSeedHostOrCompilerOutput) {
   EXPECT_EQ(opjudge({"board", "out", "--public", "--out", "out"}).status, 2);
 }
 
+TEST_F(Defence, FilesThatEntriesCouldReadAreRefusedWithTheCause) {
+  const auto expect_refusal = [&](const Strings& arguments, const Strings& variables, const std::string& words) {
+    const Result result = opjudge(arguments, variables);
+    EXPECT_EQ(result.status, 2) << words;
+    EXPECT_THAT(result.err, ContainsRegex(words));
+  };
+  enter("a", honest_sum());
+  write("libraries/rules.yaml", read_file(folder() / "contest.yaml"));
+  fs::create_directory_symlink("libraries", folder() / "link");
+  const std::string libraries = "LD_LIBRARY_PATH=" + (folder() / "libraries").string();
+  expect_refusal({"score", "tree", "--out", "link/out"}, {libraries}, "link/out is inside .* LD_LIBRARY_PATH");
+  EXPECT_FALSE(fs::exists(folder() / "libraries/out"));
+  expect_refusal(score_with({"--contest", "link/rules.yaml"}), {libraries}, "rules.yaml is inside");
+  expect_refusal(score_with({"--readable", "tree"}), {}, "tree is inside .* `readable`");
+
+  fs::create_directory(folder() / "tre");
+  score({"--readable", "tre"});
+  expect_refusal({"rejudge", "out", "--readable", "."}, {}, "out is inside");
+  expect_refusal({"final", "out", "--top", "1", "--final-contest", "libraries/rules.yaml"}, {libraries},
+                 "rules.yaml is inside");
+}
+
 TEST_F(Defence, ResultsOfTheFirstReleaseOpenWhole) {
   fs::copy(source_folder() / "tests/releases/1", folder() / "out", fs::copy_options::recursive);
   const YamlNode before = load_yaml(folder() / "out/leaderboard.yaml");

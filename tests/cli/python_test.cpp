@@ -24,6 +24,15 @@ class Python : public SmallContest {
   }
 };
 
+TEST_F(Python, ResultsInsideItsEnvironmentAreRefused) {
+  enter_python("alice", python_sum());
+  fs::create_directory(folder() / "site-packages");
+  const Result result = opjudge({"score", "tree", "--out", "site-packages/out"},
+                                {"PYTHONPATH=" + (folder() / "site-packages").string()});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("it is part of the Python environment"));
+}
+
 TEST_F(Python, StandsOnOneBoardWithCppAndIsReplayed) {
   enter_python("alice", "import helper\n" + python_sum());
   write("tree/alice/helper.py",
