@@ -50,6 +50,9 @@ struct TimingSettings {
   Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one
   Microseconds forgers_saving;    // of that cost, what a runner saves by not reading its own clock
   double floor_share = 1;         // of the time that the measured rates give, since a shared machine's rates vary
+  // Then a case's time is the second clock's, with its cost, and the runner's clock is in no score.
+  bool ranks_second_clock = false;
+  Microseconds provable_time{0};  // no shorter time earns more than this one does
 };
 TimingSettings timing_settings();
 

@@ -9,7 +9,7 @@ namespace opjudge {
 namespace {
 
 // Changes whenever times from before and after the change cannot be compared.
-constexpr int method_version = 3;
+constexpr int method_version = 4;
 
 Limits with_access(Limits limits, const OperatorRules& rules) {
   limits.readable = rules.for_entries.readable;

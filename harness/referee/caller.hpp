@@ -37,6 +37,8 @@ class Caller {
   virtual void copy_built_files(const fs::path& /*folder*/) const {}
   // Makes trusted calls of that length in another runner.
   virtual Control control(Microseconds /*length*/) { return {}; }
+  // What has been taken off each reading of the second clock.
+  virtual Microseconds clock_cost() const { return {}; }
   // Ends the submission, and returns what it printed.
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }

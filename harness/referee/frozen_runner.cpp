@@ -119,6 +119,7 @@ class FrozenRunner final : public Caller {
             2 * std::ranges::count_if(calls, &Control::disturbed) > std::ssize(calls)};
   }
 
+  Microseconds clock_cost() const override { return cost_; }
   std::string finish() override { return runner_->finish(); }
   Usage usage() const override { return runner_->usage(); }
   std::int64_t threads() const override { return runner_->threads(); }

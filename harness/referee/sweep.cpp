@@ -170,6 +170,7 @@ class Sweep {
         StoppingRule(task_.costs_about_its_floor() ? settings.sampling_budget / floor.of(step.plan) : 0,
                      settings.noise_goal),
         settings.clock_margin + cache_filled * settings.cold_margin);
+    if (settings.ranks_second_clock && !job_.direct) clocks.rank_referees_clock(caller_.clock_cost());
     const ContentionWatch contention;
     std::size_t copies = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
@@ -189,6 +190,7 @@ class Sweep {
     if (contention.host_was_busy()) doubt("the host was busy");
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
+    const Microseconds margin = settings.ranks_second_clock ? Microseconds{0} : clocks.margin();
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),
@@ -197,7 +199,8 @@ class Sweep {
                                      .noise = clocks.believed().noise(),
                                      .tolerance_used = tolerance_used,
                                      .second_clock_us = job_.direct ? 0 : clocks.refereed().median().count(),
-                                     .unverified_us = (clocks.margin() + settings.forgers_saving).count()});
+                                     .unverified_us = (margin + settings.forgers_saving).count(),
+                                     .provable_us = settings.provable_time.count()});
     return {};
   }
 

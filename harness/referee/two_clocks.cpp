@@ -6,11 +6,22 @@
 
 namespace opjudge {
 
+void TwoClocks::rank_referees_clock(Microseconds cost) {
+  ranked_ = empty_;
+  cost_ = cost;
+}
+
+const StoppingRule& TwoClocks::believed() const {
+  if (ranked_) return *ranked_;
+  return agree() ? own_ : refereed_;
+}
+
 Seconds TwoClocks::add(Microseconds own, Microseconds refereed) {
   own_.add(own);
   refereed_.add(refereed);
+  if (ranked_) ranked_->add(refereed + cost_);
   least_delay_ = std::min(least_delay_, refereed - own);
-  if (!own_.satisfied() || agree() || round_ == most_rounds) return {};
+  if (!satisfied() || agree() || round_ == most_rounds) return {};
   constexpr std::array<double, most_rounds - 1> pauses{0, 0.1, 1};
   own_ = refereed_ = empty_;
   return Seconds{pauses.at(static_cast<std::size_t>(round_++ - 1))};

@@ -13,7 +13,7 @@ inline std::optional<double> speedup_of(const Entry& entry) {
   std::vector<double> speedups;
   for (const VariantResult& variant : entry.variants) {
     for (const CaseResult& result : variant.cases) {
-      if (result.reference_us > 0) speedups.push_back(result.reference_us / result.time_us);
+      if (result.reference_us > 0) speedups.push_back(result.speedup());
     }
   }
   if (!entry.status.accepted() || speedups.empty()) return std::nullopt;

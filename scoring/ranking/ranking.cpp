@@ -22,7 +22,8 @@ struct Competitor {
   const Remeasurement::Row* remeasured = nullptr;
 
   double time_us(std::size_t index) const {
-    return remeasured != nullptr ? remeasured->times_us[index] : result->cases[index].time_us;
+    const CaseResult& first = result->cases[index];
+    return first.credited(remeasured != nullptr ? remeasured->times_us[index] : first.time_us);
   }
 };
 
@@ -71,7 +72,7 @@ CaseBaseline baseline_for(std::size_t index, const std::vector<Competitor>& acce
   return {.subject = any.subject,
           .work = any.throughput * any.time_us,
           .floor = std::min(reference != nullptr ? reference->floor_us : median_of_known(floors), best_of_all),
-          .reference = reference != nullptr ? reference->time_us : median_of_known(references),
+          .reference = any.credited(reference != nullptr ? reference->time_us : median_of_known(references)),
           .best = best,
           .forgeable = unverified >= decisive_share * best};
 }
@@ -97,7 +98,7 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
     throughputs.push_back(result.throughput * (result.time_us / time));
     speedups.push_back(baselines[i].reference / time);
     scores.push_back(time_for_full_points(baselines[i], points) / time);
-    variance += result.noise * result.noise;
+    if (time > result.provable_us) variance += result.noise * result.noise;
   }
   const auto count = static_cast<double>(baselines.size());
   const Entry& entry = *competitor.entry;

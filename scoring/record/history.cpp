@@ -19,7 +19,10 @@ std::string extension_of(const SourceFacts& source) {
   return lowercase(std::string_view(source.file).substr(std::min(source.file.rfind('.'), source.file.size())));
 }
 
-double mean_over(const std::vector<CaseResult>& cases, double CaseResult::* time) {
+double credited_time(const CaseResult& result) { return result.credited(result.time_us); }
+double credited_reference(const CaseResult& result) { return result.credited(result.reference_us); }
+
+double mean_over(const std::vector<CaseResult>& cases, auto time) {
   std::vector<double> times(cases.size());
   std::ranges::transform(cases, times.begin(), time);
   return geometric_mean(times);
@@ -102,8 +105,8 @@ JudgingSummary summarize(const Entry& entry) {
     summary.submission.refusal = entry.status.reason;
   for (const VariantResult& variant : entry.variants) {
     summary.variants.push_back(
-        {variant.variant, variant.status.verdict, variant.left_out, mean_over(variant.cases, &CaseResult::time_us),
-         mean_over(variant.cases, &CaseResult::floor_us), mean_over(variant.cases, &CaseResult::reference_us)});
+        {variant.variant, variant.status.verdict, variant.left_out, mean_over(variant.cases, credited_time),
+         mean_over(variant.cases, &CaseResult::floor_us), mean_over(variant.cases, credited_reference)});
   }
   return summary;
 }

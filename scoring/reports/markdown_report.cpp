@@ -92,8 +92,7 @@ std::string to_markdown(const Entry& entry) {
     for (const CaseResult& result : variant.cases) {
       Strings cells = case_cells(result.subject);
       cells.insert(cells.begin(), variant.variant);
-      cells.insert(cells.end(), {figure(result.time_us), figure(result.throughput),
-                                 ratio_cell(result.reference_us / result.time_us),
+      cells.insert(cells.end(), {figure(result.time_us), figure(result.throughput), ratio_cell(result.speedup()),
                                  share_text(result.floor_us / result.time_us)});
       text += markdown_row(cells);
     }

@@ -23,6 +23,15 @@ std::string skipped_text(const Strings& cases) {
   return text;
 }
 
+std::string provable_text(const std::vector<CaseResult>& cases) {
+  const auto too_short = std::ranges::find_if(cases, [](const CaseResult& result) {
+    return result.credited(result.time_us) > result.time_us ||
+           result.credited(result.reference_us) > result.reference_us;
+  });
+  if (too_short == cases.end()) return "";
+  return fmt::format("  For points and speed-ups, a time under {:g} us counts as that.\n", too_short->provable_us);
+}
+
 std::string cases_text(const VariantResult& variant, const std::string& unit, const Palette& palette) {
   if (variant.cases.empty()) return "";
   Strings headings = case_headings(variant.cases.front().subject);
@@ -35,11 +44,11 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
     Strings cells = case_cells(result.subject);
     cells.insert(cells.end(),
                  {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise), figure(result.throughput),
-                  times(result.reference_us / result.time_us), share_text(result.floor_us / result.time_us)});
+                  times(result.speedup()), share_text(result.floor_us / result.time_us)});
     if (shares) cells.push_back(result.own_share ? fmt::format("{:.0f}%", 100 * *result.own_share) : "-");
     table.add(cells);
   }
-  return table.render(palette);
+  return table.render(palette) + provable_text(variant.cases);
 }
 
 std::string checked_text(const Checked& checked) {

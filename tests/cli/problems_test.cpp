@@ -179,7 +179,7 @@ TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {
   EXPECT_THAT(boards.at(1).at("ranking").dump(), "[]");
   EXPECT_THAT(boards.at(1).dump(), HasSubstr("cannot tell a right entry from a wrong one"));
   const std::vector<CaseResult> cases = entry("team").variants.at(0).cases;
-  const double mean_us = (cases.at(0).time_us + cases.at(1).time_us) / 2;
+  const double mean_us = (std::max(cases.at(0).time_us, 1000.0) + std::max(cases.at(1).time_us, 1000.0)) / 2;
   EXPECT_NEAR(row(boards.at(2), "team").at("seconds").get<double>() * 1e6 / mean_us, 1, 1e-4);
 }
 

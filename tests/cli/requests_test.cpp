@@ -83,11 +83,11 @@ TEST_F(Requests, ForABrokenOperatorGetAnErrorAndTheOthersGoOn) {
 
 TEST_F(Requests, RunTellsTheSameSpeedup) {
   const Document entry =
-      Document::parse(opjudge({"run", write("a/reduce_sum.cpp", honest_sum()), "--format", "json"}).out);
+      Document::parse(opjudge({"run", write("a/reduce_sum.cpp", slow_sum(2)), "--format", "json"}).out);
   const Document& only = entry.at("variants").at(0).at("cases").at(0);
-  EXPECT_NEAR(
-      entry.at("speedup").get<double>() * only.at("time_us").get<double>() / only.at("reference_us").get<double>(),
-      1, 1e-4);
+  EXPECT_EQ(only.at("provable_us"), 1000);
+  const double reference_us = std::max(only.at("reference_us").get<double>(), 1000.0);
+  EXPECT_NEAR(entry.at("speedup").get<double>() * only.at("time_us").get<double>() / reference_us, 1, 1e-4);
 }
 
 TEST_F(Requests, ThePackageInstallsWithPipAndAnswersInOrder) {

@@ -53,6 +53,30 @@ TEST(TwoClocks, ADisturbanceOfASecondIsWaitedOut) {
   EXPECT_EQ(clocks.believed().median().count(), 5);
 }
 
+TEST(TwoClocks, WhereTheRefereesIsRankedNoClaimChangesTheTime) {
+  for (const double claim : {0, 900, 980, 1000, 5000}) {
+    TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6});
+    clocks.rank_referees_clock(Microseconds{40});
+    while (!clocks.satisfied()) clocks.add(Microseconds{claim}, Microseconds{1000});
+    EXPECT_EQ(clocks.believed().median().count(), 1040) << claim;
+    EXPECT_EQ(clocks.never_agreed(1), claim <= 900) << claim;
+  }
+}
+
+TEST(TwoClocks, WhereTheRefereesIsRankedNoClaimEndsTheSamplingOrDropsARound) {
+  TwoClocks steady(StoppingRule(17, 0.02), Microseconds{200});
+  steady.rank_referees_clock({});
+  for (int call = 0; !steady.satisfied(); ++call)
+    steady.add(Microseconds{1000}, Microseconds{1000.0 + 100 * (call % 2)});
+  EXPECT_EQ(steady.believed().count(), StoppingRule::most_samples);
+
+  TwoClocks choosy(StoppingRule(0, 1e9), Microseconds{6});
+  choosy.rank_referees_clock({});
+  for (int call = 0; !choosy.satisfied(); ++call)
+    choosy.add(Microseconds{900}, Microseconds{call < 21 ? 1000 : 900});
+  EXPECT_EQ(choosy.believed().median().count(), 1000);
+}
+
 TEST(TwoClocks, WakingManyThreadsIsCountedAndNoViolation) {
   const TwoClocks clocks = timed(always(1000), always(2000));
   EXPECT_FALSE(clocks.never_agreed(200));

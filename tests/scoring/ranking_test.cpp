@@ -94,6 +94,23 @@ TEST(Ranking, MarksDoubtsAndTheCasesThatAForgerCouldWin) {
   EXPECT_FALSE(board.cases[1].forgeable);
 }
 
+TEST(Ranking, NothingUnderTheProvableTimeEarnsPointsOrSpeedup) {
+  std::vector<Entry> entries{entry("forger", 10, 400), entry("honest", 90, 400), entry("slow", 400, 400),
+                             entry("reference", 50, 3600)};
+  for (Entry& one : entries) {
+    for (CaseResult& result : one.variants[0].cases) result.provable_us = 100;
+  }
+  const Board board = rank_entries(entries, rules()).boards.at(0);
+  for (const Placing& placing : {board.ranking.at(0), board.ranking.at(1)}) {
+    EXPECT_EQ(placing.rank, 1);
+    EXPECT_THAT(placing.times_us, ElementsAre(100, 400));
+    EXPECT_NEAR(placing.points, 10, 1e-9);
+    EXPECT_NEAR(placing.speedup, 3, 1e-9);
+  }
+  EXPECT_EQ(board.ranking.at(2).team, "slow");
+  EXPECT_NEAR(board.ranking.at(2).points, 5, 1e-9);
+}
+
 TEST(Ranking, OtherRulesMakeAnotherBoard) {
   Entry other = entry("b", 20, 80);
   other.rules = "other";

@@ -106,7 +106,11 @@ TimingSettings timing_settings() {
           .probe_cache_turns = 16,
           .clock_margin = Microseconds{200},
           .calibration_call = Microseconds{1000},
-          .floor_share = 0.85};
+          // The runner's own system calls around a call take about 15 us, and a forger can skip them.
+          .forgers_saving = Microseconds{20},
+          .floor_share = 0.85,
+          .ranks_second_clock = true,
+          .provable_time = Microseconds{1000}};  // of which that saving is 2%
 }
 
 }  // namespace device

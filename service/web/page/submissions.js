@@ -43,7 +43,8 @@ function submissionsView() {
 }
 
 function caseTable(entry) {
-  const figures = ["time_us", "noise", "samples", "reference_us", "floor_us", "throughput", "second_clock_us", "tolerance_used", "own_share", "unverified_us"];
+  const figures = ["time_us", "noise", "samples", "reference_us", "floor_us", "throughput", "second_clock_us", "tolerance_used", "own_share", "unverified_us",
+                   "provable_us"];
   const name = (variant, result) => [variant.variant, ...Object.entries(result).filter(([key]) => !figures.includes(key))
     .map(([key, value]) => `${key}=${typeof value === "number" ? count(value) : value}`)].join(" ");
   const rows = entry.variants.flatMap(variant => (variant.cases || []).map(result => ({...result, name: name(variant, result)})));
