@@ -13,7 +13,7 @@ namespace opjudge {
 // Which inputs a seed stands for, and which answers pass. An entry is replayed by the version that judged it.
 //   1  the listed cases alone: release 0.1.0, and every operator that has no `drawn` key
 //   2  drawn cases too, the sign of an exact zero, and planted elements in an organizer's own data
-//   3  for operators in Python: data that is varied within its domain, and the rounding of honest kernels
+//   3  cases of every remainder; for operators in Python, varied data and the rounding of honest kernels
 inline constexpr int latest_checks_version = 3;
 
 struct Parameter {
