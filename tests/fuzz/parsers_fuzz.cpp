@@ -72,7 +72,7 @@ std::vector<Parser> parsers() {
        [](const std::string& text) { return !format_timestamp(parse_moment(text)).empty(); }},
       {"roster",
        {"Title\n\nTeam;ID\r\n\"a;b\";1\nc;2\nC;3", "first name,surname\na,b\n", "a\nb"},
-       [](const std::string& text) { return is_safe_text(service::parse_roster(text, "f").at(0).name); }},
+       [](const std::string& text) { return is_safe_text(service::parse_roster(text, "f").teams.at(0).name); }},
       {"text",
        {"中文\xd6\xd0", "\xff\xfek\0:\0"s},
        [](const std::string& bytes) {

@@ -41,10 +41,10 @@ std::pair<T, T> range_of(const std::string& dataset, float bound) {
 }
 
 TEST_F(DrawnDatasets, NumbersAreOfTheBuffersType) {
-  EXPECT_THAT(range_of<int>("uniform", 100), Pair(-100, 100));
-  EXPECT_THAT(range_of<std::int64_t>("integers", 9), Pair(-9, 9));
-  EXPECT_THAT(range_of<std::uint8_t>("uniform", 1000), Pair(0, 255));
-  EXPECT_THAT(range_of<std::int16_t>("special", 5), Pair(-32768, 32767));
+  EXPECT_THAT(range_of<int>("uniform", 100), ::testing::Pair(-100, 100));
+  EXPECT_THAT(range_of<std::int64_t>("integers", 9), ::testing::Pair(-9, 9));
+  EXPECT_THAT(range_of<std::uint8_t>("uniform", 1000), ::testing::Pair(0, 255));
+  EXPECT_THAT(range_of<std::int16_t>("special", 5), ::testing::Pair(-32768, 32767));
   const std::vector<float> floats = numbers_of<float>("normal", 1);
   EXPECT_EQ(numbers_of<double>("normal", 1), std::vector<double>(floats.begin(), floats.end()));
 }
