@@ -39,6 +39,7 @@ std::string state_text(const Document& submission) {
   if (submission.at("state") == "running") parts.emplace_back("being judged");
   if (submission.at("state") == "queued")
     parts.push_back(fmt::format("number {} in the queue", submission.at("position").get<int>()));
+  if (submission.contains("stands")) parts.emplace_back("this version stands");
   if (submission.contains("outdated")) parts.emplace_back("under earlier rules");
   if (submission.contains("earlier"))
     parts.push_back("it was " + submission.at("earlier").at("verdict").get<std::string>());
@@ -63,6 +64,12 @@ Exit print_submission(Document submission, const Output& output, Console& consol
   document.update(submission);
   console.clear();
   output.print(text, document);
+  if (submission.contains("repeat")) {
+    Strings words;
+    for (const Document& word : submission.at("repeat")) words.push_back(typed_form(word.get<std::string>()));
+    console.note("to repeat only that case: " + join(words, " "));
+  }
+  if (submission.at("ranked") == false) console.note("this was a test, and is not ranked");
   if (!submission.contains("verdict")) return Exit::success;
   return exit_for(enum_named<Verdict>(submission.at("verdict").get<std::string>()).value_or(Verdict::judge_error));
 }
@@ -101,9 +108,9 @@ class SubmitCommand final : public Command {
          service::uploads_of({files_.begin(), files_.end()}, operators, operator_, limit)) {
       upload.ranked = !test_;
       const Document& answer = sent.emplace_back(client.post(upload));
-      console.note(fmt::format("{} is submission {}{}", upload.files.front().path,
-                               answer.at("id").get<std::string>(),
-                               answer.at("state") == "done" ? ", which you sent before" : ""));
+      console.note(fmt::format(
+          "{} is submission {}{}", upload.files.front().path, answer.at("id").get<std::string>(),
+          answer.contains("sent_before") || answer.at("state") == "done" ? ", which you sent before" : ""));
     }
     Exit status = Exit::success;
     for (const Document& submission : sent) {

@@ -37,7 +37,8 @@ void ContestFolder::cache_standing() {
 }
 
 StandingEntries ContestFolder::standing(const std::string& until) const {
-  if (!live_) return read_standing(record_, rules(), until);
+  const bool is_cached = live_ && (until.empty() || until == rules().times.freeze);
+  if (!is_cached) return read_standing(record_, rules(), until);
   return until.empty() ? live_->read() : frozen_->read();
 }
 

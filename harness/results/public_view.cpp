@@ -9,6 +9,7 @@ namespace opjudge {
 namespace {
 
 constexpr const char* lifted_freeze_file = "unfrozen";
+constexpr const char* imposed_freeze_file = "frozen";
 
 }  // namespace
 
@@ -20,9 +21,16 @@ void lift_freeze(const fs::path& results, const std::string& freeze) {
   write_durably(results / lifted_freeze_file, freeze + "\n");
 }
 
+void impose_freeze(const fs::path& results, const std::string& time) {
+  write_durably(results / imposed_freeze_file, time + "\n");
+}
+
+void remove_imposed_freeze(const fs::path& results) { fs::remove(results / imposed_freeze_file); }
+
 std::string frozen_at(const fs::path& results, const ContestTimes& times, const std::string& now) {
   const bool is_frozen = !times.freeze.empty() && times.freeze <= now && lifted_freeze(results) != times.freeze;
-  return is_frozen ? times.freeze : "";
+  const std::string imposed(trim(read_if_present(results / imposed_freeze_file)));
+  return is_frozen && (imposed.empty() || times.freeze < imposed) ? times.freeze : imposed;
 }
 
 void require_hidden_while_frozen(const ContestTimes& times) {

@@ -10,7 +10,10 @@ inline bool has_opened(const ContestTimes& times, const std::string& now) { retu
 
 // The timestamp at which the public board stands still. Empty before then, and once the freeze is lifted.
 std::string frozen_at(const fs::path& results, const ContestTimes& times, const std::string& now);
-// A freeze at another time is a new one.
+// Freezes the board at that time, whatever the contest file says.
+void impose_freeze(const fs::path& results, const std::string& time);
+void remove_imposed_freeze(const fs::path& results);
+// Lifts the contest file's. A freeze at another time is a new one.
 void lift_freeze(const fs::path& results, const std::string& freeze);
 std::string lifted_freeze(const fs::path& results);  // empty if none was
 

@@ -11,6 +11,7 @@
 
 #include "base/statistics.hpp"
 #include "scoring/ranking/fast_p.hpp"
+#include "scoring/ranking/seconds.hpp"
 #include "scoring/ranking/ties.hpp"
 
 namespace opjudge {
@@ -131,12 +132,6 @@ void estimate_spreads(std::vector<Placing>& ranking) {
     if (placing.rounds == 1)
       placing.spread = measured.empty() ? std::min(placing.spread, most_noise_of_calls) / 6 : usual;
   }
-}
-
-double seconds_of(const std::vector<double>& times_us, const std::string& method) {
-  if (method == "last") return 1e-6 * times_us.back();
-  if (method == "geom") return 1e-6 * geometric_mean(times_us);
-  return 1e-6 * std::accumulate(times_us.begin(), times_us.end(), 0.0) / static_cast<double>(times_us.size());
 }
 
 void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
@@ -312,6 +307,7 @@ Leaderboard rank_entries(const std::vector<Entry>& entries, const RankingRules& 
   for (Board& board : leaderboard.boards) {
     const std::set<std::string>& hashes = current[{board.device, board.operator_name}];
     board.outdated |= !hashes.empty() && !hashes.contains(board.rules);
+    leaderboard.updated_at = std::max(leaderboard.updated_at, board.remeasured_at);
   }
   leaderboard.standings = make_standings(leaderboard.boards, rules);
   return leaderboard;

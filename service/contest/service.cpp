@@ -60,7 +60,7 @@ Admission Service::take(const Team& team, Upload upload, Moment arrival) {
 void Service::ask_for_rejudging(const std::string& team, const std::string& operator_name) {
   const FolderPointer current = folder();
   const Record& record = current->record();
-  auto before = std::make_shared<const Leaderboard>(leaderboard_of(current->standing(), current->rules()));
+  Rejudging asked{time().timestamp(), leaderboard_of(current->standing(), current->rules())};
   const Strings judged_on = backends(*current);
   const auto is_judged_here = [&](const JudgingSummary& judging) { return contains(judged_on, judging.backend()); };
   record.for_each_history([&](const StoredHistory& history) {
@@ -72,7 +72,7 @@ void Service::ask_for_rejudging(const std::string& team, const std::string& oper
   });
   driver_.try_again(team);
   const std::scoped_lock lock(mutex_);
-  before_rejudging_ = std::move(before);
+  rejudging_ = std::move(asked);
 }
 
 // The record knows before the driver does, and the driver also knows of the frozen board's.
@@ -81,13 +81,23 @@ bool Service::is_rejudging() {
          driver_.queue().counts().rejudgings > 0;
 }
 
-std::vector<Change> Service::changes_since_rejudging() {
-  std::unique_lock lock(mutex_);
-  const std::shared_ptr<const Leaderboard> before = before_rejudging_;
-  lock.unlock();
-  if (!before) return {};
+// The rounds for close entries that come after it are no part of it.
+void Service::follow_rejudging() {
+  const std::scoped_lock lock(mutex_);
+  if (!rejudging_) return;
+  const bool has_ended = !is_rejudging();
   const FolderPointer current = folder();
-  return changes_between(*before, leaderboard_of(current->standing(), current->rules()));
+  StandingEntries standing = current->standing();
+  std::erase_if(standing.remeasurements,
+                [since = rejudging_->asked_at](const Remeasurement& one) { return one.measured_at > since; });
+  rejudging_changes_ = changes_between(rejudging_->before, leaderboard_of(standing, current->rules()));
+  if (has_ended) rejudging_.reset();
+}
+
+std::vector<Change> Service::changes_since_rejudging() {
+  follow_rejudging();
+  const std::scoped_lock lock(mutex_);
+  return rejudging_changes_;
 }
 
 // It takes at most a tenth of the time, and holds no lock that an upload or a verdict needs.
@@ -116,6 +126,7 @@ void Service::keep_reports_current(const std::stop_token& stop) {
       } else {
         write_reports(current->record(), [&] { return current->standing(); }, log_);
       }
+      follow_rejudging();
       published = current;
       is_behind = false;
       not_before = start + 10 * (Clock::now() - start);

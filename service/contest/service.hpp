@@ -42,7 +42,8 @@ class Service {
   void ask_for_rejudging(const std::string& team, const std::string& operator_name);
   // Whether anything that has a result waits to be judged again, for whatever cause.
   bool is_rejudging();
-  // The verdicts and ranks that have changed since that was last asked for.
+  // The verdicts and ranks that the last rejudging to be asked for has changed. It stays as it is once that has
+  // ended.
   std::vector<Change> changes_since_rejudging();
 
   // Starts nothing more, waits a while for what is running, and brings the reports up to date.
@@ -50,6 +51,7 @@ class Service {
 
  private:
   void check(const Contest& contest) const;
+  void follow_rejudging();
   void keep_reports_current(const std::stop_token& stop);
 
   const ServiceSettings settings_;
@@ -61,8 +63,13 @@ class Service {
   Driver driver_;
   std::atomic<std::uint64_t> uploads_taken_ = 0;
 
+  struct Rejudging {
+    std::string asked_at;
+    Leaderboard before;
+  };
   std::mutex mutex_;
-  std::shared_ptr<const Leaderboard> before_rejudging_;
+  std::optional<Rejudging> rejudging_;  // empty once it has ended
+  std::vector<Change> rejudging_changes_;
 
   std::jthread reporting_;
   std::jthread judging_;

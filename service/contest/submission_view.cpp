@@ -2,6 +2,7 @@
 #include "service/contest/submission_view.hpp"
 
 #include "scoring/record/paths.hpp"
+#include "scoring/record/standing.hpp"
 
 namespace opjudge::service {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 class HistoryView {
  public:
   HistoryView(const ContestFolder& folder, const RecordedRequirements& recorded, const UploadKey& key)
-      : recorded_(recorded),
+      : rules_(folder.rules()),
+        recorded_(recorded),
         is_test_(key.is_test),
         history_(folder.record_of(is_test_).history(key.entry.team, key.entry.operator_name)),
         out_of_time_(history_.uploads_out_of_time(folder.rules().times)) {
@@ -30,6 +32,7 @@ class HistoryView {
     const std::string backend = leading_backend(*submission, due);
     const JudgingSummary* result = latest_result(*submission, backend);
     if (result != nullptr) view.result = *result;
+    view.stands = result != nullptr && stands(*result);
     const bool is_current = result != nullptr && recorded_.is_current(*result);
     view.is_outdated = result != nullptr && !is_current;
     if (result != nullptr && !due.empty()) view.waits_because = describe(due.front().why);
@@ -50,6 +53,13 @@ class HistoryView {
       if (one->second->submitted_at == key.submitted_at) return one->second;
     }
     return nullptr;
+  }
+
+  bool stands(const JudgingSummary& result) {
+    if (is_test_) return false;
+    const auto [known, is_new] = standing_by_device_.try_emplace(result.device);
+    if (is_new) known->second = standing_judging(history_, result.device, rules_);
+    return known->second != nullptr && known->second->submission.submitted_at == result.submission.submitted_at;
   }
 
   // Its team is told the verdict of the first back end that it fits and that has a device.
@@ -80,12 +90,14 @@ class HistoryView {
     return latest;
   }
 
+  const StoredRules& rules_;
   const RecordedRequirements& recorded_;
   const bool is_test_;
   const TeamHistory history_;
   const std::set<const SubmissionRecord*> out_of_time_;
   std::multimap<std::size_t, const SubmissionRecord*> by_number_;
   std::map<const SubmissionRecord*, std::vector<DueOnDevice>> due_;
+  std::map<std::string, const JudgingSummary*> standing_by_device_;
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ struct SubmissionView {
   std::optional<Judging> judging;        // the same in full, if that was asked for
   bool is_outdated = false;              // the result is under earlier rules
   bool counts = true;                    // it arrived within the contest's times, as they are now
+  bool stands = false;                   // it is the team's version on the board
   std::string waits_because;             // empty unless it is to be judged again, or cannot be judged for now
 
   bool is_done() const { return !queued; }

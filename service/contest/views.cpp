@@ -10,7 +10,69 @@ namespace {
 
 Document text_or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
 
+// The words of a command. Empty unless one case is to blame.
+Strings repeat_command(const SubmissionRecord& record, const Entry& entry) {
+  const auto failed =
+      std::ranges::find_if(entry.variants, [](const VariantResult& variant) { return variant.status.failed(); });
+  if (failed == entry.variants.end() || failed->failed_case.empty()) return {};
+  return {"opjudge",           "run",        record.source.file,     "--case",
+          failed->failed_case, "--seed",     entry.seed_of(*failed), "--variant",
+          failed->variant,     "--operator", record.operator_name,   "--backend",
+          entry.backend};
+}
+
+// Of the files that can be judged on those back ends, a GPU's first.
+Strings extensions_for(const Contest& contest, const Strings& backends) {
+  Strings extensions;
+  if (contains(contest.languages, "cpp")) {
+    for (const std::string& name : backends) {
+      const Backend& backend = backend_named(name);
+      extensions.insert(backend.is_host ? extensions.end() : extensions.begin(), backend.extension);
+    }
+  }
+  if (contains(contest.languages, "python")) extensions.emplace_back(".py");
+  return extensions;
+}
+
+// The heads of the functions that its starter defines. Empty if it has none, or its interface is in Python anyway.
+std::string python_interface(const Operator& op, const Contest& contest) {
+  if (op.problem || !contains(contest.languages, "python")) return "";
+  std::string heads;
+  bool is_in_head = false;
+  for (const std::string& line : split(read_if_present(op.starter(".py", all_backends().front())), '\n')) {
+    is_in_head |= line.starts_with("def ");
+    if (is_in_head) heads += line + "\n";
+    if (line.ends_with(':')) is_in_head = false;
+  }
+  return heads;
+}
+
+Document ranked_cases(const OperatorRules& rules, const Strings& backends) {
+  Document by_variant = Document::object();
+  for (const std::string& variant : rules.variants) {
+    Strings labels;
+    for (const std::string& backend : backends) {
+      for (const Case& subject : cases_for(rules.ranked, backend, variant)) {
+        if (!contains(labels, subject.label())) labels.push_back(subject.label());
+      }
+    }
+    by_variant[variant] = labels;
+  }
+  return by_variant;
+}
+
 }  // namespace
+
+Strings offered_backends(const Service& service, const ContestFolder& folder) {
+  const std::vector<DeviceReport> devices = service.driver().devices();
+  Strings backends = service.backends(folder);
+  std::erase_if(backends, [&](const std::string& backend) {
+    return std::ranges::none_of(devices, [&](const DeviceReport& device) {
+      return device.backend == backend && (device.obstacle.empty() || !device.model.empty());
+    });
+  });
+  return backends.empty() ? service.backends(folder) : backends;
+}
 
 std::string compact_json(const Document& document) {
   return document.dump(-1, ' ', false, Document::error_handler_t::replace) + "\n";
@@ -29,6 +91,7 @@ Document submission_document(const SubmissionView& view) {
                     {"state", view.is_done() ? "done" : unfinished_state},
                     {"position", place.position}};
   if (place.is_running) document["progress"] = rounded(place.progress);
+  if (view.stands) document["stands"] = true;
   if (!view.counts) document["counts"] = false;
   if (!view.waits_because.empty()) document["waiting"] = view.waits_because;
   if (const std::optional<JudgingSummary>& result = view.result) {
@@ -36,13 +99,17 @@ Document submission_document(const SubmissionView& view) {
                            {"reason", result->status.reason},
                            {"speedup", result->speedup > 0 ? Document(result->speedup) : Document()}};
     if (view.is_done()) document.update(outcome);
+    if (view.is_done() && result->mean_time_us() > 0) document["time_us"] = rounded(result->mean_time_us());
     if (!view.is_done()) document["earlier"] = outcome;
     if (view.is_done() && view.is_outdated) document["outdated"] = true;
   }
-  if (view.judging)
+  if (view.judging) {
     document.update({{"compile_log", printable(view.judging->compile_log, true)},
                      {"run_log", printable(view.judging->run_log, true)},
                      {"entry", to_document(view.judging->entry)}});
+    const Strings command = repeat_command(record, view.judging->entry);
+    if (!command.empty()) document["repeat"] = command;
+  }
   return document;
 }
 
@@ -60,6 +127,7 @@ Document contest_document(Service& service) {
           {"quota", {{"per_day", terms.per_day ? Document(*terms.per_day) : Document()}, {"queued", terms.queued}}},
           {"keep", name_of(contest.keep)},
           {"languages", contest.languages},
+          {"extensions", extensions_for(contest, offered_backends(service, *folder))},
           {"source_size", count_of(contest.limits.source_size)}};
 }
 
@@ -79,12 +147,17 @@ Document operators_document(const Contest& contest, const Strings& backends) {
   Document list = Document::array();
   for (const OperatorRules& rules : contest.operators) {
     const Operator& op = *rules.op;
+    Strings languages = contest.languages;
+    std::erase_if(languages, [&](const std::string& language) { return !contains(op.languages, language); });
     Strings starters;
     for (const auto& [name, path] : starters_of(op, contest, backends)) starters.push_back(name);
     list.push_back({{"name", op.name},
                     {"summary", op.summary},
                     {"statement", op.statement},
                     {"interface", op.interface},
+                    {"python_interface", python_interface(op, contest)},
+                    {"cases", ranked_cases(rules, backends)},
+                    {"languages", languages},
                     {"variants", rules.variants},
                     {"weight", rules.weight},
                     {"tolerance", rules.tolerance},

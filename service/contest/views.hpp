@@ -9,6 +9,9 @@ Document submission_document(const SubmissionView& view);
 Document contest_document(Service& service);
 Document operators_document(const Contest& contest, const Strings& backends);
 
+// Those of the service's back ends that it has, or has had, a device for. All of them until it knows of one.
+Strings offered_backends(const Service& service, const ContestFolder& folder);
+
 // By the file's name.
 std::map<std::string, fs::path> starters_of(const Operator& op, const Contest& contest, const Strings& backends);
 

@@ -101,10 +101,14 @@ const OperatorRules& rules_of_upload(const std::string& named, std::vector<fs::p
   return *rules;
 }
 
-// Those that are named for the operator, or else the first.
+// Those that are named for the operator, or else `submission` as GPU MODE has it, or else the first.
 std::vector<fs::path> main_files(std::vector<fs::path> sources, const Operator& op, const Catalogue& catalogue) {
   std::vector<fs::path> named = sources;
   std::erase_if(named, [&](const fs::path& path) { return operator_of(path, catalogue) != &op; });
+  if (named.empty()) {
+    std::ranges::copy_if(sources, std::back_inserter(named),
+                         [](const fs::path& path) { return lowercase(path.stem().string()) == "submission"; });
+  }
   keep_nearest_to_the_top(named.empty() ? sources : named);
   return named.empty() ? std::vector{sources.front()} : named;
 }

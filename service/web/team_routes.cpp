@@ -8,15 +8,22 @@ namespace {
 
 HttpResponse describe_team(Site& site, const HttpRequest& request) {
   const Team team = authenticate(site, request);
-  const std::string deadline = site.service.folder()->rules().times.deadline_of(team.name);
+  const FolderPointer folder = site.service.folder();
+  const Disqualification* ban = folder->rules().ranking.disqualification_of(team.name);
+  const std::string deadline = folder->rules().times.deadline_of(team.name);
   return json_response({{"team", team.name},
                         {"organizer", team.is_organizer},
+                        {"disqualified", ban != nullptr ? Document(ban->reason) : Document()},
                         {"deadline", deadline.empty() ? Document() : Document(deadline)}});
 }
 
 HttpResponse post_submission(Site& site, const HttpRequest& request) {
-  const SubmissionView view = take_submission(site, request, authenticate(site, request));
-  return json_response(submission_document(view), HttpStatus::accepted);
+  const Team team = authenticate(site, request);
+  const std::vector<UploadKey> latest = site.service.uploads().find({.team = team.name, .most = 1});
+  const SubmissionView view = take_submission(site, request, team);
+  Document document = submission_document(view);
+  if (!latest.empty() && view.submission.upload <= latest.front().number) document["sent_before"] = true;
+  return json_response(document, HttpStatus::accepted);
 }
 
 HttpResponse list_submissions(Site& site, const HttpRequest& request) {

@@ -31,9 +31,17 @@ class Browser:
         os.close(theirs_in)
         os.close(theirs_out)
         self.unread, self.count, self.session, self.errors = b"", 0, {}, []
+        self.downloads = folder / "downloads"
+        self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(self.downloads))
+        self.open_tab()
+
+    def open_tab(self):
+        """Commands go to it from now on, until `session` is set to another tab's."""
+        self.session = {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         self.call("Runtime.enable")
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def close(self):
         os.close(self.commands)
@@ -67,9 +75,33 @@ class Browser:
         self.value(f"document.querySelector('{selector}').focus()")
         self.call("Input.insertText", text=text)
 
+    def property_of(self, selector, name="textContent"):
+        return self.value(f"document.querySelector('{selector}')?.{name}")
+
+    def press(self, key):
+        code, text = {"Enter": (13, "\r"), "Tab": (9, ""), "Escape": (27, ""), "ArrowDown": (40, "")}[key]
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text, windowsVirtualKeyCode=code)
+
     def press_enter(self, selector):
         self.value(f"document.querySelector('{selector}').focus()")
-        self.call("Input.dispatchKeyEvent", type="keyDown", key="Enter", text="\r", windowsVirtualKeyCode=13)
+        self.press("Enter")
+
+    def double_click(self, selector):
+        self.property_of(selector, "scrollIntoView()")
+        box = self.property_of(selector, "getBoundingClientRect().toJSON()")
+        place = {"x": box["x"] + 5, "y": box["y"] + 5, "button": "left"}
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.call("Input.dispatchMouseEvent", type=kind, clickCount=count, **place)
+
+    def pick(self, selector, value):
+        self.value(f"document.querySelector('{selector}').value = {json.dumps(value)}")
+        self.property_of(selector, "dispatchEvent(new Event('change'))")
+
+    def choose_file(self, selector, path):
+        field = self.call("Runtime.evaluate", expression=f"document.querySelector('{selector}')")["result"]
+        self.call("DOM.setFileInputFiles", files=[str(path)], objectId=field["objectId"])
 
     def resize(self, width):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False)

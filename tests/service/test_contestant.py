@@ -4,8 +4,11 @@ import io
 import json
 import tarfile
 import zipfile
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
-from contest import ContestTest, broken, honest_sum
+from contest import ContestTest, broken, honest_sum, python_with_torch
 from served import SUBMISSIONS, form
 
 
@@ -75,3 +78,38 @@ class Contestant(ContestTest):
         tested, ranked = served.call("/user/submissions?leaderboard=reduce_sum&limit=5", headers=own).json
         self.assertIn("compile_error", tested["job"]["error"])
         self.assertLess(ranked["runs"][0]["score"], 0.1)
+
+        upload = form([("submission.cpp", honest_sum())])
+        profiled = served.call("/reduce_sum/cpu/profile", "", upload, own)
+        self.assertFalse(profiled.json["results"]["ranked"])
+        self.assertGreater(profiled.json["results"]["entry"]["variants"][0]["cases"][0]["time_us"], 0)
+        sent = served.call("/submission/reduce_sum/cpu/benchmark", "", upload, own)
+        path = f"/user/submissions/{sent.json['details']['id']:d}"
+        scores = {run["mode"]: run["score"] for run in served.call(path, headers=own).json["runs"]}
+        self.assertGreater(scores["benchmark"], 0)
+        with self.assertRaises(HTTPError) as refusal:
+            urlopen(Request(served.url + path, headers=own, method="DELETE"))
+        self.assertIn(b"keeps every submission", refusal.exception.read())
+
+        zipped = io.BytesIO()
+        with zipfile.ZipFile(zipped, "w") as archive:
+            archive.writestr("helper.cpp", broken(4))
+            archive.writestr("submission.cpp", broken(5))
+        failed = served.call("/reduce_sum/cpu/profile", "", form([("all.zip", zipped.getvalue())]), own)
+        self.refused(failed, 400, "number 5")
+
+    def test_popcorn_knows_a_problem_by_its_competitions_name_and_score(self):
+        python = python_with_torch()
+        competition = Path(__file__).parent.parent / "problems/cup/sums.yaml"
+        (self.folder / "contest.yaml").write_text(f"backends: [cpu]\npython: {python}\noperators: [halves_py]\n")
+        own, served = {"X-Popcorn-Cli-Id": self.team("a")}, self.serve("--operators", str(competition))
+        self.assertEqual([board["name"] for board in served.call("/leaderboards").json], ["halves"])
+        self.assertEqual(served.call("/gpus/halves_py").json, served.call("/gpus/halves").json)
+        source = "from reference import ref_kernel\ndef custom_kernel(data): return ref_kernel(data)\n"
+        served.call("/submission/halves/cpu/leaderboard", "", form([("submission.py", source)]), own)
+        self.soon(lambda: served.call("/user/submissions/1", headers=own).json["done"])
+        (listed,) = served.call("/user/submissions?leaderboard=halves", headers=own).json
+        self.assertEqual((listed["leaderboard_name"], listed["job"]["error"]), ("halves", None))
+        (board,) = served.call("/api/v1/leaderboard").json["boards"]
+        (row,) = (row for row in board["ranking"] if row["team"] == "a")
+        self.assertAlmostEqual(listed["runs"][0]["score"] / row["seconds"], 1, places=3)

@@ -1,7 +1,7 @@
 // The views of the standings and of one board.
 /* exported standingsView, boardView, waitingView */
 /* global node, section, table, figure, duration, count, numberColumn, pointsColumn, textColumn, chartSection */
-/* global data, deviceOf, nameOf, rankColumn, teamColumn, wanted, subjectOf, notesOn, state, draw */
+/* global data, deviceOf, nameOf, rankColumn, teamColumn, wanted, subjectOf, notesOn, mostBoards, reasonLink, state, draw */
 
 const mostLines = 6;
 
@@ -34,15 +34,21 @@ function standingsView(boards) {
   const rows = (data.standings.find(each => deviceOf(each) === state.device) || {ranking: []}).ranking;
   const notes = notesOn(boards);
   const operators = data.operators.filter(({operator}) => boards.some(board => board.operator === operator));
-  const notesColumn = {title: "notes", kind: "text", value: row => (notes.get(row.team) || [null])[0],
-                       cell: row => node("td", {class: "text notes"}, (notes.get(row.team) || []).map(note => node("span", {class: "mark"}, note)))};
+  const notesOf = row => {
+    const all = notes.get(row.team) || [];
+    return (all.length > 4 ? [...all.slice(0, 3), `and ${all.length - 3} more`] : all).map(note => node("span", {class: "mark"}, note));
+  };
+  const notesColumn = {title: "notes", kind: "text notes", value: row => (notes.get(row.team) || [null])[0],
+                       cell: row => node("td", {class: "text notes"}, notesOf(row))};
+  const hasColumns = operators.length <= mostBoards;
   const columns = [
-    rankColumn(rows), teamColumn(), pointsColumn("points", row => row.points),
-    ...operators.map(({operator, weight}) => pointsColumn(weight === 1 ? operator : `${operator} ×${weight}`, row => row.earnings[operator])),
+    rankColumn(rows), teamColumn(undefined, row => notes.has(row.team) && node("span", {class: "on-phone"}, notesOf(row))),
+    pointsColumn("points", row => row.points),
+    ...(hasColumns ? operators : []).map(({operator, weight}) => pointsColumn(weight === 1 ? operator : `${operator} ×${weight}`, row => row.earnings[operator])),
     ...rows.some(row => notes.has(row.team)) ? [notesColumn] : []];
   const finalists = data.final.filter(row => deviceOf(row) === state.device);
   return [
-    section("Standings", "Each operator's column is what it adds to the points. Choose a team to see why it stands where it does.", "wide",
+    section("Standings", `${hasColumns ? "Each operator's column is what it adds to the points. " : ""}Choose a team to see why it stands where it does.`, "wide",
             teamTable("standings", "Standings", columns, rows)),
     finalists.length > 0 && finalSection(finalists),
     data.disqualified.length > 0 && section("Disqualified", "These teams have no rank on any board.", "wide", teamTable(
@@ -81,7 +87,8 @@ function boardView(board) {
     ...board.ranking.some(row => row.rounds) ? [numberColumn("runs", row => row.rounds || 1, String)] : [],
     ...new Set(board.ranking.map(row => row.language)).size > 1 ? [textColumn("language", row => row.language, null)] : []];
   const skipped = (board.skipped_cases || []).map(label => node("p", {}, `Skipped, too large for the device: ${label}`));
-  const rejections = [teamColumn(), textColumn("verdict", row => row.verdict, "verdict"), textColumn("reason", row => row.reason)];
+  const rejections = [teamColumn(), textColumn("verdict", row => row.verdict, "verdict"),
+                      {...textColumn("reason", row => row.reason), cell: row => node("td", {class: "text"}, row.reason, reasonLink(board, row.team))}];
   const note = board.outdated ? "The rules have changed since, so this board adds nothing to the standings."
     : "Geometric means over the cases. The speed-up is over the reference.";
   return [

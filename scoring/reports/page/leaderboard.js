@@ -1,8 +1,11 @@
 // Questions about the leaderboard's data, and the addresses of its views.
 /* exported data, deviceOf, nameOf, keyOf, addressOf, teamLink, rankColumn, teamColumn, wanted, subjectOf, caseName, notesOn, remarksOn, weightOf */
+/* exported mostBoards, isServed, reasonLink, isKnownTeam */
 /* global node, count, state */
 
 const data = JSON.parse(document.getElementById("data").textContent);
+const mostBoards = 12;  // that each get a link, a column or a table of their own
+const isServed = location.protocol.startsWith("http") && (location.pathname.endsWith("/board") || location.search === "?board");
 const deviceOf = board => `${board.backend}: ${board.device}`;
 const nameOf = board => `${board.operator} ${board.variant}${board.outdated ? " (earlier rules)" : ""}`;
 const keyOf = board => `${board.operator}-${board.variant}${board.outdated ? `-${board.rules}` : ""}`;
@@ -10,6 +13,15 @@ const addressOf = view => `#${new URLSearchParams({device: state.device, ...view
 const wanted = row => row.team.toLowerCase().includes(document.getElementById("filter").value.trim().toLowerCase());
 const remarksOn = row => [...row.marks || [], ...row.doubts || []];
 const teamLink = team => node("a", {href: addressOf({team})}, team);
+
+// A served board withholds seeds and what an entry printed. The contest's page shows them to the entry's team.
+const reasonLink = (board, team) => isServed && node(
+  "a", {class: "mark whole-reason", href: `./#${new URLSearchParams({operator: board.operator, team})}`}, "The whole reason, for its team");
+
+function isKnownTeam(team) {
+  const lists = [data.disqualified, data.final, data.waiting || [], ...data.boards.flatMap(board => [board.ranking, board.unranked])];
+  return lists.some(rows => rows.some(row => row.team === team));
+}
 
 // What a point on this board adds to the standings.
 function weightOf(board) {
@@ -32,10 +44,10 @@ function rankColumn(rows) {
   return {title: "rank", value: row => row.rank, cell: row => node("td", {}, text(row))};
 }
 
-function teamColumn(before = () => null) {
+function teamColumn(before = () => null, after = () => null) {
   const marks = row => [...row.rank === null && row.team !== "reference" ? ["guest"] : [], ...remarksOn(row)];
   return {title: "team", value: row => row.team, kind: "text pinned", cell: row => node(
-    "td", {class: "text pinned"}, before(row), teamLink(row.team), marks(row).map(mark => node("span", {class: "mark"}, mark)))};
+    "td", {class: "text pinned"}, before(row), teamLink(row.team), marks(row).map(mark => node("span", {class: "mark"}, mark)), after(row))};
 }
 
 // For each team, what the standings should say of it besides its points.

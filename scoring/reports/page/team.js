@@ -1,7 +1,7 @@
 // One team's view: where it stands, and why.
 /* exported teamView */
 /* global remarksOn, node, section, table, figure, duration, moment, numberColumn, pointsColumn, textColumn */
-/* global data, deviceOf, nameOf, keyOf, addressOf, caseName, weightOf, state */
+/* global data, deviceOf, nameOf, keyOf, addressOf, caseName, weightOf, mostBoards, reasonLink, state */
 
 const ratioText = ratio => `${figure(ratio)}×`;
 
@@ -35,7 +35,7 @@ function summarySection(team, parts) {
     textColumn("place", place), pointsColumn("points there", ({row}) => row && row.points),
     pointsColumn("adds", ({board, row}) => row ? row.points * weightOf(board) : 0), pointsColumn("behind its leader", part => part.behind)];
   return section(team, null, "wide", node("p", {class: "headline"}, [headline, ...finals].join(" ")), lossText(parts),
-                 table("boards", `${team} on each board`, columns, parts));
+                 table("boards", `${team} on each board`, columns, parts, {most: 50}));
 }
 
 function lossText(parts) {
@@ -59,7 +59,8 @@ function casesSection({board, row, leader}) {
 }
 
 function rejectionSection({board, rejection}) {
-  return section(nameOf(board), null, null, node("p", {class: "verdict"}, rejection.verdict), node("div", {class: "reason"}, rejection.reason));
+  return section(nameOf(board), null, null, node("p", {class: "verdict"}, rejection.verdict), node("div", {class: "reason"}, rejection.reason),
+                 reasonLink(board, rejection.team));
 }
 
 function versionsSection(team) {
@@ -76,10 +77,12 @@ function versionsSection(team) {
 
 function teamView(team, boards) {
   const parts = boards.map(board => partIn(board, team)).filter(part => !part.board.outdated || part.row || part.rejection);
+  const timed = parts.filter(part => part.row);
+  const worstParts = timed.length > mostBoards ? timed.sort((a, b) => b.behind - a.behind).slice(0, mostBoards) : timed;
   return [
     summarySection(team, parts),
     ...parts.filter(part => part.rejection && part.rejection.verdict !== "unsupported").map(rejectionSection),
-    ...parts.filter(part => part.row).map(casesSection),
+    ...worstParts.map(casesSection),
     team !== "reference" && versionsSection(team),
   ];
 }

@@ -1,144 +1,171 @@
-// Talks to the service, and draws the page again when an answer has changed.
-/* exported state, draw, choose, showFiles, command */
-/* global node, moment, redraw, submissionsView, chosenView, operatorView, standingsViews, organizerView */
+// Keeps the page's state, and draws the page again when an answer of the service's has changed it.
+/* exported state, draw, setToken, showSent, showFiles, complain, followAddress */
+/* global redraw, byId, ask, showBoard, submissionsView, addressOfSubmission, quotaText, chosenView, versionsView, gradesView, standingsViews */
+/* global organizerView, drawOperators, deadlineText, drawUpload, resetUpload, drawWriting, resetWriting, markErrorsInEditor */
 
-const byId = id => document.getElementById(id);
 const tokenKey = `opjudge token ${location.pathname}`;
-const state = {
-  contest: JSON.parse(byId("data").textContent), token: localStorage.getItem(tokenKey), team: null, submissions: [],
-  chosenId: null, chosen: null, files: null, leaderboard: null, organizer: null, sorts: {}, expanded: new Set(),
-};
+// All that a change of the token must leave nothing of.
+const teamsState = () => ({
+  team: null, submissions: [], wanted: "", chosen: null, files: null, showsFiles: false, resentId: null,
+  leaderboard: null, organizer: null, scope: {}, job: {}, sorts: {}, expanded: new Set(), operatorsAt: -Infinity});
+const state = {contest: JSON.parse(byId("data").textContent), token: localStorage.getItem(tokenKey), operators: [], boardNeedsToken: false, ...teamsState()};
 let drawnState = "";
-let drawnOperators = "";
 let timer = 0;
+let latestRefresh = Promise.resolve();
 
-async function ask(route, options = {}) {
-  const response = await fetch(`api/v1/${route}`, {...options, headers: state.token ? {Authorization: `Bearer ${state.token}`} : {}})
-    .catch(() => { throw new Error("The service does not answer."); });
-  const answer = await response.json().catch(() => ({detail: `The server answered with status ${response.status}.`}));
-  if (response.status === 401) setToken(null);
-  if (!response.ok) throw new Error(answer.detail);
-  return answer;
+// A notice that is passing goes with the next answer.
+function notify(text, isPassing = false) {
+  byId("notice").textContent = text;
+  byId("notice").dataset.passing = isPassing ? "yes" : "";
 }
+const complain = error => notify(error.message);
 
 function setToken(token) {
   if (token) localStorage.setItem(tokenKey, token);
   else localStorage.removeItem(tokenKey);
-  Object.assign(state, {token, team: null, submissions: [], chosenId: null, chosen: null, files: null, organizer: null, leaderboard: null});
+  if (state.team) history.replaceState(null, "", location.pathname);
+  Object.assign(state, {token}, teamsState());
+  notify("");
+  resetUpload();
+  resetWriting();
+  draw();
 }
 
 function draw() {
   const {contest, team} = state;
-  const deadline = team ? team.deadline : contest.deadline;
   document.title = document.querySelector("h1").textContent = contest.name;
-  byId("times").textContent = [contest.opens > contest.now && `It opens ${moment(contest.opens)}.`,
-                               deadline && `The deadline ${deadline < contest.now ? "was" : "is"} ${moment(deadline)}.`].filter(Boolean).join(" ");
+  byId("times").textContent = deadlineText({opens: contest.opens, deadline: team ? team.deadline : contest.deadline});
   byId("terms").textContent = !team ? "Sign in with the token that the organizer gave you."
-    : `Your ${contest.keep} version counts.${contest.quota.per_day ? ` You may send ${contest.quota.per_day} in 24 hours, tests included.` : ""}`;
+    : team.organizer ? "An organizer can send only tests." : `For each operator, your ${contest.keep} version counts. ${quotaText()}`;
+  byId("ban").textContent = team && team.disqualified != null ? `Your team is disqualified: ${team.disqualified}` : "";
   byId("sign-in").hidden = Boolean(team);
-  byId("signed-in").hidden = document.querySelector("fieldset").disabled = !team;
+  byId("signed-in").hidden = !team;
+  for (const fields of document.querySelectorAll("fieldset")) fields.disabled = !team;
   byId("team").textContent = team ? `Signed in as ${team.team}.` : "";
-  redraw(byId("drawn"), [chosenView(), organizerView(), submissionsView(), ...standingsViews()]);
+  drawOperators();
+  drawUpload();
+  drawWriting();
+  markErrorsInEditor();
+  redraw(byId("for-organizer"), [organizerView()]);
+  redraw(byId("drawn"), [chosenView(), gradesView(), versionsView(), submissionsView(), ...standingsViews()]);
 }
 
-// Only when they have changed, since it closes the statements that are being read.
-function drawOperators(operators) {
-  const now = JSON.stringify(operators);
-  if (now === drawnOperators) return;
-  drawnOperators = now;
-  const languages = {".cu": "CUDA", ".cpp": "C++", ".py": "Python", ".hip": "HIP", ".maca": "MACA"};
-  const extensions = Object.keys(languages).filter(extension => extension === ".py" ? state.contest.languages.includes("python")
-    : operators.some(operator => operator.starters.includes(operator.name + extension)));
-  const [picker, picked] = [byId("operator"), byId("operator").value];
-  byId("operators").replaceChildren(...operators.length > 0 ? operators.map(operatorView) : [node("p", {}, "They are shown when the contest opens.")]);
-  picker.replaceChildren(picker.options[0], ...operators.map(({name}) => node("option", {value: name}, name)));
-  picker.value = operators.length === 1 ? operators[0].name : operators.some(({name}) => name === picked) ? picked : "";
-  byId("extension").replaceChildren(...extensions.map(extension => node("option", {value: extension}, `${languages[extension]} (${extension})`)));
-}
+const unlessStatus = (status, fallback) => error => {
+  if (error.status !== status) throw error;
+  return fallback(error);
+};
 
-// Often while something is being judged, and seldom otherwise.
-async function refresh() {
-  clearTimeout(timer);
-  const {token, chosenId} = state;
-  try {
-    const team = token && await ask("team");
-    const [contest, leaderboard, submissions, chosen, organizer] = await Promise.all([
-      ask("contest"), ask("leaderboard"), team ? ask("submissions?limit=500") : [],
-      team && chosenId && ask(`submissions/${chosenId}`), team && team.organizer && ask("organizer")]);
-    if (token === state.token && chosenId === state.chosenId) Object.assign(state, {team, contest, leaderboard, submissions, chosen, organizer});
-    drawOperators(contest.opens > contest.now && !(team && team.organizer) ? [] : await ask("operators"));
-    if (state.token || byId("notice").dataset.passing) byId("notice").textContent = "";
-  } catch (error) {
-    byId("notice").textContent = error.message;
-    byId("notice").dataset.passing = token && !state.token ? "" : "yes";
+// The address names a submission, or an operator for the version that counts there, as the board's links do.
+async function addressedSubmission(team) {
+  const address = new URLSearchParams(location.hash.slice(1));
+  let id = address.get("submission");
+  const missing = () => {
+    notify(`${team.team} has no such submission. A team sees only its own.`);
+    history.replaceState(null, "", location.pathname);
+    return null;
+  };
+  if (!id && address.has("operator")) {
+    const owner = address.get("team") || team.team;
+    const versions = await ask(`submissions?team=${encodeURIComponent(owner)}&operator=${encodeURIComponent(address.get("operator"))}`);
+    const standing = versions.filter(one => one.stands && one.team === owner).pop();
+    if (!standing) return missing();
+    id = standing.id;
   }
-  const now = JSON.stringify({...state, contest: {...state.contest, now: state.contest.now.slice(0, 16)}});
+  return id && ask(`submissions/${encodeURIComponent(id)}`).catch(unlessStatus(404, missing));
+}
+
+// Statements are large and seldom change, so they are not fetched at each step of a judging.
+async function fetchOperators(contest, team) {
+  if (contest.opens > contest.now && !(team && team.organizer)) return {operators: []};
+  if (state.operators.length > 0 && performance.now() - state.operatorsAt < 14000) return {};
+  return {operators: await ask("operators"), operatorsAt: performance.now()};
+}
+
+async function fetchState() {
+  const team = state.token && await ask("team");
+  const [contest, leaderboard, submissions, chosen, organizer] = await Promise.all([
+    ask("contest"), ask("leaderboard").catch(unlessStatus(401, () => null)), team ? ask(`submissions?limit=${team.organizer ? 500 : 5000}`) : [],
+    team && addressedSubmission(team), team && team.organizer && ask("organizer")]);
+  const fresh = {team, contest, leaderboard, boardNeedsToken: !leaderboard, submissions, chosen, organizer, ...await fetchOperators(contest, team)};
+  if (!chosen || !state.chosen || chosen.id !== state.chosen.id)
+    Object.assign(fresh, {showsFiles: false, files: chosen && await ask(`submissions/${chosen.id}/files`).catch(() => null)});
+  if (chosen && chosen.verdict === "compile_error") fresh.showsFiles = true;
+  return fresh;
+}
+
+async function refreshNow() {
+  clearTimeout(timer);
+  const {token} = state;
+  try {
+    const fresh = await fetchState();
+    if (token === state.token) Object.assign(state, fresh);
+    if (byId("notice").dataset.passing) notify("");
+  } catch (error) {
+    notify(error.message, error.status !== 401);
+  }
+  const now = JSON.stringify({...state, operatorsAt: null, contest: {...state.contest, now: state.contest.now.slice(0, 16)}});
   if (now !== drawnState) draw();
   drawnState = now;
   scheduleRefresh();
 }
 
+// One at a time, so that an older answer never replaces a newer.
+function refresh() {
+  latestRefresh = latestRefresh.then(refreshNow, refreshNow);
+  return latestRefresh;
+}
+
+// Often while something is being judged, and seldom otherwise.
 function scheduleRefresh() {
   const places = state.submissions.filter(one => one.state !== "done").map(one => one.position);
-  clearTimeout(timer);
+  if (state.organizer && state.organizer.rejudging) places.push(10);
   if (!document.hidden) timer = setTimeout(refresh, Math.min(15, ...places.map(place => 1 + place / 10)) * 1000);
 }
 
-async function choose(id) {
-  Object.assign(state, {chosenId: id, files: null});
+async function followAddress() {
+  notify("");
   await refresh();
   if (state.chosen) byId("chosen-title").focus();
+  else if (!state.token && location.hash) notify(byId("notice").textContent || "Sign in to see that submission.");
 }
 
-const complain = error => { byId("notice").textContent = error.message; };
-const command = name => ask(`organizer/${name}`, {method: "POST"}).then(refresh, complain);
+function showSent(submission) {
+  state.resentId = submission.sent_before ? submission.id : null;
+  history.pushState(null, "", addressOfSubmission(submission.id));
+  return followAddress();
+}
 
 function showFiles() {
-  ask(`submissions/${state.chosenId}/files`).then(files => {
-    state.files = files;
-    draw();
-    byId("file-0").focus();
-  }, complain);
+  state.showsFiles = true;
+  draw();
+  byId("file-0").focus();
 }
 
-function formToSend() {
-  const form = new FormData();
-  const [operator, pasted] = [byId("operator").value, byId("source").value];
-  for (const file of byId("files").files) form.append("file", file);
-  if (form.has("file") === Boolean(pasted.trim())) throw new Error("Choose a file or paste one, but not both.");
-  if (pasted.trim() && !operator) throw new Error("Choose the operator that the pasted text is for.");
-  if (pasted.trim()) form.append("file", new Blob([pasted]), operator + byId("extension").value);
-  if (form.getAll("file").reduce((size, file) => size + file.size, 0) > state.contest.source_size)
-    throw new Error(`A submission's files may have at most ${state.contest.source_size} bytes in all.`);
-  form.append("operator", operator);
-  form.append("ranked", !byId("test").checked);
-  return form;
+function start() {
+  byId("sign-in").onsubmit = async event => {
+    event.preventDefault();
+    setToken(encodeURI(byId("token").value.trim()));
+    byId("token").value = "";
+    if (location.search === "?board") return location.reload();
+    await refresh();
+    if (state.team) byId(state.chosen ? "chosen-title" : state.organizer ? "get-grades" : "files").focus();
+  };
+  byId("sign-out").onclick = () => {
+    setToken(null);
+    byId("token").focus();
+    refresh();
+  };
+  // Another tab has signed in or out.
+  onstorage = () => {
+    if (localStorage.getItem(tokenKey) === state.token) return;
+    setToken(localStorage.getItem(tokenKey));
+    refresh();
+  };
+  onhashchange = followAddress;
+  document.onvisibilitychange = () => document.hidden || refresh();
+  draw();
+  return followAddress();
 }
 
-byId("upload").onsubmit = async event => {
-  event.preventDefault();
-  byId("refusal").textContent = "";
-  try {
-    const {id} = await ask("submissions", {method: "POST", body: formToSend()});
-    byId("files").value = "";  // a browser would refuse to read the file again once it has changed
-    await choose(id);
-  } catch (error) {
-    byId("refusal").textContent = error.message;
-  }
-};
-byId("sign-in").onsubmit = async event => {
-  event.preventDefault();
-  setToken(encodeURI(byId("token").value.trim()));
-  byId("token").value = "";
-  await refresh();
-  if (state.team) byId("files").focus();
-};
-byId("sign-out").onclick = async () => {
-  setToken(null);
-  await refresh();
-  byId("token").focus();
-};
-document.onvisibilitychange = () => document.hidden || refresh();
-
-draw();
-refresh();
+if (location.search !== "?board") start();
+else showBoard().catch(error => start().then(() => notify(error.status === 401 ? "Sign in to see the board." : error.message)));

@@ -75,18 +75,17 @@ def obstacle_in(task: yaml_file.Node, modules: dict[str, Path]) -> str:
     return ""
 
 
-def gpus_of(task: yaml_file.Node, folder: Path) -> yaml_file.Node | None:
-    """In the task's file, or in a competition's file beside the competition's folder."""
-    if own := task.find("gpus"):
-        return own
+def listings_of(folder: Path) -> list[yaml_file.Node]:
+    """The problem's rows in the competitions' files beside the competition's folder."""
+    listings = []
     for file in sorted(folder.parent.parent.glob("[!.]*.yaml")):
         try:
             for problem in yaml_file.load(file)["problems"].items():
                 if (file.parent / problem["directory"].scalar()).resolve() == folder:
-                    return problem["gpus"]
+                    listings.append(problem)
         except BadInput:
             continue  # it is some other file
-    return None
+    return listings
 
 
 def describe(named: Path) -> Description:
@@ -97,7 +96,9 @@ def describe(named: Path) -> Description:
     if seconds_by not in ("last", "mean", "geom"):
         raise task["ranking_by"].mistake(f"unknown ranking '{seconds_by}'; the choices are last, mean, geom")
     ranked, unranked = cases_of(task["benchmarks"], task["tests"])
-    gpus = gpus_of(task, folder)
+    listings = listings_of(folder)
+    gpus = next((gpus for source in [task, *listings] if (gpus := source.find("gpus"))), None)
+    names = [name.text.lower() for listing in listings if (name := listing.find("name")) and name.text]
     return Description(
         name=folder.name,
         path=folder,
@@ -113,7 +114,7 @@ def describe(named: Path) -> Description:
         unranked=unranked,
         obstacle=obstacle_in(task, modules),
         seconds_by=seconds_by,
-        details={"gpus": [gpu.scalar() for gpu in gpus.items()] if gpus else []},
+        details={"gpus": [gpu.scalar() for gpu in gpus.items()] if gpus else [], "leaderboards": names},
     )
 
 
