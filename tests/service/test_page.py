@@ -41,6 +41,7 @@ class Page(ContestTest):
             self.browser.resize(width)
             self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), width)
             if "SCREENSHOTS" in os.environ:
+                self.browser.value("scrollTo(0, 0)")
                 self.browser.screenshot(Path(os.environ["SCREENSHOTS"]) / f"{name}-{width}.png")
 
     def sent(self, token):
@@ -106,9 +107,9 @@ class Page(ContestTest):
         browser.press_enter("#to-board")
         sees("the host was busy")
         browser.resize(360)
-        self.assertIn("compile_error", browser.property_of("#standings .on-phone", "innerText"))
+        self.assertIn("compile_error", browser.property_of("#standings tr:not(.guest) .on-phone", "innerText"))
         self.fits_a_desk_and_a_phone("board")
-        browser.press_enter("#standings tr:has(.on-phone) a")
+        browser.press_enter("#standings tr:not(.guest) a")
         sees("It did not compile.")
         browser.press_enter(".whole-reason")
         sees("What the compiler printed")
@@ -128,6 +129,10 @@ class Page(ContestTest):
         browser.type(EDITOR, honest_sum())
         browser.press_enter("#send")
         sees("This text is for reduce_sum, and not for dot")
+        browser.pick("#operator", "reduce_sum")
+        browser.type(EDITOR, "import torch\n")
+        browser.press_enter("#send")
+        sees("This text is Python, but the language is set to C++")
 
         unnamed, named = self.folder / "mine.cpp", self.folder / "reduce_sum.cpp"
         unnamed.write_text(broken(1))
@@ -156,6 +161,7 @@ class Page(ContestTest):
         again = self.opjudge("submit", named, "--server", self.served.url, "--token", token)
         self.assertIn(f"to repeat only that case: {command}", again.stderr)
         browser.choose_file("#files", unnamed)
+        browser.pick("#file-operator", "dot")
         browser.press_enter("#send-file")
         sees("is used up")
         self.assertNotRegex(browser.text(), r"\d\dT\d\d")

@@ -38,7 +38,7 @@ function submissionsView() {
                              node("a", {id: `open-${row.id}`, href: addressOfSubmission(row.id), onclick: reopen(row)}, row.file),
                              node("span", {class: "mark"}, row.ranked ? row.operator : `${row.operator}, a test`));
   const verdict = row => node("td", {class: hasFailed(row) ? "text verdict" : "text"}, stateText(row),
-                              row.stands && node("span", {class: "mark stands"}, "counts"),
+                              row.stands && node("span", {class: "mark stands"}, "this version counts"),
                               row.counts === false && node("span", {class: "mark"}, "does not count"));
   const columns = [
     state.team.organizer && textColumn("Team", row => row.team),
@@ -46,7 +46,7 @@ function submissionsView() {
     {...textColumn("Verdict", stateText), cell: verdict},
     numberColumn("Speedup", row => row.speedup),
     numberColumn("Time", row => row.time_us, duration),
-    {...textColumn("Sent", row => row.submitted_at), cell: row => node("td", {}, moment(row.submitted_at))},
+    {...textColumn("Sent", row => row.submitted_at, null), cell: row => node("td", {}, moment(row.submitted_at))},
   ].filter(Boolean);
   const find = event => {
     state.wanted = event.target.value;

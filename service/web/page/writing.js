@@ -111,13 +111,22 @@ function otherOperatorIn(text, operator) {
   return !fits(operator) && state.operators.find(fits);
 }
 
+// Empty unless that is plain. Python may hold C++ in a string, but not the other way round.
+function languageOf(text) {
+  if (/^(?:def \w+\(|import \w[\w. ,]*$|from [\w.]+ import )/m.test(text)) return "Python";
+  return /^(?:#include [<"]|template *<)/m.test(text) ? "C++" : "";
+}
+
 function gatherText() {
   const [operator, text] = [editedOperator(), editor.text()];
   if (!operator) throw new Error("Choose the operator that the text is for.");
   if (!text.trim()) throw new Error("The editor is empty. Open the starter, or paste your kernel.");
   const other = otherOperatorIn(text, operator);
   if (other) throw new Error(`This text is for ${other.name}, and not for ${edited}, so nothing was sent. Choose ${other.name}, and paste it there.`);
-  return {files: [new File([text], edited + byId("extension").value)], operator: edited};
+  const [language, extension] = [languageOf(text), byId("extension").value];
+  if (language && (language === "Python") !== (extension === ".py"))
+    throw new Error(`This text is ${language}, but the language is set to ${languageNames[extension]}, so nothing was sent.`);
+  return {files: [new File([text], edited + extension)], operator: edited};
 }
 
 byId("operator").onchange = event => switchOperator(event.target.value);
