@@ -228,7 +228,8 @@ class Page(ContestTest):
         self.judged(token, honest_sum())
         terms = {"deadline": "2001-01-01T00:00:00Z", "late": {"until": "2101-01-01T00:00:00Z", "per_day": 0.1}}
         self.answer_instead(f"""
-            if (path.endsWith("/leaderboard")) return new Response("{{}}", {{status: 401}});
+            if (path.endsWith("/leaderboard") && !options.headers.Authorization)
+              return new Response("{{}}", {{status: 401}});
             if (path.endsWith("/team")) answer.grades = [{{operator: "task_7", grade: 72, note: "<i>late</i>"}}];
             for (let i = 1; path.endsWith("/operators") && i < 250; ++i)
               answer.push({{...answer[0], name: `task_${{i}}`, languages: ["python"], ...{json.dumps(terms)}}})""")
