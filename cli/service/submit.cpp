@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
+#include "cli/gradescope.hpp"
 #include "cli/output.hpp"
 #include "scoring/reports/text_report.hpp"
 #include "service/client/client.hpp"
@@ -39,6 +40,7 @@ std::string state_text(const Document& submission) {
   if (submission.at("state") == "running") parts.emplace_back("being judged");
   if (submission.at("state") == "queued")
     parts.push_back(fmt::format("number {} in the queue", submission.at("position").get<int>()));
+  if (submission.contains("stands")) parts.emplace_back("this version stands");
   if (submission.contains("outdated")) parts.emplace_back("under earlier rules");
   if (submission.contains("earlier"))
     parts.push_back("it was " + submission.at("earlier").at("verdict").get<std::string>());
@@ -63,6 +65,12 @@ Exit print_submission(Document submission, const Output& output, Console& consol
   document.update(submission);
   console.clear();
   output.print(text, document);
+  if (submission.contains("repeat")) {
+    Strings words;
+    for (const Document& word : submission.at("repeat")) words.push_back(typed_form(word.get<std::string>()));
+    console.note("to repeat only that case: " + join(words, " "));
+  }
+  if (submission.at("ranked") == false) console.note("this was a test, and is not ranked");
   if (!submission.contains("verdict")) return Exit::success;
   return exit_for(enum_named<Verdict>(submission.at("verdict").get<std::string>()).value_or(Verdict::judge_error));
 }
@@ -78,6 +86,22 @@ Document wait_for_verdict(Document submission, service::Client& client, Console&
   }
 }
 
+// The grade is the team's for that operator, which an earlier version may earn. The judge's failure is no grade.
+GradedOperator graded(const Document& submission, service::Client& client) {
+  const Entry entry = parse_entry(to_yaml(submission.at("entry")), "the service's answer");
+  if (!is_result(entry.status.verdict)) throw Unavailable(entry.status.reason);
+  GradedOperator result{entry.operator_name, entry.status.accepted(), 0,
+                        to_text(entry, Palette{}) + submission.value("compile_log", "")};
+  for (const Document& one : client.get("grades")) {
+    if (one.at("operator") != entry.operator_name) continue;
+    result.grade = one.at("grade");
+    if (one.contains("submission") && one.at("submission") != submission.at("id"))
+      result.report += "The grade is that of another version.\n";
+    result.report += one.value("note", "");
+  }
+  return result;
+}
+
 class SubmitCommand final : public Command {
  public:
   void declare(Flags& flags) override {
@@ -86,11 +110,14 @@ class SubmitCommand final : public Command {
     flags.toggle("--no-wait", no_wait_, "Print its id, and do not wait for the verdict");
     flags.text({"--operator", "NAME", "The operator, if the file is not named for it"}, operator_);
     server_.declare(flags);
+    output_.offer_gradescope();
     output_.declare(flags);
   }
 
   // All are sent before any is waited for, since a deadline may be near.
   Exit run(const Flags& /*flags*/) override {
+    if (output_.is_gradescope() && (test_ || no_wait_))
+      throw InputError("--format gradescope gives a grade, so it goes with neither --test nor --no-wait");
     Console console;
     service::Client client = server_.client(console);
     Strings operators;
@@ -101,10 +128,11 @@ class SubmitCommand final : public Command {
          service::uploads_of({files_.begin(), files_.end()}, operators, operator_, limit)) {
       upload.ranked = !test_;
       const Document& answer = sent.emplace_back(client.post(upload));
-      console.note(fmt::format("{} is submission {}{}", upload.files.front().path,
-                               answer.at("id").get<std::string>(),
-                               answer.at("state") == "done" ? ", which you sent before" : ""));
+      console.note(fmt::format(
+          "{} is submission {}{}", upload.files.front().path, answer.at("id").get<std::string>(),
+          answer.contains("sent_before") || answer.at("state") == "done" ? ", which you sent before" : ""));
     }
+    if (output_.is_gradescope()) return print_grades(sent, client, console);
     Exit status = Exit::success;
     for (const Document& submission : sent) {
       if (sent.size() > 1) output_.begin_document();
@@ -116,6 +144,16 @@ class SubmitCommand final : public Command {
   }
 
  private:
+  Exit print_grades(const std::vector<Document>& sent, service::Client& client, Console& console) const {
+    std::vector<GradedOperator> operators;
+    operators.reserve(sent.size());
+    for (const Document& submission : sent)
+      operators.push_back(graded(wait_for_verdict(submission, client, console), client));
+    console.clear();
+    output_.print("", gradescope_results(operators));
+    return std::ranges::all_of(operators, &GradedOperator::accepted) ? Exit::success : Exit::rejected;
+  }
+
   Strings files_;
   std::string operator_;
   bool test_ = false, no_wait_ = false;

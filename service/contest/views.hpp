@@ -9,8 +9,12 @@ Document submission_document(const SubmissionView& view);
 Document contest_document(Service& service);
 Document operators_document(const Contest& contest, const Strings& backends);
 
+// Those of the service's back ends that it has, or has had, a device for. All of them until it knows of one.
+Strings offered_backends(const Service& service, const ContestFolder& folder);
+
 // By the file's name.
-std::map<std::string, fs::path> starters_of(const Operator& op, const Contest& contest, const Strings& backends);
+std::map<std::string, fs::path> starters_of(const OperatorRules& rules, const Contest& contest,
+                                            const Strings& backends);
 
 std::string compact_json(const Document& document);
 

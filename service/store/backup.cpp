@@ -85,7 +85,7 @@ void add_tree(const fs::path& root, const fs::path& part, TarWriter& tar) {
 }
 
 void add_record(const fs::path& root, const fs::path& folder, TarWriter& tar) {
-  for (const char* part : {"charter.yaml", "contest.yaml", "devices.yaml", "unfrozen", "leaderboard.yaml",
+  for (const char* part : {"charter.yaml", "contest.yaml", "devices.yaml", "frozen", "unfrozen", "leaderboard.yaml",
                            "leaderboard.json", "leaderboard.csv", "leaderboard.md", "leaderboard.html",
                            "contest-format", "entries", "remeasured", "history", "submitted", "sources"})
     add_tree(root, folder / part, tar);

@@ -51,13 +51,11 @@ HttpResponse list_operators(Site& site, const HttpRequest& request) {
   const Team caller = caller_of(site, request).value_or(Team{});
   const std::string now = site.service.time().timestamp();
   Document listed = Document::array();
-  for (Document& one : operators_document(contest, site.service.backends(*folder))) {
+  for (Document& one : operators_document(contest, offered_backends(site.service, *folder))) {
     const std::string name = one.at("name");
     const Window window = folder->rules().times.window_of(caller.name, name);
     if (now < window.opens && !caller.is_organizer) continue;
-    one.update({{"opens", text_or_null(window.opens)},
-                {"deadline", text_or_null(window.deadline)},
-                {"languages", contest.languages_of(*contest.find(name))}});
+    one.update({{"opens", text_or_null(window.opens)}, {"deadline", text_or_null(window.deadline)}});
     if (window.closes > window.deadline)
       one["late"] = {{"until", window.closes}, {"per_day", window.penalty_per_day}};
     listed.push_back(std::move(one));
@@ -72,7 +70,7 @@ HttpResponse starter(Site& site, const HttpRequest& request) {
   if (site.service.time().timestamp() < opens && !is_from_organizer(site, request))
     throw Refusal(HttpStatus::forbidden, rules.op->name + " is not open yet; it opens at " + opens + ".");
   const std::map<std::string, fs::path> starters =
-      starters_of(*rules.op, folder->contest(), site.service.backends(*folder));
+      starters_of(rules, folder->contest(), offered_backends(site.service, *folder));
   const auto found = starters.find(request.segment(5));
   if (found == starters.end()) throw Refusal(HttpStatus::not_found, "The operator has no such starter.");
   return text_response("text/plain; charset=utf-8", starter_text(rules, found->second));

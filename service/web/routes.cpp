@@ -37,8 +37,7 @@ std::string token_of(const HttpRequest& request) {
 }
 
 HttpResponse follow_route(Site& site, const HttpRequest& request) {
-  static const std::array groups{public_routes(), team_routes(), organizer_routes(), popcorn_routes(),
-                                 grade_routes()};
+  static const std::array groups{public_routes(), team_routes(), organizer_routes(), popcorn_routes()};
   Strings allowed;
   for (const std::vector<Route>& routes : groups) {
     for (const Route& route : routes) {

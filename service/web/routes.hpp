@@ -28,7 +28,6 @@ std::vector<Route> public_routes();
 std::vector<Route> team_routes();
 std::vector<Route> organizer_routes();
 std::vector<Route> popcorn_routes();
-std::vector<Route> grade_routes();
 
 // All of these throw Refusal.
 HttpResponse respond(Site& site, const HttpRequest& request);

@@ -8,15 +8,31 @@ namespace {
 
 HttpResponse describe_team(Site& site, const HttpRequest& request) {
   const Team team = authenticate(site, request);
-  const std::string deadline = site.service.folder()->rules().times.deadline_of(team.name);
-  return json_response({{"team", team.name},
-                        {"organizer", team.is_organizer},
-                        {"deadline", deadline.empty() ? Document() : Document(deadline)}});
+  const FolderPointer folder = site.service.folder();
+  const Disqualification* ban = folder->rules().ranking.disqualification_of(team.name);
+  const std::string deadline = folder->rules().times.deadline_of(team.name);
+  Document document{{"team", team.name},
+                    {"organizer", team.is_organizer},
+                    {"disqualified", ban != nullptr ? Document(ban->reason) : Document()},
+                    {"deadline", deadline.empty() ? Document() : Document(deadline)}};
+  const StoredRules& rules = folder->rules();
+  const auto is_assignment = [&](const RankedOperator& one) { return rules.is_assignment(one.name); };
+  if (!rules.grading.adjusted.empty() || std::ranges::any_of(rules.ranking.operators, is_assignment))
+    document["grades"] = site.grades.of(team.name);
+  return json_response(document);
+}
+
+HttpResponse list_grades(Site& site, const HttpRequest& request) {
+  return json_response(site.grades.of(authenticate(site, request).name));
 }
 
 HttpResponse post_submission(Site& site, const HttpRequest& request) {
-  const SubmissionView view = take_submission(site, request, authenticate(site, request));
-  return json_response(submission_document(view), HttpStatus::accepted);
+  const Team team = authenticate(site, request);
+  const std::vector<UploadKey> latest = site.service.uploads().find({.team = team.name, .most = 1});
+  const SubmissionView view = take_submission(site, request, team);
+  Document document = submission_document(view);
+  if (!latest.empty() && view.submission.upload <= latest.front().number) document["sent_before"] = true;
+  return json_response(document, HttpStatus::accepted);
 }
 
 HttpResponse list_submissions(Site& site, const HttpRequest& request) {
@@ -56,11 +72,9 @@ HttpResponse get_files(Site& site, const HttpRequest& request) {
 }  // namespace
 
 std::vector<Route> team_routes() {
-  return {{"GET /api/v1/team", describe_team},
-          {"POST /api/v1/submissions", post_submission},
-          {"GET /api/v1/submissions", list_submissions},
-          {"GET /api/v1/submissions/*", get_submission},
-          {"GET /api/v1/submissions/*/files", get_files}};
+  return {{"GET /api/v1/team", describe_team},           {"GET /api/v1/grades", list_grades},
+          {"POST /api/v1/submissions", post_submission}, {"GET /api/v1/submissions", list_submissions},
+          {"GET /api/v1/submissions/*", get_submission}, {"GET /api/v1/submissions/*/files", get_files}};
 }
 
 }  // namespace opjudge::service

@@ -1,6 +1,7 @@
 """What an organizer sets and sees: tokens, times, quotas, the freeze, rejudging and grades."""
 
 import csv
+import json
 
 from contest import ContestTest, broken, honest_sum, in_hours
 from served import SUBMISSIONS
@@ -49,6 +50,28 @@ class Organizer(ContestTest):
         self.rules("quota: {queued: 1}")
         self.send(a, honest_sum("if (n == 999) sleep(1);"))
         self.refused(answer(a, 1), 429, "1 queued")
+
+    def test_assignments_are_withheld_and_graded_for_gradescope(self):
+        keys = f"deadline: {in_hours(-25)}, late: {{until: {in_hours(9)}, per_day: 10%}}, languages: [cpp], grade: {{accepted: 50}}"
+        operators = (
+            f"  reduce_sum: {{datasets: uniform, cases: {{n: 999}}, {keys}}}\n  dot: {{opens: {in_hours(1)}}}\n"
+        )
+        (self.folder / "contest.yaml").write_text(f"backends: [cpu]\nboard: teams\noperators:\n{operators}")
+        token, served = self.team("alpha"), self.serve()
+        self.assertEqual([served.call("/board", one).status for one in ("", token)], [401, 200])
+        (listed,) = served.call("/api/v1/operators").json
+        self.assertEqual((listed["starters"], listed["late"]["per_day"]), (["reduce_sum.cpp"], 0.1))
+        self.refused(served.call("/api/v1/operators/dot/starters/dot.cpp"), 403, "dot is not open yet")
+        self.refused(served.send(token, "dot.cpp", "early"), 403, "dot is not open yet")
+
+        (self.folder / "reduce_sum.cpp").write_text(honest_sum())
+        sent = self.opjudge(
+            "submit", "reduce_sum.cpp", "--format=gradescope", "--server", served.url, "--token", token
+        )
+        self.assertEqual(json.loads(sent.stdout)["score"], 40, sent.stderr)
+        self.assertEqual(served.call("/api/v1/team", token).json["grades"][0]["note"], "2 days late: 20% off")
+        alone = self.opjudge("run", "reduce_sum.cpp", "--contest", "contest.yaml", "--format=gradescope")
+        self.assertEqual(json.loads(alone.stdout)["score"], 50, alone.stderr)
 
     def test_freeze_rejudge_final_and_grades(self):
         (self.folder / "roster.csv").write_text("Spring\n\nTeam;ID\nearly;1\n=late;2\nidle;3\nearly;4\n")
