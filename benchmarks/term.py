@@ -134,6 +134,5 @@ def term() -> None:
     shutil.rmtree(course.folder)
     subprocess.run(["tar", "-xf", "term.tar.gz"], cwd=restored, check=True)
     print(f"{course.count_wrong_grades(restored, expected)} are wrong after a restore")
-    print(
-        f"{len(course.uploads)} uploads and {len(set(expected.values()))} different grades, in {time.monotonic() - began:.0f} s"
-    )
+    print(f"{len(course.uploads)} uploads and {len(set(expected.values()))} different grades")
+    print(f"in {time.monotonic() - began:.0f} s")

@@ -81,7 +81,7 @@ endforeach()
 
 set(parsers base/csv.cpp base/files.cpp base/quantity.cpp base/sha256.cpp base/text.cpp base/yaml_input.cpp datasets/npy/npy.cpp
             harness/languages/cpp/diagnostics.cpp harness/languages/resources.cpp harness/runner/messages/messages.cpp
-            base/moment.cpp base/time_source.cpp service/store/roster.cpp)
+            base/moment.cpp base/time_source.cpp service/store/roster.cpp service/store/roster_columns.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(parsers_fuzz fuzz/parsers_fuzz.cpp ${parsers})
 target_link_libraries(parsers_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp

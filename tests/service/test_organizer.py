@@ -52,7 +52,8 @@ class Organizer(ContestTest):
         self.refused(answer(a, 1), 429, "1 queued")
 
     def test_assignments_are_withheld_and_graded_for_gradescope(self):
-        keys = f"deadline: {in_hours(-25)}, late: {{until: {in_hours(9)}, per_day: 10%}}, languages: [cpp], grade: {{accepted: 50}}"
+        times = f"deadline: {in_hours(-25)}, late: {{until: {in_hours(9)}, per_day: 10%}}"
+        keys = times + ", languages: [cpp], grade: {accepted: 50}"
         operators = (
             f"  reduce_sum: {{datasets: uniform, cases: {{n: 999}}, {keys}}}\n  dot: {{opens: {in_hours(1)}}}\n"
         )
