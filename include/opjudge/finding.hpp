@@ -56,10 +56,20 @@ struct Tally {
 
 std::string show(float value);
 std::string show(double value);
-inline std::string show(std::uint32_t value) { return std::to_string(value); }
+template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
+std::string show(T value) {
+  return std::to_string(value);
+}
 
 Finding mistake(const char* name, const Tally& tally, std::size_t n, const std::string& actual,
                 const std::string& due);
+
+template <class T>
+T element_of(const T* device, std::size_t index) {
+  T element{};
+  copy_bytes(&element, device + index, sizeof(T));
+  return element;
+}
 
 template <class T, class Function>
 struct Evaluate {
@@ -74,12 +84,13 @@ template <class T, class Function>
 T evaluate(Function function, std::size_t index) {
   const Scratch<T> result(1);
   for_each(1, Evaluate<T, Function>{function, index, result.data()});
-  return to_host(result.data(), 1)[0];
+  return element_of(result.data(), 0);
 }
 
 template <class T, class Expected>
 struct BitsDiffer {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using FloatBits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Bits = std::conditional_t<std::is_integral_v<T>, T, FloatBits>;
   const T* actual;
   Expected expected;
   OPJUDGE_HD Tally operator()(std::size_t i) const {
@@ -89,12 +100,12 @@ struct BitsDiffer {
 
 }  // namespace detail
 
-// Whether actual[i] has the bits of expected(i) for each i below n. T is float, double or std::uint32_t.
+// Whether actual[i] has the bits of expected(i) for each i below n. T is float, double or an integer type.
 template <class T, class Expected>
 Finding compare_bits(const char* name, const T* actual, std::size_t n, Expected expected) {
   const auto tally = sum<detail::Tally>(n, detail::BitsDiffer<T, Expected>{actual, expected});
   if (tally.count == 0) return {};
-  return detail::mistake(name, tally, n, detail::show(to_host(actual + tally.first, 1)[0]),
+  return detail::mistake(name, tally, n, detail::show(detail::element_of(actual, tally.first)),
                          detail::show(detail::evaluate<T>(expected, tally.first)));
 }
 

@@ -72,7 +72,7 @@ template <class T, class Expected>
 Finding compare_within(const char* name, const T* actual, std::size_t n, Expected expected) {
   const auto spread = sum<detail::Spread>(n, detail::Strays<T, Expected>{actual, expected});
   if (spread.bad.count == 0) return {"", 0, spread.worst};
-  const T first = to_host(actual + spread.bad.first, 1)[0];
+  const T first = detail::element_of(actual, spread.bad.first);
   return detail::stray(name, spread, n, real_part(first), imaginary_part(first),
                        detail::evaluate<Due>(expected, spread.bad.first), complex_number<T>);
 }

@@ -33,6 +33,24 @@ TEST_F(Operators, EachVariantHasItsOwnFate) {
   EXPECT_EQ(opjudge({"run", file, "--mode", "performance", "--variant", "ADD"}).status, 0);
 }
 
+TEST_F(Operators, TheTemplateWorksForIntegers) {
+  ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
+  for (const char* file : {"own/square/adapter.hpp", "own/square/plugin.cpp"}) {
+    const std::string text = replace_all(read_file(folder() / file), "float_ulp", "0 * ");
+    write(file, replace_all(text, "float", "int"));
+  }
+  const auto judged = [&](const std::string& square) {
+    write("square.cpp",
+          "template <class T> struct SquareAlgorithm { void run(const T* in, T* out, int n) {\n"
+          "  while (n--) out[n] = " +
+              square + "; } };");
+    return opjudge({"run", "square.cpp", "--operators", "own", "--backend", "cpu", "--mode", "correctness"});
+  };
+  const Result right = judged("in[n] * in[n]");
+  EXPECT_EQ(right.status, 0) << right.out << right.err;
+  EXPECT_THAT(judged("in[n] * (in[n] < 0 ? 0 : in[n])").out, HasSubstr("wrong_answer"));
+}
+
 TEST_F(Operators, AnUndefinedSpecializationIsUnsupported) {
   write("contest.yaml", "operators:\n  gemm:\n    variants: [f64, f32]\n    cases: {m: 1, n: 1, k: 1}\n");
   const fs::path file = write("gemm.cpp", R"(template <class T> struct GemmAlgorithm;
