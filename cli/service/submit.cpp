@@ -95,6 +95,7 @@ GradedOperator graded(const Document& submission, service::Client& client) {
   for (const Document& one : client.get("grades")) {
     if (one.at("operator") != entry.operator_name) continue;
     result.grade = one.at("grade");
+    if (result.grade == 0 && !one.value("note", "").empty()) result.accepted = false;
     if (one.contains("submission") && one.at("submission") != submission.at("id"))
       result.report += "The grade is that of another version.\n";
     result.report += one.value("note", "");

@@ -89,6 +89,9 @@ class TeamCommand final : public Command {
     Console().note(roster.naming_headings.empty() ? "The roster has no header, so each row is a team's name."
                                                   : "The teams are named by the column '" +
                                                         join(roster.naming_headings, "' and the column '") + "'.");
+    if (roster.merged_rows > 0)
+      Console().note(
+          fmt::format("Empty cells in it, {} in all, are read as merged with the team above.", roster.merged_rows));
     prepare_folder("DIR", folder_);
     service::Database database(folder_);
     std::map<std::string, const service::Team*> by_name;

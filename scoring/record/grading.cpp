@@ -34,8 +34,8 @@ std::string code_and_conditions(const JudgingSummary& judging) {
   return join(parts);
 }
 
-// Whether what an organizer has decided about a team's entry concerns those who were in the team in that period:
-// they sent a version, or nobody did and they were there at the deadline.
+// Whether what an organizer has decided about an entry with no accepted version concerns those who were in the
+// team in that period: they sent a version, or nobody did and they were there at the deadline.
 bool concerns(const Period& period, const TeamHistory& history, const Window& window) {
   if (history.submissions.empty())
     return window.deadline.empty() ? period.until.empty() : period.has(window.deadline);
@@ -106,14 +106,14 @@ std::optional<Verdict> Grader::failure_in_final(const SubmissionRecord& version,
 }
 
 Grade Grader::grade(const TeamHistory& history, const std::string& device, const Period& period) const {
-  if (concerns(period, history, rules_.times.window_of(history.team, history.operator_name))) {
-    if (const Adjustment* adjustment = rules_.grading.adjustment_of(history.team, history.operator_name))
-      return {adjustment->grade, "adjusted: " + adjustment->reason,
-              best_version(history, device, period).earned_by};
-    if (const Disqualification* ban = rules_.ranking.disqualification_of(history.team, history.operator_name))
-      return {.note = "disqualified: " + ban->reason};
-  }
   Grade best = best_version(history, device, period);
+  const Window window = rules_.times.window_of(history.team, history.operator_name);
+  if (best.earned_by || (concerns(period, history, window) && !best_version(history, device, {}).earned_by)) {
+    if (const Adjustment* adjustment = rules_.grading.adjustment_of(history.team, history.operator_name))
+      return {adjustment->grade, "adjusted: " + adjustment->reason, best.earned_by};
+    if (const Disqualification* ban = rules_.ranking.disqualification_of(history.team, history.operator_name))
+      return {0, "disqualified: " + ban->reason, best.earned_by};
+  }
   if (!best.earned_by) return best;
   if (const std::optional<Verdict> failure = failure_in_final(*best.earned_by, device))
     return {0, "failed in the final: " + name_of(*failure), best.earned_by};

@@ -139,7 +139,7 @@ class GradeBook {
     std::vector<Columns> columns(people.size());
     std::ranges::transform(people, columns.begin(), &Person::columns);
     Strings headings = headings_in(columns);
-    const std::regex old_grade(R"(.{1,300} \(\d+\))");
+    const std::regex old_grade(R"(.{1,300} \(\d+\)|.{0,300}(Current|Final) (Score|Grade|Points))");
     std::erase_if(headings, [&](const std::string& heading) { return std::regex_match(heading, old_grade); });
     Document rows = Document::array();
     for (const Person& person : people) {
@@ -167,7 +167,8 @@ class GradeBook {
               const Period& period = {}) {
     const TeamResults& own = recorded_[folded(team)];
     TeamHistory history;
-    if (!own.name.empty()) history = record_.history(own.name, operator_name);
+    const auto is_of_operator = [&](const auto& verdict) { return verdict.first.second == operator_name; };
+    if (std::ranges::any_of(own.verdicts, is_of_operator)) history = record_.history(own.name, operator_name);
     history.team = own.name.empty() ? team : own.name;
     history.operator_name = operator_name;
     grader_.add(history);  // a service may have judged more meanwhile

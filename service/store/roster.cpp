@@ -77,30 +77,34 @@ Strings distinct_headings(Strings header) {
 // Under its header, Canvas's grade book has rows that are nobody's.
 bool is_note_of_grade_book(const Strings& header, const CsvRow& row) {
   if (header.size() < 2 || header[0] != "Student" || header[1] != "ID") return false;
-  return row.cells[0].empty() || row.cells[0] == "Points Possible";
+  return row.cells[0].empty() || row.cells[0] == "Points Possible" || row.cells[0] == "Student, Test";
 }
 
 // A spreadsheet saves merged cells as one name with empty cells under it. Where names are repeated too, an empty
-// cell is a person with no team.
-void fill_merged_cells(std::vector<CsvRow>& rows, std::size_t column) {
+// cell is a person with no team. Returns how many it has filled.
+std::size_t fill_merged_cells(std::vector<CsvRow>& rows, std::size_t column) {
   std::set<std::string> names;
   for (CsvRow& row : rows) {
     if (row.cells.size() <= column) row.cells.resize(column + 1);
-    if (!row.cells[column].empty() && !names.insert(folded(row.cells[column])).second) return;
+    if (!row.cells[column].empty() && !names.insert(folded(row.cells[column])).second) return 0;
   }
+  std::size_t filled = 0;
   for (std::size_t i = 1; i < rows.size(); ++i) {
-    if (rows[i].cells[column].empty()) rows[i].cells[column] = rows[i - 1].cells[column];
+    if (!rows[i].cells[column].empty()) continue;
+    rows[i].cells[column] = rows[i - 1].cells[column];
+    ++filled;
   }
+  return filled;
 }
 
 Team team_of_row(const Strings& header, Strings cells, const std::vector<std::size_t>& naming, bool is_group) {
   if (header.empty() && cells.size() > 1)
-    throw InputError("it has several columns, and none under the heading 'team' or 'name'");
+    throw InputError("it has several columns, and none under the heading 'team' or 'name'; give one that heading");
   if (!header.empty() && cells.size() > header.size()) throw InputError("it has more cells than the header has");
   cells.resize(std::max(cells.size(), header.size()));
   Strings parts;
   for (const std::size_t column : naming) parts.push_back(cells[column]);
-  if (is_group && parts.front().empty())
+  if (is_group && means_no_group(parts.front()))
     throw InputError(fmt::format("it has no team under '{}'; give it one, or delete the row",
                                  printable(header[naming.front()])));
   Team team{checked_team_name(join(parts, " "))};
@@ -111,6 +115,7 @@ Team team_of_row(const Strings& header, Strings cells, const std::vector<std::si
     if (!names_team) team.details.emplace_back(printable(header[column]), printable(cells[column]));
     if (!names_team || !is_group) member.emplace_back(printable(header[column]), printable(cells[column]));
   }
+  member = with_grade_book_ids(std::move(member));
   return team;
 }
 
@@ -175,7 +180,9 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
   std::erase_if(sheet.rows, [&](const CsvRow& row) {
     return row.cells == sheet.header.cells || is_note_of_grade_book(header, row);
   });
-  if (has_groups) fill_merged_cells(sheet.rows, naming.front());
+  Roster roster;
+  if (has_groups && !is_heading_of_course_system(header[naming.front()]))
+    roster.merged_rows = fill_merged_cells(sheet.rows, naming.front());
   const auto mistake_in = [&](const CsvRow& row, const std::string& cause) {
     return InputError(fmt::format("{}:{}: {}", file.string(), row.line, cause));
   };
@@ -191,7 +198,6 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
   }
   if (!has_groups) tell_namesakes_apart(of_rows);
 
-  Roster roster;
   std::map<std::string, std::pair<std::size_t, int>>
       seen;  // by folded name: its place among the teams, and its line
   for (std::size_t i = 0; i < of_rows.size(); ++i) {

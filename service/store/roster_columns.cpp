@@ -8,7 +8,8 @@ namespace {
 
 // Headings are compared in lower case and without spaces or signs. In each list, the first that a roster has
 // counts.
-const Strings group_headings{"team", "teamname", "teams", "group", "groupname", "groups", "队伍", "队名", "小组"};
+const Strings group_headings{"team",   "teamname", "teams", "group", "groupname", "groups",
+                             "gruppe", "gruppen",  "队伍",  "队名",  "小组"};
 const Strings name_headings{"name", "fullname", "studentname", "student", "姓名", "member", "teammember"};
 const Strings first_name_headings{"firstname", "givenname"};
 const Strings last_name_headings{"lastname", "surname", "familyname"};
@@ -72,6 +73,33 @@ std::vector<std::size_t> naming_columns(const Strings& header) {
     if (const auto column = column_under(header, *headings)) return {*column};
   }
   return {0};
+}
+
+bool is_heading_of_course_system(const std::string& heading) {
+  return heading == "group_name" || plain_heading(heading) == "groups";
+}
+
+bool means_no_group(const std::string& cell) {
+  return cell.empty() ||
+         contains(Strings{"nogroup", "nogroups", "notinagroup", "defaultgroup"}, plain_heading(cell));
+}
+
+Columns with_grade_book_ids(Columns row) {
+  const auto cell_under = [&](const char* heading) {
+    return std::ranges::find(row, heading, &Columns::value_type::first);
+  };
+  if (cell_under("canvas_user_id") == row.end()) return row;
+  Columns first;
+  for (const auto& [in_groups, in_grade_book] : {std::pair{"name", "Student"},
+                                                 {"canvas_user_id", "ID"},
+                                                 {"user_id", "SIS User ID"},
+                                                 {"login_id", "SIS Login ID"},
+                                                 {"sections", "Section"}}) {
+    const auto cell = cell_under(in_groups);
+    first.emplace_back(in_grade_book, cell != row.end() ? cell->second : "");
+  }
+  row.insert(row.begin(), first.begin(), first.end());
+  return row;
 }
 
 Columns ids_of(const Columns& row) {

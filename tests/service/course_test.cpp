@@ -50,7 +50,7 @@ TEST_F(Course, TheBestVersionEarnsAGradeBetweenTheThresholds) {
   rules("limits: {call_time: 5s}", "cases: {n: 9}, grade: {accepted: 40, speedup: {1: 60, 4: 100}}");
   EXPECT_EQ(graded(), due);
   EXPECT_EQ(service::export_sources(out(), folder() / "copies"), 5U);
-  EXPECT_EQ(read_file(folder() / "copies/reduce_sum/fast/reduce_sum.cpp"), "takes 2");
+  EXPECT_EQ(read_file(folder() / "copies/reduce_sum/worse/reduce_sum.cpp"), "takes 5");
 }
 
 TEST_F(Course, EachDayBegunCostsItsShareFromTheTeamsOwnDeadline) {
@@ -126,6 +126,18 @@ TEST_F(Course, WorkStaysWithThoseWhoWereInTheTeam) {
     EXPECT_FALSE(row.contains("Quiz (7)"));
   }
   EXPECT_EQ(by_id, (Grades{{"1", 80}, {"2", 80}, {"3", 40}, {"4", 40}, {"5", 60}}));
+}
+
+TEST_F(Course, CanvasGroupsGiveAGradeBookAndAnAdjustmentStaysWithThoseWhoDidTheWork) {
+  const std::string header = "name,canvas_user_id,user_id,group_name\n";
+  import(header + "Al X,1,s1,x\nBo Y,2,s2,y\n");
+  hand_in("x", "takes 5");
+  import(header + "Al X,1,s1,x\nBo Y,2,s2,x\n");
+  hand_in("x", "broken");
+  assignment("weight: 1", "adjusted: {x: {reduce_sum: {grade: 95, reason: ill}}}");
+  EXPECT_EQ(rows(service::RowFor::person).at(0).begin().key(), "Student");
+  import("Student,ID,SIS User ID\n\"X, Al\",1,s1\n\"Y, Bo\",2,s2\n");
+  EXPECT_EQ(graded(service::RowFor::person), (Grades{{"X, Al", 95}, {"Y, Bo", 0}}));
 }
 
 TEST_F(Course, AnAnonymousBoardNamesOnlyItsViewer) {

@@ -52,6 +52,8 @@ TEST(Roster, IsUnicodeUnlessItsEncodingIsNamed) {
 
 TEST(Roster, WhatIsAmbiguousNamesItsLine) {
   for (const auto& [text, due] : {std::pair{"name,room\nBo,1\n\nbo,2\n", "r.csv:4: 'bo' is also on line 2"},
+                                  {"name,group_name\nAl,A\nBo,\n", "r.csv:3: it has no team"},
+                                  {"name,Groups\nAl,A\nBo,No groups\n", "r.csv:3: it has no team"},
                                   {"name,group\nAl,A\nBo,A\nCy,\n", "r.csv:4: it has no team under 'group'"},
                                   {"a;1\nb;2\n", "r.csv:1: it has several columns"},
                                   {"team,id\n,1\n", "r.csv:2: it has no team"},
