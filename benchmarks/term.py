@@ -85,7 +85,7 @@ class Term:
         results = [self.served.result(self.tokens[one.team], one.id) for one in self.uploads]
         first_speedups: dict[tuple[str, int | str], float] = {}
         in_order = sorted(
-            zip(self.uploads, results, strict=True), key=lambda one: one[1]["entry"]["provenance"]["judged_at"]
+            zip(self.uploads, results, strict=True), key=lambda one: str(one[1]["entry"]["provenance"]["judged_at"])
         )
         for upload, result in in_order:
             first_speedups.setdefault((upload.operator, upload.kind), result["speedup"])

@@ -68,8 +68,7 @@ TEST_F(CloseEntries, AMisspelledGuestOrDisqualifiedTeamGetsAWarning) {
   rules("guests: [huose]\ndisqualified: {Alhpa: copied, BETA: copied}");
   for (const char* team : {"house", "alpha", "beta"}) enter(team, "takes 20");
   score();
-  EXPECT_THAT(heard_.warnings,
-              ElementsAre(HasSubstr("the nearest is 'house'"), HasSubstr("the nearest is 'alpha'")));
+  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("did you mean 'house'?"), HasSubstr("did you mean 'alpha'?")));
 }
 
 }  // namespace

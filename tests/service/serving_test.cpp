@@ -149,7 +149,7 @@ TEST_F(Serving, GradesWarnOfAnExtensionForATeamThatIsNone) {
   settle();
   grades();
   EXPECT_THAT(heard_.warnings,
-              ElementsAre(HasSubstr("'bob rey' under `extensions` is no team; the nearest is 'Bob Ray'")));
+              ElementsAre(HasSubstr("'bob rey' under `extensions` is no team; did you mean 'Bob Ray'?")));
 }
 
 TEST_F(Serving, TheFrozenBoardIsThatOfTheFreezeAfterNewCasesToo) {
