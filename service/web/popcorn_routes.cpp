@@ -50,7 +50,7 @@ Document score_in_seconds(const SubmissionView& view, const Operator* op) {
   if (!view.judging) return {};
   std::vector<double> times_us;
   for (const VariantResult& variant : view.judging->entry.variants) {
-    for (const CaseResult& result : variant.cases) times_us.push_back(result.time_us);
+    for (const CaseResult& result : variant.cases) times_us.push_back(result.credited(result.time_us));
   }
   if (times_us.empty()) return {};
   const bool has_method = op != nullptr && op->problem && !op->problem->seconds_by.empty();

@@ -56,7 +56,7 @@ TEST_F(Requests, CannotStopTheStream) {
       {R"({"id": 6, "source": 7, "name": "reduce_sum.cpp"})", "'source' must be a string"},
       {R"({"id": 7, "source": "", "name": "reduce_sum.cpp", "variant": "f3"})", "unknown variant"},
       {R"({"id": 8, "source": "", "name": "gemm.cpp"})", "does not include gemm"},
-      {R"({"id": 9})", "either 'file', or 'source'"}};
+      {R"({"id": 9})", "exactly one of 'file'"}};
   std::string lines = "\xef\xbb\xbf" + request("crash", honest_sum("*(volatile int*)8 = 1;")) +
                       "\r\n[]\n{\"id\": \xff\n" + std::string(100'000, '[') + "\n";
   for (const auto& [line, cause] : causes) lines += line + "\r\n";

@@ -196,8 +196,13 @@ class Page(ContestTest):
         sees("Asked to judge the submissions of early again")
         self.soon(lambda: not served.call("/api/v1/organizer", boss).json["rejudging"])
         self.assertEqual(self.judgings(), {first: 2, second: 1})
-        third = self.send(early, honest_sum())
-        self.assertEqual(served.call("/api/v1/organizer", boss).json["queue"][-1]["file"], "reduce_sum.cpp")
+        third = self.send(early, honest_sum("static int once = sleep(3); (void)once;"))  # so that it is seen there
+        self.soon(
+            lambda: (
+                "reduce_sum.cpp"
+                in [row.get("file") for row in served.call("/api/v1/organizer", boss).json["queue"]]
+            )
+        )
         served.result(early, third)
         self.assertEqual(served.call("/api/v1/organizer", boss).json["rejudge_log"], "")
 

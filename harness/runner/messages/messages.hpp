@@ -28,12 +28,12 @@ struct Grant {
 };
 
 // Who looks inside a call.
-enum class Observation : std::uint64_t {
+enum class Observation : std::uint64_t {  // NOLINT(performance-enum-size): no padding
   none,
   trace,
   profiler,
   sanitizer
-};  // NOLINT(performance-enum-size): no padding
+};
 
 // Set for a runner that will be asked for a trace, which it must prepare for before it is confined.
 inline constexpr const char* will_trace_variable = "OPJUDGE_WILL_TRACE";
