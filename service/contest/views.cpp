@@ -8,8 +8,6 @@
 namespace opjudge::service {
 namespace {
 
-Document text_or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
-
 // The words of a command. Empty unless one case is to blame.
 Strings repeat_command(const SubmissionRecord& record, const Entry& entry) {
   const auto failed =
@@ -78,6 +76,8 @@ Strings offered_backends(const Service& service, const ContestFolder& folder) {
   });
   return backends.empty() ? service.backends(folder) : backends;
 }
+
+Document text_or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
 
 std::string compact_json(const Document& document) {
   return document.dump(-1, ' ', false, Document::error_handler_t::replace) + "\n";

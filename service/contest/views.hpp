@@ -17,5 +17,6 @@ std::map<std::string, fs::path> starters_of(const OperatorRules& rules, const Co
                                             const Strings& backends);
 
 std::string compact_json(const Document& document);
+Document text_or_null(const std::string& text);  // null for an empty one
 
 }  // namespace opjudge::service

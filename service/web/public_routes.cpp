@@ -42,8 +42,6 @@ HttpResponse board(Site& site, const HttpRequest& request) {
       {{"ETag", texts->tag}, {"Cache-Control", "private, no-cache"}}};
 }
 
-Document text_or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
-
 // Those that have opened, each with the caller's own times.
 HttpResponse list_operators(Site& site, const HttpRequest& request) {
   const FolderPointer folder = open_contest(site, request);

@@ -9,13 +9,12 @@ namespace {
 HttpResponse describe_team(Site& site, const HttpRequest& request) {
   const Team team = authenticate(site, request);
   const FolderPointer folder = site.service.folder();
-  const Disqualification* ban = folder->rules().ranking.disqualification_of(team.name);
-  const std::string deadline = folder->rules().times.deadline_of(team.name);
+  const StoredRules& rules = folder->rules();
+  const Disqualification* ban = rules.ranking.disqualification_of(team.name);
   Document document{{"team", team.name},
                     {"organizer", team.is_organizer},
                     {"disqualified", ban != nullptr ? Document(ban->reason) : Document()},
-                    {"deadline", deadline.empty() ? Document() : Document(deadline)}};
-  const StoredRules& rules = folder->rules();
+                    {"deadline", text_or_null(rules.times.deadline_of(team.name))}};
   const auto is_assignment = [&](const RankedOperator& one) { return rules.is_assignment(one.name); };
   if (!rules.grading.adjusted.empty() || std::ranges::any_of(rules.ranking.operators, is_assignment))
     document["grades"] = site.grades.of(team.name);

@@ -70,5 +70,10 @@ def folders_with(name: str, path: Path, depth: int = 4) -> list[Path]:
     return [found for child in visible_children(path) for found in folders_with(name, child, depth - 1)]
 
 
+def problem_folders(main_file: str, path: Path) -> list[Path]:
+    """Of problems that are a folder with that file. The path may also be the file itself."""
+    return folders_with(main_file, path.parent, 0) if path.name == main_file else folders_with(main_file, path)
+
+
 def visible_children(folder: Path) -> list[Path]:
     return sorted(child for child in folder.iterdir() if not child.name.startswith("."))

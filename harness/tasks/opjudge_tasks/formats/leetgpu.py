@@ -15,7 +15,7 @@ import torch
 
 from opjudge_tasks import loading
 from opjudge_tasks.calling import POINTER, Signature
-from opjudge_tasks.description import BadInput, Description, ListedCase, folders_with, read_source
+from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
 from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs, first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
@@ -185,12 +185,7 @@ class LeetGpuProblem(FunctionProblem):
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:
-        folders = (
-            folders_with(path.name, path.parent, 0)
-            if path.name == "challenge.py"
-            else folders_with("challenge.py", path)
-        )
-        return [describe(folder, native) for folder in folders]
+        return [describe(folder, native) for folder in problem_folders("challenge.py", path)]
 
     @staticmethod
     def entry_name(operator: str) -> str:

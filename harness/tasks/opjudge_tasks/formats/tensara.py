@@ -13,7 +13,7 @@ import torch
 
 from opjudge_tasks import loading, nested
 from opjudge_tasks.calling import POINTER, Signature
-from opjudge_tasks.description import BadInput, Description, ListedCase, folders_with, read_source
+from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
 from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
@@ -168,8 +168,7 @@ class TensaraProblem(FunctionProblem):
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:
-        folders = folders_with(path.name, path.parent, 0) if path.name == "def.py" else folders_with("def.py", path)
-        return [describe(folder, native) for folder in folders]
+        return [describe(folder, native) for folder in problem_folders("def.py", path)]
 
     @staticmethod
     def entry_name(operator: str) -> str:
