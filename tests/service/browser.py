@@ -12,6 +12,12 @@ FLAGS = [
     "--disable-background-networking",
     "--remote-debugging-pipe",
 ]
+OVERTAKEN_BY_NAVIGATION = {
+    "Inspected target navigated or closed",
+    "Execution context was destroyed.",
+    "Cannot find default execution context",
+    "Cannot find context with specified id",
+}
 
 
 class Browser:
@@ -49,6 +55,15 @@ class Browser:
         os.close(self.answers)
 
     def call(self, method, **parameters):
+        """A command that a navigation overtakes is given again, to the new page."""
+        for _ in range(10):
+            answer = self.exchange(method, parameters)
+            if answer.get("error", {}).get("message") not in OVERTAKEN_BY_NAVIGATION:
+                break
+        assert "result" in answer, answer
+        return answer["result"]
+
+    def exchange(self, method, parameters):
         self.count += 1
         command = {"id": self.count, "method": method, "params": parameters, **self.session}
         os.write(self.commands, json.dumps(command).encode() + b"\0")
@@ -62,14 +77,13 @@ class Browser:
             if message.get("method") == "Runtime.exceptionThrown":
                 self.errors.append(message)
             if message.get("id") == self.count:
-                assert "result" in message, message
-                return message["result"]
+                return message
 
     def value(self, expression):
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
 
     def text(self):
-        return self.value("document.body.innerText") or ""
+        return self.value("document.body?.innerText") or ""
 
     def type(self, selector, text):
         self.value(f"document.querySelector('{selector}').focus()")
