@@ -123,8 +123,6 @@ void CounterOptions::add(const std::vector<CountedEntry>& entries, OneFile& one,
   std::vector<CounterColumn> columns;
   try {
     for (const CountedEntry& entry : entries) {
-      if (!has_confined_counters(one.device().backend()) && entry.job.launch.can_run_in_referee())
-        one.console.warn("for its counters the submission runs unconfined, with all of your rights");
       one.console.progress(0, "reading counters");
       counters = read_counters(entry.job, one.device());
       write_counters(folder / entry.name, counters);

@@ -74,9 +74,9 @@ std::vector<Counter> parse_ncu(const std::string& report) {
   return counters;
 }
 
-static std::vector<Counter> read_perf_events(const Job& job, const LocalDevice& device) {
-  const auto result =
-      RefereeLink(device.backend(), device.number()).request<ProfileResult>(ProfileJob{job, true}, job);
+static std::vector<Counter> read_perf_events(Job job, LocalDevice& device) {
+  job.direct = false;
+  const auto result = device.referee().request<ProfileResult>(ProfileJob{job, true}, job);
   if (result.counters.empty()) throw Unavailable(result.obstacle);
   std::vector<Counter> counters(result.counters.size());
   std::ranges::transform(result.counters, counters.begin(), [](const Figure& one) {
@@ -105,18 +105,20 @@ static std::vector<Counter> read_with_ncu(Job job, LocalDevice& device) {
   return counters;
 }
 
-bool has_confined_counters(const Backend& backend) { return backend.profiler == Profiler::ncu; }
-
 std::vector<Counter> read_counters(Job job, LocalDevice& device) {
   const Backend& backend = device.backend();
   if (backend.profiler == Profiler::none) throw Unavailable("opjudge reads no counters on " + backend.name);
-  if (has_confined_counters(backend)) return read_with_ncu(std::move(job), device);
+  if (backend.profiler == Profiler::ncu) return read_with_ncu(std::move(job), device);
+  if (backend.profiler == Profiler::perf_event) return read_perf_events(std::move(job), device);
   if (!job.launch.can_run_in_referee())
     throw Unavailable("on " + backend.name + " they are read only for C++ files");
+  if (job.limits.confined)
+    throw Unavailable(
+        "rocprof cannot read them from a confined submission; if you trust this one, add --unconfined");
   job.direct = true;
   job.timed = true;
   job.limits = reference_limits(false);
-  return backend.profiler == Profiler::rocprof ? read_with_rocprof(job, device) : read_perf_events(job, device);
+  return read_with_rocprof(job, device);
 }
 
 void write_counters(const fs::path& folder, const std::vector<Counter>& counters) {

@@ -16,8 +16,6 @@ struct Counter {
 
 // Throws Unavailable if the profiler is absent or may not read the counters. `job` has one ranked case.
 std::vector<Counter> read_counters(Job job, LocalDevice& device);
-// If not, the submission runs inside the referee for them.
-bool has_confined_counters(const Backend& backend);
 
 // From `ncu --csv`, in the order of our own table. Throws Unavailable for a refusal.
 std::vector<Counter> parse_ncu(const std::string& report);

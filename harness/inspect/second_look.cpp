@@ -61,16 +61,18 @@ void add_profile(const Submission& submission, const Rules& rules, const Entry& 
   profile["bound"] = name_of(call.bound);
   reply["assembly"] = call.assembly;
   if (!call.timeline.obstacle.empty()) profile["no_kernels"] = shorten(call.timeline.obstacle, 600);
-  // The CPU has no launches to tell apart.
-  if (device.backend().is_host)
-    profile["kernels"].push_back({{"name", "the whole call"}, {"time_us", rounded(largest.time_us)}, {"share", 1}});
   std::vector<Counter> counters;
   try {
-    if (!has_confined_counters(device.backend()))
-      throw Unavailable("on this back end they cannot be read confined");
     counters = read_counters(call.job, device);
   } catch (const Unavailable& cause) {
     profile["no_counters"] = shorten(printable(cause.what()), 600);
+  }
+  // The CPU has no launches to tell apart.
+  if (device.backend().is_host) {
+    profile["kernels"].push_back({{"name", "the whole call"},
+                                  {"time_us", rounded(largest.time_us)},
+                                  {"share", 1},
+                                  {"counters", counters_of("call", counters)}});
   }
   for (const ProfiledKernel& kernel : call.kernels)
     profile["kernels"].push_back(kernel_document(kernel, largest.time_us, counters));

@@ -1,6 +1,8 @@
 // The referee's way to a submission: through a frozen runner, or with --direct in its own process.
 #pragma once
 
+#include <unistd.h>
+
 #include <memory>
 #include <string>
 
@@ -43,6 +45,7 @@ class Caller {
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }
   virtual std::int64_t threads() const { return 0; }
+  virtual pid_t process() const { return getpid(); }  // in which the submission runs
 
  private:
   static inline std::size_t made_ = 0;

@@ -123,6 +123,7 @@ class FrozenRunner final : public Caller {
   std::string finish() override { return runner_->finish(); }
   Usage usage() const override { return runner_->usage(); }
   std::int64_t threads() const override { return runner_->threads(); }
+  pid_t process() const override { return runner_->id(); }
 
  private:
   Answer clocked(const Order& order, const std::string& description, const device::OutputSample& sample,

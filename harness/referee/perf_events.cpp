@@ -2,7 +2,6 @@
 #include "harness/referee/perf_events.hpp"
 
 #include <linux/perf_event.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include <array>
@@ -31,14 +30,14 @@ constexpr auto perf_events = std::to_array<PerfEvent>({
 });
 
 // One for each thread, which also counts the threads that it starts.
-std::vector<Descriptor> open_perf_event(const PerfEvent& event) {
+std::vector<Descriptor> open_perf_event(pid_t process, const PerfEvent& event) {
   perf_event_attr wish{};
   wish.size = sizeof wish;
   wish.type = event.type;
   wish.config = event.number;
-  wish.disabled = wish.inherit = wish.exclude_kernel = wish.exclude_hv = 1;
+  wish.inherit = wish.exclude_kernel = wish.exclude_hv = 1;
   std::vector<Descriptor> counters;
-  for (const fs::path& thread : visible_children("/proc/self/task")) {
+  for (const fs::path& thread : visible_children(fs::path("/proc") / std::to_string(process) / "task")) {
     Descriptor counter(static_cast<int>(
         syscall(SYS_perf_event_open, &wish, std::stoi(thread.filename()), -1, -1, PERF_FLAG_FD_CLOEXEC)));
     if (counter) counters.push_back(std::move(counter));
@@ -48,18 +47,16 @@ std::vector<Descriptor> open_perf_event(const PerfEvent& event) {
 
 }  // namespace
 
-std::vector<Figure> count_perf_events(const std::function<void()>& work) {
+std::vector<Figure> count_perf_events(pid_t process, const std::function<void()>& work) {
   std::vector<std::pair<const char*, std::vector<Descriptor>>> opened;
   for (const PerfEvent& event : perf_events) {
-    if (std::vector<Descriptor> counters = open_perf_event(event); !counters.empty())
+    if (std::vector<Descriptor> counters = open_perf_event(process, event); !counters.empty())
       opened.emplace_back(event.name, std::move(counters));
   }
   if (opened.empty())
     throw Unavailable(std::string("perf_event is refused (") + std::strerror(errno) +
                       "); kernel.perf_event_paranoid must be 2 or less");
-  prctl(PR_TASK_PERF_EVENTS_ENABLE);
   work();
-  prctl(PR_TASK_PERF_EVENTS_DISABLE);
   std::vector<Figure> figures;
   for (const auto& [name, counters] : opened) {
     figures.push_back({name});

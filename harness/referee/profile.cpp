@@ -8,7 +8,7 @@
 namespace opjudge {
 namespace {
 
-// For perf_event, and for a profiler around the referee. The submission is in this process.
+// For a profiler around the referee. The submission is in this process.
 class ObservedCaller final : public Caller {
  public:
   ObservedCaller(const Job& job, ProfileResult& result) : result_(result), inner_(make_direct_caller(job)) {}
@@ -23,8 +23,6 @@ class ObservedCaller final : public Caller {
     try {
       if (!std::exchange(warm_, true)) {
         work();
-      } else if (!device::has_own_memory()) {
-        result_.counters = count_perf_events(work);
       } else {
         device::show_to_profiler(work);
       }
@@ -76,6 +74,23 @@ void observe_in_runner(const ProfileJob& request, LoadedTask& task, const Plan& 
   }
 }
 
+// The first call is a warm-up. The runner is stopped but for the call, so nothing else is counted.
+void count_in_runner(const Job& job, LoadedTask& task, const Plan& plan, DeviceContext& context,
+                     ProfileResult& result) {
+  Workspace workspace = task.make_workspace({plan}, Workspace::Kind::shared);
+  const std::unique_ptr<Caller> caller = make_caller(job, context, task, workspace, {plan});
+  Sampler sampler(job, task, workspace, *caller, context);
+  Status status = caller->load().status;
+  const auto call = [&] { status = sampler.take(job.ranked[0], 0, CallKind::ranked).status; };
+  if (status.accepted()) call();
+  try {
+    if (status.accepted()) result.counters = count_perf_events(caller->process(), call);
+  } catch (const Unavailable& cause) {
+    result.obstacle = cause.what();
+  }
+  if (!status.accepted()) result = {.obstacle = "a call that was being profiled failed: " + status.reason};
+}
+
 }  // namespace
 
 ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
@@ -93,6 +108,8 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
     observe_in_referee(job, *task, plan, context, result);
   } else if (device::has_own_memory()) {
     observe_in_runner(request, *task, plan, context, result);
+  } else if (request.for_profiler) {
+    count_in_runner(job, *task, plan, context, result);
   }
   return result;
 }

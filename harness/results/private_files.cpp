@@ -19,10 +19,11 @@ struct ReadableFolders {
   std::string cause;
 };
 
-std::vector<fs::path> folders_of_host_compiler() {
-  const Backend& host = *std::ranges::find_if(all_backends(), &Backend::is_host);
+std::vector<fs::path> folders_of_compiler(const Backend& backend) {
   try {
-    return find_toolchain({&host, host.usual_architecture}).folders;
+    // Asking hipcc takes a third of a second, and the system's own compilers read the same folders as the host's.
+    if (!backend.is_host && fs::canonical(find_compiler(backend.compiler)).parent_path() == "/usr/bin") return {};
+    return find_toolchain({&backend, backend.usual_architecture}).folders;
   } catch (const Unavailable&) {
     return {};  // whoever needs the compiler reports that
   }
@@ -31,8 +32,9 @@ std::vector<fs::path> folders_of_host_compiler() {
 std::vector<ReadableFolders> readable_by_entries(const Contest& contest, PythonEntries python) {
   std::vector<ReadableFolders> readable{{paths_in("LD_LIBRARY_PATH"), "it is on LD_LIBRARY_PATH"},
                                         {library_paths(), "it holds the system's libraries"},
-                                        {{layout::share()}, "it holds opjudge's headers"},
-                                        {folders_of_host_compiler(), "the compiler needs it"}};
+                                        {{layout::share()}, "it holds opjudge's headers"}};
+  for (const Backend& backend : all_backends())
+    readable.push_back({folders_of_compiler(backend), "the compiler for " + backend.name + " needs it"});
   for (const OperatorRules& rules : contest.operators) {
     const Strings& named = rules.for_entries.readable;
     readable.push_back({{named.begin(), named.end()}, "it is named as `readable`"});

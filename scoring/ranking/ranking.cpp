@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include "base/statistics.hpp"
@@ -22,9 +23,14 @@ struct Competitor {
   const VariantResult* result;
   const Remeasurement::Row* remeasured = nullptr;
 
-  double time_us(std::size_t index) const {
-    const CaseResult& first = result->cases[index];
-    return first.credited(remeasured != nullptr ? remeasured->times_us[index] : first.time_us);
+  double measured_us(std::size_t index) const {
+    return remeasured != nullptr ? remeasured->times_us[index] : result->cases[index].time_us;
+  }
+  double time_us(std::size_t index) const { return result->cases[index].credited(measured_us(index)); }
+
+  // Two runs of a short case on the CPU can differ by 40% + 100 us, which is five times what a forger can gain.
+  double certain_us(std::size_t index) const {
+    return std::min(1.4 * measured_us(index) + 5 * result->cases[index].unverified_us, time_us(index));
   }
 };
 
@@ -91,6 +97,8 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
   std::vector<double> throughputs;
   std::vector<double> speedups;  // 0 where the reference has no time
   std::vector<double> scores;
+  std::vector<double> measured_scores;
+  std::vector<double> certain_scores;
   double variance = 0;
   for (std::size_t i = 0; i < baselines.size(); ++i) {
     const CaseResult& result = competitor.result->cases[i];
@@ -98,7 +106,10 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
     times.push_back(time);
     throughputs.push_back(result.throughput * (result.time_us / time));
     speedups.push_back(baselines[i].reference / time);
-    scores.push_back(time_for_full_points(baselines[i], points) / time);
+    const double full_points = time_for_full_points(baselines[i], points);
+    scores.push_back(full_points / time);
+    measured_scores.push_back(full_points / competitor.measured_us(i));
+    certain_scores.push_back(full_points / competitor.certain_us(i));
     if (time > result.provable_us) variance += result.noise * result.noise;
   }
   const auto count = static_cast<double>(baselines.size());
@@ -111,6 +122,8 @@ Placing place(const Competitor& competitor, const std::vector<CaseBaseline>& bas
                   .speedup = geometric_mean(speedups),
                   .points = 100 * geometric_mean(scores),
                   .spread = runs.spread,
+                  .measured_points = 100 * geometric_mean(measured_scores),
+                  .certain_points = 100 * geometric_mean(certain_scores),
                   .marks = entry.marks,
                   .times_us = std::move(times),
                   .language = entry.language,
@@ -135,6 +148,31 @@ void estimate_spreads(std::vector<Placing>& ranking) {
   }
 }
 
+// The reference and the guests keep their places.
+void put_in_order_of_rank(std::vector<Placing>& ranking) {
+  std::vector<Placing> ranked;
+  for (const Placing& placing : ranking) {
+    if (placing.rank) ranked.push_back(placing);
+  }
+  std::ranges::stable_sort(ranked, {}, &Placing::rank);
+  auto next = ranked.begin();
+  for (Placing& placing : ranking) {
+    if (placing.rank) placing = std::move(*next++);
+  }
+}
+
+// `tied` share a rank, by points that are within the margin of the first's.
+void part_by_short_times(std::span<Placing*> tied, double margin) {
+  const int first_rank = tied.front()->rank.value_or(1);
+  std::ranges::stable_sort(tied, std::greater(), &Placing::measured_points);
+  std::size_t leader = 0;
+  for (std::size_t i = 0; i < tied.size(); ++i) {
+    if (tied[leader]->certain_points > tied[i]->measured_points * std::exp(margin)) leader = i;
+    tied[i]->rank = first_rank + static_cast<int>(leader);
+    if (leader > 0) tied[i]->marks.emplace_back("slower under the provable time");
+  }
+}
+
 void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
   const auto most_points_then_name = [](const Placing& a, const Placing& b) {
     return a.points != b.points ? a.points > b.points : a.team < b.team;
@@ -148,7 +186,15 @@ void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
     scores.push_back({placing.points, placing.spread, placing.rounds});
   }
   const std::vector<Tie> ties = find_ties(scores);
-  for (std::size_t i = 0; i < ranked.size(); ++i) ranked[i]->rank = static_cast<int>(ties[i].leader) + 1;
+  for (std::size_t first = 0, end = 0; first < ranked.size(); first = end) {
+    double margin = 0;
+    for (; end < ranked.size() && ties[end].leader == first; ++end) {
+      ranked[end]->rank = static_cast<int>(first) + 1;
+      margin = std::max(margin, ties[end].margin);
+    }
+    part_by_short_times(std::span(ranked).subspan(first, end - first), margin);
+  }
+  put_in_order_of_rank(ranking);
 }
 
 bool same_cases(const VariantResult& a, const VariantResult& b) {
@@ -216,21 +262,31 @@ Board make_board(std::vector<Competitor> field, const RankingRules& rules, const
 // What a team has earned on one model of device.
 struct Total {
   double points = 0;
+  double measured_points = 0;
+  double certain_points = 0;
   double variance = 0;  // of one run
   double variance_of_mean = 0;
   std::map<std::string, double> earnings;  // by operator
 
   void add(const Placing& placing, const RankedOperator& ranked) {
-    const double earned = placing.points * ranked.weight / static_cast<double>(ranked.variants);
+    const double weight = ranked.weight / static_cast<double>(ranked.variants);
+    const double earned = placing.points * weight;
     const double own_variance = std::pow(earned * placing.spread, 2);
     points += earned;
+    measured_points += placing.measured_points * weight;
+    certain_points += placing.certain_points * weight;
     earnings[ranked.name] += earned;
     variance += own_variance;
     variance_of_mean += own_variance / placing.rounds;
   }
 
   Placing as_placing(const std::string& team) const {
-    Placing placing{.team = team, .points = points, .earnings = earnings, .rounds = 1};
+    Placing placing{.team = team,
+                    .points = points,
+                    .measured_points = measured_points,
+                    .certain_points = certain_points,
+                    .earnings = earnings,
+                    .rounds = 1};
     if (variance > 0) {
       placing.spread = std::sqrt(variance) / points;
       placing.rounds = variance / variance_of_mean;

@@ -21,6 +21,10 @@ struct Placing {
   double speedup = 0;  // 0 where the reference has no time
   double points = 0;
   double spread = 0;  // of the points from run to run, relative
+  // Times under the provable time earn no more, but can still part equal points. These are what its measured times
+  // would earn, and what they would earn at least, whatever noise or a forger has taken off them.
+  double measured_points = 0;
+  double certain_points = 0;
   Strings marks;
   std::vector<double> times_us;            // on a board, for each of its cases
   std::map<std::string, double> earnings;  // in the standings, by operator

@@ -21,6 +21,9 @@ TEST_F(SecondLooks, OnTheCpuAreConfinedAndBounded) {
             {"--no-reference"});
   const Document& profiled = to(replies, "profiled");
   EXPECT_GT(profiled.at("profile").at("kernels").at(0).at("time_us"), 0) << profiled;
+  if (!contains(profiled.at("profile").value("no_counters", ""), "perf_event is refused"))
+    EXPECT_GT(profiled.at("profile").at("kernels").at(0).at("counters").value("nanoseconds on a core", 0.0), 0)
+        << profiled;
   EXPECT_THAT(profiled.at("assembly").get<std::string>(), ContainsRegex(">:\n +[0-9a-f]+: "));
   EXPECT_EQ(profiled.at("sanitizer").dump(), R"({"findings":[],"report":""})");
   EXPECT_LT(profiled.dump().size(), 64U << 10U);

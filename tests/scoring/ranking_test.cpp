@@ -98,7 +98,10 @@ TEST(Ranking, NothingUnderTheProvableTimeEarnsPointsOrSpeedup) {
   std::vector<Entry> entries{entry("forger", 10, 400), entry("honest", 90, 400), entry("slow", 400, 400),
                              entry("reference", 50, 3600)};
   for (Entry& one : entries) {
-    for (CaseResult& result : one.variants[0].cases) result.provable_us = 100;
+    for (CaseResult& result : one.variants[0].cases) {
+      result.provable_us = 100;
+      result.unverified_us = 20;
+    }
   }
   const Board board = rank_entries(entries, rules()).boards.at(0);
   for (const Placing& placing : {board.ranking.at(0), board.ranking.at(1)}) {
@@ -109,6 +112,26 @@ TEST(Ranking, NothingUnderTheProvableTimeEarnsPointsOrSpeedup) {
   }
   EXPECT_EQ(board.ranking.at(2).team, "slow");
   EXPECT_NEAR(board.ranking.at(2).points, 5, 1e-9);
+}
+
+TEST(Ranking, EqualPointsArePartedByShortTimesThatNoForgerOrNoiseExplains) {
+  std::vector<Entry> entries{entry("a-slow", 900, 900),    entry("b-honest", 200, 200), entry("c-forger", 180, 180),
+                             entry("d-unlucky", 300, 300), entry("e-slow", 800, 950),   entry("guest", 500, 500),
+                             entry("last", 2000, 2000)};
+  for (Entry& one : entries) {
+    for (CaseResult& result : one.variants[0].cases) {
+      result.provable_us = 1000;
+      result.unverified_us = 20;
+    }
+  }
+  const Leaderboard leaderboard = rank_entries(entries, rules());
+  for (const auto& ranking : {leaderboard.boards.at(0).ranking, leaderboard.standings.at(0).ranking}) {
+    EXPECT_THAT(order_of(ranking),
+                ElementsAre("1b-honest", "1c-forger", "1d-unlucky", "4a-slow", "4e-slow", "-guest", "6last"));
+    EXPECT_EQ(ranking[0].points, ranking[3].points);
+    EXPECT_EQ(ranking[2].remarks(), "");
+    EXPECT_EQ(ranking[3].remarks(), "slower under the provable time");
+  }
 }
 
 TEST(Ranking, OtherRulesMakeAnotherBoard) {

@@ -23,7 +23,7 @@ Strings compiler_environment() {
   return variables;
 }
 
-fs::path find_compiler(const char* variable, const Strings& usual) {
+fs::path named_or_usual(const char* variable, const Strings& usual) {
   const char* chosen = std::getenv(variable);
   for (const std::string& name : chosen != nullptr ? Strings{chosen} : usual) {
     if (fs::path program = find_program(name); !program.empty()) return program;
@@ -65,7 +65,7 @@ void add_libatomic(Toolchain& toolchain, const fs::path& host_compiler) {
 }
 
 Toolchain gcc_toolchain() {
-  const fs::path compiler = find_compiler("OPJUDGE_CXX", {"g++", "c++"});
+  const fs::path compiler = find_compiler(Compiler::gcc);
   Toolchain toolchain{
       .compiler = compiler,
       // -### spells out the version and everything that `native` means here.
@@ -90,8 +90,8 @@ Toolchain gcc_toolchain() {
 fs::path host_compiler_of_nvcc() {
   const char* chosen = std::getenv("NVCC_CCBIN");
   if (chosen != nullptr && fs::is_directory(chosen)) return fs::absolute(chosen) / "gcc";
-  return find_compiler("NVCC_CCBIN",
-                       {fs::exists(OPJUDGE_BUILT_WITH_NVCC_HOST) ? OPJUDGE_BUILT_WITH_NVCC_HOST : "gcc"});
+  return named_or_usual("NVCC_CCBIN",
+                        {fs::exists(OPJUDGE_BUILT_WITH_NVCC_HOST) ? OPJUDGE_BUILT_WITH_NVCC_HOST : "gcc"});
 }
 
 // What is on the PATH may be a script that runs it.
@@ -106,8 +106,7 @@ fs::path real_nvcc(const fs::path& compiler, const fs::path& host_compiler) {
 }
 
 Toolchain nvcc_toolchain(const std::string& architecture) {
-  const fs::path compiler =
-      find_compiler("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
+  const fs::path compiler = find_compiler(Compiler::nvcc);
   const fs::path host_compiler = host_compiler_of_nvcc();
   const fs::path real = real_nvcc(compiler, host_compiler);
   const fs::path root = real.parent_path().parent_path();
@@ -144,8 +143,7 @@ Toolchain nvcc_toolchain(const std::string& architecture) {
 }
 
 Toolchain hipcc_toolchain(const std::string& architecture) {
-  const fs::path compiler =
-      find_compiler("OPJUDGE_HIPCC", {"hipcc", OPJUDGE_BUILT_WITH_HIPCC, "/opt/rocm/bin/hipcc"});
+  const fs::path compiler = find_compiler(Compiler::hipcc);
   const std::string target = "--offload-arch=" + architecture;
   const Strings from_cuda{"-Iopjudge/compat/cuda_on_hip", "-include", "cuda_runtime.h"};
   Toolchain toolchain{
@@ -176,8 +174,7 @@ Toolchain hipcc_toolchain(const std::string& architecture) {
 
 // The MACA contest's own flags, for a shared object in C++20.
 Toolchain mxcc_toolchain(const std::string& architecture) {
-  const fs::path compiler =
-      find_compiler("OPJUDGE_MXCC", {"mxcc", OPJUDGE_BUILT_WITH_MXCC, "/opt/maca/mxgpu_llvm/bin/mxcc"});
+  const fs::path compiler = find_compiler(Compiler::mxcc);
   const fs::path root = fs::canonical(compiler).parent_path().parent_path().parent_path();
   Toolchain toolchain{.compiler = compiler,
                       .identity = ask(compiler, {"--version"}),
@@ -205,6 +202,20 @@ Compiler compiler_for(const Target& target) {
 }
 
 }  // namespace
+
+fs::path find_compiler(Compiler compiler) {
+  switch (compiler) {
+    case Compiler::nvcc:
+      return named_or_usual("OPJUDGE_NVCC", {"nvcc", OPJUDGE_BUILT_WITH_NVCC, "/usr/local/cuda/bin/nvcc"});
+    case Compiler::hipcc:
+      return named_or_usual("OPJUDGE_HIPCC", {"hipcc", OPJUDGE_BUILT_WITH_HIPCC, "/opt/rocm/bin/hipcc"});
+    case Compiler::mxcc:
+      return named_or_usual("OPJUDGE_MXCC", {"mxcc", OPJUDGE_BUILT_WITH_MXCC, "/opt/maca/mxgpu_llvm/bin/mxcc"});
+    case Compiler::gcc:
+      break;
+  }
+  return named_or_usual("OPJUDGE_CXX", {"g++", "c++"});
+}
 
 const Toolchain& find_toolchain(const Target& target) {
   static std::mutex mutex;

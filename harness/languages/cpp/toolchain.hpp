@@ -34,6 +34,9 @@ struct Toolchain {
   Strings flags_for(const std::string& file_extension) const;
 };
 
+// Does not run it. Throws Unavailable if it is missing.
+fs::path find_compiler(Compiler compiler);
+
 // Throws Unavailable if the compiler is missing or does not work. Each is looked for once.
 const Toolchain& find_toolchain(const Target& target);
 

@@ -42,6 +42,7 @@ class RunnerProcess {
   // Ends it, and returns what it printed.
   std::string finish();
 
+  pid_t id() const { return process_->id(); }
   const fs::path& scratch_folder() const { return scratch_.path(); }
   Usage usage() const;
   std::int64_t threads() const { return watch_.value().threads(); }
