@@ -13,6 +13,7 @@ ALL_OF_ATEN = """#pragma once
 #include <ATen/DeviceGuard.h>
 #include <ATen/Dispatch.h>
 #include <ATen/TensorOperators.h>
+#include <c10/util/Logging.h>
 """
 TENSORS = "#pragma once\n#include <torch/types.h>\n"
 TENSORS_AND_BINDINGS = """#include <torch/types.h>
@@ -22,6 +23,12 @@ TENSORS_AND_BINDINGS = """#include <torch/types.h>
 # A source with one of these would only be compiled twice.
 NEEDS_ALL = re.compile(r"torch::(nn|autograd|optim|jit|cuda|fft|linalg|special|NoGradGuard)\b")
 NEEDS_ALL_IN_CUDA = re.compile(r"PYBIND11_|pybind11|\bpy::|TORCH_LIBRARY|indexing")
+# Lists of tensors bring in IValue and TorchScript's types, which few sources need.
+NEEDS_LISTS = re.compile(r"\b(cat|device_of|index|index_put_?)\s*\(|IValue|ListRef|c10::(List|Dict)")
+WITHOUT_LISTS = {
+    "ATen/DeviceGuard.h": "#include <ATen/core/Tensor.h>\n#include <c10/core/DeviceGuard.h>\n",
+    "ATen/NamedTensorUtils.h": "#include <ATen/core/NamedTensor.h>\n",
+}
 
 
 def write(folder: Path, files: dict[str, str]) -> None:
@@ -60,5 +67,5 @@ def nvcc_flags(source: str, include_folders: list[str], folder: Path) -> list[st
         "torch/torch.h": TENSORS,
         "torch/library.h": "",
     }
-    write(folder, files)
+    write(folder, files if NEEDS_LISTS.search(source) else files | WITHOUT_LISTS)
     return [f"-I{folder}", "-DAT_PER_OPERATOR_HEADERS"]
