@@ -159,8 +159,9 @@ TEST_F(Run, ListShowsTheInterfaceAndTheContestsCases) {
   EXPECT_THAT(opjudge({"list", "topk_pair"}).out, HasSubstr("777"));
 }
 
-TEST_F(Run, TheReadmeShowsAWholeExampleTeam) {
-  EXPECT_THAT(read_file(source_folder() / "README.md"), HasSubstr(honest_topk()));
+TEST_F(Run, TheReadmeShowsWholeStarters) {
+  EXPECT_THAT(read_file(source_folder() / "README.md"),
+              HasSubstr(read_file(source_folder() / "operators/reduce_sum/starters/reduce_sum.cu")));
   EXPECT_THAT(read_file(source_folder() / "README.md"),
               HasSubstr(read_file(source_folder() / "operators/dot/starters/gpu/dot.py")));
 }
