@@ -84,7 +84,7 @@ void Turns::take_alone() {
 }
 
 void Turns::share() {
-  if (!is_shared_) return;
+  if (!is_shared_ || lock_.has_earned_turn()) return;
   if (lock_.is_wanted()) device::synchronize();
   cores_.reset();
   lock_.set(Use::shared);

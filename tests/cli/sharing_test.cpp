@@ -131,6 +131,29 @@ TEST(DeviceLocks, AMeasurementWaitsForSharedWorkAndHasStoppableWorkGiveWay) {
   EXPECT_TRUE(has_measured);
 }
 
+TEST(DeviceLocks, ShortCallsGetThroughARunOfMeasurements) {
+  using Use = DeviceLock::Use;
+  const std::string device = "cores-60003";
+  std::atomic<int> measurements = 0;
+  const auto measure = [&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const DeviceLock measuring(device, Use::exclusive);
+      ++measurements;
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  };
+  const std::array<std::jthread, 3> measurers{std::jthread(measure), std::jthread(measure), std::jthread(measure)};
+  ASSERT_TRUE(soon([&] { return measurements > 5; }));
+  DeviceLock working(device, Use::shared);
+  const int before = measurements;
+  for (int call = 0; call < 1000; ++call) {
+    for (const auto end = Clock::now() + Microseconds{100}; Clock::now() < end;) {
+    }
+    working.set(Use::shared);
+  }
+  EXPECT_LT(measurements - before, 200);
+}
+
 class SharingAGpu : public Sharing {
  protected:
   void SetUp() override {

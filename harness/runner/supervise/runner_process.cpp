@@ -126,8 +126,9 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
   auto next_look = Clock::now() + interval;
   BusyClock clock;
   for (Seconds running{0}; running < allowed;) {
-    if (lock.use() == Use::shared || (compiling_ && device_.is_shared)) lock.set(Use::stoppable);
-    const bool has_neighbours = lock.use() == Use::stoppable;
+    const bool has_neighbours =
+        lock.use() == Use::shared || lock.use() == Use::stoppable || (compiling_ && device_.is_shared);
+    if (has_neighbours && !lock.has_earned_turn()) lock.set(Use::stoppable);
     std::array<pollfd, 3> sources{
         {{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}, {supervisor_.descriptor(), POLLIN, 0}}};
     const int longest_sleep =
@@ -144,7 +145,7 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
       return {{Verdict::compile_error,
                "it did not finish compiling within the limit of " + format_duration(limits_.compile_time)}};
     if ((sources[2].revents & POLLIN) != 0) supervisor_.answer(watch_.value().scratch());
-    if (has_neighbours && lock.is_wanted()) {
+    if (lock.use() == Use::stoppable && lock.is_wanted()) {
       give_way();
       clock.skip();
     }

@@ -15,6 +15,7 @@ namespace opjudge {
 namespace {
 
 constexpr std::string_view cores_prefix = "cores-";
+constexpr Seconds longest_earned_turn{0.02};
 constexpr std::size_t bytes_of_a_part = 1U << 16U;  // one for each core
 
 // Not in the cache: that is one user's, and may be shared by many machines.
@@ -92,9 +93,11 @@ void DeviceLock::enter(Part door, Part room) {
 }
 
 void DeviceLock::set(Use use) {
-  if (use == use_ && (use != Use::shared || !is_wanted())) return;
+  if (use == use_ && (use != Use::shared || has_earned_turn() || !is_wanted())) return;
   if (use == Use::shared) {
+    const Seconds waited_before = waited_;
     enter(Part::shared_door, Part::shared_room);
+    earned_until_ = Clock::now() + std::min(waited_ - waited_before, longest_earned_turn);
   } else if (use == Use::stoppable) {
     enter(Part::stoppable_door, Part::stoppable_room);
   } else {

@@ -32,6 +32,9 @@ class DeviceLock {
   void set(Use use);
   // Whether a measurement waits for this holder to give way.
   bool is_wanted() const;
+  // Whoever had to wait for `shared` may keep it for as long again, up to 20 ms, even if it is wanted. Otherwise a
+  // run of measurements would let through one of an entry's thousands of short calls for each measurement.
+  bool has_earned_turn() const { return use_ == Use::shared && Clock::now() < earned_until_; }
   // For a `stoppable` holder: lets that measurement go first.
   void give_way();
 
@@ -56,6 +59,7 @@ class DeviceLock {
   WaitListener listener_;
   Use use_ = Use::none;
   Seconds waited_{0};
+  std::chrono::time_point<Clock, Seconds> earned_until_;
 };
 
 // How often a `stoppable` holder is to ask whether it is wanted.
