@@ -214,11 +214,12 @@ class JudgingInProgress {
     return outcome;
   }
 
-  // The small suites are for a quick answer, rounds have a runner each, and one that compiles may take seconds.
+  // The small suites are for a quick answer, and rounds have a runner each. A runner that compiles may take
+  // seconds, which is spent only where its entry meets others in C++.
   bool may_take_several_runners(const Job& job) const {
     const std::string& suite = rules_.contest->suite();
     return suite != "smoke" && suite != "quick" && !options_.only_ranked && !job.direct &&
-           !job.launch.traits.compiles;
+           (!job.launch.traits.compiles || contains(rules_.op().languages, "cpp"));
   }
 
   VariantResult alternate(const std::string& variant) {

@@ -110,10 +110,13 @@ class ShortCasesOnAGpu : public FakeContest {
     int count = 0;
     machine_.slowdown = 0.001;
     machine_.while_sweeping = [&](const FakeMachine::Sweep& /*sweep*/) { ++count; };
-    const Submission submission = reference_submission(*of_operator->op, *device);
+    Submission submission = reference_submission(*of_operator->op, *device);
+    submission.sources.text += remark_;
     EXPECT_TRUE(judge(submission, {&contest, of_operator, options}, *device, heard_).entry.status.accepted());
     return count;
   }
+
+  std::string remark_;  // in the submission's text
 };
 
 TEST_F(ShortCasesOnAGpu, HaveOneRunnerInAQuickLookAndInARound) {
@@ -124,6 +127,11 @@ TEST_F(ShortCasesOnAGpu, HaveOneRunnerInAQuickLookAndInARound) {
   EXPECT_EQ(runners("", {.direct = true}), 1);
   EXPECT_EQ(runners("", {.only_ranked = true}), 1);
   EXPECT_EQ(runners("", {}, "cpu"), 1);
+}
+
+TEST_F(ShortCasesOnAGpu, APythonEntryGetsAsManyRunnersAsItsRivalsInCpp) {
+  remark_ = " compiles in its runner";
+  EXPECT_EQ(runners("contest"), 5);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 //   varies 5     by up to so many percent more in each run, beyond the machine's `noise`
 //   fragile      it is wrong when it is measured again
 //   crowded      it gets no result while it shares its device
+//   compiles in its runner, as a Python entry does
 #pragma once
 
 #include <atomic>
@@ -114,7 +115,9 @@ class FakeDevice final : public Device {
     const Verdict verdict = !sources.text.starts_with("takes ") ? Verdict::compile_error
                             : forbidden                         ? Verdict::rule_violation
                                                                 : Verdict::accepted;
-    return Program::alike(request.variants, {{verdict}, {sources.text}});
+    Launch launch{sources.text};
+    launch.traits.compiles = contains(sources.text, "compiles in its runner");
+    return Program::alike(request.variants, {{verdict}, launch});
   }
 
   std::unique_ptr<Device> another() const override {
