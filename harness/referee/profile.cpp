@@ -74,7 +74,8 @@ void observe_in_runner(const ProfileJob& request, LoadedTask& task, const Plan& 
   }
 }
 
-// The first call is a warm-up. The runner is stopped but for the call, so nothing else is counted.
+// Two calls warm up, since an allocator grows its heap in the second. The runner is stopped but for the call, so
+// nothing else is counted.
 void count_in_runner(const Job& job, LoadedTask& task, const Plan& plan, DeviceContext& context,
                      ProfileResult& result) {
   Workspace workspace = task.make_workspace({plan}, Workspace::Kind::shared);
@@ -82,7 +83,7 @@ void count_in_runner(const Job& job, LoadedTask& task, const Plan& plan, DeviceC
   Sampler sampler(job, task, workspace, *caller, context);
   Status status = caller->load().status;
   const auto call = [&] { status = sampler.take(job.ranked[0], 0, CallKind::ranked).status; };
-  if (status.accepted()) call();
+  for (int warm_up = 0; warm_up < 2 && status.accepted(); ++warm_up) call();
   try {
     if (status.accepted()) result.counters = count_perf_events(caller->process(), call);
   } catch (const Unavailable& cause) {
