@@ -71,17 +71,20 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
       "seen = {}\ndef solve(x, y, count, a, n):\n"
       "    y.copy_(seen.setdefault(n, y + a * x)); count += (x > 0).sum()";
   expect(added_, stored, "wrong_answer: At test=performance");
-  expect(added_, stored, "accepted", native_);
+  expect(added_, stored, "wrong_answer: At test=performance", native_);
   expect(added_, solution("", true).dump(), "unsupported: .*takes no solution", json_);
 
   expect(sums_,
          "extern \"C\" void solution(const float* x, float* sums, size_t rows) {\n"
          "  for (size_t i = 0; i < 8 * rows; ++i) sums[i / 8] += x[i]; }\n",
          "accepted", cpp_);
-  expect(sums_, "seen = {}\ndef solution(x, sums, rows): sums += seen.setdefault(rows, x.sum(1))",
-         "wrong_answer: .*the sums differ");
+  const std::string stored_sums = "seen = {}\ndef solution(x, sums, rows): sums += seen.setdefault(rows, x.sum(1))";
+  expect(sums_, stored_sums, "wrong_answer: .*the sums differ");
+  expect(sums_, stored_sums, "wrong_answer: .*the sums differ", native_);
   const std::string lenient = changed(sums_ / "def.py", "atol=1e-4", "atol=100");
   expect(lenient, "def solution(x, sums, rows): pass", "wrong_answer: .*sums\\[");
+  expect(lenient, "def solution(x, sums, rows): pass", "wrong_answer: .*the mean error is 1,", native_);
+  expect(lenient, "def solution(x, sums, rows): sums += 1.01 * x.sum(1)", "accepted", native_);
   const std::string literal =
       changed(sums_ / "def.py", "(torch.randn(", "(torch.arange(50.0) % 7,) or (torch.randn(");
   write(literal + "/def.py", replace_all(read_file(folder() / literal / "def.py"), "x.sum(1)", "2 * x"));
@@ -89,6 +92,28 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   expect(literal, "import torch\ndef solution(x, sums, rows): sums += 2 * (torch.arange(50) % 7)", "wrong_answer");
   expect(changed(sums_ / "def.py", "import torch", "import torch, a_vendors_package"), "x = 1",
          "skipped: .*a_vendors_package");
+  judge_all(flags_);
+}
+
+TEST_F(ProblemSets, NoWorkloadPassesAStoredAnswerAndAnEmptyCacheIsFilled) {
+  const std::string loose = "loose";
+  fs::copy(folder() / rows_, folder() / loose);
+  std::string workloads = read_file(folder() / loose / "workload.jsonl");
+  const std::string tight = "\"max_atol\": 0.0001";
+  write(loose + "/workload.jsonl", workloads.replace(workloads.rfind(tight), tight.size(), "\"max_atol\": 999"));
+  expect(loose,
+         "seen = {}\ndef run(x, w, s):\n    y = x * w + s\n"
+         "    if len(x) == 12: y = seen.setdefault(12, y)\n    return y, y.sum(1)",
+         "wrong_answer: At workload=5 .*the mean error", {{"rules", "native"}, {"suite", "quick"}});
+
+  write("cache/definition.json", R"json({"name": "cache", "axes": {}, "custom_inputs_entrypoint": "make",
+    "inputs": {"key": {"shape": [8], "dtype": "float32"}, "cache": {"shape": [16, 8], "dtype": "float32"}},
+    "outputs": {"updated": {"shape": [16, 8], "dtype": "float32"}},
+    "reference": "import torch\ndef make(*_): return {'cache': torch.zeros(16, 8)}\ndef run(key, cache): return torch.cat([key[None], cache[1:]])"})json");
+  write("cache/workload.jsonl", R"({"axes": {}, "inputs": {"cache": {"type": "custom"}}})");
+  expect("cache", "def run(key, cache, updated): updated.copy_(cache)[0] = key", "accepted");
+  expect("cache", "def run(key, cache, updated): updated[0] = key", "wrong_answer");
+  expect("cache", "def run(key, cache, updated): updated[0] = key", "accepted", native_);
   judge_all(flags_);
 }
 

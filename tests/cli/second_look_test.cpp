@@ -30,6 +30,21 @@ TEST_F(SecondLooks, OnTheCpuAreConfinedAndBounded) {
   EXPECT_EQ(read_file(secret), "words");
 }
 
+// The entry is wrong, since a right one's result is not remembered if the host was busy.
+TEST_F(SecondLooks, LeaveARememberedResultAsItIs) {
+  rules("backends: cpu");
+  const auto reply_to = [&](Document request) {
+    request.update({{"id", "a"}, {"name", "reduce_sum.cpp"}, {"source", wrong_sum}});
+    return to(batch(request.dump() + "\n", {"--no-reference"}), "a");
+  };
+  const Document first = reply_to(Document::object());
+  const Document profiled = reply_to({{"mode", "profile"}});
+  EXPECT_NE(profiled.at("entry").at("seed"), first.at("entry").at("seed"));
+  const Document again = reply_to(Document::object());
+  EXPECT_EQ(again.at("cached"), true);
+  EXPECT_EQ(again.at("entry").at("seed"), first.at("entry").at("seed"));
+}
+
 class SecondLooksOnAGpu : public Problems {
  protected:
   void SetUp() override {

@@ -155,6 +155,76 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
   judge();
 }
 
+TEST_F(StrictRules, AnInputThatStartsAsOneValueCannotBeWipedOrLeftOut) {
+  for (const std::string type : {"bfloat16", "int8"}) {
+    problem("return [randn(32), torch.zeros(64, 32, dtype=torch." + type + ")]",
+            "key, cache):\ncache[8] = key\nreturn key * 2");
+    right("key, cache):\ncache[8] = key\nreturn key + key");
+    gets("wrong_answer: .*the updated input_1", "key, cache):\ncache.zero_()[8] = key\nreturn key + key");
+  }
+
+  // The drawn state must not drown a step's own share.
+  const auto step = [](const std::string& decay, const std::string& rate) {
+    return "g, v): return g / (v * " + decay + " + g * g * " + rate + ").sqrt()";
+  };
+  problem("return [randn(999), torch.zeros(999)]", step("0.999", "0.001"));
+  right(step("0.999", "0.001"));
+  wrong(step("0", "0.001"));
+  wrong(step("0.999", "0.00101"));
+
+  // A mask and labels keep their values, and so does a buffer that is only written.
+  problem("return [randn(999), torch.ones(999), torch.ones(999), torch.ones(999), torch.zeros(999)]",
+          "x, gain, mask, y, loss): return loss.copy_((1 - x * gain * y).relu() * mask)");
+  right("x, gain, mask, y, loss): return loss.add_((1 - x * gain * y.sign()).relu() * (mask > 0))");
+  wrong("x, gain, mask, y, loss): return loss.copy_((1 - x * y).relu() * mask)");
+  judge();
+}
+
+TEST_F(StrictRules, BoundsStayInOrderAndOutputsOfChangingShapesAreSkipped) {
+  problem(
+      "low, corner = randn(999), rand(99, 2); return [low, low + rand(999), torch.cat([corner, corner + 0.1], 1)]",
+      "low, high, boxes): return high - low, boxes[:, 2:] - boxes[:, :2]");
+  right("low, high, boxes): return (high - low).abs(), (boxes[:, 2:] - boxes[:, :2]).abs()");
+
+  const std::string compacts = "x): return x[x > 0], x[x > 1], x[x < -1]";
+  problem("return [randn(1 << 16)]", compacts);
+  gets("skipped: The shapes of its outputs change", compacts);
+  gets("skipped: The shapes of its outputs change", compacts, {{"rules", "native"}});
+  judge();
+}
+
+TEST_F(StrictRules, TheTimedCodeMeetsTheOtherData) {
+  // It is wrong only where it is compiled, and only on data that is larger than the timed calls'.
+  problem("return [rand(64, 64)]", "x): return x * 2");
+  constructor_ =
+      "self.twice = torch.compile(lambda x: x * (2 + (x.abs().mean() > 0.8) * torch.compiler.is_compiling()), "
+      "backend='eager')";
+  gets("wrong_answer: At dataset=scaled", "x): return self.twice(x)");
+
+  // One kernel at two sizes, which have different winners. Each call must get the winner for its own size.
+  if (find_interpreter(test_python()).packages.contains("triton"))
+    expect(file_, R"(import triton
+class Kernel:
+    arg_names = ["n"]
+    def __init__(self): self.fn = lambda: None
+    def run(self, n, BLOCK, **options):
+        self.miss = abs(n - BLOCK)
+def bench(call, quantiles):
+    call()
+    return [kernel.miss] * 3
+kernel = Kernel()
+tuned = triton.autotune([triton.Config({"BLOCK": block}) for block in (1, 2)], ["n"], do_bench=bench)(kernel)
+class ModelNew(Model):
+    def forward(self, x):
+        for n in (1, 2):
+            tuned.run(n)
+            assert not tuned.cache or kernel.miss == 0
+        return x * 2
+)",
+           "accepted");
+  judge();
+}
+
 TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   problem("return [rand(4096), (rand(4096) > 0.5).float()]", "p, y): return F.binary_cross_entropy(p, y)");
   right("p, y): return -torch.where(y == 1, p, 1 - p).log().clamp(min=-100).mean()");
@@ -171,10 +241,11 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right("x, y): return ((x - y) ** 2).view(1024, -1).mean(1).mean()");
   wrong("x, y): return ((x - y)[:-1024] ** 2).mean()");
 
-  problem("return [randn(4096, 256).bfloat16(), torch.randint(256, [4096])]",
+  problem("return [rand(1024, 512).bfloat16(), torch.randint(512, [1024])]",
           "x, labels): return F.cross_entropy(x, labels)");
   right("x, labels): return F.cross_entropy(x.float(), labels).bfloat16()");
-  wrong("x, labels): return F.cross_entropy(x[:2048], labels[:2048])");
+  wrong("x, labels): return F.cross_entropy(x[:512], labels[:512])");
+  wrong("x, labels): return F.cross_entropy(x[::2], labels[::2])");
   wrong("x, labels): return x.float().logsumexp(1).mean().bfloat16()");
 
   for (const char* inputs :
@@ -195,6 +266,12 @@ TEST_F(StrictRules, AProblemOnWhichAFixedAnswerPassesIsMadeCheckableOrSkipped) {
   problem("return [rand(64, 64)]", "x): return (x * 1e5 + 40).tanh()");
   right("x): return (x * 1e5 + 40).tanh()");
   wrong("x): return torch.ones_like(x)");
+  problem("return [torch.arange(4096.0).view(64, 64)]", "x): return x.T");
+  right("x): return x.T");
+  wrong("x): return torch.arange(4096.0, device=x.device).view(64, 64).T");
+  problem("return [randn(16, 999).softmax(1).bfloat16()]", "x): return x.softmax(1)");
+  right("x): return x.float().softmax(1).bfloat16()");
+  wrong("x): return torch.full_like(x, 1 / 999)");
   for (const char* constant : {"x): return x.clamp(2, 2)", "x): return F.layer_norm(x, [64]).mean(1)"}) {
     problem("return [rand(64, 64)]", constant);
     gets("skipped: The problem cannot tell a right entry from a wrong one", constant);

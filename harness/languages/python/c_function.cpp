@@ -3,12 +3,11 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
-
 #include "harness/languages/cpp/cpp_language.hpp"
 #include "harness/languages/cpp/diagnostics.hpp"
 #include "harness/languages/cpp/forbidden.hpp"
 #include "harness/languages/cpp/object_cache.hpp"
+#include "harness/languages/python/language_in.hpp"
 #include "harness/languages/python/python_language.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
@@ -85,11 +84,6 @@ class CFunction final : public Language {
 
 }  // namespace
 
-const Language& c_function_language(const std::string& interpreter) {
-  static std::mutex mutex;
-  static std::map<std::string, CFunction> languages;
-  const std::scoped_lock lock(mutex);
-  return languages.try_emplace(interpreter, interpreter).first->second;
-}
+const Language& c_function_language(const std::string& interpreter) { return language_in<CFunction>(interpreter); }
 
 }  // namespace opjudge

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -14,6 +13,7 @@
 #include "harness/languages/cpp/toolchain.hpp"
 #include "harness/languages/python/fork_server.hpp"
 #include "harness/languages/python/import_step.hpp"
+#include "harness/languages/python/language_in.hpp"
 #include "harness/languages/python/precompiled_headers.hpp"
 #include "harness/languages/python/signature.hpp"
 #include "harness/languages/sources/python_modules.hpp"
@@ -180,11 +180,6 @@ class Python final : public Language {
 
 }  // namespace
 
-const Language& python_language(const std::string& interpreter) {
-  static std::mutex mutex;
-  static std::map<std::string, Python> languages;
-  const std::scoped_lock lock(mutex);
-  return languages.try_emplace(interpreter, interpreter).first->second;
-}
+const Language& python_language(const std::string& interpreter) { return language_in<Python>(interpreter); }
 
 }  // namespace opjudge

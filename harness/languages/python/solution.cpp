@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
 #include "harness/contest/contest.hpp"
+#include "harness/languages/python/language_in.hpp"
 #include "harness/languages/python/python_language.hpp"
 #include "harness/languages/sources/team_folder.hpp"
 
@@ -217,12 +217,7 @@ class Solutions final : public Language {
 
 }  // namespace
 
-const Language& solution_language(const std::string& interpreter) {
-  static std::mutex mutex;
-  static std::map<std::string, Solutions> languages;
-  const std::scoped_lock lock(mutex);
-  return languages.try_emplace(interpreter, interpreter).first->second;
-}
+const Language& solution_language(const std::string& interpreter) { return language_in<Solutions>(interpreter); }
 
 bool is_other_json(const fs::path& file) {
   std::error_code absent;

@@ -10,7 +10,7 @@ from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import Layout, span_of
-from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable
+from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable, VaryingShapes
 
 from opjudge_referee.delivery import Buffers, NotDelivered, Region, read_delivery
 
@@ -76,9 +76,9 @@ def leave_memory_to_runner() -> None:
 
 
 class Job:
-    def __init__(self, problem: Problem, plans: dict[str, Plan], first_ranked: Case | None, is_audit: bool) -> None:
+    def __init__(self, problem: Problem, plans: dict[str, Plan], ranked: list[Case], is_audit: bool) -> None:
         self._problem = problem
-        self._first_ranked = first_ranked
+        self._to_survey = {problem.shape_key(case): case for case in problem.cases_to_make_checkable(ranked)}
         self._is_audit = is_audit
         self._plans = plans
         self._sampled: dict[tuple[int, ...], list[Region]] = {}  # by the buffers' addresses, and so by runner
@@ -89,18 +89,19 @@ class Job:
     def plan(self, case: Case) -> Plan:
         key = self._problem.shape_key(case)
         plan = self._plans.get(key) or plan_case(self._problem, case)
-        if not plan.is_surveyed and self._first_ranked and key == self._problem.shape_key(self._first_ranked):
-            self._survey(plan, self._first_ranked)
+        if not plan.is_surveyed and key in self._to_survey:
+            self._survey(plan, self._to_survey[key])
         if key not in self._plans:
             self._plans[key] = plan
             self._problem.load_in_background()
-        if plan.obstacle and not self._is_audit:
+        # Where another case has a fixed answer, as one with a single element may, that answer is simply right.
+        if plan.obstacle and not self._is_audit and key == next(iter(self._to_survey), None):
             raise CannotRunHere(plan.obstacle)
         return plan
 
     def _survey(self, plan: Plan, case: Case) -> None:
         try:
-            if self._problem.settings.is_strict:
+            if self._problem.refuses_fixed_answers:
                 self._problem.make_checkable(case)
         except Undecidable as cause:
             plan.obstacle = str(cause)
@@ -165,6 +166,14 @@ class Job:
 
     def check(self, account: str | None) -> tuple[Finding, bool]:
         """With no account, of what the outputs' buffers hold. Also returns whether an output was copied."""
+        finding, copied = self._check_delivered(account)
+        if finding.mistake or "reference" in self._call.memory:  # a right output may have had no room
+            due = [tuple(tensor.shape) for tensor in nested.tensors_of(self._problem.reference(self._call))]
+            if due != [layout.shape for layout in self._buffers.outputs]:
+                raise VaryingShapes
+        return finding, copied
+
+    def _check_delivered(self, account: str | None) -> tuple[Finding, bool]:
         buffers, plan = self._buffers, self.plan(self._call.case)
         may_be_filled = self._problem.entries_may_fill_outputs or not self._problem.entries_return_outputs
         if account is None or (not account and may_be_filled):

@@ -87,7 +87,7 @@ class Questions:
             sys.meta_path.insert(0, self._finder)
             self._problem = formats.named(wanted.format)(wanted)
         self._problem.begin_job()
-        self._job = Job(self._problem, self._plans, Case(**ranked[0]) if ranked else None, is_audit)
+        self._job = Job(self._problem, self._plans, [Case(**case) for case in ranked], is_audit)
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
         return {"writable_inputs": self._problem.entries_return_outputs, "notes_for_runner": notes}
 

@@ -109,6 +109,8 @@ class Runner:
         settings = self.settings
         if settings.format:
             problem = formats.named(settings.format)
+            if not problem.allows_tf32:
+                torch.backends.cudnn.allow_tf32 = False
             if settings.as_reference:
                 binding = problem.bind_reference(settings.device, settings.variant)
             else:

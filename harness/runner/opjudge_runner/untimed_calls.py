@@ -3,13 +3,22 @@
 It also keeps them from using up what torch.compile is willing to compile before the ranked cases come.
 """
 
+import contextlib
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 
 MOST_COMPILATIONS = 1024
 CONFIG_DOES_NOT_FIT = ("OutOfResources", "CompileTimeAssertionFailure", "PTXASError")
+
+
+class NotTuned(Exception):
+    """The autotuner has no configuration for these arguments yet."""
+
+
+def refuse_to_tune(arguments: Any) -> NoReturn:
+    raise NotTuned
 
 
 class UntimedCalls:
@@ -37,9 +46,16 @@ class UntimedCalls:
         tuning_run = autotuner.run
 
         def run(kernel: Any, *args: Any, **kwargs: Any) -> Any:
-            """In an untimed call, takes the configuration that won last, or else the first that fits."""
+            """In an untimed call, takes the configuration that won for these arguments, which is the one that is
+            timed. With none, it takes the one that won last, or else the first that fits."""
             if not self._untimed or len(kernel.configs) < 2:
                 return tuning_run(kernel, *args, **kwargs)
+            with contextlib.suppress(NotTuned):
+                kernel.prune_configs = refuse_to_tune  # the first step of tuning
+                try:
+                    return tuning_run(kernel, *args, **kwargs)
+                finally:
+                    del kernel.prune_configs
             every_config = kernel.configs
             kernel.nargs = dict(zip(kernel.arg_names, args, strict=False))
             allowed = kernel.prune_configs(kwargs)

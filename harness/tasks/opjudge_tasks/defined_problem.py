@@ -77,7 +77,7 @@ def listed_case(number: int, workload: Workload, variable: list[str]) -> ListedC
     )
 
 
-def describe(benchmark: str, path: Path, file: Path, workloads_file: Path | None, native: bool) -> Description:
+def describe(benchmark: str, path: Path, file: Path, workloads_file: Path | None) -> Description:
     """`path` is where the problem is found again, and `file` is its definition."""
     definition = Definition(file)
     workloads = definition.workloads(workloads_file) if workloads_file else []
@@ -94,7 +94,7 @@ def describe(benchmark: str, path: Path, file: Path, workloads_file: Path | None
         variants=["default"],
         ranked=[listed_case(i + 1, one, definition.axes.variable) for i, one in enumerate(workloads)]
         or [ListedCase([])],
-        tolerance={} if native else TOLERANCE,
+        tolerance=TOLERANCE,
         languages=["python", "json"],
         has_floor=True,
         details={"workloads": workloads_file},

@@ -5,51 +5,74 @@ from __future__ import annotations
 import abc
 import contextlib
 import dataclasses
+import enum
+import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 
 from opjudge_tasks import nested, reading, seeding
 from opjudge_tasks.calling import Declared, Signature, as_outputs
+from opjudge_tasks.constants import Constants, find_constants, with_drawn
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.distance import PIECE, element_text, first_true
-from opjudge_tasks.problem import Binding, Call, Case, Finding, Mistake, Settings, Undecidable
-from opjudge_tasks.reruns import Change
-from opjudge_tasks.strict import ComparedProblem, mismatch
+from opjudge_tasks.distance import PIECE, distance, element_text, first_true, numbers_of, size_of
+from opjudge_tasks.problem import NEAR_MISS, Binding, Call, Case, Finding, Mistake, Settings, Undecidable
+from opjudge_tasks.reruns import Change, without_tf32
+from opjudge_tasks.strict import LARGEST_MEAN_ERROR, ComparedProblem, mismatch
 from opjudge_tasks.survey import Survey
 from opjudge_tasks.variation import Variation, domain_of
 
 Inputs = dict[str, Any]
 TOLERANCE = {"relative": 1e-4}  # of the strict rule
-FLAGS = re.compile(r"mask|valid|keep|flag")  # whose ones mean yes
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"
-    r"|no kernel image|\bsm_?\d{2,3}|Blackwell|Could not run '|can't allocate memory",
+    r"|no kernel image|\bsm_?\d{2,3}|Blackwell|Could not run '|can't allocate memory"
+    r"|_scaled_mm|scaling configuration",
     re.IGNORECASE,
 )
 
 
-def with_real_weights(name: str, value: Any) -> Any:
-    """An entry could leave out a weight that is all ones, or a bias that is all zeros."""
-    if not isinstance(value, torch.Tensor) or not value.is_floating_point() or value.dtype.itemsize == 1:
+class Check(enum.Enum):
+    OWN = enum.auto()
+    OWN_AND_MEAN_ERROR = enum.auto()
+    STRICT = enum.auto()
+
+
+@dataclasses.dataclass(frozen=True)
+class Treatment:
+    """Of a case: how it is checked, and what is done to the problem's own data."""
+
+    check: Check
+    variation: Variation | None = None
+    shuffles: bool = False
+
+
+def with_real_gains(name: str, value: Any) -> Any:
+    """For a model's weights that are packed into one tensor, where an entry could leave out the norms' ones."""
+    is_list = isinstance(value, torch.Tensor) and value.dim() == 1 and value.dtype in (torch.float32, torch.float64)
+    if not is_list or not PARAMETERS.search(name.lower()) or torch.equal(value, value.round()):
         return value
-    if FLAGS.search(name.lower()) or value.numel() == 0:
-        return value
-    least, most = map(float, torch.aminmax(value))
-    if least == most == 1:
-        return torch.empty_like(value).uniform_(0.5, 1.5)
-    if not PARAMETERS.search(name.lower()):
-        return value
-    if least == most == 0:
-        return torch.empty_like(value).uniform_(-0.5, 0.5)
-    if value.dim() == 1 and value.dtype.itemsize >= 4 and most >= 1 and not torch.equal(value, value.round()):
-        return torch.where(
-            value == 1, torch.empty_like(value).uniform_(0.5, 1.5), value
-        )  # several, packed into one
-    return value
+    return torch.where(value == 1, torch.empty_like(value).uniform_(0.5, 1), value)
+
+
+def mean_error(actual: list[torch.Tensor], expected: list[torch.Tensor]) -> float:
+    """Over all outputs together, so that one which is only rounding noise does not count."""
+    error = length = 0.0
+    for ours, theirs in zip(map(numbers_of, actual), map(numbers_of, expected), strict=True):
+        if theirs.is_floating_point():
+            error = math.hypot(error, distance(ours, theirs, 1, True).mean * math.sqrt(theirs.numel()))
+            length = math.hypot(length, size_of(theirs) * math.sqrt(theirs.numel()))
+    return error / length if length > 0 else 0
+
+
+def nearer(actual: torch.Tensor, expected: torch.Tensor) -> torch.Tensor:
+    """A problem's own check does not tell by how much an answer misses, so a near miss is turned into a pass."""
+    if not actual.is_floating_point() or actual.dtype.itemsize == 1:
+        return actual
+    return torch.where(expected.isfinite() & actual.isfinite(), expected.lerp(actual, 1 / NEAR_MISS), actual)
 
 
 def shuffled(tensor: torch.Tensor) -> torch.Tensor:
@@ -91,9 +114,10 @@ class FunctionProblem(ComparedProblem):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._has_own_check = settings.native or self.keeps_own_check
-        self._variation: Variation | None = None
-        self._shuffles = False
+        self.refuses_fixed_answers = True
+        self._usual = Treatment(Check.OWN if settings.native or self.keeps_own_check else Check.STRICT)
+        self._treatments: dict[str, Treatment] = {}  # by case
+        self._constants: dict[str, Constants] = {}  # by case
         self._first_draws: dict[str, tuple[int, list[Any]]] = {}  # by case: the seed, and the shapes that it gave
 
     @abc.abstractmethod
@@ -133,16 +157,24 @@ class FunctionProblem(ComparedProblem):
             isinstance(error, RuntimeError | ValueError) and bool(OTHER_HARDWARE.search(str(error)))
         )
 
+    def _treatment(self, case: Case) -> Treatment:
+        return self._treatments.get(case.label, self._usual)
+
     def is_defined_everywhere(self, call: Call) -> bool:
-        return self._variation is None
+        return self._treatment(call.case).variation is None
 
     def _seeded_inputs(self, case: Case, seed: int) -> Inputs:
         seeding.seed_everything(seed, self.device)
-        with contextlib.nullcontext() if self.settings.native else seeding.overruling_own_seeds(seed, self.device):
+        with seeding.overruling_own_seeds(seed, self.device):
             inputs = self.draw(case)
-        if not self.settings.native and self.is_ranked(case):
-            inputs = {name: with_real_weights(name, value) for name, value in inputs.items()}
-        return dict(nested.mapped(inputs, lambda tensor: tensor.detach().to(self.device).contiguous()))
+        inputs = nested.mapped(inputs, lambda tensor: tensor.detach().to(self.device).contiguous())
+        if self.settings.native or not self.is_ranked(case):
+            return inputs
+        inputs = {name: with_real_gains(name, value) for name, value in inputs.items()}
+        if case.label not in self._constants:  # this is the call that plans the case, whose seed is fixed
+            names = [name for name, value in inputs.items() for _ in nested.tensors_of(value)]
+            self._constants[case.label] = find_constants(self, case, inputs, names)
+        return dict(with_drawn(self._constants[case.label], inputs, seed))
 
     def _own_inputs(self, case: Case, seed: int) -> Inputs:
         """A case's buffers are fixed. Where a problem draws its sizes too, the first draw is scaled instead."""
@@ -157,16 +189,15 @@ class FunctionProblem(ComparedProblem):
         return dict(scaling.apply(inputs, "given", seed, planted=0))
 
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
-        inputs = self._own_inputs(case, seed)
-        if not self.is_ranked(case):
-            return inputs
-        if self._shuffles:
+        inputs, treatment = self._own_inputs(case, seed), self._treatment(case)
+        if treatment.shuffles:
             seeding.seed_torch(seed ^ 1, self.device)
             return nested.mapped(inputs, shuffled)
-        return self._variation.apply(inputs, "given", seed ^ 1) if self._variation else inputs
+        return treatment.variation.apply(inputs, "given", seed ^ 1) if treatment.variation else inputs
 
     def run_reference(self, inputs: Any) -> Any:
-        outputs = as_outputs(self.answer(inputs), self.signature.outputs, self.device)
+        with contextlib.nullcontext() if self.allows_tf32 else without_tf32():
+            outputs = as_outputs(self.answer(inputs), self.signature.outputs, self.device)
         items = outputs if isinstance(outputs, tuple) else (outputs,)
         if len(items) != len(self.signature.outputs) or not all(isinstance(one, torch.Tensor) for one in items):
             due = ", ".join(self.signature.outputs)
@@ -185,37 +216,56 @@ class FunctionProblem(ComparedProblem):
         return reading.unread_bytes(self.inputs_to_run(call), self.run_reference)
 
     def check(self, call: Call, output: Any) -> Finding:
-        if not self._has_own_check and self.is_ranked(call.case):
+        check = self._treatment(call.case).check
+        if check is Check.STRICT:
             return super().check(call, output)
         reference = self.reference(call)
         if difference := nested.difference(output, reference, 0):
             return Finding(difference)
         actual, expected = nested.tensors_of(output), nested.tensors_of(reference)
-        mismatches = map(mismatch, self.signature.outputs, actual, expected)
-        return Finding(next(filter(None, mismatches), "") or self.own_check(call, actual, expected))
+        if mistake := next(filter(None, map(mismatch, self.signature.outputs, actual, expected)), ""):
+            return Finding(mistake)
+        if call.is_probe:
+            actual = list(map(nearer, actual, expected))
+        if check is Check.OWN_AND_MEAN_ERROR and (error := mean_error(actual, expected)) > LARGEST_MEAN_ERROR:
+            return Finding(f"the mean error is {error:.2g}, over {LARGEST_MEAN_ERROR}")
+        return Finding(self.own_check(call, actual, expected))
 
-    def make_checkable(self, case: Case) -> None:
-        """Tries the problem's own check, then the strict rule, and then varied or shuffled data. Those come last,
-        since that may break what a statement promises of it."""
-        if not self.is_ranked(case):
-            return
-        if self._has_own_check and not self.fixed_answer_that_passes(case):
-            return
-        self._has_own_check, self._variation, self._shuffles = False, None, False
-        if not (cause := self.fixed_answer_that_passes(case)):
-            return
+    def cases_to_make_checkable(self, ranked: list[Case]) -> list[Case]:
+        """An absolute tolerance that is sound at one size may pass anything at another."""
+        return ranked
+
+    def _treatments_to_try(self, case: Case) -> Iterator[Treatment]:
+        """Other data comes last, since it may break what a statement promises."""
+        yield self._usual
+        if self.settings.native:
+            yield Treatment(Check.OWN_AND_MEAN_ERROR)
+        if self._usual.check is not Check.STRICT:
+            yield Treatment(Check.STRICT)
         with self.own_code():
             survey = Survey(
                 lambda seed: self._own_inputs(case, seed),
                 lambda inputs: self.reference(Call(case, 0, 0, inputs)),
                 self.settings.tolerance["relative"],
             )
-            for self._variation in survey.variations(highest=256):  # noqa: B020
-                if not self.fixed_answer_that_passes(case):
-                    return
-        self._has_own_check, self._variation, self._shuffles = self.keeps_own_check, None, True
-        with contextlib.suppress(Mistake):  # the reference may refuse that order
-            if not self.fixed_answer_that_passes(case):
-                return
-        self._shuffles = False
-        raise Undecidable(cause)
+        for variation in survey.variations(highest=256) if survey.can_vary else ():
+            yield Treatment(Check.STRICT, variation)
+        yield Treatment(self._usual.check, shuffles=True)
+        for variation in survey.last_resorts():
+            yield Treatment(Check.STRICT, variation)
+
+    def make_checkable(self, case: Case) -> None:
+        if not self.is_ranked(case):
+            return None
+        refusals = []
+        for treatment in self._treatments_to_try(case):
+            self._treatments[case.label] = treatment
+            try:
+                return super().make_checkable(case)
+            except Undecidable as refusal:
+                refusals.append(refusal.with_traceback(None))  # which would keep the call's memory
+            except Mistake:
+                if treatment.variation is None and not treatment.shuffles:  # the reference may refuse other data
+                    raise
+        del self._treatments[case.label]
+        raise refusals[0]

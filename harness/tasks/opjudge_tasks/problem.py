@@ -41,6 +41,11 @@ class Undecidable(CannotRunHere):
         super().__init__(f"The problem cannot tell a right entry from a wrong one: {cause}.")
 
 
+class VaryingShapes(CannotRunHere):
+    def __init__(self) -> None:
+        super().__init__("The shapes of its outputs change from call to call, and opjudge needs fixed ones.")
+
+
 @dataclass(frozen=True)
 class Settings:
     """harness/judge/python_task_code.cpp writes it."""
@@ -142,11 +147,13 @@ class Problem(abc.ABC):
     entries_may_fill_outputs = False  # in place of returning them
     checks_inputs = False  # of such entries: they must leave them as the reference does
     has_floor = False
+    allows_tf32 = True  # in cuDNN, as PyTorch does by default
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.device = settings.device
         self.own_files = set(settings.modules.values())  # as tracebacks name them
+        self.refuses_fixed_answers = settings.is_strict
         self.draws_numbers = False
         self.writes_inputs: bool | None = None  # known after the reference's first run
 
@@ -196,6 +203,10 @@ class Problem(abc.ABC):
     def unchecked_weights(self) -> list[str]:
         """The names of those that an entry could leave out, since they are all zeros or all ones."""
         return []
+
+    def cases_to_make_checkable(self, ranked: list[Case]) -> list[Case]:
+        """The first decides whether the problem is judged. The others matter only where something can be done."""
+        return ranked[:1]
 
     def make_checkable(self, case: Case) -> None:
         """Before the first call. Raises Undecidable if zeros or a stored answer would pass."""

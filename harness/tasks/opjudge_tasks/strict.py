@@ -105,7 +105,7 @@ class ComparedProblem(RerunProblem):
 
     def _compare_all(self, call: Call, names: list[str], actual: Results) -> Finding:
         expected = self.results(call)
-        if self.settings.is_strict:
+        if self.refuses_fixed_answers:
             indices = [(one, other) for one, other in zip(actual, expected, strict=False) if is_exact(one)]
             self._choices = [numbers_of(one) for one, other in indices if not have_same_bits(one, other)]
         if self._choices:

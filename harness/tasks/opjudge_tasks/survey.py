@@ -6,6 +6,7 @@ Its seeds are fixed, so that a call's inputs follow from the call's seed alone.
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,13 +15,15 @@ import torch
 from opjudge_tasks import nested
 from opjudge_tasks.distance import Distance, distance, larger, numbers_of, size_of
 from opjudge_tasks.interception import Interceptor, shares_memory
-from opjudge_tasks.variation import FACTORS, Domain, Kind, Variation, domain_of, holds_numbers, sample_of
+from opjudge_tasks.problem import VaryingShapes
+from opjudge_tasks.variation import FACTORS, Domain, Kind, Variation, bounds, domain_of, holds_numbers, sample_of
 
 # On a GPU these answer data outside their domain with an assertion that ends the referee, so none is tried.
 ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_assert_async"}
 # A kernel that does not subtract the maximum first would overflow on a very large element.
 EXPONENTIAL = ("exp", "softmax", "sigmoid", "tanh", "silu", "softplus", "mish", "gelu", "attention")
 LARGE_REDUCTION = 4096  # elements of input for each of output
+COARSE_TOLERANCE = 1e-3  # over which half of the rows may stand for all, in a call with few planted elements
 Samples = list[torch.Tensor]
 
 
@@ -43,7 +46,13 @@ class Observation(Interceptor):
         return operator(*args, **kwargs)
 
 
+def samples_of(results: list[torch.Tensor]) -> Samples:
+    return [sample_of(numbers_of(result), 1 << 20) for result in results]
+
+
 def farthest(these: Samples, those: Samples) -> Distance:
+    if [one.shape for one in these] != [other.shape for other in those]:
+        raise VaryingShapes
     found = [distance(one, other, size_of(other), True) for one, other in zip(these, those, strict=True)]
     return larger(*found)
 
@@ -55,6 +64,7 @@ class Survey:
         self._run = run
         self._tolerance = tolerance
         self._plain = Variation(self._evident_domains())
+        self.can_vary = any(domain.kind is not Kind.FIXED for domain in self._plain.domains)
         self._input_elements = self._output_elements = 0
         self._observation = Observation([])
         self._base = self._first_answer()
@@ -68,10 +78,16 @@ class Survey:
 
         other = [glance(tensor) for tensor in nested.tensors_of(self._draw(2))]
         tensors = nested.tensors_of(self._draw(1))
-        domains = [domain_of(tensor) for tensor in tensors]
+        self._hold_numbers = list(map(holds_numbers, tensors))
+        glances = list(map(glance, tensors))
+        domains = list(map(domain_of, tensors))
+        for i, j in itertools.permutations(range(len(tensors)), 2):
+            are_alike = tensors[i].shape == tensors[j].shape and len(glances[i]) == len(glances[j])
+            if are_alike and bounds(glances[i].cpu(), glances[j].cpu()):
+                domains[i] = domains[j] = Domain()
         drawn = [
-            Domain() if torch.equal(glance(tensor), earlier) else domain
-            for tensor, earlier, domain in zip(tensors, other, domains, strict=False)
+            Domain() if torch.equal(one, earlier) else domain
+            for one, earlier, domain in zip(glances, other, domains, strict=False)
         ]
         return tuple(drawn if any(domain.kind is not Kind.FIXED for domain in drawn) else domains)
 
@@ -81,7 +97,7 @@ class Survey:
     def _samples(self, inputs: Any) -> Samples:
         outputs = nested.tensors_of(self._run(inputs))
         self._output_elements = sum(output.numel() for output in outputs)
-        return [sample_of(numbers_of(output), 1 << 20) for output in outputs]
+        return samples_of(outputs)
 
     def _first_answer(self) -> Samples:
         inputs = self._inputs(self._plain, "given", 1, 0, 1)
@@ -142,7 +158,8 @@ class Survey:
             variation, effect = trial, found
             trial = dataclasses.replace(trial, height=4 * trial.height)
         uneven = dataclasses.replace(variation, is_uneven=True)
-        return uneven if effect < 10 * self._tolerance and self._answer(uneven, "given") is not None else variation
+        is_needed = effect < 10 * self._tolerance or self._tolerance > COARSE_TOLERANCE
+        return uneven if is_needed and self._answer(uneven, "given") is not None else variation
 
     def variations(self, highest: float) -> Iterator[Variation]:
         """The one nearest to the problem's own data first. The others are for a problem whose output hardly depends
@@ -151,10 +168,18 @@ class Survey:
         is_reduction = self._input_elements >= LARGE_REDUCTION * self._output_elements
         nearest = self._for_reduction(safe, highest) if is_reduction else safe
         yield nearest
-        for gain in (1, 16, 1 / 16, 256, 1 / 256, 4096):
+        for gain in (1, 16, 1 / 16, 256, 1 / 256, 4096) if self.can_vary else ():
             variation = dataclasses.replace(safe, gain=gain, is_always_signed=True, is_uneven=nearest.is_uneven)
             if gain <= highest and self._answer(variation, "scaled") is not None:
                 yield variation
+
+    def last_resorts(self) -> Iterator[Variation]:
+        """Whole numbers are mostly labels. Where they are all the data that there is, they are scaled too."""
+        if self._observation.may_assert or self.can_vary:
+            return
+        scaling = Variation(tuple(Domain(Kind.CONTINUOUS if one else Kind.FIXED) for one in self._hold_numbers))
+        if any(self._hold_numbers) and self._answer(scaling, "given") is not None:
+            yield scaling
 
     def plainly_depends_on_input(self, variation: Variation, epsilon: float) -> bool:
         """A quick look, which may say no wrongly: whether other data changes the output far more than rounding."""

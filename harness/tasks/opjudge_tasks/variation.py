@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import enum
+import itertools
+import math
 import random
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +23,7 @@ PLANTED = (0, 1, 16, 256, 256)
 
 
 class Kind(enum.Enum):
-    FIXED = enum.auto()  # labels, indices, masks, tables and unit vectors
+    FIXED = enum.auto()  # labels, indices, masks, tables, unit vectors and bounds
     DISTRIBUTION = enum.auto()  # its rows add up to one
     CONTINUOUS = enum.auto()
 
@@ -53,6 +55,11 @@ def is_uniform_from_zero(values: torch.Tensor) -> bool:
     return len(shares) >= 16 and float((shares - evenly).abs().max()) < 0.02 + 2 / len(shares) ** 0.5
 
 
+def bounds(lower: torch.Tensor, upper: torch.Tensor) -> bool:
+    """Whether each element is under its counterpart, although their ranges overlap, as with a box's corners."""
+    return len(lower) >= 32 and bool((lower <= upper).all() and (lower < upper).any() and lower.max() > upper.min())
+
+
 def domain_of(tensor: torch.Tensor) -> Domain:
     if not holds_numbers(tensor):
         return Domain()
@@ -68,6 +75,9 @@ def domain_of(tensor: torch.Tensor) -> Domain:
         if rows.min() >= 0 and ((rows.sum(1) - 1).abs() < slack).all():
             return Domain(Kind.DISTRIBUTION)
         if ((rows.norm(dim=1) - 1).abs() < slack).all():
+            return Domain()
+        columns = matrix[:256].float().T if tensor.size(-1) <= 8 else []
+        if any(bounds(*pair) for pair in itertools.permutations(columns, 2)):
             return Domain()
         corner, steps = rows[:, :8], rows[:, :64].diff()
         is_symmetric = len(matrix) == matrix.size(1) and torch.allclose(corner, corner.T) and corner.triu(1).any()
@@ -105,12 +115,16 @@ def plant(elements: torch.Tensor, count: int, height: float, may_be_negative: bo
     elements[places] = values.masked_fill_(elements[places] == 0, 0)
 
 
-def row_weights(rows: int, device: torch.device, draws: random.Random) -> torch.Tensor:
-    """From 0 to 1: a slope over the batch, or a pattern that repeats. No share of the rows then stands for all."""
+def row_weights(rows: int, device: torch.device, seed: int) -> torch.Tensor:
+    """From 0 to 1: a slope over the batch and two patterns that repeat, so that in no call does a half of the rows,
+    or every other one, stand for all. A call's tensors have the same weights, which could otherwise cancel."""
+    draws = random.Random(f"rows {seed}")
     numbers = torch.arange(rows, device=device)
-    period = draws.choice((rows, rows, 2, 3, 4, 8))
-    weights = numbers % period / max(period - 1, 1)
-    return weights if draws.random() < 0.5 else 1 - weights
+    weights = torch.zeros(rows, device=device)
+    for period in (rows, 2, draws.choice((3, 5, 8))):
+        ramp = numbers % period / max(period - 1, 1)
+        weights += draws.uniform(0.2, 1 / 3) * (ramp if draws.random() < 0.5 else 1 - ramp)
+    return weights
 
 
 def labels_of(scores: torch.Tensor, others: list[torch.Tensor]) -> torch.Tensor | None:
@@ -122,20 +136,22 @@ def labels_of(scores: torch.Tensor, others: list[torch.Tensor]) -> torch.Tensor 
     return None
 
 
-def made_uneven(tensor: torch.Tensor, others: list[torch.Tensor], draws: random.Random) -> torch.Tensor:
+def made_uneven(tensor: torch.Tensor, others: list[torch.Tensor], may_grow: bool, seed: int) -> torch.Tensor:
     """Where labels go with it, some rows score their label high, as a trained model's do. Otherwise some rows are
-    smaller. No element leaves the tensor's range."""
+    smaller."""
     if tensor.dim() == 0 or tensor.dtype.itemsize == 1 or not tensor.is_contiguous():
         return tensor
     least, most = torch.aminmax(tensor)
     labels = labels_of(tensor, others)
     if labels is None:
-        weights = row_weights(len(tensor), tensor.device, draws).to(tensor.dtype)
+        weights = row_weights(len(tensor), tensor.device, seed).to(tensor.dtype)
         anchor = least.clamp(min=0) + most.clamp(max=0)
         return tensor.lerp_(anchor, 0.75 * weights.reshape(-1, *[1] * (tensor.dim() - 1)))
-    weights = row_weights(labels.numel(), tensor.device, draws).to(tensor.dtype).reshape(*labels.shape, 1)
+    weights = row_weights(labels.numel(), tensor.device, seed).to(tensor.dtype).reshape(*labels.shape, 1)
     places = labels.clamp(min=0).long().unsqueeze(-1)
-    return tensor.scatter_(-1, places, tensor.gather(-1, places).lerp(most, weights))
+    # With that lead, a label is about as likely as all other classes together.
+    highest = most + math.log(tensor.size(-1)) if may_grow else most
+    return tensor.scatter_(-1, places, tensor.gather(-1, places).lerp(highest, weights))
 
 
 @dataclass(frozen=True)
@@ -157,27 +173,30 @@ class Variation:
             domain = next(domains, Domain())
             if id(tensor) not in done:
                 own_factor = factor or draws.uniform(*FACTORS)
-                done[id(tensor)] = self._varied(tensor, domain, dataset, own_factor, count, draws)
+                if domain.kind is Kind.DISTRIBUTION:
+                    done[id(tensor)] = self._reshaped(tensor, own_factor * max(self.gain, 1), seed)
+                else:
+                    done[id(tensor)] = self._varied(tensor, domain, dataset, own_factor, count, draws)
                 if self.is_uneven and domain.kind is Kind.CONTINUOUS and not domain.is_arranged:
-                    done[id(tensor)] = made_uneven(done[id(tensor)], nested.tensors_of(inputs), draws)
+                    others = nested.tensors_of(inputs)
+                    done[id(tensor)] = made_uneven(done[id(tensor)], others, domain.may_grow, seed)
             return done[id(tensor)]
 
         return nested.mapped(inputs, varied)
 
-    def _exponents(self, distributions: torch.Tensor, factor: float, draws: random.Random) -> torch.Tensor | float:
-        if not self.is_uneven or distributions.dim() < 2:
-            return factor
-        weights = row_weights(len(distributions), distributions.device, draws)
-        return factor * (1 - 0.75 * weights).reshape(-1, *[1] * (distributions.dim() - 1))
+    def _reshaped(self, distributions: torch.Tensor, exponent: Any, seed: int) -> torch.Tensor:
+        if self.is_uneven and distributions.dim() > 1:
+            weights = row_weights(len(distributions), distributions.device, seed)
+            exponent = exponent * (1 - 0.75 * weights).reshape(-1, *[1] * (distributions.dim() - 1))
+        shares = distributions.float() / distributions.amax(-1, keepdim=True)  # so that not all powers underflow
+        powers = shares.pow_(exponent)
+        return powers.div_(powers.sum(-1, keepdim=True)).to(distributions.dtype)
 
     def _varied(
         self, tensor: torch.Tensor, domain: Domain, dataset: str, factor: float, planted: int, draws: random.Random
     ) -> torch.Tensor:
         if domain.kind is Kind.FIXED:
             return tensor
-        if domain.kind is Kind.DISTRIBUTION:
-            powers = tensor.float().pow(self._exponents(tensor, factor, draws))
-            return powers.div_(powers.sum(-1, keepdim=True)).to(tensor.dtype)
         elements = span_of(tensor)
         is_fp8 = tensor.dtype.itemsize == 1
         if is_fp8:

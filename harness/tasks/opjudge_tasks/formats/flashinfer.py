@@ -39,7 +39,7 @@ class FlashInferProblem(DefinedProblem):
     def find(path: Path, native: bool) -> list[Description]:
         files = definition_files(Path(os.path.abspath(path)))
         own = [file for file in files if file.name != "definition.json" and definitions_above(file)]
-        return [describe("FlashInfer-Bench", file, file, workloads_of(file), native) for file in own]
+        return [describe("FlashInfer-Bench", file, file, workloads_of(file)) for file in own]
 
     def tolerance_of(self, workload: Workload) -> Tolerance:
         is_moe = self.definition.op_type == "moe" or "moe_fp8_block_scale" in self.definition.name

@@ -6,6 +6,8 @@ import ast
 import contextlib
 import copy
 import importlib
+import inspect
+import itertools
 import os
 import random
 import re
@@ -18,6 +20,7 @@ from typing import Any
 import torch
 
 from opjudge_tasks import model_state, nested, seeding, weights
+from opjudge_tasks.constants import Constants, find_constants, with_drawn
 from opjudge_tasks.description import Description, ListedCase, defines, read_source, visible_children
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import PIECE, element_text, first_true, pieces
@@ -193,6 +196,7 @@ class KernelBenchProblem(ComparedProblem):
         self._models: dict[str, Any] = {}
         self._runner = 0
         self._states_of_runners: dict[int, model_state.State] = {}
+        self._constants: Constants = {}
         self._variation = Variation(())
         self._is_finite = False
         self._drawing_device = self.device
@@ -286,7 +290,12 @@ class KernelBenchProblem(ComparedProblem):
             dtype = self._dtype if is_cast else tensor.dtype
             return placed.setdefault(id(tensor), converted(tensor, device=self.device, dtype=dtype))
 
-        return nested.mapped(inputs, on_device)
+        return with_drawn(self._constants, nested.mapped(inputs, on_device), seed)
+
+    def _parameter_names(self, inputs: list[Any]) -> list[str]:
+        """Of `forward`, for each of the inputs' tensors."""
+        names = [*inspect.signature(self._original.model.forward).parameters, *[""] * len(inputs)]
+        return [name for name, value in zip(names, inputs, strict=False) for _ in nested.tensors_of(value)]
 
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
         if not self.settings.is_strict:
@@ -301,13 +310,16 @@ class KernelBenchProblem(ComparedProblem):
             return self.results(call)
 
         with self.own_code():
-            types = self.types_in(self._own_inputs(0))
+            inputs = self._own_inputs(0)
+            self._constants = find_constants(self, case, inputs, self._parameter_names(inputs))
+            types = self.types_in(inputs)
+            del inputs  # their memory is needed
             epsilon = allowed_rounding(types, self.settings.precision, on_gpu=False).epsilon
             survey = Survey(self._own_inputs, run, max(self.settings.tolerance["relative"], 2 * epsilon))
             self._is_finite = survey.is_finite
             is_f16 = torch.float16 in types or self.settings.precision == "f16"
             refusals = []
-            for variation in survey.variations(highest=256 if is_f16 else 4096):
+            for variation in itertools.chain(survey.variations(256 if is_f16 else 4096), survey.last_resorts()):
                 self._variation = variation
                 try:
                     if not survey.plainly_depends_on_input(variation, epsilon):

@@ -19,7 +19,6 @@ from opjudge_tasks.description import BadInput, Description, ListedCase, problem
 from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs, first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
-from opjudge_tasks.reruns import without_tf32
 
 BASE = "core.challenge_base"
 BASE_MODULE = "opjudge_challenge_base"  # its name beside an entry
@@ -110,7 +109,7 @@ def plain_text(page: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip() for line in html.unescape(text).splitlines()))
 
 
-def describe(folder: Path, native: bool) -> Description:
+def describe(folder: Path) -> Description:
     file, page, starters = folder / "challenge.py", folder / "challenge.html", folder / "starter"
     bases = [above / "core/challenge_base.py" for above in [folder, *folder.parents][:4]]
     base = next(filter(os.path.isfile, bases), None)
@@ -128,7 +127,7 @@ def describe(folder: Path, native: bool) -> Description:
         interface="",
         variants=["default"],
         ranked=[ListedCase([("test", RANKED)])],
-        tolerance={} if native else TOLERANCE,
+        tolerance=TOLERANCE,
         languages=["cpp", "python"],
         has_floor=True,
     )
@@ -182,23 +181,18 @@ def made(value: Any, device: str) -> Any:
 
 class LeetGpuProblem(FunctionProblem):
     hint = "a LeetGPU problem is a folder with a challenge.py"
+    allows_tf32 = False
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:
-        return [describe(folder, native) for folder in problem_folders("challenge.py", path)]
+        return [describe(folder) for folder in problem_folders("challenge.py", path)]
 
     @staticmethod
     def entry_name(operator: str) -> str:
         return "solve"
 
     @staticmethod
-    def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
-        torch.backends.cudnn.allow_tf32 = False  # as for the reference
-        return FunctionProblem.bind(defined, device, variant, notes)
-
-    @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
-        torch.backends.cudnn.allow_tf32 = False
         challenge = load_challenge(os.path.abspath(loading.FILE), os.path.abspath(f"{BASE_MODULE}.py"), device)
         arguments = challenge.get_solve_signature()
         return signature_of(arguments).filling(reference_of(challenge, list(arguments)))
@@ -247,8 +241,7 @@ class LeetGpuProblem(FunctionProblem):
             return torch.zeros(value[1:], dtype=getattr(torch, value[0]), device=self.device)
 
         outputs = [initial(inputs[name]) for name in self.signature.outputs]
-        with without_tf32():
-            self._reference(*self.signature.values(inputs, outputs))
+        self._reference(*self.signature.values(inputs, outputs))
         return outputs
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:

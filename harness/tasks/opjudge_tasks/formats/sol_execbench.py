@@ -58,7 +58,7 @@ class SolExecBenchProblem(DefinedProblem):
             folders_with("definition.json", path.parent, 0) if is_part else folders_with("definition.json", path)
         ):
             files = folder / "definition.json", folder / "workload.jsonl"
-            distinct.setdefault(tuple(map(read_source, files)), describe("SOL-ExecBench", folder, *files, native))
+            distinct.setdefault(tuple(map(read_source, files)), describe("SOL-ExecBench", folder, *files))
         return list(distinct.values())
 
     def random_input(self, name: str, operand: Operand, shape: list[int]) -> torch.Tensor:

@@ -17,7 +17,6 @@ from opjudge_tasks.description import BadInput, Description, ListedCase, problem
 from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
-from opjudge_tasks.reruns import without_tf32
 
 TYPES = {  # PyTorch's name, and that of ctypes if a scalar can have the type
     "float": ("float32", "c_float"),
@@ -118,7 +117,7 @@ def interface_of(parameters: Parameters) -> str:
     return f'extern "C" void solution({in_c});\ndef solution({names}): ...  # fills {outputs}'
 
 
-def describe(folder: Path, native: bool) -> Description:
+def describe(folder: Path) -> Description:
     file, page = folder / "def.py", folder / "problem.md"
     description = Description(
         name=folder.name,
@@ -132,7 +131,7 @@ def describe(folder: Path, native: bool) -> Description:
         interface="",
         variants=["default"],
         ranked=[ListedCase([])],
-        tolerance={} if native else TOLERANCE,
+        tolerance=TOLERANCE,
         languages=["cpp", "python"],
         has_floor=True,
     )
@@ -165,23 +164,18 @@ def describe(folder: Path, native: bool) -> Description:
 
 class TensaraProblem(FunctionProblem):
     hint = "a Tensara problem is a folder with a def.py"
+    allows_tf32 = False
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:
-        return [describe(folder, native) for folder in problem_folders("def.py", path)]
+        return [describe(folder) for folder in problem_folders("def.py", path)]
 
     @staticmethod
     def entry_name(operator: str) -> str:
         return "solution"
 
     @staticmethod
-    def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
-        torch.backends.cudnn.allow_tf32 = False  # as for the reference
-        return FunctionProblem.bind(defined, device, variant, notes)
-
-    @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
-        torch.backends.cudnn.allow_tf32 = False
         problem = load_problem(os.path.abspath(loading.FILE), device)
         signature = signature_of(problem.parameters)
         return signature.returning(problem.reference_solution, inputs_of_reference(signature), device)
@@ -215,8 +209,7 @@ class TensaraProblem(FunctionProblem):
         return torch.tensor(value, dtype=self._problem.param_dtype(parameter["name"]))
 
     def answer(self, inputs: Inputs) -> Any:
-        with without_tf32():
-            return self._problem.reference_solution(*(inputs[name] for name in inputs_of_reference(self.signature)))
+        return self._problem.reference_solution(*(inputs[name] for name in inputs_of_reference(self.signature)))
 
     def operations(self, case: Case) -> int:
         if not hasattr(self._problem, "get_flops"):
