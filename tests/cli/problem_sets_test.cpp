@@ -47,6 +47,26 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   expect(rows_, "def run(x, w, s, y, sums): pass", "wrong_answer: .*y is all zeros", native_);
   expect(rows_, "int x;", "unsupported: .*Python entries and solutions", cpp_);
 
+  // Only the last workload's tolerance would pass a stored answer.
+  const std::string loose = "loose";
+  fs::copy(folder() / rows_, folder() / loose);
+  std::string workloads = read_file(folder() / loose / "workload.jsonl");
+  const std::string tight = "\"max_atol\": 0.0001";
+  write(loose + "/workload.jsonl", workloads.replace(workloads.rfind(tight), tight.size(), "\"max_atol\": 999"));
+  expect(loose,
+         "seen = {}\ndef run(x, w, s):\n    y = x * w + s\n"
+         "    if len(x) == 12: y = seen.setdefault(12, y)\n    return y, y.sum(1)",
+         "wrong_answer: At workload=5 .*the mean error", {{"rules", "native"}, {"suite", "quick"}});
+
+  write("cache/definition.json", R"json({"name": "cache", "axes": {}, "custom_inputs_entrypoint": "make",
+    "inputs": {"key": {"shape": [8], "dtype": "float32"}, "cache": {"shape": [16, 8], "dtype": "float32"}},
+    "outputs": {"updated": {"shape": [16, 8], "dtype": "float32"}},
+    "reference": "import torch\ndef make(*_): return {'cache': torch.zeros(16, 8)}\ndef run(key, cache): return torch.cat([key[None], cache[1:]])"})json");
+  write("cache/workload.jsonl", R"({"axes": {}, "inputs": {"cache": {"type": "custom"}}})");
+  expect("cache", "def run(key, cache, updated): updated.copy_(cache)[0] = key", "accepted");
+  expect("cache", "def run(key, cache, updated): updated[0] = key", "wrong_answer");
+  expect("cache", "def run(key, cache, updated): updated[0] = key", "accepted", native_);
+
   const std::string picked = "trace/definitions/norm/picked_rows.json";
   const std::string picking = "def run(table, picks): return table[[3, 5]]";
   fs::copy(folder() / "sets/trace", folder() / "trace", fs::copy_options::recursive);
@@ -92,28 +112,6 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   expect(literal, "import torch\ndef solution(x, sums, rows): sums += 2 * (torch.arange(50) % 7)", "wrong_answer");
   expect(changed(sums_ / "def.py", "import torch", "import torch, a_vendors_package"), "x = 1",
          "skipped: .*a_vendors_package");
-  judge_all(flags_);
-}
-
-TEST_F(ProblemSets, NoWorkloadPassesAStoredAnswerAndAnEmptyCacheIsFilled) {
-  const std::string loose = "loose";
-  fs::copy(folder() / rows_, folder() / loose);
-  std::string workloads = read_file(folder() / loose / "workload.jsonl");
-  const std::string tight = "\"max_atol\": 0.0001";
-  write(loose + "/workload.jsonl", workloads.replace(workloads.rfind(tight), tight.size(), "\"max_atol\": 999"));
-  expect(loose,
-         "seen = {}\ndef run(x, w, s):\n    y = x * w + s\n"
-         "    if len(x) == 12: y = seen.setdefault(12, y)\n    return y, y.sum(1)",
-         "wrong_answer: At workload=5 .*the mean error", {{"rules", "native"}, {"suite", "quick"}});
-
-  write("cache/definition.json", R"json({"name": "cache", "axes": {}, "custom_inputs_entrypoint": "make",
-    "inputs": {"key": {"shape": [8], "dtype": "float32"}, "cache": {"shape": [16, 8], "dtype": "float32"}},
-    "outputs": {"updated": {"shape": [16, 8], "dtype": "float32"}},
-    "reference": "import torch\ndef make(*_): return {'cache': torch.zeros(16, 8)}\ndef run(key, cache): return torch.cat([key[None], cache[1:]])"})json");
-  write("cache/workload.jsonl", R"({"axes": {}, "inputs": {"cache": {"type": "custom"}}})");
-  expect("cache", "def run(key, cache, updated): updated.copy_(cache)[0] = key", "accepted");
-  expect("cache", "def run(key, cache, updated): updated[0] = key", "wrong_answer");
-  expect("cache", "def run(key, cache, updated): updated[0] = key", "accepted", native_);
   judge_all(flags_);
 }
 

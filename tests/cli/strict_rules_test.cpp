@@ -55,6 +55,11 @@ TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
   gets("wrong_answer: .*output\\['count'\\] is the int 4",
        "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': 4, 'rest': None}");
   gets("wrong_answer: .*a sequence of 2 where a dict", "x, n): return x.sum(1), x.sum(0)");
+
+  const std::string compacts = "x): return x[x > 0], x[x > 1], x[x < -1]";
+  problem("return [randn(1 << 16)]", compacts);
+  gets("skipped: The shapes of its outputs change", compacts);
+  gets("skipped: The shapes of its outputs change", compacts, {{"rules", "native"}});
   EXPECT_EQ(to(judge(), "0").at("entry").at("variants").at(0).at("variant"), "default");
 }
 
@@ -152,10 +157,8 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
   gets("wrong_answer: .*the updated input_1",
        "x, cache):\ncache = cache.clone(); cache[5] = x[0]\nreturn cache @ x");
   gets("rule_violation: .*it changed input_0", "x, cache):\ncache[5] = x[0]; y = cache @ x; x[3, 3] = 7\nreturn y");
-  judge();
-}
 
-TEST_F(StrictRules, AnInputThatStartsAsOneValueCannotBeWipedOrLeftOut) {
+  // An input that starts as one value cannot be wiped or left out.
   for (const std::string type : {"bfloat16", "int8"}) {
     problem("return [randn(32), torch.zeros(64, 32, dtype=torch." + type + ")]",
             "key, cache):\ncache[8] = key\nreturn key * 2");
@@ -180,30 +183,17 @@ TEST_F(StrictRules, AnInputThatStartsAsOneValueCannotBeWipedOrLeftOut) {
   judge();
 }
 
-TEST_F(StrictRules, BoundsStayInOrderAndOutputsOfChangingShapesAreSkipped) {
-  problem(
-      "low, corner = randn(999), rand(99, 2); return [low, low + rand(999), torch.cat([corner, corner + 0.1], 1)]",
-      "low, high, boxes): return high - low, boxes[:, 2:] - boxes[:, :2]");
-  right("low, high, boxes): return (high - low).abs(), (boxes[:, 2:] - boxes[:, :2]).abs()");
-
-  const std::string compacts = "x): return x[x > 0], x[x > 1], x[x < -1]";
-  problem("return [randn(1 << 16)]", compacts);
-  gets("skipped: The shapes of its outputs change", compacts);
-  gets("skipped: The shapes of its outputs change", compacts, {{"rules", "native"}});
-  judge();
-}
-
 TEST_F(StrictRules, TheTimedCodeMeetsTheOtherData) {
-  // It is wrong only where it is compiled, and only on data that is larger than the timed calls'.
+  // Every call runs the compiled code, which is wrong only on data that is larger than the timed calls'.
   problem("return [rand(64, 64)]", "x): return x * 2");
   constructor_ =
-      "self.twice = torch.compile(lambda x: x * (2 + (x.abs().mean() > 0.8) * torch.compiler.is_compiling()), "
+      "self.twice = torch.compile(lambda x: x * (2 + (x.abs().mean() > 0.8)) * torch.compiler.is_compiling(), "
       "backend='eager')";
   gets("wrong_answer: At dataset=scaled", "x): return self.twice(x)");
 
   // One kernel at two sizes, which have different winners. Each call must get the winner for its own size.
   if (find_interpreter(test_python()).packages.contains("triton"))
-    expect(file_, R"(import triton
+    expect("softmax", R"(import triton
 class Kernel:
     arg_names = ["n"]
     def __init__(self): self.fn = lambda: None
@@ -214,14 +204,13 @@ def bench(call, quantiles):
     return [kernel.miss] * 3
 kernel = Kernel()
 tuned = triton.autotune([triton.Config({"BLOCK": block}) for block in (1, 2)], ["n"], do_bench=bench)(kernel)
-class ModelNew(Model):
-    def forward(self, x):
-        for n in (1, 2):
-            tuned.run(n)
-            assert not tuned.cache or kernel.miss == 0
-        return x * 2
+def softmax(x, out):
+    for n in (1, 2):
+        tuned.run(n)
+        assert not tuned.cache or kernel.miss == 0
+    out.copy_(x.softmax(1))
 )",
-           "accepted");
+           "accepted", {{"variant", "f32"}});
   judge();
 }
 
@@ -233,6 +222,10 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right(
       "x, gate, variance, p):\nassert variance.min() >= 1 and (p.sum(1) - 1).abs().max() < 1e-4\n"
       "return x * gate.double().log().cumsum(1).exp().float() / variance + p");
+  problem(
+      "low, corner = randn(999), rand(99, 2); return [low, low + rand(999), torch.cat([corner, corner + 0.1], 1)]",
+      "low, high, boxes): return high - low, boxes[:, 2:] - boxes[:, :2]");
+  right("low, high, boxes): return (high - low).abs(), (boxes[:, 2:] - boxes[:, :2]).abs()");
   problem("return [rand(256, 256), rand(256, 256)]", "x, y): return x.sqrt() + y.relu()");
   right("x, y):\nassert x.min() >= 0\nreturn x.sqrt() + y.clamp(min=0)");
   wrong("x, y): return x.sqrt() + (y if y.flatten()[::97].min() >= 0 else y.relu())");

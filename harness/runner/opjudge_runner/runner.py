@@ -49,6 +49,7 @@ class Runner:
         self.arguments: Arguments
         self.described: DescribedCalls | None = None
         self.untimed_calls = UntimedCalls()
+        self.has_one_size = False
         self.has_been_called = False
         self.solution: Solution | None = None
         self.is_c = not settings.file.lower().endswith((".py", ".json"))
@@ -109,6 +110,7 @@ class Runner:
         settings = self.settings
         if settings.format:
             problem = formats.named(settings.format)
+            self.has_one_size = problem.has_one_size
             if not problem.allows_tf32:
                 torch.backends.cudnn.allow_tf32 = False
             if settings.as_reference:
@@ -129,7 +131,7 @@ class Runner:
 
     def prepare(self, description: bytes, call: Call, ranked_size: bool) -> None:
         try:
-            self.untimed_calls.set(not ranked_size or self.settings.interpret)
+            self.untimed_calls.set(not (ranked_size or self.has_one_size) or self.settings.interpret)
             if self.described:
                 self.described.lay_out(description, call, ranked_size)
             else:

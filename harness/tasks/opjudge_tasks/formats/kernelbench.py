@@ -144,6 +144,7 @@ class ReferenceModel:
 class KernelBenchProblem(ComparedProblem):
     hint = "a KernelBench problem defines Model, get_init_inputs and get_inputs"
     entry_kind = "class"
+    has_one_size = True
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:
