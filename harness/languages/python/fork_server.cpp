@@ -65,6 +65,8 @@ void start(Running& running, const Interpreter& interpreter, bool interpret) {
   Strings environment = server.environment;
   for (const Strings& more : {package_variables(), runner_environment()})
     environment.insert(environment.end(), more.begin(), more.end());
+  // For reuse_freed_memory() in runner.py: a small block in these caches keeps a freed tensor from being reused.
+  environment.emplace_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0");
 
   Descriptor theirs;
   std::tie(running.lifeline, theirs) = make_socket_pair(SOCK_STREAM);

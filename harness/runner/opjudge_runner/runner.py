@@ -29,6 +29,7 @@ from opjudge_runner.solution import Solution
 from opjudge_runner.untimed_calls import UntimedCalls
 
 C_OBJECT = "./opjudge_entry.so"  # see harness/languages/python/c_function.cpp
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from <malloc.h>
 RETURNED_A_TENSOR = "it returned a tensor, which is ignored: outputs are written in place"
 
 
@@ -39,6 +40,14 @@ class NotDefined(Exception):
 def compiled(reference: Callable[..., Any]) -> Any:
     """It draws the random numbers that it would have drawn, since its calls are checked too."""
     return torch.compile(reference, options={"fallback_random": True})
+
+
+def reuse_freed_memory() -> None:
+    """Left to itself, glibc returns a freed tensor's pages to the system in some processes and keeps them in
+    others. The page faults then double the time of one and the same entry, by luck."""
+    libc = ctypes.CDLL(None)
+    libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)  # the most that it takes
+    libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
 
 
 class Runner:
@@ -181,6 +190,8 @@ def main(arguments: list[str]) -> None:
     sys.path.insert(0, folder)
     # Line by line, since what was printed just before a crash is what helps most.
     sys.stdout, sys.stderr = (open(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
+    if settings.on_host:
+        reuse_freed_memory()
     if settings.import_only and not settings.on_host:
         os.nice(19)  # it yields to a GPU's measurement; on the host, none is made meanwhile
 
