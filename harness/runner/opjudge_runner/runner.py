@@ -29,6 +29,7 @@ from opjudge_runner.solution import Solution
 from opjudge_runner.untimed_calls import UntimedCalls
 
 C_OBJECT = "./opjudge_entry.so"  # see harness/languages/python/c_function.cpp
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from <malloc.h>
 RETURNED_A_TENSOR = "it returned a tensor, which is ignored: outputs are written in place"
 
 
@@ -41,6 +42,14 @@ def compiled(reference: Callable[..., Any]) -> Any:
     return torch.compile(reference, options={"fallback_random": True})
 
 
+def reuse_freed_memory() -> None:
+    """Left to itself, glibc returns a freed tensor's pages to the system in some processes and keeps them in
+    others. The page faults then double the time of one and the same entry, by luck."""
+    libc = ctypes.CDLL(None)
+    libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)  # the most that it takes
+    libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
+
+
 class Runner:
     def __init__(self, library: Library, settings: Settings) -> None:
         self.library = library
@@ -49,6 +58,7 @@ class Runner:
         self.arguments: Arguments
         self.described: DescribedCalls | None = None
         self.untimed_calls = UntimedCalls()
+        self.has_one_size = False
         self.has_been_called = False
         self.solution: Solution | None = None
         self.is_c = not settings.file.lower().endswith((".py", ".json"))
@@ -109,6 +119,9 @@ class Runner:
         settings = self.settings
         if settings.format:
             problem = formats.named(settings.format)
+            self.has_one_size = problem.has_one_size
+            if not problem.allows_tf32:
+                torch.backends.cudnn.allow_tf32 = False
             if settings.as_reference:
                 binding = problem.bind_reference(settings.device, settings.variant)
             else:
@@ -127,7 +140,7 @@ class Runner:
 
     def prepare(self, description: bytes, call: Call, ranked_size: bool) -> None:
         try:
-            self.untimed_calls.set(not ranked_size or self.settings.interpret)
+            self.untimed_calls.set(not (ranked_size or self.has_one_size) or self.settings.interpret)
             if self.described:
                 self.described.lay_out(description, call, ranked_size)
             else:
@@ -177,6 +190,8 @@ def main(arguments: list[str]) -> None:
     sys.path.insert(0, folder)
     # Line by line, since what was printed just before a crash is what helps most.
     sys.stdout, sys.stderr = (open(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
+    if settings.on_host:
+        reuse_freed_memory()
     if settings.import_only and not settings.on_host:
         os.nice(19)  # it yields to a GPU's measurement; on the host, none is made meanwhile
 
