@@ -47,7 +47,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   task_.turn_to(caller_.number());
   task_.draw(trial, number);
   if (ranked_size) device::unpin_cache();
-  if (ranked_size && number > 0) caller_.expect_call();
+  if (job_.timed && ranked_size && number > 0) caller_.expect_call();
   task_.fill_and_seal(plan, trial, workspace_);
   if (ranked_size) context_.evictor.evict();
 

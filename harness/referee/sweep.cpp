@@ -35,10 +35,15 @@ struct Step {
   bool ranked() const { return kind == CallKind::ranked; }
 };
 
-std::vector<std::size_t> input_sizes(const Plan& plan) {
+// Cases with inputs of the same sizes are taken to run the same code. An entry that compiles, though, may tune or
+// specialize its code for any parameter, such as k.
+std::vector<std::size_t> sizes_that_choose_code(const Step& step, const Job& job) {
   std::vector<std::size_t> sizes;
-  sizes.reserve(plan.buffers.size());
-  for (const Buffer& buffer : plan.buffers) sizes.push_back(buffer.role == Role::output ? 0 : buffer.bytes);
+  sizes.reserve(step.plan.buffers.size() + step.subject.parameters.size());
+  for (const Buffer& buffer : step.plan.buffers) sizes.push_back(buffer.role == Role::output ? 0 : buffer.bytes);
+  if (!job.launch.traits.compiles || job.drawn.version < 3) return sizes;
+  for (const Parameter& parameter : step.subject.parameters)
+    sizes.push_back(static_cast<std::size_t>(parameter.value));
   return sizes;
 }
 
@@ -47,7 +52,7 @@ std::vector<std::size_t> input_sizes(const Plan& plan) {
 void add_decoys(std::vector<Step>& steps, const Job& job) {
   std::map<std::vector<std::size_t>, std::vector<Step*>> sizes;
   for (Step& step : steps) {
-    if (step.ranked()) sizes[input_sizes(step.plan)].push_back(&step);
+    if (step.ranked()) sizes[sizes_that_choose_code(step, job)].push_back(&step);
   }
   Strings datasets = job.datasets;
   datasets.insert(datasets.end(), job.drawn.decoy_datasets.begin(), job.drawn.decoy_datasets.end());
@@ -109,7 +114,7 @@ class Sweep {
       tell({done / total, step.subject.label()});
       Status status = !step.ranked() ? sampler_.take(step.subject, 0, step.kind).status
                       : job_.timed   ? measure(step)
-                                     : try_once(step);
+                                     : check_untimed(step);
       if (!status.accepted()) return status;
       done += effort(step);
     }
@@ -146,8 +151,11 @@ class Sweep {
     return {};
   }
 
-  Status try_once(const Step& step) {
+  Status check_untimed(const Step& step) {
     Status status = sampler_.take(step.subject, 0, CallKind::ranked).status;
+    // Only a second call of a size shows an entry that repeats its first answer.
+    if (status.accepted() && step.decoys.empty() && job_.drawn.version >= 3)
+      status = sampler_.take(step.subject, 1, CallKind::ranked).status;
     for (std::size_t before = 0; before < StoppingRule::fewest_samples && status.accepted(); ++before) {
       status = send_decoys(step, before);
     }

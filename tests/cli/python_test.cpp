@@ -66,6 +66,21 @@ TEST_F(Python, StandsOnOneBoardWithCppAndIsReplayed) {
   EXPECT_EQ(opjudge({"replay", file_of("alice"), "--no-reference"}).status, 0);
 }
 
+TEST_F(Python, CodeForEachValueOfAParameterMeetsEveryDataset) {
+  write("contest.yaml",
+        "backends: cpu\noperators: {topk_pair: {cases: {n: 5001, k: [1, 2, 3, 4, 5, 6, 7, 8], order: ascending}}}");
+  const fs::path file = write("topk_pair.py", R"(import torch
+def topk(keys, keys_out, values, values_out, k, descending):
+    if len(keys) == 5001 and bool((keys == keys[0]).all()): print(f"equal keys for k={k}")
+    order = torch.sort(keys, stable=True, descending=descending).indices[:k]
+    keys_out.copy_(keys[order]); values_out.copy_(values[order])
+)");
+  const Result result = opjudge({"run", file, "--no-reference", "--mode", "correctness"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  for (int k = 1; k <= 8; ++k)
+    EXPECT_THAT(result.out + result.err, HasSubstr("equal keys for k=" + std::to_string(k)));
+}
+
 TEST_F(Python, IsSkippedWithoutPyTorchAndDueWhenItsVersionsChange) {
   enter_python("a", python_sum());
   enter("b", honest_sum());
