@@ -1,6 +1,7 @@
 // What the commands that judge from a results folder alone share.
 #include "cli/from_record.hpp"
 
+#include "cli/served_profile.hpp"
 #include "harness/results/private_files.hpp"
 #include "harness/results/results.hpp"
 
@@ -28,7 +29,8 @@ FromRecord::FromRecord(const RecordOptions& options) {
   operators = operator_names(chosen);
   settings = {.backends = options.device.chosen_names(folder->contest()),
               .options = options.selection.judge_options(chosen),
-              .devices = {options.device.number}};
+              .devices = {options.device.number},
+              .profile = served_profile};
 }
 
 }  // namespace opjudge::cli

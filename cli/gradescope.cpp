@@ -15,6 +15,7 @@ Document gradescope_results(const std::vector<GradedOperator>& operators) {
                      {"status", one.accepted ? "passed" : "failed"},
                      {"output", one.report},
                      {"output_format", "text"}});
+    if (one.highest_grade) tests.back()["max_score"] = *one.highest_grade;
   }
   return {{"score", score}, {"tests", tests}};
 }

@@ -31,7 +31,7 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
                       Document& list) {
   std::vector<const JudgingSummary*> standing;
   for (const std::string& device : history.devices()) standing.push_back(standing_judging(history, device, rules));
-  const std::set<const SubmissionRecord*> out_of_time = history.uploads_out_of_time(rules.times);
+  const std::set<const SubmissionRecord*> not_counting = history.uploads_not_counting(rules.times);
   for (const SubmissionRecord& submission : history.submissions) {
     if (submission.withdrawal) continue;
     Document item{{"id", submission.id()},
@@ -42,8 +42,11 @@ void list_submissions(const TeamHistory& history, const StoredRules& rules, cons
                   {"digest", submission.source.digest},
                   {"stands", false},
                   {"judgings", Document::array()}};
-    const bool is_in_time = !out_of_time.contains(&submission);
-    const std::string remark = is_in_time ? "" : "outside the contest's times";
+    std::string remark = not_counting.contains(&submission) ? "outside the contest's times" : "";
+    if (!submission.deleted_at.empty()) {
+      item["deleted_at"] = submission.deleted_at;
+      remark = "deleted by its team";
+    }
     Strings start{submission.id(), submission.team, submission.source.file, submission.submitted_at};
     for (const JudgingSummary* one : history.judgings_of(submission)) {
       const JudgingSummary& judging = *one;

@@ -9,7 +9,6 @@
 #include "harness/contest/starter.hpp"
 #include "harness/intake/tree.hpp"
 #include "harness/sandbox/process/layout.hpp"
-#include "harness/tasks/problems.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -24,13 +23,6 @@ const Backend& backend_for_starter(const std::vector<const Backend*>& backends) 
     }
   }
   return *backends.front();
-}
-
-// There may be no such file.
-fs::path starter_for(const Operator& op, const std::string& language, const Backend& backend) {
-  const fs::path usual = op.starter_in(language, backend);
-  const fs::path own = op.problem ? starter_of(*op.problem, usual.extension()) : fs::path();
-  return own.empty() ? usual : own;
 }
 
 // The first that the contest takes. A problem may have no starter in that for this back end.

@@ -26,8 +26,9 @@ const OperatorRules* rules_for_file(const fs::path& file, SelectionOptions selec
   if (selection.operators.empty()) {
     const Operator* op = operator_of(file, catalogue);
     if (op == nullptr) {
-      throw InputError(fmt::format("{} is named for no operator; rename it to {}, or give --operator",
-                                   file.string(), nearest_file_name(file, catalogue)));
+      const std::string name = nearest_file_name(file, catalogue).value_or("OPERATOR" + extension_of(file));
+      throw InputError(
+          fmt::format("{} is named for no operator; rename it to {}, or give --operator", file.string(), name));
     }
     selection.operators = {op->name};
   }

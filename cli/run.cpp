@@ -104,9 +104,12 @@ class RunCommand final : public Command {
     if (options_.output.is_gradescope()) {
       // The judge's failure is no grade, and Gradescope shows a missing result as the autograder's.
       if (!is_result(entry.status.verdict)) throw Unavailable(entry.status.reason);
-      const double grade = grade_of(summarize(entry), one.rules.contest->stored_rules());
-      document =
-          gradescope_results({{entry.operator_name, entry.status.accepted(), grade, to_text(entry, Palette{})}});
+      const StoredRules rules = one.rules.contest->stored_rules();
+      GradedOperator graded{entry.operator_name, entry.status.accepted(), grade_of(summarize(entry), rules),
+                            to_text(entry, Palette{})};
+      if (const GradeScale* scale = rules.grading.scale_of(entry.operator_name))
+        graded.highest_grade = scale->highest();
+      document = gradescope_results({graded});
     }
     options_.output.print(to_text(entry, Output::palette()), document);
     if (options_.cases.empty()) tell_how_to_repeat(entry, flags, one.console);

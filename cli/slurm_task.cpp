@@ -1,6 +1,7 @@
 // opjudge slurm-task: what each task of `--slurm` runs on its node.
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/served_profile.hpp"
 #include "harness/queue/slurm_job.hpp"
 
 namespace opjudge::cli {
@@ -12,7 +13,7 @@ class SlurmTaskCommand final : public Command {
 
   Exit run(const Flags& /*flags*/) override {
     Console console;
-    return run_slurm_task(file_, console) ? Exit::success : Exit::judge_failed;
+    return run_slurm_task(file_, served_profile, console) ? Exit::success : Exit::judge_failed;
   }
 
  private:

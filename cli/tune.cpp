@@ -24,8 +24,10 @@ void print_points(const std::vector<TunedPoint>& points, const Output& output) {
         {"macros", point.macros}, {"verdict", name_of(point.status.verdict)}, {"reason", point.status.reason}});
     Strings cells{std::to_string(document["points"].size())};
     std::string flags;
-    for (const auto& [name, value] : point.macros)
-      cells.push_back(value), flags += fmt::format(" {}={}", name, value);
+    for (const auto& [name, value] : point.macros) {
+      cells.push_back(value);
+      flags += fmt::format(" {}={}", name, value);
+    }
     if (!point.status.accepted()) {
       rejected +=
           printable(fmt::format(" {}: {}: {}", flags, name_of(point.status.verdict), point.status.reason)) + "\n";
@@ -35,8 +37,8 @@ void print_points(const std::vector<TunedPoint>& points, const Output& output) {
                 {"noise", rounded(point.noise)},
                 {"registers", point.registers},
                 {"spill_bytes", point.spill_bytes}});
-    cells.insert(cells.end(), {figure(point.time_us), fmt::format("{:.1f}%", 100 * point.noise),
-                               figure(point.time_us / points[0].time_us) + "x"});
+    cells.insert(cells.end(),
+                 {figure(point.time_us), share_text(point.noise), figure(point.time_us / points[0].time_us) + "x"});
     if (kernels) cells.insert(cells.end(), {std::to_string(point.registers), std::to_string(point.spill_bytes)});
     table.add(cells, &point == points.data() ? Ink::green : Ink::plain);
   }

@@ -43,7 +43,8 @@ class ExportCommand final : public Command {
     prepare_folder("--grades", fs::absolute(file_).parent_path());
     write_atomically(fs::absolute(file_), service::rows_to_csv(rows));
     output_.print(
-        fmt::format("Wrote {}, with {} {}\n", printable(file_), rows.size(), per_person_ ? "people" : "teams"),
+        fmt::format("Wrote {}, with {}\n", printable(file_),
+                    per_person_ ? counted(rows.size(), "person", "people") : counted(rows.size(), "team")),
         rows);
   }
 
@@ -52,7 +53,7 @@ class ExportCommand final : public Command {
     prepare_folder("--sources", sources_);
     const std::size_t entries = service::export_sources(folder_, sources_);
     if (file_.empty() || output_.is_table())
-      output_.print(fmt::format("Wrote {}, with {} entries\n", printable(sources_), entries),
+      output_.print(fmt::format("Wrote {}, with {}\n", printable(sources_), counted(entries, "entry", "entries")),
                     {{"entries", entries}});
   }
 

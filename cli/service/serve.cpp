@@ -9,6 +9,7 @@
 #include "cli/current_step.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/served_profile.hpp"
 #include "service/web/routes.hpp"
 #include "service/web/server.hpp"
 
@@ -57,7 +58,8 @@ class ServeCommand final : public Command {
     prepare_folder("DIR", folder_);
     const DriverSettings judging{.backends = spelled_choices("--backend", device_.backends, backend_names()),
                                  .devices = {device_.number},
-                                 .slurm = slurm_.chosen()};
+                                 .slurm = slurm_.chosen(),
+                                 .profile = served_profile};
     service::Log log;
     service::Service service(folder_, {contest_.rule_flags(), judging}, log);
     service::Site site{service};

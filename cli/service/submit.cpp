@@ -40,12 +40,18 @@ std::string state_text(const Document& submission) {
   if (submission.at("state") == "running") parts.emplace_back("being judged");
   if (submission.at("state") == "queued")
     parts.push_back(fmt::format("number {} in the queue", submission.at("position").get<int>()));
+  if (submission.contains("failed_in_final"))
+    parts.push_back("failed in the final: " + submission.at("failed_in_final").get<std::string>());
   if (submission.contains("stands")) parts.emplace_back("this version stands");
   if (submission.contains("outdated")) parts.emplace_back("under earlier rules");
   if (submission.contains("earlier"))
     parts.push_back("it was " + submission.at("earlier").at("verdict").get<std::string>());
   if (submission.contains("waiting")) parts.push_back("waiting: " + submission.at("waiting").get<std::string>());
-  if (submission.contains("counts")) parts.emplace_back("outside the contest's times, so it does not count");
+  if (submission.contains("deleted")) {
+    parts.emplace_back("deleted");
+  } else if (submission.contains("counts")) {
+    parts.emplace_back("outside the contest's times, so it does not count");
+  }
   return join(parts, "; ");
 }
 
@@ -70,6 +76,9 @@ Exit print_submission(Document submission, const Output& output, Console& consol
     for (const Document& word : submission.at("repeat")) words.push_back(typed_form(word.get<std::string>()));
     console.note("to repeat only that case: " + join(words, " "));
   }
+  if (submission.contains("failed_in_final"))
+    console.note("it failed in the final: " + submission.at("failed_in_final").get<std::string>());
+  if (submission.contains("deleted")) console.note("it was deleted, and does not count");
   if (submission.at("ranked") == false) console.note("this was a test, and is not ranked");
   if (!submission.contains("verdict")) return Exit::success;
   return exit_for(enum_named<Verdict>(submission.at("verdict").get<std::string>()).value_or(Verdict::judge_error));
@@ -95,6 +104,7 @@ GradedOperator graded(const Document& submission, service::Client& client) {
   for (const Document& one : client.get("grades")) {
     if (one.at("operator") != entry.operator_name) continue;
     result.grade = one.at("grade");
+    if (one.contains("out_of")) result.highest_grade = one.at("out_of").get<double>();
     if (result.grade == 0 && !one.value("note", "").empty()) result.accepted = false;
     if (one.contains("submission") && one.at("submission") != submission.at("id"))
       result.report += "The grade is that of another version.\n";
@@ -162,6 +172,20 @@ class SubmitCommand final : public Command {
   Output output_;
 };
 
+// Empty unless the contest is a course or the team is disqualified.
+std::string grades_text(const Document& team) {
+  std::string text;
+  if (const Document ban = team.value("disqualified", Document()); ban.is_string())
+    text += "\nYour team is disqualified: " + printable(ban.get<std::string>()) + "\n";
+  const Document grades = team.value("grades", Document::array());
+  Table table({"operator", ">grade", ">out of", "earned by", ""});
+  for (const Document& one : grades)
+    table.add({one.at("operator"), fmt::format("{:g}", one.at("grade").get<double>()),
+               one.contains("out_of") ? fmt::format("{:g}", one.at("out_of").get<double>()) : "",
+               one.value("submission", ""), one.at("note")});
+  return grades.empty() ? text : text + "\n" + table.render(Output::palette());
+}
+
 class StatusCommand final : public Command {
  public:
   void declare(Flags& flags) override {
@@ -187,7 +211,8 @@ class StatusCommand final : public Command {
                  one.at("ranked") == true ? "" : "test", state_text(one),
                  speedup.is_number() ? figure(speedup.get<double>()) : ""});
     }
-    output_.print(list.empty() ? "Nothing has been sent yet.\n" : table.render(Output::palette()), list);
+    const std::string sent = list.empty() ? "Nothing has been sent yet.\n" : table.render(Output::palette());
+    output_.print(sent + grades_text(client.get("team")), list);
     return Exit::success;
   }
 

@@ -89,6 +89,12 @@ class TeamCommand final : public Command {
     Console().note(roster.naming_headings.empty() ? "The roster has no header, so each row is a team's name."
                                                   : "The teams are named by the column '" +
                                                         join(roster.naming_headings, "' and the column '") + "'.");
+    if (!roster.title.empty())
+      Console().note("What stands above the header is passed over: " + shorten(join(roster.title, "; "), 200));
+    if (roster.has_unknown_members)
+      Console().warn(
+          "no column is known as the members' names or ids, so a change of partners cannot be followed; head one "
+          "'name' or 'id'");
     if (roster.merged_rows > 0)
       Console().note(
           fmt::format("Empty cells in it, {} in all, are read as merged with the team above.", roster.merged_rows));
@@ -110,8 +116,10 @@ class TeamCommand final : public Command {
         write_durably(fs::absolute(out_), service::rows_to_csv(rows));
         fs::permissions(out_, fs::perms::owner_read | fs::perms::owner_write);
       }
-      Console().note(fmt::format("{} teams are new, and {} keep their tokens. A token is never shown again.",
-                                 issued.size(), teams.size() - issued.size()));
+      const std::size_t known = teams.size() - issued.size();
+      Console().note(fmt::format("{} new, and {}. A token is never shown again.",
+                                 counted(issued.size(), "team is", "teams are"),
+                                 counted(known, "keeps its token", "keep their tokens")));
     };
     const Strings departures = service::import_teams(database, teams, system_time().timestamp(), deliver);
     for (const std::string& departure : departures)

@@ -24,6 +24,27 @@ std::string hash_of_rules(const OperatorRules& rules, const std::string& backend
   return sha256_of_parts(parts).substr(0, 16);
 }
 
+void add_texts(const YamlNode& node, Strings& texts) {
+  texts.insert(texts.end(), {node.key, node.text});
+  for (const YamlNode& child : node.children) add_texts(child, texts);
+}
+
+// Of the operator's files, and what the contest file says under its name. The top of the file, the suites and
+// opjudge's own checks have no part in it.
+std::string hash_of_own_rules(OperatorRules rules) {
+  for_each_field(rules.for_entries, [&](const auto& field, auto& value) {
+    if (!contains(rules.stated_keys, field.key)) value = {};
+  });
+  Strings parts = rules.languages;
+  if (rules.op->built_in) rules.unranked.clear();
+  if (!contains(rules.stated_keys, "cases")) {
+    rules.ranked.clear();
+    if (!rules.op->built_in) add_texts(rules.op->cases, parts);
+  }
+  for (const Backend& backend : all_backends()) parts.push_back(rules_hash(rules, backend.name, ""));
+  return sha256_of_parts(parts).substr(0, 16);
+}
+
 std::string text_of_limit(Seconds time) { return fmt::format("{}", time.count()); }
 std::string text_of_limit(Bytes size) { return fmt::format("{}", count_of(size)); }
 std::string text_of_limit(const auto& value) { return fmt::format("{}", value); }
@@ -54,7 +75,8 @@ Strings Contest::forbidden_to(const std::string& team, const OperatorRules& rule
   return RankingRules{.guests = guests}.competes(team) ? rules.for_entries.forbidden_names() : Strings{};
 }
 
-// A built-in operator's own cases and checks change with opjudge, and not with the contest.
+// A built-in operator's own cases and checks change with opjudge, and not with the contest. Each value is two
+// hashes with a dash between them. The first is of the operator's own rules, which decide a closed assignment.
 CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   const Operator& op = *rules.op;
   Strings of_operator;
@@ -63,8 +85,9 @@ CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   }
   Limits of_teams = limits;
   of_teams.confined = true;  // which a flag sets, and no file
+  const std::string own = hash_of_own_rules(rules);
   const auto hash_with = [&](const Strings& parts) {
-    return sha256_of_parts({join(of_operator), sha256_of_parts(parts)}).substr(0, 16);
+    return own + "-" + sha256_of_parts({join(of_operator), sha256_of_parts(parts)}).substr(0, 16);
   };
   return {.of_team = hash_with(
               {describe_limits(of_teams), join(languages_of(rules)), join(rules.for_entries.forbidden_names())}),

@@ -27,6 +27,7 @@ struct OperatorRules {
   EntryRules for_entries;
   Strings languages;                 // empty for the contest's
   std::vector<ListedCase> replaced;  // the contest's own ranked cases, where --suite or --case has put others there
+  Strings stated_keys;               // that stand under the operator in a contest file; the rest is inherited
 };
 
 // A contest is read from one or more of these, each of which overrides the one before.

@@ -92,6 +92,9 @@ void read_operator_rules(const YamlNode& node, const fs::path& folder, Catalogue
   node.allow_keys(
       with_keys_of_entry_rules({"weight", "variants", "cases", "datasets", "tolerance", "readable", "environment",
                                 "languages", "opens", "deadline", "extensions", "late", "grade", "disqualified"}));
+  for (const std::string& key : with_keys_of_entry_rules({"cases"})) {
+    if (node.find(key) != nullptr) rules.stated_keys.push_back(key);
+  }
   if (const YamlNode* languages = node.find("languages"))
     rules.languages = read_subset(*languages, "language", language_names);
   if (const YamlNode* datasets = node.find("datasets"))
@@ -138,7 +141,7 @@ void read_disqualified(const YamlNode& map, const std::string& operator_name, Co
 }
 
 // What was decided about a team's assignment in one term does not hold in the next. A disqualification from the
-// whole contest does, as format 1 has it, and is marked for a warning.
+// whole contest is marked, for drop_bans_of_earlier_terms or for a warning.
 void rename_contest(const std::string& name, Contest& contest) {
   if (name == contest.name) return;
   contest.grading.adjusted.clear();
@@ -146,6 +149,15 @@ void rename_contest(const std::string& name, Contest& contest) {
   std::erase_if(contest.disqualified, [](const Disqualification& ban) { return !ban.operator_name.empty(); });
   for (Disqualification& ban : contest.disqualified) ban.carried_from = contest.name;
   contest.name = name;
+}
+
+// Release 0.1.0 kept a disqualification under another name, so a contest that it could have read still does. It had
+// no assignments.
+void drop_bans_of_earlier_terms(Contest& contest) {
+  const StoredRules rules{.times = contest.participation.times, .grading = contest.grading};
+  const auto is_assignment = [&](const OperatorRules& one) { return rules.is_assignment(one.op->name); };
+  if (std::ranges::any_of(contest.operators, is_assignment))
+    std::erase_if(contest.disqualified, [](const Disqualification& ban) { return !ban.carried_from.empty(); });
 }
 
 void read_teams(const YamlNode& root, Contest& contest) {
@@ -357,6 +369,7 @@ Contest contest_from(Catalogue& catalogue, std::vector<ContestFile> files) {
       read_contest_file(file, catalogue, contest);
     }
   }
+  drop_bans_of_earlier_terms(contest);
   contest.files = files;
   for (ContestFile& file : contest.files) {
     if (!file.path.empty()) file.path = fs::absolute(file.path);

@@ -3,7 +3,15 @@
 
 #include <fmt/format.h>
 
+#include "harness/tasks/problems.hpp"
+
 namespace opjudge {
+
+fs::path starter_for(const Operator& op, const std::string& language, const Backend& backend) {
+  const fs::path usual = op.starter_in(language, backend);
+  const fs::path own = op.problem ? starter_of(*op.problem, usual.extension()) : fs::path();
+  return own.empty() ? usual : own;
+}
 
 std::string starter_text(const OperatorRules& rules, const fs::path& starter) {
   const Operator& op = *rules.op;

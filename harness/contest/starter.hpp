@@ -5,6 +5,9 @@
 
 namespace opjudge {
 
+// The problem set's own, or else the operator's. There may be no such file.
+fs::path starter_for(const Operator& op, const std::string& language, const Backend& backend);
+
 // One of the operator's starters, with the statement above it as a comment.
 std::string starter_text(const OperatorRules& rules, const fs::path& starter);
 

@@ -32,9 +32,9 @@ void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, Te
     }
   }
   for (const fs::path& file : strays) {
-    const bool has_near_name = !nearest_file_name(file, catalogue).starts_with("OPERATOR");
+    const std::optional<std::string> meant = nearest_file_name(file, catalogue);
     tree.warnings.push_back(file.string() + " fits no operator and is not judged" +
-                            (has_near_name ? "; did you mean " + nearest_file_name(file, catalogue) + "?" : ""));
+                            (meant ? "; did you mean " + *meant + "?" : ""));
   }
 }
 
@@ -120,9 +120,10 @@ const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
   return of_run ? of_run->op : nullptr;
 }
 
-std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue) {
+std::optional<std::string> nearest_file_name(const fs::path& file, const Catalogue& catalogue) {
   const std::string name = nearest(bare_name(file), catalogue.names());
-  return (is_near(bare_name(file), name) ? name : "OPERATOR") + lowercase(file.extension().string());
+  if (!is_near(bare_name(file), name)) return std::nullopt;
+  return name + lowercase(file.extension().string());
 }
 
 std::string team_name(const fs::path& folder) { return printable(folder.filename().string()); }

@@ -13,7 +13,8 @@ namespace opjudge {
 std::string bare_name(const fs::path& file);
 // The operator that a file's name stands for, or null.
 const Operator* operator_of(const fs::path& file, const Catalogue& catalogue);
-std::string nearest_file_name(const fs::path& file, const Catalogue& catalogue);
+// The name that it was probably meant to have. Empty if no operator's is near.
+std::optional<std::string> nearest_file_name(const fs::path& file, const Catalogue& catalogue);
 
 std::string team_name(const fs::path& folder);
 

@@ -92,31 +92,29 @@ void withdraw_the_others(const FinalGroup& group, const Record& final_record) {
 }
 
 // Of an assignment, each team's that earns its grade; otherwise the one that stands.
-std::vector<SubmissionRecord> versions_in_final(const Record& record, const FinalGroup& group) {
+std::vector<SubmissionRecord> versions_in_final(const Record& record, const Grader& grader,
+                                                const FinalGroup& group) {
   const StoredRules& rules = record.rules();
-  Grader grader(rules, final_folder(record.path()));
-  record.for_each_history([&](const StoredHistory& history) { grader.add(history); });
   std::vector<SubmissionRecord> versions;
   for (const std::string& team : group.teams) {
     if (rules.ranking.disqualification_of(team, group.operator_name) != nullptr) continue;
-    const StoredHistory history = record.history(team, group.operator_name);
-    grader.add(history);  // a service may have judged more meanwhile
-    const JudgingSummary* standing = standing_judging(history, group.model, rules);
-    if (standing != nullptr && standing->mean_time_us() > 0 && !rules.is_assignment(group.operator_name)) {
-      versions.push_back(standing->submission);
-    } else if (const std::optional<SubmissionRecord> graded = grader.grade(history, group.model).earned_by) {
-      versions.push_back(*graded);
+    std::optional<SubmissionRecord> version = grader.grade({team, group.operator_name}, group.model).earned_by;
+    if (!rules.is_assignment(group.operator_name)) {
+      const StoredHistory history = record.history(team, group.operator_name);
+      const JudgingSummary* standing = standing_judging(history, group.model, rules);
+      if (standing != nullptr && standing->mean_time_us() > 0) version = standing->submission;
     }
+    if (version) versions.push_back(*version);
   }
   return versions;
 }
 
 // Returns whether the judge did its part.
-bool judge_group(const Record& record, const FinalGroup& group, const FinalRequest& request,
+bool judge_group(const Record& record, const Grader& grader, const FinalGroup& group, const FinalRequest& request,
                  const Record& final_record, Device& device, Observer& observer) {
   const Contest& contest = request.contest;
   std::vector<Submission> field;
-  for (const SubmissionRecord& version : versions_in_final(record, group))
+  for (const SubmissionRecord& version : versions_in_final(record, grader, group))
     field.push_back(
         enter_final(kept_submission(record.path(), version, contest.limits.source_size), group, final_record));
   // All meet the same inputs, and each round begins with another team.
@@ -178,9 +176,12 @@ FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observ
   request.contest.limits.hidden_folder = folder.contest().limits.hidden_folder;
   DevicePool pool(request.devices, observer);
   std::vector<FinalGroup> groups;
-  if (!operators.empty())
-    groups = find_finalists(leaderboard_of(settled_standing(folder, request.scope, pool, observer), folder.rules()),
-                            request);
+  Grader grader(folder.rules(), final_folder(folder.path()));
+  if (!operators.empty()) {
+    const StandingEntries standing = settled_standing(folder, request.scope, pool, observer,
+                                                      [&](const StoredHistory& history) { grader.add(history); });
+    groups = find_finalists(leaderboard_of(standing, folder.rules()), request);
+  }
   if (groups.empty()) observer.warn("no team is ranked on a current board of the final's operators");
   folder.adopt();
 
@@ -193,7 +194,7 @@ FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observ
     try {
       Device& device = device_for(group, pool);
       if (!final_record) final_record.emplace(open_final(folder, request.contest));
-      result.judge_failed |= !judge_group(folder.record(), group, request, *final_record, device, observer);
+      result.judge_failed |= !judge_group(folder.record(), grader, group, request, *final_record, device, observer);
       ++held;
     } catch (const Unavailable& cause) {
       observer.warn(

@@ -161,7 +161,10 @@ void RecordWorkload::note_progress(const Assignment& assignment, double fraction
 }
 
 void RecordWorkload::review(const Assignment& assignment, JudgeResult& result, Device& device, Observer& observer) {
-  if (!due_of(assignment).is_test) challenge_kept_version(folder()->record(), assignment, result, device, observer);
+  const DueJudging due = due_of(assignment);
+  if (!due.is_test) challenge_kept_version(folder()->record(), assignment, result, device, observer);
+  if (due.submission.wants_profile && settings_.profile)
+    result.profile = settings_.profile(assignment.submission, assignment.rules, result, device);
 }
 
 // A failure of the judge's is recorded only at the last try, and not again when a service tries once more.

@@ -57,8 +57,8 @@ void require_nothing_waiting(const StandingEntries& standing, const fs::path& re
 }
 
 StandingEntries settled_standing(const ContestFolder& folder, const ResultScope& scope, DevicePool& pool,
-                                 Observer& observer) {
-  StandingEntries standing = folder.standing();
+                                 Observer& observer, const HistoryVisitor& also) {
+  StandingEntries standing = read_standing(folder.record(), folder.rules(), "", also);
   require_nothing_waiting(standing, folder.path(), scope);
   bool has_measured = false;
   for (const Board& board : leaderboard_of(standing, folder.rules()).boards) {
@@ -69,7 +69,7 @@ StandingEntries settled_standing(const ContestFolder& folder, const ResultScope&
   if (!has_measured) return standing;
   Observer nobody;
   publish(open_record(folder.record(), read_stored_rules(folder.path()).value_or(folder.rules())), nobody);
-  standing = folder.standing();
+  standing = read_standing(folder.record(), folder.rules(), "", also);
   require_nothing_waiting(standing, folder.path(), scope);
   return standing;
 }

@@ -22,8 +22,8 @@ void require_nothing_waiting(const StandingEntries& standing, const fs::path& re
                              const ResultScope& scope = {});
 
 // What stands, once that holds. Close entries that have yet to be measured again are measured now, since they
-// change ranks too.
+// change ranks too. `also` sees each history as it is read, perhaps twice.
 StandingEntries settled_standing(const ContestFolder& folder, const ResultScope& scope, DevicePool& pool,
-                                 Observer& observer);
+                                 Observer& observer, const HistoryVisitor& also);
 
 }  // namespace opjudge

@@ -52,8 +52,9 @@ void write_slurm_task(const fs::path& file, const SlurmTask& task) {
   write_durably(file, to_yaml(document));
 }
 
-bool run_slurm_task(const fs::path& file, Observer& observer) {
-  const SlurmTask task = read_slurm_task(file);
+bool run_slurm_task(const fs::path& file, const Profiling& profile, Observer& observer) {
+  SlurmTask task = read_slurm_task(file);
+  task.settings.profile = profile;
   if (!task.unconfined && !is_confined(available_layers()))
     throw Unavailable("this node cannot confine submissions; `opjudge doctor` says why");
   require_results(task.results);

@@ -15,6 +15,6 @@ struct SlurmTask {
 void write_slurm_task(const fs::path& file, const SlurmTask& task);
 
 // Returns whether the judge did its part. Throws InputError for a file that is damaged.
-bool run_slurm_task(const fs::path& file, Observer& observer);
+bool run_slurm_task(const fs::path& file, const Profiling& profile, Observer& observer);
 
 }  // namespace opjudge

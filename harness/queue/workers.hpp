@@ -20,6 +20,9 @@ enum class DriverRole : unsigned char {
   service,  // goes on for good, and waits for a machine that has failed
 };
 
+// Looks inside a submission that has just been judged, and returns Judging::profile.
+using Profiling = std::function<std::string(const Submission&, const Rules&, const JudgeResult&, Device&)>;
+
 struct DriverSettings {
   DriverRole role = DriverRole::command;
   Strings backends;                               // empty for the contest's
@@ -28,6 +31,7 @@ struct DriverSettings {
   DeviceChoice devices;
   Seconds recheck_interval{300};
   std::optional<SlurmSettings> slurm;
+  Profiling profile;  // for the tests that ask for it; without it they get none
   // These three are for a job on a cluster, which makes one of its driver's tries.
   int tries = most_tries;
   int earlier_tries = 0;

@@ -144,8 +144,8 @@ std::vector<DueSubmission> due_submissions(const TeamHistory& history, const Req
                          [&](const DueSubmission& one) { return listed.insert(one.submission).second; });
   };
   for (const SubmissionRecord& submission : history.submissions) {
-    if (submission.is_upload() && submission.is_for(required.backend, required.device) &&
-        !has_verdict(history, submission, required.backend))
+    if (submission.is_upload() && submission.deleted_at.empty() &&
+        submission.is_for(required.backend, required.device) && !has_verdict(history, submission, required.backend))
       add({owed_a_verdict(history, submission)});
   }
   add(due_for_board(history, required, rules));
@@ -157,7 +157,7 @@ std::vector<DueSubmission> due_submissions(const TeamHistory& history, const Req
 std::vector<DueSubmission> due_tests(const TeamHistory& history, const std::string& backend) {
   std::vector<DueSubmission> due;
   for (const SubmissionRecord& test : history.submissions) {
-    if (contains(test.backends, backend) && !has_verdict(history, test))
+    if (contains(test.backends, backend) && test.deleted_at.empty() && !has_verdict(history, test))
       due.push_back(owed_a_verdict(history, test));
   }
   return due;

@@ -24,23 +24,52 @@ double own_points(const JudgingSummary& judging, const RankedOperator& ranked, P
   return total * ranked.weight / static_cast<double>(ranked.variants);
 }
 
-// Equal for judgings of code that differs at most in comments and white space, on one model under one set of rules.
-std::string code_and_conditions(const JudgingSummary& judging) {
-  const SourceFacts& source = judging.submission.source;
-  Strings parts{judging.submission.operator_name, judging.device, judging.conditions,
-                source.likeness.empty() ? source_key(source) : source.likeness};
+// Equal for judgings of the same code that were timed in the same way. The limits change no time.
+std::string code_and_method(const JudgingSummary& judging) {
+  Strings parts{judging.submission.operator_name, judging.device, judging.rules, judging.checks,
+                code_key(judging.submission.source)};
   for (const VariantSummary& variant : judging.variants)
     parts.push_back(variant.time_us > 0 ? variant.variant : "");
   return join(parts);
 }
 
+using ResultsBySource = std::map<std::string, const JudgingSummary*>;
+
+// `results` are in order of time, here and below.
+ResultsBySource latest_under(const std::string& conditions, const Judgings& results) {
+  ResultsBySource latest;
+  for (const JudgingSummary* result : results) {
+    if (result->conditions == conditions) latest[source_key(result->submission.source)] = result;
+  }
+  return latest;
+}
+
+// Whether it was to be judged again even if no rule had changed.
+bool is_provisional(const JudgingSummary& result) {
+  return result.asked_again || result.doubted || result.has_judge_error() ||
+         std::ranges::any_of(result.variants, &VariantSummary::left_out);
+}
+
+// Each source keeps the result that it had at the closing, or else its first after that. A later one takes its
+// place only if an organizer has asked for it, or has changed the operator's own rules.
+ResultsBySource as_at_closing(const std::string& closing, Judgings results) {
+  const JudgingSummary& last = *results.back();
+  std::erase_if(results, [&](const JudgingSummary* one) { return !one->has_same_operator_rules(last); });
+  const auto first_after = std::ranges::upper_bound(results, closing, {}, &JudgingSummary::judged_at);
+  const Judgings before(results.begin(), first_after);
+  ResultsBySource kept = before.empty() ? ResultsBySource{} : latest_under(before.back()->conditions, before);
+  for (const JudgingSummary* later : std::ranges::subrange(first_after, results.end())) {
+    const JudgingSummary*& result = kept[source_key(later->submission.source)];
+    if (result == nullptr || is_provisional(*result)) result = later;
+  }
+  return kept;
+}
+
 // Whether what an organizer has decided about an entry with no accepted version concerns those who were in the
 // team in that period: they sent a version, or nobody did and they were there at the deadline.
-bool concerns(const Period& period, const TeamHistory& history, const Window& window) {
-  if (history.submissions.empty())
-    return window.deadline.empty() ? period.until.empty() : period.has(window.deadline);
-  return std::ranges::any_of(history.submissions,
-                             [&](const SubmissionRecord& one) { return period.has(one.submitted_at); });
+bool concerns(const Period& period, const Strings& arrivals, const Window& window) {
+  if (arrivals.empty()) return window.deadline.empty() ? period.until.empty() : period.has(window.deadline);
+  return std::ranges::any_of(arrivals, [&](const std::string& arrival) { return period.has(arrival); });
 }
 
 }  // namespace
@@ -54,70 +83,98 @@ double grade_of(const JudgingSummary& judging, const StoredRules& rules) {
   return ranked == nullptr ? 0 : in_hundredths(own_points(judging, *ranked, rules.ranking.points));
 }
 
-Grader::Grader(const StoredRules& rules, const fs::path& final_results) : rules_(rules), final_(final_results) {}
-
-void Grader::add(const TeamHistory& history) {
-  if (history.team == reference_team) return;
-  for (const JudgingSummary& judging : history.judgings) {
-    if (judging.status.accepted())
-      measurements_[code_and_conditions(judging)][judging.seed + judging.judged_at] = {
-          judging.judged_at, judging.drifted || judging.speedup == 0, grade_of(judging, rules_)};
-  }
-}
-
-Grade Grader::best_version(const TeamHistory& history, const std::string& device, const Period& period) const {
-  const JudgingSummary* standing = standing_judging(history, device, rules_);
-  if (standing == nullptr) return {};
-  std::map<std::string, const JudgingSummary*> results;  // the latest of each source
-  for (const JudgingSummary& judging : history.judgings) {
-    if (judging.device == device && judging.conditions == standing->conditions && is_result(judging.status.verdict))
-      results[source_key(judging.submission.source)] = &judging;
-  }
-  const auto sound_then_first = [](const Measurement& one) { return std::tie(one.drifted, one.judged_at); };
-  const Window window = rules_.times.window_of(history.team, history.operator_name);
-  Grade best;
-  for (const SubmissionRecord* version : history.counting(standing->backend(), device, rules_.times)) {
-    const auto result = results.find(source_key(version->source));
-    if (!period.has(version->submitted_at) || result == results.end() || !result->second->status.accepted())
-      continue;
-    const auto measured = std::views::values(measurements_.at(code_and_conditions(*result->second)));
-    const int days = version->is_upload() ? window.days_late(version->submitted_at) : 0;
-    const double penalty = std::min(1.0, days * window.penalty_per_day);
-    const double value = in_hundredths(std::ranges::min(measured, {}, sound_then_first).grade * (1 - penalty));
-    const bool is_better = value > best.value || (value == best.value && days == 0);
-    if (best.earned_by && !is_better) continue;
-    best = {.value = value, .earned_by = *version};
-    if (days > 0) best.note = fmt::format("{} day{} late: {:g}% off", days, days == 1 ? "" : "s", 100 * penalty);
-  }
-  return best;
-}
-
 // A failure holds for every version that the team had sent by then, since only one of them was tried.
-std::optional<Verdict> Grader::failure_in_final(const SubmissionRecord& version, const std::string& device) const {
-  if (!fs::exists(final_.path())) return std::nullopt;
-  const StoredHistory history = final_.history(version.team, version.operator_name);
-  const JudgingSummary* judging = standing_judging(history, device, StoredRules{});
+std::optional<Verdict> failure_in_final(const TeamHistory& final_history, const SubmissionRecord& version,
+                                        const std::string& device) {
+  const JudgingSummary* judging = standing_judging(final_history, device, StoredRules{});
   if (judging == nullptr || judging->status.accepted() || !is_result(judging->status.verdict)) return std::nullopt;
-  const SourceFacts& failed = judging->submission.source;
-  const bool is_that_code = same_source(failed, version.source) ||
-                            (!failed.likeness.empty() && failed.likeness == version.source.likeness);
+  const bool is_that_code = code_key(judging->submission.source) == code_key(version.source);
   if (version.submitted_at > judging->judged_at && !is_that_code) return std::nullopt;
   return judging->status.verdict;
 }
 
-Grade Grader::grade(const TeamHistory& history, const std::string& device, const Period& period) const {
-  Grade best = best_version(history, device, period);
+Grader::Grader(StoredRules rules, const fs::path& final_results)
+    : rules_(std::move(rules)), final_(final_results) {}
+
+void Grader::add(const TeamHistory& history) {
+  if (history.team == reference_team) return;
+  for (const JudgingSummary& judging : history.judgings) {
+    if (!judging.status.accepted()) continue;
+    std::shared_ptr<Measurements>& of_code = measurements_[code_and_method(judging)];
+    if (!of_code) of_code = std::make_shared<Measurements>();
+    (*of_code)[judging.seed + judging.judged_at] = {judging.judged_at, judging.drifted || judging.speedup == 0,
+                                                    grade_of(judging, rules_)};
+  }
+  Work work;
+  for (const SubmissionRecord& submission : history.submissions) work.arrivals.push_back(submission.submitted_at);
+  for (const std::string& device : history.devices()) work.accepted[device] = accepted_versions(history, device);
+  work_[history.key()] = std::move(work);
+}
+
+std::vector<Grader::AcceptedVersion> Grader::accepted_versions(const TeamHistory& history,
+                                                               const std::string& device) const {
+  const JudgingSummary* standing = standing_judging(history, device, rules_);
+  Judgings results;
+  for (const JudgingSummary& judging : history.judgings) {
+    if (judging.device == device && is_result(judging.status.verdict)) results.push_back(&judging);
+  }
+  if (standing == nullptr || results.empty()) return {};
   const Window window = rules_.times.window_of(history.team, history.operator_name);
-  if (best.earned_by || (concerns(period, history, window) && !best_version(history, device, {}).earned_by)) {
-    if (const Adjustment* adjustment = rules_.grading.adjustment_of(history.team, history.operator_name))
+  const bool is_judged_since_closing =
+      rules_.is_assignment(history.operator_name) && window.is_closed_at(results.back()->judged_at);
+  const ResultsBySource today = latest_under(standing->conditions, results);
+  const ResultsBySource graded = is_judged_since_closing ? as_at_closing(window.closes, results) : today;
+
+  std::vector<AcceptedVersion> accepted;
+  for (const SubmissionRecord* version : history.counting(standing->backend(), device, rules_.times)) {
+    const std::string source = source_key(version->source);
+    const auto result = graded.find(source);
+    if (result == graded.end() || !result->second->status.accepted()) continue;
+    accepted.push_back({.submission = *version,
+                        .measurements = measurements_.at(code_and_method(*result->second)),
+                        .fails_today = today.contains(source) && !today.at(source)->status.accepted()});
+  }
+  return accepted;
+}
+
+Grade Grader::best_of(const std::vector<AcceptedVersion>& versions, const Window& window, const Period& period) {
+  const auto sound_then_first = [](const Measurement& one) { return std::tie(one.drifted, one.judged_at); };
+  Grade best;
+  for (const auto& [submission, measurements, fails_today] : versions) {
+    if (!period.has(submission.submitted_at)) continue;
+    const double earned = std::ranges::min(std::views::values(*measurements), {}, sound_then_first).grade;
+    const int days = submission.is_upload() ? window.days_late(submission.submitted_at) : 0;
+    const double penalty = std::min(1.0, days * window.penalty_per_day);
+    const double value = in_hundredths(earned * (1 - penalty));
+    const bool is_better = value > best.value || (value == best.value && days == 0);
+    if (best.earned_by && !is_better) continue;
+    Strings notes;
+    if (days > 0)
+      notes.push_back(fmt::format("{} day{} late: {:g}% off", days, days == 1 ? "" : "s", 100 * penalty));
+    if (fails_today) notes.emplace_back("accepted when the assignment closed");
+    best = {value, join(notes, "; "), submission};
+  }
+  return best;
+}
+
+Grade Grader::grade(const EntryKey& entry, const std::string& device, const Period& period) const {
+  const auto& [team, operator_name] = entry;
+  const Work nothing;
+  const Work& work = work_.contains(entry) ? work_.at(entry) : nothing;
+  const Window window = rules_.times.window_of(team, operator_name);
+  const auto accepted = work.accepted.find(device);
+  const bool has_accepted = accepted != work.accepted.end() && !accepted->second.empty();
+  Grade best = has_accepted ? best_of(accepted->second, window, period) : Grade{};
+  if (best.earned_by || (!has_accepted && concerns(period, work.arrivals, window))) {
+    if (const Adjustment* adjustment = rules_.grading.adjustment_of(team, operator_name))
       return {adjustment->grade, "adjusted: " + adjustment->reason, best.earned_by};
-    if (const Disqualification* ban = rules_.ranking.disqualification_of(history.team, history.operator_name))
+    if (const Disqualification* ban = rules_.ranking.disqualification_of(team, operator_name))
       return {0, "disqualified: " + ban->reason, best.earned_by};
   }
-  if (!best.earned_by) return best;
-  if (const std::optional<Verdict> failure = failure_in_final(*best.earned_by, device))
-    return {0, "failed in the final: " + name_of(*failure), best.earned_by};
-  return best;
+  if (!best.earned_by || !fs::exists(final_.path())) return best;
+  const std::optional<Verdict> failure =
+      failure_in_final(final_.history(team, operator_name), *best.earned_by, device);
+  return failure ? Grade{0, "failed in the final: " + name_of(*failure), best.earned_by} : best;
 }
 
 }  // namespace opjudge

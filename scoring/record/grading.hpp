@@ -25,17 +25,22 @@ struct Grade {
   std::optional<SubmissionRecord> earned_by;  // the version that earns most, whatever became of it in the final
 };
 
+// The verdict with which that team's code failed in a final on that model. `final_history` is of the final's
+// record.
+std::optional<Verdict> failure_in_final(const TeamHistory& final_history, const SubmissionRecord& version,
+                                        const std::string& device);
+
 // Equal code gets an equal grade, because the first sound measurement of it holds for all who send it.
 class Grader {
  public:
   // `final_results` is the folder of the contest's final, which need not exist.
-  Grader(const StoredRules& rules, const fs::path& final_results);
+  Grader(StoredRules rules, const fs::path& final_results);
 
-  // Every history must be added before any of its operator is graded. One may be added again.
+  // It keeps what it needs of the history. All must be added before any is graded, and one may be added again.
   void add(const TeamHistory& history);
 
-  // Of the versions that arrived in that period. A team that sent nothing has a history with only the two names.
-  Grade grade(const TeamHistory& history, const std::string& device, const Period& period = {}) const;
+  // Of the versions that arrived in that period. The team need not have sent anything.
+  Grade grade(const EntryKey& entry, const std::string& device, const Period& period = {}) const;
 
  private:
   struct Measurement {
@@ -43,14 +48,25 @@ class Grader {
     bool drifted = false;
     double grade = 0;
   };
+  using Measurements = std::map<std::string, Measurement>;  // of one code, by the judging's seed and time
 
-  Grade best_version(const TeamHistory& history, const std::string& device, const Period& period) const;
-  std::optional<Verdict> failure_in_final(const SubmissionRecord& version, const std::string& device) const;
+  struct AcceptedVersion {
+    SubmissionRecord submission;
+    std::shared_ptr<const Measurements> measurements;
+    bool fails_today = false;  // under rules that came after its assignment had closed
+  };
+  struct Work {
+    Strings arrivals;                                              // of all that the team has sent
+    std::map<std::string, std::vector<AcceptedVersion>> accepted;  // by device, in order of arrival
+  };
 
-  const StoredRules& rules_;
+  std::vector<AcceptedVersion> accepted_versions(const TeamHistory& history, const std::string& device) const;
+  static Grade best_of(const std::vector<AcceptedVersion>& versions, const Window& window, const Period& period);
+
+  StoredRules rules_;
   RecordReader final_;
-  // By code and conditions, then by the judging's seed and time.
-  std::map<std::string, std::map<std::string, Measurement>> measurements_;
+  std::map<std::string, std::shared_ptr<Measurements>> measurements_;  // by code and method
+  std::map<EntryKey, Work> work_;
 };
 
 }  // namespace opjudge

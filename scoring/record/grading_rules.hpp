@@ -24,6 +24,7 @@ struct GradeScale {
 
   // A straight line over the logarithm of the speed-up between the thresholds.
   double grade_at(double speedup) const;
+  double highest() const { return thresholds.empty() ? accepted : thresholds.back().grade; }
 };
 
 constexpr auto fields_of(const GradeScale* /*record*/) {
@@ -33,7 +34,7 @@ constexpr auto fields_of(const GradeScale* /*record*/) {
 
 // A grade that an organizer has set.
 struct Adjustment {
-  std::string team;  // folded
+  std::string team;  // folded; if no team is called that, it is a person's name or id
   std::string operator_name;
   double grade = 0;
   std::string reason;

@@ -77,6 +77,13 @@ bool JudgingSummary::is_same_judging(const JudgingSummary& other) const {
          same_source(submission.source, other.submission.source);
 }
 
+// See Contest::conditions_of. Release 0.1.0 did not tell the operator's part from the rest.
+bool JudgingSummary::has_same_operator_rules(const JudgingSummary& other) const {
+  if (!contains(contest_conditions, "-") || !contains(other.contest_conditions, "-"))
+    return contest_rules == other.contest_rules;
+  return split(contest_conditions, '-').front() == split(other.contest_conditions, '-').front();
+}
+
 std::string limits_text(const std::string& call_time, const std::string& memory) {
   return call_time.empty() ? "" : call_time + " " + memory;
 }
@@ -122,6 +129,10 @@ std::string source_key(const SourceFacts& source) {
 
 bool same_source(const SourceFacts& a, const SourceFacts& b) {
   return a.digest == b.digest && (!a.digest.empty() || a.sha256 == b.sha256) && extension_of(a) == extension_of(b);
+}
+
+std::string code_key(const SourceFacts& source) {
+  return source.likeness.empty() ? source_key(source) : source.likeness;
 }
 
 void TeamHistory::complete() {
@@ -187,6 +198,7 @@ std::vector<const SubmissionRecord*> TeamHistory::counting(const std::string& ba
     if (arrival.empty() || submission.submitted_at < arrival) arrival = submission.submitted_at;
     if (!submission.is_for(backend, model)) continue;
     if (!until.empty() && arrival > until) continue;
+    if (!submission.deleted_at.empty() && (until.empty() || submission.deleted_at <= until)) continue;
     if (submission.withdrawal) is_withdrawn = true;
     const bool is_in_time = submission.submitted_at >= window.opens && !window.is_closed_at(arrival);
     const bool counts = submission.is_upload() ? is_in_time : !is_withdrawn;
@@ -196,7 +208,7 @@ std::vector<const SubmissionRecord*> TeamHistory::counting(const std::string& ba
   return found;
 }
 
-std::set<const SubmissionRecord*> TeamHistory::uploads_out_of_time(const ContestTimes& times) const {
+std::set<const SubmissionRecord*> TeamHistory::uploads_not_counting(const ContestTimes& times) const {
   std::set<const SubmissionRecord*> uploads;
   std::set<std::string> backends;
   for (const SubmissionRecord& submission : submissions) {

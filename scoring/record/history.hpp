@@ -26,6 +26,8 @@ struct SubmissionRecord {
   std::string device;      // the only model that it is for, in a final; otherwise empty
   std::size_t upload = 0;  // its number among the service's uploads, from 1; 0 if it came from a tree
   std::string ordered_at;  // only if an earlier submission has a later time: the time by which it is put in order
+  bool wants_profile = false;  // only a test can
+  std::string deleted_at;      // when its team took it back, which a file beside its own says; empty if it has not
 
   bool is_upload() const { return upload > 0; }
   bool is_for(const std::string& backend, const std::string& model) const;
@@ -44,6 +46,7 @@ constexpr auto fields_of(const SubmissionRecord* /*record*/) {
                     Field{"device", &SubmissionRecord::device, Presence::unless_empty},
                     Field{"upload", &SubmissionRecord::upload, Presence::unless_empty},
                     Field{"ordered_at", &SubmissionRecord::ordered_at, Presence::unless_empty},
+                    Field{"profile", &SubmissionRecord::wants_profile, Presence::unless_empty},
                     Field{"backends", &SubmissionRecord::backends},
                     Field{"source", &SubmissionRecord::source});
 }
@@ -97,6 +100,8 @@ struct JudgingSummary {
   double mean_time_us() const;   // the geometric mean over the variants that have times; 0 if none has
   const std::string& backend() const { return submission.backends.front(); }
   bool is_same_judging(const JudgingSummary& other) const;
+  // Whether the operator's own part of the contest was the same for both, whatever else has changed.
+  bool has_same_operator_rules(const JudgingSummary& other) const;
 };
 
 constexpr auto fields_of(const JudgingSummary* /*record*/) {
@@ -133,6 +138,8 @@ bool is_judged_earlier(const JudgingSummary* one, const JudgingSummary* other);
 // Equal for two submissions that have the same text in the same language.
 std::string source_key(const SourceFacts& source);
 bool same_source(const SourceFacts& a, const SourceFacts& b);
+// Equal for two whose texts differ at most in comments and white space.
+std::string code_key(const SourceFacts& source);
 
 struct TeamHistory {
   std::string team;
@@ -150,11 +157,11 @@ struct TeamHistory {
   Strings models_of(const std::string& backend) const;  // the devices without the notes that there was none
   bool has_submission_for(const std::string& backend) const;
 
-  // The submissions that may stand there, in order: not those that were withdrawn, nor uploads that arrived outside
-  // the contest's times. With a timestamp, as if nothing had arrived after it.
+  // The submissions that may stand there, in order: not those that were withdrawn or deleted, nor uploads that
+  // arrived outside the contest's times. With a timestamp, as if nothing had happened after it.
   std::vector<const SubmissionRecord*> counting(const std::string& backend, const std::string& model,
                                                 const ContestTimes& times, const std::string& until = "") const;
-  std::set<const SubmissionRecord*> uploads_out_of_time(const ContestTimes& times) const;
+  std::set<const SubmissionRecord*> uploads_not_counting(const ContestTimes& times) const;
   // Null if there is none, or it was withdrawn.
   const SubmissionRecord* latest_for(const std::string& backend, const std::string& model = "") const;
   const SubmissionRecord* latest_from_tree(const std::string& backend, const std::string& model = "") const;

@@ -6,6 +6,7 @@
 
 namespace opjudge::record_path {
 
+inline constexpr std::string_view deletion_extension = ".deleted";
 inline constexpr std::string_view doubt_extension = ".doubted";
 inline constexpr std::string_view drift_extension = ".drifted";
 inline constexpr std::string_view rejudge_extension = ".rejudge";
@@ -36,6 +37,11 @@ inline fs::path judging(const JudgingSummary& of) {
 
 inline fs::path submissions(const std::string& team, const std::string& operator_name) {
   return fs::path("submitted") / path_component(team) / path_component(operator_name);
+}
+
+inline fs::path submission(const SubmissionRecord& of) {
+  return submissions(of.team, of.operator_name) /
+         name_at(of.submitted_at, of.withdrawal ? "withdrawn-" + join(of.backends, "-") : of.id());
 }
 
 // The copy of a submission's or a contest's files.

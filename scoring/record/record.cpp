@@ -53,12 +53,9 @@ void keep_sources(const fs::path& results, const std::string& digest, const File
 void write_submission(const fs::path& results, const SubmissionRecord& submission, const FileContents& files) {
   Document document{{"format", 1}, {"id", submission.id()}};
   write_fields(document, submission);
-  const std::string hash = submission.withdrawal ? "withdrawn-" + join(submission.backends, "-") : submission.id();
   const std::string text = to_yaml(document);
   std::vector<FileToWrite> all = copies_to_write(results, submission.source.digest, files);
-  all.push_back({results / record_path::submissions(submission.team, submission.operator_name) /
-                     record_path::name_at(submission.submitted_at, hash),
-                 text});
+  all.push_back({results / record_path::submission(submission), text});
   write_durably(all);
   note_change(results, {submission.team, submission.operator_name});
 }
@@ -170,6 +167,18 @@ StoredHistory Record::submit(SubmissionRecord submission, const FileContents& fi
   known.submissions.push_back(std::move(submission));
   show_standing(known);
   return known;
+}
+
+void Record::mark_deleted(const SubmissionRecord& upload) const {
+  write_durably((path() / record_path::submission(upload)).replace_extension(record_path::deletion_extension),
+                time_.timestamp());
+  note_change(path(), {upload.team, upload.operator_name});
+}
+
+void Record::refresh(const EntryKey& entry) const {
+  const Descriptor turn = lock(entry);
+  StoredHistory known = history(entry.team, entry.operator_name);
+  show_standing(known);
 }
 
 // Returns its file. The caller has the lock.

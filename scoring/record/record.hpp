@@ -37,6 +37,9 @@ class Record : public RecordReader {
   // those that have a file from a tree.
   StoredHistory submit(SubmissionRecord submission, const FileContents& files) const;
 
+  // From now on it does not count. Its files and judgings stay.
+  void mark_deleted(const SubmissionRecord& upload) const;
+
   // Returns whether it stands.
   bool add(Judging judging) const;
   // With no copy under entries/, for a record of tests.
@@ -59,6 +62,7 @@ class Record : public RecordReader {
 
   // Brings entries/ up to date, and returns what stands.
   StandingEntries refresh() const;
+  void refresh(const EntryKey& entry) const;
 
  private:
   Descriptor lock(const EntryKey& entry) const;

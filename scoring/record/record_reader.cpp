@@ -164,8 +164,13 @@ StoredHistory RecordReader::read_history(const std::string& team_folder, const s
     }
   };
   const std::string own = "/" + team_folder + "/" + operator_folder;
-  for (const std::string& name : names_in(root + "submitted" + own)) {
+  const Strings submitted = names_in(root + "submitted" + own);
+  for (const std::string& name : submitted) {
+    const std::size_t known = history.submissions.size();
     if (name.ends_with(yaml_extension)) read(&RecordReader::read_submission, "submitted" + own + "/" + name);
+    const std::string deletion = without_extension(name).append(record_path::deletion_extension);
+    if (history.submissions.size() > known && std::ranges::binary_search(submitted, deletion))
+      history.submissions.back().deleted_at = read_if_present(root + "submitted" + own + "/" + deletion);
   }
   for (const std::string& device : device_folders) {
     const std::string folder = "history/" + device + own + "/";

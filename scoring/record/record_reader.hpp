@@ -19,11 +19,14 @@ struct Judging {
   Entry entry;
   std::string compile_log;
   std::string run_log;
+  std::string profile;  // as JSON; empty unless its submission asked for one
 };
 
 // The files that lie beside an entry's, by their extensions.
-inline constexpr std::array<std::pair<const char*, std::string Judging::*>, 2> log_files{
-    {{".compile.log", &Judging::compile_log}, {".run.log", &Judging::run_log}}};
+inline constexpr std::array<std::pair<const char*, std::string Judging::*>, 3> log_files{
+    {{".compile.log", &Judging::compile_log},
+     {".run.log", &Judging::run_log},
+     {".profile.json", &Judging::profile}}};
 
 // A team's history, with the state of the files that it was read from.
 struct StoredHistory : TeamHistory {
@@ -35,6 +38,8 @@ struct StoredHistory : TeamHistory {
   Strings complaints;        // one for each of those
   Strings lost_submissions;  // the complaints about submissions that no judging tells of either
 };
+
+using HistoryVisitor = std::function<void(const StoredHistory&)>;
 
 // Its copies share what it has read.
 class RecordReader {

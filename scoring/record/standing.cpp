@@ -18,16 +18,15 @@ bool has_time_for(const JudgingSummary& judging, const std::string& variant) {
 class LaterVersions {
  public:
   void add(const JudgingSummary& judging) {
-    const SourceFacts& source = judging.submission.source;
-    sources_.insert(source_key(source));
-    if (!source.likeness.empty()) by_likeness_[source.likeness].push_back(&judging);
+    sources_.insert(source_key(judging.submission.source));
+    by_code_[code_key(judging.submission.source)].push_back(&judging);
   }
 
   bool take_the_place_of(const JudgingSummary& earlier) const {
     const SourceFacts& source = earlier.submission.source;
     if (sources_.contains(source_key(source))) return true;
-    const auto alike = by_likeness_.find(source.likeness);
-    if (alike == by_likeness_.end()) return false;
+    const auto alike = by_code_.find(code_key(source));
+    if (alike == by_code_.end()) return false;
     return std::ranges::any_of(alike->second, [&](const JudgingSummary* later) {
       return std::ranges::all_of(earlier.variants, [&](const VariantSummary& variant) {
         return variant.time_us == 0 || has_time_for(*later, variant.variant);
@@ -37,7 +36,7 @@ class LaterVersions {
 
  private:
   std::set<std::string> sources_;
-  std::map<std::string, Judgings> by_likeness_;
+  std::map<std::string, Judgings> by_code_;
 };
 
 // Those that have lost a challenge to a version that is accepted under the conditions. None if that is all that

@@ -34,9 +34,9 @@ TeamVersions judged_versions(const TeamHistory& history, const JudgingSummary& s
 
 TeamActivity activity_in(const TeamHistory& history, const ContestTimes& times) {
   TeamActivity activity{history.team};
-  const std::set<const SubmissionRecord*> out_of_time = history.uploads_out_of_time(times);
+  const std::set<const SubmissionRecord*> not_counting = history.uploads_not_counting(times);
   for (const SubmissionRecord& submission : history.submissions) {
-    if (submission.withdrawal || out_of_time.contains(&submission)) continue;
+    if (submission.withdrawal || not_counting.contains(&submission)) continue;
     ++activity.submissions;
     activity.last_submitted_at = submission.submitted_at;
   }
@@ -118,9 +118,13 @@ StandingEntries StandingCollector::finish() {
   return std::move(all_);
 }
 
-StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until) {
+StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until,
+                              const HistoryVisitor& also) {
   StandingCollector collector(record, rules, until);
-  record.for_each_history([&](const StoredHistory& history) { collector.add(collector.share_of(history)); });
+  record.for_each_history([&](const StoredHistory& history) {
+    collector.add(collector.share_of(history));
+    if (also) also(history);
+  });
   return collector.finish();
 }
 

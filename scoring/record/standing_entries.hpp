@@ -47,8 +47,9 @@ class StandingCollector {
   StandingEntries all_;
 };
 
-// Nothing is written.
-StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until = "");
+// Nothing is written. `also` sees each history, which spares its owner a reading of its own.
+StandingEntries read_standing(const RecordReader& record, const StoredRules& rules, const std::string& until = "",
+                              const HistoryVisitor& also = {});
 
 // The same for a folder that is served, and under one set of rules. It reads only the histories that have changed
 // since the last call. Any thread may use it.

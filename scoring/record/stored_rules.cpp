@@ -29,8 +29,8 @@ void StoredRules::require_same_contest(const StoredRules& other, const fs::path&
 
 bool StoredRules::is_assignment(const std::string& operator_name) const {
   const auto own = std::ranges::find(times.of_operators, operator_name, &OperatorTimes::operator_name);
-  return grading.scale_of(operator_name) != nullptr ||
-         (own != times.of_operators.end() && !own->late_until.empty());
+  const bool has_own_end = own != times.of_operators.end() && (!own->deadline.empty() || !own->late_until.empty());
+  return has_own_end || grading.scale_of(operator_name) != nullptr;
 }
 
 // Entries from before release 0.2.0 lack some of the hashes, and are held to what they have.

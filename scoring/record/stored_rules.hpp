@@ -64,8 +64,8 @@ struct StoredRules {
   GradingRules grading;
   BoardAccess board = BoardAccess::anyone;
 
-  // Whether it has a scale of grades or takes late work. Then each version is kept current, and the final is of
-  // the one that earns the grade.
+  // Whether it has a scale of grades, a deadline of its own or late work. Then each version is kept current, the
+  // final is of the one that earns the grade, and the grades stay once it has closed.
   bool is_assignment(const std::string& operator_name) const;
   // Whether it was judged under this contest, as far as that can be told with no device.
   bool sets_conditions_of(const JudgingSummary& judging) const;

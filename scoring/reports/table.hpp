@@ -23,8 +23,11 @@ Ink ink_of(Verdict verdict);
 // With four significant digits or all of the whole part, and never an exponent.
 std::string figure(double value);
 
-// In percent. A small share does not read as none.
+// In percent. A small share does not read as none, and 0, which stands for one that is not known, is "-".
 std::string share_text(double share);
+
+// "1 team" or "2 teams". The plural is needed only if it is not the noun with an s.
+std::string counted(std::size_t number, const std::string& noun, const std::string& plural = "");
 
 class Table {
  public:

@@ -42,9 +42,8 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
   Table table(headings);
   for (const CaseResult& result : variant.cases) {
     Strings cells = case_cells(result.subject);
-    cells.insert(cells.end(),
-                 {figure(result.time_us), fmt::format("{:.1f}%", 100 * result.noise), figure(result.throughput),
-                  times(result.speedup()), share_text(result.floor_us / result.time_us)});
+    cells.insert(cells.end(), {figure(result.time_us), share_text(result.noise), figure(result.throughput),
+                               times(result.speedup()), share_text(result.floor_us / result.time_us)});
     if (shares) cells.push_back(result.own_share ? fmt::format("{:.0f}%", 100 * *result.own_share) : "-");
     table.add(cells);
   }
@@ -53,11 +52,8 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
 
 std::string checked_text(const Checked& checked) {
   if (checked.empty()) return "";
-  const auto count = [](std::size_t number, const char* noun) {
-    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-  };
-  return printable(fmt::format("Checked {} in {}{}{}.{}{}", count(checked.shapes, "shape"),
-                               count(checked.calls, "call"), checked.suite.empty() ? "" : ", on the suite ",
+  return printable(fmt::format("Checked {} in {}{}{}.{}{}", counted(checked.shapes, "shape"),
+                               counted(checked.calls, "call"), checked.suite.empty() ? "" : ", on the suite ",
                                checked.suite, checked.note.empty() ? "" : " ", checked.note)) +
          "\n";
 }

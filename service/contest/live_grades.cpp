@@ -40,14 +40,14 @@ Document LiveGrades::of(const std::string& team) {
   catch_up();
   Document grades = Document::array();
   for (const RankedOperator& ranked : folder_->rules().ranking.operators) {
-    TeamHistory history = folder_->record().history(team, ranked.name);
-    history.team = team;
-    history.operator_name = ranked.name;
-    grader_->add(history);
-    const Grade grade = grader_->grade(history, first_model(history));
+    const TeamHistory history = folder_->record().history(team, ranked.name);
+    if (!history.submissions.empty())
+      grader_->add(history);  // its last verdict may not be in the log of changes yet
+    const Grade grade = grader_->grade(history.key(), first_model(history));
     if (history.submissions.empty() && grade.note.empty()) continue;
     Document& one =
         grades.emplace_back(Document{{"operator", ranked.name}, {"grade", grade.value}, {"note", grade.note}});
+    if (const GradeScale* scale = folder_->rules().grading.scale_of(ranked.name)) one["out_of"] = scale->highest();
     if (grade.earned_by) one["submission"] = grade.earned_by->id();
   }
   return grades;

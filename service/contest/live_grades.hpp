@@ -11,8 +11,9 @@ class LiveGrades {
  public:
   explicit LiveGrades(Service& service) : service_(service), changes_(service.folder()->path()) {}
 
-  // For each operator that the team has sent or has an adjusted grade for: `operator`, `grade` and `note`, and
-  // `submission` if one earns it. With several models of device, it is of the first back end's.
+  // For each operator that the team has sent or has an adjusted grade for: `operator`, `grade` and `note`,
+  // `out_of` if it has a scale, and `submission` if one earns it. With several models of device, it is of the first
+  // back end's.
   Document of(const std::string& team);
 
  private:
@@ -21,7 +22,7 @@ class LiveGrades {
   Service& service_;
   std::mutex mutex_;
   ChangeReader changes_;
-  FolderPointer folder_;  // has the grader's rules
+  FolderPointer folder_;  // whose rules the grader has
   std::optional<Grader> grader_;
 };
 

@@ -63,6 +63,23 @@ Admission Service::take(const Team& team, Upload upload, Moment arrival) {
   return admission;
 }
 
+// Nobody may change a result that is closed, or take away a grade that a former partner has earned.
+void Service::delete_upload(const SubmissionRecord& upload, bool is_test) {
+  const FolderPointer current = folder();
+  const StoredRules& rules = current->rules();
+  if (!is_test && rules.is_assignment(upload.operator_name))
+    throw Refusal(HttpStatus::forbidden,
+                  "Work that was handed in for a grade cannot be deleted. Your best version earns the grade, so a "
+                  "worse one costs nothing.");
+  if (!is_test && rules.times.window_of(upload.team, upload.operator_name).is_closed_at(time().timestamp()))
+    throw Refusal(HttpStatus::forbidden, "The deadline has passed, so a ranked submission cannot be deleted.");
+  const EntryKey entry{upload.team, upload.operator_name};
+  current->record_of(is_test).mark_deleted(upload);
+  if (!is_test) current->record().refresh(entry);
+  log_.note(fmt::format("{} {} of {}: deleted", upload.id(), upload.operator_name, upload.team));
+  driver_.note_change({entry, is_test});
+}
+
 void Service::ask_for_rejudging(const std::string& team, const std::string& operator_name) {
   const FolderPointer current = folder();
   const Record& record = current->record();

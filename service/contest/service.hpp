@@ -38,6 +38,8 @@ class Service {
 
   // Returns once it is in the record, or throws Refusal.
   Admission take(const Team& team, Upload upload, Moment arrival);
+  // The upload no longer counts. It stays in the record, and in its team's quota. Throws Refusal.
+  void delete_upload(const SubmissionRecord& upload, bool is_test);
   // Of that team and operator, each of which is empty for all.
   void ask_for_rejudging(const std::string& team, const std::string& operator_name);
   // Whether anything that has a result waits to be judged again, for whatever cause.

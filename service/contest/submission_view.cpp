@@ -1,6 +1,8 @@
 // An upload as it is now.
 #include "service/contest/submission_view.hpp"
 
+#include "harness/results/results.hpp"
+#include "scoring/record/grading.hpp"
 #include "scoring/record/paths.hpp"
 #include "scoring/record/standing.hpp"
 
@@ -15,7 +17,8 @@ class HistoryView {
         recorded_(recorded),
         is_test_(key.is_test),
         history_(folder.record_of(is_test_).history(key.entry.team, key.entry.operator_name)),
-        out_of_time_(history_.uploads_out_of_time(folder.rules().times)) {
+        final_history_(RecordReader(final_folder(folder.path())).history(key.entry.team, key.entry.operator_name)),
+        not_counting_(history_.uploads_not_counting(folder.rules().times)) {
     for (const SubmissionRecord& submission : history_.submissions)
       by_number_.emplace(submission.upload, &submission);
     for (DueOnDevice& due : is_test_ ? recorded.due_tests(history_) : recorded.due_submissions(history_))
@@ -27,12 +30,14 @@ class HistoryView {
     const SubmissionRecord* submission = find(key);
     if (submission == nullptr) return std::nullopt;
     SubmissionView view{
-        .submission = *submission, .is_test = is_test_, .counts = is_test_ || !out_of_time_.contains(submission)};
+        .submission = *submission, .is_test = is_test_, .counts = is_test_ || !not_counting_.contains(submission)};
     const std::vector<DueOnDevice>& due = due_[submission];
     const std::string backend = leading_backend(*submission, due);
     const JudgingSummary* result = latest_result(*submission, backend);
     if (result != nullptr) view.result = *result;
     view.stands = result != nullptr && stands(*result);
+    if (result != nullptr && was_in_final(*submission))
+      view.failure_in_final = failure_in_final(final_history_, *submission, result->device);
     const bool is_current = result != nullptr && recorded_.is_current(*result);
     view.is_outdated = result != nullptr && !is_current;
     if (result != nullptr && !due.empty()) view.waits_because = describe(due.front().why);
@@ -53,6 +58,13 @@ class HistoryView {
       if (one->second->submitted_at == key.submitted_at) return one->second;
     }
     return nullptr;
+  }
+
+  bool was_in_final(const SubmissionRecord& submission) const {
+    const auto has_its_code = [&](const SubmissionRecord& finalist) {
+      return code_key(finalist.source) == code_key(submission.source);
+    };
+    return !is_test_ && std::ranges::any_of(final_history_.submissions, has_its_code);
   }
 
   bool stands(const JudgingSummary& result) {
@@ -94,7 +106,8 @@ class HistoryView {
   const RecordedRequirements& recorded_;
   const bool is_test_;
   const TeamHistory history_;
-  const std::set<const SubmissionRecord*> out_of_time_;
+  const TeamHistory final_history_;
+  const std::set<const SubmissionRecord*> not_counting_;
   std::multimap<std::size_t, const SubmissionRecord*> by_number_;
   std::map<const SubmissionRecord*, std::vector<DueOnDevice>> due_;
   std::map<std::string, const JudgingSummary*> standing_by_device_;

@@ -11,12 +11,13 @@ struct SubmissionView {
   bool is_test = false;
   // Empty once it has a verdict under today's rules, or will get no other.
   std::optional<QueuePosition> queued;
-  std::optional<JudgingSummary> result;  // its latest; it may have one and be queued
-  std::optional<Judging> judging;        // the same in full, if that was asked for
-  bool is_outdated = false;              // the result is under earlier rules
-  bool counts = true;                    // it arrived within the contest's times, as they are now
-  bool stands = false;                   // it is the team's version on the board
-  std::string waits_because;             // empty unless it is to be judged again, or cannot be judged for now
+  std::optional<JudgingSummary> result;     // its latest; it may have one and be queued
+  std::optional<Judging> judging;           // the same in full, if that was asked for
+  bool is_outdated = false;                 // the result is under earlier rules
+  bool counts = true;                       // it is not deleted, and arrived within today's times
+  bool stands = false;                      // it is the team's version on the board
+  std::string waits_because;                // empty unless it is to be judged again, or cannot be judged for now
+  std::optional<Verdict> failure_in_final;  // of its own code
 
   bool is_done() const { return !queued; }
 };

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/contest/starter.hpp"
 #include "harness/results/public_view.hpp"
 
 namespace opjudge::service {
@@ -98,6 +99,8 @@ Document submission_document(const SubmissionView& view) {
   if (place.is_running) document["progress"] = rounded(place.progress);
   if (view.stands) document["stands"] = true;
   if (!view.counts) document["counts"] = false;
+  if (!record.deleted_at.empty()) document["deleted"] = true;
+  if (view.failure_in_final) document["failed_in_final"] = name_of(*view.failure_in_final);
   if (!view.waits_because.empty()) document["waiting"] = view.waits_because;
   if (const std::optional<JudgingSummary>& result = view.result) {
     const Document outcome{{"verdict", name_of(result->status.verdict)},
@@ -142,8 +145,8 @@ std::map<std::string, fs::path> starters_of(const OperatorRules& rules, const Co
   for (const std::string& name : backends) {  // a GPU's Python starter takes the place of the CPU's
     const Backend& backend = backend_named(name);
     for (const std::string& language : contest.languages_of(rules)) {
-      const fs::path file = rules.op->starter_in(language, backend);
-      if (fs::exists(file)) starters[file.filename()] = file;
+      const fs::path file = starter_for(*rules.op, language, backend);
+      if (fs::exists(file)) starters[rules.op->name + file.extension().string()] = file;
     }
   }
   return starters;

@@ -77,30 +77,40 @@ void add_columns(Document& row, const Strings& headings, const Columns& columns)
   }
 }
 
-std::pair<StoredRules, StandingEntries> settled_results(const fs::path& results, const DeviceChoice& devices,
-                                                        Observer& observer) {
-  if (std::optional<LoadedContest> loaded = todays_contest_if_readable(results, {})) {
-    const ContestFolder folder(results, std::move(*loaded));
-    DevicePool pool(devices, observer);
-    return {folder.rules(), settled_standing(folder, {}, pool, observer)};
-  }
-  StoredRules rules = read_stored_rules(results).value_or(StoredRules{});
+// What one reading of the record gives.
+struct SettledResults {
+  StoredRules rules;
+  StandingEntries standing;
+  Grader grader;
+};
+
+SettledResults settled_results(const fs::path& results, const DeviceChoice& devices, Observer& observer) {
+  std::optional<ContestFolder> folder;
+  if (std::optional<LoadedContest> loaded = todays_contest_if_readable(results, {}))
+    folder.emplace(results, std::move(*loaded));
+  StoredRules rules = folder ? folder->rules() : read_stored_rules(results).value_or(StoredRules{});
   if (rules.backends.empty()) rules.backends = backend_names();
-  StandingEntries standing = read_standing(RecordReader(results), rules);
-  require_nothing_waiting(standing, results);
-  return {std::move(rules), std::move(standing)};
+  SettledResults settled{.rules = rules, .grader = {rules, final_folder(results)}};
+  const auto take_in = [&](const StoredHistory& history) { settled.grader.add(history); };
+  if (folder) {
+    DevicePool pool(devices, observer);
+    settled.standing = settled_standing(*folder, {}, pool, observer, take_in);
+  } else {
+    settled.standing = read_standing(RecordReader(results), rules, "", take_in);
+    require_nothing_waiting(settled.standing, results);
+  }
+  return settled;
 }
 
 // All that the rows are made from.
 class GradeBook {
  public:
-  GradeBook(const fs::path& results, const std::pair<StoredRules, StandingEntries>& settled, Observer& observer)
-      : rules_(settled.first),
-        record_(results),
-        grader_(rules_, final_folder(results)),
-        all_standings_(rank_standing(settled.second, results, rules_, observer).standings) {
+  GradeBook(const fs::path& results, SettledResults settled, Observer& observer)
+      : rules_(std::move(settled.rules)),
+        grader_(std::move(settled.grader)),
+        all_standings_(rank_standing(settled.standing, results, rules_, observer).standings) {
     if (all_standings_.empty()) all_standings_.emplace_back();
-    recorded_ = results_of_teams(settled.second, all_standings_);
+    recorded_ = results_of_teams(settled.standing, all_standings_);
     if (Database::exists_in(results)) {
       Database database(results);
       warn_of_unknown_teams(database, rules_, observer);
@@ -108,7 +118,6 @@ class GradeBook {
       people_ = all_people(database);
     }
     teams_ = teams_to_grade(teams_, recorded_);
-    record_.for_each_history([&](const StoredHistory& history) { grader_.add(history); });
     const auto skipped =
         std::ranges::count_if(recorded_, [](const auto& one) { return !one.second.skipped.empty(); });
     if (skipped > 0)
@@ -141,17 +150,20 @@ class GradeBook {
     Strings headings = headings_in(columns);
     const std::regex old_grade(R"(.{1,300} \(\d+\)|.{0,300}(Current|Final) (Score|Grade|Points))");
     std::erase_if(headings, [&](const std::string& heading) { return std::regex_match(heading, old_grade); });
+    const auto adjusted = adjusted_grades(people);
     Document rows = Document::array();
-    for (const Person& person : people) {
+    for (std::size_t place = 0; place < people.size(); ++place) {
+      const Person& person = people[place];
       Document& row = rows.emplace_back(Document::object());
       add_columns(row, headings, person.columns);
-      row["team"] = person.memberships.back().team;
+      row["team"] = join(person.present_teams(), "; ");
       for (const Standings& standings : all_standings_) {
         for (const RankedOperator& ranked : rules_.ranking.operators) {
           double best = 0;
           for (const auto& [team, period] : person.memberships)
             best = std::max(best, grade(team, ranked.name, standings, period).value);
-          row[ranked.name + " grade" + suffix_of(standings)] = best;
+          const auto own = adjusted.find({place, ranked.name});
+          row[ranked.name + " grade" + suffix_of(standings)] = own != adjusted.end() ? own->second : best;
         }
       }
     }
@@ -165,14 +177,20 @@ class GradeBook {
 
   Grade grade(const std::string& team, const std::string& operator_name, const Standings& standings,
               const Period& period = {}) {
-    const TeamResults& own = recorded_[folded(team)];
-    TeamHistory history;
-    const auto is_of_operator = [&](const auto& verdict) { return verdict.first.second == operator_name; };
-    if (std::ranges::any_of(own.verdicts, is_of_operator)) history = record_.history(own.name, operator_name);
-    history.team = own.name.empty() ? team : own.name;
-    history.operator_name = operator_name;
-    grader_.add(history);  // a service may have judged more meanwhile
-    return grader_.grade(history, standings.device, period);
+    const std::string& as_recorded = recorded_[folded(team)].name;
+    return grader_.grade({as_recorded.empty() ? team : as_recorded, operator_name}, standings.device, period);
+  }
+
+  // By the person's place and the operator. A name that is a team's too stands for the team.
+  std::map<std::pair<std::size_t, std::string>, double> adjusted_grades(const std::vector<Person>& people) const {
+    std::map<std::pair<std::size_t, std::string>, double> grades;
+    for (const Adjustment& adjustment : rules_.grading.adjusted) {
+      const auto is_meant = [&](const Team& team) { return folded(team.name) == adjustment.team; };
+      if (std::ranges::any_of(teams_, is_meant)) continue;
+      const std::vector<std::size_t> places = people_called(adjustment.team, people);
+      if (places.size() == 1) grades[{places.front(), adjustment.operator_name}] = adjustment.grade;
+    }
+    return grades;
   }
 
   void add_results(Document& row, const std::string& name, const Standings& standings) {
@@ -211,8 +229,7 @@ class GradeBook {
   }
 
   const StoredRules rules_;
-  const RecordReader record_;
-  Grader grader_;
+  const Grader grader_;
   std::vector<Standings> all_standings_;
   std::map<std::string, TeamResults> recorded_;
   std::vector<Team> teams_;

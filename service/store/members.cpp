@@ -90,6 +90,25 @@ std::map<std::size_t, Strings> teams_of_people(const std::vector<Team>& teams, s
 
 }  // namespace
 
+Strings Person::present_teams() const {
+  Strings teams;
+  for (const auto& [team, period] : memberships) {
+    if (period.until.empty()) teams.push_back(team);
+  }
+  return teams;
+}
+
+std::vector<std::size_t> people_called(const std::string& name, const std::vector<Person>& people) {
+  const std::string wanted = folded(name);
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < people.size(); ++place) {
+    const Columns& columns = people[place].columns;
+    const bool has_id = std::ranges::count(ids_of(columns), wanted, &Columns::value_type::second) > 0;
+    if (has_id || folded(name_of_person(columns)) == wanted) places.push_back(place);
+  }
+  return places;
+}
+
 std::vector<Person> all_people(Database& database) {
   std::vector<Person> people;
   for (const Strings& row : database.execute("SELECT columns, memberships FROM people ORDER BY place")) {

@@ -14,7 +14,12 @@ struct Membership {
 struct Person {
   Columns columns;                      // as the latest roster that lists them has them
   std::vector<Membership> memberships;  // in order of time
+
+  Strings present_teams() const;  // none for one who has left the course
 };
+
+// The places of those whose name or one of whose ids that is, in any letter case.
+std::vector<std::size_t> people_called(const std::string& name, const std::vector<Person>& people);
 
 std::vector<Person> all_people(Database& database);  // in the order in which they were added
 

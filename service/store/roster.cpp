@@ -25,17 +25,21 @@ std::string with_plain_spaces(const std::string& cell) {
   return std::string(trim(join(words, " ")));
 }
 
-// In a plain list of names, one may be "Team". Above a header there is only a title: set off by an empty row, or
-// one row of several words.
+// In a plain list of names, one may be "Team". Above a header there is only a title: one row of several words, or
+// rows that an empty one sets off, unless they are several single words.
 bool is_name_in_list(std::span<const CsvRow> rows, std::size_t place) {
   if (place == 0 || std::ranges::any_of(rows, [](const CsvRow& row) { return row.cells.size() > 1; })) return false;
   const bool is_set_off = rows[place].line > rows[place - 1].line + 1;
-  return !is_set_off && !(place == 1 && contains(rows[0].cells[0], " "));
+  const bool has_phrase =
+      std::ranges::any_of(rows.first(place), [](const CsvRow& row) { return contains(row.cells[0], " "); });
+  const bool is_title = place == 1 ? is_set_off || has_phrase : is_set_off && has_phrase;
+  return !is_title;
 }
 
 struct Sheet {
   CsvRow header;  // with no cells if there is none
   std::vector<CsvRow> rows;
+  Strings title;
 
   // Higher for the separator that the file was written with.
   auto fitness() const {
@@ -60,6 +64,8 @@ Sheet read_sheet(const std::string& text, char separator) {
   if (header != top.end() && known_headings_in(*header) > 0 &&
       !is_name_in_list(sheet.rows, static_cast<std::size_t>(header - top.begin()))) {
     sheet.header = *header;
+    for (const CsvRow& row : std::ranges::subrange(top.begin(), header))
+      sheet.title.push_back(printable(row.cells[0]));
     sheet.rows.erase(sheet.rows.begin(), sheet.rows.begin() + (header - top.begin()) + 1);
   }
   return sheet;
@@ -116,7 +122,16 @@ Team team_of_row(const Strings& header, Strings cells, const std::vector<std::si
     if (!names_team || !is_group) member.emplace_back(printable(header[column]), printable(cells[column]));
   }
   member = with_grade_book_ids(std::move(member));
+  if (is_group) team.members = people_in_row(member);
   return team;
+}
+
+// Moodle lists all of a person's groups in one cell. Under another heading a comma may be part of a name, unless
+// what stands beside it is a team too.
+bool names_several_groups(const std::string& cell, const std::string& heading, const std::set<std::string>& cells) {
+  const Strings parts = split(replace_all(cell, ";", ","), ',');
+  const auto is_team = [&](const std::string& part) { return cells.contains(folded(trim(part))); };
+  return parts.size() > 1 && (is_heading_of_several_groups(heading) || std::ranges::any_of(parts, is_team));
 }
 
 // Where each person is a team, those of one name get their ids after it.
@@ -131,8 +146,8 @@ void tell_namesakes_apart(std::vector<Team>& people) {
 }
 
 void add_member(Team& team, const Team& member) {
-  if (member.members.front() == team.members.back() || member.members.front() == team.members.front()) return;
-  team.members.push_back(member.members.front());
+  if (std::ranges::count(team.members, member.members.front()) > 0) return;
+  std::ranges::copy(member.members, std::back_inserter(team.members));
   for (std::size_t i = 0; i < team.details.size(); ++i) {
     std::string& values = team.details[i].second;
     const std::string& value = member.details[i].second;
@@ -180,7 +195,7 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
   std::erase_if(sheet.rows, [&](const CsvRow& row) {
     return row.cells == sheet.header.cells || is_note_of_grade_book(header, row);
   });
-  Roster roster;
+  Roster roster{.title = sheet.title};
   if (has_groups && !is_heading_of_course_system(header[naming.front()]))
     roster.merged_rows = fill_merged_cells(sheet.rows, naming.front());
   const auto mistake_in = [&](const CsvRow& row, const std::string& cause) {
@@ -197,17 +212,26 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
     }
   }
   if (!has_groups) tell_namesakes_apart(of_rows);
+  std::set<std::string> names;
+  for (const Team& team : of_rows) names.insert(folded(team.name));
 
   std::map<std::string, std::pair<std::size_t, int>>
       seen;  // by folded name: its place among the teams, and its line
   for (std::size_t i = 0; i < of_rows.size(); ++i) {
     const Team& team = of_rows[i];
+    if (has_groups && names_several_groups(team.name, header[naming.front()], names))
+      throw mistake_in(
+          sheet.rows[i],
+          fmt::format("'{}' is several groups, and a person can be in only one team; leave that one in "
+                      "the cell, or if this is one name, head the column 'team'",
+                      team.name));
     const auto [earlier, is_new] = seen.try_emplace(folded(team.name), roster.teams.size(), sheet.rows[i].line);
     const auto [place, line] = earlier->second;
     if (is_new) {
       roster.teams.push_back(team);
     } else if (has_groups) {
       add_member(roster.teams[place], team);
+      roster.has_unknown_members |= !team.details.empty() && describe_person(team.members.front()).empty();
     } else if (roster.teams[place].details != team.details) {
       throw mistake_in(
           sheet.rows[i],

@@ -12,8 +12,10 @@ std::string checked_team_name(std::string_view name);
 
 struct Roster {
   std::vector<Team> teams;
-  Strings naming_headings;      // of the columns that name the teams; empty if it has no header
-  std::size_t merged_rows = 0;  // that have an empty cell there, and were given the team above
+  Strings naming_headings;           // of the columns that name the teams; empty if it has no header
+  std::size_t merged_rows = 0;       // that have an empty cell there, and were given the team above
+  Strings title;                     // the first cell of each row above the header
+  bool has_unknown_members = false;  // a team has several rows, and no column says who they are
 };
 
 // Rows of one team are its members. With no encoding, it must be Unicode. Throws InputError with the file and the

@@ -11,12 +11,13 @@ namespace {
 const Strings group_headings{"team",   "teamname", "teams", "group", "groupname", "groups",
                              "gruppe", "gruppen",  "队伍",  "队名",  "小组"};
 const Strings name_headings{"name", "fullname", "studentname", "student", "姓名", "member", "teammember"};
-const Strings first_name_headings{"firstname", "givenname"};
-const Strings last_name_headings{"lastname", "surname", "familyname"};
+const Strings first_name_headings{"firstname", "givenname", "vorname"};
+const Strings last_name_headings{"lastname", "surname", "familyname", "nachname"};
 const Strings login_headings{"username", "user", "login", "email", "emailaddress", "studentid", "id", "学号"};
-const Strings id_headings{"sisuserid", "studentid",    "studentnumber", "idnumber",   "sid",
-                          "学号",      "canvasuserid", "userid",        "sisloginid", "loginid",
-                          "username",  "user",         "login",         "email",      "id"};
+const Strings id_headings{
+    "sisuserid",    "studentid", "studentnumber", "idnumber",     "idnummer", "matrikelnummer",
+    "orgdefinedid", "sid",       "学号",          "canvasuserid", "userid",   "sisloginid",
+    "loginid",      "username",  "user",          "login",        "email",    "id"};
 
 std::string plain_heading(const std::string& cell) {
   std::string text = lowercase(cell);
@@ -26,9 +27,16 @@ std::string plain_heading(const std::string& cell) {
 
 bool is_other_group_heading(const std::string& cell) {
   static const std::regex pattern(
-      "(project|lab|assignment|student|work)?(team|group|pair)s?(name|id|number|no|nr)?");
+      "(project|lab|assignment|homework|partner|student|work)?(team|group|pair)s?(name|id|number|no|nr)?");
   const std::string heading = plain_heading(cell);
   return heading.size() < 32 && std::regex_match(heading, pattern);
+}
+
+// As in "Team (homework 2)". With only a number there, it is an assignment in Canvas's grade book.
+bool is_group_heading_with_remark(const std::string& cell) {
+  const std::size_t remark = cell.find('(');
+  return remark != std::string::npos && cell.find_first_not_of("(0123456789)", remark) != std::string::npos &&
+         is_other_group_heading(cell.substr(0, remark));
 }
 
 std::optional<std::size_t> column_under(const Strings& header, const Strings& headings) {
@@ -61,7 +69,8 @@ bool is_known_heading(const std::string& cell) {
 
 std::optional<std::size_t> group_column(const Strings& header) {
   if (const auto usual = column_under(header, group_headings)) return usual;
-  const auto other = std::ranges::find_if(header, is_other_group_heading);
+  auto other = std::ranges::find_if(header, is_other_group_heading);
+  if (other == header.end()) other = std::ranges::find_if(header, is_group_heading_with_remark);
   if (other == header.end()) return std::nullopt;
   return static_cast<std::size_t>(other - header.begin());
 }
@@ -76,11 +85,15 @@ std::vector<std::size_t> naming_columns(const Strings& header) {
 }
 
 bool is_heading_of_course_system(const std::string& heading) {
-  return heading == "group_name" || plain_heading(heading) == "groups";
+  return heading == "group_name" || is_heading_of_several_groups(heading);
+}
+
+bool is_heading_of_several_groups(const std::string& heading) {
+  return plain_heading(heading).ends_with("groups") || plain_heading(heading) == "gruppen";
 }
 
 bool means_no_group(const std::string& cell) {
-  return cell.empty() ||
+  return contains(Strings{"", "-", "?", "n/a", "#n/a", "none", "unassigned"}, lowercase(cell)) ||
          contains(Strings{"nogroup", "nogroups", "notinagroup", "defaultgroup"}, plain_heading(cell));
 }
 
@@ -102,10 +115,35 @@ Columns with_grade_book_ids(Columns row) {
   return row;
 }
 
+std::vector<Columns> people_in_row(const Columns& row) {
+  static const std::regex numbered(R"((.{1,30}?) ?#?(\d)\b ?(.{0,30}))");
+  std::map<std::string, Columns> by_number;
+  Columns shared;
+  for (const auto& [heading, value] : row) {
+    std::smatch parts;
+    const bool is_numbered = std::regex_match(heading, parts, numbered);
+    // What is left of "Email 2" is "Email", and of "Student 2 email" it is "email".
+    const std::string kind = is_numbered ? parts.str(parts.length(3) > 0 ? 3 : 1) : "";
+    if (is_known_heading(kind)) {
+      by_number[parts.str(2)].emplace_back(kind, value);
+    } else {
+      shared.emplace_back(heading, value);
+    }
+  }
+  if (!by_number.contains("1") || !describe_person(shared).empty()) return {row};
+  std::vector<Columns> people;
+  for (auto& [number, person] : by_number) {
+    std::ranges::copy(shared, std::back_inserter(person));
+    if (!describe_person(person).empty()) people.push_back(std::move(person));
+  }
+  return people.empty() ? std::vector<Columns>{row} : people;
+}
+
 Columns ids_of(const Columns& row) {
   std::map<std::string, std::string> by_kind;
   for (const auto& [heading, value] : row) {
-    if (!value.empty()) by_kind[replace_all(plain_heading(heading), "emailaddress", "email")] = folded(value);
+    const std::string kind = plain_heading(heading);
+    if (!value.empty()) by_kind[kind == "emailaddress" || kind == "emailadresse" ? "email" : kind] = folded(value);
   }
   Columns ids;
   for (const std::string& kind : id_headings) {

@@ -58,7 +58,20 @@ void warn_of_unknown_teams(Database& database, const StoredRules& rules, Observe
   for (const OperatorTimes& own : rules.times.of_operators) {
     for (const Extension& extension : own.extensions) check("extensions", extension.team);
   }
-  for (const Adjustment& adjustment : rules.grading.adjusted) check("adjusted", adjustment.team);
+  if (rules.grading.adjusted.empty()) return;
+  const std::vector<Person> people = all_people(database);
+  Strings names = team_names(database);
+  for (const Person& person : people) names.push_back(describe_person(person.columns));
+  for (const Adjustment& adjustment : rules.grading.adjusted) {
+    const std::string& name = adjustment.team;
+    if (team_named(database, name)) continue;
+    const std::size_t called = people_called(name, people).size();
+    if (called == 0)
+      observer.warn(
+          fmt::format("'{}' under `adjusted` is no team or person{}", name, hint_at_nearest(name, names)));
+    if (called > 1)
+      observer.warn(fmt::format("'{}' under `adjusted` fits {} people, and is ignored; give an id", name, called));
+  }
 }
 
 std::string add_team(Database& database, const Team& team) {

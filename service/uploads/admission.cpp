@@ -112,12 +112,14 @@ bool may_be_retry(const Upload& upload, const TeamUploads& uploads) {
 bool is_retry_of(const SubmissionRecord& earlier, const Admission& sent, const ContestFolder& folder,
                  const Team& team) {
   if (!same_source(earlier.source, sent.submission.source)) return false;
+  if (sent.submission.wants_profile && !earlier.wants_profile) return false;
   if (!team.is_organizer &&
       refusal_by_times(folder.rules().times, team.name, earlier.operator_name, earlier.submitted_at))
     return false;
   const TeamHistory history = folder.record_of(sent.is_test).history(earlier.team, earlier.operator_name);
   // A file from a tree may have come between the two.
   if (history.submissions.empty() || history.submissions.back().id() != earlier.id()) return false;
+  if (!history.submissions.back().deleted_at.empty()) return false;
   if (!sent.is_test) return true;
   const std::vector<const JudgingSummary*> judgings = history.judgings_of(earlier);
   return judgings.empty() || RecordedRequirements(folder.record(), folder.rules()).is_current(*judgings.back());
@@ -144,6 +146,7 @@ Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& u
   const std::string& operator_name = entry.rules->op->name;
   Admission admission{{team.name, operator_name, format_timestamp(arrival), entry.backends, entry.sources.facts()},
                       is_test};
+  admission.submission.wants_profile = upload.wants_profile;
   const fs::path& results = folder.record_of(is_test).path();
   const auto earlier = own.latest.find({operator_name, is_test});
   if (earlier != own.latest.end() && is_retry_of(earlier->second, admission, folder, team)) {

@@ -18,6 +18,7 @@ struct Upload {
   std::vector<UploadedFile> files;  // or one archive
   std::string operator_name;        // may be empty if a file's name shows it
   bool ranked = true;
+  bool wants_profile = false;  // only if it is not ranked
 };
 
 struct UploadedEntry {

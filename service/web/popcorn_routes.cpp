@@ -118,6 +118,16 @@ HttpResponse post_popcorn_submission(Site& site, const HttpRequest& request) {
                        HttpStatus::accepted);
 }
 
+// The client prints it as JSON, in which a listing is readable only as a list of lines.
+Document profile_document(const SubmissionView& view) {
+  const std::string& profile = view.judging.value().profile;
+  Document document{{"id", view.submission.upload}, {"gpu_type", view.result.value().device}};
+  if (!profile.empty()) document.update(Document::parse(profile));
+  if (document.contains("assembly"))
+    document["assembly"] = split(replace_all(document.at("assembly"), "\t", "  "), '\n');
+  return document;
+}
+
 // The client waits for the answer to this one request, which has to come before a proxy gives up.
 HttpResponse profile(Site& site, const HttpRequest& request) {
   const Team team = authenticate(site, request);
@@ -125,6 +135,7 @@ HttpResponse profile(Site& site, const HttpRequest& request) {
   const std::string id = take_submission(site, request, team, [&](Upload& upload) {
                            upload.operator_name = name;
                            upload.ranked = false;
+                           upload.wants_profile = true;
                          }).submission.id();
   const Clock::time_point deadline = Clock::now() + std::chrono::seconds(50);
   const Driver& driver = site.service.driver();
@@ -134,7 +145,7 @@ HttpResponse profile(Site& site, const HttpRequest& request) {
     if (view.is_done()) {
       const Status& status = view.result.value().status;
       if (!status.accepted()) throw Refusal(HttpStatus::bad_request, failure_text(status));
-      return json_response({{"results", submission_document(view)}});
+      return json_response({{"results", profile_document(view)}});
     }
     if (Clock::now() >= deadline)
       throw Refusal(HttpStatus::unavailable,
@@ -146,16 +157,22 @@ HttpResponse profile(Site& site, const HttpRequest& request) {
   }
 }
 
-// A team could otherwise win back its quota, or change a grade after the deadline.
-HttpResponse refuse_to_delete(Site& site, const HttpRequest& request) {
-  one_submission(site, authenticate(site, request), {.number = request.segment(2)});
-  throw Refusal(
-      HttpStatus::forbidden,
-      "The contest's record keeps every submission, so none can be deleted. To replace it, send another.");
+// Of the number in the path. To this client, one that was deleted is gone.
+SubmissionView undeleted_submission(Site& site, const HttpRequest& request) {
+  SubmissionView view = one_submission(site, authenticate(site, request), {.number = request.segment(2)});
+  if (!view.submission.deleted_at.empty()) throw Refusal(HttpStatus::not_found, "That submission was deleted.");
+  return view;
+}
+
+HttpResponse delete_submission(Site& site, const HttpRequest& request) {
+  const SubmissionView view = undeleted_submission(site, request);
+  if (!view.result) throw Refusal(HttpStatus::bad_request, "It can be deleted once it has its verdict.");
+  site.service.delete_upload(view.submission, view.is_test);
+  return json_response({{"status", "ok"}, {"submission_id", view.submission.upload}});
 }
 
 HttpResponse get_popcorn_submission(Site& site, const HttpRequest& request) {
-  const SubmissionView view = one_submission(site, authenticate(site, request), {.number = request.segment(2)});
+  const SubmissionView view = undeleted_submission(site, request);
   Document document = popcorn_document(view, site.service.folder()->contest());
   document["code"] = files_of(site.service, view)[path_component(view.submission.source.file)];
   return json_response(document);
@@ -171,8 +188,9 @@ HttpResponse list_popcorn_submissions(Site& site, const HttpRequest& request) {
        view_submissions(site.service, authenticate(site, request),
                         {.operator_name = op != nullptr ? op->name : named,
                          .most = static_cast<std::size_t>(std::min(request.count_parameter("limit", 50), most))},
-                        true))
-    list.insert(list.begin(), popcorn_document(view, folder->contest()));
+                        true)) {
+    if (view.submission.deleted_at.empty()) list.insert(list.begin(), popcorn_document(view, folder->contest()));
+  }
   return json_response(list);
 }
 
@@ -183,7 +201,7 @@ std::vector<Route> popcorn_routes() {
           {"GET /gpus/*", list_gpus},
           {"POST /submission/*/*/*", post_popcorn_submission},
           {"POST /*/*/profile", profile},
-          {"DELETE /user/submissions/*", refuse_to_delete},
+          {"DELETE /user/submissions/*", delete_submission},
           {"GET /user/submissions", list_popcorn_submissions},
           {"GET /user/submissions/*", get_popcorn_submission}};
 }

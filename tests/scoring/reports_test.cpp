@@ -56,6 +56,14 @@ TEST(Reports, ASmallShareOfTheFloorDoesNotReadAsNone) {
   EXPECT_THAT(to_text(timed_entry("far", 70'000), Palette{}), HasSubstr(" <0.1%"));
 }
 
+TEST(Reports, AFigureThatIsNotKnownIsNotPrintedAsZero) {
+  Entry entry = timed_entry("a", 20);
+  for (CaseResult& result : entry.variants[0].cases) result.floor_us = 0;
+  EXPECT_THAT(to_text(entry, Palette{}), Not(HasSubstr("%")));
+  entry.variants[0].cases[0].noise = 0.0002;
+  EXPECT_THAT(to_text(entry, Palette{}), HasSubstr(" <0.1%"));
+}
+
 TEST(Reports, ABoardUnderEarlierRulesAddsNoPoints) {
   Entry left_behind = timed_entry("gone", 10);
   left_behind.rules = "earlier";

@@ -85,16 +85,68 @@ TEST_F(Course, EqualCodeGetsAnEqualGradeThatNothingLaterMoves) {
   EXPECT_EQ(graded(), (Grades{{"a", first}, {"b", first}, {"c", 100}}));
 }
 
+TEST_F(Course, AClosedAssignmentKeepsItsGradesUntilItIsRejudgedOrItsOwnRulesChange) {
+  const std::string closing = "deadline: 2200-01-02T00:00Z";
+  assignment(closing);
+  for (const char* team : {"a", "b"}) hand_in(team, "takes 5 varies 40");
+  hand_in("c", "takes 2");
+  Grades due = graded();
+  pass(std::chrono::hours(25));
+
+  stop();
+  machine_.checks = "of a new release";
+  start();
+  ASSERT_TRUE(soon([&] { return entry("c").checks == machine_.checks; }));
+  EXPECT_EQ(graded(), due);
+  for (const char* top : {"limits: {call_time: 5s}", "forbid: [openblas]", "languages: [python]"}) {
+    assignment(closing, top);
+    EXPECT_EQ(graded(), due) << top;
+  }
+  EXPECT_EQ(standing("c"), "rule_violation");
+  EXPECT_EQ(note_for("c"), "accepted when the assignment closed");
+
+  service_->ask_for_rejudging("a", "");
+  due["a"] = 0;
+  EXPECT_EQ(graded(), due);
+  assignment(closing + ", forbid: [openblas]", "languages: [python]");
+  EXPECT_EQ(graded(), (Grades{{"a", 0}, {"b", 0}, {"c", 0}}));
+}
+
+TEST_F(Course, AnOpenAssignmentFollowsTheContestsRules) {
+  assignment("deadline: 2200-01-02T00:00Z");
+  hand_in("a", "takes 5");
+  assignment("deadline: 2200-01-02T00:00Z", "languages: [python]");
+  EXPECT_EQ(graded(), (Grades{{"a", 0}}));
+  pass(std::chrono::hours(25));
+  assignment("deadline: 2200-01-02T00:00Z");
+  EXPECT_EQ(graded(), (Grades{{"a", 0}}));
+}
+
+TEST_F(Course, OnePersonsGradeIsAdjustedByNameOrId) {
+  import("name,id,team\nAl X,s1,x\nBo Y,s2,x\nCy Z,s3,x\nCy Z,s4,x\n");
+  hand_in("x", "takes 5");
+  const auto to = [](int grade) { return "{reduce_sum: {grade: " + std::to_string(grade) + ", reason: ill}}"; };
+  assignment("weight: 1", "adjusted: {bo y: " + to(10) + ", Cy Z: " + to(20) + ", S4: " + to(95) + "}");
+  std::vector<double> found;
+  for (const Document& row : rows(service::RowFor::person)) found.push_back(row.at("reduce_sum grade"));
+  EXPECT_THAT(found, ElementsAre(80, 10, 80, 95));
+  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("'cy z' under `adjusted` fits 2 people")));
+  EXPECT_EQ(graded(), (Grades{{"x", 80}}));
+}
+
 TEST_F(Course, TheFinalTriesTheVersionThatEarnsTheGrade) {
   for (const char* text : {"takes 2 wrong_at 7", "takes 10"}) hand_in("fitted", text);
   for (const char* text : {"takes 2 wrong_at 7 too", "broken"}) hand_in("hidden", text);
-  hand_in("sound", "takes 5");
+  const std::string sound = upload("sound", "takes 5");
   settle();
   stop();
   hold(0, "operators: {reduce_sum: {cases: {n: 7}}}");
   start();
   EXPECT_EQ(graded(), (Grades{{"fitted", 0}, {"hidden", 0}, {"sound", 80}}));
   EXPECT_EQ(note_for("fitted"), "failed in the final: wrong_answer");
+  const auto fitted = service::view_submissions(*service_, {"fitted"}, {}, false);
+  EXPECT_EQ(fitted.at(0).failure_in_final, Verdict::wrong_answer);
+  EXPECT_FALSE(fitted.at(1).failure_in_final || view(sound).failure_in_final);
 }
 
 TEST_F(Course, AnOrganizersDecisionsAreKeptWithTheirReasons) {
@@ -105,12 +157,17 @@ TEST_F(Course, AnOrganizersDecisionsAreKeptWithTheirReasons) {
   EXPECT_EQ(rows().at(0).at("reduce_sum note"), "adjusted: ill");
   EXPECT_EQ(note_for("b"), "disqualified: copied");
   EXPECT_THAT(heard_.warnings,
-              ::testing::Contains(HasSubstr("'aa' under `adjusted` is no team; did you mean 'a'?")));
+              ::testing::Contains(HasSubstr("'aa' under `adjusted` is no team or person; did you mean 'a'?")));
   EXPECT_EQ(times().count("b"), 0U);
 
+  assignment("disqualified: {B: copied}",
+             "disqualified: {a: copied}\nadjusted: {a: {reduce_sum: {grade: 9, reason: x}}}");
   const Contest next = load_contest(catalogue_, write("next.yaml", "name: Autumn\nextends: ./contest.yaml"), "");
   EXPECT_TRUE(next.disqualified.empty() && next.grading.adjusted.empty());
   EXPECT_EQ(next.grading.scales.size(), 1U);
+  // Release 0.1.0 could read a contest with no assignments, and kept it there.
+  rules("disqualified: {a: copied}");
+  EXPECT_EQ(load_contest(catalogue_, folder() / "next.yaml", "").disqualified.size(), 1U);
 }
 
 TEST_F(Course, WorkStaysWithThoseWhoWereInTheTeam) {
@@ -124,6 +181,7 @@ TEST_F(Course, WorkStaysWithThoseWhoWereInTheTeam) {
   for (const Document& row : rows(service::RowFor::person)) {
     by_id[row.at("ID")] = row.at("reduce_sum grade");
     EXPECT_FALSE(row.contains("Quiz (7)"));
+    EXPECT_EQ(row.at("team") == "", row.at("ID") == "4");
   }
   EXPECT_EQ(by_id, (Grades{{"1", 80}, {"2", 80}, {"3", 40}, {"4", 40}, {"5", 60}}));
 }
@@ -138,6 +196,13 @@ TEST_F(Course, CanvasGroupsGiveAGradeBookAndAnAdjustmentStaysWithThoseWhoDidTheW
   EXPECT_EQ(rows(service::RowFor::person).at(0).begin().key(), "Student");
   import("Student,ID,SIS User ID\n\"X, Al\",1,s1\n\"Y, Bo\",2,s2\n");
   EXPECT_EQ(graded(service::RowFor::person), (Grades{{"X, Al", 95}, {"Y, Bo", 0}}));
+}
+
+TEST_F(Course, WorkThatWasHandedInCannotBeDeleted) {
+  const std::string id = upload("a", "takes 5");
+  verdict_of(id);
+  EXPECT_THROW(service_->delete_upload(view(id).submission, false), service::Refusal);
+  EXPECT_EQ(graded(), (Grades{{"a", 80}}));
 }
 
 TEST_F(Course, AnAnonymousBoardNamesOnlyItsViewer) {

@@ -28,6 +28,10 @@ TEST(Roster, GivesTheTeamsThatItsAuthorMeant) {
       {"Student,ID,Section,Quiz (7)\n,,,Manual Posting\n  Points Possible,,,10\n\"X, Al\",1,S,\n", {"X, Al"}},
       {"name,team\nAl,red\nBo\nCy,blue\nDi,\n", {"red", "blue"}},
       {"red\nblue\nGroup\ngreen\n", {"red", "blue", "Group", "green"}},
+      {"red\nblue\n\nGroup\ngreen\n", {"red", "blue", "Group", "green"}},
+      {"Name,Team (homework 2)\nAl,1\nBo,1\n", {"1"}},
+      {"Student,ID,Group (71)\nAl,1,10\nBo,2,10\n", {"Al", "Bo"}},
+      {"name,team\nAl,\"Red, inc\"\nBo,\"Blue, inc\"\n", {"Red, inc", "Blue, inc"}},
       {"Spring term\nteam\nred\n", {"red"}},
       {"name,email\nAl X,a@x\nAl X,b@x\nBo,c@x\n", {"Al X (a@x)", "Al X (b@x)", "Bo"}},
       {"team,name\nRed one,Al\nRed  one,Bo\nRed\xC2\xA0one,Cy\n", {"Red one"}}};
@@ -35,6 +39,19 @@ TEST(Roster, GivesTheTeamsThatItsAuthorMeant) {
   const service::Roster roster = service::parse_roster("Team ID,email,email\n1,a@x,b@x\n", "r.csv");
   EXPECT_THAT(roster.naming_headings, ElementsAre("Team ID"));
   EXPECT_EQ(roster.teams.at(0).details, (service::Columns{{"email", "a@x"}, {"email 2", "b@x"}}));
+}
+
+TEST(Roster, MembersMayStandSideBySide) {
+  const auto members_in = [](const std::string& text) {
+    return service::parse_roster(text, "r.csv").teams.at(0).members;
+  };
+  using service::Columns;
+  EXPECT_THAT(members_in("Team,Member 1,Member 2,Member 3,Room\nred,Al,Bo,,7\n"),
+              ElementsAre(Columns{{"Member", "Al"}, {"Room", "7"}}, Columns{{"Member", "Bo"}, {"Room", "7"}}));
+  EXPECT_THAT(members_in("Team,Student 1 email,Student 2 email\nred,a@x,b@x\n"),
+              ElementsAre(Columns{{"email", "a@x"}}, Columns{{"email", "b@x"}}));
+  EXPECT_EQ(members_in("Team,Name,Email 1,Email 2\nred,Al,a@x,al@y\n").size(), 1U);
+  EXPECT_TRUE(service::parse_roster("team,nom\nred,Al\nred,Bo\n", "r.csv").has_unknown_members);
 }
 
 TEST(Roster, IsUnicodeUnlessItsEncodingIsNamed) {
@@ -55,6 +72,9 @@ TEST(Roster, WhatIsAmbiguousNamesItsLine) {
                                   {"name,group_name\nAl,A\nBo,\n", "r.csv:3: it has no team"},
                                   {"name,Groups\nAl,A\nBo,No groups\n", "r.csv:3: it has no team"},
                                   {"name,group\nAl,A\nBo,A\nCy,\n", "r.csv:4: it has no team under 'group'"},
+                                  {"name,team\nAl,A\nBo,N/A\n", "r.csv:3: it has no team"},
+                                  {"name,Groups\nAl,\"A, Lab 1\"\n", "r.csv:2: 'A, Lab 1' is several groups"},
+                                  {"name,team\nAl,A;B\nBo,B\n", "r.csv:2: 'A;B' is several groups"},
                                   {"a;1\nb;2\n", "r.csv:1: it has several columns"},
                                   {"team,id\n,1\n", "r.csv:2: it has no team"},
                                   {"team\nReference\n", "r.csv:2: 'Reference' cannot name a team"},

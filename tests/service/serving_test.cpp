@@ -56,6 +56,29 @@ TEST_F(Serving, TheBestStandsThroughARaisedLimitAndABrokenFile) {
   EXPECT_GT(grades().at("a"), 0);
 }
 
+TEST_F(Serving, ADeletedUploadStaysInTheRecordAndOnTheFrozenBoard) {
+  start();
+  verdict_of(upload("a", "takes 20"));
+  const std::string id = upload("a", "takes 30");
+  verdict_of(id);
+  rules("freeze: " + moment());
+  service_->delete_upload(view(id).submission, false);
+  EXPECT_EQ(standing("a"), "takes 20");
+  start();
+  settle();
+  EXPECT_THAT(times(true), ElementsAre(Pair("a", 20)));
+  EXPECT_THAT(times(), ElementsAre(Pair("a", 30)));
+  EXPECT_FALSE(view(id).counts);
+  EXPECT_EQ(view(id).result.value().status.verdict, Verdict::accepted);
+
+  const std::string again = upload("a", "takes 30");
+  EXPECT_NE(again, id);
+  verdict_of(again);
+  rules("deadline: " + moment());
+  EXPECT_THROW(service_->delete_upload(view(again).submission, false), service::Refusal);
+  EXPECT_THAT(times(), ElementsAre(Pair("a", 30)));
+}
+
 TEST_F(Serving, NoGradeIsWrittenWhileNoDeviceHasEverWorked) {
   lose_devices();
   start();

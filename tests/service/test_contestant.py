@@ -80,16 +80,23 @@ class Contestant(ContestTest):
         self.assertLess(ranked["runs"][0]["score"], 0.1)
 
         upload = form([("submission.cpp", honest_sum())])
-        profiled = served.call("/reduce_sum/cpu/profile", "", upload, own)
-        self.assertFalse(profiled.json["results"]["ranked"])
-        self.assertGreater(profiled.json["results"]["entry"]["variants"][0]["cases"][0]["time_us"], 0)
+        profiled = served.call("/reduce_sum/cpu/profile", "", upload, own).json["results"]
+        self.assertGreater(profiled["profile"]["kernels"][0]["time_us"], 0)
+        self.assertTrue(any("ret" in line for line in profiled["assembly"]), profiled)
         sent = served.call("/submission/reduce_sum/cpu/benchmark", "", upload, own)
         path = f"/user/submissions/{sent.json['details']['id']:d}"
         scores = {run["mode"]: run["score"] for run in served.call(path, headers=own).json["runs"]}
         self.assertGreater(scores["benchmark"], 0)
-        with self.assertRaises(HTTPError) as refusal:
-            urlopen(Request(served.url + path, headers=own, method="DELETE"))
-        self.assertIn(b"keeps every submission", refusal.exception.read())
+
+        path = f"/user/submissions/{ranked['id']}"
+        with self.assertRaisesRegex(HTTPError, "404"):
+            urlopen(Request(served.url + path, headers={"X-Popcorn-Cli-Id": other}, method="DELETE"))
+        with urlopen(Request(served.url + path, headers=own, method="DELETE")) as answer:
+            self.assertEqual(json.load(answer)["status"], "ok")
+        self.refused(served.call(path, headers=own), 404, "was deleted")
+        self.assertNotIn(ranked["id"], [one["id"] for one in served.call("/user/submissions", headers=own).json])
+        self.assertNotIn('"a"', served.call("/api/v1/leaderboard").text)
+        self.assertIn("deleted by its team", self.opjudge("history", "results").stdout)
 
         zipped = io.BytesIO()
         with zipfile.ZipFile(zipped, "w") as archive:

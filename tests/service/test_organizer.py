@@ -73,6 +73,7 @@ class Organizer(ContestTest):
         self.assertEqual(served.call("/api/v1/team", token).json["grades"][0]["note"], "2 days late: 20% off")
         alone = self.opjudge("run", "reduce_sum.cpp", "--contest", "contest.yaml", "--format=gradescope")
         self.assertEqual(json.loads(alone.stdout)["score"], 50, alone.stderr)
+        self.assertEqual([json.loads(one.stdout)["tests"][0]["max_score"] for one in (sent, alone)], [50, 50])
 
     def test_freeze_rejudge_final_and_grades(self):
         (self.folder / "roster.csv").write_text("Spring\n\nTeam;ID\nearly;1\n=late;2\nidle;3\nearly;4\n")

@@ -6,6 +6,7 @@ import subprocess
 from unittest import mock
 
 from contest import ContestTest, python_with_torch
+from served import ROOT
 
 
 def problem(factor):
@@ -19,6 +20,14 @@ TRIPLES = "import torch\nclass ModelNew(torch.nn.Module):\n    def forward(self,
 
 
 class OwnProblems(ContestTest):
+    def test_a_problem_sets_own_starter_is_offered(self):
+        (self.folder / "contest.yaml").write_text(f"python: {python_with_torch()}\noperators: [1_add_scaled]\n")
+        served = self.serve("--backend", "cpu", "--operators", str(ROOT / "tests/problems/sets/leet/easy/1_add_scaled"))
+        (operator,) = served.call("/api/v1/operators").json
+        self.assertEqual(operator["starters"], [operator["name"] + ".py"])
+        starter = served.call(f"/api/v1/operators/{operator['name']}/starters/{operator['name']}.py")
+        self.assertIn("pass  # your turn", starter.text)
+
     def test_a_corrected_problem_is_judged_anew_and_a_backup_restores_it_elsewhere(self):
         environment = mock.patch.dict(os.environ, OPJUDGE_PYTHON=python_with_torch())
         environment.start()

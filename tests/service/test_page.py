@@ -227,24 +227,45 @@ class Page(ContestTest):
         sees("The freeze is lifted")
         self.assertIn('"late"', served.call("/api/v1/leaderboard").text)
 
+    def test_a_student_sees_a_late_grade_and_a_failed_final(self):
+        late = f"{{until: {in_hours(100)}, per_day: 10%}}"
+        terms = f"deadline: {in_hours(-30)}, late: {late}, grade: {{accepted: 90}}"
+        self.rules("board: teams", cases=f"{{n: 999}}, {terms}")
+        token, served = self.team("a"), self.serve()
+        browser, sees = self.browser, self.sees
+        self.judged(token, honest_sum("if (n == 70001) return;"))
+        self.visit()
+        sees("Sign in to see the board")
+        self.sign_in(token)
+        sees("loses 10% for each day begun")
+        browser.type(EDITOR, broken(1))
+        browser.press_enter("#send")
+        sees("Your grade for reduce_sum is 72 out of 90 (2 days late: 20% off). Your best version is")
+        self.assertEqual(browser.property_of("#grades tbody", "innerText").split()[:3], ["reduce_sum", "72", "90"])
+        self.fits_a_desk_and_a_phone("late-grade")
+
+        (self.folder / "secret.yaml").write_text("operators: {reduce_sum: {cases: {n: 70001}}}")
+        self.output("final", "results", "--all", "--final-contest", "secret.yaml")
+        browser.press_enter("#worth a")
+        sees("It was judged again on hidden cases, and failed in the final: wrong answer")
+        sees("Your grade for reduce_sum is 0 out of 90")
+        self.fits_a_desk_and_a_phone("failed-final")
+        status = self.opjudge("status", "--server", served.url, "--token", token).stdout
+        self.assertIn("accepted; failed in the final: wrong_answer", status)
+        self.assertRegex(status, r"reduce_sum +0 +90 ")
+
     def test_both_pages_stay_usable_with_250_assignments(self):
         token, served = self.team("a"), self.serve()
         browser, sees = self.browser, self.sees
         self.judged(token, honest_sum())
-        terms = {"deadline": "2001-01-01T00:00:00Z", "late": {"until": "2101-01-01T00:00:00Z", "per_day": 0.1}}
-        self.answer_instead(f"""
-            if (path.endsWith("/leaderboard") && !options.headers.Authorization)
-              return new Response("{{}}", {{status: 401}});
-            if (path.endsWith("/team")) answer.grades = [{{operator: "task_7", grade: 72, note: "<i>late</i>"}}];
+        self.answer_instead("""
             for (let i = 1; path.endsWith("/operators") && i < 250; ++i)
-              answer.push({{...answer[0], name: `task_${{i}}`, languages: ["python"], ...{json.dumps(terms)}}})""")
+              answer.push({...answer[0], name: `task_${i}`, languages: ["python"]})""")
         self.visit()
-        sees("Sign in to see the board")
-        self.sign_in(token, "<i>late</i>")
+        self.sign_in(token)
         self.assertLess(browser.value("document.documentElement.scrollHeight"), 2500)
         browser.type("#find-operator", "task_249")
         self.assertEqual(browser.value("document.querySelectorAll('details:not([hidden])').length"), 1)
-        sees("loses 10% for each day begun")
         browser.pick("#operator", "task_249")
         self.assertEqual(browser.value("[...extension.options].map(option => option.value)"), [".py"])
         self.fits_a_desk_and_a_phone("many-operators")

@@ -56,6 +56,12 @@ function standingsView(boards) {
   ];
 }
 
+// A case with no floor has no share.
+function shareText(share) {
+  if (!(share > 0)) return "";
+  return share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
+}
+
 function timesSection(board) {
   const subjects = board.cases.map(subjectOf);
   const varies = place => place === 0 || subjects.some(subject => subject[place][1] !== subjects[0][place][1]);
@@ -63,7 +69,7 @@ function timesSection(board) {
     const share = row => each.floor_us / row.times_us[index];
     const words = subjects[index].filter((pair, place) => varies(place)).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value);
     const cell = row => node("td", {class: "fill", style: `--share: ${Math.min(share(row), 1)}`}, duration(row.times_us[index]),
-                             node("span", {class: "share"}, `${(100 * share(row)).toFixed(share(row) < 0.1 ? 1 : 0)}%`));
+                             node("span", {class: "share"}, shareText(share(row))));
     return {title: words.join("\n") + (each.forgeable ? " †" : ""), value: share, cell, down: true};
   });
   return section("Each case", "Its time, and under that the floor's time as a share of it.", "wide",

@@ -36,7 +36,9 @@ function draw() {
   document.title = document.querySelector("h1").textContent = contest.name;
   byId("times").textContent = deadlineText({opens: contest.opens, deadline: team ? team.deadline : contest.deadline});
   byId("terms").textContent = !team ? "Sign in with the token that the organizer gave you."
-    : team.organizer ? "An organizer can send only tests." : `For each operator, your ${contest.keep} version counts. ${quotaText()}`;
+    : team.organizer ? "An organizer can send only tests."
+      : team.grades ? `For each operator, your best version earns the grade, and your ${contest.keep} is on the board. ${quotaText()}`
+        : `For each operator, your ${contest.keep} version counts. ${quotaText()}`;
   byId("ban").textContent = team && team.disqualified != null ? `Your team is disqualified: ${team.disqualified}` : "";
   byId("sign-in").hidden = Boolean(team);
   byId("signed-in").hidden = !team;

@@ -4,7 +4,8 @@
 
 function gradesView() {
   const grades = state.team && state.team.grades || [];
-  const columns = [textColumn("Operator", row => row.operator), pointsColumn("Grade", row => row.grade), textColumn("Note", row => row.note)];
+  const columns = [textColumn("Operator", row => row.operator), numberColumn("Grade", row => row.grade, String),
+                   grades.some(row => row.out_of) && numberColumn("Out of", row => row.out_of, String), textColumn("Note", row => row.note)].filter(Boolean);
   return grades.length > 0 && section("Your grades", null, "wide", table("grades", "Grades", columns, grades, {most: 50}));
 }
 

@@ -1,7 +1,7 @@
 // Draws the chosen submission: its result, what it counts for, and what to do next.
 /* exported chosenView, quotation */
 /* global node, section, table, textColumn, numberColumn, figure, duration, count, moment, state, showFiles */
-/* global verdictText, stateText, hasFailed, addressOfSubmission, diagnosticsOf, diagnosticNode, openInEditor, extensionsOf */
+/* global verdictText, stateText, hasFailed, finalText, gradeOf, addressOfSubmission, diagnosticsOf, diagnosticNode, openInEditor, extensionsOf */
 
 const adviceByVerdict = {
   wrong_answer: "Repeat the case that failed, mend the kernel, and test it before you submit again.",
@@ -19,15 +19,25 @@ function quotation(id, title, text) {
   return text ? [node("h3", {}, title), node("pre", {id, class: "quotation", tabindex: 0, role: "region", "aria-label": title}, text)] : null;
 }
 
+const linkTo = other => node("a", {href: addressOfSubmission(other.id)}, `the one sent ${moment(other.submitted_at)}`);
+
+function worthForGrade(submission, {operator, grade, out_of: highest, note, submission: deciding}) {
+  const said = `Your grade for ${operator} is ${grade}${highest ? ` out of ${highest}` : ""}${note && ` (${note})`}.`;
+  if (submission.state !== "done") return [`It is submitted for ${operator}, where your best version earns the grade.`];
+  if (deciding === submission.id) return [`${said} This is your best version.`];
+  const best = state.submissions.find(other => other.id === deciding);
+  return best ? [`${said} Your best version is `, linkTo(best), ", so this one costs you nothing."] : [`${said} No version is accepted yet.`];
+}
+
 function worthOf(submission) {
   const {operator} = submission;
   if (!submission.ranked) return [`This is a test, so it earns no points.${submission.verdict === "accepted" && !state.team.organizer ? " Submit it to have it ranked." : ""}`];
-  if (submission.counts === false) return ["It does not count, since it was withdrawn or lies outside the contest's times."];
+  if (submission.counts === false) return ["It does not count, since it was deleted or lies outside the contest's times."];
   if (state.team.disqualified != null) return ["It earns nothing, since your team is disqualified."];
+  if (gradeOf(submission)) return worthForGrade(submission, gradeOf(submission));
   if (submission.state !== "done") return [`It is submitted for ${operator}, where the ${state.contest.keep} version counts.`];
   if (submission.stands && !hasFailed(submission)) return [`This is the version that counts for ${operator}.`];
   const others = state.submissions.filter(other => other.id !== submission.id && other.team === submission.team && other.operator === operator);
-  const linkTo = other => node("a", {href: addressOfSubmission(other.id)}, `the one sent ${moment(other.submitted_at)}`);
   if (submission.stands) {
     const accepted = others.filter(other => other.ranked && other.verdict === "accepted").pop();
     return [`This is the version that counts for ${operator}, so what failed in it earns no points.`,
@@ -40,6 +50,7 @@ function worthOf(submission) {
 // What a verdict alone would not tell its team.
 function remarksOn(submission) {
   return [state.resentId === submission.id && "You had sent the same files before, so this is that submission. Nothing was taken from your quota.",
+          submission.failed_in_final && `It was judged again on hidden cases, and ${finalText(submission)}.`,
           submission.waiting && `It waits to be judged: ${submission.waiting}.`,
           submission.earlier && `Its earlier verdict was ${verdictText(submission.earlier)}.`,
           adviceByVerdict[submission.verdict]].filter(Boolean);

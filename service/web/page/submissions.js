@@ -1,5 +1,5 @@
 // Draws the list of a team's submissions.
-/* exported submissionsView, verdictText, stateText, hasFailed, addressOfSubmission, quotaText */
+/* exported submissionsView, verdictText, stateText, hasFailed, finalText, gradeOf, addressOfSubmission, quotaText */
 /* global node, section, table, textColumn, numberColumn, duration, moment, state, draw, followAddress */
 
 const verdictText = outcome => outcome.verdict.replace("_", " ");
@@ -11,6 +11,9 @@ function stateText(submission) {
 }
 
 const hasFailed = submission => submission.state === "done" && submission.verdict !== "accepted";
+const finalText = submission => `failed in the final: ${submission.failed_in_final.replace("_", " ")}`;
+// The team's for that operator; undefined unless this is a course.
+const gradeOf = ({operator}) => state.team.grades?.find(row => row.operator === operator);
 const addressOfSubmission = id => `#submission=${id}`;
 
 function quotaText() {
@@ -38,8 +41,10 @@ function submissionsView() {
                              node("a", {id: `open-${row.id}`, href: addressOfSubmission(row.id), onclick: reopen(row)}, row.file),
                              node("span", {class: "mark"}, row.ranked ? row.operator : `${row.operator}, a test`));
   const verdict = row => node("td", {class: hasFailed(row) ? "text verdict" : "text"}, stateText(row),
-                              row.stands && node("span", {class: "mark stands"}, "this version counts"),
-                              row.counts === false && node("span", {class: "mark"}, "does not count"));
+                              row.failed_in_final && node("span", {class: "mark verdict"}, finalText(row)),
+                              gradeOf(row)?.submission === row.id && node("span", {class: "mark stands"}, "decides the grade"),
+                              row.stands && node("span", {class: "mark stands"}, gradeOf(row) ? "on the board" : "this version counts"),
+                              row.counts === false && node("span", {class: "mark"}, row.deleted ? "deleted" : "does not count"));
   const columns = [
     state.team.organizer && textColumn("Team", row => row.team),
     {...textColumn("File", row => row.file), cell: opener},
