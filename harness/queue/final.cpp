@@ -91,16 +91,37 @@ void withdraw_the_others(const FinalGroup& group, const Record& final_record) {
   }
 }
 
-// Of an assignment, each team's that earns its grade; otherwise the one that stands.
-std::vector<SubmissionRecord> versions_in_final(const Record& record, const Grader& grader,
-                                                const FinalGroup& group) {
-  const StoredRules& rules = record.rules();
+// What the top of a contest file can demand of an operator's entries.
+Strings general_rules(const Contest& contest, const std::string& operator_name) {
+  const OperatorRules& rules = *contest.find(operator_name);
+  Limits limits = contest.limits;
+  limits.confined = true;  // which a flag sets, and no file
+  return {describe_limits(limits), join(contest.languages_of(rules)),
+          join(describe_entry_rules(rules.for_entries))};
+}
+
+// Of an assignment, each team's that earns its grade; otherwise the one that stands. Rules that came after an
+// assignment closed must not take its grades away by way of the final.
+std::vector<SubmissionRecord> versions_in_final(const ContestFolder& folder, const Grader& grader,
+                                                const FinalGroup& group, const Contest& of_final,
+                                                Observer& observer) {
+  const StoredRules& rules = folder.rules();
+  const std::string& name = group.operator_name;
+  const bool has_todays_rules = general_rules(of_final, name) == general_rules(folder.contest(), name);
   std::vector<SubmissionRecord> versions;
   for (const std::string& team : group.teams) {
-    if (rules.ranking.disqualification_of(team, group.operator_name) != nullptr) continue;
-    std::optional<SubmissionRecord> version = grader.grade({team, group.operator_name}, group.model).earned_by;
-    if (!rules.is_assignment(group.operator_name)) {
-      const StoredHistory history = record.history(team, group.operator_name);
+    if (rules.ranking.disqualification_of(team, name) != nullptr) continue;
+    const Grade grade = grader.grade({team, name}, group.model);
+    if (grade.fails_today && has_todays_rules) {
+      observer.warn(
+          fmt::format("{}'s {} is left out of the final, since it fails under rules that came after it closed; "
+                      "to try it, put the earlier rules in the final's contest file",
+                      team, name));
+      continue;
+    }
+    std::optional<SubmissionRecord> version = grade.earned_by;
+    if (!rules.is_assignment(name)) {
+      const StoredHistory history = folder.record().history(team, name);
       const JudgingSummary* standing = standing_judging(history, group.model, rules);
       if (standing != nullptr && standing->mean_time_us() > 0) version = standing->submission;
     }
@@ -110,13 +131,13 @@ std::vector<SubmissionRecord> versions_in_final(const Record& record, const Grad
 }
 
 // Returns whether the judge did its part.
-bool judge_group(const Record& record, const Grader& grader, const FinalGroup& group, const FinalRequest& request,
-                 const Record& final_record, Device& device, Observer& observer) {
+bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalGroup& group,
+                 const FinalRequest& request, const Record& final_record, Device& device, Observer& observer) {
   const Contest& contest = request.contest;
   std::vector<Submission> field;
-  for (const SubmissionRecord& version : versions_in_final(record, grader, group))
+  for (const SubmissionRecord& version : versions_in_final(folder, grader, group, contest, observer))
     field.push_back(
-        enter_final(kept_submission(record.path(), version, contest.limits.source_size), group, final_record));
+        enter_final(kept_submission(folder.path(), version, contest.limits.source_size), group, final_record));
   // All meet the same inputs, and each round begins with another team.
   Rules rules{&contest, contest.find(group.operator_name), {.commit = request.options.commit}};
   std::vector<Assignment> turns{
@@ -194,7 +215,7 @@ FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observ
     try {
       Device& device = device_for(group, pool);
       if (!final_record) final_record.emplace(open_final(folder, request.contest));
-      result.judge_failed |= !judge_group(folder.record(), grader, group, request, *final_record, device, observer);
+      result.judge_failed |= !judge_group(folder, grader, group, request, *final_record, device, observer);
       ++held;
     } catch (const Unavailable& cause) {
       observer.warn(

@@ -152,7 +152,7 @@ Grade Grader::best_of(const std::vector<AcceptedVersion>& versions, const Window
     if (days > 0)
       notes.push_back(fmt::format("{} day{} late: {:g}% off", days, days == 1 ? "" : "s", 100 * penalty));
     if (fails_today) notes.emplace_back("accepted when the assignment closed");
-    best = {value, join(notes, "; "), submission};
+    best = {value, join(notes, "; "), submission, fails_today};
   }
   return best;
 }
@@ -165,16 +165,19 @@ Grade Grader::grade(const EntryKey& entry, const std::string& device, const Peri
   const auto accepted = work.accepted.find(device);
   const bool has_accepted = accepted != work.accepted.end() && !accepted->second.empty();
   Grade best = has_accepted ? best_of(accepted->second, window, period) : Grade{};
+  const auto overruled = [&](double value, std::string note) {
+    return Grade{value, std::move(note), best.earned_by, best.fails_today};
+  };
   if (best.earned_by || (!has_accepted && concerns(period, work.arrivals, window))) {
     if (const Adjustment* adjustment = rules_.grading.adjustment_of(team, operator_name))
-      return {adjustment->grade, "adjusted: " + adjustment->reason, best.earned_by};
+      return overruled(adjustment->grade, "adjusted: " + adjustment->reason);
     if (const Disqualification* ban = rules_.ranking.disqualification_of(team, operator_name))
-      return {0, "disqualified: " + ban->reason, best.earned_by};
+      return overruled(0, "disqualified: " + ban->reason);
   }
   if (!best.earned_by || !fs::exists(final_.path())) return best;
   const std::optional<Verdict> failure =
       failure_in_final(final_.history(team, operator_name), *best.earned_by, device);
-  return failure ? Grade{0, "failed in the final: " + name_of(*failure), best.earned_by} : best;
+  return failure ? overruled(0, "failed in the final: " + name_of(*failure)) : best;
 }
 
 }  // namespace opjudge

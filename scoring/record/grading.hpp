@@ -23,6 +23,7 @@ struct Grade {
   double value = 0;
   std::string note;                           // why it is not what the entry's speed earns; may be empty
   std::optional<SubmissionRecord> earned_by;  // the version that earns most, whatever became of it in the final
+  bool fails_today = false;                   // that version, under rules that came after its assignment closed
 };
 
 // The verdict with which that team's code failed in a final on that model. `final_history` is of the final's
@@ -53,7 +54,7 @@ class Grader {
   struct AcceptedVersion {
     SubmissionRecord submission;
     std::shared_ptr<const Measurements> measurements;
-    bool fails_today = false;  // under rules that came after its assignment had closed
+    bool fails_today = false;
   };
   struct Work {
     Strings arrivals;                                              // of all that the team has sent

@@ -104,6 +104,13 @@ TEST_F(Course, AClosedAssignmentKeepsItsGradesUntilItIsRejudgedOrItsOwnRulesChan
   }
   EXPECT_EQ(standing("c"), "rule_violation");
   EXPECT_EQ(note_for("c"), "accepted when the assignment closed");
+  stop();
+  hold(0);
+  EXPECT_THAT(heard_.warnings, ::testing::Contains(HasSubstr("c's reduce_sum is left out of the final")));
+  hold(0, "languages: [cpp]");
+  EXPECT_THAT(heard_.teams, ::testing::Contains("c"));
+  start();
+  EXPECT_EQ(graded(), due);
 
   service_->ask_for_rejudging("a", "");
   due["a"] = 0;

@@ -241,13 +241,13 @@ class Page(ContestTest):
         browser.type(EDITOR, broken(1))
         browser.press_enter("#send")
         sees("Your grade for reduce_sum is 72 out of 90 (2 days late: 20% off). Your best version is")
-        self.assertEqual(browser.property_of("#grades tbody", "innerText").split()[:3], ["reduce_sum", "72", "90"])
+        self.assertEqual(browser.property_of("#grades td:last-child"), "72 of 90")
         self.fits_a_desk_and_a_phone("late-grade")
 
         (self.folder / "secret.yaml").write_text("operators: {reduce_sum: {cases: {n: 70001}}}")
         self.output("final", "results", "--all", "--final-contest", "secret.yaml")
         browser.press_enter("#worth a")
-        sees("It was judged again on hidden cases, and failed in the final: wrong answer")
+        sees("accepted, but failed in the final: wrong answer")
         sees("Your grade for reduce_sum is 0 out of 90")
         self.fits_a_desk_and_a_phone("failed-final")
         status = self.opjudge("status", "--server", served.url, "--token", token).stdout

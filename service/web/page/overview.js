@@ -4,8 +4,9 @@
 
 function gradesView() {
   const grades = state.team && state.team.grades || [];
-  const columns = [textColumn("Operator", row => row.operator), numberColumn("Grade", row => row.grade, String),
-                   grades.some(row => row.out_of) && numberColumn("Out of", row => row.out_of, String), textColumn("Note", row => row.note)].filter(Boolean);
+  const gradeCell = row => node("td", {}, `${row.grade}${row.out_of ? ` of ${row.out_of}` : ""}`);
+  const operatorCell = row => node("td", {class: "text"}, row.operator, row.note && node("span", {class: "mark"}, row.note));
+  const columns = [{...textColumn("Operator", row => row.operator), cell: operatorCell}, {...numberColumn("Grade", row => row.grade), cell: gradeCell}];
   return grades.length > 0 && section("Your grades", null, "wide", table("grades", "Grades", columns, grades, {most: 50}));
 }
 

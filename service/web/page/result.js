@@ -26,7 +26,7 @@ function worthForGrade(submission, {operator, grade, out_of: highest, note, subm
   if (submission.state !== "done") return [`It is submitted for ${operator}, where your best version earns the grade.`];
   if (deciding === submission.id) return [`${said} This is your best version.`];
   const best = state.submissions.find(other => other.id === deciding);
-  return best ? [`${said} Your best version is `, linkTo(best), ", so this one costs you nothing."] : [`${said} No version is accepted yet.`];
+  return best ? [`${said} Your best version is `, linkTo(best), ", and this one does not lower the grade."] : [`${said} No version is accepted yet.`];
 }
 
 function worthOf(submission) {
@@ -50,7 +50,6 @@ function worthOf(submission) {
 // What a verdict alone would not tell its team.
 function remarksOn(submission) {
   return [state.resentId === submission.id && "You had sent the same files before, so this is that submission. Nothing was taken from your quota.",
-          submission.failed_in_final && `It was judged again on hidden cases, and ${finalText(submission)}.`,
           submission.waiting && `It waits to be judged: ${submission.waiting}.`,
           submission.earlier && `Its earlier verdict was ${verdictText(submission.earlier)}.`,
           adviceByVerdict[submission.verdict]].filter(Boolean);
@@ -65,7 +64,9 @@ function caseTable(entry) {
   const rows = entry.variants.flatMap(variant => (variant.cases || []).map(result => ({...result, name: name(variant, result)})));
   const columns = [textColumn("Case", row => row.name), numberColumn("Time", row => row.time_us, duration),
                    numberColumn("Reference", row => row.reference_us || null, duration), numberColumn("Floor", row => row.floor_us || null, duration)];
-  return rows.length > 0 && table("cases", "Times", columns, rows);
+  const tooShort = rows.find(row => row.time_us < row.provable_us);
+  return rows.length > 0 && [table("cases", "Times", columns, rows),
+                             tooShort && node("p", {}, `For points and speedups, a time under ${duration(tooShort.provable_us)} counts as that.`)];
 }
 
 function listing(path, text, index) {
@@ -89,12 +90,13 @@ function chosenView() {
   const chosen = state.chosen;
   if (!chosen) return null;
   const entry = chosen.entry;
-  const outcome = chosen.speedup ? `, ${figure(chosen.speedup)} times as fast as the reference` : "";
+  const speed = chosen.speedup ? `, ${figure(chosen.speedup)} times as fast as the reference` : "";
+  const outcome = chosen.failed_in_final ? `, but ${finalText(chosen)}` : speed;
   const otherReasons = entry ? entry.variants.filter(variant => variant.reason && !chosen.reason.includes(variant.reason)) : [];
   const about = [state.team.organizer && `By ${chosen.team}.`, `For ${chosen.operator}.`, entry && `Judged on ${entry.device}.`, `Its id is ${chosen.id}.`];
   const view = section(
     `${chosen.file}, sent ${moment(chosen.submitted_at)}`, about.filter(Boolean).join(" "), "wide",
-    node("p", {id: "state", class: hasFailed(chosen) ? "headline verdict" : "headline", role: "status"}, stateText(chosen) + outcome),
+    node("p", {id: "state", class: hasFailed(chosen) || chosen.failed_in_final ? "headline verdict" : "headline", role: "status"}, stateText(chosen) + outcome),
     node("p", {id: "worth", class: "statement"}, worthOf(chosen)),
     remarksOn(chosen).map(remark => node("p", {}, remark)),
     chosen.state === "running" && node("progress", {value: chosen.progress || null, "aria-label": "Progress"}),
