@@ -22,7 +22,8 @@ TRIPLES = "import torch\nclass ModelNew(torch.nn.Module):\n    def forward(self,
 class OwnProblems(ContestTest):
     def test_a_problem_sets_own_starter_is_offered(self):
         (self.folder / "contest.yaml").write_text(f"python: {python_with_torch()}\noperators: [1_add_scaled]\n")
-        served = self.serve("--backend", "cpu", "--operators", str(ROOT / "tests/problems/sets/leet/easy/1_add_scaled"))
+        exercise = ROOT / "tests/problems/sets/leet/easy/1_add_scaled"
+        served = self.serve("--backend", "cpu", "--operators", str(exercise))
         (operator,) = served.call("/api/v1/operators").json
         self.assertEqual(operator["starters"], [operator["name"] + ".py"])
         starter = served.call(f"/api/v1/operators/{operator['name']}/starters/{operator['name']}.py")

@@ -13,7 +13,7 @@ function stateText(submission) {
 const hasFailed = submission => submission.state === "done" && submission.verdict !== "accepted";
 const finalText = submission => `failed in the final: ${submission.failed_in_final.replace("_", " ")}`;
 // The team's for that operator; undefined unless this is a course.
-const gradeOf = ({operator}) => state.team.grades?.find(row => row.operator === operator);
+const gradeOf = ({operator}) => (state.team.grades || []).find(row => row.operator === operator);
 const addressOfSubmission = id => `#submission=${id}`;
 
 function quotaText() {
@@ -42,7 +42,7 @@ function submissionsView() {
                              node("span", {class: "mark"}, row.ranked ? row.operator : `${row.operator}, a test`));
   const verdict = row => node("td", {class: hasFailed(row) ? "text verdict" : "text"}, stateText(row),
                               row.failed_in_final && node("span", {class: "mark verdict"}, finalText(row)),
-                              gradeOf(row)?.submission === row.id && node("span", {class: "mark stands"}, "decides the grade"),
+                              (gradeOf(row) || {}).submission === row.id && node("span", {class: "mark stands"}, "decides the grade"),
                               row.stands && node("span", {class: "mark stands"}, gradeOf(row) ? "on the board" : "this version counts"),
                               row.counts === false && node("span", {class: "mark"}, row.deleted ? "deleted" : "does not count"));
   const columns = [
