@@ -188,7 +188,7 @@ TEST_F(Course, WorkStaysWithThoseWhoWereInTheTeam) {
   for (const Document& row : rows(service::RowFor::person)) {
     by_id[row.at("ID")] = row.at("reduce_sum grade");
     EXPECT_FALSE(row.contains("Quiz (7)"));
-    EXPECT_EQ(row.at("team") == "", row.at("ID") == "4");
+    EXPECT_EQ(row.at("team").get<std::string>().empty(), row.at("ID") == "4");
   }
   EXPECT_EQ(by_id, (Grades{{"1", 80}, {"2", 80}, {"3", 40}, {"4", 40}, {"5", 60}}));
 }
