@@ -91,34 +91,53 @@ void withdraw_the_others(const FinalGroup& group, const Record& final_record) {
   }
 }
 
-// Of an assignment, each team's that earns its grade; otherwise the one that stands.
-std::vector<SubmissionRecord> versions_in_final(const Record& record, const FinalGroup& group) {
-  const StoredRules& rules = record.rules();
-  Grader grader(rules, final_folder(record.path()));
-  record.for_each_history([&](const StoredHistory& history) { grader.add(history); });
+// What the top of a contest file can demand of an operator's entries.
+Strings general_rules(const Contest& contest, const std::string& operator_name) {
+  const OperatorRules& rules = *contest.find(operator_name);
+  Limits limits = contest.limits;
+  limits.confined = true;  // which a flag sets, and no file
+  return {describe_limits(limits), join(contest.languages_of(rules)),
+          join(describe_entry_rules(rules.for_entries))};
+}
+
+// Of an assignment, each team's that earns its grade; otherwise the one that stands. Rules that came after an
+// assignment closed must not take its grades away by way of the final.
+std::vector<SubmissionRecord> versions_in_final(const ContestFolder& folder, const Grader& grader,
+                                                const FinalGroup& group, const Contest& of_final,
+                                                Observer& observer) {
+  const StoredRules& rules = folder.rules();
+  const std::string& name = group.operator_name;
+  const bool has_todays_rules = general_rules(of_final, name) == general_rules(folder.contest(), name);
   std::vector<SubmissionRecord> versions;
   for (const std::string& team : group.teams) {
-    if (rules.ranking.disqualification_of(team, group.operator_name) != nullptr) continue;
-    const StoredHistory history = record.history(team, group.operator_name);
-    grader.add(history);  // a service may have judged more meanwhile
-    const JudgingSummary* standing = standing_judging(history, group.model, rules);
-    if (standing != nullptr && standing->mean_time_us() > 0 && !rules.is_assignment(group.operator_name)) {
-      versions.push_back(standing->submission);
-    } else if (const std::optional<SubmissionRecord> graded = grader.grade(history, group.model).earned_by) {
-      versions.push_back(*graded);
+    if (rules.ranking.disqualification_of(team, name) != nullptr) continue;
+    const Grade grade = grader.grade({team, name}, group.model);
+    if (grade.fails_today && has_todays_rules) {
+      observer.warn(
+          fmt::format("{}'s {} is left out of the final, since it fails under rules that came after it closed; "
+                      "to try it, put the earlier rules in the final's contest file",
+                      team, name));
+      continue;
     }
+    std::optional<SubmissionRecord> version = grade.earned_by;
+    if (!rules.is_assignment(name)) {
+      const StoredHistory history = folder.record().history(team, name);
+      const JudgingSummary* standing = standing_judging(history, group.model, rules);
+      if (standing != nullptr && standing->mean_time_us() > 0) version = standing->submission;
+    }
+    if (version) versions.push_back(*version);
   }
   return versions;
 }
 
 // Returns whether the judge did its part.
-bool judge_group(const Record& record, const FinalGroup& group, const FinalRequest& request,
-                 const Record& final_record, Device& device, Observer& observer) {
+bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalGroup& group,
+                 const FinalRequest& request, const Record& final_record, Device& device, Observer& observer) {
   const Contest& contest = request.contest;
   std::vector<Submission> field;
-  for (const SubmissionRecord& version : versions_in_final(record, group))
+  for (const SubmissionRecord& version : versions_in_final(folder, grader, group, contest, observer))
     field.push_back(
-        enter_final(kept_submission(record.path(), version, contest.limits.source_size), group, final_record));
+        enter_final(kept_submission(folder.path(), version, contest.limits.source_size), group, final_record));
   // All meet the same inputs, and each round begins with another team.
   Rules rules{&contest, contest.find(group.operator_name), {.commit = request.options.commit}};
   std::vector<Assignment> turns{
@@ -178,9 +197,12 @@ FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observ
   request.contest.limits.hidden_folder = folder.contest().limits.hidden_folder;
   DevicePool pool(request.devices, observer);
   std::vector<FinalGroup> groups;
-  if (!operators.empty())
-    groups = find_finalists(leaderboard_of(settled_standing(folder, request.scope, pool, observer), folder.rules()),
-                            request);
+  Grader grader(folder.rules(), final_folder(folder.path()));
+  if (!operators.empty()) {
+    const StandingEntries standing = settled_standing(folder, request.scope, pool, observer,
+                                                      [&](const StoredHistory& history) { grader.add(history); });
+    groups = find_finalists(leaderboard_of(standing, folder.rules()), request);
+  }
   if (groups.empty()) observer.warn("no team is ranked on a current board of the final's operators");
   folder.adopt();
 
@@ -193,7 +215,7 @@ FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observ
     try {
       Device& device = device_for(group, pool);
       if (!final_record) final_record.emplace(open_final(folder, request.contest));
-      result.judge_failed |= !judge_group(folder.record(), group, request, *final_record, device, observer);
+      result.judge_failed |= !judge_group(folder, grader, group, request, *final_record, device, observer);
       ++held;
     } catch (const Unavailable& cause) {
       observer.warn(

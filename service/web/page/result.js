@@ -1,7 +1,7 @@
 // Draws the chosen submission: its result, what it counts for, and what to do next.
 /* exported chosenView, quotation */
 /* global node, section, table, textColumn, numberColumn, figure, duration, count, moment, state, showFiles */
-/* global verdictText, stateText, hasFailed, addressOfSubmission, diagnosticsOf, diagnosticNode, openInEditor, extensionsOf */
+/* global verdictText, stateText, hasFailed, finalText, gradeOf, addressOfSubmission, diagnosticsOf, diagnosticNode, openInEditor, extensionsOf */
 
 const adviceByVerdict = {
   wrong_answer: "Repeat the case that failed, mend the kernel, and test it before you submit again.",
@@ -19,15 +19,25 @@ function quotation(id, title, text) {
   return text ? [node("h3", {}, title), node("pre", {id, class: "quotation", tabindex: 0, role: "region", "aria-label": title}, text)] : null;
 }
 
+const linkTo = other => node("a", {href: addressOfSubmission(other.id)}, `the one sent ${moment(other.submitted_at)}`);
+
+function worthForGrade(submission, {operator, grade, out_of: highest, note, submission: deciding}) {
+  const said = `Your grade for ${operator} is ${grade}${highest ? ` out of ${highest}` : ""}${note && ` (${note})`}.`;
+  if (submission.state !== "done") return [`It is submitted for ${operator}, where your best version earns the grade.`];
+  if (deciding === submission.id) return [`${said} This is your best version.`];
+  const best = state.submissions.find(other => other.id === deciding);
+  return best ? [`${said} Your best version is `, linkTo(best), ", and this one does not lower the grade."] : [`${said} No version is accepted yet.`];
+}
+
 function worthOf(submission) {
   const {operator} = submission;
   if (!submission.ranked) return [`This is a test, so it earns no points.${submission.verdict === "accepted" && !state.team.organizer ? " Submit it to have it ranked." : ""}`];
-  if (submission.counts === false) return ["It does not count, since it was withdrawn or lies outside the contest's times."];
+  if (submission.counts === false) return ["It does not count, since it was deleted or lies outside the contest's times."];
   if (state.team.disqualified != null) return ["It earns nothing, since your team is disqualified."];
+  if (gradeOf(submission)) return worthForGrade(submission, gradeOf(submission));
   if (submission.state !== "done") return [`It is submitted for ${operator}, where the ${state.contest.keep} version counts.`];
   if (submission.stands && !hasFailed(submission)) return [`This is the version that counts for ${operator}.`];
   const others = state.submissions.filter(other => other.id !== submission.id && other.team === submission.team && other.operator === operator);
-  const linkTo = other => node("a", {href: addressOfSubmission(other.id)}, `the one sent ${moment(other.submitted_at)}`);
   if (submission.stands) {
     const accepted = others.filter(other => other.ranked && other.verdict === "accepted").pop();
     return [`This is the version that counts for ${operator}, so what failed in it earns no points.`,
@@ -54,7 +64,9 @@ function caseTable(entry) {
   const rows = entry.variants.flatMap(variant => (variant.cases || []).map(result => ({...result, name: name(variant, result)})));
   const columns = [textColumn("Case", row => row.name), numberColumn("Time", row => row.time_us, duration),
                    numberColumn("Reference", row => row.reference_us || null, duration), numberColumn("Floor", row => row.floor_us || null, duration)];
-  return rows.length > 0 && table("cases", "Times", columns, rows);
+  const tooShort = rows.find(row => row.time_us < row.provable_us);
+  return rows.length > 0 && [table("cases", "Times", columns, rows),
+                             tooShort && node("p", {}, `For points and speedups, a time under ${duration(tooShort.provable_us)} counts as that.`)];
 }
 
 function listing(path, text, index) {
@@ -78,12 +90,13 @@ function chosenView() {
   const chosen = state.chosen;
   if (!chosen) return null;
   const entry = chosen.entry;
-  const outcome = chosen.speedup ? `, ${figure(chosen.speedup)} times as fast as the reference` : "";
+  const speed = chosen.speedup ? `, ${figure(chosen.speedup)} times as fast as the reference` : "";
+  const outcome = chosen.failed_in_final ? `, but ${finalText(chosen)}` : speed;
   const otherReasons = entry ? entry.variants.filter(variant => variant.reason && !chosen.reason.includes(variant.reason)) : [];
   const about = [state.team.organizer && `By ${chosen.team}.`, `For ${chosen.operator}.`, entry && `Judged on ${entry.device}.`, `Its id is ${chosen.id}.`];
   const view = section(
     `${chosen.file}, sent ${moment(chosen.submitted_at)}`, about.filter(Boolean).join(" "), "wide",
-    node("p", {id: "state", class: hasFailed(chosen) ? "headline verdict" : "headline", role: "status"}, stateText(chosen) + outcome),
+    node("p", {id: "state", class: hasFailed(chosen) || chosen.failed_in_final ? "headline verdict" : "headline", role: "status"}, stateText(chosen) + outcome),
     node("p", {id: "worth", class: "statement"}, worthOf(chosen)),
     remarksOn(chosen).map(remark => node("p", {}, remark)),
     chosen.state === "running" && node("progress", {value: chosen.progress || null, "aria-label": "Progress"}),
