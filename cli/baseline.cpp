@@ -51,7 +51,7 @@ class BaselineCommand final : public Command {
 }  // namespace
 
 CommandEntry baseline_command() {
-  return {"baseline", "Time the default implementations: CPU against GPU, and GEMM by device and type",
+  return {"baseline", "Time the references: CPU against GPU, and GEMM by device and type",
           "opjudge baseline --size 1M --async", std::make_shared<BaselineCommand>()};
 }
 

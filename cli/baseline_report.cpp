@@ -71,8 +71,8 @@ std::string speed_table(const BaselineReport& report, const Palette& palette) {
   }
   Strings devices{report.rows.at(0).cpu.device, report.rows[0].gpu.device};
   std::erase(devices, "");
-  return palette.paint(Ink::bold, "The default implementations on " + join(devices, " and ")) + "\n" +
-         table.render(palette) + notes.text();
+  return palette.paint(Ink::bold, "The references on " + join(devices, " and ")) + "\n" + table.render(palette) +
+         notes.text();
 }
 
 std::string gemm_table(const BaselineReport& report, const Palette& palette, bool queued) {

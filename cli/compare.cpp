@@ -88,7 +88,7 @@ class CompareCommand final : public Command {
 
  private:
   std::string name(std::size_t side) const {
-    return side == 0 ? options_.file : other_.empty() ? "the default" : other_;
+    return side == 0 ? options_.file : other_.empty() ? "the reference" : other_;
   }
 
   Submission rival(OneFile& one) const {
@@ -120,7 +120,7 @@ class CompareCommand final : public Command {
 }  // namespace
 
 CommandEntry compare_command() {
-  return {"compare", "Time a file against another, or against the default, in alternation on the same inputs",
+  return {"compare", "Time a file against another, or against the reference, in alternation on the same inputs",
           "opjudge compare new/topk_pair.cu old/topk_pair.cu --fail-if-slower 2%",
           std::make_shared<CompareCommand>()};
 }

@@ -43,7 +43,8 @@ std::unique_ptr<LocalDevice> examine_backend(const Backend& described, int numbe
     device = std::make_unique<LocalDevice>(described, number);
   } catch (const Unavailable& cause) {
     found.push_back(
-        {backend, cause.what(), "to judge on it, install its driver and compiler, and build opjudge again"});
+        {backend, cause.what(),
+         "to judge on it, install its driver; if it is not built, also its compiler, and build opjudge again"});
     return nullptr;
   }
   found.push_back(

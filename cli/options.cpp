@@ -227,7 +227,7 @@ void declare_stale_before(Flags& flags, std::string& moment) {
 }
 
 void declare_no_reference(Flags& flags, bool& no_reference) {
-  flags.toggle("--no-reference", no_reference, "Do not time the default, which leaves out the speed-up");
+  flags.toggle("--no-reference", no_reference, "Do not time the reference, which leaves out the speed-up");
 }
 
 Strings spelled_choices(const std::string& flag, const Strings& values, const Strings& known) {

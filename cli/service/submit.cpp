@@ -204,7 +204,7 @@ class StatusCommand final : public Command {
       return Exit::success;
     }
     const Document list = client.get("submissions");
-    Table table({"id", "team", "sent", "file", "", "state", "speedup"});
+    Table table({"id", "team", "sent", "file", "", "state", "speed-up"});
     for (const Document& one : list) {
       const Document speedup = one.value("speedup", Document());
       table.add({one.at("id"), one.at("team"), one.at("submitted_at"), one.at("file"),

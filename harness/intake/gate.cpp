@@ -11,7 +11,7 @@ namespace {
 // Where the contest lists no teams, a folder is that of the author who has its name.
 std::string objection_to(const std::string& team, const Contest& contest, const std::string& author) {
   const std::string name = folded(team);
-  if (name == reference_team) return "The name 'reference' is reserved for the default implementation.";
+  if (name == reference_team) return "The name 'reference' is reserved for the operator's own implementation.";
   const RankingRules ranking{.disqualified = contest.disqualified};
   if (const Disqualification* ban = ranking.disqualification_of(team))
     return fmt::format("The team {} is disqualified: {}", team, ban->reason);

@@ -155,8 +155,9 @@ Tree scan_tree(const fs::path& root, const Catalogue& catalogue, const std::opti
       if (language_of(child) != nullptr && (!is_script(child) || operator_of(child, catalogue) != nullptr))
         tree.warnings.push_back(child.string() + " is in no team's folder and is not judged");
     } else if (folded(team) == reference_team) {
-      tree.warnings.push_back(child.string() +
-                              " is not judged: the name 'reference' is reserved for the default implementation");
+      tree.warnings.push_back(
+          child.string() +
+          " is not judged: the name 'reference' is reserved for the operator's own implementation");
     } else if (team != "__MACOSX") {
       const auto [place, is_new] = places.try_emplace(folded(team), teams.size());
       (is_new ? teams.emplace_back() : teams[place->second]).push_back(child);

@@ -84,7 +84,7 @@ Checked checked_in_all(const Entry& entry, const Rules& rules) {
     checked.suite = contest.suite().empty() ? contest.name : contest.suite();
   const std::optional<Case> larger = larger_contest_case(*rules.of_operator, entry.backend);
   if (larger && entry.status.accepted())
-    checked.note = fmt::format("The contest's suite is larger: it goes up to {}.", larger->label());
+    checked.note = fmt::format("--suite contest has larger cases, up to {}.", larger->label());
   return checked;
 }
 

@@ -53,7 +53,7 @@ Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
 void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device, Observer& observer) {
   if (!entry.has_times() || (rules.options.direct && !device.parts_of(rules.op()).reference)) return;
   ProgressObserver part(
-      [&](double fraction, const std::string& doing) { observer.progress(fraction, "the default, " + doing); });
+      [&](double fraction, const std::string& doing) { observer.progress(fraction, "the reference, " + doing); });
   const Entry reference = recent_reference(timing_only(rules), device, part);
   add_reference_times(entry, reference);
   if (!reference.status.accepted())

@@ -33,7 +33,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
                        const CacheEvictor& evictor) {
   const auto& [job, repeats] = request;
   LoadedObject* reference = load_reference(job.reference_object, job.variant);
-  if (reference == nullptr) return {.status = {Verdict::unsupported, "the default has no such variant"}};
+  if (reference == nullptr) return {.status = {Verdict::unsupported, "the reference has no such variant"}};
   Workspace workspace({plan}, Workspace::Kind::own);
   Trial trial = make_trial(job, job.ranked.at(0), 0);
   workspace.lay_out(plan, trial);
@@ -52,8 +52,7 @@ BaselineResult measure(const BaselineJob& request, const Task& task, const Plan&
   const auto time_of = [&](int count) {
     evictor.evict();
     const Report report = reference->call(trial, true, count);
-    if (report.kind != Report::Kind::done)
-      throw std::runtime_error("the default implementation failed: " + report.message());
+    if (report.kind != Report::Kind::done) throw std::runtime_error("the reference failed: " + report.message());
     return Microseconds{report.microseconds};
   };
   StoppingRule times(0, 0);

@@ -51,7 +51,7 @@ HostBuffers reference_outputs(LoadedObject& reference, const Plan& plan, const T
     if (buffer.role == Role::in_place) copy_bytes(apart.buffers[i], trial.originals[i], buffer.bytes);
   }
   if (const Report report = reference.call(apart, false); report.kind != Report::Kind::done)
-    throw std::runtime_error("the default implementation failed: " + report.message());
+    throw std::runtime_error("the reference failed: " + report.message());
   return outputs_of(plan, apart);
 }
 
@@ -104,8 +104,7 @@ void CrossCheck::compare_with_reference(const Plan& plan, const Trial& trial, co
   }
   if (plan.exact && outputs_of(plan, apart) == truth) return;
   const Finding on_reference = task_.check(apart);
-  if (on_reference.wrong())
-    disagree(trial, "its check refuses the default implementation's answer: " + on_reference.mistake);
+  if (on_reference.wrong()) disagree(trial, "its check refuses the reference's answer: " + on_reference.mistake);
   if (plan.exact) disagree(trial, "its default implementation and its oracle give different answers");
 }
 

@@ -30,7 +30,7 @@ LoadedObject* load_reference(const std::string& path, const std::string& variant
     if (report.kind == Report::Kind::loaded) {
       place->second = std::move(object);
     } else if (report.kind != Report::Kind::unsupported) {
-      throw std::runtime_error("the default implementation failed: " + report.message());
+      throw std::runtime_error("the reference failed: " + report.message());
     }
   }
   return place->second.get();

@@ -177,7 +177,7 @@ std::string checked_team_name(std::string_view name) {
   if (text.empty()) refuse("it is empty");
   if (printable(text) != text) refuse("it holds a control character, or is not UTF-8");
   if (text.size() > longest || path_component(text).size() > longest) refuse("it is longer than 200 bytes");
-  if (folded(text) == reference_team) refuse("that is the default implementation's name");
+  if (folded(text) == reference_team) refuse("that name is reserved for the reference");
   return text;
 }
 

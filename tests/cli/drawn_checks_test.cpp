@@ -118,8 +118,9 @@ TEST_F(DrawnCases, AnEntryCountsItsChecksAndSaysWhenTheContestIsLarger) {
   }
   EXPECT_THAT(run("reduce_sum.cpp", {"--contest", "cup.yaml", "--suite", "smoke"}).out,
               ContainsRegex("Checked [0-9]+ shapes in [0-9]+ calls, on the suite smoke. "
-                            "The contest's suite is larger: it goes up to n=2097152 "));
-  EXPECT_THAT(run("reduce_sum.cpp", {"--case", "n=7"}).out, HasSubstr("Checked 1 shape in 1 call. The contest's"));
+                            "--suite contest has larger cases, up to n=2097152 "));
+  EXPECT_THAT(run("reduce_sum.cpp", {"--case", "n=7"}).out,
+              HasSubstr("Checked 1 shape in 1 call. --suite contest"));
 }
 
 TEST_F(DrawnCases, AStoredEntryReplaysByTheChecksThatJudgedIt) {

@@ -44,10 +44,10 @@ void DriftMonitor::begin_watch(Device& device, const Assignment& assignment, con
   const double change = watch_.emplace(device, assignment.rules, reference).change_since_reference();
   if (change == 0 || reference.provenance.judged_at >= began_at_) return;
   doubts_ = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
-  warn_(
-      fmt::format("the default {}'s time has changed by {:+.0f}% on {} since {}; rejudge measures every entry as "
-                  "the machine is now",
-                  assignment.rules.op().name, 100 * change, device.model(), reference.provenance.judged_at));
+  warn_(fmt::format(
+      "the reference's time for {} has changed by {:+.0f}% on {} since {}; rejudge measures every entry as "
+      "the machine is now",
+      assignment.rules.op().name, 100 * change, device.model(), reference.provenance.judged_at));
 }
 
 void DriftMonitor::look_if_due(Device& device) {

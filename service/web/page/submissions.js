@@ -62,7 +62,7 @@ function submissionsView() {
   const label = state.team.organizer ? "Find a team, operator or file" : "Find an operator or file";
   const {length} = state.submissions;
   return section(state.team.organizer ? "The latest submissions" : "Your submissions",
-                 length ? "The time is the geometric mean over the cases. The speedup is over the reference, the default implementation." : "None yet.", "wide",
+                 length ? "The time is the geometric mean over the cases. The speed-up is over the reference." : "None yet.", "wide",
                  length > 10 && node("input", {id: "find-submission", type: "search", placeholder: label, "aria-label": label, value: state.wanted, oninput: find}),
                  length > 0 && table("submissions", "Submissions", columns, submissionRows(), {most: 50}));
 }
