@@ -44,6 +44,13 @@ std::vector<ListedCase> matching(const std::vector<ListedCase>& cases, const Fil
   return found;
 }
 
+// The smaller suites have only some of them.
+std::vector<ListedCase> cases_of_problem(const Operator& op) {
+  std::vector<ListedCase> cases;
+  for (const Case& subject : op.problem ? op.problem->ranked : std::vector<Case>{}) cases.push_back({subject});
+  return cases;
+}
+
 std::vector<ListedCase> spelled_out(const Filter& filter, const OperatorRules& rules) {
   const Operator& op = *rules.op;
   if (std::ranges::any_of(op.parameters, [&](const ParameterSpec& spec) {
@@ -74,6 +81,7 @@ OperatorRules narrowed(OperatorRules rules, const Strings& filters, const std::s
   for (const std::string& text : filters) {
     const Filter filter = parse_filter(text, *rules.op);
     std::vector<ListedCase> found = matching(rules.ranked, filter, backend);
+    if (found.empty()) found = matching(cases_of_problem(*rules.op), filter, backend);
     if (found.empty()) found = spelled_out(filter, rules);
     if (found.empty()) found = matching(rules.unranked, filter, backend);
     if (found.empty()) throw InputError(fmt::format("no case has '{}'; give every size to make one", text));

@@ -74,4 +74,12 @@ std::optional<std::string> code_in_completion(std::string_view completion, const
   return last != blocks.rend() ? std::optional(*last) : std::nullopt;
 }
 
+std::string extension_for_code(std::string_view code) {
+  const auto is_python = [](const std::string& line) {
+    return line.starts_with("def ") || line.starts_with("import ") || line.starts_with("from ");
+  };
+  if (!contains(code, "extern \"C\"") || std::ranges::any_of(split(code, '\n'), is_python)) return ".py";
+  return contains(code, "__global__") || contains(code, "cuda") ? ".cu" : ".cpp";
+}
+
 }  // namespace opjudge

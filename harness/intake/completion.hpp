@@ -11,4 +11,7 @@ namespace opjudge {
 // answer ends in counts too.
 std::optional<std::string> code_in_completion(std::string_view completion, const Strings& names);
 
+// For an answer whose language the request does not give: ".cu" or ".cpp" for a C function, and otherwise ".py".
+std::string extension_for_code(std::string_view code);
+
 }  // namespace opjudge

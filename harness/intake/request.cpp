@@ -109,7 +109,7 @@ Request parse_request(std::string_view line, Document& id) {
     throw InputError("a request has either 'problem' or 'operator'");
   if (!request.problem_rules.empty() && !request.operator_name.empty())
     throw InputError("'rules' goes with 'problem'; for an operator, give --rules");
-  if (request.source && request.name.empty() && has_problem) request.name = "entry.py";
+  if (request.source && request.name.empty() && has_problem) request.name = unnamed_entry;
   if (request.source && request.name.empty())
     throw InputError("'source' needs a 'name', whose ending gives the language, as in try.py or gemm.cu");
   if (request.source && (contains(request.name, "/") || request.name.size() > 200))

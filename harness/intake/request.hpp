@@ -21,6 +21,8 @@ struct SecondLook {
 Strings request_modes();
 
 // What is empty is as the command's flags have it.
+inline constexpr const char* unnamed_entry = "entry.py";  // for a problem's entry that comes as text
+
 struct Request {
   std::string operator_name;
   fs::path problem;

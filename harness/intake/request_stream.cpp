@@ -124,14 +124,17 @@ void RequestStream::accept(Request request, const Document& id) {
   Pending pending{.second_look = request.second_look, .since = cache::FileClock::now()};
   if (request.problem_source) cache::mark_as_used(request.problem);
   const Rules rules = rules_for(request, named, pending);
-  const std::vector<const Backend*> backends = backends_for(request, named);
   std::string refusal;
   if (request.source && request.is_completion) {
     const Strings names = names_that_entries_define(rules.op());
     const std::optional<std::string> code = code_in_completion(*request.source, names);
     if (!code) refusal = fmt::format("No block of code in the answer defines {}.", join(names, " or "));
     request.source = code.value_or("");
+    if (request.name == unnamed_entry)
+      request.name = fs::path(request.name).replace_extension(extension_for_code(*request.source));
   }
+  const std::vector<const Backend*> backends =
+      backends_for(request, request.source ? fs::path(request.name) : named);
   if (request.source) {
     pending.folder = std::make_unique<WorkFolder>();
     request.file = pending.folder->path() / request.name;

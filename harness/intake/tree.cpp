@@ -22,7 +22,12 @@ bool is_folder(const fs::path& path) {
 // A file that an entry includes or is linked with is no stray one, whatever the contest's limit will say of it.
 void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, TeamFiles>& entries,
                     const Catalogue& catalogue, Tree& tree) {
-  if (!entries.empty()) std::erase_if(strays, is_script);  // a team keeps scripts beside its entries
+  // A team keeps scripts beside its entries. A solution's JSON, or a script with nearly an operator's name, is
+  // none.
+  const auto is_own_script = [&](const fs::path& file) {
+    return is_script(file) && extension_of(file) != ".json" && !nearest_file_name(file, catalogue);
+  };
+  if (!entries.empty()) std::erase_if(strays, is_own_script);
   for (const auto& [name, entry] : entries) {
     for (const fs::path& file : strays.empty() ? std::vector<fs::path>{} : entry.files) {
       for (const auto& used : gather_sources({file}, mebibytes(64)).headers)

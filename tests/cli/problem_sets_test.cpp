@@ -45,6 +45,12 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   expect(rows_, unweighted, "accepted", native_);
   expect(rows_, nearly, "accepted", native_);
   expect(rows_, "def run(x, w, s, y, sums): pass", "wrong_answer: .*y is all zeros", native_);
+  expect(rows_, "def run(x, w, s): y = x * w + s; return y.double(), y.sum(1)",
+         "wrong_answer: .*torch.float64 where");
+  expect(rows_, solution(returning, true).dump(), "[a-z_]+: .*destination_passing_style", json_);
+  const std::string in_bf16 = changed(rows_ / "definition.json", "float32", "bfloat16");
+  expect(in_bf16, "def run(x, w, s): y = x * w + s; return y, y.sum(1)", "accepted");
+  expect(in_bf16, "def run(x, w, s): y = x * w + s; return y * 1.01, y.sum(1)", "wrong_answer: .*beyond max_atol");
   expect(rows_, "int x;", "unsupported: .*Python entries and solutions", cpp_);
 
   // Only the last workload's tolerance would pass a stored answer.
@@ -84,6 +90,7 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
       "void solve(const float* x, float* y, float* count, float a, int n) {\n"
       "  for (int i = 0; i < n; ++i) { y[i] += a * x[i]; *count += x[i] > 0; } }\n";
   expect(added_, "extern \"C\" " + adding, "accepted", cpp_);
+  expect(added_, "", "accepted", {{"completion", "Here:\n```cpp\nextern \"C\" " + adding + "```"}});
   expect(added_, adding, "unsupported: a.cpp has no extern \"C\" function solve", cpp_);
   expect(added_, "\nint x = y;", "compile_error: a.cpp:2", cpp_);
   expect(added_, "def solve(x, y, count, a, n): y += x / 2; count += (x > 0).sum()", "wrong_answer: At test=1");
@@ -128,6 +135,10 @@ TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
   refuse(definition, "[\"width\"]", "[\"depth\"]", ": 'inputs.norm_weight.shape\\[0\\]' names 'depth'");
   refuse(rows_ / "workload.jsonl", "\"rows\": 9", "\"rows\": -9", ":2: 'axes.rows' must be a whole number");
   refuse(rows_ / "workload.jsonl", "\"rows\": 10}", "", ":3: it is not JSON");
+  refuse(rows_ / "workload.jsonl", "max_atol", "atol", ":1: 'tolerance.atol' must be named max_atol");
+  refuse(rows_ / "workload.jsonl", "tolerance", "tolerence", ":1: 'tolerence' must be named tolerance");
+  refuse(rows_ / "workload.jsonl", R"("random"})", R"("scalar", "value": 1})", ":1: 'inputs.x' is a scalar");
+  refuse(definition, "\"shift\":", "\"x\":", ": the key 'x' is repeated");
   refuse(sums_ / "def.py", "size_t", "sizet", ":1: 'parameters\\[2\\]' has the 'type' 'sizet'");
   refuse(sums_ / "def.py", "import torch", "1 / 0", ":3: ZeroDivisionError");
 
@@ -162,9 +173,17 @@ TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {
   write("submissions/team/1_add_scaled.json", R"({"block": 64})");  // the team's own, and no solution
   write("submissions/team/scaled_rows.json", R"({"sources": []})");
   write("submissions/team/row-sums.py", "def solution(x, sums, rows): sums += x.sum(1)");
+  write("submissions/team/row_sum.py", "");
+  write("submissions/team/solution.json", solution("", true).dump());
   const Result scored = opjudge({"score", "submissions", "--out", "out", "--operators", "sets", "--backend", "cpu",
                                  "--suite", "smoke", "--recheck", "1h"});
   ASSERT_EQ(scored.status, 0) << scored.err;
+  EXPECT_THAT(scored.err, ContainsRegex("row_sum.py fits no operator.*did you mean row-sums.py"));
+  EXPECT_THAT(scored.err, HasSubstr("solution.json fits no operator"));
+  const Result second =
+      opjudge({"run", write("scaled_rows.py", "def run(x, w, s): y = x * w + s; return y, y.sum(1)"), "--operators",
+               "sets", "--backend", "cpu", "--case", "workload=2", "--no-reference", "--mode", "correctness"});
+  EXPECT_EQ(second.status, 0) << second.err;
   std::map<std::string, Verdict> verdicts;
   for (const Entry& entry : standing_in(folder() / "out").entries)
     verdicts[entry.team + " " + entry.operator_name] = entry.status.verdict;

@@ -32,7 +32,8 @@ class Problems : public WithRequests {
   // `outcome` is a pattern for "VERDICT: REASON", or for "error: CAUSE".
   void expect(const std::string& problem, const std::string& source, const std::string& outcome,
               Document more = Document::object()) {
-    more.update({{"id", std::to_string(outcomes_.size())}, {"problem", problem}, {"source", source}});
+    more.update({{"id", std::to_string(outcomes_.size())}, {"problem", problem}});
+    if (!more.contains("completion")) more["source"] = source;
     lines_ += more.dump() + "\n";
     outcomes_.push_back(outcome);
   }

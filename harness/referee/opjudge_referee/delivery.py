@@ -65,12 +65,15 @@ def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Any) -> tor
     return layout.at(address, buffers.device)
 
 
-def read_delivery(account: str, buffers: Buffers) -> Delivery:
+def read_delivery(account: str, buffers: Buffers, restores_types: bool) -> Delivery:
+    """A tensor whose type is too wide for its buffer arrives in the buffer's type."""
     if not account:
         raise NotDelivered("what it returned is not made of plain tensors on the judged device")
     try:
-        tree, items = json.loads(account)
+        tree, items, types = json.loads(account)
         tensors = [tensor_from(buffers, i, checked_layout(layout), at) for i, (layout, at, _) in enumerate(items)]
+        if restores_types:
+            tensors = [one.to(getattr(torch, name)) for one, name in zip(tensors, types, strict=True)]
         output = nested.decode(tree, tensors)
         nested.tensors_of(output)  # refuses what an index that is no number has picked
     except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, nested.NotPlain):

@@ -181,7 +181,7 @@ class Job:
             self._output = nested.decode(tree, self._output_buffers())
             return self._problem.check(self._call, self._output), False
         try:
-            delivery = read_delivery(account, buffers)
+            delivery = read_delivery(account, buffers, not self._problem.settings.is_of_first_release)
         except NotDelivered as cause:
             return Finding(str(cause)), False
         room = MOST_BUFFERS - 1 - len(plan.names)

@@ -99,7 +99,8 @@ class ReturnedOutputs:
         if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
             return self._library.set_outcome(Outcome.DONE, f"it is on {elsewhere[0]}")
         delivered = [self._deliver(index, tensor) for index, tensor in enumerate(tensors)]
-        self._account = json.dumps([tree, delivered], separators=(",", ":"))
+        types = [Layout.of(tensor).dtype for tensor in tensors]  # a wider one than is due has been converted
+        self._account = json.dumps([tree, delivered, types], separators=(",", ":"))
         self._uncopied = facts if all(at == own for _, at, own in delivered) else None
         self._library.set_returned(self._account)
 

@@ -132,6 +132,14 @@ class DefinedProblem(FunctionProblem):
         if not isinstance(defined, Declared):
             fills = takes(defined, len(signature.arguments)) and not takes(defined, len(inputs))
             defined = Declared(defined, fills)
+        if (
+            defined.fills_outputs
+            and not takes(defined.function, len(signature.arguments))
+            and takes(defined.function, len(inputs))
+        ):
+            raise TypeError(
+                'the function takes no outputs to fill; if it returns them, set "destination_passing_style": false'
+            )
         if defined.fills_outputs:
             return signature.filling(defined.function)
         return signature.returning(defined.function, inputs, device)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import difflib
 import math
 import re
 from dataclasses import dataclass
@@ -86,9 +87,11 @@ def optional_text(node: Node, key: str) -> str:
 
 
 def read_tolerance(node: Node | None) -> Tolerance:
-    """Other keys are passed over, as SOL-ExecBench's judge does."""
+    """Other keys are passed over, as SOL-ExecBench's judge does: published workloads have some."""
     node = node or Node({}, "")
     limits = {"max_atol": math.inf, "max_rtol": math.inf, "required_matched_ratio": 1, "max_error_cap": math.inf}
+    for key in node.entries().keys() & {"atol", "rtol"}:
+        raise node[key].mistake(f"must be named max_{key}")
     allowed = node.find("allow_negative_inf")
     numbers = {key: node[key].number(most) for key, most in limits.items() if node.find(key)}
     return Tolerance(**numbers, allow_negative_inf=allowed is not None and allowed.flag())
@@ -126,6 +129,8 @@ class Definition:
         return [self._workload(line.find("workload") or line) for line in lines]
 
     def _workload(self, node: Node) -> Workload:
+        for key in difflib.get_close_matches("tolerance", node.entries().keys() - {"tolerance"}, cutoff=0.75):
+            raise node[key].mistake("must be named tolerance")
         workload = Workload(self.axes.sizes(node["axes"]), {}, {}, [], read_tolerance(node.find("tolerance")))
         for name, given in node["inputs"].entries().items():
             kind = given["type"].choice(("random", "scalar", "safetensors", "custom"))
@@ -136,6 +141,8 @@ class Definition:
                 if kind != "scalar":
                     continue
             if kind == "scalar":
+                if name in self.inputs and self.inputs[name].axes:
+                    raise given.mistake("is a scalar, and the definition gives it a shape")
                 workload.scalars[name] = given["value"].scalar()
             elif kind == "safetensors":
                 if not given["path"].text() or "\0" in given["path"].text() or not given["tensor_key"].text():

@@ -26,6 +26,7 @@ from opjudge_tasks.variation import Variation, domain_of
 
 Inputs = dict[str, Any]
 TOLERANCE = {"relative": 1e-4}  # of the strict rule
+DOUBTFUL_SHARE = 1 / 3  # of its bounds, beyond which the problem's own tolerance must hold too
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"
@@ -218,7 +219,7 @@ class FunctionProblem(ComparedProblem):
     def check(self, call: Call, output: Any) -> Finding:
         check = self._treatment(call.case).check
         if check is Check.STRICT:
-            return super().check(call, output)
+            return self._check_strictly(call, output)
         reference = self.reference(call)
         if difference := nested.difference(output, reference, 0):
             return Finding(difference)
@@ -230,6 +231,17 @@ class FunctionProblem(ComparedProblem):
         if check is Check.OWN_AND_MEAN_ERROR and (error := mean_error(actual, expected)) > LARGEST_MEAN_ERROR:
             return Finding(f"the mean error is {error:.2g}, over {LARGEST_MEAN_ERROR}")
         return Finding(self.own_check(call, actual, expected))
+
+    def _check_strictly(self, call: Call, output: Any) -> Finding:
+        """The strict rule leaves 16-bit types room for much rounding, in which a small mistake also fits."""
+        finding = super().check(call, output)
+        own_tolerance_applies = self._treatment(call.case) == self._usual and self.settings.precision == "f32"
+        if finding.mistake or finding.tolerance_used < DOUBTFUL_SHARE or call.is_probe or not own_tolerance_applies:
+            return finding
+        with contextlib.suppress(Undecidable):
+            if mistake := self.own_check(call, nested.tensors_of(output), nested.tensors_of(self.reference(call))):
+                return Finding(mistake, finding.tolerance_used)
+        return finding
 
     def cases_to_make_checkable(self, ranked: list[Case]) -> list[Case]:
         """An absolute tolerance that is sound at one size may pass anything at another."""

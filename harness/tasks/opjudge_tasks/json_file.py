@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import json
 import math
 from collections.abc import Collection
@@ -76,8 +77,16 @@ class Node:
 
 def parse(text: str, file: Path, line: int = 0) -> Node:
     """`line` is its number, if the text is one line of the file."""
+    place = f"{file}:{line}" if line else str(file)
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, count in collections.Counter(key for key, _ in pairs).items():
+            if count > 1:
+                raise BadInput(f"{place}: the key {key[:60]!r} is repeated")
+        return dict(pairs)
+
     try:
-        return Node(json.loads(text), f"{file}:{line}" if line else str(file))
+        return Node(json.loads(text, object_pairs_hook=without_repeats), place)
     except json.JSONDecodeError as error:
         raise BadInput(f"{file}:{line or error.lineno}: it is not JSON: {error.msg}") from None
     except (ValueError, RecursionError):

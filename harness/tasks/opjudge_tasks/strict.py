@@ -185,7 +185,9 @@ class ComparedProblem(RerunProblem):
 
         element = element_text(name, actual, truth, worst_element(actual, truth, size, only_finite))
         kind = 0 if found.worst > allowed.worst else 1
-        mistake = f"{element}; the {found._fields[kind]} error is {found[kind]:.2g}, over {allowed[kind]:.2g}"
+        digits = 2 if found[kind] > 1.1 * allowed[kind] else 4
+        figures = f"{found[kind]:.{digits}g}, over {allowed[kind]:.{digits}g}"
+        mistake = f"{element}; the {found._fields[kind]} error is {figures}"
         may_be_rounding = found.mean < LARGEST_MEAN_ERROR and found.worst < 0.5 and not call.is_probe
         for precision in PRECISIONS if may_be_rounding else ():
             lower = self.rounding(call, precision)
