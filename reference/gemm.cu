@@ -1,8 +1,10 @@
-// The default GEMM on a GPU: cuBLAS.
+// The default GEMM on a GPU: cuBLAS, and for fp8 cuBLASLt.
 #include <opjudge/types.hpp>
+#include <optional>
 #include <type_traits>
 
 #include "cublas.cuh"
+#include "fp8_product.cuh"
 
 template <class T>
 class GemmAlgorithm {
@@ -30,4 +32,20 @@ class GemmAlgorithm {
                                                            : CUDA_C_64F;
 
   reference::Cublas cublas_{CUBLAS_POINTER_MODE_HOST};
+};
+
+template <>
+class GemmAlgorithm<opjudge::fp8> {
+ public:
+  void gemm(const opjudge::fp8* a, const opjudge::fp8* b, opjudge::bf16* c, int m, int n, int k) {
+    if (!product_ || !product_->has_shape(m, n, k)) product_.emplace(cublas_.get(), m, n, k);
+    product_->run(a, b, c, workspace_.data());
+  }
+
+  static const char* getImplementationStatus() { return "DEFAULT_REF_IMPL"; }
+
+ private:
+  reference::Cublas cublas_{CUBLAS_POINTER_MODE_HOST};
+  reference::DeviceArray<std::byte> workspace_{reference::Fp8Product::workspace_bytes};
+  std::optional<reference::Fp8Product> product_;
 };

@@ -15,3 +15,12 @@ OPJUDGE_GEMM(f32, float)
 OPJUDGE_GEMM(f64, double)
 OPJUDGE_GEMM(c64, ::opjudge::c64)
 OPJUDGE_GEMM(c128, ::opjudge::c128)
+
+// Other submissions need not wait for this type's header, nor avoid its name.
+#ifdef OPJUDGE_OPTIONAL_VARIANTS
+#include <opjudge/fp8.hpp>
+
+OPJUDGE_VARIANT(fp8, (::opjudge::fp8),
+                gemm(call.in<::opjudge::fp8>(0), call.in<::opjudge::fp8>(1), call.out<::opjudge::bf16>(2),
+                     call.parameter(0), call.parameter(1), call.parameter(2)))
+#endif

@@ -11,13 +11,16 @@ namespace opjudge::gemm {
 struct Operand {
   bool is_b;
   std::size_t lines, k, parts;
+  bool lines_are_rows = !is_b;  // in memory
 
   OPJUDGE_HD std::size_t size() const { return lines * k * parts; }
   OPJUDGE_HD std::size_t index(std::size_t line, std::size_t depth) const {
-    return (is_b ? depth * lines + line : line * k + depth) * parts;
+    return (lines_are_rows ? line * k + depth : depth * lines + line) * parts;
   }
-  OPJUDGE_HD std::size_t line_of(std::size_t i) const { return is_b ? i / parts % lines : i / parts / k; }
-  OPJUDGE_HD std::size_t depth_of(std::size_t i) const { return is_b ? i / parts / lines : i / parts % k; }
+  OPJUDGE_HD std::size_t line_of(std::size_t i) const { return lines_are_rows ? i / parts / k : i / parts % lines; }
+  OPJUDGE_HD std::size_t depth_of(std::size_t i) const {
+    return lines_are_rows ? i / parts % k : i / parts / lines;
+  }
 };
 
 // A random word as a number within ±1, times one with a full mantissa, or a double would hold only 32 bits.
@@ -43,20 +46,27 @@ void fill_integers(Real* out, Operand operand, Random random) {
   });
 }
 
+// fp8 has none, and libraries disagree on what an infinite complex number times another is.
+template <class Real>
+bool takes_infinities(Operand operand) {
+  return !is_fp8<Real> && operand.parts == 1;
+}
+
 // Rows of a that hold an infinity, both infinities, a NaN, only zeros or only tiny numbers, among ordinary ones.
-// Libraries disagree on what an infinite complex number times another is, so those rows get NaN instead.
+// Where infinities are not taken, those rows get NaN instead.
 template <class Real>
 void fill_special_rows(Real* out, Operand a, Random random) {
   const Words drawn = random.fork(0).block(0);
   const std::size_t first = below(drawn.y, a.k);
   const std::size_t second = below(drawn.z, a.k);
   const double nan = portable_nan();
-  const double above = a.parts == 1 ? HUGE_VAL : nan;
-  const double beneath = a.parts == 1 ? -HUGE_VAL : nan;
+  const double above = takes_infinities<Real>(a) ? HUGE_VAL : nan;
+  const double beneath = takes_infinities<Real>(a) ? -HUGE_VAL : nan;
+  const double tiny = is_fp8<Real> ? 0x1p-6 : 0x1p-14;
   generate(out, a.size(), random, [=] OPJUDGE_HD(std::size_t i, std::uint32_t word) {
     const std::size_t kind = (a.line_of(i) + drawn.x) % 8;
     const std::size_t depth = a.depth_of(i);
-    double value = signed_unit(word) * (kind == 3 ? 0 : kind == 4 ? 0x1p-14 : 1);
+    double value = signed_unit(word) * (kind == 3 ? 0 : kind == 4 ? tiny : 1);
     if (kind == 1 && depth == second) value = beneath;
     if (kind <= 2 && depth == first) value = kind == 2 ? nan : above;
     return narrow<Real>(value);

@@ -3,6 +3,7 @@ summary: The product of two matrices
 class: GemmAlgorithm
 unit: GFLOP/s
 variants: [f16, bf16, f32, f64, c64, c128]
+optional_variants: [fp8]
 
 interface: |
   template <class T> class GemmAlgorithm {
@@ -20,6 +21,12 @@ statement: |
   unit roundoff. On the dataset `integers` it must be the exact result, rounded once to T, with
   +0 for zero if T is real. An infinity or NaN that is due must be one. Rows and columns may have
   any scale in T's range. A product counts 2mnk operations, or 8mnk if complex.
+
+  The variant fp8 is judged only where it is named. T is then opjudge::fp8, the format e4m3, from
+  <opjudge/fp8.hpp>; c is opjudge::bf16*; and b is stored as n x k, so that
+  c[i][j] = the sum over d of a[i][d] * b[j][d]. There are no scale factors. Matrix units may keep
+  sums in 14 bits if these are added to a float at least once in every 128 of k. To allow for
+  that, u is 2^-24 + 2^-15 / sqrt(ceil(k / 128)). u_out and the smallest subnormal are bf16's.
 
 parameters:
   m: size

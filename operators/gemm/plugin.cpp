@@ -10,11 +10,17 @@ namespace {
 using namespace opjudge;
 using namespace opjudge::gemm;
 
+// The layout that the check's product takes, in which b is k by n.
+Operand as_widened(Operand operand) { return {operand.is_b, operand.lines, operand.k, operand.parts}; }
+
 template <class Real>
-Scratch<double> widened(const Real* parts, std::size_t size) {
-  Scratch<double> wide(size);
+Scratch<double> widened(const Real* parts, Operand operand) {
+  Scratch<double> wide(operand.size());
   double* out = wide.data();
-  for_each(size, [=] OPJUDGE_HD(std::size_t i) { out[i] = real_part(parts[i]); });
+  const Operand layout = as_widened(operand);
+  for_each(wide.size(), [=] OPJUDGE_HD(std::size_t i) {
+    out[i] = real_part(parts[is_fp8<Real> ? operand.index(layout.line_of(i), layout.depth_of(i)) : i]);
+  });
   return wide;
 }
 
@@ -62,13 +68,20 @@ Scratch<double> magnitudes(const double* parts, Operand operand) {
   return result;
 }
 
+// Hopper's and Ada's matrix units cut sums of fp8 products off after 14 bits. A kernel may leave them there for 128
+// of k at a time. The errors of those stretches are independent, so they grow as the root of their number, while
+// the product of the norms grows as their number. A sum that stays in the units for all of a long k errs by more.
+double fp8_roundoff(std::size_t k) { return 0x1p-15 / std::sqrt(std::ceil(static_cast<double>(k) / 128)); }
+constexpr double fp8_worst_case = 128 * 0x1p-13;  // every term of a stretch loses the last bit of its sum
+
 template <class T>
 class Gemm final : public Task {
   using Real = Part<T>;
+  using Out = Output<T>;
   static constexpr std::size_t parts = complex_number<T> ? 2 : 1;
 
   static Operand a_of(const Trial& trial) { return {false, trial.size("m"), trial.size("k"), parts}; }
-  static Operand b_of(const Trial& trial) { return {true, trial.size("n"), trial.size("k"), parts}; }
+  static Operand b_of(const Trial& trial) { return {true, trial.size("n"), trial.size("k"), parts, is_fp8<T>}; }
 
  public:
   Plan plan(const Case& subject) const override {
@@ -76,9 +89,11 @@ class Gemm final : public Task {
     const std::size_t n = subject.size("n");
     const std::size_t k = subject.size("k");
     const std::size_t operations = 2 * parts * parts * m * n * k;
-    return {.buffers = {input<T>("a", {m, k}), input<T>("b", {k, n}), output<T>("c", {m, n})},
+    const Buffer b = is_fp8<T> ? input<T>("b", {n, k}) : input<T>("b", {k, n});
+    return {.buffers = {input<T>("a", {m, k}), b, output<Out>("c", {m, n})},
             .work = operations,
-            .operations = operations,
+            // Matrix units do two operations in fp8 in the time of one in f16, whose rate the floor measures.
+            .operations = is_fp8<T> ? operations / 2 : operations,
             .arithmetic = precision_of<Real>().arithmetic,
             .check_bytes = (m * k + k * n + m * n) * (parts + 1) * sizeof(double)};
   }
@@ -97,12 +112,12 @@ class Gemm final : public Task {
     const std::size_t m = trial.size("m");
     const std::size_t n = trial.size("n");
     const std::size_t k = trial.size("k");
-    const Scratch<double> a = widened(trial.in<Real>(0), a_of(trial).size());
-    const Scratch<double> b = widened(trial.in<Real>(1), b_of(trial).size());
+    const Scratch<double> a = widened(trial.in<Real>(0), a_of(trial));
+    const Scratch<double> b = widened(trial.in<Real>(1), b_of(trial));
     const Scratch<double> c(m * n * parts);
     matrix_product(a.data(), b.data(), c.data(), {m, n, k, parts == 2});
     const Scratch<double> row_norms = line_norms(a.data(), a_of(trial));
-    const Scratch<double> column_norms = line_norms(b.data(), b_of(trial));
+    const Scratch<double> column_norms = line_norms(b.data(), as_widened(b_of(trial)));
     // The bound by norms relies on errors that cancel, as those of zero-mean data do. Other data gets the worst
     // case.
     const bool worst_case = trial.own_data.values != nullptr;
@@ -116,7 +131,9 @@ class Gemm final : public Task {
     // A complex element is a sum of 2k products, and in double precision the check's own product errs as much
     // again.
     const double worst_factor = static_cast<double>(k * parts * (sizeof(Real) == 8 ? 2 : 1));
-    const double factor = (worst_case ? worst_factor : trial.tolerance.at("factor")) * precision.sum_roundoff;
+    const double factor =
+        worst_case ? worst_factor * precision.sum_roundoff + (is_fp8<T> ? fp8_worst_case : 0)
+                   : trial.tolerance.at("factor") * (precision.sum_roundoff + (is_fp8<T> ? fp8_roundoff(k) : 0));
     const double absolute = trial.tolerance.at("absolute");
     const bool exact = trial.subject.dataset == "integers";
     // Libraries negate partial sums of a complex product, so there a zero has no one sign.
@@ -125,12 +142,12 @@ class Gemm final : public Task {
     const double* rows = row_norms.data();
     const double* columns = column_norms.data();
     const double* sums = absolute_sums.data();
-    return compare_within("c", trial.in<T>(2), m * n, [=] OPJUDGE_HD(std::size_t i) {
+    return compare_within("c", trial.in<Out>(2), m * n, [=] OPJUDGE_HD(std::size_t i) {
       const double real = products[i * parts];
       const double imaginary = parts == 2 ? products[i * parts + 1] : 0;
       // Terms that cancel give +0 in any order, and adding it turns a library's -0 into that.
       if (exact)
-        return Due{real_part(narrow<Real>(real)) + 0.0, 0, imaginary + 0.0, precision.largest, signed_zero};
+        return Due{real_part(narrow<Output<Real>>(real)) + 0.0, 0, imaginary + 0.0, precision.largest, signed_zero};
       const double magnitude = parts == 2 ? hypot(real, imaginary) : fabs(real);
       const double allowed = factor * (worst_case ? sums[i] : rows[i / n] * columns[i % n]) +
                              2 * precision.output_roundoff * magnitude + precision.smallest;
@@ -143,11 +160,11 @@ class Gemm final : public Task {
       if constexpr (parts == 2) {
         return T(narrow<Real>(real), narrow<Real>(imaginary));
       } else {
-        return narrow<Real>(real);
+        return narrow<Out>(real);
       }
     };
-    oracles::matrix_product(trial.in<T>(0), trial.in<T>(1), trial.out<T>(2), trial.size("m"), trial.size("n"),
-                            trial.size("k"), make);
+    oracles::matrix_product(trial.in<T>(0), trial.in<T>(1), trial.out<Out>(2), trial.size("m"), trial.size("n"),
+                            trial.size("k"), is_fp8<T>, make);
   }
 };
 
@@ -160,5 +177,6 @@ std::unique_ptr<opjudge::Task> opjudge_make_task(std::string_view variant) {
   if (variant == "f64") return std::make_unique<Gemm<double>>();
   if (variant == "c64") return std::make_unique<Gemm<c64>>();
   if (variant == "c128") return std::make_unique<Gemm<c128>>();
+  if (variant == "fp8") return std::make_unique<Gemm<fp8>>();
   return nullptr;
 }

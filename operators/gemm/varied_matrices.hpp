@@ -65,6 +65,18 @@ void fill_scaled(Matrix<Real> a, Matrix<Real> b, Random random) {
   fill_lines(b, second, 0, false, random.fork(1));
 }
 
+// No product of fp8 numbers leaves float's range, so any line may have any scale: from subnormals alone, up to
+// where some numbers saturate.
+inline void fill_scaled(Matrix<fp8> a, Matrix<fp8> b, Random random) {
+  constexpr Exponents range{-8, 9};
+  Chooser chooser(random);
+  for (const Matrix<fp8>& matrix : {a, b}) {
+    const int exponent = chooser.between(range.least, range.most);
+    const int spread = chooser.one_in(2) ? exponent - range.least : 0;
+    fill_lines(matrix, exponent, spread, false, random.fork(matrix.operand.is_b ? 1 : 0));
+  }
+}
+
 // Ordinary numbers, perhaps half of them zero, with a few infinities, NaN or huge numbers in one operand or both.
 template <class Real>
 void fill_with_outliers(Matrix<Real> a, Matrix<Real> b, Random random) {
@@ -73,8 +85,8 @@ void fill_with_outliers(Matrix<Real> a, Matrix<Real> b, Random random) {
   fill_lines(b, 0, 0, chooser.one_in(4), random.fork(1));
   // A smaller outlier would make every later addition round at its scale. Matrix units truncate, so that adds up.
   const bool huge = chooser.one_in(4);
-  const int exponent = std::is_same_v<Real, f16> ? 14 : chooser.between(40, 120);
-  const bool with_nan = a.operand.parts == 2 || chooser.one_in(4);
+  const int exponent = is_fp8<Real> ? 8 : std::is_same_v<Real, f16> ? 14 : chooser.between(40, 120);
+  const bool with_nan = !takes_infinities<Real>(a.operand) || chooser.one_in(4);
   if (!chooser.one_in(3)) std::swap(a, b);  // `special` has them in a alone
   const bool in_both = !huge && chooser.one_in(4);
   for (int left = chooser.between(1, 4); left > 0; --left) {

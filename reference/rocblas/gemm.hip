@@ -1,7 +1,9 @@
-// The default GEMM on HIP: rocBLAS.
+// The default GEMM on HIP: rocBLAS, and plain tiles for fp8, which rocBLAS does not have in the format e4m3.
+#include <opjudge/fp8.hpp>
 #include <opjudge/types.hpp>
 #include <type_traits>
 
+#include "../plain/tiled_product.cuh"
 #include "handle.hpp"
 
 template <class T>
@@ -31,4 +33,14 @@ class GemmAlgorithm {
                                                                : rocblas_datatype_f64_c;
 
   reference::Rocblas rocblas_{rocblas_pointer_mode_host};
+};
+
+template <>
+class GemmAlgorithm<opjudge::fp8> {
+ public:
+  void gemm(const opjudge::fp8* a, const opjudge::fp8* b, opjudge::bf16* c, int m, int n, int k) {
+    reference::tiled_product(a, b, c, m, n, k);
+  }
+
+  static const char* getImplementationStatus() { return "DEFAULT_REF_IMPL"; }
 };

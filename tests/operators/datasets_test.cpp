@@ -105,6 +105,7 @@ TEST_F(Datasets, AreTheSameEverywhere) {
                                                   {"sort_pair", "e5d0b77e6c5165c5"},
                                                   {"topk_pair", "71e0c85c08f9dc47"},
                                                   {"topk_rows", "d3653b3cb7baa585"},
+                                                  {"gemm, optional", "d303d81485a6b8a4"},
                                                   {"sort_pair, optional", "6d539c71360f6bcd"},
                                                   {"topk_pair, optional", "642dc500450cf8fc"}};
   const Catalogue catalogue;

@@ -54,13 +54,15 @@ TEST_F(DrawnDatasets, AreTheSameEverywhereAndTheOracleAnswersThem) {
   const std::map<std::string, std::string> pinned{
       {"dot", "6f8a594979884fcf"},        {"elementwise", "693ffd0df9795178"}, {"gemm", "8c022581ae7713ab"},
       {"reduce_sum", "f6be71e7b63b34ae"}, {"sincos", "b3b331075337287f"},      {"sort_pair", "ede28b1ab3abfddf"},
-      {"topk_pair", "d81c72f916aaf180"}};
+      {"topk_pair", "d81c72f916aaf180"},  {"gemm fp8", "a84d2aa150a652fc"}};
   const Catalogue catalogue;
-  for (const auto& [name, digest] : pinned) {
+  for (const auto& [key, digest] : pinned) {
+    const Strings words = split(key, ' ');  // an operator, and perhaps one optional variant
+    const std::string& name = words.front();
     const Operator& op = catalogue.at(name);
     Strings parts;
     for (const std::string& variant : op.variants) {
-      if (contains(op.optional_variants, variant)) continue;
+      if (words.size() > 1 ? variant != words.back() : contains(op.optional_variants, variant)) continue;
       const std::vector<Case> listed = cases_for(read_cases(op.unranked, op, op.datasets), "cpu", variant);
       const DrawnChecks drawn = draw_checks(op, {"seed", "cpu", variant, op.datasets, listed, {listed.back()}, 2});
       EXPECT_GT(drawn.cases.size(), listed.size()) << name;
@@ -78,7 +80,7 @@ TEST_F(DrawnDatasets, AreTheSameEverywhereAndTheOracleAnswersThem) {
         ASSERT_EQ(filled.task->check(filled.trial).mistake, "") << name << " " << variant << " " << subject.label();
       }
     }
-    EXPECT_EQ(sha256_of_parts(parts).substr(0, 16), digest) << name;
+    EXPECT_EQ(sha256_of_parts(parts).substr(0, 16), digest) << key;
   }
 }
 

@@ -25,6 +25,8 @@ def gemm_kernel(
 
 
 def gemm(a: torch.Tensor, b: torch.Tensor, c: torch.Tensor) -> None:
+    if a.element_size() == 1:  # in the variant fp8, b is n by k and c is bf16
+        a, b = a.to(c.dtype), b.to(c.dtype).T.contiguous()
     if a.dtype not in (torch.float16, torch.bfloat16, torch.float32):
         raise NotImplementedError
     (m, k), n = a.shape, b.shape[1]
