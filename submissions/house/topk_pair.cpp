@@ -6,14 +6,17 @@
 //   1. Every thread reads its share once and keeps only the least rank of each chunk, with no branch on the data.
 //   2. The chunks are pooled into about 4k groups. The k-th smallest of the groups' minima is a bound with at least
 //      k keys under it, since each of those minima is one.
-//   3. Only the chunks whose minimum is within the bound are read again, and the few survivors are sorted.
+//   3. Only the chunks whose minimum is within the bound are read again, the best first, and the few survivors are
+//      sorted.
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
-#include <cmath>
 #include <cstdint>
+#include <limits>
+#include <span>
 #include <thread>
 #include <type_traits>
 #include <vector>
@@ -25,37 +28,56 @@ namespace house {
 
 // Tuning.
 constexpr std::size_t kStreams = 4;          // read side by side, because one alone leaves the memory idle
-constexpr std::size_t kStreamKeys = 16384;   // long enough for the prefetcher to get ahead
+constexpr std::size_t kStreamKeys = 32768;   // long enough for the prefetcher to get ahead
 constexpr std::size_t kLongestChunk = 1024;  // one page
 constexpr std::size_t kShortestChunk = 64;
+constexpr std::size_t kChunksPerWinner = 128;      // so that reading k of them again costs little
 constexpr std::size_t kGroupsPerWinner = 4;        // then about 1.15 k chunks are read again
+constexpr std::size_t kChunksAhead = 2;            // are being fetched while one is read again
 constexpr std::size_t kFewestForAThread = 131072;  // fewer keys take less time than waking it
 
-// The least ranks of kStreams chunks that lie kStreamKeys apart. Ranking every key would cost more than fetching
-// it, so they are compared as floats. A running sum shows whether a NaN, which comparisons miss, may be among them.
+template <class K>
+using StreamRanks = std::array<typename Ranking<K>::Bits, kStreams>;
+
+// The least ranks of kStreams chunks that lie `stride` apart.
+template <class K>
+StreamRanks<K> rank_streams(const K* keys, std::size_t stride, std::size_t chunk, Ranking<K> ranking) {
+  StreamRanks<K> ranks;
+  for (std::size_t s = 0; s < kStreams; ++s) ranks[s] = ranking.least(keys + s * stride, chunk);
+  return ranks;
+}
+
+// The same for floats, which take fewer instructions to compare than to rank. Comparisons pass over a NaN, so it is
+// looked for separately.
 template <bool kDescending>
-inline void read_streams(const float* keys, std::size_t chunk, std::uint32_t* minima) {
-  const Ranking<float> ranking(kDescending);
-  const auto better = [](auto a, auto b) { return kDescending ? (a > b ? a : b) : (a < b ? a : b); };
+StreamRanks<float> compare_streams(const float* keys, std::size_t stride, std::size_t chunk) {
+  using Limits = std::numeric_limits<float>;
+  constexpr float worst = kDescending ? -Limits::infinity() : Limits::infinity();
+  const auto better = [](Floats a, Floats b) { return kDescending ? (a > b ? a : b) : (a < b ? a : b); };
   Floats best[kStreams];
-  Floats sums[kStreams] = {};
-  for (std::size_t s = 0; s < kStreams; ++s) best[s] = load(keys + s * kStreamKeys);
-  for (std::size_t i = 0; i < chunk; i += kLanes) {
-    for (std::size_t s = 0; s < kStreams; ++s) {
-      const Floats next = load(keys + s * kStreamKeys + i);
-      best[s] = better(best[s], next);
-      sums[s] += next;
-    }
+  Vector<std::int32_t> nans[kStreams] = {};
+  unrolled<kStreams>([&](std::size_t s) { best[s] = Floats{} + worst; });
+  for (std::size_t i = 0; i < chunk; i += 2 * kLanes) {
+    unrolled<kStreams>([&](std::size_t s) {
+      const Floats first = load(keys + s * stride + i);
+      const Floats second = load(keys + s * stride + i + kLanes);
+      best[s] = better(second, better(first, best[s]));
+      nans[s] |= unordered(first, second);
+    });
   }
-  for (std::size_t s = 0; s < kStreams; ++s) {
-    float winner = best[s][0];
-    float sum = sums[s][0];
-    for (std::size_t lane = 1; lane < kLanes; ++lane) {
-      winner = better(winner, best[s][lane]);
-      sum += sums[s][lane];
+  const Ranking<float> ranking(kDescending);
+  StreamRanks<float> ranks;
+  unrolled<kStreams>([&](std::size_t s) {
+    const float winner = fold(best[s], better);
+    ranks[s] = ranking.of(winner);
+    if (all(nans[s] == 0)) return;
+    if (kDescending) {
+      ranks[s] = ranking.of(Limits::quiet_NaN());
+    } else if (winner == worst) {  // which may be no key of the chunk
+      ranks[s] = ranking.least(keys + s * stride, chunk);
     }
-    minima[s] = std::isnan(sum) ? ranking.least(keys + s * kStreamKeys, chunk) : ranking.of(winner);
-  }
+  });
+  return ranks;
 }
 
 // Leaves the k smallest, with the greatest of them last.
@@ -65,11 +87,11 @@ void keep_smallest(std::vector<Tag>& tags, std::size_t k) {
   tags.resize(k);
 }
 
-// What one thread has read: for each chunk, its least rank above its first index. Kept between calls, so that its
-// pages are touched only once, and aligned so that two threads never write one cache line.
+// What one thread has read. Kept between calls, so that its pages are touched only once, and aligned so that two
+// threads never write one cache line.
 template <class K>
 struct alignas(64) Share {
-  std::vector<typename Ranking<K>::Tag> chunks;
+  std::vector<typename Ranking<K>::Tag> chunks;  // for each, its least rank above its first index
 };
 
 template <class K>
@@ -84,8 +106,7 @@ class Selection {
         n_(n),
         k_(k),
         ranking_(descending),
-        // Short enough that reading k of them again costs little beside reading them all.
-        chunk_(std::clamp(std::bit_floor(n / (64 * k)), kShortestChunk, kLongestChunk)) {}
+        chunk_(std::clamp(std::bit_floor(n / (kChunksPerWinner * k)), kShortestChunk, kLongestChunk)) {}
 
   // Waking a sleeping thread costs as much as reading a megabyte, so each is woken once and then waits by yielding.
   std::vector<Tag> winners(std::vector<Share<K>>& shares) {
@@ -100,12 +121,7 @@ class Selection {
 #pragma omp parallel if (threads > 1)
     if (const auto thread = static_cast<std::size_t>(omp_get_thread_num()); thread < threads) {
       std::vector<Tag>& chunks = shares[thread].chunks;
-      read_minima(chunks);
-      // Tagged with its chunk's last index, a minimum is no smaller than the key that it came from.
-      for (std::size_t i = 0; i < chunks.size(); ++i) {
-        Tag& least = minima[thread * groups + (i & (groups - 1))];
-        least = std::min(least, chunks[i] + chunk_ - 1);
-      }
+      read_minima(chunks, std::span(minima).subspan(thread * groups, groups));
       for (++arrived; arrived < std::min(static_cast<int>(threads), omp_get_num_threads());)
         std::this_thread::yield();
       const std::vector<Tag> own = survivors_within(chunks, find_bound(minima));
@@ -120,26 +136,35 @@ class Selection {
  private:
   static Tag tag_of(Rank rank, std::size_t index) { return Tag{rank} << 32U | index; }
 
-  // Threads take batches as they become free, so one that wakes late holds nobody up.
-  void read_minima(std::vector<Tag>& chunks) {
+  // Threads take batches as they become free, so one that wakes late holds nobody up. The number of groups is a
+  // power of two.
+  void read_minima(std::vector<Tag>& chunks, std::span<Tag> groups) {
     constexpr std::size_t batch = kStreams * kStreamKeys;
     chunks.clear();
+    const auto note = [&](Rank rank, std::size_t start) {
+      // Tagged with its chunk's last index, a minimum is no smaller than the key that it came from.
+      Tag& least = groups[chunks.size() & (groups.size() - 1)];
+      least = std::min(least, tag_of(rank, start + chunk_ - 1));
+      chunks.push_back(tag_of(rank, start));
+    };
     for (std::size_t first = next_.fetch_add(batch); first < n_; first = next_.fetch_add(batch)) {
-      const bool whole = first + batch <= n_;
-      for (std::size_t start = first; start < (whole ? first + kStreamKeys : n_); start += chunk_) {
-        if (!whole) {
-          chunks.push_back(tag_of(ranking_.least(keys_ + start, std::min(chunk_, n_ - start)), start));
-          continue;
-        }
-        Rank ranks[kStreams];
-        if constexpr (std::is_same_v<K, float>) {
-          (ranking_.flip != 0 ? read_streams<true> : read_streams<false>)(keys_ + start, chunk_, ranks);
-        } else {
-          for (std::size_t s = 0; s < kStreams; ++s)
-            ranks[s] = ranking_.least(keys_ + start + s * kStreamKeys, chunk_);
-        }
-        for (std::size_t s = 0; s < kStreams; ++s) chunks.push_back(tag_of(ranks[s], start + s * kStreamKeys));
+      const std::size_t end = std::min(n_, first + batch);
+      const std::size_t stride = (end - first) / (kStreams * chunk_) * chunk_;
+      for (std::size_t start = first; start < first + stride; start += chunk_) {
+        const StreamRanks<K> ranks = read_streams(keys_ + start, stride);
+        for (std::size_t s = 0; s < kStreams; ++s) note(ranks[s], start + s * stride);
       }
+      for (std::size_t start = first + kStreams * stride; start < end; start += chunk_)
+        note(ranking_.least(keys_ + start, std::min(chunk_, end - start)), start);
+    }
+  }
+
+  StreamRanks<K> read_streams(const K* keys, std::size_t stride) const {
+    if constexpr (std::is_same_v<K, float>) {
+      return ranking_.flip != 0 ? compare_streams<true>(keys, stride, chunk_)
+                                : compare_streams<false>(keys, stride, chunk_);
+    } else {
+      return rank_streams(keys, stride, chunk_, ranking_);
     }
   }
 
@@ -150,27 +175,50 @@ class Selection {
     return minima.back();
   }
 
-  std::vector<Tag> survivors_within(const std::vector<Tag>& chunks, Tag bound) const {
+  // Sorted or tied data lets whole chunks through. With the best chunks first, the bound then tightens at once.
+  std::vector<Tag> survivors_within(std::vector<Tag>& chunks, Tag bound) const {
+    std::erase_if(chunks, [bound](Tag chunk) { return chunk > bound; });
+    std::ranges::sort(chunks);
     std::vector<Tag> kept;
-    for (const Tag chunk : chunks) {
-      if (chunk > bound) continue;
-      sift(static_cast<std::uint32_t>(chunk), bound, kept);
+    std::size_t fetched = 0;
+    for (std::size_t i = 0; i < chunks.size() && chunks[i] <= bound; ++i) {
+      while (fetched < std::min(chunks.size(), i + 1 + kChunksAhead))
+        prefetch(static_cast<std::uint32_t>(chunks[fetched++]));
+      sift(static_cast<std::uint32_t>(chunks[i]), bound, kept);
       if (kept.size() < 2 * k_ + kLongestChunk) continue;
-      keep_smallest(kept, k_);  // sorted data lets whole chunks through, so the bound tightens as they come
+      keep_smallest(kept, k_);
       bound = kept.back();
     }
     return kept;
   }
 
-  void sift(std::size_t start, Tag bound, std::vector<Tag>& out) const {
+  // Inlined, since g++ drops the call of a function that only prefetches.
+  [[gnu::always_inline]] void prefetch(std::size_t start) const {
     const std::size_t end = std::min(n_, start + chunk_);
     for (std::size_t line = start; line < end; line += 64 / sizeof(K)) __builtin_prefetch(keys_ + line);
-    for (std::size_t first = start; first < end; first += kShortestChunk) {
-      const std::size_t count = std::min(kShortestChunk, end - first);
-      if (ranking_.least(keys_ + first, count) > bound >> 32U) continue;
-      for (std::size_t i = first; i < first + count; ++i) {
+  }
+
+  void sift(std::size_t start, Tag bound, std::vector<Tag>& out) const {
+    const std::size_t end = std::min(n_, start + chunk_);
+    const auto keep = [&](std::size_t first, std::size_t last) {
+      for (std::size_t i = first; i < last; ++i) {
         if (const Tag tag = tag_of(ranking_.of(keys_[i]), i); tag <= bound) out.push_back(tag);
       }
+    };
+    const auto rank = static_cast<Rank>(bound >> 32U);
+    std::size_t first = start;
+    if constexpr (std::is_same_v<K, float>) {
+      // Comparisons with a NaN fail, so it lets all keys through where the bound is no key's rank.
+      const auto key = std::bit_cast<float>(ranking_.bits_with(rank));
+      const float limit = ranking_.of(key) == rank ? key : std::numeric_limits<float>::quiet_NaN();
+      for (; first + kLanes <= end; first += kLanes) {
+        const Floats keys = load(keys_ + first);
+        if (!all(ranking_.flip != 0 ? keys < limit : keys > limit)) keep(first, first + kLanes);
+      }
+    }
+    for (; first < end; first += kShortestChunk) {
+      const std::size_t count = std::min(kShortestChunk, end - first);
+      if (ranking_.least(keys_ + first, count) <= rank) keep(first, first + count);
     }
   }
 

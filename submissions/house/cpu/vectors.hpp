@@ -94,6 +94,28 @@ template <std::size_t kCount, class Step>
   }(std::make_index_sequence<kCount>{});
 }
 
+// All ones in the lanes where either is a NaN.
+inline Vector<std::int32_t> unordered(Floats a, Floats b) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  return reinterpret_cast<Vector<std::int32_t>>(_mm256_cmp_ps(a, b, _CMP_UNORD_Q));
+#else
+  return (a != a) | (b != b);  // NOLINT(misc-redundant-expression)
+#endif
+}
+
+// Combines all lanes into one, by halves.
+template <std::size_t kDistance = kLanes / 2, class Combine>
+[[gnu::always_inline]] inline float fold(Floats vector, Combine combine) {
+  if constexpr (kDistance == 0) {
+    return vector[0];
+  } else {
+    const Floats others = [&]<std::size_t... kLane>(std::index_sequence<kLane...>) {
+      return Floats{vector[kLane ^ kDistance]...};
+    }(std::make_index_sequence<kLanes>{});
+    return fold<kDistance / 2>(combine(vector, others), combine);
+  }
+}
+
 // Whether a comparison held in every lane.
 inline bool all(Vector<std::int32_t> held) {
 #if defined(__AVX512F__)
