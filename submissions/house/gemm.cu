@@ -3,6 +3,7 @@
 //
 //   f16, bf16   gemm/warpgroups.cuh   asynchronous matrix instructions, fed by the copy engine
 //               gemm/small.cuh        the same, for products whose tiles all run at once
+//   fp8         gemm/warpgroups.cuh   the same ring of stages, with sums promoted to float after each
 //   f32, c64    gemm/split.cuh        the first kernel, on three bf16 parts of each number
 //   f64, c128   gemm/doubles.cuh      the f64 matrix instruction
 //
@@ -17,15 +18,21 @@
 
 template <class T>
 class GemmAlgorithm {
+  using Out = std::conditional_t<house::is_fp8<T>, opjudge::bf16, T>;
+
  public:
-  void gemm(const T* a, const T* b, T* c, int m, int n, int k) {
+  void gemm(const T* a, const T* b, Out* c, int m, int n, int k) {
     const house::Shape shape{m, n, k};
     if (!card_.is_hopper || !on_matrix_units(a, b, c, shape)) house::portable_product(a, b, c, shape);
   }
 
  private:
-  bool on_matrix_units(const T* a, const T* b, T* c, house::Shape shape) {
-    if constexpr (sizeof(T) == 2) {
+  bool on_matrix_units(const T* a, const T* b, Out* c, house::Shape shape) {
+    if constexpr (house::is_fp8<T>) {
+      if (shape.n % 8 != 0 || shape.k % 16 != 0) return false;
+      house::warpgroup_product(a, b, c, shape, card_);
+      return true;
+    } else if constexpr (sizeof(T) == 2) {
       if (shape.n % 8 != 0 || shape.k % 8 != 0) return false;
       if (!house::small_product(a, b, c, shape, card_)) house::warpgroup_product(a, b, c, shape, card_);
       return true;

@@ -19,6 +19,9 @@ __host__ __device__ constexpr int tiles(int size, int tile) { return (size - 1) 
 
 template <class T>
 inline constexpr bool is_complex = requires(T number) { number.imag(); };
+// Then b is n by k, and c is bf16.
+template <class T>
+inline constexpr bool is_fp8 = sizeof(T) == 1;
 template <class T>
 using Real = std::conditional_t<sizeof(T) == (is_complex<T> ? 8 : 4), float, double>;
 

@@ -139,39 +139,49 @@ __device__ inline std::uint64_t narrow_descriptor(unsigned address) {
   "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, "             \
   "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
   "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
-// The last 1 says that b's rows, not its columns, are contiguous.
-#define HOUSE_PRODUCT(shape_and_types, sums, operands, adds, ...)                                          \
+#define HOUSE_PRODUCT(shape_and_types, layouts, sums, operands, adds, ...)                                 \
   asm volatile("{ .reg .pred p; setp.ne.b32 p, " adds ", 0; wgmma.mma_async.sync.aligned." shape_and_types \
-               " {" sums "}, " operands ", p, 1, 1, 0, 1; }"                                               \
+               " {" sums "}, " operands ", p, 1, 1" layouts "; }"                                          \
                : __VA_ARGS__                                                                               \
                : "l"(a), "l"(b), "r"(add))
-#define HOUSE_PRODUCTS(types)                                                                                    \
-  if constexpr (kSums == 16) HOUSE_PRODUCT("m64n32k16.f32." types, HOUSE_TO_16, "%16, %17", "%18", HOUSE_16(0)); \
-  if constexpr (kSums == 32) HOUSE_PRODUCT("m64n64k16.f32." types, HOUSE_TO_32, "%32, %33", "%34", HOUSE_32(0)); \
-  if constexpr (kSums == 64)                                                                                     \
-    HOUSE_PRODUCT("m64n128k16.f32." types, HOUSE_TO_64, "%64, %65", "%66", HOUSE_32(0), HOUSE_32(32));           \
-  if constexpr (kSums == 128)                                                                                    \
-  HOUSE_PRODUCT("m64n256k16.f32." types, HOUSE_TO_128, "%128, %129", "%130", HOUSE_32(0), HOUSE_32(32),          \
+#define HOUSE_PRODUCTS(depth_and_types, layouts)                                                                   \
+  if constexpr (kSums == 16)                                                                                       \
+    HOUSE_PRODUCT("m64n32" depth_and_types, layouts, HOUSE_TO_16, "%16, %17", "%18", HOUSE_16(0));                 \
+  if constexpr (kSums == 32)                                                                                       \
+    HOUSE_PRODUCT("m64n64" depth_and_types, layouts, HOUSE_TO_32, "%32, %33", "%34", HOUSE_32(0));                 \
+  if constexpr (kSums == 64)                                                                                       \
+    HOUSE_PRODUCT("m64n128" depth_and_types, layouts, HOUSE_TO_64, "%64, %65", "%66", HOUSE_32(0), HOUSE_32(32));  \
+  if constexpr (kSums == 128)                                                                                      \
+  HOUSE_PRODUCT("m64n256" depth_and_types, layouts, HOUSE_TO_128, "%128, %129", "%130", HOUSE_32(0), HOUSE_32(32), \
                 HOUSE_32(64), HOUSE_32(96))
 
-// Starts d = a b, or with `add` d += a b, for 64 rows, a depth of 16, and 2 kSums columns.
+// Starts d = a b, or with `add` d += a b, for 64 rows, 32 bytes of depth, and 2 kSums columns. The
+// layouts 0, 1 say that a is contiguous along k and b along n. In fp8 both must be contiguous along k.
 template <class T, int kSums>
 __device__ void product(float (&d)[kSums], std::uint64_t a, std::uint64_t b, int add) {
-  if constexpr (std::is_same_v<T, __half>) {
-    HOUSE_PRODUCTS("f16.f16");
+  if constexpr (is_fp8<T>) {
+    HOUSE_PRODUCTS("k32.f32.e4m3.e4m3", "");
+  } else if constexpr (std::is_same_v<T, __half>) {
+    HOUSE_PRODUCTS("k16.f32.f16.f16", ", 0, 1");
   } else {
-    HOUSE_PRODUCTS("bf16.bf16");
+    HOUSE_PRODUCTS("k16.f32.bf16.bf16", ", 0, 1");
   }
 }
 
-// The same for a depth of 64, from boxes of a and b, as one group to wait for. At step 0 the sums start from zero.
+// The same for 128 bytes of depth, from boxes of a and b, as one group to wait for. At step 0 the sums start from
+// zero.
 template <class T, int kSums>
 __device__ void start_products(float (&d)[kSums], unsigned a, unsigned b, int step) {
   asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
-  for (int i = 0; i < 4; ++i)
-    product<T>(d, descriptor(a + 32 * i), kSums == 16 ? narrow_descriptor(b + 1024 * i) : descriptor(b + 2048 * i),
-               step + i);
+  for (int i = 0; i < 4; ++i) {
+    if constexpr (is_fp8<T>) {
+      product<T>(d, descriptor(a + 32 * i), descriptor(b + 32 * i), step + i);
+    } else {
+      product<T>(d, descriptor(a + 32 * i),
+                 kSums == 16 ? narrow_descriptor(b + 1024 * i) : descriptor(b + 2048 * i), step + i);
+    }
+  }
   asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
 

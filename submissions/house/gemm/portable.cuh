@@ -6,12 +6,12 @@
 namespace house {
 
 // With a `wanted`, it does nothing unless that word equals `call`.
-template <class T>
+template <class T, class Out>
 __global__ void __launch_bounds__(256)
-    portable_kernel(const T* a, const T* b, T* c, Shape shape, const unsigned* wanted, unsigned call) {
+    portable_kernel(const T* a, const T* b, Out* c, Shape shape, const unsigned* wanted, unsigned call) {
   if (wanted != nullptr) wait_for_earlier_kernel();
   if (wanted != nullptr && *wanted != call) return;
-  using Sum = std::conditional_t<sizeof(T) == 2, float, T>;
+  using Sum = std::conditional_t<sizeof(T) <= 2, float, T>;
   __shared__ double2 storage[2 * 16 * 65 * sizeof(Sum) / sizeof(double2)];
   auto* of_a =
       reinterpret_cast<Sum(*)[65]>(storage);  // transposed; the odd width spreads its columns over the banks
@@ -28,7 +28,12 @@ __global__ void __launch_bounds__(256)
   for (std::size_t depth = 0; depth < k; depth += 16) {
     for (unsigned i = 0; i < 64; i += 16) {
       of_a[x][y + i] = row + i < m && depth + x < k ? Sum(a[(row + i) * k + depth + x]) : Sum{};
-      of_b[y][x + i] = depth + y < k && column + i < n ? Sum(b[(depth + y) * n + column + i]) : Sum{};
+      if constexpr (is_fp8<T>) {
+        const std::size_t line = 64U * place.x + y + i;
+        of_b[x][y + i] = line < n && depth + x < k ? Sum(b[line * k + depth + x]) : Sum{};
+      } else {
+        of_b[y][x + i] = depth + y < k && column + i < n ? Sum(b[(depth + y) * n + column + i]) : Sum{};
+      }
     }
     __syncthreads();
     for (int d = 0; d < 16; ++d) {
@@ -40,14 +45,14 @@ __global__ void __launch_bounds__(256)
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (row + i / 4 * 16 < m && column + i % 4 * 16 < n)
-      c[(row + i / 4 * 16) * n + column + i % 4 * 16] = T(sums[i / 4][i % 4]);
+      c[(row + i / 4 * 16) * n + column + i % 4 * 16] = Out(sums[i / 4][i % 4]);
   }
 }
 
-template <class T>
-void portable_product(const T* a, const T* b, T* c, Shape shape, const unsigned* wanted = nullptr,
+template <class T, class Out>
+void portable_product(const T* a, const T* b, Out* c, Shape shape, const unsigned* wanted = nullptr,
                       unsigned call = 0) {
-  launch(portable_kernel<T>,
+  launch(portable_kernel<T, Out>,
          {.blocks = tiles(shape.m, 64) * tiles(shape.n, 64),
           .threads = 256,
           .overlapping = wanted != nullptr && is_short(shape)},

@@ -73,9 +73,9 @@ bool split_product(const T* a, const T* b, T* c, Shape shape, const Card& card, 
       {{reinterpret_cast<const float*>(b), real.k, real.n, is_complex<T>}, planes + pairs_of_a, padded(real.n) / 2},
       unfit, ++calls);
   if (card.is_filled_by(real, Medium::height, Medium::width)) {
-    launch_warpgroups<Medium>(planes, planes + pairs_of_a, reinterpret_cast<float*>(c), real, card);
+    launch_warpgroups<Medium, float>(planes, planes + pairs_of_a, c, real, card);
   } else {
-    launch_warpgroups<Tiny>(planes, planes + pairs_of_a, reinterpret_cast<float*>(c), real, card);
+    launch_warpgroups<Tiny, float>(planes, planes + pairs_of_a, c, real, card);
   }
   portable_product(a, b, c, shape, unfit, calls);
   return true;

@@ -1,6 +1,8 @@
 // GEMM on Hopper's warpgroup instructions. One thread has the copy engine fill a ring of stages, one or two
 // warpgroups multiply them, and each block stays for tile after tile, so that the next one's loads overlap this
 // one's stores.
+//
+// An fp8 matrix is copied as one of 16-bit pairs, so its boxes and stages have the same bytes, and twice the depth.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -9,6 +11,10 @@
 
 #ifndef SPREAD
 #define SPREAD 8  // a finished tile is stored during the next one's products, a box in every so many steps
+#endif
+#ifndef FP8_WIDTH
+#define FP8_WIDTH \
+  128  // the most columns of one fp8 instruction; with more, its sums and the totals do not both fit
 #endif
 
 namespace house {
@@ -33,10 +39,14 @@ using Small = Tiling<1, 128, 1, 6>;  // these two, so that a small product still
 using Tiny = Tiling<1, 64, 1>;
 using Skinny = Tiling<1, 64, 1, 12>;  // one row of tiles only streams b, and needs many loads under way
 
+// The kernel's T is the type of a and b. For float, they come split into bf16 planes.
+template <class T>
+inline constexpr bool is_split = std::is_same_v<T, float>;
+
 struct Operands {
   CUtensorMap a, b, c;
   float* wide_c;  // for split.cuh, in place of c
-  Shape shape;
+  Shape shape;    // k counts 16-bit numbers, or pairs of fp8
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -72,8 +82,9 @@ __device__ void for_each_tile(Shape shape, Body body) {
 
 // With six terms, a and b have three planes each, and the smallest products of two planes come first. With
 // the widest tiles, every second one walks k backwards, and so begins with what the last one left in L2.
-template <class Tile, int kTerms>
+template <class T, class Tile>
 __device__ void load_tiles(const Operands& operands, Ring<Tile> ring) {
+  constexpr int kTerms = is_split<T> ? 6 : 1;
   const int boxes = tiles(operands.shape.k, 64);
   bool backwards = false;
   for_each_tile<Tile>(operands.shape, [&](int top, int left) {
@@ -83,9 +94,14 @@ __device__ void load_tiles(const Operands& operands, Ring<Tile> ring) {
       wait(ring.emptied(), ring.phase ^ 1U);
       expect_bytes(ring.filled(), Tile::stage);
       load_box<1>(ring.a(), operands.a, depth, top, 0x201100 >> digit & 3, ring.filled());
-      for (int box = blockIdx.x % Tile::cluster; box < Tile::width / 64; box += Tile::cluster)
-        load_box<Tile::cluster>(ring.b() + box * Tile::box, operands.b, left + 64 * box, depth,
-                                0x021010 >> digit & 3, ring.filled());
+      for (int box = blockIdx.x % Tile::cluster; box < Tile::width / 64; box += Tile::cluster) {
+        if constexpr (is_fp8<T>) {
+          load_box<Tile::cluster>(ring.b() + box * Tile::box, operands.b, depth, left + 64 * box, 0, ring.filled());
+        } else {
+          load_box<Tile::cluster>(ring.b() + box * Tile::box, operands.b, left + 64 * box, depth,
+                                  0x021010 >> digit & 3, ring.filled());
+        }
+      }
     }
     backwards = Tile::width == Large::width && !backwards;
   });
@@ -159,6 +175,42 @@ __device__ void multiply_and_store_narrow(const Operands& operands, Ring<Tile>& 
   wait_for_stores<0>();
 }
 
+// The matrix units keep only 14 bits of a sum of fp8 products. So each stage's products start from zero, and are
+// added to the totals by ordinary arithmetic, while the units work for the block's other warpgroup. A wide tile is
+// made in parts, which take turns in one set of sums. That leaves no registers for a finished tile to wait in.
+template <class T, class Tile>
+__device__ void multiply_and_store_fp8(const Operands& operands, Ring<Tile>& ring, int group) {
+  constexpr int width = Tile::width < FP8_WIDTH ? Tile::width : FP8_WIDTH;
+  const int steps = tiles(operands.shape.k, 64);
+  Finished<Tile> finished;
+  for_each_tile<Tile>(operands.shape, [&](int top, int left) {
+    float totals[Tile::width / 2] = {};
+    for (int step = 0; step < steps; ++step, ring.advance()) {
+      wait(ring.filled(), ring.phase);
+#pragma unroll
+      for (int first = 0; first < Tile::width; first += width) {
+        float sums[width / 2];
+        start_products<T>(sums, ring.a() + group * Tile::box, ring.b() + first / 64 * Tile::box, 0);
+        wait_for_products<0>();
+        settle(sums);
+        if (first + width == Tile::width && threadIdx.x % 128 < Tile::cluster)
+          arrive(ring.emptied(), threadIdx.x % 128);
+#pragma unroll
+        for (int i = 0; i < width / 2; ++i) totals[first / 2 + i] += sums[i];
+      }
+    }
+    finished.top = top + 64 * group;
+    finished.left = left;
+#pragma unroll
+    for (int box = 0; box < Tile::width / 64; ++box) {
+#pragma unroll
+      for (int i = 0; i < 16; ++i) finished.pairs[box][i] = narrowed<__nv_bfloat16>(totals + 32 * box + 2 * i);
+      finished.store(box, operands.c, ring, group);
+    }
+  });
+  wait_for_stores<0>();
+}
+
 // The matrix units cut their sums off instead of rounding them, and over a long k that bias would pass f32's
 // tolerance. So each 64 of depth starts from zero, and is added to the total by ordinary arithmetic.
 template <class Tile>
@@ -183,7 +235,6 @@ __device__ void multiply_and_store_wide(const Operands& operands, Ring<Tile>& ri
 }  // namespace hopper
 #endif
 
-// T is the type of c.
 template <class T, class Tile>
 __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
     warpgroup_kernel([[maybe_unused]] const __grid_constant__ Operands operands) {
@@ -191,7 +242,7 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
   using namespace hopper;
   extern __shared__ char memory[];
   Ring<Tile> ring{(static_cast<unsigned>(__cvta_generic_to_shared(memory)) + 1023) / 1024 * 1024};
-  if (threadIdx.x / 32 == 1 && threadIdx.x % 32 < (sizeof(T) == 2 ? 3 : 2))
+  if (threadIdx.x / 32 == 1 && threadIdx.x % 32 < (is_split<T> ? 2 : 3))
     prefetch_map(&operands.a + threadIdx.x % 32);
   if (threadIdx.x < Tile::stages) {
     init_barrier(ring.filled() + 16 * threadIdx.x, 1);
@@ -199,15 +250,17 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
     publish_barriers();
   }
   Tile::cluster > 1 ? sync_cluster() : __syncthreads();
-  if constexpr (sizeof(T) != 2) let_next_kernel_start(), wait_for_earlier_kernel();
+  if constexpr (is_split<T>) let_next_kernel_start(), wait_for_earlier_kernel();
 
   const int group = __shfl_sync(~0U, threadIdx.x / 128, 0);
   if (group == Tile::groups) {
     if constexpr (Tile::groups == 2) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-    if (threadIdx.x % 128 == 0) load_tiles<Tile, sizeof(T) == 2 ? 1 : 6>(operands, ring);
+    if (threadIdx.x % 128 == 0) load_tiles<T>(operands, ring);
   } else {
     if constexpr (Tile::groups == 2) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-    if constexpr (sizeof(T) == 2) {
+    if constexpr (is_fp8<T>) {
+      multiply_and_store_fp8<T>(operands, ring, group);
+    } else if constexpr (sizeof(T) == 2) {
       multiply_and_store_narrow<T>(operands, ring, group);
     } else {
       for_each_tile<Tile>(operands.shape, [&](int top, int left) {
@@ -222,30 +275,32 @@ __global__ void __launch_bounds__(128 * (Tile::groups + 1), 1)
 constexpr std::size_t padded(int columns) { return std::size_t{8} * tiles(columns, 8); }
 
 template <class Tile, class T>
-void launch_warpgroups(const void* a, const void* b, T* c, Shape shape, const Card& card) {
-  constexpr int planes = sizeof(T) == 2 ? 1 : 3;
+void launch_warpgroups(const void* a, const void* b, void* c, Shape shape, const Card& card) {
+  constexpr int planes = is_split<T> ? 3 : 1;
+  if constexpr (is_fp8<T>) shape.k /= 2;
   Operands operands{map_of(a, planes, shape.m, shape.k, padded(shape.k), Tile::height),
-                    map_of(b, planes, shape.k, shape.n, padded(shape.n), 64),
+                    is_fp8<T> ? map_of(b, planes, shape.n, shape.k, padded(shape.k), 64)
+                              : map_of(b, planes, shape.k, shape.n, padded(shape.n), 64),
                     {},
                     nullptr,
                     shape};
-  if constexpr (sizeof(T) == 2) {
-    operands.c = map_of(c, 1, shape.m, shape.n, shape.n, 64);
+  if constexpr (is_split<T>) {
+    operands.wide_c = static_cast<float*>(c);
   } else {
-    operands.wide_c = c;
+    operands.c = map_of(c, 1, shape.m, shape.n, shape.n, 64);
   }
   // The fewest clusters that finish in the same number of rounds: equal shares stay in step, and meet in L2.
   const int work = tiles(shape.m, Tile::height * Tile::cluster) * tiles(shape.n, Tile::width);
   const int clusters = tiles(work, tiles(work, card.multiprocessors / Tile::cluster));
   launch(warpgroup_kernel<T, Tile>,
          {dim3(clusters * Tile::cluster), 128 * (Tile::groups + 1), Tile::shared, Tile::cluster,
-          sizeof(T) != 2 && is_short(shape)},
+          is_split<T> && is_short(shape)},
          operands);
 }
 
 // Rows must be a multiple of 16 bytes.
 template <class T>
-void warpgroup_product(const T* a, const T* b, T* c, Shape shape, const Card& card) {
+void warpgroup_product(const T* a, const T* b, void* c, Shape shape, const Card& card) {
   auto start = shape.m <= Skinny::height ? launch_warpgroups<Skinny, T> : launch_warpgroups<Tiny, T>;
   if (shape.m > Skinny::height && card.is_filled_by(shape, Small::height, Small::width))
     start = launch_warpgroups<Small, T>;
