@@ -19,7 +19,7 @@ operators:
   dot: {}
   sincos: {}
   elementwise: {variants: [add_inplace, add_scalar]}
-  gemm: {variants: f32}
+  gemm: {variants: [f32, fp8]}
   topk_rows: {variants: f32}
 """
 
@@ -31,9 +31,9 @@ def equivalent_mutants() -> set[str]:
 
 
 def write_tree(kernels: list[Path], mutants: list[Mutant]) -> Path:
-    """A team for each mutant, and the team `right` with the kernels as they are."""
+    """A team for each mutant, and a team `right-FOLDER` with each folder's kernels as they are."""
     tree = scratch_folder()
-    files = {tree / "right" / kernel.name: kernel.read_text() for kernel in kernels}
+    files = {tree / f"right-{kernel.parent.name}" / kernel.name: kernel.read_text() for kernel in kernels}
     files |= {tree / mutant.name / mutant.kernel.name: mutant.source() for mutant in mutants}
     for path, text in files.items():
         path.parent.mkdir(exist_ok=True)
@@ -53,7 +53,7 @@ def failures_in(tree: Path, backend: str, seed: int | None) -> dict[str, str]:
         for row in board["unranked"]:
             if row["verdict"] == "unsupported":
                 continue
-            if row["team"] in ("right", "reference") or row["verdict"] in ("judge_error", "skipped"):
+            if row["team"].startswith(("right-", "reference")) or row["verdict"] in ("judge_error", "skipped"):
                 raise RuntimeError(f"{board['operator']}: {row}")
             failures[row["team"]] = row["verdict"]
     return failures
@@ -89,7 +89,7 @@ def measure(backend: str, kernels: list[Path], each: int, runs: int, seed: int |
 
 
 def kernels_for(backend: str) -> list[Path]:
-    return sorted(KERNELS.glob("*.cpp" if backend == "cpu" else "*.cu"))
+    return sorted(KERNELS.rglob("*.cpp" if backend == "cpu" else "*.cu"))
 
 
 def mutants_gpu() -> None:
@@ -111,7 +111,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, help="of the first run; by default each entry gets a fresh one")
     flags = parser.parse_args()
     kernels = [kernel for kernel in kernels_for(flags.backend) if kernel.stem in (flags.operators or [kernel.stem])]
-    if len(kernels) < len(set(flags.operators)):
+    if set(flags.operators) - {kernel.stem for kernel in kernels}:
         parser.error(f"{KERNELS} has no kernel for one of these operators")
     each = flags.each or MUTANTS_OF_A_KERNEL[flags.backend]
     return 0 if measure(flags.backend, kernels, each, flags.runs, flags.seed) else 1
