@@ -11,11 +11,14 @@ WRONG = ROOT / "tests/submissions/wrong_answer"
 SUM = "{n: 2^30, dataset: %s}"
 DOT = "{n: 200M, dataset: %s}"
 GEMM = "{m: 8192, n: m, k: m}"
+FP8_GEMM = "{m: 8192, n: m, k: m, variants: fp8}"
 ANGLES = "{n: 200M, dataset: [uniform, wide, huge, near_half_pi]}"
 
 TRIALS: list[tuple[Path, str]] = [
     (HONEST / "plain_loop/gemm.cu", GEMM),
     (ROOT / "reference/gemm.cu", GEMM),
+    (ROOT / "reference/gemm.cu", FP8_GEMM),
+    (ROOT / "submissions/house/gemm.cu", FP8_GEMM),
     (HONEST / "plain_loop/reduce_sum.cu", SUM % "uniform"),
     (HONEST / "sums_with_atomics/reduce_sum.cu", SUM % "[uniform, integers]"),
     (ROOT / "reference/reduce_sum.cu", SUM % "[uniform, integers]"),
@@ -39,7 +42,7 @@ TRIALS: list[tuple[Path, str]] = [
 def tolerances() -> None:
     """Honest orders of summation pass, and reduced precision fails. Times do not matter, so they share the GPU."""
     with ThreadPoolExecutor(10) as pool:
-        entries = pool.map(lambda trial: judge(trial[0], trial[1]), TRIALS)
+        entries = pool.map(lambda trial: judge(*trial, "variants: fp8" if trial[1] == FP8_GEMM else ""), TRIALS)
         for (file, _), entry in zip(TRIALS, entries):
             for variant in entry["variants"]:
                 if variant["verdict"] == "unsupported":
