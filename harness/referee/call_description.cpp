@@ -10,15 +10,23 @@
 namespace opjudge {
 namespace {
 
+// An organizer's own class of one byte is `floating` too, so e4m3 is known by its bits for 448.
+bool holds_e4m3(const Buffer& buffer) {
+  const std::byte largest{0x7e};
+  return buffer.element_bytes == 1 && buffer.read(&largest) == 448;
+}
+
 // PyTorch's name. Few of its functions take unsigned integers wider than a byte, so those are passed as signed.
 // Empty for a type that it lacks.
-std::string torch_type(Buffer::Type type) {
+std::string torch_type(const Buffer& buffer) {
   using Code = Buffer::Type::Code;
+  const Buffer::Type type = buffer.type();
   switch (type.code) {
     case Code::unsigned_integer:
     case Code::signed_integer:
       return fmt::format("{}int{}", type.code == Code::unsigned_integer && type.bits == 8 ? "u" : "", type.bits);
     case Code::floating:
+      if (holds_e4m3(buffer)) return "float8_e4m3fn";
       return type.bits >= 16 && type.bits <= 64 ? fmt::format("float{}", type.bits) : "";
     case Code::bfloat:
       return "bfloat16";
@@ -40,7 +48,7 @@ std::string plain_name(std::string name) {
 std::string describe_buffers(const std::vector<Buffer>& buffers) {
   Strings items;
   for (const Buffer& buffer : buffers) {
-    const std::string type = torch_type(buffer.type());
+    const std::string type = torch_type(buffer);
     Buffer::Shape shape = buffer.shape();
     if (type.empty()) shape.push_back(buffer.element_bytes);
     items.push_back(fmt::format(R"({{"name":"{}","dtype":"{}","shape":[{}],"is_input":{}}})",

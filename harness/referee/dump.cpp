@@ -10,10 +10,10 @@
 namespace opjudge {
 namespace {
 
-// NumPy has no bf16, so both 16-bit kinds of float are widened.
+// NumPy has no bf16 or fp8, so all floats of 16 bits or fewer are widened.
 void save_npy(const fs::path& file, const Buffer& buffer, const std::vector<std::byte>& bytes) {
   const std::size_t count = buffer.size();
-  const bool widened = buffer.kind == 'f' && buffer.element_bytes == 2;
+  const bool widened = buffer.kind == 'f' && buffer.element_bytes <= 2;
   const Buffer::Shape extents = buffer.shape();
   const std::string shape = fmt::format("{}{}", fmt::join(extents, ", "), extents.size() == 1 ? "," : "");
   const std::string facts = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
@@ -22,7 +22,7 @@ void save_npy(const fs::path& file, const Buffer& buffer, const std::vector<std:
   std::string text = std::string("\x93NUMPY\1\0", 8) + static_cast<char>(length % 256) +
                      static_cast<char>(length / 256) + fmt::format("{:{}}\n", facts, length - 1);
   for (std::size_t i = 0; widened && i < count; ++i) {
-    const auto value = static_cast<float>(buffer.read(&bytes[2 * i]));
+    const auto value = static_cast<float>(buffer.read(&bytes[buffer.element_bytes * i]));
     text.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
   if (!widened) text.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <opjudge/fp8.hpp>
 #include <opjudge/memory.hpp>
 #include <opjudge/types.hpp>
 
@@ -27,6 +28,7 @@ void write_element(HostBuffer& bytes, const Buffer& buffer, std::size_t index, d
   if (code == Code::bfloat) return store(bf16(static_cast<float>(value)), size);
   if (code != Code::floating && code != Code::complex)
     return store(std::llround(value), std::min<std::size_t>(size, 8));
+  if (size == 1) return store(fp8(static_cast<float>(value)), size);
   if (size == 2) return store(static_cast<f16>(static_cast<float>(value)), size);
   size == 4 ? store(static_cast<float>(value), size) : store(value, sizeof value);
 }

@@ -104,7 +104,7 @@ TEST_F(Python, EveryStarterIsAcceptedAndSoIsThatOfAnOrganizersOperator) {
   ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
   write("contest.yaml",
         "extends: smoke\nbackends: cpu\noperator_dirs: own\noperators:\n"
-        "  {dot: {}, elementwise: {variants: [add_inplace, add_scalar]}, gemm: {variants: [bf16, c64]}, "
+        "  {dot: {}, elementwise: {variants: [add_inplace, add_scalar]}, gemm: {variants: [bf16, c64, fp8]}, "
         "reduce_sum: {}, sincos: {},\n"
         "   sort_pair: {}, square: {}, topk_pair: {}}\n");
   for (const char* name :
