@@ -120,7 +120,7 @@ TEST_F(DrawnCases, AnEntryCountsItsChecksAndSaysWhenTheContestIsLarger) {
               ContainsRegex("Checked [0-9]+ shapes in [0-9]+ calls, on the suite smoke. "
                             "--suite contest has larger cases, up to n=2097152 "));
   EXPECT_THAT(run("reduce_sum.cpp", {"--case", "n=7"}).out,
-              HasSubstr("Checked 1 shape in 1 call. --suite contest"));
+              HasSubstr("Checked 1 shape in 2 calls. --suite contest"));
 }
 
 TEST_F(DrawnCases, AStoredEntryReplaysByTheChecksThatJudgedIt) {

@@ -118,6 +118,21 @@ TEST_F(Python, EveryStarterIsAcceptedAndSoIsThatOfAnOrganizersOperator) {
   EXPECT_EQ(verdicts().size(), 16);
 }
 
+TEST_F(Python, AForkThatDiesIsTriedAgainAndNoneLeavesAFileOfOpenMp) {
+  write("site/sitecustomize.py", "import os\nmark = '" + (folder() / "died").string() + R"('
+def die_once():
+    if not os.path.exists(mark): os.mkdir(mark); os._exit(1)
+os.register_at_fork(after_in_child=die_once)
+)");
+  const std::string source =
+      "import os\n" + python_sum("assert not os.path.exists(f'/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_" +
+                                 std::to_string(getuid()) + "')");
+  const Result result = opjudge({"run", write("reduce_sum.py", source), "--no-reference", "--case", "n=7"},
+                                {"PYTHONPATH=" + (folder() / "site").string()});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_TRUE(fs::exists(folder() / "died"));
+}
+
 TEST_F(Python, ATracebackShowsOnlyTheEntrysOwnLines) {
   write("helper.py", "import torch\n\ndef total(x):\n    return torch.nn.functional.softmax(x, dim=5)\n");
   const Result result = opjudge({"run", write("reduce_sum.py", "import helper\n" + python_sum("helper.total(x)"))});

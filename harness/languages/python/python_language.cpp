@@ -18,6 +18,7 @@
 #include "harness/languages/python/signature.hpp"
 #include "harness/languages/sources/python_modules.hpp"
 #include "harness/sandbox/process/child.hpp"
+#include "harness/sandbox/process/forked_child.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
@@ -110,7 +111,32 @@ class Python final : public Language {
     return {interpreter.program, versions, versions};
   }
 
-  Program build(const Sources& own_sources, const BuildRequest& request) const override {
+  Program build(const Sources& sources, const BuildRequest& request) const override {
+    try {
+      return try_to_build(sources, request);
+    } catch (const FailedStart&) {
+      return try_to_build(sources, request);
+    }
+  }
+
+  std::vector<CompilerCheck> compiler_checks(const Target& target) const override {
+    // What an earlier process has found may no longer hold.
+    static const std::string script =
+        fmt::format("{}\n# {}\n", read_file(layout::share() / "python/check_compilers.py"), std::random_device()());
+    const auto calling = [](const char* function) {
+      return Sources{.name = "check_compilers.py", .text = fmt::format("{}check({})\n", script, function)};
+    };
+    std::vector<CompilerCheck> checks{{"g++", {"subprocess"}, calling("cxx")},
+                                      {"load_inline", {"cpp_extension"}, calling("extensions")}};
+    if (target.backend->is_host)
+      checks.push_back({"torch.compile", {"torch.compile"}, calling("torch_compile"), true});
+    if (target.architecture.starts_with("sm_"))
+      checks.push_back({"Triton", {"triton", "torch.compile"}, calling("triton_kernels")});
+    return checks;
+  }
+
+ private:
+  Program try_to_build(const Sources& own_sources, const BuildRequest& request) const {
     const Sources sources = with_files_of_problem(own_sources, request.op);
     const auto skipped = [&](const std::string& obstacle) {
       return Program::alike(request.variants, {{Verdict::skipped, "On this machine " + obstacle + "."}});
@@ -158,23 +184,6 @@ class Python final : public Language {
     return program;
   }
 
-  std::vector<CompilerCheck> compiler_checks(const Target& target) const override {
-    // What an earlier process has found may no longer hold.
-    static const std::string script =
-        fmt::format("{}\n# {}\n", read_file(layout::share() / "python/check_compilers.py"), std::random_device()());
-    const auto calling = [](const char* function) {
-      return Sources{.name = "check_compilers.py", .text = fmt::format("{}check({})\n", script, function)};
-    };
-    std::vector<CompilerCheck> checks{{"g++", {"subprocess"}, calling("cxx")},
-                                      {"load_inline", {"cpp_extension"}, calling("extensions")}};
-    if (target.backend->is_host)
-      checks.push_back({"torch.compile", {"torch.compile"}, calling("torch_compile"), true});
-    if (target.architecture.starts_with("sm_"))
-      checks.push_back({"Triton", {"triton", "torch.compile"}, calling("triton_kernels")});
-    return checks;
-  }
-
- private:
   std::string wish_;
 };
 

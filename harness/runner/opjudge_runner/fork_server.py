@@ -55,6 +55,13 @@ def import_more_ahead() -> None:
     gc.freeze()
 
 
+def remove_openmp_registration() -> None:
+    """LLVM's and Intel's OpenMP make this file in each forked process, and remove it only at an orderly exit. Ours
+    would pile up, and one that is cut short kills the next process of that number with SIGBUS."""
+    with contextlib.suppress(OSError):
+        os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}")
+
+
 def receive_request(connection: socket.socket) -> tuple[list[int], list[str]]:
     head, descriptors, _, _ = socket.recv_fds(connection, 8, 8)
     body = connection.recv(struct.unpack("Q", head)[0], socket.MSG_WAITALL)
@@ -96,10 +103,11 @@ def look_after_runner(connection: socket.socket) -> None:
 
     def end_with_client() -> None:
         with contextlib.suppress(OSError):
-            connection.sendall(array.array("i", [runner]))
             connection.recv(1)
         end_group(runner)
 
+    with contextlib.suppress(OSError):  # here, so that it comes before the status
+        connection.sendall(array.array("i", [runner]))
     threading.Thread(target=end_with_client, daemon=True).start()
     # Left unreaped, the runner keeps its group's number from being reused before the group is killed.
     while (ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)) and ended.si_pid != runner:
@@ -117,6 +125,7 @@ def in_new_process(work: Callable[[], None], closing: list[socket.socket]) -> in
     if child := os.fork():
         return child
     try:
+        remove_openmp_registration()
         for line in closing:
             line.close()
         work()
@@ -139,6 +148,7 @@ def main(address: str) -> NoReturn:
         formats = importlib.import_module("opjudge_tasks.formats")
         for name in formats.names():
             formats.named(name)
+    remove_openmp_registration()
     gc.freeze()  # or a runner's first collection would copy every page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     owner.sendall(json.dumps(facts).encode() + b"\n")

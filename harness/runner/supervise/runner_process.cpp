@@ -10,6 +10,7 @@
 
 #include "harness/runner/supervise/runner_start.hpp"
 #include "harness/sandbox/process/busy_clock.hpp"
+#include "harness/sandbox/process/forked_child.hpp"
 
 namespace opjudge {
 
@@ -46,7 +47,7 @@ bool RunnerProcess::is_starting() const {
 void RunnerProcess::await_start(DeviceMemory device_memory) {
   const Answer start = stopped(await(Kind::ready, 0, Seconds{120}));
   if (!start.status.accepted())
-    throw std::runtime_error(fmt::format("the runner did not start: {} {}", start.status.reason, finish()));
+    throw FailedStart(fmt::format("the runner did not start: {} {}", start.status.reason, finish()));
   if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);
   layers_ = split(start.text, ',');
   watch_.emplace(process_->id(), scratch_.path(), limits_, std::move(device_memory),

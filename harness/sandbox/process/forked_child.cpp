@@ -9,7 +9,6 @@
 
 #include <csignal>
 #include <cstring>
-#include <stdexcept>
 
 #include "base/parallel.hpp"
 #include "harness/sandbox/process/capture.hpp"
@@ -58,7 +57,7 @@ ForkedChild::ForkedChild(const std::string& server_address, const Command& comma
     : connection_(Rendezvous::join(server_address)) {
   const std::optional<int> id =
       connection_ && send_request(connection_.get(), command) ? receive_number(connection_.get()) : std::nullopt;
-  if (!id) throw std::runtime_error("the process that starts Python's runners has gone");
+  if (!id) throw FailedStart("the process that starts Python's runners has gone");
   id_ = *id;
 }
 

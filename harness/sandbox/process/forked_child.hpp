@@ -1,9 +1,17 @@
 // A process that a fork server starts for us, with its slow imports already done.
 #pragma once
 
+#include <stdexcept>
+
 #include "harness/sandbox/process/child.hpp"
 
 namespace opjudge {
+
+// A process died before it ran any of a submission's code, so that another try may well succeed.
+class FailedStart : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 // It leads a process group of its own. The server ends all of that with this object, and when this process dies.
 class ForkedChild final : public Process {
