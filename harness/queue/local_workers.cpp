@@ -234,8 +234,9 @@ void LocalWorkers::start_on(const std::string& backend, OpenBackend& open) {
     const std::vector<Device*> devices = pool_.all(backend_named(backend));
     const std::scoped_lock lock(mutex_);
     open.workload = std::make_unique<RecordWorkload>(open.models, folder_, settings_, events_, observer_);
-    open.scheduler = std::make_unique<Scheduler>(devices, *open.workload, observer_,
-                                                 ScheduleOptions{.recheck_interval = settings_.recheck_interval});
+    const ScheduleOptions options{.recheck_interval = settings_.recheck_interval,
+                                  .has_only_device = devices.size() == 1 && settings_.role != DriverRole::part};
+    open.scheduler = std::make_unique<Scheduler>(devices, *open.workload, observer_, options);
   }
   std::vector<Assignment> assignments;
   for (const DueJudging& due : taken) {

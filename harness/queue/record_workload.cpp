@@ -6,6 +6,7 @@
 
 #include "harness/queue/challenge.hpp"
 #include "harness/queue/due_on_device.hpp"
+#include "harness/queue/scoring_run.hpp"
 #include "harness/results/kept_files.hpp"
 #include "harness/sandbox/process/layout.hpp"
 #include "scoring/record/standing.hpp"
@@ -211,6 +212,24 @@ void RecordWorkload::note_drift(const Measured& measured) {
   if (judging == history.judgings.rend()) return;  // it was a test
   current->record().note_drift(*judging, !measured.is_repeat);
   events_.note_change({measured.entry});
+}
+
+// A closed assignment is left alone, since it keeps its grades. What this run is not about stays due in the record.
+void RecordWorkload::note_new_speed(const Device& device, const std::string& before) {
+  const FolderPointer current = folder();
+  const StoredRules& rules = current->rules();
+  const std::string now = device.time().timestamp();
+  const auto is_outdated = [&](const JudgingSummary& one) { return one.device == device.model(); };
+  current->record().for_each_history([&](const StoredHistory& history) {
+    const bool is_reference = history.team == reference_team;
+    const bool is_closed = rules.times.window_of(history.team, history.operator_name).is_closed_at(now);
+    if (!is_reference && is_closed && rules.is_assignment(history.operator_name)) return;
+    for (const JudgingSummary* judging : judgings_to_ask_for(history, {.before = before}, is_outdated)) {
+      current->record().ask_for_rejudging(*judging);
+      if (is_reference || !settings_.histories || settings_.histories->contains({history.key()}))
+        events_.note_change({history.key()});
+    }
+  });
 }
 
 }  // namespace opjudge

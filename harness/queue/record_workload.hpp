@@ -31,6 +31,7 @@ class RecordWorkload final : public Workload {
   void finish(const Assignment& assignment, const JudgeResult& result) override;
   void fail(const Assignment& assignment, const std::exception_ptr& error) override;
   void note_drift(const Measured& measured) override;
+  void note_new_speed(const Device& device, const std::string& before) override;
 
  private:
   struct Assigned {

@@ -245,6 +245,11 @@ class Driving : public Scheduling {
     return settings;
   }
 
+  void run_teams(int teams) {
+    const DriverSettings settings = enter(teams, {"takes 20"});
+    judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
+  }
+
   // The device is slow from team 2's sweep on, for so many looks for drift. There is one after each team.
   void run_with_slow_readings(int readings) {
     use("cpu", {"Chip"});
@@ -278,6 +283,52 @@ TEST_F(Driving, DriftThatLastsRepeatsAllOnce) {
     EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
     EXPECT_LE(std::ranges::count(heard_.teams, entry.team), 2) << entry.team;
   }
+}
+
+TEST_F(Driving, ANewSpeedSinceAnEarlierRunHasAllMeasuredAgain) {
+  use("cpu", {"Chip"});
+  run_teams(2);
+  machine_.slowdown = 2;
+  run_teams(3);
+  const std::vector<Entry> entries = standing_in(folder() / "out").entries;
+  EXPECT_THAT(entries, SizeIs(4));
+  for (const Entry& entry : entries) {
+    const CaseResult& timed = entry.variants.at(0).cases.at(0);
+    EXPECT_EQ(timed.time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
+    EXPECT_EQ(timed.reference_us, 20'000) << entry.team;
+    EXPECT_THAT(entry.variants.at(0).doubts, IsEmpty()) << entry.team;
+  }
+  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("measuring every entry again")));
+}
+
+TEST_F(Driving, DriftThatLastsAlsoRepeatsEarlierRuns) {
+  use("cpu", {"Chip"});
+  run_teams(2);
+  run_with_slow_readings(1000);
+  for (const Entry& entry : standing_in(folder() / "out").entries)
+    EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
+}
+
+TEST_F(Driving, ADeviceThatNeverSettlesDoesNotKeepTheWorkFromEnding) {
+  use("cpu", {"Chip"});
+  run_teams(2);
+  machine_.while_sweeping = [&](const Sweep& sweep) {
+    if (sweep.checked) machine_.slowdown = machine_.slowdown * 1.5;
+  };
+  DriverSettings settings = enter(3, {"takes 20"});
+  settings.recheck_interval = Seconds{0};
+  judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
+  EXPECT_EQ(std::ranges::count(heard_.teams, "0"), 3);
+}
+
+TEST_F(Driving, ANewSpeedOfOneOfSeveralDevicesIsMarked) {
+  use("cuda", {"Chip", "Chip"});
+  run_teams(2);
+  machine_.slowdown = 2;
+  run_teams(3);
+  EXPECT_THAT(heard_.teams, ::testing::UnorderedElementsAre("reference", "0", "1", "2"));
+  for (const Entry& entry : standing_in(folder() / "out").entries)
+    EXPECT_THAT(entry.variants.at(0).doubts, SizeIs(entry.team == "2" ? 1 : 0)) << entry.team;
 }
 
 TEST_F(Driving, TwoDriversOnSeveralDevicesShareOneRecord) {

@@ -35,40 +35,60 @@ void DriftMonitor::after_judging(Device& device, const Assignment& assignment, c
 
 void DriftMonitor::note_measured(const Assignment& assignment, const Entry& entry) {
   const std::scoped_lock lock(mutex_);
-  if (watch_ && entry.has_times())
-    measured_.push_back({{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat});
+  if (!watch_ || !entry.has_times()) return;
+  const Measured measured{{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat};
+  const std::shared_ptr<const Entry>& reference = assignment.rules.options.reference;
+  const bool has_outdated_speedup = reference && reference->provenance.judged_at < new_speed_at_;
+  if (has_outdated_speedup) {
+    workload_.note_drift(measured);
+  } else {
+    measured_.push_back(measured);
+  }
 }
 
 void DriftMonitor::begin_watch(Device& device, const Assignment& assignment, const Entry& reference) {
   owner_of_watched_rules_ = assignment.owner;
-  const double change = watch_.emplace(device, assignment.rules, reference).change_since_reference();
-  if (change == 0 || reference.provenance.judged_at >= began_at_) return;
-  doubts_ = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
+  watch_.emplace(device, assignment.rules, reference);
+  if (reference.provenance.judged_at >= work_began_at_) return;
+  const double change = watch_->change_since_reference(device);
+  if (change == 0) return;
+  const bool is_taken_up = take_up_new_speed(device);
+  if (!is_taken_up) doubts_ = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
   warn_(fmt::format(
-      "the reference's time for {} has changed by {:+.0f}% on {} since {}; rejudge measures every entry as "
-      "the machine is now",
-      assignment.rules.op().name, 100 * change, device.model(), reference.provenance.judged_at));
+      "the reference's time for {} has changed by {:+.0f}% on {} since {}; {}", assignment.rules.op().name,
+      100 * change, device.model(), reference.provenance.judged_at,
+      is_taken_up ? "measuring every entry again" : "rejudge measures every entry as the machine is now"));
+}
+
+// Returns whether the earlier results are due again. They are not where other devices may still have the old speed,
+// nor twice in one spell of work: the device's changes back and forth could then keep it busy for ever.
+bool DriftMonitor::take_up_new_speed(const Device& device) {
+  if (!is_only_device_ || !new_speed_at_.empty() || !watch_->tells_speed()) return false;
+  new_speed_at_ = device.time().timestamp();
+  workload_.note_new_speed(device, work_began_at_);
+  return true;
 }
 
 void DriftMonitor::look_if_due(Device& device) {
   const std::scoped_lock lock(mutex_);
-  look_after(interval_, device);
+  if (watch_ && watch_->age() >= interval_) look(device);
 }
 
 void DriftMonitor::look_at_end_of_work(Device& device) {
   const std::scoped_lock lock(mutex_);
-  if (!look_after(interval_ / 10, device)) return;
+  if (!watch_ || watch_->age() < interval_ / 10 || !look(device)) return;
+  work_began_at_ = device.time().timestamp();
+  new_speed_at_.clear();
   measured_.clear();
   vouched_for_ = 0;
 }
 
-// Returns whether the last reading was that old.
-bool DriftMonitor::look_after(Seconds age, Device& device) {
-  if (!watch_ || watch_->age() < age) return false;
+// Returns whether the device is as it was.
+bool DriftMonitor::look(Device& device) {
   const DriftWatch::Drift drift = watch_->check(device);
   if (drift.change != 0) report(drift, device);
   vouched_for_ = measured_.size();
-  return true;
+  return drift.change == 0;
 }
 
 void DriftMonitor::report(const DriftWatch::Drift& drift, const Device& device) {
@@ -80,8 +100,9 @@ void DriftMonitor::report(const DriftWatch::Drift& drift, const Device& device) 
   }
   measured_.resize(first);
   noise_.reset();
-  const std::string consequence = due_again == 0 ? "its entries have been measured twice, and are marked"
-                                                 : fmt::format("measuring {} entries again", due_again);
+  std::string consequence = due_again == 0 ? "its entries have been measured twice, and are marked"
+                                           : fmt::format("measuring {} entries again", due_again);
+  if (drift.lasting && take_up_new_speed(device)) consequence += ", and those of earlier runs";
   warn_(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
                     drift.lasting ? "" : " and come back", consequence));
 }

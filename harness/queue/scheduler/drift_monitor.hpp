@@ -13,8 +13,13 @@ class DriftMonitor {
  public:
   using Warn = std::function<void(const std::string&)>;
 
-  DriftMonitor(Seconds interval, Workload& workload, Warn warn, std::string began_at)
-      : interval_(interval), workload_(workload), warn_(std::move(warn)), began_at_(std::move(began_at)) {}
+  // The options must have a `recheck_interval`.
+  DriftMonitor(const ScheduleOptions& options, Workload& workload, Warn warn, std::string began_at)
+      : interval_(options.recheck_interval.value()),
+        is_only_device_(options.has_only_device),
+        workload_(workload),
+        warn_(std::move(warn)),
+        work_began_at_(std::move(began_at)) {}
 
   // Adds what is known of the device's state to the assignment's options.
   void before_judging(Device& device, Assignment& assignment);
@@ -30,19 +35,22 @@ class DriftMonitor {
 
  private:
   void begin_watch(Device& device, const Assignment& assignment, const Entry& reference);
-  bool look_after(Seconds age, Device& device);
+  bool look(Device& device);
+  bool take_up_new_speed(const Device& device);
   void report(const DriftWatch::Drift& drift, const Device& device);
 
   const Seconds interval_;
+  const bool is_only_device_;
   Workload& workload_;
   const Warn warn_;
-  const std::string began_at_;
 
   std::mutex mutex_;
   std::shared_ptr<const void> owner_of_watched_rules_;
   std::optional<DriftWatch> watch_;
   std::optional<std::string> noise_;
-  Strings doubts_;  // about all that is measured from now on
+  Strings doubts_;             // about all that is measured from now on
+  std::string work_began_at_;  // since it was last idle, which is what the next three are about
+  std::string new_speed_at_;   // empty unless all earlier results have become due again
   std::vector<Measured> measured_;
   std::size_t vouched_for_ = 0;  // how many of those came before the last good reading
 };

@@ -21,6 +21,7 @@ DriftWatch::DriftWatch(Device& device, const Rules& rules, const Entry& referenc
           (stored_us_ > 0 && suitability(result.time_us) <= suitability(stored_us_)))
         continue;
       stored_us_ = result.time_us;
+      provable_us_ = result.provable_us;
       one_case_.variants = {variant.variant};
       one_case_.ranked = {{listed->subject}};
     }
@@ -47,6 +48,13 @@ double DriftWatch::read(Device& device) {
 double DriftWatch::change(double from, double to) const {
   const double allowed = backend_.drift_share * from + backend_.drift_time.count();
   return from > 0 && to > 0 && std::abs(to - from) > allowed ? to / from - 1 : 0;
+}
+
+double DriftWatch::change_since_reference(Device& device) {
+  if (change(stored_us_, normal_us_) == 0) return 0;
+  normal_us_ = stored_us_;
+  const Drift drift = check(device);
+  return drift.lasting ? drift.change : 0;
 }
 
 // One odd reading is noise. After two, the device gets a few seconds to come back.

@@ -15,8 +15,10 @@ class DriftWatch {
   // Takes the first reading. A reference with no times gives a watch that never finds anything.
   DriftWatch(Device& device, const Rules& rules, const Entry& reference);
 
-  // Between the reference's stored time and the first reading.
-  double change_since_reference() const { return change(stored_us_, normal_us_); }
+  // Between the reference's stored time and the first reading; 0 unless further readings show that it lasts.
+  double change_since_reference(Device& device);
+  // Whether the case is long enough for that. Under the provable time, the cost of waking the runner dominates.
+  bool tells_speed() const { return std::min(stored_us_, normal_us_) > provable_us_; }
   Seconds age() const { return time_.now() - last_; }
   // Through any of the device's lanes.
   Drift check(Device& device);
@@ -31,6 +33,7 @@ class DriftWatch {
   const Contest& contest_;
   OperatorRules one_case_;
   double stored_us_ = 0;
+  double provable_us_ = 0;
   double normal_us_ = 0;
   Clock::time_point last_;
 };

@@ -126,8 +126,7 @@ class SchedulerThreads {
         const Lock lock(mutex_);
         observer_.warn(text);
       };
-      shared.drift =
-          std::make_unique<DriftMonitor>(*options_.recheck_interval, workload_, warn, device.time().timestamp());
+      shared.drift = std::make_unique<DriftMonitor>(options_, workload_, warn, device.time().timestamp());
     }
     if (options_.in_order || options_.direct) return;
     shared.most_lanes = lane_count(device, devices);

@@ -56,10 +56,13 @@ class Workload {
   }
   // The device has drifted since it measured that.
   virtual void note_drift(const Measured& /*measured*/) {}
+  // The device has a new speed for good, so what its model measured before that timestamp is out of date.
+  virtual void note_new_speed(const Device& /*device*/, const std::string& /*before*/) {}
 };
 
 struct ScheduleOptions {
   std::optional<Seconds> recheck_interval;  // how often each device looks for drift; empty for never
+  bool has_only_device = false;             // no other device adds times to the workload's boards
   bool in_order = false;                    // and one at a time; otherwise whatever has been built goes first
   bool groups_by_operator = false;          // a lane goes on with the operator that it has loaded, if it can
   bool build_first = false;                 // nothing is measured while anything is still to be built
