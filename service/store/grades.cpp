@@ -121,8 +121,7 @@ class GradeBook {
     const auto skipped =
         std::ranges::count_if(recorded_, [](const auto& one) { return !one.second.skipped.empty(); });
     if (skipped > 0)
-      observer.warn(
-          fmt::format("files of {} of the teams were skipped, for lack of a device, and earn nothing", skipped));
+      observer.warn(fmt::format("files of {} of the teams were skipped, and their grades are left empty", skipped));
   }
 
   Document rows_of_teams() {
@@ -159,11 +158,9 @@ class GradeBook {
       row["team"] = join(person.present_teams(), "; ");
       for (const Standings& standings : all_standings_) {
         for (const RankedOperator& ranked : rules_.ranking.operators) {
-          double best = 0;
-          for (const auto& [team, period] : person.memberships)
-            best = std::max(best, grade(team, ranked.name, standings, period).value);
           const auto own = adjusted.find({place, ranked.name});
-          row[ranked.name + " grade" + suffix_of(standings)] = own != adjusted.end() ? own->second : best;
+          row[ranked.name + " grade" + suffix_of(standings)] =
+              own != adjusted.end() ? Document(own->second) : best_grade(person, ranked.name, standings);
         }
       }
     }
@@ -179,6 +176,23 @@ class GradeBook {
               const Period& period = {}) {
     const std::string& as_recorded = recorded_[folded(team)].name;
     return grader_.grade({as_recorded.empty() ? team : as_recorded, operator_name}, standings.device, period);
+  }
+
+  // What the judge could not judge is no 0.
+  bool is_ungraded(const std::string& team, const std::string& operator_name, const Grade& earned) {
+    return recorded_[folded(team)].skipped.contains(operator_name) && !earned.earned_by && earned.note.empty();
+  }
+
+  // Null if a file that was skipped is all that could have earned something.
+  Document best_grade(const Person& person, const std::string& operator_name, const Standings& standings) {
+    double best = 0;
+    bool has_ungraded = false;
+    for (const auto& [team, period] : person.memberships) {
+      const Grade earned = grade(team, operator_name, standings, period);
+      best = std::max(best, earned.value);
+      has_ungraded |= is_ungraded(team, operator_name, earned);
+    }
+    return has_ungraded && best == 0 ? Document() : Document(best);
   }
 
   // By the person's place and the operator. A name that is a team's too stands for the team.
@@ -207,8 +221,9 @@ class GradeBook {
       row[ranked.name + " verdict" + suffix] =
           verdict != team.verdicts.end() ? name_of(verdict->second) : without_verdict;
       const Grade graded = grade(name, ranked.name, standings);
-      row[ranked.name + " grade" + suffix] = graded.value;
-      row[ranked.name + " note" + suffix] = graded.note;
+      const bool is_empty = is_ungraded(name, ranked.name, graded);
+      row[ranked.name + " grade" + suffix] = is_empty ? Document() : Document(graded.value);
+      row[ranked.name + " note" + suffix] = is_empty ? "skipped: it could not be judged here" : graded.note;
     }
   }
 

@@ -114,6 +114,10 @@ TEST_F(Confinement, WhereThereIsNoneScoreRefusesAndRunWarns) {
   const Result refused = without("landlock,namespaces", {"score", "tree", "--out", "out"});
   EXPECT_EQ(refused.status, 3);
   EXPECT_THAT(refused.err, HasSubstr("--unconfined"));
+  const Result grading =
+      without("landlock,namespaces", {"run", "tree/intruder/topk_pair.cpp", "--format", "gradescope"});
+  EXPECT_EQ(grading.status, 3);
+  EXPECT_THAT(grading.err, HasSubstr("--unconfined"));
   const Result doctor = without("landlock,namespaces", {"doctor", "--backend", "cpu"});
   EXPECT_EQ(doctor.status, 3);
   EXPECT_THAT(doctor.out, HasSubstr("remedy: use Linux 5.13"));

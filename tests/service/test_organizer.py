@@ -51,6 +51,18 @@ class Organizer(ContestTest):
         self.send(a, honest_sum("if (n == 999) sleep(1);"))
         self.refused(answer(a, 1), 429, "1 queued")
 
+    def test_a_file_that_was_skipped_has_no_grade_and_a_wrong_one_has_zero(self):
+        rules = "operators: {reduce_sum: {cases: {n: 999}, grade: {accepted: 40}}}"
+        files = {"contest.yaml": rules, "tree/a/reduce_sum.maca": "x", "tree/b/reduce_sum.cpp": broken(1)}
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+        self.output("score", "tree", "--out", "graded")
+        for flags in ([], ["--per-person"]):
+            self.output("export", "graded", "--grades", "grades.csv", *flags)
+            rows = csv.DictReader((self.folder / "grades.csv").read_text("utf-8-sig").splitlines())
+            self.assertEqual({row["team"]: row["reduce_sum grade"] for row in rows}, {"a": "", "b": "0.0"})
+
     def test_assignments_are_withheld_and_graded_for_gradescope(self):
         times = f"deadline: {in_hours(-25)}, late: {{until: {in_hours(9)}, per_day: 10%}}"
         keys = times + ", languages: [cpp], grade: {accepted: 50}"
