@@ -19,6 +19,9 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <opjudge/types.hpp>
 #include <type_traits>
 #include <vector>
@@ -198,4 +201,38 @@ class GemmAlgorithm {
   using Product = typename house::ProductOf<T>::type;
 
   std::vector<typename Product::Desk> desks_;
+};
+
+// In the variant fp8, b is n by k. Every fp8 number is a bf16 one, so it is that product after a copy.
+template <class Fp8>
+  requires(sizeof(Fp8) == 1)
+class GemmAlgorithm<Fp8> {
+ public:
+  GemmAlgorithm() {
+    for (std::size_t code = 0; code < widened_.size(); ++code)
+      widened_[code] = opjudge::bf16(static_cast<float>(std::bit_cast<Fp8>(static_cast<std::uint8_t>(code))));
+  }
+
+  void gemm(const Fp8* a, const Fp8* b, opjudge::bf16* c, int m, int n, int k) {
+    const auto columns = static_cast<std::size_t>(n);
+    const auto depth = static_cast<std::size_t>(k);
+    a_.resize(static_cast<std::size_t>(m) * depth);
+    b_.resize(depth * columns);
+    const auto widen = [this](Fp8 number) { return widened_[std::bit_cast<std::uint8_t>(number)]; };
+    std::transform(a, a + a_.size(), a_.begin(), widen);
+    constexpr std::size_t band = 32;  // columns, which fill a cache line of the copy
+#pragma omp parallel for if (b_.size() > 1 << 16)
+    for (std::size_t left = 0; left < columns; left += band) {
+      for (std::size_t d = 0; d < depth; ++d) {
+        for (std::size_t column = left; column < std::min(left + band, columns); ++column)
+          b_[d * columns + column] = widen(b[column * depth + d]);
+      }
+    }
+    product_.gemm(a_.data(), b_.data(), c, m, n, k);
+  }
+
+ private:
+  std::array<opjudge::bf16, 256> widened_;
+  std::vector<opjudge::bf16> a_, b_;
+  GemmAlgorithm<opjudge::bf16> product_;
 };

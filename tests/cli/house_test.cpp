@@ -78,20 +78,17 @@ TEST_P(House, GemmIsRightWithRaggedAndShallowTiles) {
 )");
 }
 
-class HouseOnGpu : public House {};
-
-TEST_P(HouseOnGpu, Fp8GemmIsRightWithEveryTiling) {
+TEST_P(House, Fp8GemmIsRightWithEveryTiling) {
   expect_accepted("gemm", R"(operators:
   gemm:
     variants: fp8
     cases:
-      - {m: [1, 203, 1100, 2100, 2600], n: [40, 1032, 2312], k: [16, 144, 2128], dataset: [uniform, integers, special]}
+      - {m: 203, n: [40, 302], k: [16, 528], dataset: [uniform, integers, special]}
+      - {m: [1, 203, 1100, 2100, 2600], n: [40, 1032, 2312], k: [16, 144, 2128], dataset: [uniform, integers, special], backends: cuda}
 )");
 }
 
 INSTANTIATE_TEST_SUITE_P(On, House, ::testing::Values("cpu", "cuda"),
-                         [](const auto& backend) { return backend.param; });
-INSTANTIATE_TEST_SUITE_P(On, HouseOnGpu, ::testing::Values("cuda"),
                          [](const auto& backend) { return backend.param; });
 
 }  // namespace
