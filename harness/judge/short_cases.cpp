@@ -60,6 +60,7 @@ VariantResult time_short_cases_again(VariantResult first, Job job, Microseconds 
     job.seed = seed_of_runner(first_seed, runs.front().size());
     VariantResult again = sweep(job);
     first.checked.calls += again.checked.calls;
+    if (again.status.verdict == Verdict::skipped) break;  // a problem's short cases alone may not be checkable
     if (!again.status.accepted()) {
       again.seed = job.seed;
       again.checked = first.checked;

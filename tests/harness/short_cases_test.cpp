@@ -90,6 +90,13 @@ TEST_F(ShortCases, AFailureInAnyRunnerIsTheVerdictAndNamesItsSeed) {
   EXPECT_EQ(result.seed, jobs_[1].seed);
 }
 
+TEST_F(ShortCases, ThatCannotBeCheckedAloneKeepTheirFirstTime) {
+  later_[0] = {.variant = "f32", .status = {Verdict::skipped, "Zeros pass."}};
+  const VariantResult result = judged({7});
+  EXPECT_EQ(result.status.verdict, Verdict::accepted);
+  EXPECT_EQ(result.cases.at(0).time_us, 7);
+}
+
 TEST_F(ShortCases, ADoubtInAnyRunnerIsShownOnce) {
   later_[0].doubts = later_[3].doubts = {"its clock was doubted"};
   later_[0].warnings = {"by 11 us"};
