@@ -32,6 +32,8 @@ class Caller {
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
   virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
+  // So much of what the submission has compiled does not count against its limit.
+  virtual void excuse_compiling(Seconds /*time*/) {}
   // After a call that was traced, timeline() has what the device did in it.
   virtual void observe_next_call(Observation /*observation*/) {}
   virtual std::vector<Activity> timeline() const { return {}; }

@@ -61,6 +61,7 @@ class FrozenRunner final : public Caller {
   }
 
   void expect_call() override { clock_.watch(); }
+  void excuse_compiling(Seconds time) override { runner_->excuse_compiling(time); }
 
   Answer call(const Call& call, bool ranked_size, Seconds limit) override {
     Order order = new_order(ranked_size);

@@ -54,6 +54,9 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   const auto start = Clock::now();
   const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
   deadline_ += answer.compiling;
+  // A kernel that takes its sizes as constants is compiled for each of the hundreds of drawn shapes. That is the
+  // judge's choice, so each has some time of its own.
+  if (kind == CallKind::drawn) caller_.excuse_compiling(std::min(answer.compiling, job_.limits.compile_time / 50));
 
   Sample sample = answer.status.accepted() ? inspect(plan, trial, answer, kind) : Sample{answer.status};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.

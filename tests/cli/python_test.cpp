@@ -81,6 +81,18 @@ def topk(keys, keys_out, values, values_out, k, descending):
     EXPECT_THAT(result.out + result.err, HasSubstr("equal keys for k=" + std::to_string(k)));
 }
 
+TEST_F(Python, CompilingForEachDrawnShapeHasTimeOfItsOwn) {
+  write("contest.yaml", "backends: cpu\noperators: {reduce_sum: {cases: {n: 5001}}}\nlimits: {compile_time: 10s}");
+  // Time in the module subprocess counts as compiling, once a call has lasted a tenth of a second.
+  const std::string text = R"(import subprocess
+def reduce(x, out, init):
+    if 256 <= len(x) < 316: subprocess.run(["sleep", "0.3"])
+    out[0] = x.double().sum() + init
+)";
+  const Result result = opjudge({"run", write("reduce_sum.py", text), "--no-reference", "--mode", "correctness"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
 TEST_F(Python, IsSkippedWithoutPyTorchAndDueWhenItsVersionsChange) {
   enter_python("a", python_sum());
   enter("b", honest_sum());

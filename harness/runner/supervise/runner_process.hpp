@@ -36,6 +36,7 @@ class RunnerProcess {
   void wake() const;
   // A runner's compiling does not count against `limit`, but against the limit on that.
   Answer await(Report::Kind due, std::uint64_t ticket, Seconds limit);
+  void excuse_compiling(Seconds time) { time_compiling_ -= time; }
   // After an answer that is accepted, stops every thread and waits for that. Any failure replaces the answer, and
   // ends the runner.
   Answer freeze(const Answer& answer);
