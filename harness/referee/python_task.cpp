@@ -86,6 +86,7 @@ class PythonTask final : public LoadedTask {
     for (const Case& subject : job.ranked) arguments["ranked"].push_back(json_of(subject));
     const Json answer = ask_python("begin", arguments);
     writable_inputs_ = answer.at("writable_inputs");
+    has_nominal_operations_ = answer.at("has_nominal_operations");
     notes_for_runner_ = answer.at("notes_for_runner");
   }
   PythonTask(const PythonTask&) = delete;
@@ -124,6 +125,7 @@ class PythonTask final : public LoadedTask {
   }
 
   bool costs_about_its_floor() const override { return false; }
+  bool has_nominal_operations() const override { return has_nominal_operations_; }
 
   void turn_to(std::size_t caller) override { caller_ = caller; }
 
@@ -175,6 +177,7 @@ class PythonTask final : public LoadedTask {
   const Job& job_;
   Bytes memory_;
   bool writable_inputs_ = false;
+  bool has_nominal_operations_ = false;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
   std::string notes_for_runner_;
   std::string description_;

@@ -240,8 +240,10 @@ class Sweep {
   // The clocks' margin is longer than the shortest cases, so there the floor bounds what a forger can claim.
   Microseconds ranked_time(const Step& step, Microseconds time) {
     Floor& floor = context_.measured_floor();
-    if (time < floor.bound_of(step.plan) && !std::exchange(floor_measured_again_, true)) measure_floor_again();
-    const Microseconds bound = floor.bound_of(step.plan);
+    Plan unavoidable = step.plan;
+    if (task_.has_nominal_operations()) unavoidable.operations = 0;
+    if (time < floor.bound_of(unavoidable) && !std::exchange(floor_measured_again_, true)) measure_floor_again();
+    const Microseconds bound = floor.bound_of(unavoidable);
     if (time < 0.95 * bound) {
       outcome_.result.warnings.push_back(
           fmt::format("At {} the time of {:.1f} us is under the floor of {:.1f} us, which is recorded instead.",

@@ -122,6 +122,17 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   judge_all(flags_);
 }
 
+TEST_F(ProblemSets, AnEntryMayNeedFewerOperationsThanTensaraCounts) {
+  // The rate of doubles is one that the CPU's floor can measure.
+  const std::string costly = changed(sums_ / "def.py", "7 * case[\"rows\"]", "10**14");
+  write(costly + "/def.py", replace_all(read_file(folder() / costly / "def.py"), "\"float\"", "\"double\""));
+  const fs::path entry = write("entry.py", "def solution(x, sums, rows): sums += x.sum(1)");
+  const Result result =
+      opjudge({"run", entry, "--problem", costly, "--backend", "cpu", "--no-reference", "--format", "json"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_LT(Document::parse(result.out).at("variants").at(0).at("cases").at(0).at("time_us").get<double>(), 10e6);
+}
+
 TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
   const auto refuse = [&](const fs::path& file, const std::string& words, const std::string& replacement,
                           const std::string& cause) {
@@ -138,6 +149,15 @@ TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
   refuse(rows_ / "workload.jsonl", "max_atol", "atol", ":1: 'tolerance.atol' must be named max_atol");
   refuse(rows_ / "workload.jsonl", "tolerance", "tolerence", ":1: 'tolerence' must be named tolerance");
   refuse(rows_ / "workload.jsonl", R"("random"})", R"("scalar", "value": 1})", ":1: 'inputs.x' is a scalar");
+  refuse(rows_ / "workload.jsonl", R"("rows": 9)", R"("rows": 9, "wdth": 8)", ":2: 'axes.wdth' is no axis");
+  const auto constrained = [&](const std::string& constraint) {
+    return changed(definition, R"("axes":)", R"("constraints": [")" + constraint + R"("], "axes":)");
+  };
+  expect(constrained("0 < rows <= width / 8"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks .*width / 8");
+  expect(constrained("open('touched', 'w') == rows"), "x = 1", "unsupported");
+  expect(changed(definition, R"(["rows"], "dtype": "float32")", R"(["rows"], "dtype": "float16")"),
+         "def run(x, w, s): pass",
+         "error: .*'outputs.sums.dtype' is float16, and the reference returns torch.float32");
   refuse(definition, "\"shift\":", "\"x\":", ": the key 'x' is repeated");
   refuse(sums_ / "def.py", "size_t", "sizet", ":1: 'parameters\\[2\\]' has the 'type' 'sizet'");
   refuse(sums_ / "def.py", "import torch", "1 / 0", ":3: ZeroDivisionError");

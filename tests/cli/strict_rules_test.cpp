@@ -230,6 +230,13 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right("x, y):\nassert x.min() >= 0\nreturn x.sqrt() + y.clamp(min=0)");
   wrong("x, y): return x.sqrt() + (y if y.flatten()[::97].min() >= 0 else y.relu())");
 
+  problem("return [rand(256, 256)]", "x): return F.relu6(x)");
+  right("x): return x.clamp(0, 6)");
+  wrong("x): return x.relu()");
+  problem("return [rand(64, 256)]", "x): return self.layer(x).clamp_(-10, 10)", "self.layer = nn.Linear(256, 256)");
+  right("x): return F.hardtanh(self.layer(x), -10, 10)");
+  wrong("x): return self.layer(x)");
+
   problem("return [rand(1 << 20), rand(1 << 20)]", "x, y): return ((x - y) ** 2).mean()");
   right("x, y): return ((x - y) ** 2).view(1024, -1).mean(1).mean()");
   wrong("x, y): return ((x - y)[:-1024] ** 2).mean()");

@@ -89,7 +89,11 @@ class Questions:
         self._problem.begin_job()
         self._job = Job(self._problem, self._plans, [Case(**case) for case in ranked], is_audit)
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
-        return {"writable_inputs": self._problem.entries_return_outputs, "notes_for_runner": notes}
+        return {
+            "writable_inputs": self._problem.entries_return_outputs,
+            "has_nominal_operations": self._problem.has_nominal_operations,
+            "notes_for_runner": notes,
+        }
 
     def unchecked_weights(self) -> Answer:
         return {"names": self.problem.unchecked_weights()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import math
 import operator
 from collections.abc import Callable
@@ -21,6 +22,14 @@ OPERATIONS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
+COMPARISONS: dict[type, Callable[[float, float], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
 
 
 def is_arithmetic(part: ast.AST) -> bool:
@@ -29,13 +38,17 @@ def is_arithmetic(part: ast.AST) -> bool:
     return isinstance(part, ast.BinOp | ast.UnaryOp | ast.Name | ast.Load) or type(part) in OPERATIONS
 
 
-def parse_expression(node: Node, axes: list[str]) -> ast.expr:
+def tree_of(node: Node) -> ast.expr | None:
     if len(node.text()) > LONGEST_EXPRESSION:
         raise node.mistake(f"is longer than {LONGEST_EXPRESSION} characters")
     try:
-        tree = ast.parse(node.text().strip(), mode="eval").body
+        return ast.parse(node.text().strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        tree = None
+        return None
+
+
+def parse_expression(node: Node, axes: list[str]) -> ast.expr:
+    tree = tree_of(node)
     if tree is None or not all(map(is_arithmetic, ast.walk(tree))):
         raise node.mistake("must be arithmetic: numbers, axes, brackets and + - * / // % **")
     for part in ast.walk(tree):
@@ -52,11 +65,31 @@ def value_of(part: ast.expr, sizes: dict[str, int]) -> float:
     return sizes[part.id] if isinstance(part, ast.Name) else float(ast.literal_eval(part))
 
 
+def comparison_of_axes(constraint: Node, axes: list[str]) -> ast.Compare | None:
+    """None for any other constraint, such as one on an input's values."""
+    tree = tree_of(constraint)
+    if not isinstance(tree, ast.Compare) or not all(type(one) in COMPARISONS for one in tree.ops):
+        return None
+    parts = [part for side in (tree.left, *tree.comparators) for part in ast.walk(side)]
+    names = {part.id for part in parts if isinstance(part, ast.Name)}
+    return tree if all(map(is_arithmetic, parts)) and names <= set(axes) else None
+
+
+def holds(comparison: ast.Compare, sizes: dict[str, int]) -> bool:
+    try:
+        values = [value_of(side, sizes) for side in (comparison.left, *comparison.comparators)]
+    except (ArithmeticError, ValueError):
+        return False
+    pairs = zip(comparison.ops, itertools.pairwise(values), strict=True)
+    return all(COMPARISONS[type(relation)](*pair) for relation, pair in pairs)
+
+
 class Axes:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, constraints: list[Node]) -> None:
         axes = node.entries()
         kinds = {name: axis["type"].choice(("const", "var", "expr")) for name, axis in axes.items()}
         self.names = list(axes)
+        self.constraints = [(one, tree) for one in constraints if (tree := comparison_of_axes(one, self.names))]
         self.variable = [name for name in axes if kinds[name] == "var"]
         self.constants = {name: axes[name]["value"].count() for name in axes if kinds[name] == "const"}
         waiting = {name: axes[name]["expression"] for name in axes if kinds[name] == "expr"}
@@ -87,4 +120,7 @@ class Axes:
             # One that the definition lacks may be meant for its function that makes the inputs.
             if node.count() != sizes.setdefault(name, node.count()):
                 raise node.mistake(f"is {node.count()}, and the definition makes it {sizes[name]}")
+        for constraint, comparison in self.constraints:
+            if not holds(comparison, sizes):
+                raise given.mistake(f"breaks the definition's constraint {constraint.text()!r}")
         return sizes

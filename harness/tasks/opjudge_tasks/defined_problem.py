@@ -239,6 +239,10 @@ class DefinedProblem(FunctionProblem):
             if list(tensor.shape) != shape and dtype_of(operand).itemsize > 1:  # a byte may hold two elements
                 cause = f"is {shape} at {call.case.label}, and the reference returns {list(tensor.shape)}"
                 raise Mistake(f"{self.settings.main}: 'outputs.{name}.shape' {cause}")
+            # A Python number has no type of its own, and packed numbers are often returned as plain bytes.
+            if tensor.dtype != dtype_of(operand) and shape and dtype_of(operand).itemsize > 1:
+                cause = f"is {operand.dtype}, and the reference returns {tensor.dtype}"
+                raise Mistake(f"{self.settings.main}: 'outputs.{name}.dtype' {cause}")
         return result
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:

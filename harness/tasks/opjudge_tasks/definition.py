@@ -28,6 +28,7 @@ BYTES_OF_TYPES = {
     },
 }
 MOST_AXES = 256
+MOST_CONSTRAINTS = 64
 MOST_WORKLOADS = 4096
 
 
@@ -108,7 +109,10 @@ class Definition:
             raise root["axes"].mistake(f"lists more than {MOST_AXES}")
         self.description = optional_text(root, "description")
         self.op_type = optional_text(root, "op_type")
-        self.axes = Axes(root["axes"])
+        constraints = root["constraints"].items() if root.find("constraints") else []
+        if len(constraints) > MOST_CONSTRAINTS:
+            raise root["constraints"].mistake(f"lists more than {MOST_CONSTRAINTS}")
+        self.axes = Axes(root["axes"], constraints)
         self.inputs = read_operands(root["inputs"], self.axes)
         self.outputs = read_operands(root["outputs"], self.axes)
         self.reference = root["reference"].text()
@@ -132,6 +136,9 @@ class Definition:
         for key in difflib.get_close_matches("tolerance", node.entries().keys() - {"tolerance"}, cutoff=0.75):
             raise node[key].mistake("must be named tolerance")
         workload = Workload(self.axes.sizes(node["axes"]), {}, {}, [], read_tolerance(node.find("tolerance")))
+        for name, size in node["axes"].entries().items():
+            if name not in self.axes.names and not self.maker:
+                raise size.mistake("is no axis of the definition")
         for name, given in node["inputs"].entries().items():
             kind = given["type"].choice(("random", "scalar", "safetensors", "custom"))
             if name not in self.inputs:

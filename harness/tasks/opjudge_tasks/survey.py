@@ -22,6 +22,11 @@ from opjudge_tasks.variation import FACTORS, Domain, Kind, Variation, bounds, do
 ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_assert_async"}
 # A kernel that does not subtract the maximum first would overflow on a very large element.
 EXPONENTIAL = ("exp", "softmax", "sigmoid", "tanh", "silu", "softplus", "mish", "gelu", "attention")
+CLAMPS: dict[str, tuple[int, ...]] = {  # with the bounds that are not among their arguments
+    **dict.fromkeys(("clamp", "clamp_min", "clamp_max", "clip", "hardtanh"), ()),
+    **{"relu6": (6,), "hardswish": (3,), "hardsigmoid": (3,)},
+}
+MOST_GROWTH = 32  # to reach a clamp's bound
 LARGE_REDUCTION = 4096  # elements of input for each of output
 COARSE_TOLERANCE = 1e-3  # over which half of the rows may stand for all, in a call with few planted elements
 Samples = list[torch.Tensor]
@@ -33,6 +38,14 @@ class Observation(Interceptor):
         self._inputs = inputs
         self.may_assert = False
         self.has_exponentials = False
+        self.growth_to_clamp = 0.0  # with which the data would pass every clamp's bounds that are within reach
+
+    def _note_clamp(self, operand: torch.Tensor, limits: list[Any]) -> None:
+        largest = float(sample_of(operand, 4096).abs().max()) if holds_numbers(operand) else 0
+        for limit in limits:
+            if isinstance(limit, int | float) and largest > 0:
+                growth = 1.5 * abs(limit) / (FACTORS[0] * largest)
+                self.growth_to_clamp = max(self.growth_to_clamp, growth if growth <= MOST_GROWTH else 0)
 
     def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         computes_indices = (
@@ -42,7 +55,10 @@ class Observation(Interceptor):
             and not shares_memory(args[0], self._inputs)
         )
         self.may_assert |= name in ASSERTING or computes_indices
-        self.has_exponentials |= name != "expand" and any(word in name for word in EXPONENTIAL)
+        if (fixed_bounds := CLAMPS.get(name.removesuffix("_"))) is not None:
+            self._note_clamp(args[0], [*fixed_bounds, *args[1:], *kwargs.values()])
+        elif name != "expand" and any(word in name for word in EXPONENTIAL):
+            self.has_exponentials = True
         return operator(*args, **kwargs)
 
 
@@ -113,6 +129,7 @@ class Survey:
             return self._samples(inputs)
         self._observation.may_assert = observation.may_assert
         self._observation.has_exponentials = observation.has_exponentials
+        self._observation.growth_to_clamp = observation.growth_to_clamp
         return samples
 
     def _answer(self, variation: Variation, dataset: str, planted: int = 0) -> Samples | None:
@@ -146,6 +163,12 @@ class Survey:
                     safe = bolder
         return Variation(tuple(safe))
 
+    def _reaching_clamps(self, variation: Variation) -> Variation:
+        """Otherwise a ReLU would pass for a ReLU6 whose inputs are under 1."""
+        bolder = dataclasses.replace(variation, growth=self._observation.growth_to_clamp)
+        is_needed = bolder.growth > variation.growth and not self._observation.has_exponentials
+        return bolder if is_needed and self._answer(bolder, "scaled") is not None else variation
+
     def _for_reduction(self, variation: Variation, highest: float) -> Variation:
         """In a large reduction, planted elements must be so large that leaving one out shows. Where they cannot be,
         the rows must differ."""
@@ -166,7 +189,7 @@ class Survey:
         on that. No element is more than `highest` times as large as the problem's own."""
         safe = self._safe_variation()
         is_reduction = self._input_elements >= LARGE_REDUCTION * self._output_elements
-        nearest = self._for_reduction(safe, highest) if is_reduction else safe
+        nearest = self._reaching_clamps(self._for_reduction(safe, highest) if is_reduction else safe)
         yield nearest
         for gain in (1, 16, 1 / 16, 256, 1 / 256, 4096) if self.can_vary else ():
             variation = dataclasses.replace(safe, gain=gain, is_always_signed=True, is_uneven=nearest.is_uneven)

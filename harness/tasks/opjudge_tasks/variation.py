@@ -17,7 +17,7 @@ from opjudge_tasks.layout import span_of
 
 # A factor for each tensor of each call, so that even a mean over all of it is new each time.
 FACTORS = (0.5, 1.0)
-GROWTH = 4  # of the dataset `scaled`
+GROWTH = 4
 # How many elements are planted in a call. So few that a sample misses them, or so many that any share has some.
 PLANTED = (0, 1, 16, 256, 256)
 
@@ -158,6 +158,7 @@ def made_uneven(tensor: torch.Tensor, others: list[torch.Tensor], may_grow: bool
 class Variation:
     domains: tuple[Domain, ...]  # of the inputs' tensors
     height: float = 3  # of a planted element, over the largest other one
+    growth: float = GROWTH  # of the dataset `scaled`
     gain: float = 1  # on all data, where the output would hardly depend on it otherwise
     is_always_signed: bool = False  # for the same reason
     is_uneven: bool = False  # from row to row, where planted elements would not show in a mean over the rows
@@ -201,7 +202,7 @@ class Variation:
         is_fp8 = tensor.dtype.itemsize == 1
         if is_fp8:
             elements = elements.float()
-        factor *= self.gain * (GROWTH if dataset == "scaled" else 1)
+        factor *= self.gain * (self.growth if dataset == "scaled" else 1)
         if not domain.may_grow or is_fp8:
             factor = min(factor, 1)
         if domain.may_change_sign and (dataset != "given" or self.is_always_signed):
