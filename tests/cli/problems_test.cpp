@@ -25,6 +25,12 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
   write("coarse.py", problem_returning("(x + 2**20) - 2**20"));  // its own error is 6% to 13%
   expect("coarse.py", model_new("return x * 1.05"), "accepted");
   expect("coarse.py", model_new("return x * 1.27"), "wrong_answer: At dataset=signed .*the mean error is 0.27");
+  // A referee that is killed must leave no file of OpenMP's, so it has none by the time that it runs a problem.
+  write("tidy.py",
+        "import os\n" +
+            problem_returning(
+                "x * (2 + os.path.exists(f'/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}'))"));
+  expect("tidy.py", model_new("return 2 * x"), "accepted");
   expect(layer, "x = 1", "unsupported: entry.py has no class ModelNew");
   expect(layer, "", "unsupported: .*takes only Python entries", {{"name", "a.cpp"}});
   for (const Document& rules : {native, Document::object()}) {

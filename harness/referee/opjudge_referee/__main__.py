@@ -14,10 +14,12 @@ os.environ.setdefault("PYTORCH_CUDA_ALLOC_CONF", "max_split_size_mb:512")
 sys.path[0] = os.path.dirname(sys.path[0])
 sys.dont_write_bytecode = True  # opjudge's own folder is no place for it
 from opjudge_tasks.libstdcxx import load_newer_libstdcxx  # noqa: E402
+from opjudge_tasks.openmp import remove_openmp_registration  # noqa: E402
 
 load_newer_libstdcxx(sys.argv[1])
 from opjudge_referee.questions import Questions  # noqa: E402
 
+remove_openmp_registration()
 library = ctypes.CDLL(sys.argv[2])
 questions = Questions()
 sys.dont_write_bytecode = False  # a runner cannot, and would compile anew what a problem imports from PyTorch

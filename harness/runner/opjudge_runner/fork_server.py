@@ -20,6 +20,8 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
+from opjudge_tasks.openmp import remove_openmp_registration
+
 OWNER_SOCKET = 3
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -53,13 +55,6 @@ def import_more_ahead() -> None:
     import_if_possible("torch.fx.experimental.symbolic_shapes", "torch.distributed.fsdp")
     sys.dont_write_bytecode = True
     gc.freeze()
-
-
-def remove_openmp_registration() -> None:
-    """LLVM's and Intel's OpenMP make this file in each forked process, and remove it only at an orderly exit. Ours
-    would pile up, and one that is cut short kills the next process of that number with SIGBUS."""
-    with contextlib.suppress(OSError):
-        os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}")
 
 
 def receive_request(connection: socket.socket) -> tuple[list[int], list[str]]:
