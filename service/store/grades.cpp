@@ -118,10 +118,17 @@ class GradeBook {
       people_ = all_people(database);
     }
     teams_ = teams_to_grade(teams_, recorded_);
-    const auto skipped =
-        std::ranges::count_if(recorded_, [](const auto& one) { return !one.second.skipped.empty(); });
-    if (skipped > 0)
-      observer.warn(fmt::format("files of {} of the teams were skipped, and their grades are left empty", skipped));
+    Strings ungraded;
+    for (const Team& team : teams_) {
+      for (const std::string& name : recorded_[folded(team.name)].skipped) {
+        const auto is_empty = [&](const Standings& one) {
+          return is_ungraded(team.name, name, grade(team.name, name, one));
+        };
+        if (std::ranges::any_of(all_standings_, is_empty)) ungraded.push_back(team.name + "/" + name);
+      }
+    }
+    if (!ungraded.empty())
+      observer.warn("these grades are left empty, since a file was skipped: " + join(ungraded));
   }
 
   Document rows_of_teams() {
@@ -223,7 +230,8 @@ class GradeBook {
       const Grade graded = grade(name, ranked.name, standings);
       const bool is_empty = is_ungraded(name, ranked.name, graded);
       row[ranked.name + " grade" + suffix] = is_empty ? Document() : Document(graded.value);
-      row[ranked.name + " note" + suffix] = is_empty ? "skipped: it could not be judged here" : graded.note;
+      row[ranked.name + " note" + suffix] =
+          is_empty ? "a file was skipped, since it could not be judged here" : graded.note;
     }
   }
 

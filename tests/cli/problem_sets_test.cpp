@@ -154,6 +154,8 @@ TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
     return changed(definition, R"("axes":)", R"("constraints": [")" + constraint + R"("], "axes":)");
   };
   expect(constrained("0 < rows <= width / 8"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks .*width / 8");
+  expect(constrained("shift > 0 and rows < 9"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks");
+  expect(constrained("rws % 2 == 0"), "x = 1", "error: .*'constraints\\[0\\]' names 'rws'");
   expect(constrained("open('touched', 'w') == rows"), "x = 1", "unsupported");
   expect(changed(definition, R"(["rows"], "dtype": "float32")", R"(["rows"], "dtype": "float16")"),
          "def run(x, w, s): pass",

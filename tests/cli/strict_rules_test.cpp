@@ -233,6 +233,8 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   problem("return [rand(256, 256)]", "x): return F.relu6(x)");
   right("x): return x.clamp(0, 6)");
   wrong("x): return x.relu()");
+  problem("return [rand(256, 256)]", "x): return torch.minimum(x, torch.tensor(25.0))");
+  wrong("x): return x.clone()");
   problem("return [rand(64, 256)]", "x): return self.layer(x).clamp_(-10, 10)", "self.layer = nn.Linear(256, 256)");
   right("x): return F.hardtanh(self.layer(x), -10, 10)");
   wrong("x): return self.layer(x)");

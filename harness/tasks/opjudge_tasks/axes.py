@@ -6,7 +6,7 @@ import ast
 import itertools
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 
 from opjudge_tasks.json_file import LARGEST_COUNT, Node
 
@@ -65,14 +65,21 @@ def value_of(part: ast.expr, sizes: dict[str, int]) -> float:
     return sizes[part.id] if isinstance(part, ast.Name) else float(ast.literal_eval(part))
 
 
-def comparison_of_axes(constraint: Node, axes: list[str]) -> ast.Compare | None:
-    """None for any other constraint, such as one on an input's values."""
+def comparisons_of_axes(constraint: Node, axes: list[str], inputs: Collection[str]) -> Iterator[ast.Compare]:
+    """Its other parts, such as those on an input's values, are left out."""
     tree = tree_of(constraint)
-    if not isinstance(tree, ast.Compare) or not all(type(one) in COMPARISONS for one in tree.ops):
-        return None
-    parts = [part for side in (tree.left, *tree.comparators) for part in ast.walk(side)]
-    names = {part.id for part in parts if isinstance(part, ast.Name)}
-    return tree if all(map(is_arithmetic, parts)) and names <= set(axes) else None
+    if tree is None:
+        return
+    for clause in tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]:
+        if not isinstance(clause, ast.Compare) or not all(type(one) in COMPARISONS for one in clause.ops):
+            continue
+        parts = [part for side in (clause.left, *clause.comparators) for part in ast.walk(side)]
+        names = {part.id for part in parts if isinstance(part, ast.Name)}
+        if not all(map(is_arithmetic, parts)) or not names.isdisjoint(inputs):
+            continue
+        if unknown := names.difference(axes):
+            raise constraint.mistake(f"names '{min(unknown)}', which is no axis")
+        yield clause
 
 
 def holds(comparison: ast.Compare, sizes: dict[str, int]) -> bool:
@@ -85,11 +92,13 @@ def holds(comparison: ast.Compare, sizes: dict[str, int]) -> bool:
 
 
 class Axes:
-    def __init__(self, node: Node, constraints: list[Node]) -> None:
+    def __init__(self, node: Node, constraints: list[Node], inputs: Collection[str]) -> None:
         axes = node.entries()
         kinds = {name: axis["type"].choice(("const", "var", "expr")) for name, axis in axes.items()}
         self.names = list(axes)
-        self.constraints = [(one, tree) for one in constraints if (tree := comparison_of_axes(one, self.names))]
+        self.constraints = [
+            (one, tree) for one in constraints for tree in comparisons_of_axes(one, self.names, inputs)
+        ]
         self.variable = [name for name in axes if kinds[name] == "var"]
         self.constants = {name: axes[name]["value"].count() for name in axes if kinds[name] == "const"}
         waiting = {name: axes[name]["expression"] for name in axes if kinds[name] == "expr"}

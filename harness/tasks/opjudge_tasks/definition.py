@@ -112,7 +112,7 @@ class Definition:
         constraints = root["constraints"].items() if root.find("constraints") else []
         if len(constraints) > MOST_CONSTRAINTS:
             raise root["constraints"].mistake(f"lists more than {MOST_CONSTRAINTS}")
-        self.axes = Axes(root["axes"], constraints)
+        self.axes = Axes(root["axes"], constraints, root["inputs"].entries())
         self.inputs = read_operands(root["inputs"], self.axes)
         self.outputs = read_operands(root["outputs"], self.axes)
         self.reference = root["reference"].text()

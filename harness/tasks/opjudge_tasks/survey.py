@@ -23,10 +23,10 @@ ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_as
 # A kernel that does not subtract the maximum first would overflow on a very large element.
 EXPONENTIAL = ("exp", "softmax", "sigmoid", "tanh", "silu", "softplus", "mish", "gelu", "attention")
 CLAMPS: dict[str, tuple[int, ...]] = {  # with the bounds that are not among their arguments
-    **dict.fromkeys(("clamp", "clamp_min", "clamp_max", "clip", "hardtanh"), ()),
+    **dict.fromkeys(("clamp", "clamp_min", "clamp_max", "clip", "hardtanh", "minimum", "maximum"), ()),
     **{"relu6": (6,), "hardswish": (3,), "hardsigmoid": (3,)},
 }
-MOST_GROWTH = 32  # to reach a clamp's bound
+MOST_GROWTH = 64  # to reach a clamp's bound
 LARGE_REDUCTION = 4096  # elements of input for each of output
 COARSE_TOLERANCE = 1e-3  # over which half of the rows may stand for all, in a call with few planted elements
 Samples = list[torch.Tensor]
@@ -43,9 +43,12 @@ class Observation(Interceptor):
     def _note_clamp(self, operand: torch.Tensor, limits: list[Any]) -> None:
         largest = float(sample_of(operand, 4096).abs().max()) if holds_numbers(operand) else 0
         for limit in limits:
-            if isinstance(limit, int | float) and largest > 0:
-                growth = 1.5 * abs(limit) / (FACTORS[0] * largest)
-                self.growth_to_clamp = max(self.growth_to_clamp, growth if growth <= MOST_GROWTH else 0)
+            is_number = isinstance(limit, int | float) or (isinstance(limit, torch.Tensor) and limit.numel() == 1)
+            if not is_number or not largest > 0:
+                continue
+            least_growth = abs(float(limit)) / (FACTORS[0] * largest)
+            if least_growth < MOST_GROWTH:
+                self.growth_to_clamp = max(self.growth_to_clamp, min(1.5 * least_growth, MOST_GROWTH))
 
     def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         computes_indices = (
