@@ -238,6 +238,13 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   problem("return [rand(64, 256)]", "x): return self.layer(x).clamp_(-10, 10)", "self.layer = nn.Linear(256, 256)");
   right("x): return F.hardtanh(self.layer(x), -10, 10)");
   wrong("x): return self.layer(x)");
+  problem("return [rand(16, 8, 32, 32)]", "x): return F.relu6(self.norm(self.layer(x)))",
+          "self.layer = nn.Conv2d(8, 8, 3); self.norm = nn.BatchNorm2d(8)");
+  right("x): return self.norm(self.layer(x)).clamp(0, 6)");
+  wrong("x): return self.norm(self.layer(x)).relu()");
+  problem("return [rand(64, 256)]", "x): return x.clamp(-10, 10).softmax(1)");
+  right("x): e = x.clamp(-10, 10).exp(); return e / e.sum(1, keepdim=True)");
+  wrong("x): return x.softmax(1)");
 
   problem("return [rand(1 << 20), rand(1 << 20)]", "x, y): return ((x - y) ** 2).mean()");
   right("x, y): return ((x - y) ** 2).view(1024, -1).mean(1).mean()");

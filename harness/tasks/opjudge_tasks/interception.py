@@ -39,6 +39,10 @@ def argument(name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any
     return None
 
 
+def address_of(tensor: torch.Tensor) -> int:
+    """That of its storage, which its views share."""
+    return int(tensor.untyped_storage().data_ptr())
+
+
 def shares_memory(tensor: torch.Tensor, others: Iterable[torch.Tensor]) -> bool:
-    address = tensor.untyped_storage().data_ptr()
-    return any(address == other.untyped_storage().data_ptr() for other in others)
+    return address_of(tensor) in map(address_of, others)

@@ -5,6 +5,7 @@ Its seeds are fixed, so that a call's inputs follow from the call's seed alone.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
 from collections.abc import Callable, Iterator
@@ -14,55 +15,26 @@ import torch
 
 from opjudge_tasks import nested
 from opjudge_tasks.distance import Distance, distance, larger, numbers_of, size_of
-from opjudge_tasks.interception import Interceptor, shares_memory
+from opjudge_tasks.observation import Observation
 from opjudge_tasks.problem import VaryingShapes
-from opjudge_tasks.variation import FACTORS, Domain, Kind, Variation, bounds, domain_of, holds_numbers, sample_of
+from opjudge_tasks.variation import (
+    FACTORS,
+    PLANTED,
+    Domain,
+    Kind,
+    Variation,
+    bounds,
+    domain_of,
+    holds_numbers,
+    sample_of,
+)
 
-# On a GPU these answer data outside their domain with an assertion that ends the referee, so none is tried.
-ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_assert_async"}
-# A kernel that does not subtract the maximum first would overflow on a very large element.
-EXPONENTIAL = ("exp", "softmax", "sigmoid", "tanh", "silu", "softplus", "mish", "gelu", "attention")
-CLAMPS: dict[str, tuple[int, ...]] = {  # with the bounds that are not among their arguments
-    **dict.fromkeys(("clamp", "clamp_min", "clamp_max", "clip", "hardtanh", "minimum", "maximum"), ()),
-    **{"relu6": (6,), "hardswish": (3,), "hardsigmoid": (3,)},
-}
-MOST_GROWTH = 64  # to reach a clamp's bound
+MOST_GROWTH = 64  # of all data, to pass a clamp's bound
+MOST_HEIGHT = 192  # of a planted element, for the same
+SAFE_EXPONENT = 20  # twice that still does not overflow in f32
 LARGE_REDUCTION = 4096  # elements of input for each of output
 COARSE_TOLERANCE = 1e-3  # over which half of the rows may stand for all, in a call with few planted elements
 Samples = list[torch.Tensor]
-
-
-class Observation(Interceptor):
-    def __init__(self, inputs: list[torch.Tensor]) -> None:
-        super().__init__()
-        self._inputs = inputs
-        self.may_assert = False
-        self.has_exponentials = False
-        self.growth_to_clamp = 0.0  # with which the data would pass every clamp's bounds that are within reach
-
-    def _note_clamp(self, operand: torch.Tensor, limits: list[Any]) -> None:
-        largest = float(sample_of(operand, 4096).abs().max()) if holds_numbers(operand) else 0
-        for limit in limits:
-            is_number = isinstance(limit, int | float) or (isinstance(limit, torch.Tensor) and limit.numel() == 1)
-            if not is_number or not largest > 0:
-                continue
-            least_growth = abs(float(limit)) / (FACTORS[0] * largest)
-            if least_growth < MOST_GROWTH:
-                self.growth_to_clamp = max(self.growth_to_clamp, min(1.5 * least_growth, MOST_GROWTH))
-
-    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        computes_indices = (
-            name == "_to_copy"
-            and kwargs.get("dtype") in (torch.int32, torch.int64)
-            and args[0].is_floating_point()
-            and not shares_memory(args[0], self._inputs)
-        )
-        self.may_assert |= name in ASSERTING or computes_indices
-        if (fixed_bounds := CLAMPS.get(name.removesuffix("_"))) is not None:
-            self._note_clamp(args[0], [*fixed_bounds, *args[1:], *kwargs.values()])
-        elif name != "expand" and any(word in name for word in EXPONENTIAL):
-            self.has_exponentials = True
-        return operator(*args, **kwargs)
 
 
 def samples_of(results: list[torch.Tensor]) -> Samples:
@@ -113,8 +85,9 @@ class Survey:
     def _inputs(self, variation: Variation, dataset: str, seed: int, planted: int, factor: float) -> Any:
         return variation.apply(self._draw(seed), dataset, seed, planted, factor)
 
-    def _samples(self, inputs: Any) -> Samples:
-        outputs = nested.tensors_of(self._run(inputs))
+    def _samples(self, inputs: Any, observation: Observation | None = None) -> Samples:
+        with observation or contextlib.nullcontext():
+            outputs = nested.tensors_of(self._run(inputs))
         self._output_elements = sum(output.numel() for output in outputs)
         return samples_of(outputs)
 
@@ -124,21 +97,21 @@ class Survey:
         self._input_elements = sum(tensor.numel() for tensor in tensors)
         observation = Observation(tensors)
         try:
-            with observation:
-                samples = self._samples(inputs)
+            samples = self._samples(inputs, observation)
         except torch.cuda.OutOfMemoryError:
             raise
         except Exception:  # as with operators that cannot be intercepted
             return self._samples(inputs)
-        self._observation.may_assert = observation.may_assert
-        self._observation.has_exponentials = observation.has_exponentials
-        self._observation.growth_to_clamp = observation.growth_to_clamp
+        self._observation = observation
         return samples
 
     def _answer(self, variation: Variation, dataset: str, planted: int = 0) -> Samples | None:
+        return self._answer_to(self._inputs(variation, dataset, 1, planted, 1))
+
+    def _answer_to(self, inputs: Any, observation: Observation | None = None) -> Samples | None:
         """None where the reference refuses that data, or overflows or nearly so."""
         try:
-            samples = self._samples(self._inputs(variation, dataset, 1, planted, 1))
+            samples = self._samples(inputs, observation)
         except torch.cuda.OutOfMemoryError:
             raise
         except Exception:
@@ -166,11 +139,27 @@ class Survey:
                     safe = bolder
         return Variation(tuple(safe))
 
+    def _observe(self, variation: Variation, dataset: str) -> Observation | None:
+        """On the smallest data that a call of that dataset may have."""
+        inputs = self._inputs(variation, dataset, 1, max(PLANTED), FACTORS[0])
+        observation = Observation(nested.tensors_of(inputs))
+        return observation if self._answer_to(inputs, observation) is not None else None
+
     def _reaching_clamps(self, variation: Variation) -> Variation:
-        """Otherwise a ReLU would pass for a ReLU6 whose inputs are under 1."""
-        bolder = dataclasses.replace(variation, growth=self._observation.growth_to_clamp)
-        is_needed = bolder.growth > variation.growth and not self._observation.has_exponentials
-        return bolder if is_needed and self._answer(bolder, "scaled") is not None else variation
+        """Otherwise a ReLU would pass for a ReLU6 whose inputs are under 1. Larger data passes most bounds. After a
+        normalization only a few elements that stand out do."""
+        unreached = self._observation.bounds - self._observation.passed_bounds
+        for dataset, quantity, most in (("scaled", "growth", MOST_GROWTH), ("given", "height", MOST_HEIGHT)):
+            trial = variation
+            while unreached and getattr(trial, quantity) <= most:
+                seen = self._observe(trial, dataset)
+                if seen is None or seen.largest_exponent > SAFE_EXPONENT:
+                    break
+                if unreached & seen.passed_bounds:
+                    variation = trial
+                    unreached -= seen.passed_bounds
+                trial = dataclasses.replace(trial, **{quantity: 4 * getattr(trial, quantity)})
+        return variation
 
     def _for_reduction(self, variation: Variation, highest: float) -> Variation:
         """In a large reduction, planted elements must be so large that leaving one out shows. Where they cannot be,

@@ -1,0 +1,70 @@
+"""What one run of a reference shows about the data that it can take, and about the data that it needs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from opjudge_tasks.interception import Interceptor, address_of
+
+# On a GPU these answer data outside their domain with an assertion that ends the referee, so none is tried.
+ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_assert_async"}
+# A kernel that does not subtract the maximum first would overflow on a very large element.
+EXPONENTIAL = ("exp", "softmax", "sigmoid", "tanh", "silu", "softplus", "mish", "gelu", "attention")
+CLAMPS: dict[str, tuple[int, ...]] = {  # with the bounds that are not among their arguments
+    **dict.fromkeys(("clamp", "clamp_min", "clamp_max", "clip", "hardtanh", "minimum", "maximum"), ()),
+    **{"relu6": (0, 6), "hardswish": (-3, 3), "hardsigmoid": (-3, 3)},
+}
+CLEARANCE = 0.1  # of a bound's size, by which data must pass it
+
+Bound = tuple[int, float]  # the number of its clamp in the run, and its value
+
+
+def range_of(tensor: torch.Tensor) -> tuple[float, float]:
+    if not tensor.is_floating_point() or tensor.dtype.itemsize == 1 or tensor.numel() == 0:
+        return 0, 0
+    least, most = torch.aminmax(tensor)
+    return float(least), float(most)
+
+
+class Observation(Interceptor):
+    def __init__(self, inputs: list[torch.Tensor]) -> None:
+        super().__init__()
+        self._addresses_of_inputs = set(map(address_of, inputs))
+        self._clamps = 0
+        self.may_assert = False
+        self.has_exponentials = False
+        self.largest_exponent = 0.0
+        self.bounds: set[Bound] = set()
+        self.passed_bounds: set[Bound] = set()  # with data on both sides
+
+    def _note_clamp(self, operand: torch.Tensor, limits: list[Any]) -> None:
+        self._clamps += 1
+        least, most = range_of(operand)
+        for limit in limits if least < most else ():
+            if isinstance(limit, int | float) or (isinstance(limit, torch.Tensor) and limit.numel() == 1):
+                value = float(limit)
+                self.bounds.add((self._clamps, value))
+                if least + CLEARANCE * abs(value) < value < most - CLEARANCE * abs(value):
+                    self.passed_bounds.add((self._clamps, value))
+
+    def _note_exponential(self, name: str, operand: torch.Tensor) -> None:
+        """Attention's exponents are the products of its queries and keys."""
+        self.has_exponentials = True
+        largest = max(abs(end) for end in range_of(operand))
+        self.largest_exponent = max(self.largest_exponent, largest**2 if "attention" in name else largest)
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        computes_indices = (
+            name == "_to_copy"
+            and kwargs.get("dtype") in (torch.int32, torch.int64)
+            and args[0].is_floating_point()
+            and address_of(args[0]) not in self._addresses_of_inputs
+        )
+        self.may_assert |= name in ASSERTING or computes_indices
+        if (fixed_bounds := CLAMPS.get(name.removesuffix("_"))) is not None:
+            self._note_clamp(args[0], [*fixed_bounds, *args[1:], *kwargs.values()])
+        elif name != "expand" and any(word in name for word in EXPONENTIAL):
+            self._note_exponential(name, args[0])
+        return operator(*args, **kwargs)
