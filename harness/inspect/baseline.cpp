@@ -1,4 +1,4 @@
-// The default implementations alone.
+// The references alone.
 #include "harness/inspect/baseline.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-// The default implementations alone: the CPU against a GPU, and one operator by device and variant.
+// The references alone: the CPU against a GPU, and one operator by device and variant.
 #pragma once
 
 #include <optional>

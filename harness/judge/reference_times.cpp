@@ -1,4 +1,4 @@
-// The default implementation's times for a contestant's own runs.
+// The reference's times for a contestant's own runs.
 #include "harness/judge/reference_times.hpp"
 
 #include "base/file_lock.hpp"

@@ -1,4 +1,4 @@
-// The default implementation's times for a contestant's own runs.
+// The reference's times for a contestant's own runs.
 #pragma once
 
 #include "harness/judge/judge.hpp"

@@ -23,7 +23,7 @@ struct Submission {
   Sources sources;
   BuildOptions build_options;
   std::shared_ptr<const Program> program;  // null until it is built
-  bool is_reference = false;  // the operator's default implementation, which no limit of a contest's binds
+  bool is_reference = false;               // the operator's reference, which no limit of a contest's binds
 
   // One that arrives now, and is in no results folder.
   static Submission of(const std::string& team, const Operator& op, Sources sources);

@@ -1,4 +1,4 @@
-// Times a default implementation by itself. It is trusted, so one checked call stands for all on the same inputs.
+// Times a reference by itself. It is trusted, so one checked call stands for all on the same inputs.
 #include "harness/referee/baseline.hpp"
 
 #include <fmt/format.h>

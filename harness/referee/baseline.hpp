@@ -1,4 +1,4 @@
-// Times a default implementation by itself, inside the referee.
+// Times a reference by itself, inside the referee.
 #pragma once
 
 #include "harness/referee/sweep.hpp"

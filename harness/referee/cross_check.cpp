@@ -1,4 +1,4 @@
-// Checks the checker: on small cases, against both the default implementation and the plain CPU oracle.
+// Checks the checker: on small cases, against both the reference and the plain CPU oracle.
 #include "harness/referee/cross_check.hpp"
 
 #include "harness/referee/plugin.hpp"
@@ -100,12 +100,12 @@ void CrossCheck::compare_with_reference(const Plan& plan, const Trial& trial, co
       copy_bytes(apart.buffers[i], std::vector(bytes, std::byte{0x5a}).data(), bytes);
   }
   if (const Report report = reference_->call(apart, false); report.kind != Report::Kind::done) {
-    disagree(trial, "its default implementation failed: " + report.message());
+    disagree(trial, "its reference failed: " + report.message());
   }
   if (plan.exact && outputs_of(plan, apart) == truth) return;
   const Finding on_reference = task_.check(apart);
   if (on_reference.wrong()) disagree(trial, "its check refuses the reference's answer: " + on_reference.mistake);
-  if (plan.exact) disagree(trial, "its default implementation and its oracle give different answers");
+  if (plan.exact) disagree(trial, "its reference and its oracle give different answers");
 }
 
 }  // namespace opjudge

@@ -1,4 +1,4 @@
-// Checks the checker: on small cases, against both the default implementation and the plain CPU oracle.
+// Checks the checker: on small cases, against both the reference and the plain CPU oracle.
 #pragma once
 
 #include <opjudge/task.hpp>

@@ -12,7 +12,7 @@
 namespace opjudge {
 
 std::unique_ptr<Task> load_plugin(const std::string& plugin, const std::string& variant);
-// The default implementation, which is trusted, in this process. Null if it lacks the variant, or the path is
+// The reference, which is trusted, in this process. Null if it lacks the variant, or the path is
 // empty.
 LoadedObject* load_reference(const std::string& path, const std::string& variant);
 

@@ -11,6 +11,7 @@
 #include "harness/compat/performance_file.hpp"
 #include "harness/results/kept_files.hpp"
 #include "harness/results/public_view.hpp"
+#include "scoring/ranking/marks.hpp"
 #include "scoring/reports/reports.hpp"
 
 namespace opjudge {

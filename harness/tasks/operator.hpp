@@ -71,7 +71,7 @@ struct Operator {
   std::optional<PythonOperator> python;  // empty if it has a plug-in
   fs::path path;                         // of an outside one: the folder or file that it was read from
   std::optional<Problem> problem;        // empty unless it is another benchmark's
-  std::string reference_digest;          // of an outside operator's default implementations
+  std::string reference_digest;          // of an outside operator's references
 
   // Then its adapter is compiled with OPJUDGE_OPTIONAL_VARIANTS.
   bool has_optional_among(const Strings& names) const {

@@ -1,4 +1,4 @@
-// An operator's plug-in and default implementation, as shared objects.
+// An operator's plug-in and reference, as shared objects.
 #pragma once
 
 #include "harness/languages/cpp/toolchain.hpp"

@@ -122,7 +122,7 @@ struct Repeats {
   Bytes memory_limit{~std::uint64_t{0}};
 };
 
-// The default implementation on the job's one ranked case.
+// The reference on the job's one ranked case.
 struct BaselineJob {
   Job job;
   Repeats repeats;
