@@ -57,13 +57,13 @@ class Caller {
 // It opens the device, and then waits for its buffers.
 std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceContext& context);
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const LoadedTask& task,
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, DeviceContext& context, const LoadedTask& task,
                                            const Workspace& workspace, std::size_t spare_bytes,
                                            std::unique_ptr<RunnerProcess> runner);
 std::unique_ptr<Caller> make_direct_caller(const Job& job);
 
 // The one of those two that the job asks for. It starts a runner unless it is given one.
-inline std::unique_ptr<Caller> make_caller(const Job& job, const DeviceContext& context, const LoadedTask& task,
+inline std::unique_ptr<Caller> make_caller(const Job& job, DeviceContext& context, const LoadedTask& task,
                                            const Workspace& workspace, const std::vector<Plan>& plans,
                                            std::unique_ptr<RunnerProcess> runner = nullptr) {
   if (job.direct) return make_direct_caller(job);

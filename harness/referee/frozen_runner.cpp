@@ -28,7 +28,7 @@ fs::path backend_folder() {
 
 class FrozenRunner final : public Caller {
  public:
-  FrozenRunner(const Job& job, const DeviceContext& context, const LoadedTask& task, const Workspace& workspace,
+  FrozenRunner(const Job& job, DeviceContext& context, const LoadedTask& task, const Workspace& workspace,
                std::size_t spare_bytes, std::unique_ptr<RunnerProcess> runner)
       : job_(job),
         context_(context),
@@ -50,7 +50,7 @@ class FrozenRunner final : public Caller {
   Answer load() override {
     runner_->await_start(device_memory_);
     if (job_.timed) {
-      context_.turns.take_alone();
+      context_.measured_floor();  // in this turn alone, before the submission can disturb it
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
       cost_ = costs[costs.size() / 4].delay;
     }
@@ -164,7 +164,7 @@ class FrozenRunner final : public Caller {
   }
 
   const Job& job_;
-  const DeviceContext& context_;
+  DeviceContext& context_;
   const LoadedTask& task_;
   const Workspace& workspace_;
   SharedWord flag_;
@@ -184,7 +184,7 @@ std::unique_ptr<RunnerProcess> start_runner_for(const Job& job, const DeviceCont
       job.variant);
 }
 
-std::unique_ptr<Caller> make_frozen_runner(const Job& job, const DeviceContext& context, const LoadedTask& task,
+std::unique_ptr<Caller> make_frozen_runner(const Job& job, DeviceContext& context, const LoadedTask& task,
                                            const Workspace& workspace, std::size_t spare_bytes,
                                            std::unique_ptr<RunnerProcess> runner) {
   return std::make_unique<FrozenRunner>(job, context, task, workspace, spare_bytes, std::move(runner));

@@ -163,7 +163,6 @@ class Sweep {
   }
 
   Status measure(const Step& step) {
-    Floor& floor = context_.floor.value();
     const device::TimingSettings settings = device::timing_settings();
     double tolerance_used = 0;
     if (step.warm_up) {
@@ -171,7 +170,7 @@ class Sweep {
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = sample.tolerance_used;
     }
-    context_.turns.take_alone();
+    Floor& floor = context_.measured_floor();
     const double cache_filled = std::min(
         static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
     TwoClocks clocks(
@@ -298,7 +297,6 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   Outcome outcome;
   VariantResult& result = outcome.result;
   result.variant = job.variant;
-  if (job.timed && !context.floor) context.measured_floor();
   context.turns.share();
   // Opening a GPU takes about as long as loading and planning a task, so the two go on side by side.
   std::unique_ptr<RunnerProcess> runner = job.direct ? nullptr : start_runner_for(job, context);

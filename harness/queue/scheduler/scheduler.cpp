@@ -91,6 +91,8 @@ class SchedulerThreads {
 
   // The queue's choices depend on the time too.
   static constexpr std::chrono::milliseconds between_looks{500};
+  // Sixteen large problems that begin at once all lack memory, and each is then judged alone.
+  static constexpr std::size_t first_lanes = 4;
 
   // One device, and what its lanes share.
   struct SharedDevice {
@@ -98,7 +100,7 @@ class SchedulerThreads {
 
     Device& device;
     std::size_t most_lanes = 1;     // at work at once, apart from those that may hang
-    std::size_t allowed_lanes = 1;  // fewer, after judgings have lacked memory
+    std::size_t allowed_lanes = 1;  // fewer at first, and after judgings have lacked memory
     bool has_several_lanes = false;
     State state = State::opening;
     bool owes_last_look = false;
@@ -130,7 +132,7 @@ class SchedulerThreads {
     }
     if (options_.in_order || options_.direct) return;
     shared.most_lanes = lane_count(device, devices);
-    shared.allowed_lanes = shared.most_lanes;
+    shared.allowed_lanes = std::min(shared.most_lanes, first_lanes);
     for (std::size_t i = 1; i < with_spares(shared.most_lanes); ++i) {
       std::unique_ptr<Device> another = device.another();
       if (!another) break;

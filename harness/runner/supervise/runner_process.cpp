@@ -68,7 +68,9 @@ void RunnerProcess::wake() const { kill(-process_->id(), SIGCONT); }
 // A limit that has been passed explains whatever else went wrong.
 Answer RunnerProcess::freeze(const Answer& answer) {
   const Answer frozen = stopped(answer);
-  const Status usage = watch_.value().look(device_.lock.use() == Use::exclusive);
+  const bool is_alone = device_.lock.use() == Use::exclusive;
+  const bool keeps_others_waiting = is_alone && device_.is_shared && frozen.status.accepted();
+  const Status usage = watch_.value().look(is_alone, keeps_others_waiting);
   const Answer outcome = usage.accepted() ? with_refusals(frozen) : Answer{usage};
   if (!outcome.status.accepted()) end();
   if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);

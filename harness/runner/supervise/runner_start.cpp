@@ -49,6 +49,8 @@ Strings runner_environment() {
   // An idle pool that spins takes a core from whatever is being timed.
   variables.insert(variables.end(),
                    {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});
+  // With eight, as by default, opening an H100 takes 0.20 s in place of 0.14, and one runner does so at a time.
+  variables.emplace_back("CUDA_DEVICE_MAX_COPY_CONNECTIONS=1");
   // The C library keeps five stacks of the usual size for the next threads. So it must with the runner's larger
   // ones.
   variables.push_back(fmt::format("GLIBC_TUNABLES=glibc.pthread.stack_cache_size={}", 5 * thread_mapping_bytes));

@@ -54,7 +54,7 @@ void UsageWatch::resume(bool is_alone) {
   if (is_alone) device_free_ = device_free();
 }
 
-Status UsageWatch::look(bool is_alone) {
+Status UsageWatch::look(bool is_alone, bool is_hurried) {
   const std::string status = status_of(runner_);
   usage_.peak_memory.host_bytes =
       std::max(usage_.peak_memory.host_bytes,
@@ -64,8 +64,9 @@ Status UsageWatch::look(bool is_alone) {
   if (threads_ > limits_.threads) {
     return {Verdict::rule_violation, fmt::format("it had more than the limit of {} threads", limits_.threads)};
   }
+  const bool skips_disk = is_hurried && Clock::now() - looked_at_disk_ < std::chrono::milliseconds(50);
   for (Status status : {over("host memory", usage_.peak_memory.host_bytes, limits_.memory),
-                        is_alone ? look_at_device() : Status{}, look_at_disk()}) {
+                        is_alone ? look_at_device() : Status{}, skips_disk ? Status{} : look_at_disk()}) {
     if (!status.accepted()) return status;
   }
   return {};
@@ -91,8 +92,9 @@ Status UsageWatch::look_at_device() {
   return over("device memory", usage_.peak_memory.device_bytes, limits_.device_memory);
 }
 
-Status UsageWatch::look_at_disk() const {
+Status UsageWatch::look_at_disk() {
   const std::optional<std::uint64_t> used = scratch_.bytes();
+  looked_at_disk_ = Clock::now();
   if (!used) return {Verdict::rule_violation, "it kept files in its scratch folder where they cannot be measured"};
   if (*used < count_of(limits_.scratch)) return {};
   return {Verdict::rule_violation, "it filled its scratch folder, whose limit is " + format_bytes(limits_.scratch)};

@@ -28,7 +28,8 @@ class UsageWatch {
   void resume(bool is_alone);
   // Accepted, or the limit that has been passed, as a clause. What happens to the device's memory is put down to
   // the runner only while it `is_alone` there.
-  Status look(bool is_alone);
+  // In a hurry, the disk is measured only every 50 ms: for a Python runner that takes longer than a short call.
+  Status look(bool is_alone, bool is_hurried = false);
 
   ScratchUsage& scratch() { return scratch_; }
   const Usage& usage() const { return usage_; }
@@ -38,7 +39,7 @@ class UsageWatch {
   std::int64_t device_free() const;
   Status look_at_children();
   Status look_at_device();
-  Status look_at_disk() const;
+  Status look_at_disk();
 
   pid_t runner_;
   bool starts_processes_;
@@ -51,6 +52,7 @@ class UsageWatch {
   std::int64_t device_free_ = 0;
   std::int64_t device_held_ = 0;
   Usage usage_;
+  Clock::time_point looked_at_disk_;
 };
 
 }  // namespace opjudge
