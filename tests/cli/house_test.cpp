@@ -62,6 +62,8 @@ TEST_P(House, TopkByRowsIsExactBeyondTheSuitesCases) {
     datasets: [uniform, mixed, special, nan]
     cases:
       - {rows: 67, columns: [255, 257, 8191], k: [1, 32, 33, 255], dataset: [mixed, nan]}
+      - {rows: 67, columns: [248, 256, 512, 1023, 1032, 4096], k: [8, 16, 32], dataset: [uniform, mixed, nan], backends: cuda}
+      - {rows: [1, 67, 140], columns: 400003, k: [50, 2048], dataset: uniform, backends: cuda}
       - {rows: [1, 19, 140], columns: [32771, 400003], k: [1, 256, 1024, 2048, 4099], dataset: [mixed, nan], backends: cuda}
       - {rows: 3, columns: 2^24+1, k: [7, 2049], dataset: [uniform, mixed], backends: cuda}
 )");

@@ -5,51 +5,9 @@
 
 #include "../scratch.cuh"
 #include "long_rows.cuh"
+#include "short_rows.cuh"
 
 namespace house {
-namespace rows {
-
-constexpr unsigned kKeysPerLane = 8;
-
-// A warp holds a row in registers, and takes its least key k times. Lane j keeps the j-th.
-template <class K>
-__global__ void __launch_bounds__(256) short_rows_kernel(const Problem<K> p) {
-  const unsigned lane = threadIdx.x % 32;
-  const std::size_t row = std::size_t{blockIdx.x} * 8 + threadIdx.x / 32;
-  if (row >= p.rows) return;
-  const BitsOf<K>* keys = p.keys + row * p.columns;
-  // A key that is taken has all ones. Of 16 bits there is room for the column too.
-  unsigned ranks[kKeysPerLane];
-#pragma unroll
-  for (unsigned j = 0; j < kKeysPerLane; ++j) ranks[j] = keys[min(32 * j + lane, p.columns - 1)];
-#pragma unroll
-  for (unsigned j = 0; j < kKeysPerLane; ++j) {
-    const unsigned rank = rank_of<K>(ranks[j], p.flip);
-    ranks[j] = 32 * j + lane >= p.columns ? ~0U : sizeof(K) == 2 ? rank << 8U | (32 * j + lane) : min(rank, ~1U);
-  }
-  unsigned own = 0;
-#pragma unroll 1
-  for (unsigned place = 0; place < p.k; ++place) {
-    unsigned least = ~0U;
-#pragma unroll
-    for (const unsigned rank : ranks) least = min(least, rank);
-    least = warp_min(least);
-    unsigned column = sizeof(K) == 2 ? least % 256 : 256;
-    if constexpr (sizeof(K) != 2) {
-#pragma unroll
-      for (unsigned j = kKeysPerLane; j-- > 0;) column = ranks[j] == least ? 32 * j : column;
-      column = warp_min(column + lane);
-    }
-#pragma unroll
-    for (unsigned j = 0; j < kKeysPerLane; ++j) ranks[j] = column - lane == 32 * j ? ~0U : ranks[j];
-    if (lane == place) own = column;
-  }
-  if (lane >= p.k) return;
-  p.keys_out[row * p.k + lane] = keys[own];
-  p.indices_out[row * p.k + lane] = static_cast<std::int32_t>(own);
-}
-
-}  // namespace rows
 
 // K is float, __half or __nv_bfloat16. An object keeps its scratch memory, and so serves one stream at a time. It
 // throws std::runtime_error if CUDA refuses.
@@ -57,71 +15,100 @@ template <class K>
 class TopkRows {
  public:
   TopkRows() {
-    if (arrivals_ == nullptr || results_ == nullptr) check(cudaErrorMemoryAllocation);
-    check(cudaMemset(arrivals_, 0, multiprocessors_ * sizeof *arrivals_));
+    if (posts_ == nullptr) check(cudaErrorMemoryAllocation);
+    check(cudaMemset(posts_, 0xff, post_bytes()));
     check(cudaStreamSynchronize(nullptr));
-    check(cudaFuncSetAttribute(rows::long_rows_kernel<K, kLargeBlock>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(most_chunks_ * sizeof(unsigned))));
+    allow_shared_memory<ManyRows>();
+    allow_shared_memory<FewRows>();
+    allow_shared_memory<Segments>();
   }
 
   // The first k of a stable sort of each row, with their columns, where 1 <= k <= columns. It is made for k up to
-  // 2048: each further 2048 take a few more reads of the row.
+  // 2048: each further 2048 take another read of the row.
   void operator()(const K* keys, K* keys_out, std::int32_t* indices_out, int rows, int columns, int k,
                   bool descending, cudaStream_t stream = nullptr) {
     if (rows < 1 || k < 1 || k > columns) check(cudaErrorInvalidValue);
-    rows::Problem<K> p{reinterpret_cast<const BitsOf<K>*>(keys),
-                       reinterpret_cast<BitsOf<K>*>(keys_out),
-                       indices_out,
-                       static_cast<unsigned>(rows),
-                       static_cast<unsigned>(columns),
-                       static_cast<unsigned>(k),
-                       descending ? ~0U : 0};
-    p.results = results_;
-    p.arrivals = arrivals_;
-    while ((p.columns + kPerVector<K>) >> p.index_bits > 0 && ++p.index_bits < 32) {
-    }
-    const unsigned vectors = p.columns / kPerVector<K>;
-    if (p.columns <= 32 * rows::kKeysPerLane && p.k <= 32) {
-      rows::short_rows_kernel<<<(p.rows + 7) / 8, 256, 0, stream>>>(p);
-    } else if (vectors <= 4096 && p.k <= 2U << kSmallBlock && (vectors <= 1024 || p.rows > multiprocessors_)) {
-      launch<kSmallBlock>(p, 1, stream);
-    } else {
-      // A segment has at least k keys, and a row's results fit in one block.
-      const unsigned most =
-          p.k > kCapacity / 4 ? 1
-                              : std::min({multiprocessors_ / p.rows, vectors / kShortestSegment, kCapacity / p.k});
-      launch<kLargeBlock>(p, std::max(most, 1U), stream);
-    }
+    const Problem p{reinterpret_cast<const BitsOf<K>*>(keys),
+                    reinterpret_cast<BitsOf<K>*>(keys_out),
+                    indices_out,
+                    static_cast<unsigned>(rows),
+                    static_cast<unsigned>(columns),
+                    static_cast<unsigned>(k),
+                    descending ? ~0U : 0};
+    const bool is_short = launch_if_short<8, 32>(p, stream) || launch_if_short<16, 32>(p, stream) ||
+                          launch_if_short<32, 32>(p, stream) || launch_if_short<32, 128>(p, stream);
+    if (!is_short) launch_long(p, stream);
     check(cudaGetLastError());
   }
 
  private:
-  static constexpr unsigned kSmallBlock = 7, kLargeBlock = 10;  // 2^this threads
-  static constexpr unsigned kCapacity = rows::BlockSort<kLargeBlock>::capacity;
-  static constexpr unsigned kShortestSegment = 4096;  // vectors: one load of each of a block's groups
-  static constexpr unsigned kMostChunks =
-      20608;  // with many more, too little shared memory is left as the loads' cache
+  using Problem = rows::Problem<K>;
 
-  template <unsigned kBits>
-  void launch(rows::Problem<K> p, unsigned segments, cudaStream_t stream) const {
-    p.segments = segments;
-    p.segment = p.columns / kPerVector<K> / segments * kPerVector<K>;
-    const unsigned longest = (p.columns - (segments - 1) * p.segment) / kPerVector<K> + 2;
-    while (p.chunk_shift < 5 && longest >> p.chunk_shift >= most_chunks_) ++p.chunk_shift;
-    p.chunks = std::min((longest >> p.chunk_shift) + 1, most_chunks_);
-    rows::long_rows_kernel<K, kBits><<<p.rows * segments, 1U << kBits, p.chunks * sizeof(unsigned), stream>>>(p);
+  // 2^kBits threads, each with kLoads vectors on their way.
+  template <unsigned kBits, unsigned kLoads, bool kSegmented = false>
+  struct Block {
+    static constexpr unsigned threads = 1U << kBits, capacity = rows::BlockSort<kBits>::capacity;
+    static constexpr int shared_bytes = sizeof(rows::Shared<kBits>);
+    static auto kernel() { return rows::long_rows_kernel<K, kBits, kLoads, kSegmented>; }
+    static rows::Guess guess(unsigned length, unsigned k) { return rows::plan_guess<K, kBits, kLoads>(length, k); }
+  };
+  using SmallRows = Block<7, 4>;
+  using ManyRows = Block<9, 4>;  // two on a multiprocessor, so that one reads while the other sorts
+  using FewRows = Block<10, 4>;
+  using Segments = Block<9, rows::kVectorsPerMask<K>, true>;
+
+  static constexpr unsigned kShortestSegment = 16384;  // keys: one tile for each warp
+  static constexpr unsigned kMostSlots = Segments::capacity / 4;
+
+  template <class B>
+  static void allow_shared_memory() {
+    check(cudaFuncSetAttribute(B::kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize, B::shared_bytes));
   }
 
+  template <unsigned kLanes, unsigned kKeysPerLane>
+  static bool launch_if_short(const Problem& p, cudaStream_t stream) {
+    if (p.k > kLanes || p.columns > kLanes * kKeysPerLane) return false;
+    if (rows::ShortRow<K, kLanes, kKeysPerLane>::needs_aligned_rows && !p.has_aligned_rows()) return false;
+    const unsigned blocks = (p.rows - 1) / (rows::kShortRowThreads / kLanes) + 1;
+    rows::short_rows_kernel<K, kLanes, kKeysPerLane><<<blocks, rows::kShortRowThreads, 0, stream>>>(p);
+    return true;
+  }
+
+  void launch_long(const Problem& p, cudaStream_t stream) const {
+    const unsigned vectors = p.columns / kPerVector<K>;
+    const bool has_many_rows = p.rows > multiprocessors_;
+    const unsigned segments =
+        std::min({multiprocessors_ / p.rows, p.columns / kShortestSegment, Segments::capacity / p.k});
+    if (p.k <= SmallRows::capacity / 4 && vectors <= (has_many_rows ? 4096 : 1024)) {
+      launch<SmallRows>(p, 1, stream);
+    } else if (has_many_rows) {
+      launch<ManyRows>(p, 1, stream);
+    } else if (segments > 1 && p.k <= kMostSlots) {
+      launch<Segments>(p, segments, stream);
+    } else {
+      launch<FewRows>(p, 1, stream);
+    }
+  }
+
+  // Enough for the survivors of most guesses, which are less sure the more tiles follow the first.
+  static unsigned slots_for(unsigned k, unsigned tiles) { return tiles == 1 ? 2 * k + 16 : 3 * k + 64 * tiles; }
+
+  template <class B>
+  void launch(const Problem& p, unsigned segments, cudaStream_t stream) const {
+    rows::Cut cut{segments, p.columns / kPerVector<K> / segments * kPerVector<K>, 0};
+    while ((p.columns - 1) >> cut.index_bits > 0) ++cut.index_bits;
+    const unsigned longest = p.columns - (segments - 1) * cut.length;
+    const unsigned tiles = (longest - 1) / kShortestSegment + 1;
+    const unsigned slots = std::min({slots_for(p.k, tiles), B::capacity / segments, kMostSlots});
+    const rows::Plan plan{cut, B::guess(longest, p.k), {posts_, slots}};
+    B::kernel()<<<dim3(p.rows, segments), B::threads, B::shared_bytes, stream>>>(p, plan);
+  }
+
+  std::size_t post_bytes() const { return multiprocessors_ * kMostSlots * sizeof(rows::Tag); }
+
   unsigned multiprocessors_ = static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount));
-  unsigned most_chunks_ = static_cast<unsigned>(std::min<std::size_t>(
-      kMostChunks, (static_cast<std::size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) -
-                    sizeof(rows::Shared<kLargeBlock>)) /
-                           4 -
-                       16));
-  Scratch counters_, lists_;
-  unsigned* arrivals_ = static_cast<unsigned*>(counters_.at_least(multiprocessors_ * sizeof(unsigned)));
-  rows::Tag* results_ =
-      static_cast<rows::Tag*>(lists_.at_least(multiprocessors_ * kCapacity / 4 * sizeof(rows::Tag)));
+  Scratch memory_;
+  rows::Tag* posts_ = static_cast<rows::Tag*>(memory_.at_least(post_bytes()));
 };
 
 }  // namespace house
