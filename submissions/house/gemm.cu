@@ -3,7 +3,8 @@
 //
 //   f16, bf16   gemm/warpgroups.cuh   asynchronous matrix instructions, fed by the copy engine
 //               gemm/small.cuh        the same, for products whose tiles all run at once
-//   fp8         gemm/warpgroups.cuh   the same ring of stages, with sums promoted to float after each
+//               gemm/unaligned.cuh    the same, for those of them whose rows straddle cache lines
+//   fp8         gemm/promoted.cuh     the first two kernels, with sums promoted to float after each stage
 //   f32, c64    gemm/split.cuh        the first kernel, on three bf16 parts of each number
 //   f64, c128   gemm/doubles.cuh      the f64 matrix instruction
 //
@@ -28,12 +29,8 @@ class GemmAlgorithm {
 
  private:
   bool on_matrix_units(const T* a, const T* b, Out* c, house::Shape shape) {
-    if constexpr (house::is_fp8<T>) {
-      if (shape.n % 8 != 0 || shape.k % 16 != 0) return false;
-      house::warpgroup_product(a, b, c, shape, card_);
-      return true;
-    } else if constexpr (sizeof(T) == 2) {
-      if (shape.n % 8 != 0 || shape.k % 8 != 0) return false;
+    if constexpr (sizeof(T) <= 2) {
+      if (shape.n % 8 != 0 || shape.k * sizeof(T) % 16 != 0) return false;
       if (!house::small_product(a, b, c, shape, card_)) house::warpgroup_product(a, b, c, shape, card_);
       return true;
     } else if constexpr (std::is_same_v<house::Real<T>, float>) {

@@ -53,7 +53,7 @@ inline bool is_short(Shape shape) { return 1.0 * shape.m * shape.n * shape.k < 0
 struct Launch {
   dim3 blocks;
   int threads, shared = 0;
-  unsigned cluster = 1;
+  dim3 cluster = 1;
   bool overlapping = false;
 };
 
@@ -61,9 +61,9 @@ template <class... Arguments>
 void launch(void (*kernel)(Arguments...), Launch how, const std::type_identity_t<Arguments>&... arguments) {
   cudaLaunchAttribute attributes[2] = {};
   unsigned count = 0;
-  if (how.cluster > 1)
+  if (how.cluster.x * how.cluster.y > 1)
     attributes[count].id = cudaLaunchAttributeClusterDimension,
-    attributes[count++].val.clusterDim = {how.cluster, 1, 1};
+    attributes[count++].val.clusterDim = {how.cluster.x, how.cluster.y, 1};
   if (how.overlapping)
     attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization,
     attributes[count++].val.programmaticStreamSerializationAllowed = 1;
@@ -71,6 +71,19 @@ void launch(void (*kernel)(Arguments...), Launch how, const std::type_identity_t
                                     nullptr,    attributes,        count};
   if (how.shared > 0) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, how.shared);
   cudaLaunchKernelEx(&settings, kernel, arguments...);
+}
+
+// A cluster lies within one group of multiprocessors, and the groups differ from card to card.
+template <class Kernel>
+int clusters_at_once(Kernel kernel, Launch how) {
+  cudaLaunchAttribute cluster{.id = cudaLaunchAttributeClusterDimension};
+  cluster.val.clusterDim = {how.cluster.x, how.cluster.y, 1};
+  const cudaLaunchConfig_t settings{how.blocks, dim3(how.threads), static_cast<std::size_t>(how.shared),
+                                    nullptr,    &cluster,          1};
+  int count = 0;
+  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, how.shared);
+  cudaOccupancyMaxActiveClusters(&count, kernel, &settings);
+  return count;
 }
 
 struct Card {

@@ -9,6 +9,21 @@
 
 namespace house {
 
+// The operands as the loads see them. An fp8 matrix counts as one of 16-bit pairs, so its boxes and stages have the
+// same bytes, and twice the depth.
+struct Matrices {
+  const std::uint16_t *a, *b;
+  std::uint16_t* c;
+  Shape shape;
+};
+
+template <class T>
+Matrices matrices_of(const void* a, const void* b, void* c, Shape shape) {
+  if constexpr (is_fp8<T>) shape.k /= 2;
+  return {static_cast<const std::uint16_t*>(a), static_cast<const std::uint16_t*>(b),
+          static_cast<std::uint16_t*>(c), shape};
+}
+
 // Planes of 16-bit numbers, `pitch` apart from row to row, in boxes 64 wide.
 inline CUtensorMap map_of(const void* data, int planes, int rows, int columns, std::size_t pitch, int box_rows) {
   const cuuint64_t sizes[] = {static_cast<cuuint64_t>(columns), static_cast<cuuint64_t>(rows),
@@ -27,6 +42,23 @@ inline CUtensorMap map_of(const void* data, int planes, int rows, int columns, s
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 namespace house::hopper {
+
+// The block's dynamic shared memory, aligned as the swizzle needs.
+__device__ inline unsigned shared_base() {
+  extern __shared__ __align__(1024) char swizzled_memory[];
+  return static_cast<unsigned>(__cvta_generic_to_shared(swizzled_memory));
+}
+
+// As a number that the compiler knows to be uniform.
+__device__ inline int warp_number() { return __shfl_sync(~0U, threadIdx.x / 32, 0); }
+
+// True in one thread of the warp, the same each time. Unlike a test of the thread's number, it tells the compiler
+// that the copy engine's operands are uniform.
+__device__ inline bool is_elected() {
+  unsigned elected = 0;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+  return elected != 0;
+}
 
 __device__ inline void init_barrier(unsigned barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals));
@@ -64,14 +96,37 @@ __device__ inline void arrive(unsigned barrier, unsigned block) {
       : "memory");
 }
 
+// Tells the cluster's blocks that this warpgroup is done with a stage.
+template <class Tile>
+__device__ void give_back(unsigned emptied) {
+  if (threadIdx.x % 128 < Tile::cluster) arrive(emptied, threadIdx.x % 128);
+}
+
 __device__ inline void sync_cluster() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
-__device__ inline void sync_warpgroup(int group) { asm volatile("bar.sync %0, 128;" ::"r"(group + 1) : "memory"); }
+// Like __syncthreads, but warps may call them from different branches.
+template <int kThreads>
+__device__ void sync_block() {
+  asm volatile("bar.sync 0, %0;" ::"n"(kThreads) : "memory");
+}
+template <int kThreads>
+__device__ void arrive_without_waiting() {
+  __syncwarp();
+  asm volatile("bar.arrive 0, %0;" ::"n"(kThreads) : "memory");
+}
 
-// What lies outside the matrix arrives as zeros. With two blocks, the box goes to both.
+// Among the block's first kGroups warpgroups.
+template <int kGroups>
+__device__ void sync_warpgroups() {
+  asm volatile("bar.sync 1, %0;" ::"n"(128 * kGroups) : "memory");
+}
+
+// What lies outside the matrix arrives as zeros. With several blocks, the box goes to each: those whose ranks in
+// the cluster are the bits of `ranks`.
 template <int kBlocks>
-__device__ void load_box(unsigned to, const CUtensorMap& map, int x, int y, int plane, unsigned barrier) {
+__device__ void load_box(unsigned to, const CUtensorMap& map, int x, int y, int plane, unsigned barrier,
+                         std::uint16_t ranks = (1 << kBlocks) - 1) {
   if constexpr (kBlocks == 1) {
     asm volatile(
         "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], "
@@ -82,8 +137,19 @@ __device__ void load_box(unsigned to, const CUtensorMap& map, int x, int y, int 
     asm volatile(
         "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [%0], [%1, "
         "{%2, %3, %4}], [%5], %6;" ::"r"(to),
-        "l"(&map), "r"(x), "r"(y), "r"(plane), "r"(barrier), "h"(std::uint16_t{3})
+        "l"(&map), "r"(x), "r"(y), "r"(plane), "r"(barrier), "h"(ranks)
         : "memory");
+  }
+}
+
+// For 64 columns of c. In fp8, those are rows of b.
+template <class T, int kBlocks>
+__device__ void load_box_of_b(unsigned to, const CUtensorMap& map, int column, int depth, int plane,
+                              unsigned barrier) {
+  if constexpr (is_fp8<T>) {
+    load_box<kBlocks>(to, map, depth, column, plane, barrier);
+  } else {
+    load_box<kBlocks>(to, map, column, depth, plane, barrier);
   }
 }
 
@@ -149,6 +215,9 @@ __device__ inline std::uint64_t narrow_descriptor(unsigned address) {
     HOUSE_PRODUCT("m64n32" depth_and_types, layouts, HOUSE_TO_16, "%16, %17", "%18", HOUSE_16(0));                 \
   if constexpr (kSums == 32)                                                                                       \
     HOUSE_PRODUCT("m64n64" depth_and_types, layouts, HOUSE_TO_32, "%32, %33", "%34", HOUSE_32(0));                 \
+  if constexpr (kSums == 36)                                                                                       \
+    HOUSE_PRODUCT("m64n72" depth_and_types, layouts, HOUSE_TO_32 ", %32, %33, %34, %35", "%36, %37", "%38",        \
+                  HOUSE_32(0), HOUSE_4(32));                                                                       \
   if constexpr (kSums == 64)                                                                                       \
     HOUSE_PRODUCT("m64n128" depth_and_types, layouts, HOUSE_TO_64, "%64, %65", "%66", HOUSE_32(0), HOUSE_32(32));  \
   if constexpr (kSums == 128)                                                                                      \
@@ -172,14 +241,30 @@ __device__ void product(float (&d)[kSums], std::uint64_t a, std::uint64_t b, int
 // zero.
 template <class T, int kSums>
 __device__ void start_products(float (&d)[kSums], unsigned a, unsigned b, int step) {
+  constexpr bool is_narrow = !is_fp8<T> && kSums == 16;
+  constexpr int bytes_of_b = is_fp8<T> ? 32 : is_narrow ? 1024 : 2048;  // from one instruction to the next
+  const std::uint64_t of_a = descriptor(a);
+  const std::uint64_t of_b = is_narrow ? narrow_descriptor(b) : descriptor(b);
+  asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+#pragma unroll
+  for (int i = 0; i < 4; ++i) product<T>(d, of_a + 32 / 16 * i, of_b + bytes_of_b / 16 * i, i > 0 || step > 0);
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+// The same in 16 bits for the transpose of c, so that d has 64 columns of c and any multiple of 8 of its rows. The
+// instruction's first operand is then the box of b.
+template <class T, int kSums>
+__device__ void start_transposed_products(float (&d)[kSums], unsigned box_of_a, unsigned box_of_b, int step) {
   asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
-    if constexpr (is_fp8<T>) {
-      product<T>(d, descriptor(a + 32 * i), descriptor(b + 32 * i), step + i);
+    const std::uint64_t a = descriptor(box_of_b) + 2048 / 16 * i;
+    const std::uint64_t b = descriptor(box_of_a) + 32 / 16 * i;
+    const int add = i > 0 || step > 0;
+    if constexpr (std::is_same_v<T, __half>) {
+      HOUSE_PRODUCTS("k16.f32.f16.f16", ", 1, 0");
     } else {
-      product<T>(d, descriptor(a + 32 * i),
-                 kSums == 16 ? narrow_descriptor(b + 1024 * i) : descriptor(b + 2048 * i), step + i);
+      HOUSE_PRODUCTS("k16.f32.bf16.bf16", ", 1, 0");
     }
   }
   asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
@@ -192,6 +277,30 @@ __device__ inline void store_matrices(unsigned row, const unsigned* pairs) {
                : "memory");
 }
 
+// Two of them, each transposed. The first 16 lanes give the addresses.
+__device__ inline void store_transposed_matrices(unsigned row, unsigned first, unsigned second) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x2.trans.shared.b16 [%0], {%1, %2};" ::"r"(row), "r"(first), "r"(second)
+               : "memory");
+}
+
+__device__ inline uint4 load_vector(unsigned address) {
+  uint4 vector;
+  asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(vector.x), "=r"(vector.y), "=r"(vector.z), "=r"(vector.w)
+               : "r"(address)
+               : "memory");
+  return vector;
+}
+
+// To global memory. Written in C++, the compiler cuts some of these into four stores.
+__device__ inline void store_vector_if(bool wanted, void* to, uint4 vector) {
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p st.global.v4.b32 [%1], {%2, %3, %4, %5}; }" ::"r"(
+                   static_cast<int>(wanted)),
+               "l"(to), "r"(vector.x), "r"(vector.y), "r"(vector.z), "r"(vector.w)
+               : "memory");
+}
+
+// Two sums as elements of c, for operands of T.
 template <class T>
 __device__ unsigned narrowed(const float* pair) {
   unsigned bits = 0;
@@ -208,6 +317,12 @@ template <int kSums>
 __device__ void settle(float (&d)[kSums]) {
 #pragma unroll
   for (float& sum : d) asm volatile("" : "+f"(sum)::"memory");
+}
+
+template <int kSums>
+__device__ void add_to(float* totals, const float (&sums)[kSums]) {
+#pragma unroll
+  for (int i = 0; i < kSums; ++i) totals[i] += sums[i];
 }
 
 }  // namespace house::hopper

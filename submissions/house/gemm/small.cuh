@@ -1,188 +1,200 @@
-// GEMM in 16 bits for products that last a few microseconds, where starting and ending a kernel is most of the
-// time. Each block has one tile, the code is short since even that comes from memory, and c is stored without the
-// copy engine, whose first use waits for its tensor map.
+// GEMM in 8 or 16 bits for products whose tiles all run at once. Most last a few microseconds, so that starting and
+// ending a kernel is most of the time. Each block has one tile, the code is short since even that comes from
+// memory, and c is stored without the copy engine, whose first use waits for its tensor map.
 #pragma once
 
-#include "hopper.cuh"
+#include "copies.cuh"
+#include "one_tile.cuh"
+#include "unaligned.cuh"
 
 namespace house {
 
-// A tile is 64 rows by kWidth. A cluster's blocks lie one above the other and load b together.
-template <int kWidth, int kStages, int kCluster, int kLoaders>
+// A tile is 64 rows by kWidth. With one loader, the copy engine fills all but the first kEarly stages.
+template <int kWidth, int kStages, int kLoaders, int kEarly = 0>
 struct SmallTiling {
-  static constexpr int width = kWidth, stages = kStages, cluster = kCluster, loaders = kLoaders;
+  static constexpr int height = 64, width = kWidth, stages = kStages, loaders = kLoaders, early = kEarly;
   static constexpr bool uses_copy_engine = loaders == 1;
   static constexpr int threads = 128 + 32 * tiles(loaders, 32);
-  static constexpr int box = 64 * 64 * 2;  // bytes
-  static constexpr int stage = box + 128 * width;
-  static constexpr int shared = stages * stage + 16 * stages + 1024;  // with barriers and slack
+  static constexpr int stage = 128 * (height + width);         // bytes
+  static constexpr int shared = stages * stage + 16 * stages;  // with barriers
 };
 
-// Threads that copy start sooner than the copy engine does, and move less.
-using Shortest = SmallTiling<32, 8, 1, 256>;
-using Short = SmallTiling<128, 6, 1, 1>;
-using Unaligned = SmallTiling<128, 6, 2, 1>;  // rows that straddle cache lines cost twice as much to load
+using Shortest = SmallTiling<32, 8, 256>;
+using Short = SmallTiling<128, 6, 1, 2>;
+using Flat = SmallTiling<64, 8, 1>;  // one row of tiles, which streams b; more loads under way only slow it
 
-template <class T, bool kMaps>
+template <bool kMaps>
 struct SmallOperands {
-  const T *a, *b;
-  T* c;
-  Shape shape;
+  Matrices matrices;
 };
 
-template <class T>
-struct SmallOperands<T, true> {
+template <>
+struct SmallOperands<true> {
   CUtensorMap a, b;
-  T* c;
-  Shape shape;
+  Matrices matrices;
 };
+
+// The copy engine is slow to write zeros, so a box of a has no more rows than a has. What the rest of the stage
+// holds reaches only rows of c that are not stored.
+__host__ __device__ constexpr int rows_in_box(Shape shape) { return shape.m < 64 ? shape.m : 64; }
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 namespace hopper {
 
-// Queues the copy of 64 rows from (top, left), swizzled as the copy engine would, with zeros beyond the matrix.
-template <int kThreads, int kColumns, class T>
-__device__ void copy_box(unsigned to, const T* matrix, int rows, int columns, int top, int left) {
-  static_assert(kColumns == 32 || kColumns == 64);
-  constexpr int rows_at_once = 8 * kThreads / kColumns;
-  const int row = (threadIdx.x - 128) / (kColumns / 8);
-  const int piece = threadIdx.x % (kColumns / 8);
-  const int rows_left = left + 8 * piece < columns ? rows - top - row : 0;
-  const T* from = matrix + std::size_t{1} * (top + row) * columns + left + 8 * piece;
-  const unsigned place = to + row * 2 * kColumns + (piece ^ row % 8 * kColumns / 64) * 16;
+template <class T, class Tile>
+__device__ void load_by_threads(const Matrices& matrices, Stages<Tile> stages, int2 corner, int steps) {
+#pragma unroll 1
+  for (int step = 0; step < steps; ++step) {
+    stages.wait_until_free(step);
+    copy_stage<T, Tile, Tile::loaders>(threadIdx.x - 128, stages.a(step), matrices, corner, 64 * step);
+    arrive_after_copies(stages.filled(step));
+  }
+  wait_for_copies();
+}
+
+template <class T, class Tile>
+__device__ void load_by_copy_engine(const SmallOperands<true>& operands, Stages<Tile> stages, int2 corner,
+                                    int steps) {
 #pragma unroll
-  for (int i = 0; i < 64; i += rows_at_once, from += std::size_t{1} * rows_at_once * columns) {
-    asm volatile(
-        "{ .reg .pred outside; setp.ge.s32 outside, %2, %3; cp.async.cg.shared.global.L2::128B [%0], [%1], 16, "
-        "outside; }" ::"r"(place + i * 2 * kColumns),
-        "l"(from), "r"(i), "r"(rows_left)
-        : "memory");
+  for (int step = 0; step < Tile::early; ++step) expect_bytes(stages.filled(step), 0);
+#pragma unroll 1
+  for (int step = Tile::early; step < steps; ++step) {
+    const unsigned filled = stages.filled(step);
+    stages.wait_until_free(step);
+    expect_bytes(filled, 128 * (rows_in_box(operands.matrices.shape) + Tile::width));
+    load_box<1>(stages.a(step), operands.a, 64 * step, corner.y, 0, filled);
+#pragma unroll
+    for (int column = 0; column < Tile::width; column += 64)
+      load_box_of_b<T, 1>(stages.b(step) + 128 * column, operands.b, corner.x + column, 64 * step, 0, filled);
   }
 }
 
-template <class Tile, class Operands>
-__device__ void load_stage(const Operands& operands, unsigned to, int3 at, unsigned filled) {
-  const auto [left, top, depth] = at;
-  if constexpr (Tile::uses_copy_engine) {
-    expect_bytes(filled, Tile::stage);
-    load_box<1>(to, operands.a, depth, top, 0, filled);
-    for (int box = blockIdx.x % Tile::cluster; box < Tile::width / 64; box += Tile::cluster)
-      load_box<Tile::cluster>(to + (1 + box) * Tile::box, operands.b, left + 64 * box, depth, 0, filled);
-  } else {
-    const Shape shape = operands.shape;
-    copy_box<Tile::loaders, 64>(to, operands.a, shape.m, shape.k, top, depth);
-    copy_box<Tile::loaders, Tile::width>(to + Tile::box, operands.b, shape.k, shape.n, depth, left);
-    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(filled) : "memory");
+template <class T, class Tile>
+__device__ void multiply_stages(float (&totals)[Tile::width / 2], Stages<Tile> stages, int steps) {
+  const auto release = [&](int step) {
+    if (threadIdx.x == 0 && step + Tile::stages < steps) arrive(stages.emptied(step), 0);
+  };
+#pragma unroll 1
+  for (int step = 0; step < steps; ++step) {
+    stages.wait_until_filled(step);
+    if constexpr (!Tile::uses_copy_engine) publish_shared_memory();
+    if constexpr (is_fp8<T>) {  // see promoted.cuh
+      float sums[Tile::width / 2];
+      start_products<T>(sums, stages.a(step), stages.b(step), 0);
+      wait_for_products<0>();
+      settle(sums);
+      release(step);
+      add_to(totals, sums);
+    } else {
+      start_products<T>(totals, stages.a(step), stages.b(step), step);
+      wait_for_products<1>();
+      if (step > 0) release(step - 1);
+    }
   }
+  wait_for_products<0>();
+  settle(totals);
 }
 
 // Each warp turns its 16 rows into vectors of 16 bytes in shared memory that the products no longer need.
 template <class T, int kSums>
-__device__ void store_sums(const float (&sums)[kSums], unsigned free, T* c, Shape shape, int top, int left) {
+__device__ void store_sums(const float (&sums)[kSums], unsigned free, const Matrices& matrices, int2 corner) {
   constexpr int vectors = kSums / 4;  // in a row
   constexpr int pitch = 16 * (vectors + 1);
-  const int lane = threadIdx.x % 32;
-  const unsigned own = free + threadIdx.x / 32 * 16 * pitch;
+  const unsigned lane = threadIdx.x % 32;
+  const unsigned first = threadIdx.x / 32 * 16;
 #pragma unroll
   for (int i = 0; i < vectors / 2; ++i) {
     const float* eight = sums + 8 * i;
     const unsigned pairs[] = {narrowed<T>(eight), narrowed<T>(eight + 2), narrowed<T>(eight + 4),
                               narrowed<T>(eight + 6)};
-    store_matrices(own + lane % 16 * pitch + (2 * i + lane / 16) * 16, pairs);
+    store_matrices(free + (first + lane % 16) * pitch + (2 * i + lane / 16) * 16, pairs);
   }
   __syncwarp();
-  const int row = top + threadIdx.x / 32 * 16 + lane / vectors;
-  const int column = left + lane % vectors * 8;
-#pragma unroll
-  for (int i = 0; i < 16; i += 32 / vectors) {
-    uint4 vector;
-    asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(vector.x), "=r"(vector.y), "=r"(vector.z), "=r"(vector.w)
-                 : "r"(own + (i + lane / vectors) * pitch + lane % vectors * 16)
-                 : "memory");
-    if (row + i < shape.m && column < shape.n)
-      *reinterpret_cast<uint4*>(c + std::size_t{1} * (row + i) * shape.n + column) = vector;
-  }
+  store_rows<32, 16, 2 * kSums>(lane, free + first * pitch, matrices, corner.y + first, corner.x);
 }
 
 }  // namespace hopper
 #endif
 
-// The first warpgroup multiplies, and the other threads load. A stage is given back only if it will be filled
-// again, so no block signals one that has ended.
+// The first warpgroup multiplies, and the other threads load.
 template <class T, class Tile>
 __global__ void __launch_bounds__(Tile::threads, 1)
-    small_kernel([[maybe_unused]] const __grid_constant__ SmallOperands<T, Tile::uses_copy_engine> operands) {
+    small_kernel([[maybe_unused]] const __grid_constant__ SmallOperands<Tile::uses_copy_engine> operands) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   using namespace hopper;
-  extern __shared__ char memory[];
-  const unsigned base = (static_cast<unsigned>(__cvta_generic_to_shared(memory)) + 1023) / 1024 * 1024;
-  const auto stage_of = [&](unsigned step) { return base + step % Tile::stages * Tile::stage; };
-  const auto filled = [&](unsigned step) { return base + Tile::stages * Tile::stage + step % Tile::stages * 16; };
-  const auto emptied = [&](unsigned step) { return filled(step) + 8; };
-  const int top = blockIdx.x * 64;
-  const int left = blockIdx.y * Tile::width;
-  const int steps = tiles(operands.shape.k, 64);
-  if (Tile::uses_copy_engine && threadIdx.x / 2 == 64) prefetch_map(&operands.a + threadIdx.x % 2);
-  if (threadIdx.x < Tile::stages) {
-    init_barrier(filled(threadIdx.x), Tile::loaders);
-    init_barrier(emptied(threadIdx.x), Tile::cluster);
+  const Stages<Tile> stages{shared_base()};
+  const Matrices& matrices = operands.matrices;
+  const int2 corner = make_int2(blockIdx.y * Tile::width, blockIdx.x * Tile::height);
+  const int steps = tiles(matrices.shape.k, 64);
+  const bool multiplies = warp_number() < 4;
+  if constexpr (Tile::uses_copy_engine) {
+    if (threadIdx.x / 2 == 64) prefetch_map(&operands.a + threadIdx.x % 2);
+  }
+  if constexpr (Tile::early > 0) {
+    if (multiplies) copy_early_stages<T, Tile>(stages.base, matrices, corner);
+  }
+  if (const unsigned stage = threadIdx.x - 128; stage < Tile::stages) {
+    init_barrier(stages.filled(stage), Tile::loaders);
+    init_barrier(stages.emptied(stage), 1);
     if constexpr (Tile::uses_copy_engine) publish_barriers();
   }
-  Tile::cluster > 1 ? sync_cluster() : __syncthreads();
 
-  if (__shfl_sync(~0U, threadIdx.x / 128, 0) > 0) {
-    if (threadIdx.x >= 128 + Tile::loaders) return;
-#pragma unroll 1
-    for (int step = 0; step < steps; ++step) {
-      if (step >= Tile::stages) wait(emptied(step), (step / Tile::stages - 1) % 2);
-      load_stage<Tile>(operands, stage_of(step), {left, top, 64 * step}, filled(step));
+  if (!multiplies) {
+    if constexpr (Tile::uses_copy_engine) {
+      arrive_without_waiting<Tile::threads>();
+      if (is_elected()) load_by_copy_engine<T>(operands, stages, corner, steps);
+    } else {
+      sync_block<Tile::threads>();
+      load_by_threads<T>(matrices, stages, corner, steps);
     }
-    if constexpr (!Tile::uses_copy_engine) asm volatile("cp.async.wait_all;" ::: "memory");
     return;
   }
-  float sums[Tile::width / 2];
-#pragma unroll 1
-  for (int step = 0; step < steps; ++step) {
-    wait(filled(step), step / Tile::stages % 2);
-    if constexpr (!Tile::uses_copy_engine) publish_shared_memory();
-    start_products<T>(sums, stage_of(step), stage_of(step) + Tile::box, step);
-    wait_for_products<1>();
-    if (step > 0 && step - 1 + Tile::stages < steps && threadIdx.x < Tile::cluster)
-      arrive(emptied(step - 1), threadIdx.x);
-  }
-  wait_for_products<0>();
-  settle(sums);
-  sync_warpgroup(0);
-  store_sums(sums, base, operands.c, operands.shape, top, left);
+  sync_block<Tile::threads>();
+  float totals[Tile::width / 2] = {};
+  if constexpr (Tile::early > 0) wait_for_early_stages<Tile>();
+  multiply_stages<T>(totals, stages, steps);
+  sync_warpgroups<1>();
+  store_sums<T>(totals, stages.base, matrices, corner);
 #endif
 }
 
 template <class Tile, class T>
-void launch_small(const T* a, const T* b, T* c, Shape shape) {
-  const dim3 blocks(tiles(shape.m, 64 * Tile::cluster) * Tile::cluster, tiles(shape.n, Tile::width));
-  const Launch how{blocks, Tile::threads, Tile::shared, Tile::cluster};
+void launch_small(const Matrices& matrices) {
+  const auto [m, n, k] = matrices.shape;
+  const Launch how{dim3(tiles(m, Tile::height), tiles(n, Tile::width)), Tile::threads, Tile::shared};
   if constexpr (Tile::uses_copy_engine) {
     launch(small_kernel<T, Tile>, how,
-           {map_of(a, 1, shape.m, shape.k, shape.k, 64), map_of(b, 1, shape.k, shape.n, shape.n, 64), c, shape});
+           {map_of(matrices.a, 1, m, k, k, rows_in_box(matrices.shape)),
+            is_fp8<T> ? map_of(matrices.b, 1, n, k, k, 64) : map_of(matrices.b, 1, k, n, n, 64), matrices});
   } else {
-    launch(small_kernel<T, Tile>, how, {a, b, c, shape});
+    launch(small_kernel<T, Tile>, how, {matrices});
   }
 }
 
 // False, with nothing done, unless all tiles run at once. Rows must be a multiple of 16 bytes.
 template <class T>
-bool small_product(const T* a, const T* b, T* c, Shape shape, const Card& card) {
-  const auto fits = [&](int height, int width) {
-    return 1LL * tiles(shape.m, height) * tiles(shape.n, width) <= card.multiprocessors;
+bool small_product(const T* a, const T* b, void* c, Shape shape, const Card& card) {
+  const Matrices matrices = matrices_of<T>(a, b, c, shape);
+  const auto fits = [&](int width) {
+    return 1LL * tiles(shape.m, 64) * tiles(shape.n, width) <= card.multiprocessors;
   };
-  if (fits(64, Shortest::width)) {
-    launch_small<Shortest>(a, b, c, shape);
-  } else if (shape.m > 64 && fits(64, Short::width) && card.is_filled_by(shape, 64, Short::width)) {
-    (shape.n | shape.k) % 16 == 0 ? launch_small<Short>(a, b, c, shape) : launch_small<Unaligned>(a, b, c, shape);
-  } else {
-    return false;
+  if (fits(Shortest::width)) {
+    launch_small<Shortest, T>(matrices);
+    return true;
   }
+  if (shape.m <= Flat::height) {
+    if (!fits(Flat::width)) return false;
+    launch_small<Flat, T>(matrices);
+    return true;
+  }
+  if (!fits(Short::width) || !card.is_filled_by(shape, Short::height, Short::width)) return false;
+  if constexpr (!is_fp8<T>) {
+    if (shape.n % 16 != 0 || shape.k % 16 != 0) {
+      unaligned_product<T>(matrices);
+      return true;
+    }
+  }
+  launch_small<Short, T>(matrices);
   return true;
 }
 

@@ -74,6 +74,8 @@ bool split_product(const T* a, const T* b, T* c, Shape shape, const Card& card, 
       unfit, ++calls);
   if (card.is_filled_by(real, Medium::height, Medium::width)) {
     launch_warpgroups<Medium, float>(planes, planes + pairs_of_a, c, real, card);
+  } else if (card.is_filled_by(real, Small::height, Small::width)) {
+    launch_warpgroups<Small, float>(planes, planes + pairs_of_a, c, real, card);
   } else {
     launch_warpgroups<Tiny, float>(planes, planes + pairs_of_a, c, real, card);
   }
