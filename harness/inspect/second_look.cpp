@@ -107,6 +107,9 @@ Document take_second_look(SecondLook wanted, const Submission& submission, const
     reply["profile"]["no_kernels"] = shorten(printable(cause.what()), 600);
   }
   try {
+    // It would hang thirty times as long, and its kernel would keep all others from being timed.
+    if (wanted.sanitize && judged.entry.status.verdict == Verdict::time_limit)
+      throw Unavailable("it is not sanitized, since it passed the time limit");
     if (wanted.sanitize) reply["sanitizer"] = sanitizer_document(built, rules, local);
   } catch (const Unavailable& cause) {
     reply["sanitizer"] = {{"findings", Document::array()}, {"unfinished", shorten(printable(cause.what()), 600)}};

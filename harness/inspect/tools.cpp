@@ -26,6 +26,13 @@ std::vector<fs::path> folders_of(const fs::path& tool, const Toolchain& toolchai
   return folders;
 }
 
+std::string library_path_with(const Strings& more) {
+  const std::vector<fs::path> inherited = paths_in("LD_LIBRARY_PATH");
+  Strings folders(inherited.begin(), inherited.end());
+  folders.insert(folders.end(), more.begin(), more.end());
+  return "LD_LIBRARY_PATH=" + join(folders, ":");
+}
+
 void require_confinement_of_tools(const Toolchain& toolchain) {
   const WorkFolder folder;
   const Policy policy{.readable = toolchain.folders, .writable = {folder.path()}, .is_for_tool = true};
@@ -56,6 +63,8 @@ void put_under_tool(Launch& launch, const Strings& command, const Toolchain& too
   // A later runner of Python sets its own.
   launch.environment.insert(launch.environment.begin(),
                             {"PATH=/usr/bin:/bin", "HOME=/tmp", "TMPDIR=/tmp", "LC_ALL=C.UTF-8"});
+  // The loader's cache may know the toolkit by a name that the tool's namespace lacks. PyTorch has its own runtime.
+  if (!launch.traits.compiles) launch.environment.push_back(library_path_with(toolchain.runtime_folders));
 }
 
 std::string read_with_tool(Strings command, const fs::path& file, const Toolchain& toolchain) {

@@ -33,6 +33,17 @@ TEST_F(SecondLooks, OnTheCpuAreConfinedAndBounded) {
   EXPECT_EQ(read_file(secret), "words");
 }
 
+TEST_F(SecondLooks, DoNotSanitizeAnEntryThatHangs) {
+  rules("backends: cpu\nlimits: {call_time: 0.2s}");
+  const Document request{{"id", "a"},
+                         {"name", "reduce_sum.cpp"},
+                         {"source", honest_sum("for (volatile bool is_stuck = true; is_stuck;) {}")},
+                         {"sanitize", true}};
+  const Document reply = to(batch(request.dump() + "\n", {"--no-reference"}), "a");
+  EXPECT_EQ(reply.at("verdict"), "time_limit");
+  EXPECT_EQ(reply.at("sanitizer").at("unfinished"), "it is not sanitized, since it passed the time limit");
+}
+
 // The entry is wrong, since a right one's result is not remembered if the host was busy.
 TEST_F(SecondLooks, LeaveARememberedResultAsItIs) {
   rules("backends: cpu");

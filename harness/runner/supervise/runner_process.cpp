@@ -69,8 +69,9 @@ void RunnerProcess::wake() const { kill(-process_->id(), SIGCONT); }
 Answer RunnerProcess::freeze(const Answer& answer) {
   const Answer frozen = stopped(answer);
   const bool is_alone = device_.lock.use() == Use::exclusive;
-  const bool keeps_others_waiting = is_alone && device_.is_shared && frozen.status.accepted();
-  const Status usage = watch_.value().look(is_alone, keeps_others_waiting);
+  // A runner that compiles has made its first calls beside others, and only repeats them alone.
+  const bool is_hurried = is_alone && device_.is_shared && traits_.compiles && frozen.status.accepted();
+  const Status usage = watch_.value().look(is_alone, is_hurried);
   const Answer outcome = usage.accepted() ? with_refusals(frozen) : Answer{usage};
   if (!outcome.status.accepted()) end();
   if (device_.lock.use() == Use::stoppable) device_.lock.set(Use::shared);

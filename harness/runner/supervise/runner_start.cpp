@@ -49,8 +49,6 @@ Strings runner_environment() {
   // An idle pool that spins takes a core from whatever is being timed.
   variables.insert(variables.end(),
                    {"OMP_WAIT_POLICY=passive", "OPENBLAS_THREAD_TIMEOUT=4", "LANG=C.UTF-8", "TMPDIR=."});
-  // With eight, as by default, opening an H100 takes 0.20 s in place of 0.14, and one runner does so at a time.
-  variables.emplace_back("CUDA_DEVICE_MAX_COPY_CONNECTIONS=1");
   // The C library keeps five stacks of the usual size for the next threads. So it must with the runner's larger
   // ones.
   variables.push_back(fmt::format("GLIBC_TUNABLES=glibc.pthread.stack_cache_size={}", 5 * thread_mapping_bytes));
@@ -71,8 +69,11 @@ std::unique_ptr<Process> start_runner(const Launch& launch, const Limits& limits
   arguments.insert(arguments.begin() + 1, launch.object);
   arguments.insert(arguments.begin(), programs / launch.runner);
   std::ranges::copy(own_policy.to_arguments(), std::back_inserter(arguments));
-  command.environment =
-      with_variables(with_variables(runner_environment(), limits.environment), launch.environment);
+  Strings environment = runner_environment();
+  // Opening an H100 then takes 0.14 s in place of 0.20, and only one runner can do so at a time. A tool needs
+  // connections of its own.
+  if (launch.tool.empty()) environment.emplace_back("CUDA_DEVICE_MAX_COPY_CONNECTIONS=1");
+  command.environment = with_variables(with_variables(environment, limits.environment), launch.environment);
   if (!launch.tool.empty()) {
     arguments = command_under_tool(launch, policy, programs, arguments);
     command.environment.push_back(fmt::format("{}=1", under_tool_variable));
