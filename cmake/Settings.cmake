@@ -31,6 +31,10 @@ set(warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(OPJUDGE_WERROR)
   list(APPEND warnings -Werror)
 endif()
+# GCC 13 suspects every reference that a function returns if one of its arguments is a temporary.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>")
+endif()
 # From version 19, clang blames callers of std::stable_sort for a deprecated function that libstdc++ uses inside it.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>")

@@ -61,6 +61,8 @@ struct Contest {
   const fs::path& file() const { return files.back().path; }
   const std::string& suite() const { return files.back().suite; }  // empty where the file's own cases are ranked
   std::string digest() const;                                      // of the files; empty for a suite
+  // Then a quick answer matters more than the last percent of precision.
+  bool has_small_suite() const { return suite() == "smoke" || suite() == "quick"; }
 
   const OperatorRules* find(std::string_view operator_name) const;
   const Strings& languages_of(const OperatorRules& rules) const {

@@ -217,8 +217,7 @@ class JudgingInProgress {
   // The small suites are for a quick answer, and rounds have a runner each. A runner that compiles may take
   // seconds, which is spent only where its entry meets others in C++.
   bool may_take_several_runners(const Job& job) const {
-    const std::string& suite = rules_.contest->suite();
-    return suite != "smoke" && suite != "quick" && !options_.only_ranked && !job.direct &&
+    return !rules_.contest->has_small_suite() && !options_.only_ranked && !job.direct &&
            (!job.launch.traits.compiles || contains(rules_.op().languages, "cpp"));
   }
 

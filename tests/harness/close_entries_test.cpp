@@ -1,4 +1,5 @@
 // Ranks on a machine whose times vary from run to run.
+#include "harness/queue/scheduler/rounds.hpp"
 #include "tests/support/fake_contest.hpp"
 
 namespace opjudge::testing {
@@ -39,6 +40,20 @@ TEST_F(CloseEntries, RandomDelaysBuyNoShareOfTheLead) {
   enter("erratic", "takes 102 varies 30");
   score();
   EXPECT_THAT(rows_of(leaderboard_.boards.at(0).ranking), ElementsAre("1 steady", "2 erratic"));
+}
+
+TEST_F(CloseEntries, GetFewerRoundsOnAGpuInASmallSuite) {
+  machine_.noise = 0.1;
+  const std::unique_ptr<Device> gpu = machine_.open(backend_named("cuda"), 0);
+  const auto rounds_in = [&](const std::string& suite) {
+    const Contest contest = suite_contest(catalogue_, suite);
+    const Rules rules{&contest, contest.find(operator_)};
+    const Submission copy =
+        Submission::of("a", rules.op(), gather_sources({write("reduce_sum.cu", "takes 1")}, mebibytes(1)));
+    return measure_in_rounds({copy, copy}, rules, *gpu, heard_, {}).front().entries.size();
+  };
+  EXPECT_EQ(rounds_in("quick"), 6U);
+  EXPECT_GT(rounds_in("contest"), 6U);
 }
 
 TEST_F(CloseEntries, ALuckyRunDoesNotDecide) {

@@ -14,7 +14,8 @@ namespace opjudge {
 namespace {
 
 constexpr std::size_t fewest_rounds = 3;
-constexpr Seconds patience{120};  // after the fewest rounds, none begins later than this
+constexpr std::size_t most_rounds_of_small_suite = 6;  // on an H100, 24 take half a minute for each board
+constexpr Seconds patience{120};                       // after the fewest rounds, none begins later than this
 
 // Every round of every submission is held against the same times, so that the scores show how its own vary.
 void update_scores(std::vector<RoundsOfSubmission>& all, Points points) {
@@ -49,7 +50,8 @@ std::vector<RoundsOfSubmission> measure_in_rounds(std::vector<Submission> field,
   rules.options.only_ranked = true;
   rules.options.earlier = nullptr;
   for (Submission& submission : field) submission.program = build_and_report(submission, rules, device, observer);
-  const std::size_t most_rounds = device.backend().most_rounds;
+  const std::size_t most_rounds =
+      rules.contest->has_small_suite() ? most_rounds_of_small_suite : device.backend().most_rounds;
   const Clock::time_point start = device.time().now();
   std::vector<RoundsOfSubmission> all(field.size());
   for (std::size_t round = 0; round < most_rounds; ++round) {

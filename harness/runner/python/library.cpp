@@ -1,5 +1,7 @@
 // The C++ half of a Python runner, which the user's interpreter loads. opjudge_runner/library.py is the other side.
+#include <poll.h>
 #include <sys/timerfd.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -96,7 +98,10 @@ class PythonCallee final : public Callee {
     callbacks_.prepare(last_description_.c_str(), &call_, ranked_size);
   }
 
+  // A runner under a tool is not stopped between calls, so it can have the order before this has been sent.
   const char* receive_description() {
+    pollfd line{runner_socket, POLLIN, 0};
+    TEMP_FAILURE_RETRY(poll(&line, 1, -1));
     const ssize_t size = receive_waiting(runner_socket, std::as_writable_bytes(std::span(description_)));
     if (size <= 0 || size == std::ssize(description_)) _exit(1);
     description_.at(static_cast<std::size_t>(size)) = '\0';
