@@ -153,6 +153,11 @@ std::string printable(std::string_view text, bool multiline) {
   return result;
 }
 
+std::string counted(std::size_t number, const std::string& noun, const std::string& plural) {
+  if (number == 1) return "1 " + noun;
+  return fmt::format("{} {}", number, plural.empty() ? noun + "s" : plural);
+}
+
 std::string shorten(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return std::string(text);
   while (limit > 0 && (static_cast<unsigned char>(text[limit]) & 0xc0U) == 0x80) --limit;

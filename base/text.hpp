@@ -38,6 +38,9 @@ std::string decode_as(std::string_view bytes, const std::string& encoding);
 // Valid UTF-8 in which every control character, bar newline and tab where `multiline`, is spelled out as \xNN.
 std::string printable(std::string_view text, bool multiline = false);
 
+// "1 team" or "2 teams". The plural is needed only if it is not the noun with an s.
+std::string counted(std::size_t number, const std::string& noun, const std::string& plural = "");
+
 // At most about `limit` bytes, with a note of what was left out.
 std::string shorten(std::string_view text, std::size_t limit);
 

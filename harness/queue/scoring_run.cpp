@@ -61,7 +61,7 @@ class SkippedFiles {
   std::size_t report(Observer& observer) const {
     std::size_t total = 0;
     for (const auto& [cause, count] : by_cause_) {
-      observer.note(fmt::format("skipped {} {}: {}", count, count == 1 ? "entry" : "entries", cause));
+      observer.note(fmt::format("skipped {}: {}", counted(count, "entry", "entries"), cause));
       total += count;
     }
     return total;

@@ -176,9 +176,7 @@ class SlurmWorkers final : public Workers {
       }
       const std::string job =
           slurm_.submit(name_, folder, tasks.size(), layout::share() / "slurm/task.sh", program_);
-      if (!is_service())
-        observer_.note(
-            fmt::format("submitted {} {} as job {}", tasks.size(), tasks.size() == 1 ? "task" : "tasks", job));
+      if (!is_service()) observer_.note(fmt::format("submitted {} as job {}", counted(tasks.size(), "task"), job));
       for (std::size_t i = 0; i < tasks.size(); ++i)
         tasks[i].id = tasks.size() == 1 ? job : fmt::format("{}_{}", job, i);
     } catch (const std::exception&) {

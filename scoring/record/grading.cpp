@@ -150,7 +150,8 @@ Grade Grader::best_of(const std::vector<AcceptedVersion>& versions, const Window
     if (best.earned_by && !is_better) continue;
     Strings notes;
     if (days > 0)
-      notes.push_back(fmt::format("{} day{} late: {:g}% off", days, days == 1 ? "" : "s", 100 * penalty));
+      notes.push_back(
+          fmt::format("{} late: {:g}% off", counted(static_cast<std::size_t>(days), "day"), 100 * penalty));
     if (fails_today) notes.emplace_back("accepted when the assignment closed");
     best = {value, join(notes, "; "), submission, fails_today};
   }

@@ -24,7 +24,7 @@ std::string describe_waiting(const std::vector<WaitingEntry>& waiting) {
     names.push_back(fmt::format("{}'s {} on {} ({})", one.team, one.operator_name, one.backend, one.why));
   }
   if (waiting.size() > most_named) names.push_back(fmt::format("and {} more", waiting.size() - most_named));
-  return fmt::format("{} {} to be judged: {}", waiting.size(), waiting.size() == 1 ? "entry waits" : "entries wait",
+  return fmt::format("{} to be judged: {}", counted(waiting.size(), "entry waits", "entries wait"),
                      join(names, "; "));
 }
 

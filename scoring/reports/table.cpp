@@ -30,11 +30,6 @@ std::string share_text(double share) {
   return share < 0.001 ? "<0.1%" : fmt::format("{:.1f}%", 100 * share);
 }
 
-std::string counted(std::size_t number, const std::string& noun, const std::string& plural) {
-  if (number == 1) return "1 " + noun;
-  return fmt::format("{} {}", number, plural.empty() ? noun + "s" : plural);
-}
-
 Table::Table(const Strings& headings) {
   Strings cells;
   for (const std::string& heading : headings) {

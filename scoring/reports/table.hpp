@@ -26,9 +26,6 @@ std::string figure(double value);
 // In percent. A small share does not read as none, and 0, which stands for one that is not known, is "-".
 std::string share_text(double share);
 
-// "1 team" or "2 teams". The plural is needed only if it is not the noun with an s.
-std::string counted(std::size_t number, const std::string& noun, const std::string& plural = "");
-
 class Table {
  public:
   // A heading that begins with '>' makes its column flush right.

@@ -59,7 +59,7 @@ std::vector<DeviceFacts> list() {
   const std::vector<std::vector<std::size_t>> sets = sets_of_cores();
   devices.reserve(sets.size());
   for (const std::vector<std::size_t>& set : sets) {
-    devices.push_back({fmt::format("{}, {} core{}", model_name(), set.size(), set.size() == 1 ? "" : "s"),
+    devices.push_back({fmt::format("{}, {}", model_name(), counted(set.size(), "core")),
                        fmt::format("cores-{}", fmt::join(set, "-")), "native",
                        Bytes{count_of(total_memory()) / sets.size()}, cache_size(set),
                        fmt::format("Linux {}", system.release)});
