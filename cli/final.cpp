@@ -37,7 +37,8 @@ class FinalCommand final : public Command {
                                places_,
                                contest_of_final(final_contest_, *from.folder->loaded()),
                                from.settings.options,
-                               from.settings.devices};
+                               from.settings.devices,
+                               !final_contest_.empty() || !options_.selection.operators.empty()};
     require_private(request.contest, {options_.folder});
     const FinalResult held = hold_final(*from.folder, request, from.console);
     options_.output.print(to_text(held.leaderboard, Output::palette()), to_document(held.leaderboard));

@@ -165,6 +165,26 @@ bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalG
   return remeasure_close_entries(boards, {rules}, device, observer) == RoundsOutcome::done && sound;
 }
 
+void leave_out_assignments_with_a_final(const ContestFolder& folder, FinalRequest& request, Observer& observer) {
+  const RecordReader earlier(final_folder(folder.path()));
+  const auto has_had_one = [&](const std::string& name) {
+    return folder.rules().is_assignment(name) &&
+           !earlier.history(std::string(reference_team), name).judgings.empty();
+  };
+  Strings left_out;
+  if (fs::exists(earlier.path()))
+    std::ranges::copy_if(request.scope.operators, std::back_inserter(left_out), has_had_one);
+  if (left_out.empty()) return;
+  const std::string cause =
+      fmt::format("the final of {} has been held; to hold it again, name it with --operator or --final-contest",
+                  join(left_out));
+  std::erase_if(request.scope.operators, [&](const std::string& name) { return contains(left_out, name); });
+  std::erase_if(request.contest.operators,
+                [&](const OperatorRules& rules) { return contains(left_out, rules.op->name); });
+  if (request.scope.operators.empty()) throw InputError(cause);
+  observer.note(cause);
+}
+
 // A fault of the submission's in one round holds whatever became of the others.
 int gravity(const Status& status) {
   return status.accepted() ? 0 : status.failed() && is_result(status.verdict) ? 2 : 1;
@@ -194,6 +214,7 @@ Judging combine_rounds(const std::vector<Judging>& rounds) {
 FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observer& observer) {
   Strings& operators = request.scope.operators;
   std::erase_if(operators, [&](const std::string& name) { return request.contest.find(name) == nullptr; });
+  if (!request.repeats_assignments) leave_out_assignments_with_a_final(folder, request, observer);
   request.contest.limits.hidden_folder = folder.contest().limits.hidden_folder;
   DevicePool pool(request.devices, observer);
   std::vector<FinalGroup> groups;

@@ -12,6 +12,7 @@ struct FinalRequest {
   Contest contest;  // with operators from the folder's catalogue
   JudgeOptions options;
   DeviceChoice devices;
+  bool repeats_assignments = true;  // that have had a final, whose failures this one would then replace
 };
 
 struct FinalResult {

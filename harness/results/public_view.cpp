@@ -11,7 +11,30 @@ namespace {
 constexpr const char* lifted_freeze_file = "unfrozen";
 constexpr const char* imposed_freeze_file = "frozen";
 
+StandingEntries without_operators(StandingEntries standing, const Strings& hidden) {
+  const auto is_hidden = [&](const auto& one) { return contains(hidden, one.operator_name); };
+  std::erase_if(standing.entries, is_hidden);
+  std::erase_if(standing.waiting, is_hidden);
+  std::erase_if(standing.versions, is_hidden);
+  return standing;
+}
+
+StoredRules without_operators(StoredRules rules, const Strings& hidden) {
+  std::erase_if(rules.ranking.operators, [&](const RankedOperator& one) { return contains(hidden, one.name); });
+  std::erase_if(rules.ranking.disqualified,
+                [&](const Disqualification& one) { return contains(hidden, one.operator_name); });
+  return rules;
+}
+
 }  // namespace
+
+Strings unopened_operators(const StoredRules& rules, const std::string& now) {
+  Strings names;
+  for (const RankedOperator& ranked : rules.ranking.operators) {
+    if (now < rules.times.window_of("", ranked.name).opens) names.push_back(ranked.name);
+  }
+  return names;
+}
 
 std::string lifted_freeze(const fs::path& results) {
   return std::string(trim(read_if_present(results / lifted_freeze_file)));
@@ -45,8 +68,11 @@ Leaderboard public_leaderboard(const fs::path& results, const StoredRules& rules
                                Observer& observer) {
   if (!has_opened(rules.times, now)) return {};
   const std::string freeze = frozen_at(results, rules.times, now);
-  if (freeze.empty()) return fit_to_publish(rank_standing(read(""), results, rules, observer));
-  Leaderboard leaderboard = fit_to_publish(leaderboard_of(read(freeze), rules));
+  const Strings hidden = unopened_operators(rules, now);
+  const StandingEntries standing = without_operators(read(freeze), hidden);
+  const StoredRules shown = without_operators(rules, hidden);
+  if (freeze.empty()) return fit_to_publish(rank_standing(standing, results, shown, observer));
+  Leaderboard leaderboard = fit_to_publish(leaderboard_of(standing, shown));
   leaderboard.frozen_at = freeze;
   return leaderboard;
 }

@@ -7,6 +7,7 @@ namespace opjudge {
 
 // Until then, nothing of its operators may be shown.
 inline bool has_opened(const ContestTimes& times, const std::string& now) { return now >= times.first_opening(); }
+Strings unopened_operators(const StoredRules& rules, const std::string& now);
 
 // The timestamp at which the public board stands still. Empty before then, and once the freeze is lifted.
 std::string frozen_at(const fs::path& results, const ContestTimes& times, const std::string& now);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double least_margin = 0.005;  // cards of one model differ by more
 constexpr double narrow_margin = 0.01;
+constexpr double widest_margin = 0.4;  // a factor of 1.5, beyond which no entries count as close
 
 // In standard errors. The best and the worst of n equal entries are further apart in about one board of 200. The
 // second term is Student's correction, for a spread that is known from few runs.
@@ -28,7 +29,8 @@ double tie_margin(std::span<const MeasuredScore> ahead, double rounds) {
     degrees_of_freedom += std::max(one.rounds - 1, 2.0);
   }
   const double standard_error = std::sqrt(variance * (1 / ahead.front().rounds + 1 / rounds));
-  return std::max(least_margin, critical_value(ahead.size() + 1, degrees_of_freedom) * standard_error);
+  return std::clamp(critical_value(ahead.size() + 1, degrees_of_freedom) * standard_error, least_margin,
+                    widest_margin);
 }
 
 }  // namespace

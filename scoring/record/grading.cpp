@@ -103,7 +103,7 @@ void Grader::add(const TeamHistory& history) {
     std::shared_ptr<Measurements>& of_code = measurements_[code_and_method(judging)];
     if (!of_code) of_code = std::make_shared<Measurements>();
     (*of_code)[judging.seed + judging.judged_at] = {judging.judged_at, judging.drifted || judging.speedup == 0,
-                                                    grade_of(judging, rules_)};
+                                                    grade_of(judging, rules_), judging.speedup};
   }
   Work work;
   for (const SubmissionRecord& submission : history.submissions) work.arrivals.push_back(submission.submitted_at);
@@ -130,9 +130,12 @@ std::vector<Grader::AcceptedVersion> Grader::accepted_versions(const TeamHistory
     const std::string source = source_key(version->source);
     const auto result = graded.find(source);
     if (result == graded.end() || !result->second->status.accepted()) continue;
+    const JudgingSummary& latest = today.contains(source) ? *today.at(source) : *result->second;
+    const bool fails_today = !latest.status.accepted();
     accepted.push_back({.submission = *version,
                         .measurements = measurements_.at(code_and_method(*result->second)),
-                        .fails_today = today.contains(source) && !today.at(source)->status.accepted()});
+                        .own_grade = grade_of(fails_today ? *result->second : latest, rules_),
+                        .fails_today = fails_today});
   }
   return accepted;
 }
@@ -140,15 +143,18 @@ std::vector<Grader::AcceptedVersion> Grader::accepted_versions(const TeamHistory
 Grade Grader::best_of(const std::vector<AcceptedVersion>& versions, const Window& window, const Period& period) {
   const auto sound_then_first = [](const Measurement& one) { return std::tie(one.drifted, one.judged_at); };
   Grade best;
-  for (const auto& [submission, measurements, fails_today] : versions) {
+  for (const auto& [submission, measurements, own_grade, fails_today] : versions) {
     if (!period.has(submission.submitted_at)) continue;
-    const double earned = std::ranges::min(std::views::values(*measurements), {}, sound_then_first).grade;
+    const Measurement first = std::ranges::min(std::views::values(*measurements), {}, sound_then_first);
     const int days = submission.is_upload() ? window.days_late(submission.submitted_at) : 0;
     const double penalty = std::min(1.0, days * window.penalty_per_day);
-    const double value = in_hundredths(earned * (1 - penalty));
+    const double value = in_hundredths(first.grade * (1 - penalty));
     const bool is_better = value > best.value || (value == best.value && days == 0);
     if (best.earned_by && !is_better) continue;
     Strings notes;
+    if (first.grade != own_grade && first.speedup > 0)
+      notes.push_back(
+          fmt::format("at the speed-up of {:.4g} that this code had when it was first timed", first.speedup));
     if (days > 0)
       notes.push_back(
           fmt::format("{} late: {:g}% off", counted(static_cast<std::size_t>(days), "day"), 100 * penalty));

@@ -48,12 +48,14 @@ class Grader {
     std::string judged_at;
     bool drifted = false;
     double grade = 0;
+    double speedup = 0;
   };
   using Measurements = std::map<std::string, Measurement>;  // of one code, by the judging's seed and time
 
   struct AcceptedVersion {
     SubmissionRecord submission;
     std::shared_ptr<const Measurements> measurements;
+    double own_grade = 0;  // by its own latest judging, which its team sees
     bool fails_today = false;
   };
   struct Work {

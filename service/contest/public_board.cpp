@@ -38,11 +38,12 @@ std::shared_ptr<const BoardTexts> PublicBoard::current() {
   const FolderPointer folder = service_.folder();
   const std::string now = service_.time().timestamp();
   const ContestTimes& times = folder->rules().times;
-  const std::pair open_and_freeze{has_opened(times, now), frozen_at(folder->path(), times, now)};
+  const std::pair unopened_and_freeze{unopened_operators(folder->rules(), now),
+                                      frozen_at(folder->path(), times, now)};
   const Changes changes = changes_.take();
   is_behind_ |= changes.all || !changes.entries.empty();
   const Clock::time_point start = Clock::now();
-  const bool is_same_view = folder_.lock() == folder && open_and_freeze == open_and_freeze_;
+  const bool is_same_view = folder_.lock() == folder && unopened_and_freeze == unopened_and_freeze_;
   if (is_same_view && (!is_behind_ || start < good_until_)) return texts_;
 
   Leaderboard leaderboard = rank(*folder, now);
@@ -55,7 +56,7 @@ std::shared_ptr<const BoardTexts> PublicBoard::current() {
   texts.with_names = std::move(with_names);
   texts_ = std::make_shared<const BoardTexts>(std::move(texts));
   folder_ = folder;
-  open_and_freeze_ = open_and_freeze;
+  unopened_and_freeze_ = unopened_and_freeze;
   is_behind_ = false;
   // A large board may lag, so that following the verdicts takes at most a tenth of the time.
   const auto cost = Clock::now() - start;

@@ -34,7 +34,7 @@ class PublicBoard {
   std::shared_ptr<const BoardTexts> texts_;
   // What those were made under.
   std::weak_ptr<const ContestFolder> folder_;
-  std::pair<bool, std::string> open_and_freeze_;
+  std::pair<Strings, std::string> unopened_and_freeze_;
   bool is_behind_ = true;
   Clock::time_point good_until_;
 };

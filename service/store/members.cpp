@@ -11,19 +11,40 @@
 namespace opjudge::service {
 namespace {
 
+// A spreadsheet that takes an id for a number drops them.
+std::string without_leading_zeros(const std::string& value) {
+  const bool is_number = !value.empty() && value.find_first_not_of("0123456789") == std::string::npos;
+  return is_number ? value.substr(std::min(value.find_first_not_of('0'), value.size() - 1)) : value;
+}
+
+Columns comparable_ids(const Columns& columns) {
+  Columns ids = ids_of(columns);
+  for (auto& [kind, value] : ids) value = without_leading_zeros(value);
+  return ids;
+}
+
+// The grade book's system knows the id as it was.
+Columns with_earlier_zeros(Columns columns, const Columns& earlier) {
+  for (auto& [heading, value] : columns) {
+    const auto cell = std::ranges::find(earlier, heading, &Columns::value_type::first);
+    if (cell != earlier.end() && without_leading_zeros(cell->second) == value) value = cell->second;
+  }
+  return columns;
+}
+
 // Finds the people of earlier rosters again, by any id that the two rosters share, or else by name.
 class PeopleIndex {
  public:
   explicit PeopleIndex(const std::vector<Person>& people) : people_(people) {
     for (std::size_t place = 0; place < people.size(); ++place) {
-      for (const auto& id : ids_of(people[place].columns)) by_id_[id].push_back(place);
+      for (const auto& id : comparable_ids(people[place].columns)) by_id_[id].push_back(place);
       by_name_[folded(name_of_person(people[place].columns))].push_back(place);
     }
   }
 
   // `has_namesake` says that the new roster has the name twice. Then only the team tells them apart.
   std::optional<std::size_t> find(const Columns& columns, const std::string& team, bool has_namesake) const {
-    for (const auto& id : ids_of(columns)) {
+    for (const auto& id : comparable_ids(columns)) {
       const auto found = by_id_.find(id);
       if (found != by_id_.end() && found->second.size() == 1 && !is_another(found->second.front(), columns))
         return found->second.front();
@@ -42,8 +63,8 @@ class PeopleIndex {
  private:
   // By the most telling id that both have.
   bool is_another(std::size_t place, const Columns& columns) const {
-    const Columns known = ids_of(people_[place].columns);
-    for (const auto& [kind, value] : ids_of(columns)) {
+    const Columns known = comparable_ids(people_[place].columns);
+    for (const auto& [kind, value] : comparable_ids(columns)) {
       const auto same_kind = std::ranges::find(known, kind, &Columns::value_type::first);
       if (same_kind != known.end()) return same_kind->second != value;
     }
@@ -81,7 +102,7 @@ std::map<std::size_t, Strings> teams_of_people(const std::vector<Team>& teams, s
         place = people.size();
         people.emplace_back();
       }
-      people[*place].columns = member;
+      people[*place].columns = with_earlier_zeros(member, people[*place].columns);
       listed[*place].push_back(team.name);
     }
   }

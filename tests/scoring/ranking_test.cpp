@@ -6,6 +6,7 @@
 #include <random>
 
 #include "scoring/entry/entry.hpp"
+#include "scoring/ranking/ties.hpp"
 #include "scoring/reports/text_report.hpp"
 #include "tests/support/support.hpp"
 
@@ -71,6 +72,12 @@ TEST(Ranking, TiesAreWithARanksLeaderOnly) {
                             entry("c", 101.6, 101.6, 0.01), entry("erratic", 150, 150, 5)};
   EXPECT_THAT(order_of(rank_entries(entries, rules()).boards[0].ranking),
               ElementsAre("1a", "1b", "3c", "4erratic"));
+}
+
+TEST(Ranking, NoNoiseTiesEntriesThatAreFarApart) {
+  const std::vector<Tie> ties = find_ties({{.score = 10, .spread = 0.17}, {.score = 7}, {.score = 2.8}});
+  EXPECT_EQ(ties[1].leader, 0U);
+  EXPECT_EQ(ties[2].leader, 2U);
 }
 
 TEST(Ranking, NoEntryWidensItsOwnTie) {

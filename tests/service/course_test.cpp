@@ -1,4 +1,6 @@
 // A course: assignments with their own times, grades, and who was in which team.
+#include "harness/results/public_view.hpp"
+#include "scoring/reports/reports.hpp"
 #include "service/contest/live_grades.hpp"
 #include "service/store/roster.hpp"
 #include "service/store/sources_export.hpp"
@@ -83,6 +85,8 @@ TEST_F(Course, EqualCodeGetsAnEqualGradeThatNothingLaterMoves) {
   rejudge(open(), settings(), {.request = RejudgingRequest{}}, heard_);
   start();
   EXPECT_EQ(graded(), (Grades{{"a", first}, {"b", first}, {"c", 100}}));
+  EXPECT_THAT(note_for("b"),
+              ContainsRegex("at the speed-up of 1.[0-9]+ that this code had when it was first timed"));
 }
 
 TEST_F(Course, AClosedAssignmentKeepsItsGradesUntilItIsRejudgedOrItsOwnRulesChange) {
@@ -154,6 +158,46 @@ TEST_F(Course, TheFinalTriesTheVersionThatEarnsTheGrade) {
   const auto fitted = service::view_submissions(*service_, {"fitted"}, {}, false);
   EXPECT_EQ(fitted.at(0).failure_in_final, Verdict::wrong_answer);
   EXPECT_FALSE(fitted.at(1).failure_in_final || view(sound).failure_in_final);
+}
+
+TEST_F(Course, ALaterFinalLeavesAnAssignmentsFailuresAloneUnlessItNamesIt) {
+  hand_in("fitted", "takes 2 wrong_at 7");
+  settle();
+  stop();
+  hold(0, "operators: {reduce_sum: {cases: {n: 7}}}");
+  const FolderPointer results = open();
+  const FinalRequest request{{{operator_}, {"cpu"}}, 0, results->contest(), {}, settings().devices, false};
+  EXPECT_THAT(complaint([&] { hold_final(*results, request, heard_); }),
+              HasSubstr("the final of reduce_sum has been held"));
+  start();
+  EXPECT_EQ(graded(), (Grades{{"fitted", 0}}));
+  stop();
+  hold(0);
+  start();
+  EXPECT_EQ(graded(), (Grades{{"fitted", 100}}));
+}
+
+TEST_F(Course, AnIdThatASpreadsheetHasStrippedOfItsZerosIsTheSamePersons) {
+  import("name,id,team\nAl X,00101,x\nBo Y,00102,y\n");
+  hand_in("x", "takes 5");
+  EXPECT_THAT(import("name,id,team\nAl X,101,x\nB. Y,102,y\n"), IsEmpty());
+  Grades by_id;
+  for (const Document& row : rows(service::RowFor::person)) by_id[row.at("id")] = row.at("reduce_sum grade");
+  EXPECT_EQ(by_id, (Grades{{"00101", 80}, {"00102", 0}}));
+}
+
+TEST_F(Course, ThePublicBoardHasNothingOfAnAssignmentBeforeItOpens) {
+  assignment("opens: 2200-01-02T00:00Z");
+  pass(std::chrono::hours(25));
+  hand_in("a", "takes 5");
+  settle();
+  const FolderPointer results = open();
+  const auto shown_at = [&](const std::string& now) {
+    const auto read = [&](const std::string& until) { return results->standing(until); };
+    return to_document(public_leaderboard(out(), results->rules(), now, read, heard_)).dump();
+  };
+  EXPECT_THAT(shown_at("2200-01-01T12:00:00.000Z"), ::testing::Not(HasSubstr("reduce_sum")));
+  EXPECT_THAT(shown_at("2200-01-04T00:00:00.000Z"), HasSubstr("reduce_sum"));
 }
 
 TEST_F(Course, AnOrganizersDecisionsAreKeptWithTheirReasons) {
