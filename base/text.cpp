@@ -191,7 +191,9 @@ bool is_near(std::string_view word, std::string_view candidate) {
   const std::string known = lowercase(candidate);
   const std::size_t shorter = std::min(wanted.size(), known.size());
   if (shorter >= 3 && (contains(known, wanted) || contains(wanted, known))) return true;
-  return edit_distance(wanted, known) <= std::max<std::size_t>(1, (shorter + 1) / 3) + (shorter == 4 ? 1 : 0);
+  // Two letters that have changed places are two edits.
+  const bool is_shuffled = shorter == 4 && std::ranges::is_permutation(wanted, known);
+  return edit_distance(wanted, known) <= std::max<std::size_t>(is_shuffled ? 2 : 1, (shorter + 1) / 3);
 }
 
 std::string hint_at_nearest(std::string_view word, const Strings& candidates) {

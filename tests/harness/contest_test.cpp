@@ -79,6 +79,8 @@ TEST_F(ContestFile, MistakesAreNamedWithTheirLine) {
       {topk_cases("{n: [10, k: 1}"), ":4: "},
       {"operators:\n\ttopk_pair:\n", ":2: a tab in the indentation"},
       {"name: a\nNAME: b\n", ":2: the key 'name' is repeated"},
+      {"late: 1\n", ":1: unknown key 'late'. The choices"},
+      {"nmae: a\n", ":1: unknown key 'nmae'; did you mean 'name'?"},
       {"name: a\noperator:\n  topk_pair:\n", ":2: unknown key 'operator'; did you mean 'operators'?"},
       {"operators:\n  topk:\n", ":2: unknown operator 'topk'"},
       {"operators: [topk_pair]\nname: \"open\n", ":2: this quote is never closed"},
