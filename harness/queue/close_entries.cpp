@@ -147,8 +147,8 @@ RoundsOutcome remeasure_close_entries(const BoardsOf& boards, const std::vector<
 }
 
 RoundsOutcome remeasure_on_model(const ContestFolder& folder, const std::vector<Rules>& operators, DevicePool& pool,
-                                 const Device& model, Observer& observer, const std::function<bool()>& gives_way) {
-  const std::string freeze = frozen_at(folder.path(), folder.rules().times, model.time().timestamp());
+                                 Device& first, Observer& observer, const std::function<bool()>& gives_way) {
+  const std::string freeze = frozen_at(folder.path(), folder.rules().times, first.time().timestamp());
   const auto remeasure_on = [&](Device& device) {
     RoundsOutcome worst = RoundsOutcome::done;
     for (const std::string& until : std::set<std::string>{"", freeze}) {
@@ -158,12 +158,11 @@ RoundsOutcome remeasure_on_model(const ContestFolder& folder, const std::vector<
     }
     return worst;
   };
-  Device* first = pool.of_model(model.backend(), model.model());
   try {
-    return remeasure_on(*first);
+    return remeasure_on(first);
   } catch (const Unavailable&) {
-    for (Device* other : pool.all(model.backend())) {
-      if (other != first && other->model() == model.model()) return remeasure_on(*other);
+    for (Device* other : pool.all(first.backend())) {
+      if (other != &first && other->model() == first.model()) return remeasure_on(*other);
     }
     throw;
   }

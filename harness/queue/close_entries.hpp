@@ -27,9 +27,8 @@ struct BoardsOf {
 RoundsOutcome remeasure_close_entries(const BoardsOf& boards, const std::vector<Rules>& operators, Device& device,
                                       Observer& observer, const std::function<bool()>& gives_way = {});
 
-// The same for a folder's boards, the frozen ones too, on the first of the pool's devices of that model that works.
+// The same for a folder's boards, the frozen ones too. If `first` fails, another of its model takes its place.
 RoundsOutcome remeasure_on_model(const ContestFolder& folder, const std::vector<Rules>& operators, DevicePool& pool,
-                                 const Device& model, Observer& observer,
-                                 const std::function<bool()>& gives_way = {});
+                                 Device& first, Observer& observer, const std::function<bool()>& gives_way = {});
 
 }  // namespace opjudge

@@ -235,7 +235,7 @@ void LocalWorkers::start_on(const std::string& backend, OpenBackend& open) {
     const std::scoped_lock lock(mutex_);
     open.workload = std::make_unique<RecordWorkload>(open.models, folder_, settings_, events_, observer_);
     const ScheduleOptions options{.recheck_interval = settings_.recheck_interval,
-                                  .has_only_device = devices.size() == 1 && settings_.role != DriverRole::part};
+                                  .has_all_devices = settings_.role != DriverRole::part};
     open.scheduler = std::make_unique<Scheduler>(devices, *open.workload, observer_, options);
   }
   std::vector<Assignment> assignments;
@@ -280,8 +280,11 @@ RoundsOutcome LocalWorkers::measure_close_entries(const std::map<std::string, St
       if (contains(entered_on, backend))
         rules.push_back({&folder_->contest(), folder_->contest().find(name), settings_.options});
     }
-    for (const Device* model : rules.empty() ? std::vector<Device*>{} : open.models)
-      worst = std::max(worst, remeasure_on_model(*folder_, rules, pool_, *model, observer_, gives_way));
+    if (rules.empty()) continue;
+    for (Device* model : open.models) {
+      Device& device = open.scheduler ? open.scheduler->in_use_for(*model) : *model;
+      worst = std::max(worst, remeasure_on_model(*folder_, rules, pool_, device, observer_, gives_way));
+    }
   }
   return worst;
 }

@@ -28,7 +28,7 @@ bool is_in_use(const Board& board, const fs::path& results) {
 // Returns whether it was measured.
 bool remeasure_here(const Board& board, const ContestFolder& folder, DevicePool& pool, Observer& observer) {
   const bool may_judge = !folder.contest().limits.confined || is_confined(available_layers());
-  const Device* model = may_judge ? pool.of_model(backend_named(board.backend), board.device) : nullptr;
+  Device* model = may_judge ? pool.of_model(backend_named(board.backend), board.device) : nullptr;
   if (model == nullptr && !is_in_use(board, folder.path())) return false;
   const Rules rules{
       &folder.contest(), folder.contest().find(board.operator_name), {.only_variants = {board.variant}}};

@@ -54,7 +54,8 @@ class FakeMachine {
   bool has_lanes = false;
   std::string checks = "1";
   std::atomic<double> slowdown = 1;
-  double noise = 0;  // the standard deviation between runs, relative
+  std::set<int> slow_devices;  // these take twice as long
+  double noise = 0;            // the standard deviation between runs, relative
   std::atomic<int> repeated_sweeps = 0;
   std::function<void(const std::string& text)> while_building;
   std::function<void(const Sweep& sweep)> while_sweeping;
@@ -137,7 +138,8 @@ class FakeDevice final : public Device {
     machine_.time.sleep(Seconds{1});
     VariantResult result{job.variant, {verdict_on(job)}};
     if (contains(text, "warns")) result.warnings = {"a warning"};
-    const double time_us = 1000 * machine_.slowdown * static_cast<double>(number_after("takes ", text)) *
+    const double slowdown = machine_.slowdown * (machine_.slow_devices.contains(number_) ? 2 : 1);
+    const double time_us = 1000 * slowdown * static_cast<double>(number_after("takes ", text)) *
                            machine_.draw_factor(static_cast<double>(number_after("varies ", text)) / 100);
     for (const Case& subject : result.status.accepted() ? job.ranked : std::vector<Case>{})
       result.cases.push_back({.subject = subject, .time_us = time_us, .floor_us = 100, .throughput = 1 / time_us});

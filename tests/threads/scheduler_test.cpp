@@ -72,6 +72,35 @@ class Scheduling : public InFolder {
   Listener heard_;
 };
 
+TEST_F(Scheduling, ADeviceThatWasSetAsideGetsAnotherTry) {
+  use("cuda", {"Chip", "Chip"});
+  std::vector<Assignment> teams = field(8);
+  const auto reference =
+      std::make_shared<const Entry>(judge(teams.back().submission, teams.back().rules, *devices_[1], heard_).entry);
+  teams.pop_back();
+  for (Assignment& team : teams) team.rules.options.reference = reference;
+  Scheduler scheduler(devices_, results_, heard_, {.recheck_interval = Seconds{300}});
+  const auto devices_that_judge = [&] {
+    machine_.take_sweeps();
+    scheduler.add(teams);
+    scheduler.drain();
+    std::set<int> numbers;
+    for (const Sweep& sweep : machine_.take_sweeps()) numbers.insert(sweep.device);
+    return numbers;
+  };
+  machine_.while_sweeping = [](const Sweep& /*sweep*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  };
+
+  machine_.slow_devices = {0};
+  EXPECT_THAT(devices_that_judge(), ElementsAre(1));
+  EXPECT_EQ(&scheduler.in_use_for(*devices_[0]), devices_[1]);
+  machine_.slow_devices = {};
+  machine_.time.sleep(Seconds{300});
+  scheduler.drain();
+  EXPECT_THAT(devices_that_judge(), ::testing::Contains(0));
+}
+
 TEST_F(Scheduling, EveryDeviceWorksAfterTheReferenceAndEachEntryIsJudgedOnce) {
   use("cuda", {"Chip", "Chip", "Chip"});
   std::latch all_at_work(3);
@@ -262,6 +291,17 @@ class Driving : public Scheduling {
     judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
   }
 
+  void expect_unmarked_times(std::size_t teams, double slowdown) const {
+    const std::vector<Entry> entries = standing_in(folder() / "out").entries;
+    EXPECT_THAT(entries, SizeIs(teams + 1));
+    for (const Entry& entry : entries) {
+      const CaseResult& timed = entry.variants.at(0).cases.at(0);
+      EXPECT_EQ(timed.time_us, slowdown * (entry.team == "reference" ? 10'000 : 20'000)) << entry.team;
+      EXPECT_EQ(timed.reference_us, slowdown * 10'000) << entry.team;
+      EXPECT_THAT(entry.variants.at(0).doubts, IsEmpty()) << entry.team;
+    }
+  }
+
   FolderPointer results_folder_;
 };
 
@@ -290,14 +330,7 @@ TEST_F(Driving, ANewSpeedSinceAnEarlierRunHasAllMeasuredAgain) {
   run_teams(2);
   machine_.slowdown = 2;
   run_teams(3);
-  const std::vector<Entry> entries = standing_in(folder() / "out").entries;
-  EXPECT_THAT(entries, SizeIs(4));
-  for (const Entry& entry : entries) {
-    const CaseResult& timed = entry.variants.at(0).cases.at(0);
-    EXPECT_EQ(timed.time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
-    EXPECT_EQ(timed.reference_us, 20'000) << entry.team;
-    EXPECT_THAT(entry.variants.at(0).doubts, IsEmpty()) << entry.team;
-  }
+  expect_unmarked_times(3, 2);
   EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("measuring every entry again")));
 }
 
@@ -321,14 +354,30 @@ TEST_F(Driving, ADeviceThatNeverSettlesDoesNotKeepTheWorkFromEnding) {
   EXPECT_EQ(std::ranges::count(heard_.teams, "0"), 3);
 }
 
-TEST_F(Driving, ANewSpeedOfOneOfSeveralDevicesIsMarked) {
-  use("cuda", {"Chip", "Chip"});
+TEST_F(Driving, ANewSpeedOfAllDevicesHasAllMeasuredAgain) {
+  use("cuda", {"Chip", "Chip", "Chip"});
   run_teams(2);
   machine_.slowdown = 2;
   run_teams(3);
-  EXPECT_THAT(heard_.teams, ::testing::UnorderedElementsAre("reference", "0", "1", "2"));
-  for (const Entry& entry : standing_in(folder() / "out").entries)
-    EXPECT_THAT(entry.variants.at(0).doubts, SizeIs(entry.team == "2" ? 1 : 0)) << entry.team;
+  expect_unmarked_times(3, 2);
+}
+
+TEST_F(Driving, ADeviceWithANewSpeedLeavesTheWorkToTheOthers) {
+  use("cuda", {"Chip", "Chip"});
+  run_teams(2);
+  machine_.slow_devices = {0};
+  run_teams(8);
+  expect_unmarked_times(8, 1);
+  EXPECT_THAT(heard_.teams, SizeIs(9));
+  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("the device card 0 is set aside")));
+}
+
+TEST_F(Driving, DevicesOfOneModelThatDifferFromTheStartDoNotShareABoard) {
+  use("cuda", {"Chip", "Chip"});
+  machine_.slow_devices = {1};
+  run_teams(8);
+  const std::vector<Sweep> sweeps = machine_.take_sweeps();
+  expect_unmarked_times(8, sweeps.front().device == 1 ? 2 : 1);
 }
 
 TEST_F(Driving, TwoDriversOnSeveralDevicesShareOneRecord) {

@@ -16,7 +16,7 @@ std::string noise_on(Device& device) {
 
 }  // namespace
 
-void DriftMonitor::before_judging(Device& device, Assignment& assignment) {
+bool DriftMonitor::may_judge(Device& device, Assignment& assignment) {
   const std::scoped_lock lock(mutex_);
   JudgeOptions& options = assignment.rules.options;
   if (!noise_) noise_ = noise_on(device);
@@ -24,6 +24,7 @@ void DriftMonitor::before_judging(Device& device, Assignment& assignment) {
   if (!watch_ && options.reference && assignment.submission.program->can_run())
     begin_watch(device, assignment, *options.reference);
   if (!assignment.submission.is_reference) options.doubts = doubts_;
+  return !is_set_aside_;
 }
 
 void DriftMonitor::after_judging(Device& device, const Assignment& assignment, const Entry& entry,
@@ -39,7 +40,7 @@ void DriftMonitor::note_measured(const Assignment& assignment, const Entry& entr
   const Measured measured{{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat};
   const std::shared_ptr<const Entry>& reference = assignment.rules.options.reference;
   const bool has_outdated_speedup = reference && reference->provenance.judged_at < new_speed_at_;
-  if (has_outdated_speedup) {
+  if (has_outdated_speedup || is_set_aside_) {
     workload_.note_drift(measured);
   } else {
     measured_.push_back(measured);
@@ -49,34 +50,52 @@ void DriftMonitor::note_measured(const Assignment& assignment, const Entry& entr
 void DriftMonitor::begin_watch(Device& device, const Assignment& assignment, const Entry& reference) {
   owner_of_watched_rules_ = assignment.owner;
   watch_.emplace(device, assignment.rules, reference);
-  if (reference.provenance.judged_at >= work_began_at_) return;
+  const bool may_differ = reference.provenance.judged_at < work_began_at_ || actions_.has_stand_in();
+  if (assignment.submission.is_reference || !may_differ) return;
   const double change = watch_->change_since_reference(device);
-  if (change == 0) return;
-  const bool is_taken_up = take_up_new_speed(device);
+  if (change == 0 || set_aside(device, change)) return;
+  const bool is_taken_up = take_up_new_speed(device, device.time().timestamp());
   if (!is_taken_up) doubts_ = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
-  warn_(fmt::format(
+  actions_.warn(fmt::format(
       "the reference's time for {} has changed by {:+.0f}% on {} since {}; {}", assignment.rules.op().name,
       100 * change, device.model(), reference.provenance.judged_at,
       is_taken_up ? "measuring every entry again" : "rejudge measures every entry as the machine is now"));
 }
 
-// Returns whether the earlier results are due again. They are not where other devices may still have the old speed,
-// nor twice in one spell of work: the device's changes back and forth could then keep it busy for ever.
-bool DriftMonitor::take_up_new_speed(const Device& device) {
-  if (!is_only_device_ || !new_speed_at_.empty() || !watch_->tells_speed()) return false;
+// Times of two speeds must not share a board, so the work is left to the devices that still have the old one.
+bool DriftMonitor::set_aside(const Device& device, double change) {
+  is_set_aside_ = actions_.set_aside();
+  if (is_set_aside_)
+    actions_.warn(fmt::format("the device {} is set aside, since the reference's time differs by {:+.0f}% on it",
+                              device.facts().identity, 100 * change));
+  return is_set_aside_;
+}
+
+// Returns whether the earlier results are due again. They are not where other machines may still have the old
+// speed, nor twice in one spell of work: the device's changes back and forth could then keep it busy for ever.
+bool DriftMonitor::take_up_new_speed(const Device& device, const std::string& since) {
+  if (!has_all_devices_ || !new_speed_at_.empty() || !watch_->tells_speed()) return false;
   new_speed_at_ = device.time().timestamp();
-  workload_.note_new_speed(device, work_began_at_);
+  workload_.note_new_speed(device, since);
   return true;
 }
 
 void DriftMonitor::look_if_due(Device& device) {
   const std::scoped_lock lock(mutex_);
-  if (watch_ && watch_->age() >= interval_) look(device);
+  if (watch_ && !is_set_aside_ && watch_->age() >= interval_) look(device);
 }
 
 void DriftMonitor::look_at_end_of_work(Device& device) {
   const std::scoped_lock lock(mutex_);
-  if (!watch_ || watch_->age() < interval_ / 10 || !look(device)) return;
+  if (!watch_) return;
+  if (is_set_aside_) {
+    if (watch_->age() < interval_) return;
+    is_set_aside_ = false;
+    watch_.reset();
+    actions_.take_back();
+  } else if (watch_->age() < interval_ / 10 || !look(device)) {
+    return;
+  }
   work_began_at_ = device.time().timestamp();
   new_speed_at_.clear();
   measured_.clear();
@@ -102,9 +121,10 @@ void DriftMonitor::report(const DriftWatch::Drift& drift, const Device& device) 
   noise_.reset();
   std::string consequence = due_again == 0 ? "its entries have been measured twice, and are marked"
                                            : fmt::format("measuring {} entries again", due_again);
-  if (drift.lasting && take_up_new_speed(device)) consequence += ", and those of earlier runs";
-  warn_(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
-                    drift.lasting ? "" : " and come back", consequence));
+  if (drift.lasting && !set_aside(device, drift.change) && take_up_new_speed(device, work_began_at_))
+    consequence += ", and those of earlier runs";
+  actions_.warn(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
+                            drift.lasting ? "" : " and come back", consequence));
 }
 
 }  // namespace opjudge

@@ -11,18 +11,24 @@ namespace opjudge {
 // Any of the device's lanes may call it, each with its own way to the device.
 class DriftMonitor {
  public:
-  using Warn = std::function<void(const std::string&)>;
+  // What it asks of the scheduler.
+  struct Actions {
+    std::function<void(const std::string&)> warn;
+    std::function<bool()> has_stand_in;  // another device of its model is in use
+    std::function<bool()> set_aside;     // false if it has none, and so stays
+    std::function<void()> take_back;
+  };
 
   // The options must have a `recheck_interval`.
-  DriftMonitor(const ScheduleOptions& options, Workload& workload, Warn warn, std::string began_at)
+  DriftMonitor(const ScheduleOptions& options, Workload& workload, Actions actions, std::string began_at)
       : interval_(options.recheck_interval.value()),
-        is_only_device_(options.has_only_device),
+        has_all_devices_(options.has_all_devices),
         workload_(workload),
-        warn_(std::move(warn)),
+        actions_(std::move(actions)),
         work_began_at_(std::move(began_at)) {}
 
-  // Adds what is known of the device's state to the assignment's options.
-  void before_judging(Device& device, Assignment& assignment);
+  // Adds what is known of the device's state to the assignment's options. False if the device has been set aside.
+  bool may_judge(Device& device, Assignment& assignment);
   // A reference's result starts the watch, unless all the work is `expected` to be over too soon for drift.
   void after_judging(Device& device, const Assignment& assignment, const Entry& entry, Seconds expected);
   // Once its result has been taken.
@@ -30,23 +36,26 @@ class DriftMonitor {
 
   // If the interval has passed since the last reading.
   void look_if_due(Device& device);
-  // The same after a tenth of it. What has been measured is then final.
+  // The same after a tenth of it. What has been measured is then final. A device that has been set aside for the
+  // whole interval gets another try.
   void look_at_end_of_work(Device& device);
 
  private:
   void begin_watch(Device& device, const Assignment& assignment, const Entry& reference);
   bool look(Device& device);
-  bool take_up_new_speed(const Device& device);
+  bool set_aside(const Device& device, double change);
+  bool take_up_new_speed(const Device& device, const std::string& since);
   void report(const DriftWatch::Drift& drift, const Device& device);
 
   const Seconds interval_;
-  const bool is_only_device_;
+  const bool has_all_devices_;
   Workload& workload_;
-  const Warn warn_;
+  const Actions actions_;
 
   std::mutex mutex_;
   std::shared_ptr<const void> owner_of_watched_rules_;
   std::optional<DriftWatch> watch_;
+  bool is_set_aside_ = false;
   std::optional<std::string> noise_;
   Strings doubts_;             // about all that is measured from now on
   std::string work_began_at_;  // since it was last idle, which is what the next three are about

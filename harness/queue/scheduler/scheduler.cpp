@@ -84,6 +84,13 @@ class SchedulerThreads {
     return failure_ != nullptr;
   }
 
+  Device& in_use_for(Device& model) const {
+    const Lock lock(mutex_);
+    const auto found =
+        std::ranges::find_if(devices_, [&](const SharedDevice& shared) { return shared.serves(model); });
+    return found != devices_.end() ? found->device : model;
+  }
+
  private:
   using Lock = std::unique_lock<std::mutex>;
   using Item = AssignmentQueue::Item;
@@ -96,7 +103,7 @@ class SchedulerThreads {
 
   // One device, and what its lanes share.
   struct SharedDevice {
-    enum class State : unsigned char { opening, working, ended };
+    enum class State : unsigned char { opening, working, set_aside, ended };
 
     Device& device;
     std::size_t most_lanes = 1;     // at work at once, apart from those that may hang
@@ -105,6 +112,10 @@ class SchedulerThreads {
     State state = State::opening;
     bool owes_last_look = false;
     std::unique_ptr<DriftMonitor> drift;  // null if nobody looks for drift
+
+    bool serves(const Device& model) const {
+      return (state == State::opening || state == State::working) && device.model() == model.model();
+    }
   };
 
   struct Lane {
@@ -123,13 +134,9 @@ class SchedulerThreads {
   void add_device(Device& device, std::size_t devices) {
     SharedDevice& shared = devices_.emplace_back(SharedDevice{device});
     lanes_.push_back({shared});
-    if (options_.recheck_interval) {
-      const auto warn = [this](const std::string& text) {
-        const Lock lock(mutex_);
-        observer_.warn(text);
-      };
-      shared.drift = std::make_unique<DriftMonitor>(options_, workload_, warn, device.time().timestamp());
-    }
+    if (options_.recheck_interval)
+      shared.drift =
+          std::make_unique<DriftMonitor>(options_, workload_, drift_actions(shared), device.time().timestamp());
     if (options_.in_order || options_.direct) return;
     shared.most_lanes = lane_count(device, devices);
     shared.allowed_lanes = std::min(shared.most_lanes, first_lanes);
@@ -139,6 +146,34 @@ class SchedulerThreads {
       lanes_.push_back({shared, std::move(another)});
       shared.has_several_lanes = true;
     }
+  }
+
+  DriftMonitor::Actions drift_actions(SharedDevice& shared) {
+    const auto warn = [this](const std::string& text) {
+      const Lock lock(mutex_);
+      observer_.warn(text);
+    };
+    const auto is_not_the_last = [this, &shared] {
+      const Lock lock(mutex_);
+      return has_stand_in(shared);
+    };
+    const auto set_aside = [this, &shared] {
+      const Lock lock(mutex_);
+      if (!has_stand_in(shared)) return false;
+      if (shared.state == SharedDevice::State::working) shared.state = SharedDevice::State::set_aside;
+      return true;
+    };
+    const auto take_back = [this, &shared] {
+      const Lock lock(mutex_);
+      shared.state = SharedDevice::State::working;
+    };
+    return {warn, is_not_the_last, set_aside, take_back};
+  }
+
+  // It needs the lock.
+  bool has_stand_in(const SharedDevice& shared) const {
+    return std::ranges::any_of(
+        devices_, [&](const SharedDevice& other) { return &other != &shared && other.serves(shared.device); });
   }
 
   void note_failure_of(const std::function<void()>& work) {
@@ -217,10 +252,7 @@ class SchedulerThreads {
     } catch (const Unavailable& cause) {
       const Lock lock(mutex_);
       shared.state = SharedDevice::State::ended;
-      const auto can_stand_in = [&](const SharedDevice& other) {
-        return other.state != SharedDevice::State::ended && other.device.model() == shared.device.model();
-      };
-      if (std::ranges::none_of(devices_, can_stand_in)) throw;
+      if (!has_stand_in(shared)) throw;
       observer_.warn(fmt::format("the device {} is left out: {}", shared.device.facts().identity, cause.what()));
     }
   }
@@ -289,9 +321,12 @@ class SchedulerThreads {
     assignment.rules.options.shares_device = shared.has_several_lanes && !item.needs_whole_device;
     Claim claim;
     bool was_crowded = false;
+    bool is_for_another_device = false;
     attempt(assignment, [&] {
       claim = workload_.begin(assignment, item.is_deferred);
       if (claim.kind != Claim::Kind::granted) return;
+      is_for_another_device = shared.drift && !shared.drift->may_judge(lane.device(), assignment);
+      if (is_for_another_device) return;
       try {
         const JudgeResult result = judge_claimed(item, assignment, lane);
         workload_.finish(assignment, result);
@@ -310,19 +345,18 @@ class SchedulerThreads {
       shared.allowed_lanes = std::min(shared.allowed_lanes + 1, shared.most_lanes);
     }
     if (claim.kind == Claim::Kind::try_later) item.is_deferred = true;
-    if (was_crowded || claim.kind == Claim::Kind::try_later) {
+    if (was_crowded || is_for_another_device || claim.kind == Claim::Kind::try_later) {
       queue_.set_state(item, State::ready);
     } else {
       queue_.remove(item);
     }
   }
 
-  JudgeResult judge_claimed(Item& item, Assignment& assignment, const Lane& lane) {
+  JudgeResult judge_claimed(Item& item, const Assignment& assignment, const Lane& lane) {
     Device& device = lane.device();
     DriftMonitor* drift = lane.shared.drift.get();
     ProgressObserver progress(
         [&](double fraction, const std::string& doing) { show(item, device, fraction, doing); });
-    if (drift != nullptr) drift->before_judging(device, assignment);
     JudgeResult result = judge(assignment.submission, assignment.rules, device, progress);
     workload_.review(assignment, result, device, progress);
     if (drift != nullptr) drift->after_judging(device, assignment, result.entry, expected_duration());
@@ -374,6 +408,8 @@ void Scheduler::drain() {
 }
 
 bool Scheduler::has_failed() const { return threads_->has_failed(); }
+
+Device& Scheduler::in_use_for(Device& model) const { return threads_->in_use_for(model); }
 
 void schedule(std::vector<Assignment> assignments, const std::vector<Device*>& devices, Workload& workload,
               Observer& observer, ScheduleOptions options) {

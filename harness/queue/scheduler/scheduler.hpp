@@ -32,6 +32,8 @@ class Scheduler {
   // caller may use them.
   void drain();
   bool has_failed() const;
+  // The first device of that one's model that has not been left out or set aside, or else itself.
+  Device& in_use_for(Device& model) const;
 
  private:
   std::unique_ptr<SchedulerThreads> threads_;

@@ -62,7 +62,7 @@ class Workload {
 
 struct ScheduleOptions {
   std::optional<Seconds> recheck_interval;  // how often each device looks for drift; empty for never
-  bool has_only_device = false;             // no other device adds times to the workload's boards
+  bool has_all_devices = false;             // no other shard or cluster job adds times to the workload's boards
   bool in_order = false;                    // and one at a time; otherwise whatever has been built goes first
   bool groups_by_operator = false;          // a lane goes on with the operator that it has loaded, if it can
   bool build_first = false;                 // nothing is measured while anything is still to be built
