@@ -77,21 +77,25 @@ Strings Contest::forbidden_to(const std::string& team, const OperatorRules& rule
 
 // A built-in operator's own cases and checks change with opjudge, and not with the contest. Each value is two
 // hashes with a dash between them. The first is of the operator's own rules, which decide a closed assignment.
+std::string Contest::describe_own_limits() const {
+  Limits own = limits;
+  own.confined = true;
+  return describe_limits(own);
+}
+
 CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   const Operator& op = *rules.op;
   Strings of_operator;
   for (const Backend& backend : all_backends()) {
     if (!op.built_in) of_operator.push_back(rules_hash(rules, backend.name, op.class_name + describe_draws(op)));
   }
-  Limits of_teams = limits;
-  of_teams.confined = true;  // which a flag sets, and no file
   const std::string own = hash_of_own_rules(rules);
   const auto hash_with = [&](const Strings& parts) {
     return own + "-" + sha256_of_parts({join(of_operator), sha256_of_parts(parts)}).substr(0, 16);
   };
   return {.of_team = hash_with(
-              {describe_limits(of_teams), join(languages_of(rules)), join(rules.for_entries.forbidden_names())}),
-          .of_guest = hash_with({describe_limits(of_teams), join(languages_of(rules)), ""}),
+              {describe_own_limits(), join(languages_of(rules)), join(rules.for_entries.forbidden_names())}),
+          .of_guest = hash_with({describe_own_limits(), join(languages_of(rules)), ""}),
           .of_reference = hash_with({op.reference_digest})};
 }
 

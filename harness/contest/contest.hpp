@@ -69,6 +69,7 @@ struct Contest {
     return rules.languages.empty() ? languages : rules.languages;
   }
   Strings forbidden_to(const std::string& team, const OperatorRules& rules) const;  // nothing, to a guest
+  std::string describe_own_limits() const;  // whatever --unconfined has made of them
   // What a judging's conditions are as far as the contest sets them, which needs no device.
   CurrentConditions conditions_of(const OperatorRules& rules) const;
   StoredRules stored_rules() const;

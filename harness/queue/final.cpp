@@ -50,6 +50,16 @@ Device& device_for(const FinalGroup& group, DevicePool& pool) {
   throw Unavailable(pool.models(backend).empty() ? pool.obstacle(backend) : "this machine has no " + group.model);
 }
 
+// The operators of earlier finals go on counting towards its standings, while the contest has them.
+void add_earlier_operators(RankingRules& rules, const ContestFolder& folder) {
+  const std::optional<StoredRules> earlier = read_stored_rules(final_folder(folder.path()));
+  if (!earlier) return;
+  for (const RankedOperator& ranked : earlier->ranking.operators) {
+    const bool is_in_contest = folder.rules().ranking.find(ranked.name) != nullptr;
+    if (is_in_contest && rules.find(ranked.name) == nullptr) rules.operators.push_back(ranked);
+  }
+}
+
 // A final is ranked by itself, and its folder follows whichever contest file the last one used. Nothing waits in
 // it, and the contest's times are not its own.
 Record open_final(const ContestFolder& folder, Contest& contest) {
@@ -61,6 +71,7 @@ Record open_final(const ContestFolder& folder, Contest& contest) {
   rules.keep = Keep::latest;
   rules.backends = {};
   rules.times = {};
+  add_earlier_operators(rules.ranking, folder);
   copies.write(path);
   write_stored_rules(path, rules);
   Record record = open_record(RecordReader(path), rules);
@@ -94,9 +105,7 @@ void withdraw_the_others(const FinalGroup& group, const Record& final_record) {
 // What the top of a contest file can demand of an operator's entries.
 Strings general_rules(const Contest& contest, const std::string& operator_name) {
   const OperatorRules& rules = *contest.find(operator_name);
-  Limits limits = contest.limits;
-  limits.confined = true;  // which a flag sets, and no file
-  return {describe_limits(limits), join(contest.languages_of(rules)),
+  return {contest.describe_own_limits(), join(contest.languages_of(rules)),
           join(describe_entry_rules(rules.for_entries))};
 }
 

@@ -143,7 +143,7 @@ void Service::keep_reports_current(const std::stop_token& stop) {
       const Clock::time_point start = Clock::now();
       if (!is_behind || (start < not_before && !is_last)) continue;
       if (has_new_rules) {
-        warn_of_unknown_teams(database_, current->rules(), log_);
+        warn_of_ineffective_decisions(database_, current->rules(), log_);
         publish(current->record(), log_);
         malloc_trim(0);  // what stood under the earlier rules has left holes
       } else {

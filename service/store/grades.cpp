@@ -113,7 +113,7 @@ class GradeBook {
     recorded_ = results_of_teams(settled.standing, all_standings_);
     if (Database::exists_in(results)) {
       Database database(results);
-      warn_of_unknown_teams(database, rules_, observer);
+      warn_of_ineffective_decisions(database, rules_, observer);
       teams_ = all_teams(database);
       people_ = all_people(database);
     }

@@ -48,15 +48,20 @@ std::optional<Team> team_with_token(Database& database, const std::string& token
 
 std::vector<Team> all_teams(Database& database) { return select_teams(database, "ORDER BY rowid", {}); }
 
-void warn_of_unknown_teams(Database& database, const StoredRules& rules, Observer& observer) {
-  const auto check = [&](const char* key, const std::string& name) {
+void warn_of_ineffective_decisions(Database& database, const StoredRules& rules, Observer& observer) {
+  const auto check = [&](const Extension& extension, const std::string& deadline) {
+    const std::string& name = extension.team;
     if (!team_named(database, name))
       observer.warn(
-          fmt::format("'{}' under `{}` is no team{}", name, key, hint_at_nearest(name, team_names(database))));
+          fmt::format("'{}' under `extensions` is no team{}", name, hint_at_nearest(name, team_names(database))));
+    if (extension.deadline <= deadline)
+      observer.warn(
+          fmt::format("the extension of '{}' changes nothing, since it is not later than the deadline", name));
   };
-  for (const Extension& extension : rules.times.extensions) check("extensions", extension.team);
+  for (const Extension& extension : rules.times.extensions) check(extension, rules.times.deadline);
   for (const OperatorTimes& own : rules.times.of_operators) {
-    for (const Extension& extension : own.extensions) check("extensions", extension.team);
+    const std::string deadline = rules.times.window_of("", own.operator_name).deadline;
+    for (const Extension& extension : own.extensions) check(extension, deadline);
   }
   if (rules.grading.adjusted.empty()) return;
   const std::vector<Person> people = all_people(database);

@@ -25,8 +25,8 @@ std::optional<Team> team_named(Database& database, const std::string& name);
 std::optional<Team> team_with_token(Database& database, const std::string& token);
 std::vector<Team> all_teams(Database& database);  // in the order in which they were added
 
-// A misspelt one would cost its team an extension or an adjusted grade.
-void warn_of_unknown_teams(Database& database, const StoredRules& rules, Observer& observer);
+// Extensions and adjusted grades that have no effect, as when a name or a date is mistyped.
+void warn_of_ineffective_decisions(Database& database, const StoredRules& rules, Observer& observer);
 
 // Returns its token. A team that was revoked gets a new one; for any other that exists, it throws InputError.
 std::string add_team(Database& database, const Team& team);

@@ -57,6 +57,18 @@ TEST_F(Final, ASmallerOneDropsTheEarlierFinalists) {
   EXPECT_THAT(rows_of(hold(2, secret_).leaderboard.boards.at(0).ranking), ElementsAre("1 b"));
 }
 
+TEST_F(Final, ItsStandingsAddUpTheOperatorsOfEarlierFinals) {
+  const auto points_of_leader = [](const FinalResult& result) {
+    return result.leaderboard.standings.at(0).ranking.at(1).points;
+  };
+  write("contest.yaml", "name: Cup\noperators: {reduce_sum: {cases: {n: 9}}, dot: {cases: {n: 9}}}");
+  const double for_one = points_of_leader(hold(1, "operators: {reduce_sum: {cases: {n: 11}}}"));
+  operator_ = "dot";
+  enter("a", "takes 20");
+  score();
+  EXPECT_DOUBLE_EQ(points_of_leader(hold(1, "operators: {dot: {cases: {n: 11}}}")), 2 * for_one);
+}
+
 TEST_F(Final, ADisqualifiedFinalistIsOutUntilItIsPardoned) {
   hold(2);
   rules("disqualified: {A: copied}");

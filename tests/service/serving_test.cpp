@@ -164,15 +164,16 @@ TEST_F(Serving, WhatCameAfterADeadlineThatWasMovedDoesNotCount) {
   EXPECT_THAT(times(), ElementsAre(Pair("a", 20), Pair("b", 10)));
 }
 
-TEST_F(Serving, GradesWarnOfAnExtensionForATeamThatIsNone) {
-  rules("deadline: 2300-01-01T00:00Z\nextensions: {Bob Rey: 2301-01-01T00:00Z, ANN: 2301-01-01T00:00Z}");
+TEST_F(Serving, GradesWarnOfAnExtensionThatHasNoEffect) {
+  rules("deadline: 2300-01-01T00:00Z\nextensions: {Bob Rey: 2301-01-01T00:00Z, ANN: 2299-01-08T00:00Z}");
   start();
   upload("Ann", "takes 90");
   upload("Bob Ray", "takes 20");
   settle();
   grades();
   EXPECT_THAT(heard_.warnings,
-              ElementsAre(HasSubstr("'bob rey' under `extensions` is no team; did you mean 'Bob Ray'?")));
+              ElementsAre(HasSubstr("'bob rey' under `extensions` is no team; did you mean 'Bob Ray'?"),
+                          HasSubstr("the extension of 'ann' changes nothing")));
 }
 
 TEST_F(Serving, TheFrozenBoardIsThatOfTheFreezeAfterNewCasesToo) {
