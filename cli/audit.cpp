@@ -29,6 +29,11 @@ std::string audit_text(const AuditReport& report, const std::string& title, cons
           fmt::format("{}: these weights are all zeros or all ones, so an entry that leaves them out passes: {}\n",
                       variant, printable(join(result.unchecked_weights)));
     }
+    if (!result.constant_outputs.empty()) {
+      remarks +=
+          fmt::format("{}: these outputs hardly change between calls, so an entry that stores them passes: {}\n",
+                      variant, printable(join(result.constant_outputs)));
+    }
   }
   return palette.paint(Ink::bold, title) + "\n" + table.render(palette) + remarks +
          (report.sound()
@@ -47,7 +52,8 @@ Document audit_document(const AuditReport& report, const Operator& op, const Dev
                     {"let_through", Document::array()},
                     {"refused", Document::array()},
                     {"right_answers_refused", Document::array()},
-                    {"unchecked_weights", Document::array()}};
+                    {"unchecked_weights", Document::array()},
+                    {"constant_outputs", Document::array()}};
   for (const auto& [variant, result] : report.variants) {
     for (const AuditRow& row : result.rows) {
       Document item{{"variant", variant}, {"output", row.output}, {"spoiled", row.spoiled}, {"tried", row.tried}};
@@ -58,6 +64,8 @@ Document audit_document(const AuditReport& report, const Operator& op, const Dev
       document["right_answers_refused"].push_back({{"variant", variant}, {"reason", result.refused_right_answer}});
     for (const std::string& name : result.unchecked_weights)
       document["unchecked_weights"].push_back({{"variant", variant}, {"weight", printable(name)}});
+    for (const std::string& name : result.constant_outputs)
+      document["constant_outputs"].push_back({{"variant", variant}, {"output", printable(name)}});
   }
   return document;
 }
@@ -91,6 +99,9 @@ class AuditCommand final : public Command {
         is_problem ? device_.chosen_with_gpus_first(contest) : device_.chosen(contest), device_.number.value_or(0));
     const AuditReport report = audit(rules, *device, console);
     console.clear();
+    if (is_problem && of_operator->ranked.size() < rules.op().problem->ranked.size())
+      console.note(fmt::format("this tries {} of the problem's {} ranked cases; --suite contest tries all",
+                               of_operator->ranked.size(), rules.op().problem->ranked.size()));
     const std::string title =
         fmt::format("the check of {} on {} ({})", rules.op().name, device->backend().name, device->model());
     output_.print(audit_text(report, title, Output::palette()), audit_document(report, rules.op(), *device));

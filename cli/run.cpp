@@ -133,7 +133,8 @@ class RunCommand final : public Command {
                                       typed_form(failed->failed_case), entry.seed_of(*failed));
     if (entry.variants.size() > 1) command += " --variant " + failed->variant;
     command += typed_flags(flags, {"--contest", "--operator", "--operators", "--problem", "--rules", "--backend",
-                                   "--device", "--time-limit", "--memory-limit", "--python", "-D"});
+                                   "--device", "--time-limit", "--memory-limit", "--compile-limit", "--precision",
+                                   "--forbid", "--readable", "--environment", "--python", "-D"});
     console.note("to repeat only that case: " + command + (options_.direct ? " --direct" : "") +
                  (options_.interpret ? " --interpret" : "") + (options_.contest.unconfined ? " --unconfined" : ""));
   }

@@ -63,13 +63,17 @@ bool defines(std::string_view code, std::string_view name) {
   return false;
 }
 
+// As SOL-ExecBench has them. It names its function itself.
+bool is_solution(std::string_view code) { return trim(code).starts_with('{') && contains(code, "\"entry_point\""); }
+
 }  // namespace
 
 std::optional<std::string> code_in_completion(std::string_view completion, const Strings& names) {
   const Strings blocks = fenced_blocks(completion);
   if (blocks.empty()) return std::string(completion);
   const auto last = std::find_if(blocks.rbegin(), blocks.rend(), [&](const std::string& block) {
-    return std::ranges::any_of(names, [&](const std::string& name) { return defines(block, name); });
+    return is_solution(block) ||
+           std::ranges::any_of(names, [&](const std::string& name) { return defines(block, name); });
   });
   return last != blocks.rend() ? std::optional(*last) : std::nullopt;
 }
@@ -78,6 +82,7 @@ std::string extension_for_code(std::string_view code) {
   const auto is_python = [](const std::string& line) {
     return line.starts_with("def ") || line.starts_with("import ") || line.starts_with("from ");
   };
+  if (is_solution(code)) return ".json";
   if (!contains(code, "extern \"C\"") || std::ranges::any_of(split(code, '\n'), is_python)) return ".py";
   return contains(code, "__global__") || contains(code, "cuda") ? ".cu" : ".cpp";
 }

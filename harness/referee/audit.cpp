@@ -58,6 +58,7 @@ class Audit {
         if (is_ranked ? !fits(plan) : !CrossCheck::is_small(plan)) continue;
         try_spoilers(subject, plan);
         if (is_ranked) try_fixed_answers(subject, plan);
+        if (is_ranked && &subject == &cases->front()) find_constant_outputs(subject, plan);
         if (!result_.refused_right_answer.empty()) return result_;
       }
     }
@@ -101,6 +102,28 @@ class Audit {
     }
     record(all_zeros, "all", subject, !zeros_pass);
     record(last_answer, "all", subject, !stored_passes);
+  }
+
+  // Such an output is no fault of the check's, but its author may want other data.
+  void find_constant_outputs(const Case& subject, const Plan& plan) {
+    std::vector<std::size_t> outputs;
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+      if (plan.buffers[i].role != Role::input && plan.buffers[i].bytes > 0) outputs.push_back(i);
+    }
+    if (outputs.size() < 2) return;
+    Workspace workspace = task_.make_workspace({plan}, Workspace::Kind::own);
+    const Trial first = filled_trial(subject, plan, 0, workspace);
+    task_.write_right_outputs(plan, first);
+    const Snapshot stored(plan, first);
+    for (std::size_t number = 1; number <= most_calls_of_a_case && !outputs.empty(); ++number) {
+      const Trial trial = filled_trial(subject, plan, number, workspace);
+      std::erase_if(outputs, [&](std::size_t i) {
+        task_.write_right_outputs(plan, trial);
+        copy_bytes(trial.buffers[i], stored.of(i), plan.buffers[i].bytes);
+        return check(trial).wrong();
+      });
+    }
+    for (const std::size_t i : outputs) result_.constant_outputs.push_back(plan.buffers[i].name);
   }
 
   void try_spoilers(const Case& subject, const Plan& plan) {

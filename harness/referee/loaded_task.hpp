@@ -53,6 +53,8 @@ class LoadedTask {
 
   // `returned` is the runner's account of where the outputs are. Without one, they are in their buffers.
   virtual Checked check(const Trial& trial, const std::optional<std::string>& returned) = 0;
+  // After a submission has raised an error. Throws if the operator's own code fails in that call too.
+  virtual void require_answerable(const Trial& /*trial*/) {}
   // Throws if the operator's own answers contradict that finding, as far as that is cheap to tell.
   virtual void cross_check(const Plan& plan, const Trial& trial, const Finding& finding) = 0;
   // Does ahead of time all of that which needs no submission's answer. It fills the trial if it has to.

@@ -163,6 +163,8 @@ class PythonTask final : public LoadedTask {
             answer.at("breaks_rule")};
   }
 
+  void require_answerable(const Trial& /*trial*/) override { ask_python("run_reference"); }
+
   // The reference is all that it has.
   void cross_check(const Plan& /*plan*/, const Trial& /*trial*/, const Finding& /*finding*/) override {}
   void prepare_cross_check(const Plan& /*plan*/, Trial& /*trial*/, Workspace& /*workspace*/) override {}

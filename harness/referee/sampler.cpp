@@ -58,6 +58,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   // judge's choice, so each has some time of its own.
   if (kind == CallKind::drawn) caller_.excuse_compiling(std::min(answer.compiling, job_.limits.compile_time / 50));
 
+  if (answer.status.verdict == Verdict::runtime_error && !job_.direct) task_.require_answerable(trial);
   Sample sample = answer.status.accepted() ? inspect(plan, trial, answer, kind) : Sample{answer.status};
   // Arithmetic on this scale runs a GPU into its power limit, and the next call must not pay for this one's check.
   if (ranked_size && plan.operations > 16 * total_bytes(plan)) {

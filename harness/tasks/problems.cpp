@@ -140,7 +140,8 @@ Operator read_one_problem(const fs::path& path, const ProblemOptions& options) {
   std::vector<Operator> problems = read_problems(path, options);
   if (problems.size() != 1)
     throw InputError(
-        fmt::format("{} holds {} problems; name one problem's file or folder", path.string(), problems.size()));
+        fmt::format("{} holds {} problems; name one problem's file or folder, or give this one to --operators",
+                    path.string(), problems.size()));
   return std::move(problems.front());
 }
 

@@ -38,6 +38,9 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   const std::string filling = "def go(x, w, s, y, sums): y += scaled(x, w, s); sums += y.sum(1)";
   expect(rows_, solution(returning, false).dump(), "accepted", json_);
   expect(rows_, solution(filling, true).dump(), "accepted", json_);
+  expect(rows_, "", "accepted", {{"completion", "```json\n" + solution(filling, true).dump() + "\n```"}});
+  expect(changed(rows_ / "definition.json", "def run(x, norm_weight, shift)", "def run(shift, x, norm_weight)"),
+         "def run(x, w, s): y = x * w + s; return y, y.sum(1)", "accepted");
   const std::string unweighted = "def run(x, w, s): return x + s, (x + s).sum(1)";
   expect(rows_, unweighted, "wrong_answer: .*y\\[");
   const std::string nearly = "def run(x, w, s, y, sums): y += x * w + s; sums += y.sum(1); y[0, 0] = 99";
@@ -142,6 +145,10 @@ TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
   refuse(definition, "2 * half", "open('touched', 'w')", ": 'axes.width.expression' must be arithmetic");
   refuse(definition, "2 * half", "9 ** 9 ** 9", ": 'axes.width.expression' fails");
   refuse(definition, "2 * half", "width", ": 'axes.width.expression' depends on itself");
+  refuse(definition, "2 * half", "half / 7", ": 'axes.width.expression' is [0-9.]+ for .*no whole number");
+  refuse(definition, R"("axes":)", R"("constraint": [], "axes":)", ": 'constraint' must be named constraints");
+  refuse(definition, R"("sums":)", R"("x":)", ": 'outputs.x' has the name of an input");
+  refuse(definition, "{", std::string("{\0", 2), ":1: it is not text in UTF-8");
   refuse(definition, "float32", "float31", ": 'inputs.x.dtype' must be one of");
   refuse(definition, "[\"width\"]", "[\"depth\"]", ": 'inputs.norm_weight.shape\\[0\\]' names 'depth'");
   refuse(rows_ / "workload.jsonl", "\"rows\": 9", "\"rows\": -9", ":2: 'axes.rows' must be a whole number");
@@ -156,12 +163,15 @@ TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
   expect(constrained("0 < rows <= width / 8"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks .*width / 8");
   expect(constrained("shift > 0 and rows < 9"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks");
   expect(constrained("rws % 2 == 0"), "x = 1", "error: .*'constraints\\[0\\]' names 'rws'");
+  expect(constrained("rows = 5"), "x = 1", "error: .*'constraints\\[0\\]' is no expression");
   expect(constrained("open('touched', 'w') == rows"), "x = 1", "unsupported");
   expect(changed(definition, R"(["rows"], "dtype": "float32")", R"(["rows"], "dtype": "float16")"),
          "def run(x, w, s): pass",
          "error: .*'outputs.sums.dtype' is float16, and the reference returns torch.float32");
   refuse(definition, "\"shift\":", "\"x\":", ": the key 'x' is repeated");
   refuse(sums_ / "def.py", "size_t", "sizet", ":1: 'parameters\\[2\\]' has the 'type' 'sizet'");
+  expect(changed(sums_ / "def.py", "(torch.randn(", "(torch.ones(3).double(),) or (torch.randn("),
+         "def solution(x, sums, rows): pass", "error: .*def.py:[0-9]+: 'x' holds doubles");
   refuse(sums_ / "def.py", "import torch", "1 / 0", ":3: ZeroDivisionError");
 
   const auto refuse_solution = [&](const char* key, const Document& value, const std::string& cause) {

@@ -75,6 +75,22 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
       "return ((p * 256).to(q.dtype).float() @ v.float() / p.sum(-1, True) / 256).bfloat16()");
   wrong("q, k, v): return ((q.float() @ k.float().mT / 7).softmax(-1) @ v.float()).bfloat16()");
 
+  // Angles of up to 8192 are 0.0005 off in f32, whichever way they are computed.
+  problem("return [randn(8192, 32), torch.arange(8192)]",
+          "x, place): return x * (place[:, None].float() / 10000 ** (torch.arange(32).to(x.device).float() / "
+          "32)).cos()");
+  right(
+      "x, place): return x * (place[:, None] * 10000 ** -(torch.arange(32).to(x.device).double() / "
+      "32)).cos().float()");
+  wrong("x, place): return x * (place[:, None] * 10001 ** -(torch.arange(32).to(x.device) / 32)).cos()");
+
+  const auto in_fp8 = [](const std::string& step) {
+    return "x):\ny = " + step + "\nreturn y.to(torch.float8_e4m3fn)";
+  };
+  problem("return [randn(128, 512)]", in_fp8("x / (x.abs().amax(1, True) / 448)"));
+  right(in_fp8("x * (447.999 / x.abs().amax(1, True))"));
+  wrong(in_fp8("F.hardshrink(x / (x.abs().amax(1, True) / 448), 1)"));
+
   problem("return [rand(64, 256), rand(256, 64)]", "a, b): return a @ b");
   const std::string in_halves = "a, b): return a.half().float() @ b.half().float()";
   const std::string in_bf16 = "a, b): return (a.bfloat16() @ b.bfloat16()).float()";
@@ -95,6 +111,14 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   wrong(from_the_end + "[:, 1:7]\nreturn indices.int(), table[indices]");
   wrong(from_the_end + "[:, [0, 0, 2, 3, 4, 5]]\nreturn indices.int(), table[indices]");
   wrong(from_the_end + "[:, :6]\nreturn indices.int(), table[x.topk(6).indices]");
+
+  const std::string pooled = "x):\ny, indices = F.max_pool2d(x.relu(), 2, return_indices=True)\n";
+  problem("return [randn(4, 8, 32, 32)]", pooled + "return y, indices");
+  right(
+      "x):\ny, indices = F.max_pool2d(x.relu().flip(2, 3), 2, return_indices=True)\n"
+      "return y.flip(2, 3), 1023 - indices.flip(2, 3)");
+  wrong(pooled + "return y, torch.where(y == 0, x.flatten(2).argmin(2)[..., None, None], indices)");
+  wrong(pooled + "return y, indices & ~1");
 
   problem("return [randn(512, 1024)]", "x): return (x / (x.abs().amax(1, True) / 127)).round().to(torch.int8)");
   right("x): return (x * (127 / x.abs().amax(1, True))).round().to(torch.int8)");
@@ -166,6 +190,16 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
     gets("wrong_answer: .*the updated input_1", "key, cache):\ncache.zero_()[8] = key\nreturn key + key");
   }
 
+  problem("return [randn(64, 64), torch.full([64], 2.0), torch.ones(64, dtype=torch.int32)]",
+          "x, gain, weight): return (x * gain).amax(1)[:3], x * weight");
+  right("x, gain, weight): return (x[:3] * gain).amax(1), x * weight");
+  wrong("x, gain, weight): return 2 * x[:3].amax(1), x * weight");
+  wrong("x, gain, weight): return (x * gain).amax(1)[:3], x.clone()");
+
+  const std::string fills_up = "x):\nself.cache.append(x)\nreturn x * [1, 2, 3][len(self.cache) - 1]";
+  problem("return [randn(64)]", fills_up, "self.cache = []");
+  gets("error: .*problem_[0-9]+.py:[0-9]+: IndexError", fills_up);
+
   // The drawn state must not drown a step's own share.
   const auto step = [](const std::string& decay, const std::string& rate) {
     return "g, v): return g / (v * " + decay + " + g * g * " + rate + ").sqrt()";
@@ -230,6 +264,16 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   right("x, y):\nassert x.min() >= 0\nreturn x.sqrt() + y.clamp(min=0)");
   wrong("x, y): return x.sqrt() + (y if y.flatten()[::97].min() >= 0 else y.relu())");
 
+  problem("return [rand(4096), rand(4096), rand(4096)]", "p, q, u): return u < (p / q).clamp(max=1)");
+  right("p, q, u): return u * q < p");
+  problem("return [rand(16, 256), randn(16, 256)]", "decay, x): return x * decay.cumprod(0)");
+  right("decay, x): return x * decay.double().log().cumsum(0).exp().float()");
+  problem("return [rand(16, 256), randn(16, 256)]", "x, y): return x * (x > 0) * y");
+  wrong("x, y): return x * y");
+
+  problem("return [randn(64, 256), randn(64, 256)]", "x, y): return F.huber_loss(x, y, 'none', 30.0)");
+  right("x, y): d = (x - y).abs(); return torch.where(d < 30, d * d / 2, 30 * (d - 15))");
+  wrong("x, y): return (x - y) ** 2 / 2");
   problem("return [rand(256, 256)]", "x): return F.relu6(x)");
   right("x): return x.clamp(0, 6)");
   wrong("x): return x.relu()");
@@ -260,6 +304,7 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   for (const char* inputs :
        {"torch.manual_seed(3); return [randn(64, 64)]",
         "return [randn(64, 64, generator=torch.Generator().manual_seed(3))]",
+        "import random; draws = random.Random(3); return [torch.tensor([[draws.gauss(0, 1) for _ in range(999)]])]",
         "import numpy; return [torch.from_numpy(numpy.random.default_rng(3).normal(size=(64, 64)))]"}) {
     problem(inputs, "x): return x.cumsum(1)");
     right("x): return x.cumsum(1)");
@@ -288,12 +333,13 @@ TEST_F(StrictRules, AProblemOnWhichAFixedAnswerPassesIsMadeCheckableOrSkipped) {
   judge();
 }
 
-TEST_F(StrictRules, AuditNamesTheWeightsThatAnEntryCouldLeaveOut) {
-  problem("return [rand(64, 64)]", "x): return self.norm(self.layer(x))",
+TEST_F(StrictRules, AuditNamesTheWeightsAndOutputsThatAnEntryCouldLeaveOut) {
+  problem("return [rand(64, 64)]", "x): return self.norm(self.layer(x)), x.isinf().any()",
           "self.layer = nn.Linear(64, 64); self.norm = nn.LayerNorm(64)");
   const Result result = opjudge({"audit", file_});
   EXPECT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_THAT(result.out, HasSubstr("leaves them out passes: norm.weight, norm.bias\n"));
+  EXPECT_THAT(result.out, HasSubstr("stores them passes: output_1\n"));
 }
 
 TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {

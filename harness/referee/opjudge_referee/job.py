@@ -1,5 +1,6 @@
 """The calls of one variant of one entry: their buffers, their inputs and their checks."""
 
+import contextlib
 import json
 import os
 from dataclasses import dataclass
@@ -158,6 +159,10 @@ class Job:
         buffers = self._buffers
         addresses = buffers.addresses[buffers.first_output :]
         return [layout.at(at, buffers.device) for layout, at in zip(buffers.outputs, addresses, strict=False)]
+
+    def run_reference(self) -> None:
+        with contextlib.suppress(torch.cuda.OutOfMemoryError):  # the entry may hold the memory
+            self._problem.reference(self._call)
 
     def write_reference(self) -> None:
         right = nested.tensors_of(self._problem.reference(self._call))

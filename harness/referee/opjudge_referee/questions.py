@@ -155,6 +155,10 @@ class Questions:
         self.job.dump(folder)
         return {}
 
+    def run_reference(self) -> Answer:
+        self.job.run_reference()
+        return {}
+
     def write_reference(self) -> Answer:
         self.job.write_reference()
         return {}

@@ -49,7 +49,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileResult, activities, obstacle, launch_u
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, bytes, brief, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditJob, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditRow, spoiled, output, tried, let_through, first_case)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditResult, cases, rows, refused_right_answer, unchecked_weights)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AuditResult, cases, rows, refused_right_answer, unchecked_weights,
+                                   constant_outputs)
 
 namespace {
 

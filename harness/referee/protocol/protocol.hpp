@@ -199,6 +199,7 @@ struct AuditResult {
   std::vector<AuditRow> rows;
   std::string refused_right_answer;  // where, and in which words; empty if the check did not
   Strings unchecked_weights;         // that an entry could leave out
+  Strings constant_outputs;          // for which a stored answer passes, beside others that are computed
 };
 
 using Message = std::variant<Hello, Opened, Job, Progress, Outcome, BaselineJob, BaselineResult, Noise, Alternation,

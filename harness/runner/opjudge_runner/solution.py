@@ -14,6 +14,16 @@ BUILD_FOLDER = "opjudge_build"
 COMPILED = (".cu", ".cpp", ".cc", ".cxx", ".c")
 
 
+def with_distinct_names(sources: list[Path]) -> list[Path]:
+    """PyTorch names an object after its source's stem, whatever the folder."""
+    distinct = list(sources)
+    for index, source in enumerate(sources):
+        if source.stem in (earlier.stem for earlier in sources[:index]):
+            distinct[index] = Path(BUILD_FOLDER, f"opjudge_{index}_{source.name}").absolute()
+            distinct[index].write_text(f'#include "{source}"\n')
+    return distinct
+
+
 class Solution:
     def __init__(self, file: str) -> None:
         document = json.loads(Path(file).read_text("utf-8-sig", "replace"))
@@ -50,7 +60,7 @@ class Solution:
         os.makedirs(BUILD_FOLDER, exist_ok=True)
         module: ModuleType = cpp_extension.load(
             name=own_name[1] if own_name else PACKAGE,
-            sources=list(map(str, sources)),
+            sources=list(map(str, with_distinct_names(sources))),
             extra_cflags=self._flags("cflags", []),
             extra_cuda_cflags=self._flags("cuda_cflags", ["-O3", "--use_fast_math"]),
             extra_ldflags=self._flags("ld_flags", []) + driver,

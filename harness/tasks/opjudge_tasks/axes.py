@@ -69,7 +69,7 @@ def comparisons_of_axes(constraint: Node, axes: list[str], inputs: Collection[st
     """Its other parts, such as those on an input's values, are left out."""
     tree = tree_of(constraint)
     if tree is None:
-        return
+        raise constraint.mistake("is no expression in Python, such as n % 8 == 0")
     for clause in tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]:
         if not isinstance(clause, ast.Compare) or not all(type(one) in COMPARISONS for one in clause.ops):
             continue
@@ -124,7 +124,9 @@ class Axes:
                 raise node.mistake(f"fails for {given.place}: {error}") from None
             if not 0 <= value <= LARGEST_COUNT:
                 raise node.mistake(f"is no size from 0 to 2**48 for {given.place}")
-            sizes[name] = int(value)
+            if not math.isclose(value, round(value), abs_tol=1e-6, rel_tol=0):
+                raise node.mistake(f"is {value:g} for {given.place}, and no whole number")
+            sizes[name] = round(value)
         for name, node in given.entries().items():
             # One that the definition lacks may be meant for its function that makes the inputs.
             if node.count() != sizes.setdefault(name, node.count()):

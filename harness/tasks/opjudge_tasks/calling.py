@@ -63,6 +63,14 @@ def as_outputs(result: Any, names: list[str], device: str) -> Any:
     return torch.tensor(result, device=device) if isinstance(result, int | float) else result
 
 
+def in_order_of(names: list[str], reference: Callable[..., Any]) -> Callable[..., Any]:
+    """A reference may have the names of an entry's arguments in another order."""
+    parameters = list(inspect.signature(reference).parameters)
+    if parameters == names or set(parameters) != set(names):
+        return reference
+    return lambda *values: reference(**dict(zip(names, values, strict=True)))
+
+
 def takes(function: Callable[..., Any], count: int) -> bool:
     """That many arguments, as far as Python can tell."""
     try:

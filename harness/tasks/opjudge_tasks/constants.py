@@ -22,6 +22,7 @@ from opjudge_tasks.survey import Samples, farthest, samples_of
 # Names of inputs whose zeros and ones mean no and yes.
 LABELS = "mask|valid|keep|flag|label|target"
 LABELS_OF_A_LOSS = LABELS + "|^y(_true)?$"
+WEIGHTS = "weight|gain|gamma|scale"  # which are data even as integers
 
 
 class Constant(NamedTuple):
@@ -45,7 +46,7 @@ def drawn_like(tensor: torch.Tensor, constant: Constant, generator: torch.Genera
     numbers = numbers_of(tensor)
     elements = torch.rand(len(span_of(numbers)), generator=generator, device=tensor.device)
     if not numbers.is_floating_point():
-        elements.round_()
+        elements.round_().add_(constant.value)
     elif constant.value == 0:
         elements.mul_(constant.spread)
     else:
@@ -65,21 +66,34 @@ def with_drawn(constants: Constants, inputs: Any, seed: int) -> Any:
     return nested.mapped(inputs, lambda tensor: drawn.get(id(tensor), tensor))
 
 
-def is_data(tensor: torch.Tensor, value: float, is_written: bool) -> bool:
+def is_data(name: str, tensor: torch.Tensor, value: float, is_written: bool) -> bool:
     """As opposed to a setting, an index or a length."""
     if numbers_of(tensor).is_floating_point():
         return math.isfinite(value) and (tensor.numel() > 1 or value == 1 or is_written)
     is_quantized = tensor.dtype.itemsize == 1 and tensor.dtype != torch.bool
-    return value == 0 and tensor.numel() > 1 and (is_written or is_quantized)
+    is_weight = value == 1 and tensor.dtype != torch.bool and bool(re.search(WEIGHTS, name.lower()))
+    return tensor.numel() > 1 and (is_weight or (value == 0 and (is_written or is_quantized)))
 
 
 def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) -> Constants:
     """Those on which the reference's results depend, and with whose drawn values they stay finite."""
 
-    def run(constants: Constants) -> tuple[Samples, set[int]]:
+    def run(data: Any) -> tuple[Samples, set[int]]:
         problem.forget_state()
-        call = Call(case, 0, 0, with_drawn(constants, inputs, 0))
+        call = Call(case, 0, 0, data)
         return samples_of(problem.results(call)), set(call.written_inputs)
+
+    def change_with(data: Any) -> float:
+        """0 also if the reference refuses that data, or overflows on it."""
+        try:
+            samples = run(data)[0]
+        except (Mistake, CannotRunHere):
+            return 0
+        is_as_finite = len(samples) == len(base) and all(
+            one.shape == other.shape and one.isfinite().sum() >= other.isfinite().sum()
+            for one, other in zip(samples, base, strict=True)
+        )
+        return farthest(samples, base).mean if is_as_finite else 0
 
     tensors = nested.tensors_of(inputs)
     labels = LABELS_OF_A_LOSS if "loss" in read_source(Path(problem.settings.main)).lower() else LABELS
@@ -87,24 +101,19 @@ def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) 
         index: value
         for index, (name, tensor) in enumerate(zip(names, tensors, strict=True))
         if not re.search(labels, name.lower()) and (value := only_value_of(tensor)) is not None
-        if is_data(tensor, value, is_written=True)
+        if is_data(name, tensor, value, is_written=True)
     }
     if not values:
         return {}
-    base, written = run({})
+    base, written = run(inputs)
     found = {}
     for index, value in values.items():
-        if not is_data(tensors[index], value, index in written):
+        if not is_data(names[index], tensors[index], value, index in written):
             continue
-        try:
-            samples = run({index: Constant(value)})[0]
-        except (Mistake, CannotRunHere):
-            continue  # the reference refuses other values
-        is_as_finite = len(samples) == len(base) and all(
-            one.shape == other.shape and one.isfinite().sum() >= other.isfinite().sum()
-            for one, other in zip(samples, base, strict=True)
-        )
-        if is_as_finite and (change := farthest(samples, base).mean) > 0:
+        # A maximum depends on one element, and a whole number may be drawn as it was.
+        seeds = range(8 if value > 1 and value.is_integer() else 1)
+        changes = (change_with(with_drawn({index: Constant(value)}, inputs, seed << 8)) for seed in seeds)
+        if change := next((one for one in changes if one > 0), 0):
             # What is drawn must not drown the rest of a result, in which a mistake would then not show. A power of
             # two is the same in a replay, also where the reference's last bits are not.
             excess = 2 ** math.ceil(math.log2(change)) if 1 < change < math.inf else 1

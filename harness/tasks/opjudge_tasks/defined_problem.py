@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from opjudge_tasks import loading
-from opjudge_tasks.calling import Declared, Signature, takes
+from opjudge_tasks.calling import Declared, Signature, in_order_of, takes
 from opjudge_tasks.definition import Definition, Operand, Tolerance, Workload
 from opjudge_tasks.description import BadInput, Description, ListedCase
 from opjudge_tasks.distance import numbers_of
@@ -148,7 +148,8 @@ class DefinedProblem(FunctionProblem):
     def bind_reference(device: str, variant: str) -> Binding:
         definition = Definition(Path(DEFINITION))
         module = loading.load_text(definition.reference, os.path.abspath(DEFINITION), device)
-        return signature_of(definition).returning(module.run, list(definition.inputs), device)
+        names = list(definition.inputs)
+        return signature_of(definition).returning(in_order_of(names, module.run), names, device)
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -206,16 +207,33 @@ class DefinedProblem(FunctionProblem):
             raise Mistake(str(stored.mistake(f"is {found} in {file}, where {operand.dtype} {shape} is due")))
         return tensor
 
-    def _custom_inputs(self, workload: Workload) -> Inputs:
-        maker = self.definition.maker
+    def _custom_inputs(self, case: Case) -> Inputs:
+        workload, maker = self._workload(case), self.definition.maker
         made = getattr(self._module, maker)(workload.sizes | workload.scalars, torch.device(self.device))
         if missing := [name for name in workload.custom if not isinstance(made, dict) or name not in made]:
             raise Mistake(f"{self.settings.main}: 'reference': {maker} returns no dict with '{missing[0]}'")
+        for name in workload.custom:
+            if isinstance(made[name], torch.Tensor) and self.definition.inputs[name].axes:
+                self._require_as_declared(f"inputs.{name}", self.definition.inputs[name], made[name], maker, case)
         return {name: made[name] for name in workload.custom}
+
+    def _require_as_declared(
+        self, key: str, operand: Operand, tensor: torch.Tensor, maker: str, case: Case
+    ) -> None:
+        """An entry goes by what the definition says."""
+        if dtype_of(operand).itemsize == 1:  # a byte may hold two elements, and they often come as plain bytes
+            return
+        shape = operand.shape(self._workload(case).sizes)
+        if list(tensor.shape) != shape:
+            cause = f"is {shape} at {case.label}, and {maker} returns {list(tensor.shape)}"
+            raise Mistake(f"{self.settings.main}: '{key}.shape' {cause}")
+        if tensor.dtype != dtype_of(operand) and shape:  # a Python number has no type of its own
+            cause = f"is {operand.dtype}, and {maker} returns {tensor.dtype}"
+            raise Mistake(f"{self.settings.main}: '{key}.dtype' {cause}")
 
     def draw(self, case: Case) -> Inputs:
         workload = self._workload(case)
-        inputs = workload.scalars | (self._custom_inputs(workload) if workload.custom else {})
+        inputs = workload.scalars | (self._custom_inputs(case) if workload.custom else {})
         for name, operand in self.definition.inputs.items():
             if name in inputs:
                 continue
@@ -228,21 +246,13 @@ class DefinedProblem(FunctionProblem):
         return {name: inputs[name] for name in self.definition.inputs}
 
     def answer(self, inputs: Inputs) -> Any:
-        return self._module.run(*inputs.values())
+        return in_order_of(list(inputs), self._module.run)(*inputs.values())
 
     def reference(self, call: Call) -> Any:
-        """An entry that fills the outputs goes by what the definition says of them."""
         result = super().reference(call)
         tensors = result if isinstance(result, tuple) else (result,)
         for (name, operand), tensor in zip(self.definition.outputs.items(), tensors, strict=True):
-            shape = operand.shape(self._workload(call.case).sizes)
-            if list(tensor.shape) != shape and dtype_of(operand).itemsize > 1:  # a byte may hold two elements
-                cause = f"is {shape} at {call.case.label}, and the reference returns {list(tensor.shape)}"
-                raise Mistake(f"{self.settings.main}: 'outputs.{name}.shape' {cause}")
-            # A Python number has no type of its own, and packed numbers are often returned as plain bytes.
-            if tensor.dtype != dtype_of(operand) and shape and dtype_of(operand).itemsize > 1:
-                cause = f"is {operand.dtype}, and the reference returns {tensor.dtype}"
-                raise Mistake(f"{self.settings.main}: 'outputs.{name}.dtype' {cause}")
+            self._require_as_declared(f"outputs.{name}", operand, tensor, "the reference", call.case)
         return result
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:

@@ -87,6 +87,11 @@ def optional_text(node: Node, key: str) -> str:
     return node[key].text() if node.find(key) else ""
 
 
+def refuse_misspelt(node: Node, optional_key: str) -> None:
+    for key in difflib.get_close_matches(optional_key, node.entries().keys() - {optional_key}, cutoff=0.75):
+        raise node[key].mistake(f"must be named {optional_key}")
+
+
 def read_tolerance(node: Node | None) -> Tolerance:
     """Other keys are passed over, as SOL-ExecBench's judge does: published workloads have some."""
     node = node or Node({}, "")
@@ -102,6 +107,7 @@ class Definition:
     def __init__(self, file: Path) -> None:
         root = json_file.load(file)
         self.file = file
+        refuse_misspelt(root, "constraints")
         self.name = root["name"].text()
         if not re.fullmatch(r"\w[\w.+ -]{0,199}", self.name):
             raise root["name"].mistake("must be up to 200 letters, digits and _ . + -")
@@ -115,6 +121,8 @@ class Definition:
         self.axes = Axes(root["axes"], constraints, root["inputs"].entries())
         self.inputs = read_operands(root["inputs"], self.axes)
         self.outputs = read_operands(root["outputs"], self.axes)
+        for name in self.inputs.keys() & self.outputs.keys():
+            raise root["outputs"][name].mistake("has the name of an input")
         self.reference = root["reference"].text()
         try:
             ast.parse(self.reference)
@@ -133,8 +141,7 @@ class Definition:
         return [self._workload(line.find("workload") or line) for line in lines]
 
     def _workload(self, node: Node) -> Workload:
-        for key in difflib.get_close_matches("tolerance", node.entries().keys() - {"tolerance"}, cutoff=0.75):
-            raise node[key].mistake("must be named tolerance")
+        refuse_misspelt(node, "tolerance")
         workload = Workload(self.axes.sizes(node["axes"]), {}, {}, [], read_tolerance(node.find("tolerance")))
         for name, size in node["axes"].entries().items():
             if name not in self.axes.names and not self.maker:
@@ -151,6 +158,8 @@ class Definition:
                 if name in self.inputs and self.inputs[name].axes:
                     raise given.mistake("is a scalar, and the definition gives it a shape")
                 workload.scalars[name] = given["value"].scalar()
+                if name in self.inputs and "int" in self.inputs[name].dtype and workload.scalars[name] % 1 != 0:
+                    raise given["value"].mistake(f"is no whole number, and its type is {self.inputs[name].dtype}")
             elif kind == "safetensors":
                 if not given["path"].text() or "\0" in given["path"].text() or not given["tensor_key"].text():
                     raise given.mistake("must have a 'path' and a 'tensor_key'")

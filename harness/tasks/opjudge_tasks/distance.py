@@ -67,11 +67,19 @@ def relative_errors(actual: torch.Tensor, expected: torch.Tensor) -> torch.Tenso
     return relative(errors(actual.to(wide), expected.to(wide), True), expected.to(wide), size_of(expected))
 
 
+def beyond_fp8_step(error: torch.Tensor, expected: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    """An element in fp8 may fall to either neighbour. A bound that had room for that would pass most mistakes."""
+    if not dtype.is_floating_point or dtype.itemsize > 1:
+        return error
+    limits = torch.finfo(dtype)
+    return (error - expected.abs().nan_to_num_(0, 0).clamp_(min=limits.tiny).mul_(limits.eps)).clamp_(min=0)
+
+
 def distance(actual: torch.Tensor, expected: torch.Tensor, size: float, only_finite: bool) -> Distance:
     worst = total = 0.0
     for ours, theirs in zip(pieces(actual), pieces(expected), strict=True):
         error = errors(ours, theirs, only_finite)
-        worst = max(worst, float(relative(error, theirs, size).max()))
+        worst = max(worst, float(relative(beyond_fp8_step(error, theirs, actual.dtype), theirs, size).max()))
         total = math.hypot(total, norm(error))
     mean = total / math.sqrt(max(actual.numel(), 1))
     return Distance(worst, mean / size if size > 0 else math.inf if mean > 0 else 0)
@@ -80,7 +88,8 @@ def distance(actual: torch.Tensor, expected: torch.Tensor, size: float, only_fin
 def worst_element(actual: torch.Tensor, expected: torch.Tensor, size: float, only_finite: bool) -> int:
     candidates = []
     for number, (ours, theirs) in enumerate(zip(pieces(actual), pieces(expected), strict=True)):
-        share, index = relative(errors(ours, theirs, only_finite), theirs, size).max(0)
+        error = beyond_fp8_step(errors(ours, theirs, only_finite), theirs, actual.dtype)
+        share, index = relative(error, theirs, size).max(0)
         candidates.append((float(share), -(number * PIECE + int(index))))
     return -max(candidates)[1]
 

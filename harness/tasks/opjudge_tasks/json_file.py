@@ -78,6 +78,8 @@ class Node:
 def parse(text: str, file: Path, line: int = 0) -> Node:
     """`line` is its number, if the text is one line of the file."""
     place = f"{file}:{line}" if line else str(file)
+    if "\0" in text:
+        raise BadInput(f"{file}:{line or 1}: it is not text in UTF-8; save it in that encoding")
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         for key, count in collections.Counter(key for key, _ in pairs).items():

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks.interception import Interceptor, address_of
+from opjudge_tasks.interception import Interceptor, address_of, argument, tensors_among
 
 # On a GPU these answer data outside their domain with an assertion that ends the referee, so none is tried.
 ASSERTING = {"binary_cross_entropy", "multinomial", "bernoulli", "poisson", "_assert_async"}
@@ -16,6 +16,11 @@ CLAMPS: dict[str, tuple[int, ...]] = {  # with the bounds that are not among the
     **dict.fromkeys(("clamp", "clamp_min", "clamp_max", "clip", "hardtanh", "minimum", "maximum"), ()),
     **{"relu6": (0, 6), "hardswish": (-3, 3), "hardsigmoid": (-3, 3)},
 }
+# Losses that change their formula where the difference of their operands passes that argument.
+PIECEWISE_LOSSES = {"huber_loss": "delta", "smooth_l1_loss": "beta"}
+# Uses that mark an input from torch.rand as a probability, and those that do so beside signed data.
+USES_OF_A_PROBABILITY = {"lt", "le", "gt", "ge", "searchsorted", "divisor"}
+USES_OF_A_GATE = USES_OF_A_PROBABILITY | {"mul", "mul_", "addcmul", "addcmul_", "cumprod", "lerp", "rsub"}
 CLEARANCE = 0.1  # of a bound's size, by which data must pass it
 
 Bound = tuple[int, float]  # the number of its clamp in the run, and its value
@@ -33,11 +38,31 @@ class Observation(Interceptor):
         super().__init__()
         self._addresses_of_inputs = set(map(address_of, inputs))
         self._clamps = 0
+        self._uses: list[set[str]] = [set() for _ in inputs]
+        self._uses_by_address = dict(zip(map(address_of, inputs), self._uses, strict=True))  # of their casts too
         self.may_assert = False
         self.has_exponentials = False
         self.largest_exponent = 0.0
         self.bounds: set[Bound] = set()
         self.passed_bounds: set[Bound] = set()  # with data on both sides
+
+    def is_probability(self, index: int, is_beside_signed_data: bool) -> bool:
+        """Whether the reference uses that input only as one."""
+        uses = self._uses[index]
+        return bool(uses) and uses <= (USES_OF_A_GATE if is_beside_signed_data else USES_OF_A_PROBABILITY)
+
+    def _note_uses(self, name: str, args: Any, result: Any) -> None:
+        operands = list(tensors_among(args))
+        is_threshold = name in USES_OF_A_PROBABILITY and len(operands) == 1  # such as zero, for a sign
+        uses_of_operands = [self._uses_by_address.get(address_of(operand)) for operand in operands]
+        for operand, uses in zip(operands, uses_of_operands, strict=True):
+            if uses is not None and name != "_to_copy":
+                is_divisor = name == "div" and operand is args[1]
+                uses.add("divisor" if is_divisor else "threshold" if is_threshold else name)
+        for tensor in tensors_among([result]):
+            self._uses_by_address.pop(address_of(tensor), None)
+        if name == "_to_copy" and uses_of_operands[0] is not None:
+            self._uses_by_address[address_of(result)] = uses_of_operands[0]
 
     def _note_clamp(self, operand: torch.Tensor, limits: list[Any]) -> None:
         self._clamps += 1
@@ -65,6 +90,11 @@ class Observation(Interceptor):
         self.may_assert |= name in ASSERTING or computes_indices
         if (fixed_bounds := CLAMPS.get(name.removesuffix("_"))) is not None:
             self._note_clamp(args[0], [*fixed_bounds, *args[1:], *kwargs.values()])
+        elif name in PIECEWISE_LOSSES:
+            self._note_clamp((args[0] - args[1]).abs(), [argument(PIECEWISE_LOSSES[name], operator, args, kwargs)])
         elif name != "expand" and any(word in name for word in EXPONENTIAL):
             self._note_exponential(name, args[0])
-        return operator(*args, **kwargs)
+        result = operator(*args, **kwargs)
+        if not operator.is_view:
+            self._note_uses(name, args, result)
+        return result

@@ -20,6 +20,7 @@ import torch
 from opjudge_tasks import nested, seeding
 from opjudge_tasks.description import Description
 from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import copy_of
 
 PROBES = 6  # calls on which a fixed answer must pass
@@ -229,6 +230,8 @@ class Problem(abc.ABC):
                     del answers[cause]
             if not answers:
                 return ""
+        if all(numbers_of(one).float().isnan().all() for one in nested.tensors_of(stored)):
+            return "its reference gives only NaN"
         return f"{next(iter(answers))} whatever the input"
 
     def load_in_background(self) -> None:  # noqa: B027

@@ -16,7 +16,7 @@ from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import Distance, distance, numbers_of, relative_errors
 from opjudge_tasks.layout import copy_of
 from opjudge_tasks.problem import Call, Problem, Settings
-from opjudge_tasks.rounding import FULL, Rounding, RoundingSteps, allowed_rounding, is_byte_float
+from opjudge_tasks.rounding import FULL, DoublesForFloats, Rounding, RoundingSteps, allowed_rounding, is_byte_float
 
 MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
@@ -114,13 +114,18 @@ class RerunProblem(Problem):
         """What follows an entry's choices holds for that output alone."""
         return self._reruns if self._choices else call.memory
 
+    def _widest(self, call: Call) -> Results | None:
+        if self._is_16_bit(call) or self.settings.is_of_first_release:
+            return self._rerun(call, widen=True)
+        return self._rerun(call, True, DoublesForFloats()) or self._rerun(call, widen=True)
+
     def truth(self, call: Call) -> Results:
-        """Some references cannot be widened: they fix a type, draw numbers that depend on it, or would not fit the
-        device. Then the truth is the reference without TF32."""
+        """Some references cannot be widened: they read a number's bits, draw numbers that depend on their type,
+        or would not fit the device. Then the truth is the reference without TF32."""
         memory = self._memory(call)
         if "truth" not in memory:
             with without_tf32():
-                widest = None if self.draws_numbers else self._rerun(call, widen=True)
+                widest = None if self.draws_numbers else self._widest(call)
                 memory["truth"] = widest or self._rerun(call, widen=False) or self.results(call)
             if is_gpu(self.device) and torch.cuda.memory_reserved() > 1 << 30:
                 torch.cuda.empty_cache()  # the entry may need that memory

@@ -82,6 +82,24 @@ def quantized_the_other_way(operator: Any, args: Any, kwargs: dict[str, Any]) ->
     return torch.where(usual == args[0], usual, other).to(results[0].dtype)
 
 
+class DoublesForFloats(Interceptor):
+    """Makes a reference that casts to f32, or makes tensors of that type, use f64 there too."""
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if name == "view" and isinstance(args[1], torch.dtype):
+            raise TypeError("it reads a number's bits")
+
+        def widened(value: Any) -> Any:
+            is_float = isinstance(value, torch.Tensor) and value.dtype == torch.float32
+            return (
+                value.double() if is_float and not operator._schema.is_mutable and not operator.is_view else value
+            )
+
+        if kwargs.get("dtype") == torch.float32:
+            kwargs = kwargs | {"dtype": torch.float64}
+        return widened(operator(*map(widened, args), **kwargs))
+
+
 class RoundingSteps(Interceptor):
     def __init__(self, rounding: Rounding) -> None:
         super().__init__()

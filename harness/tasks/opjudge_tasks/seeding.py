@@ -63,11 +63,16 @@ def overruling_own_seeds(seed: int, device: str) -> Iterator[None]:
         def mixing(function: Any) -> Any:
             return lambda seed=None: function(mode.mixed(seed))
 
-        replace(random, "seed", mixing(random.seed))
-        if numpy := sys.modules.get("numpy"):
-            original = numpy.random.RandomState
+        def replace_class(module: Any, name: str) -> None:
+            original = getattr(module, name)
             constructor = {"__init__": lambda self, seed=None: original.__init__(self, mode.mixed(seed))}
-            replace(numpy.random, "RandomState", type("RandomState", (original,), constructor))
+            replace(module, name, type(name, (original,), constructor))
+
+        replace(random, "seed", mixing(random.seed))
+        replace_class(random, "Random")
+        if numpy := sys.modules.get("numpy"):
+            for name in ("RandomState", "PCG64", "MT19937", "Philox", "SFC64"):
+                replace_class(numpy.random, name)
             replace(numpy.random, "seed", mixing(numpy.random.seed))
             replace(numpy.random, "default_rng", mixing(numpy.random.default_rng))
         yield

@@ -71,12 +71,12 @@ class ComparedProblem(RerunProblem):
         self._spare_errors.clear()
 
     def least_allowed(self, rounding: Rounding, dtype: torch.dtype) -> Distance:
-        epsilon = torch.finfo(dtype).eps
-        least = max(self.settings.tolerance["relative"], 2 * epsilon)
+        epsilon, relative = torch.finfo(dtype).eps, self.settings.tolerance["relative"]
+        least = max(relative, 2 * epsilon)
         if self.settings.is_of_first_release:
             return Distance(least, least)
-        mean = max(self.settings.tolerance["relative"], epsilon / 4) if is_byte_float(dtype) else least
-        return Distance(max(least, WORST_EPSILONS * rounding.epsilon), max(mean, rounding.epsilon))
+        worst, mean = (relative, max(relative, epsilon / 4)) if is_byte_float(dtype) else (least, least)
+        return Distance(max(worst, WORST_EPSILONS * rounding.epsilon), max(mean, rounding.epsilon))
 
     def check(self, call: Call, output: Any) -> Finding:
         reference = self.reference(call)
@@ -150,9 +150,8 @@ class ComparedProblem(RerunProblem):
             actual, reference = (self._apart_from_ties(call, index, one) for one in (actual, reference))
             from_reference = distance(actual, reference, size, only_finite)
         overflowed = not math.isfinite(float(reference.abs().max()))
-        own = distance(
-            torch.where(reference.isfinite(), reference, truth) if overflowed else reference, truth, size, True
-        )
+        finite_reference = torch.where(reference.isfinite(), reference, truth) if overflowed else reference
+        own = distance(finite_reference.to(actual.dtype), truth, size, True)
         own = own if math.isfinite(sum(own)) else Distance(0, 0)
         if only_finite and overflowed:
             truth = torch.where(reference.isfinite(), truth, reference)

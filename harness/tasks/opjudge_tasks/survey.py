@@ -15,7 +15,7 @@ import torch
 
 from opjudge_tasks import nested
 from opjudge_tasks.distance import Distance, distance, larger, numbers_of, size_of
-from opjudge_tasks.observation import Observation
+from opjudge_tasks.observation import Observation, range_of
 from opjudge_tasks.problem import VaryingShapes
 from opjudge_tasks.variation import (
     FACTORS,
@@ -71,6 +71,7 @@ class Survey:
         tensors = nested.tensors_of(self._draw(1))
         self._hold_numbers = list(map(holds_numbers, tensors))
         glances = list(map(glance, tensors))
+        self._ranges = list(map(range_of, glances))
         domains = list(map(domain_of, tensors))
         for i, j in itertools.permutations(range(len(tensors)), 2):
             are_alike = tensors[i].shape == tensors[j].shape and len(glances[i]) == len(glances[j])
@@ -103,7 +104,17 @@ class Survey:
         except Exception:  # as with operators that cannot be intercepted
             return self._samples(inputs)
         self._observation = observation
+        self._plain = self._keeping_probabilities()
         return samples
+
+    def _keeping_probabilities(self) -> Variation:
+        """Data from torch.rand is mostly arbitrary. A draw for sampling, or a gate, must stay from 0 to 1."""
+        has_signed_data = any(least < 0 for least, _ in self._ranges)
+        domains = list(self._plain.domains)
+        for index, (least, most) in enumerate(self._ranges):
+            if least >= 0 and most <= 1 and self._observation.is_probability(index, has_signed_data):
+                domains[index] = dataclasses.replace(domains[index], may_change_sign=False, may_grow=False)
+        return Variation(tuple(domains))
 
     def _answer(self, variation: Variation, dataset: str, planted: int = 0) -> Samples | None:
         return self._answer_to(self._inputs(variation, dataset, 1, planted, 1))

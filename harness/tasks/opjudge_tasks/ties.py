@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import torch
 
@@ -11,7 +12,31 @@ from opjudge_tasks.distance import size_of
 from opjudge_tasks.interception import Interceptor, argument, shares_memory
 
 SELECTIONS = {"topk", "sort", "argmax", "argmin", "max", "min", "kthvalue", "median"}
+MAX_POOLING = re.compile(r"(?:adaptive_)?max_pool([23])d(?:_with_indices)?")
 NUDGED_PAIRS = 4
+
+
+class Pooled(NamedTuple):
+    """The input of a max pooling, whose indices count through its last dimensions."""
+
+    values: torch.Tensor
+    dimensions: int
+    pool: Callable[[torch.Tensor], torch.Tensor]
+
+    def at(self, indices: torch.Tensor) -> torch.Tensor:
+        planes = self.values.flatten(-self.dimensions)
+        within = indices.flatten(-self.dimensions).clamp(0, planes.size(-1) - 1)
+        return planes.gather(-1, within).reshape(indices.shape)
+
+    def is_in_window(self, indices: torch.Tensor) -> torch.Tensor:
+        """Pooling each coordinate gives the windows' ends."""
+        shape = self.values.shape[-self.dimensions :]
+        places = torch.arange(shape.numel(), device=indices.device).reshape(1, *shape)
+        inside = (indices >= 0) & (indices < shape.numel())
+        for stride, extent in zip(places.stride()[1:], shape, strict=True):
+            coordinates, chosen = (places // stride % extent).double(), indices // stride % extent
+            inside &= (-self.pool(-coordinates) <= chosen) & (chosen <= self.pool(coordinates))
+        return inside
 
 
 class SteeredSelections(Interceptor):
@@ -27,6 +52,9 @@ class SteeredSelections(Interceptor):
     def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         result = operator(*args, **kwargs)
         has_values = isinstance(result, tuple)
+        if has_values and (pooling := MAX_POOLING.fullmatch(name)):
+            pooled = Pooled(args[0], int(pooling[1]), lambda one: operator(one, *args[1:], **kwargs)[0])
+            return result[0], self._steered_in_windows(pooled, *result)
         selects = name in SELECTIONS and (has_values or name.startswith("arg"))
         if not selects or argument("stable", operator, args, kwargs) or args[0].numel() < 2:
             return result
@@ -40,6 +68,17 @@ class SteeredSelections(Interceptor):
             adopt(choice, indices, values, dim, 0 if is_exact else self._tolerance, in_any_order)
         steered = indices.reshape(own.shape)
         return (values.gather(dim, indices).reshape(own.shape), steered) if has_values else steered
+
+    def _steered_in_windows(self, pooled: Pooled, maxima: torch.Tensor, indices: torch.Tensor) -> torch.Tensor:
+        tolerance = 0 if shares_memory(pooled.values, self._inputs) else self._tolerance
+        for choice in self._choices:
+            if choice.numel() != indices.numel():
+                continue
+            chosen = choice.reshape(indices.shape).long()
+            shortfall = maxima.double() - pooled.at(chosen).double()
+            is_as_good = shortfall <= tolerance * (maxima.abs() + size_of(pooled.values))
+            indices = torch.where(is_as_good & pooled.is_in_window(chosen), chosen, indices)
+        return indices
 
 
 def adopt(

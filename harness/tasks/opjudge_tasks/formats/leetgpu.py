@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import ctypes
 import html
-import inspect
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from opjudge_tasks import loading
-from opjudge_tasks.calling import POINTER, Signature
+from opjudge_tasks.calling import POINTER, Signature, in_order_of
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
 from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs, first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
@@ -76,14 +74,6 @@ def signature_of(arguments: Arguments) -> Signature:
     )
 
 
-def reference_of(challenge: Any, names: list[str]) -> Callable[..., Any]:
-    """It takes the arguments in the order of `solve`."""
-    function: Callable[..., Any] = challenge.reference_impl
-    if set(names) != set(inspect.signature(function).parameters):
-        return function
-    return lambda *values: function(**dict(zip(names, values, strict=True)))
-
-
 def interface_of(arguments: Arguments, starter: Path) -> str:
     def declared(name: str, kind: Any, direction: str) -> str:
         element = kind._type_ if is_pointer(kind) else kind
@@ -103,9 +93,10 @@ def interface_of(arguments: Arguments, starter: Path) -> str:
 
 
 def plain_text(page: str) -> str:
-    text = re.sub(
-        r"<(svg|style|script)\b.*?</\1>|</?[a-zA-Z!][^<>]*>", "", page.replace("<li>", "- "), flags=re.DOTALL
-    )
+    text = re.sub(r"<sup>(\w*)</sup>", r"^\1", page).replace("<sup>", "^(").replace("</sup>", ")")
+    text = re.sub(r"(\n[ \t]*)?<li\b[^<>]*>\s*", "\n- ", text.replace("<sub>", "_"))
+    text = re.sub(r"(</p>|</h\d>|</[ou]l>|<br ?/?>)(?! *\n)", "\n", text)
+    text = re.sub(r"<(svg|style|script)\b.*?</\1>|</?[a-zA-Z!][^<>]*>", "", text, flags=re.DOTALL)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip() for line in html.unescape(text).splitlines()))
 
 
@@ -195,7 +186,7 @@ class LeetGpuProblem(FunctionProblem):
     def bind_reference(device: str, variant: str) -> Binding:
         challenge = load_challenge(os.path.abspath(loading.FILE), os.path.abspath(f"{BASE_MODULE}.py"), device)
         arguments = challenge.get_solve_signature()
-        return signature_of(arguments).filling(reference_of(challenge, list(arguments)))
+        return signature_of(arguments).filling(in_order_of(list(arguments), challenge.reference_impl))
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -203,7 +194,7 @@ class LeetGpuProblem(FunctionProblem):
             base = settings.modules.get(BASE_MODULE, "")
             self._challenge = load_challenge(settings.modules[loading.MODULE], base, self.device)
             self._arguments: Arguments = self._challenge.get_solve_signature()
-            self._reference = reference_of(self._challenge, list(self._arguments))
+            self._reference = in_order_of(list(self._arguments), self._challenge.reference_impl)
         self.signature = signature_of(self._arguments)
 
     def is_ranked(self, case: Case) -> bool:
@@ -222,6 +213,8 @@ class LeetGpuProblem(FunctionProblem):
             is_tensor = isinstance(value, torch.Tensor)
             if not is_tensor and (is_pointer(kind) or direction != "in"):
                 raise self.mistake_in(maker, f"at {case.label} '{name}' is a {type(value).__name__}, and no tensor")
+            if is_tensor and value.dtype == torch.float64 and kind == ctypes.POINTER(ctypes.c_float):
+                raise self.mistake_in(maker, f"at {case.label} '{name}' holds doubles, and its type is float*")
             if direction == "out":
                 value = [str(value.dtype).removeprefix("torch."), *value.shape]
             elif is_for_c(kind) and not is_pointer(kind) and hasattr(value, "item"):

@@ -205,9 +205,12 @@ class TensaraProblem(FunctionProblem):
     def _as_declared(self, value: Any, parameter: dict[str, Any]) -> Any:
         if not parameter.get("pointer"):
             return value.item() if hasattr(value, "item") else value
-        if isinstance(value, torch.Tensor):
-            return value
-        return torch.tensor(value, dtype=self._problem.param_dtype(parameter["name"]))
+        if not isinstance(value, torch.Tensor):
+            return torch.tensor(value, dtype=self._problem.param_dtype(parameter["name"]))
+        if value.dtype == torch.float64 and parameter["type"] != "double":
+            cause = f"'{parameter['name']}' holds doubles, and its 'type' is {parameter['type']}"
+            raise self.mistake_in(self._problem.generate_test_cases, cause)
+        return value
 
     def answer(self, inputs: Inputs) -> Any:
         return self._problem.reference_solution(*(inputs[name] for name in inputs_of_reference(self.signature)))
@@ -225,7 +228,10 @@ class TensaraProblem(FunctionProblem):
 
     def _refusal(self, actual: list[torch.Tensor], expected: list[torch.Tensor], device: str) -> str:
         pair = [one[0] if len(one) == 1 else tuple(one) for one in (expected, actual)]
-        is_right, details = self._problem.verify_result(*nested.mapped(pair, lambda one: one.to(device, copy=True)))
+        result = self._problem.verify_result(*nested.mapped(pair, lambda one: one.to(device, copy=True)))
+        if not isinstance(result, tuple | list) or len(result) != 2:
+            raise self.mistake_in(self._problem.verify_result, "verify_result must return a flag and its details")
+        is_right, details = result
         return "" if is_right else " ".join(str(details or "it gave no reason").split())[:300].rstrip(".")
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:
