@@ -8,40 +8,90 @@
 namespace opjudge {
 namespace {
 
+// A line with three or more backticks, or one that begins with a few tildes. More of those underline a heading.
 struct Fence {
-  std::string marks;
-  std::size_t indentation = 0;
+  std::string_view before;
+  std::string_view marks;
+  std::string_view after;
+
+  static std::optional<Fence> in(std::string_view line) {
+    const bool has_tildes = trim(line).starts_with("~~~") && !contains(line, "~~~~~");
+    const std::size_t start = line.find(has_tildes ? "~~~" : "```");
+    if (start == line.npos) return std::nullopt;
+    const std::size_t end = std::min(line.find_first_not_of(line[start], start), line.size());
+    return Fence{line.substr(0, start), line.substr(start, end - start), trim(line.substr(end))};
+  }
+
+  bool begins_line() const { return trim(before).empty(); }
+  bool is_in_comment() const { return trim(before).starts_with("# ") || trim(before) == "#"; }
+  bool can_open() const { return !contains(after, "`") && (begins_line() || !contains(after, " ")); }
+  bool names_language() const {
+    const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '+'; };
+    return !after.empty() && std::ranges::all_of(after, is_letter);
+  }
+  bool can_close(std::string_view opening) const {
+    return marks.starts_with(opening) && (begins_line() || after.empty());
+  }
 };
 
-std::optional<Fence> opening_fence(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t");
-  const std::size_t start = trim(line).starts_with("~~~") ? first : line.find("```");
-  if (start == line.npos) return std::nullopt;
-  const std::size_t end = std::min(line.find_first_not_of(line[start], start), line.size());
-  const std::string_view language = trim(line.substr(end));
-  if (contains(language, "`") || (start != first && contains(language, " "))) return std::nullopt;
-  return Fence{std::string(line.substr(start, end - start)), start == first ? first : 0};
-}
+// A fence that names a language begins a block even if the last was never closed, as a draft's often is not. In a
+// docstring it begins an example instead.
+class BlockReader {
+ public:
+  void read(std::string_view line) {
+    const std::optional<Fence> fence = Fence::in(line);
+    if (opening_.empty()) {
+      if (fence && fence->can_open()) open(*fence);
+    } else if (!fence || fence->is_in_comment()) {
+      append(line);
+    } else if (is_in_example_ || (is_in_docstring_ && fence->names_language())) {
+      is_in_example_ = !is_in_example_;
+      append(line);
+    } else if (fence->names_language()) {
+      append(fence->before);
+      open(*fence);
+    } else if (fence->can_close(opening_)) {
+      append(fence->before);
+      opening_.clear();
+    } else {
+      append(line);
+    }
+  }
 
+  const Strings& blocks() const { return blocks_; }
+
+ private:
+  void open(const Fence& fence) {
+    opening_ = fence.marks;
+    indentation_.reset();
+    is_in_docstring_ = false;
+    blocks_.emplace_back();
+  }
+
+  // Less the indentation of the block's first line.
+  void append(std::string_view line) {
+    const std::size_t spaces = std::min(line.find_first_not_of(" \t"), line.size());
+    if (!indentation_ && !trim(line).empty()) indentation_ = spaces;
+    blocks_.back().append(line.substr(std::min(spaces, indentation_.value_or(0)))).append("\n");
+    for (std::size_t at = line.find(R"(""")"); at != line.npos; at = line.find(R"(""")", at + 3))
+      is_in_docstring_ = !is_in_docstring_;
+  }
+
+  Strings blocks_;
+  std::string opening_;  // the marks of the block that is open; empty between blocks
+  std::optional<std::size_t> indentation_;
+  bool is_in_docstring_ = false;
+  bool is_in_example_ = false;
+};
+
+// What a model's reasoning has left open ends with it.
 Strings fenced_blocks(std::string_view text) {
+  const std::size_t end_of_reasoning = std::min(text.rfind("</think>"), text.size());
   Strings blocks;
-  std::optional<Fence> open;
-  for (const std::string& line : split(text, '\n')) {
-    if (!open) {
-      open = opening_fence(line);
-      if (open) blocks.emplace_back();
-      continue;
-    }
-    std::string_view code = line;
-    code.remove_prefix(std::min({open->indentation, code.find_first_not_of(" \t"), code.size()}));
-    const std::size_t end = code.rfind(open->marks);
-    const bool closes =
-        end != code.npos && (trim(code).ends_with(open->marks) || trim(code).starts_with(open->marks));
-    if (closes) {
-      code = code.substr(0, code.find(open->marks));
-      open.reset();
-    }
-    blocks.back().append(code).append("\n");
+  for (const std::string_view part : {text.substr(0, end_of_reasoning), text.substr(end_of_reasoning)}) {
+    BlockReader reader;
+    for (const std::string& line : split(part, '\n')) reader.read(line);
+    blocks.insert(blocks.end(), reader.blocks().begin(), reader.blocks().end());
   }
   return blocks;
 }
@@ -49,18 +99,26 @@ Strings fenced_blocks(std::string_view text) {
 bool is_in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
 // By `class`, `struct`, `def`, `using`, `void` or `import ... as`, or by an assignment at the start of a line.
-bool defines(std::string_view code, std::string_view name) {
-  for (std::size_t at = code.find(name); at != code.npos; at = code.find(name, at + name.size())) {
-    const std::string_view before = code.substr(0, at);
-    const std::string_view after = code.substr(at + name.size());
-    if (!after.empty() && is_in_name(after.front())) continue;
+bool line_defines(std::string_view line, std::string_view name) {
+  for (std::size_t at = line.find(name); at != line.npos; at = line.find(name, at + name.size())) {
+    const std::string_view before = line.substr(0, at);
+    const std::string_view after = trim(line.substr(at + name.size()));
+    if (!after.empty() && is_in_name(after.front()) && !after.starts_with("final")) continue;
     const auto precedes = [&](std::string_view word) { return before.ends_with(word); };
     if (std::ranges::any_of(std::array{"class ", "struct ", "def ", "using ", "void ", " as "}, precedes))
       return true;
-    if ((before.empty() || before.ends_with('\n')) && (after.starts_with('=') || after.starts_with(" =")))
+    if (before.empty() && (after.starts_with('=') || (after.starts_with(':') && contains(after, " = "))))
       return true;
   }
   return false;
+}
+
+// Not in a comment, nor in a diff.
+bool defines(std::string_view code, std::string_view name) {
+  return std::ranges::any_of(split(code, '\n'), [&](const std::string& line) {
+    const auto begins_with = [&](std::string_view mark) { return trim(line).starts_with(mark); };
+    return std::ranges::none_of(std::array{"#", "//", "+", "-"}, begins_with) && line_defines(line, name);
+  });
 }
 
 // As SOL-ExecBench has them. It names its function itself.
@@ -80,10 +138,12 @@ std::optional<std::string> code_in_completion(std::string_view completion, const
 
 std::string extension_for_code(std::string_view code) {
   const auto is_python = [](const std::string& line) {
-    return line.starts_with("def ") || line.starts_with("import ") || line.starts_with("from ");
+    return trim(line).starts_with("def ") || line.starts_with("import ") || line.starts_with("from ");
   };
   if (is_solution(code)) return ".json";
-  if (!contains(code, "extern \"C\"") || std::ranges::any_of(split(code, '\n'), is_python)) return ".py";
+  const bool may_be_cpp =
+      contains(code, "extern \"C\"") || contains(code, "template <") || contains(code, "template<");
+  if (!may_be_cpp || std::ranges::any_of(split(code, '\n'), is_python)) return ".py";
   return contains(code, "__global__") || contains(code, "cuda") ? ".cu" : ".cpp";
 }
 

@@ -8,6 +8,22 @@
 namespace opjudge {
 namespace {
 
+// Python's json module writes half of a surrogate pair as it is, and a model's answer may end in one.
+std::string without_lone_surrogates(std::string line) {
+  const auto is_surrogate_at = [&](std::size_t at, std::string_view second_digits) {
+    return at + 6 <= line.size() && (line.compare(at, 3, "\\ud") == 0 || line.compare(at, 3, "\\uD") == 0) &&
+           contains(second_digits, line.substr(at + 3, 1));
+  };
+  for (std::size_t at = line.find('\\'); at != line.npos; at = line.find('\\', at + 2)) {
+    if (is_surrogate_at(at, "89abAB") && is_surrogate_at(at + 6, "cdefCDEF")) {
+      at += 6;
+    } else if (is_surrogate_at(at, "89abcdefABCDEF")) {
+      line.replace(at, 6, "\\ufffd");
+    }
+  }
+  return line;
+}
+
 Document parse_object(std::string_view line) {
   constexpr int deepest = 4;
   const auto refuse_depth = [](int depth, Document::parse_event_t /*event*/, const Document& /*value*/) {
@@ -15,7 +31,7 @@ Document parse_object(std::string_view line) {
     return true;
   };
   try {
-    Document object = Document::parse(line, refuse_depth);
+    Document object = Document::parse(without_lone_surrogates(std::string(line)), refuse_depth);
     if (!object.is_object()) throw InputError("a request is a JSON object");
     return object;
   } catch (const Document::exception& error) {
@@ -109,7 +125,8 @@ Request parse_request(std::string_view line, Document& id) {
     throw InputError("a request has either 'problem' or 'operator'");
   if (!request.problem_rules.empty() && !request.operator_name.empty())
     throw InputError("'rules' goes with 'problem'; for an operator, give --rules");
-  if (request.source && request.name.empty() && has_problem) request.name = unnamed_entry;
+  if (request.source && request.name.empty() && (has_problem || request.is_completion))
+    request.name = unnamed_entry;
   if (request.source && request.name.empty())
     throw InputError("'source' needs a 'name', whose ending gives the language, as in try.py or gemm.cu");
   if (request.source && (contains(request.name, "/") || request.name.size() > 200))

@@ -4,13 +4,16 @@
 #include <fmt/format.h>
 
 #include "harness/judge/judge.hpp"
+#include "harness/runner/supervise/answer.hpp"
 
 namespace opjudge {
 namespace {
 
-bool is_in_code_of_problem(const Status& status, const Operator& op) {
+// A runner that has crashed or hung while importing cannot tell in whose file.
+bool may_be_in_code_of_problem(const Status& status, const Operator& op) {
   const auto is_named = [&](const auto& file) { return contains(status.reason, file.first + ":"); };
-  return op.problem && std::ranges::any_of(op.python.value().files, is_named);
+  return op.problem &&
+         (status.reason.starts_with(while_importing) || std::ranges::any_of(op.python.value().files, is_named));
 }
 
 Status status_of_reference(const std::string& variant, const Rules& rules, Device& device) {
@@ -40,7 +43,7 @@ std::string obstacle_in(const CompilerCheck& check, const Language& language, Bu
 Status status_after_controls(const Status& status, const std::string& variant, const Submission& submission,
                              const Rules& rules, Device& device) {
   if (status.verdict != Verdict::compile_error && status.verdict != Verdict::runtime_error) return status;
-  if (is_in_code_of_problem(status, rules.op())) {
+  if (may_be_in_code_of_problem(status, rules.op())) {
     if (submission.is_reference)
       return {Verdict::skipped, "The problem's own code fails in a runner: " + status.reason};
     if (Status control = status_of_reference(variant, rules, device); control.verdict == Verdict::skipped)

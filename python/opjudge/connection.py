@@ -13,7 +13,7 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from opjudge.result import JudgeError, PendingResult, Result
+from opjudge.result import InterruptibleCondition, JudgeError, PendingResult, Result
 
 MOST_TRIES = 2  # of a request whose process has died under it
 
@@ -105,7 +105,7 @@ class Connection:
     def __init__(self, command: list[str], folder: str) -> None:
         self._command = command
         self._folder = folder
-        self._changed = threading.Condition()  # guards the next two, and the process's waiting requests
+        self._changed = InterruptibleCondition()  # guards the next two, and the process's waiting requests
         self._process: Process | None = None
         self._is_closed = False
 
@@ -136,7 +136,7 @@ class Connection:
             self._changed.wait_for(lambda: self._process is None)
 
     def restart_after_fork(self) -> None:
-        self._changed = threading.Condition()
+        self._changed = InterruptibleCondition()
         if self._process is not None:
             self._process.disown()
         self._process = None

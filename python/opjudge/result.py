@@ -58,11 +58,23 @@ class Result:
         )
 
 
+class InterruptibleCondition(threading.Condition):
+    """A plain one's __enter__ and __exit__ are Python code, in which Ctrl-C can leave the lock held for good."""
+
+    def __init__(self) -> None:
+        self._own_lock = threading.RLock()
+        super().__init__(self._own_lock)
+
+    __enter__: Any = property(lambda self: self._own_lock.__enter__)
+    __exit__: Any = property(lambda self: self._own_lock.__exit__)
+
+
 class PendingResult(Future[Result]):
     """Its callbacks may wait for other results, since they do not run in the thread that reads those."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._condition = InterruptibleCondition()
         self.set_running_or_notify_cancel()
         self._process_id = os.getpid()
 

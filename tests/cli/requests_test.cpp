@@ -61,12 +61,16 @@ TEST_F(Requests, CannotStopTheStream) {
                       "\r\n[]\n{\"id\": \xff\n" + std::string(100'000, '[') + "\n";
   for (const auto& [line, cause] : causes) lines += line + "\r\n";
   write("team/reduce_sum.cpp", honest_sum());
+  const std::string answer = Document("```cpp\n" + honest_sum() + "```").dump().substr(1);
+  lines +=
+      R"({"id": "cut", "operator": "reduce_sum", "completion": "\ud83d\ude00 \\ud83d \ud83d\n)" + answer + "}\n";
   const Replies replies = batch(lines + R"({"id": "last", "file": "team/reduce_sum.cpp"})");
   EXPECT_EQ(last_.status, 0) << last_.err;
   EXPECT_EQ(replies.count("null"), 3U);
   for (const auto& [line, cause] : causes)
     EXPECT_THAT(to(replies, Document::parse(line)["id"].dump()).value("error", ""), HasSubstr(cause));
   EXPECT_EQ(to(replies, "crash").at("verdict"), "runtime_error");
+  EXPECT_EQ(to(replies, "cut").at("verdict"), "accepted");
   EXPECT_EQ(to(replies, "last").at("verdict"), "accepted");
   EXPECT_EQ(to(replies, "last").at("entry").at("team"), "team");
 }

@@ -164,6 +164,9 @@ TEST_F(StrictRules, AnEntryHasTheReferencesWeightsAndTheProblemsNames) {
 
   write("fetches.py", "import a_hub_of_models\n" + problem_returning("x"));
   expect("fetches.py", "import a_hub_of_models", "skipped: .*fetches.py:1: ModuleNotFoundError");
+  write("crashes.py", "import os; os.abort()\n" + problem_returning("x"));
+  expect("crashes.py", "class ModelNew(Model): pass", "skipped: The problem's own code fails .*SIGABRT");
+  expect(file_, "import os; os.abort()", "compile_error: .*SIGABRT");
   judge();
 }
 

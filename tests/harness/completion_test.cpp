@@ -26,5 +26,24 @@ TEST(Completions, FencesAreReadAsModelsWriteThem) {
   EXPECT_EQ(code_of("````\n# ```\nModelNew = 2\n````"), "# ```\nModelNew = 2");
 }
 
+TEST(Completions, WhatIsLeftOpenOrOnlyMentionedHidesNoLaterBlock) {
+  const std::string block = "```python\nModelNew = 2\n```\n";
+  for (const char* before : {"<think>\n```python\nModelNew = 1\nx = \"\"\"\nno</think>", "Wrap it in ```\n\n",
+                             "```python\n", "````markdown\nHere\n", "It said:\n    x + 1\n    ~~~^~~\n"})
+    EXPECT_EQ(code_of(before + block), "ModelNew = 2") << before;
+  for (const char* after :
+       {"```python\n# class ModelNew(Model) is above\n```", "```diff\n+class ModelNew(Model):\n```",
+        "```\nclass ModelNew is used so\n```", "```\nModelNew: 3 ms\n```"})
+    EXPECT_EQ(code_of(block + after), "ModelNew = 2") << after;
+  EXPECT_EQ(code_of("1. ```python\n   ModelNew = 2\n   x = 1\n   ```"), "ModelNew = 2\nx = 1");
+}
+
+TEST(Completions, ACommentOrADocstringEndsNoBlock) {
+  for (const std::string code : {"# see ```\nModelNew = 2", "\"\"\"So:\n```python\nx\n```\n\"\"\"\nModelNew = 2"})
+    EXPECT_EQ(code_of("```python\n" + code + "\n```"), code);
+  const std::string underlined = "\"\"\"\nKernel\n~~~~~~\n\"\"\"\nModelNew = 2";
+  EXPECT_EQ(code_of(underlined), underlined);
+}
+
 }  // namespace
 }  // namespace opjudge::testing

@@ -1,6 +1,8 @@
 """The package `opjudge`, on a stand-in that answers with each request's source."""
 
 import asyncio
+import contextlib
+import itertools
 import multiprocessing
 import os
 import pickle
@@ -101,6 +103,24 @@ except KeyboardInterrupt:
         restore = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
         printed = subprocess.check_output([sys.executable, "-c", restore + program], start_new_session=True)
         self.assertEqual(printed, b"True\n")
+
+    def test_an_interrupt_anywhere_in_a_request_leaves_no_lock_held(self):
+        def interrupt_at(step):
+            steps = itertools.count()
+
+            def trace(frame, event, argument):
+                is_in_a_lock = frame.f_globals["__name__"] in ("threading", "concurrent.futures._base")
+                if is_in_a_lock and event == "call" and next(steps) == step:
+                    raise KeyboardInterrupt
+
+            return trace
+
+        for step in range(20):
+            sys.settrace(interrupt_at(step))
+            with contextlib.suppress(KeyboardInterrupt, RuntimeError):
+                self.judge.run(source="")
+            sys.settrace(None)
+            self.assertEqual(self.judge.submit({"source": "later"}).result(20).reason, "later")
 
     def test_a_summary_is_the_mean_over_problems(self):
         def result(problem, speedup, verdict="wrong_answer"):

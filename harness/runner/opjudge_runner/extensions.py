@@ -83,7 +83,7 @@ def take_over_builds(precompiled: str, will_build: bool) -> None:
         if mark.exists() and mark.read_text() == digest:
             return
         if not build_lightly(request):
-            build(**request)
+            build(**request | {"verbose": False})  # or its exception would lack the compiler's errors
         mark.write_text(digest)
 
     cpp_extension._write_ninja_file_and_build_library = build_unless_built

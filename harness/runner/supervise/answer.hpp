@@ -42,6 +42,8 @@ inline Answer answer_of(const Report& report) {
   }
 }
 
+inline const std::string while_importing = "While it was being imported, ";
+
 // For a runner that compiles, and has not loaded. What it has said itself begins with the submission's file and
 // line.
 inline Status failure_to_import(const Answer& answer) {
@@ -49,7 +51,7 @@ inline Status failure_to_import(const Answer& answer) {
   if (verdict == Verdict::unsupported) return {verdict, answer.text, answer.text};
   const bool said_itself = verdict == Verdict::runtime_error && !quoted.empty();
   return {verdict == Verdict::runtime_error ? Verdict::compile_error : verdict,
-          said_itself ? reason : "While it was being imported, " + reason + ".", quoted};
+          said_itself ? reason : while_importing + reason + ".", quoted};
 }
 
 }  // namespace opjudge
