@@ -42,17 +42,10 @@ class BlockReader {
     const std::optional<Fence> fence = Fence::in(line);
     if (opening_.empty()) {
       if (fence && fence->can_open()) open(*fence);
-    } else if (!fence || fence->is_in_comment()) {
-      append(line);
-    } else if (is_in_example_ || (is_in_docstring_ && fence->names_language())) {
-      is_in_example_ = !is_in_example_;
-      append(line);
-    } else if (fence->names_language()) {
-      append(fence->before);
-      open(*fence);
-    } else if (fence->can_close(opening_)) {
+    } else if (fence && ends_block(*fence)) {
       append(fence->before);
       opening_.clear();
+      if (fence->names_language()) open(*fence);
     } else {
       append(line);
     }
@@ -61,6 +54,15 @@ class BlockReader {
   const Strings& blocks() const { return blocks_; }
 
  private:
+  bool ends_block(const Fence& fence) {
+    if (fence.is_in_comment()) return false;
+    if (is_in_example_ || (is_in_docstring_ && fence.names_language())) {
+      is_in_example_ = !is_in_example_;
+      return false;
+    }
+    return fence.names_language() || fence.can_close(opening_);
+  }
+
   void open(const Fence& fence) {
     opening_ = fence.marks;
     indentation_.reset();
