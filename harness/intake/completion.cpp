@@ -104,7 +104,8 @@ bool is_in_name(char letter) { return std::isalnum(static_cast<unsigned char>(le
 bool line_defines(std::string_view line, std::string_view name) {
   for (std::size_t at = line.find(name); at != line.npos; at = line.find(name, at + name.size())) {
     const std::string_view before = line.substr(0, at);
-    const std::string_view after = trim(line.substr(at + name.size()));
+    const std::string_view after =
+        line.substr(std::min(line.find_first_not_of(' ', at + name.size()), line.size()));
     if (!after.empty() && is_in_name(after.front()) && !after.starts_with("final")) continue;
     const auto precedes = [&](std::string_view word) { return before.ends_with(word); };
     if (std::ranges::any_of(std::array{"class ", "struct ", "def ", "using ", "void ", " as "}, precedes))
