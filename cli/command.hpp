@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "cli/flags.hpp"
+#include "scoring/record/grading.hpp"
 
 namespace opjudge::cli {
 
@@ -54,6 +55,7 @@ CommandEntry tune_command();
 
 // From service/, or where its libraries are missing, from service/absent/.
 void move_uploads_into_record(const fs::path& results);
+PeriodsOfMembers periods_of_members(const fs::path& results);  // as its rosters have had them
 std::shared_ptr<Command> backup_command();
 std::shared_ptr<Command> export_command();
 std::shared_ptr<Command> serve_command();

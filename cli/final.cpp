@@ -20,6 +20,12 @@ Contest contest_of_final(const std::string& file, const LoadedContest& loaded) {
   return contest;
 }
 
+bool names_operators(const std::string& file) {
+  if (file.empty()) return false;
+  const YamlNode root = load_yaml(file);
+  return root.kind == YamlNode::Kind::map && root.find("operators") != nullptr;
+}
+
 class FinalCommand final : public Command {
  public:
   void declare(Flags& flags) override {
@@ -38,7 +44,8 @@ class FinalCommand final : public Command {
                                contest_of_final(final_contest_, *from.folder->loaded()),
                                from.settings.options,
                                from.settings.devices,
-                               !final_contest_.empty() || !options_.selection.operators.empty()};
+                               names_operators(final_contest_) || !options_.selection.operators.empty(),
+                               periods_of_members(options_.folder)};
     require_private(request.contest, {options_.folder});
     const FinalResult held = hold_final(*from.folder, request, from.console);
     options_.output.print(to_text(held.leaderboard, Output::palette()), to_document(held.leaderboard));

@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "service/store/grades.hpp"
+#include "service/store/members.hpp"
 #include "service/store/roster.hpp"
 
 namespace opjudge::cli {
@@ -91,6 +92,8 @@ class TeamCommand final : public Command {
                                                         join(roster.naming_headings, "' and the column '") + "'.");
     if (!roster.title.empty())
       Console().note("What stands above the header is passed over: " + shorten(join(roster.title, "; "), 200));
+    if (!roster.totals.empty())
+      Console().note("The last row is passed over as one of totals: " + shorten(roster.totals, 200));
     if (roster.has_unknown_members)
       Console().warn(
           "no column is known as the members' names or ids, so a change of partners cannot be followed; head one "
@@ -134,6 +137,12 @@ class TeamCommand final : public Command {
 };
 
 }  // namespace
+
+PeriodsOfMembers periods_of_members(const fs::path& results) {
+  if (!service::Database::exists_in(results)) return {};
+  service::Database database(results);
+  return service::periods_of_members(database);
+}
 
 std::shared_ptr<Command> team_command() { return std::make_shared<TeamCommand>(); }
 

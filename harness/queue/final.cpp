@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 #include "harness/judge/seed.hpp"
 #include "harness/queue/close_entries.hpp"
 #include "harness/queue/scheduler/scheduler.hpp"
@@ -22,7 +24,9 @@ struct FinalGroup {
   Strings teams;
 };
 
-std::vector<FinalGroup> find_finalists(const Leaderboard& leaderboard, const FinalRequest& request) {
+std::vector<FinalGroup> find_finalists(const StandingEntries& standing, const StoredRules& rules,
+                                       const FinalRequest& request) {
+  const Leaderboard leaderboard = leaderboard_of(standing, rules);
   std::vector<FinalGroup> groups;
   for (const Board& board : leaderboard.boards) {
     if (board.outdated || !request.scope.covers(board.operator_name, board.backend)) continue;
@@ -30,9 +34,10 @@ std::vector<FinalGroup> find_finalists(const Leaderboard& leaderboard, const Fin
     for (const Placing& placing : board.ranking) {
       if (placing.rank && (request.places == 0 || *placing.rank <= request.places)) teams.push_back(placing.team);
     }
-    // An earlier version than the one that stands may earn the grade.
-    for (const Rejection& rejection : board.unranked) {
-      if (request.places == 0 && leaderboard.rules.competes(rejection.team)) teams.push_back(rejection.team);
+    // An earlier version than the one that stands may earn the grade, and a disqualification may be lifted.
+    for (const Entry& entry : standing.entries) {
+      const bool is_of_board = entry.operator_name == board.operator_name && entry.device == board.device;
+      if (request.places == 0 && is_of_board && rules.ranking.competes(entry.team)) teams.push_back(entry.team);
     }
     for (const std::string& team : teams) {
       if (groups.empty() || groups.back().model != board.device || groups.back().backend != board.backend ||
@@ -119,7 +124,7 @@ std::vector<SubmissionRecord> versions_in_final(const ContestFolder& folder, con
   const bool has_todays_rules = general_rules(of_final, name) == general_rules(folder.contest(), name);
   std::vector<SubmissionRecord> versions;
   for (const std::string& team : group.teams) {
-    if (rules.ranking.disqualification_of(team, name) != nullptr) continue;
+    if (rules.ranking.disqualification_of(team, name) != nullptr && !rules.is_assignment(name)) continue;
     const Grade grade = grader.grade({team, name}, group.model);
     if (grade.fails_today && has_todays_rules) {
       observer.warn(
@@ -139,14 +144,36 @@ std::vector<SubmissionRecord> versions_in_final(const ContestFolder& folder, con
   return versions;
 }
 
+// Where someone has joined or left a team, their grade may be earned by another version than the team's.
+std::vector<SubmissionRecord> versions_of_members(const SubmissionRecord& of_team, const Grader& grader,
+                                                  const FinalGroup& group, const PeriodsOfMembers& periods) {
+  const auto of_members = periods.find(folded(of_team.team));
+  if (of_members == periods.end()) return {};
+  std::set<std::string> tried{code_key(of_team.source)};
+  std::vector<SubmissionRecord> versions;
+  for (const Period& period : of_members->second) {
+    const Grade grade = grader.grade({of_team.team, of_team.operator_name}, group.model, period);
+    if (grade.earned_by && !grade.fails_today && tried.insert(code_key(grade.earned_by->source)).second)
+      versions.push_back(*grade.earned_by);
+  }
+  return versions;
+}
+
 // Returns whether the judge did its part.
 bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalGroup& group,
                  const FinalRequest& request, const Record& final_record, Device& device, Observer& observer) {
   const Contest& contest = request.contest;
+  const auto enter = [&](const SubmissionRecord& version) {
+    return enter_final(kept_submission(folder.path(), version, contest.limits.source_size), group, final_record);
+  };
   std::vector<Submission> field;
-  for (const SubmissionRecord& version : versions_in_final(folder, grader, group, contest, observer))
-    field.push_back(
-        enter_final(kept_submission(folder.path(), version, contest.limits.source_size), group, final_record));
+  std::vector<Submission> only_checked;  // each is entered before its team's own, which then stands
+  for (const SubmissionRecord& version : versions_in_final(folder, grader, group, contest, observer)) {
+    if (folder.rules().is_assignment(group.operator_name))
+      std::ranges::transform(versions_of_members(version, grader, group, request.periods_of_members),
+                             std::back_inserter(only_checked), enter);
+    field.push_back(enter(version));
+  }
   // All meet the same inputs, and each round begins with another team.
   Rules rules{&contest, contest.find(group.operator_name), {.commit = request.options.commit}};
   std::vector<Assignment> turns{
@@ -155,13 +182,19 @@ bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalG
   const auto team_at = [&](std::size_t turn) { return (turn + turn / field.size()) % field.size(); };
   for (std::size_t turn = 0; turn < final_rounds * field.size(); ++turn)
     turns.push_back({field[team_at(turn)], rules});
+  for (const Submission& submission : only_checked) turns.push_back({submission, rules});
   const std::vector<JudgeResult> results = judge_all(std::move(turns), device, observer, {.in_order = true});
 
   const Judging& reference = results.front();
   final_record.add(reference);
   bool sound = reference.entry.status.verdict != Verdict::judge_error;
   std::vector<std::vector<Judging>> rounds(field.size());
-  for (std::size_t turn = 0; turn + 1 < results.size(); ++turn) rounds[team_at(turn)].push_back(results[turn + 1]);
+  for (std::size_t turn = 0; turn < final_rounds * field.size(); ++turn)
+    rounds[team_at(turn)].push_back(results[turn + 1]);
+  for (const Judging& judging : std::span(results).last(only_checked.size())) {
+    final_record.add(judging);
+    sound &= judging.entry.status.verdict != Verdict::judge_error;
+  }
   for (const std::vector<Judging>& of_team : rounds) {
     Judging judging = combine_rounds(of_team);
     add_reference_times(judging.entry, reference.entry);
@@ -174,22 +207,26 @@ bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalG
   return remeasure_close_entries(boards, {rules}, device, observer) == RoundsOutcome::done && sound;
 }
 
-void leave_out_assignments_with_a_final(const ContestFolder& folder, FinalRequest& request, Observer& observer) {
+// They are left out, unless the request repeats them.
+void look_for_earlier_finals(const ContestFolder& folder, FinalRequest& request, Observer& observer) {
   const RecordReader earlier(final_folder(folder.path()));
   const auto has_had_one = [&](const std::string& name) {
     return folder.rules().is_assignment(name) &&
            !earlier.history(std::string(reference_team), name).judgings.empty();
   };
-  Strings left_out;
+  Strings held;
   if (fs::exists(earlier.path()))
-    std::ranges::copy_if(request.scope.operators, std::back_inserter(left_out), has_had_one);
-  if (left_out.empty()) return;
-  const std::string cause =
-      fmt::format("the final of {} has been held; to hold it again, name it with --operator or --final-contest",
-                  join(left_out));
-  std::erase_if(request.scope.operators, [&](const std::string& name) { return contains(left_out, name); });
+    std::ranges::copy_if(request.scope.operators, std::back_inserter(held), has_had_one);
+  if (held.empty()) return;
+  if (request.repeats_assignments)
+    return observer.warn(
+        fmt::format("this replaces the earlier final of {}, and so may change grades", join(held)));
+  const std::string cause = fmt::format(
+      "the final of {} has been held; to hold it again, name it with --operator or in the file of --final-contest",
+      join(held));
+  std::erase_if(request.scope.operators, [&](const std::string& name) { return contains(held, name); });
   std::erase_if(request.contest.operators,
-                [&](const OperatorRules& rules) { return contains(left_out, rules.op->name); });
+                [&](const OperatorRules& rules) { return contains(held, rules.op->name); });
   if (request.scope.operators.empty()) throw InputError(cause);
   observer.note(cause);
 }
@@ -223,7 +260,7 @@ Judging combine_rounds(const std::vector<Judging>& rounds) {
 FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observer& observer) {
   Strings& operators = request.scope.operators;
   std::erase_if(operators, [&](const std::string& name) { return request.contest.find(name) == nullptr; });
-  if (!request.repeats_assignments) leave_out_assignments_with_a_final(folder, request, observer);
+  look_for_earlier_finals(folder, request, observer);
   request.contest.limits.hidden_folder = folder.contest().limits.hidden_folder;
   DevicePool pool(request.devices, observer);
   std::vector<FinalGroup> groups;
@@ -231,7 +268,7 @@ FinalResult hold_final(const ContestFolder& folder, FinalRequest request, Observ
   if (!operators.empty()) {
     const StandingEntries standing = settled_standing(folder, request.scope, pool, observer,
                                                       [&](const StoredHistory& history) { grader.add(history); });
-    groups = find_finalists(leaderboard_of(standing, folder.rules()), request);
+    groups = find_finalists(standing, folder.rules(), request);
   }
   if (groups.empty()) observer.warn("no team is ranked on a current board of the final's operators");
   folder.adopt();

@@ -3,6 +3,7 @@
 
 #include "harness/judge/rules.hpp"
 #include "harness/queue/settled.hpp"
+#include "scoring/record/grading.hpp"
 
 namespace opjudge {
 
@@ -13,6 +14,7 @@ struct FinalRequest {
   JudgeOptions options;
   DeviceChoice devices;
   bool repeats_assignments = true;  // that have had a final, whose failures this one would then replace
+  PeriodsOfMembers periods_of_members;
 };
 
 struct FinalResult {

@@ -83,11 +83,19 @@ double grade_of(const JudgingSummary& judging, const StoredRules& rules) {
   return ranked == nullptr ? 0 : in_hundredths(own_points(judging, *ranked, rules.ranking.points));
 }
 
-// A failure holds for every version that the team had sent by then, since only one of them was tried.
+// A failure holds for every version that the team had sent by then, unless the final has tried that one too.
 std::optional<Verdict> failure_in_final(const TeamHistory& final_history, const SubmissionRecord& version,
                                         const std::string& device) {
   const JudgingSummary* judging = standing_judging(final_history, device, StoredRules{});
-  if (judging == nullptr || judging->status.accepted() || !is_result(judging->status.verdict)) return std::nullopt;
+  if (judging == nullptr) return std::nullopt;
+  const std::string conditions = judging->conditions;
+  const bool has_tried_another = code_key(judging->submission.source) != code_key(version.source);
+  for (const JudgingSummary& other : final_history.judgings) {
+    const bool is_of_version = code_key(other.submission.source) == code_key(version.source);
+    if (has_tried_another && is_of_version && other.device == device && other.conditions == conditions)
+      judging = &other;
+  }
+  if (judging->status.accepted() || !is_result(judging->status.verdict)) return std::nullopt;
   const bool is_that_code = code_key(judging->submission.source) == code_key(version.source);
   if (version.submitted_at > judging->judged_at && !is_that_code) return std::nullopt;
   return judging->status.verdict;

@@ -19,6 +19,8 @@ struct Period {
   bool has(const std::string& time) const { return time >= from && (until.empty() || time < until); }
 };
 
+using PeriodsOfMembers = std::map<std::string, std::vector<Period>>;  // by the team's folded name
+
 struct Grade {
   double value = 0;
   std::string note;                           // why it is not what the entry's speed earns; may be empty

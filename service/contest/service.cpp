@@ -50,7 +50,7 @@ void Service::check(const Contest& contest) const {
 
 Admission Service::take(const Team& team, Upload upload, Moment arrival) {
   const FolderPointer current = folder();
-  Admission admission = admit(*current, backends(*current), uploads_, team, std::move(upload), arrival);
+  Admission admission = admit(*current, backends(*current), uploads_, database_, team, std::move(upload), arrival);
   const SubmissionRecord& submission = admission.submission;
   if (admission.is_retry) {
     driver_.try_again(team.name);

@@ -124,7 +124,8 @@ std::vector<std::size_t> people_called(const std::string& name, const std::vecto
   std::vector<std::size_t> places;
   for (std::size_t place = 0; place < people.size(); ++place) {
     const Columns& columns = people[place].columns;
-    const bool has_id = std::ranges::count(ids_of(columns), wanted, &Columns::value_type::second) > 0;
+    const bool has_id = std::ranges::count(comparable_ids(columns), without_leading_zeros(wanted),
+                                           &Columns::value_type::second) > 0;
     if (has_id || folded(name_of_person(columns)) == wanted) places.push_back(place);
   }
   return places;
@@ -138,6 +139,14 @@ std::vector<Person> all_people(Database& database) {
       person.memberships.push_back({one.at(0), {one.at(1), one.at(2)}});
   }
   return people;
+}
+
+PeriodsOfMembers periods_of_members(Database& database) {
+  PeriodsOfMembers periods;
+  for (const Person& person : all_people(database)) {
+    for (const auto& [team, period] : person.memberships) periods[folded(team)].push_back(period);
+  }
+  return periods;
 }
 
 Strings update_members(Database& database, const std::vector<Team>& teams, const std::string& now) {

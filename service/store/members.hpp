@@ -23,6 +23,8 @@ std::vector<std::size_t> people_called(const std::string& name, const std::vecto
 
 std::vector<Person> all_people(Database& database);  // in the order in which they were added
 
+PeriodsOfMembers periods_of_members(Database& database);
+
 // From `now` on, a roster's people are in the teams that it gives them, and its teams have no others. Returns a
 // sentence for each who has left a team.
 Strings update_members(Database& database, const std::vector<Team>& teams, const std::string& now);

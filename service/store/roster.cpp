@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <regex>
 #include <set>
 #include <span>
 
@@ -86,6 +87,21 @@ bool is_note_of_grade_book(const Strings& header, const CsvRow& row) {
   return row.cells[0].empty() || row.cells[0] == "Points Possible" || row.cells[0] == "Student, Test";
 }
 
+bool is_row_of_totals(const CsvRow& row) {
+  static const std::regex label("((grand )?totals?|sum|summe|gesamt|(gesamt)?ergebnis|合计|总计)(( \\w+)?:.*)?");
+  return row.cells[0].size() < 40 && std::regex_match(lowercase(row.cells[0]), label);
+}
+
+// A spreadsheet saves a long number as it shows it.
+void require_whole_ids(const Columns& member) {
+  static const std::regex rounded(R"(\d([.,]\d+)?e\+\d+)");
+  for (const auto& [kind, id] : ids_of(member)) {
+    if (id.size() < 32 && std::regex_match(id, rounded))
+      throw InputError(
+          fmt::format("the id '{}' has lost its digits; format its column as text, and save it again", id));
+  }
+}
+
 // A spreadsheet saves merged cells as one name with empty cells under it. Where names are repeated too, an empty
 // cell is a person with no team. Returns how many it has filled.
 std::size_t fill_merged_cells(std::vector<CsvRow>& rows, std::size_t column) {
@@ -123,6 +139,7 @@ Team team_of_row(const Strings& header, Strings cells, const std::vector<std::si
   }
   member = with_grade_book_ids(std::move(member));
   if (is_group) team.members = people_in_row(member);
+  std::ranges::for_each(team.members, require_whole_ids);
   return team;
 }
 
@@ -196,6 +213,10 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
     return row.cells == sheet.header.cells || is_note_of_grade_book(header, row);
   });
   Roster roster{.title = sheet.title};
+  if (header.size() > 1 && sheet.rows.size() > 1 && is_row_of_totals(sheet.rows.back())) {
+    roster.totals = printable(join(sheet.rows.back().cells));
+    sheet.rows.pop_back();
+  }
   if (has_groups && !is_heading_of_course_system(header[naming.front()]))
     roster.merged_rows = fill_merged_cells(sheet.rows, naming.front());
   const auto mistake_in = [&](const CsvRow& row, const std::string& cause) {
@@ -217,8 +238,18 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
 
   std::map<std::string, std::pair<std::size_t, int>>
       seen;  // by folded name: its place among the teams, and its line
+  std::map<std::pair<std::string, Columns>, std::size_t> first_rows;  // of people with an id, by name and ids
   for (std::size_t i = 0; i < of_rows.size(); ++i) {
     const Team& team = of_rows[i];
+    for (const Columns& member : team.members) {
+      if (!has_groups || ids_of(member).empty()) continue;
+      const std::size_t first =
+          first_rows.try_emplace({folded(name_of_person(member)), ids_of(member)}, i).first->second;
+      if (folded(of_rows[first].name) != folded(team.name))
+        throw mistake_in(sheet.rows[i],
+                         fmt::format("{} is also in '{}' on line {}, and a person can be in only one team",
+                                     describe_person(member), of_rows[first].name, sheet.rows[first].line));
+    }
     if (has_groups && names_several_groups(team.name, header[naming.front()], names))
       throw mistake_in(
           sheet.rows[i],

@@ -15,6 +15,7 @@ struct Roster {
   Strings naming_headings;           // of the columns that name the teams; empty if it has no header
   std::size_t merged_rows = 0;       // that have an empty cell there, and were given the team above
   Strings title;                     // the first cell of each row above the header
+  std::string totals;                // its last row, if that is nobody's
   bool has_unknown_members = false;  // a team has several rows, and no column says who they are
 };
 

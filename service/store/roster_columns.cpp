@@ -8,16 +8,36 @@ namespace {
 
 // Headings are compared in lower case and without spaces or signs. In each list, the first that a roster has
 // counts.
-const Strings group_headings{"team",   "teamname", "teams", "group", "groupname", "groups",
-                             "gruppe", "gruppen",  "队伍",  "队名",  "小组"};
+const Strings group_headings{"team",   "teamname", "teams",    "group",   "groupname", "groups",
+                             "gruppe", "gruppen",  "groupe",   "groupes", "grupo",     "grupos",
+                             "grupa",  "grupy",    "グループ", "队伍",    "队名",      "小组"};
 const Strings name_headings{"name", "fullname", "studentname", "student", "姓名", "member", "teammember"};
-const Strings first_name_headings{"firstname", "givenname", "vorname"};
-const Strings last_name_headings{"lastname", "surname", "familyname", "nachname"};
+const Strings first_name_headings{"firstname", "givenname", "vorname", "prénom", "nombre", "imię", "名"};
+const Strings last_name_headings{"lastname", "surname",   "familyname", "nachname", "nomdefamille",
+                                 "nom",      "apellidos", "nazwisko",   "姓"};
 const Strings login_headings{"username", "user", "login", "email", "emailaddress", "studentid", "id", "学号"};
-const Strings id_headings{
-    "sisuserid",    "studentid", "studentnumber", "idnumber",     "idnummer", "matrikelnummer",
-    "orgdefinedid", "sid",       "学号",          "canvasuserid", "userid",   "sisloginid",
-    "loginid",      "username",  "user",          "login",        "email",    "id"};
+const Strings id_headings{"sisuserid",
+                          "studentid",
+                          "studentnumber",
+                          "idnumber",
+                          "idnummer",
+                          "matrikelnummer",
+                          "numérod’identification",
+                          "númerodeid",
+                          "numerid",
+                          "idナンバ",
+                          "orgdefinedid",
+                          "sid",
+                          "学号",
+                          "canvasuserid",
+                          "userid",
+                          "sisloginid",
+                          "loginid",
+                          "username",
+                          "user",
+                          "login",
+                          "email",
+                          "id"};
 
 std::string plain_heading(const std::string& cell) {
   std::string text = lowercase(cell);
@@ -27,7 +47,8 @@ std::string plain_heading(const std::string& cell) {
 
 bool is_other_group_heading(const std::string& cell) {
   static const std::regex pattern(
-      "(project|lab|assignment|homework|partner|student|work)?(team|group|pair)s?(name|id|number|no|nr)?");
+      "(whatis|enter)?(your)?(project|lab|assignment|homework|partner|student|work)?(team|group|pair)s?"
+      "(name|id|code|number|no|nr)?");
   const std::string heading = plain_heading(cell);
   return heading.size() < 32 && std::regex_match(heading, pattern);
 }
@@ -93,8 +114,11 @@ bool is_heading_of_several_groups(const std::string& heading) {
 }
 
 bool means_no_group(const std::string& cell) {
-  return contains(Strings{"", "-", "?", "n/a", "#n/a", "none", "unassigned"}, lowercase(cell)) ||
-         contains(Strings{"nogroup", "nogroups", "notinagroup", "defaultgroup"}, plain_heading(cell));
+  return contains(Strings{"", "-", "?", "n/a", "#n/a", "#nv", "#n/d", "#ref!", "none", "unassigned"},
+                  lowercase(cell)) ||
+         contains(Strings{"nogroup", "nogroups", "notinagroup", "defaultgroup", "keinegruppe", "keinegruppen",
+                          "aucungroupe", "singrupo", "nohaygrupos"},
+                  plain_heading(cell));
 }
 
 Columns with_grade_book_ids(Columns row) {
@@ -130,7 +154,10 @@ std::vector<Columns> people_in_row(const Columns& row) {
       shared.emplace_back(heading, value);
     }
   }
-  if (!by_number.contains("1") || !describe_person(shared).empty()) return {row};
+  if (!by_number.contains("1") || !name_of_person(shared).empty()) return {row};
+  if (!ids_of(shared).empty() && name_of_person(by_number.at("1")).empty()) return {row};
+  // A form adds the address of whoever filled it in.
+  std::erase_if(shared, [](const Columns::value_type& cell) { return !ids_of({cell}).empty(); });
   std::vector<Columns> people;
   for (auto& [number, person] : by_number) {
     std::ranges::copy(shared, std::back_inserter(person));

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/sha256.hpp"
@@ -67,10 +68,15 @@ void warn_of_ineffective_decisions(Database& database, const StoredRules& rules,
   const std::vector<Person> people = all_people(database);
   Strings names = team_names(database);
   for (const Person& person : people) names.push_back(describe_person(person.columns));
+  std::set<std::pair<std::size_t, std::string>> adjusted;  // a person's place, and an operator
   for (const Adjustment& adjustment : rules.grading.adjusted) {
     const std::string& name = adjustment.team;
     if (team_named(database, name)) continue;
-    const std::size_t called = people_called(name, people).size();
+    const std::vector<std::size_t> places = people_called(name, people);
+    const std::size_t called = places.size();
+    if (called == 1 && !adjusted.emplace(places.front(), adjustment.operator_name).second)
+      observer.warn(fmt::format("'{}' under `adjusted` is adjusted twice in {}, and the last holds", name,
+                                adjustment.operator_name));
     if (called == 0)
       observer.warn(
           fmt::format("'{}' under `adjusted` is no team or person{}", name, hint_at_nearest(name, names)));

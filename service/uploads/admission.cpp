@@ -8,6 +8,7 @@
 #include "base/moment.hpp"
 #include "base/sha256.hpp"
 #include "harness/results/kept_files.hpp"
+#include "service/store/members.hpp"
 
 namespace opjudge::service {
 namespace {
@@ -125,10 +126,16 @@ bool is_retry_of(const SubmissionRecord& earlier, const Admission& sent, const C
   return judgings.empty() || RecordedRequirements(folder.record(), folder.rules()).is_current(*judgings.back());
 }
 
+// That member has no part in the earlier upload, so the same file is new work for them.
+bool has_new_member_since(const SubmissionRecord& earlier, Database& database) {
+  return std::ranges::any_of(periods_of_members(database)[folded(earlier.team)],
+                             [&](const Period& period) { return period.from > earlier.submitted_at; });
+}
+
 }  // namespace
 
-Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& uploads, const Team& team,
-                Upload upload, Moment arrival) {
+Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& uploads, Database& database,
+                const Team& team, Upload upload, Moment arrival) {
   const bool is_test = !upload.ranked;
   if (team.is_organizer && !is_test)
     throw Refusal(HttpStatus::forbidden, "An organizer's token can only send tests, which are not ranked.");
@@ -149,14 +156,16 @@ Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& u
   admission.submission.wants_profile = upload.wants_profile;
   const fs::path& results = folder.record_of(is_test).path();
   const auto earlier = own.latest.find({operator_name, is_test});
-  if (earlier != own.latest.end() && is_retry_of(earlier->second, admission, folder, team)) {
+  const std::optional<Refusal> untimely =
+      team.is_organizer ? std::nullopt
+                        : refusal_by_times(times, team.name, operator_name, format_timestamp(arrival));
+  if (earlier != own.latest.end() && is_retry_of(earlier->second, admission, folder, team) &&
+      (untimely || is_test || !has_new_member_since(earlier->second, database))) {
     entry.sources.name = earlier->second.source.file;
     keep_sources(results, earlier->second.source.digest, files_to_keep(entry.sources));  // mends a lost copy
     return {earlier->second, is_test, true};
   }
-  if (const auto untimely = refusal_by_times(times, team.name, operator_name, format_timestamp(arrival));
-      untimely && !team.is_organizer)
-    throw Refusal(*untimely);
+  if (untimely) throw Refusal(*untimely);
   if (refusal) throw Refusal(*refusal);
 
   SubmissionRecord& submission = admission.submission;

@@ -15,7 +15,7 @@ struct Admission {
 
 // Returns once it is in the record, or throws Refusal. `backends` are those that the service may judge on. A team's
 // uploads take turns, and none waits for another team's.
-Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& uploads, const Team& team,
-                Upload upload, Moment arrival);
+Admission admit(const ContestFolder& folder, const Strings& backends, Uploads& uploads, Database& database,
+                const Team& team, Upload upload, Moment arrival);
 
 }  // namespace opjudge::service

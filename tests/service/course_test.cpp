@@ -2,6 +2,7 @@
 #include "harness/results/public_view.hpp"
 #include "scoring/reports/reports.hpp"
 #include "service/contest/live_grades.hpp"
+#include "service/store/members.hpp"
 #include "service/store/roster.hpp"
 #include "service/store/sources_export.hpp"
 #include "tests/service/served_contest.hpp"
@@ -158,6 +159,34 @@ TEST_F(Course, TheFinalTriesTheVersionThatEarnsTheGrade) {
   const auto fitted = service::view_submissions(*service_, {"fitted"}, {}, false);
   EXPECT_EQ(fitted.at(0).failure_in_final, Verdict::wrong_answer);
   EXPECT_FALSE(fitted.at(1).failure_in_final || view(sound).failure_in_final);
+}
+
+TEST_F(Course, TheFinalAlsoTriesTheVersionsOfThoseWhoLeftAndOfTheDisqualified) {
+  import("name,team\nAl,x\nBo,x\nCy,y\nDi,y\nEd,z\n");
+  hand_in("x", "takes 5 wrong_at 7");
+  hand_in("y", "takes 10");
+  hand_in("z", "takes 2 wrong_at 7");
+  import("name,team\nAl,x\nCy,y\n");
+  hand_in("x", "takes 2");
+  hand_in("y", "takes 2 wrong_at 7");
+  assignment("disqualified: {z: suspected}");
+  settle();
+  const PeriodsOfMembers periods = service::periods_of_members(service_->database());
+  stop();
+  hold(0, "operators: {reduce_sum: {cases: {n: 7}}}", periods);
+  assignment();
+  start();
+  EXPECT_EQ(graded(service::RowFor::person), (Grades{{"Al", 100}, {"Bo", 0}, {"Cy", 0}, {"Di", 60}, {"Ed", 0}}));
+}
+
+TEST_F(Course, TheSameFileIsNewWorkForOneWhoHasJoinedSince) {
+  import("name,team\nAl,x\n");
+  const std::string first = upload("x", "takes 5");
+  import("name,team\nAl,x\nBo,x\n");
+  const std::string second = upload("x", "takes 5");
+  EXPECT_NE(second, first);
+  EXPECT_EQ(upload("x", "takes 5"), second);
+  EXPECT_EQ(graded(service::RowFor::person), (Grades{{"Al", 80}, {"Bo", 80}}));
 }
 
 TEST_F(Course, ALaterFinalLeavesAnAssignmentsFailuresAloneUnlessItNamesIt) {

@@ -32,6 +32,10 @@ TEST(Roster, GivesTheTeamsThatItsAuthorMeant) {
       {"Name,Team (homework 2)\nAl,1\nBo,1\n", {"1"}},
       {"Student,ID,Group (71)\nAl,1,10\nBo,2,10\n", {"Al", "Bo"}},
       {"name,team\nAl,\"Red, inc\"\nBo,\"Blue, inc\"\n", {"Red, inc", "Blue, inc"}},
+      {"Group Code,User Name\ng1,al\ng1,bo\n", {"g1"}},
+      {"Email,What is your team's name?\na@x,Owls\nb@x,owls\n", {"Owls"}},
+      {"Name;ID;Team\nAl;1;7\nBo;2;7\nTotal;2;1\n", {"7"}},
+      {"Team,Name\nred,Al\nTotal Recall,Bo\n", {"red", "Total Recall"}},
       {"Spring term\nteam\nred\n", {"red"}},
       {"name,email\nAl X,a@x\nAl X,b@x\nBo,c@x\n", {"Al X (a@x)", "Al X (b@x)", "Bo"}},
       {"team,name\nRed one,Al\nRed  one,Bo\nRed\xC2\xA0one,Cy\n", {"Red one"}}};
@@ -41,11 +45,24 @@ TEST(Roster, GivesTheTeamsThatItsAuthorMeant) {
   EXPECT_EQ(roster.teams.at(0).details, (service::Columns{{"email", "a@x"}, {"email 2", "b@x"}}));
 }
 
+TEST(Roster, RefusesWhatWouldGiveAPersonAnothersGrade) {
+  const auto cause_in = [](const std::string& text) { return complaint([&] { teams_in(text); }); };
+  EXPECT_THAT(cause_in("Name;ID;Team\nAl;2,03E+11;red\n"),
+              HasSubstr("r.csv:2: the id '2,03e+11' has lost its digits"));
+  EXPECT_THAT(cause_in("Name,ID,Team\nAl,1,red\nBo,2,red\nAl,1,blue\n"),
+              HasSubstr("r.csv:4: Al is also in 'red' on line 2"));
+  EXPECT_THAT(cause_in("Name;Gruppen\nAl;Keine Gruppen\n"), HasSubstr("r.csv:2: it has no team"));
+}
+
 TEST(Roster, MembersMayStandSideBySide) {
   const auto members_in = [](const std::string& text) {
     return service::parse_roster(text, "r.csv").teams.at(0).members;
   };
   using service::Columns;
+  EXPECT_FALSE(
+      service::parse_roster("Prénom;Nom de famille;Groupes\nZoé;M;1\nLéo;M;1\n", "r.csv").has_unknown_members);
+  EXPECT_THAT(members_in("Email Address,Team,Member 1,Member 2\na@x,red,Al,Bo\n"),
+              ElementsAre(Columns{{"Member", "Al"}}, Columns{{"Member", "Bo"}}));
   EXPECT_THAT(members_in("Team,Member 1,Member 2,Member 3,Room\nred,Al,Bo,,7\n"),
               ElementsAre(Columns{{"Member", "Al"}, {"Room", "7"}}, Columns{{"Member", "Bo"}, {"Room", "7"}}));
   EXPECT_THAT(members_in("Team,Student 1 email,Student 2 email\nred,a@x,b@x\n"),

@@ -63,13 +63,14 @@ class FakeContest : public InFolder {
   }
 
   // `differences` is the text of a final's contest file.
-  FinalResult hold(int places, const std::string& differences = "name: Cup") {
+  FinalResult hold(int places, const std::string& differences = "name: Cup", const PeriodsOfMembers& periods = {}) {
     heard_ = {};
     machine_.take_sweeps();
     const FolderPointer results = open();
     const Contest of_final =
         load_contest(*results->loaded()->catalogue, write("final.yaml", differences), "", &results->contest());
-    return hold_final(*results, {{{operator_}, {"cpu"}}, places, of_final, {}, settings().devices}, heard_);
+    return hold_final(*results, {{{operator_}, {"cpu"}}, places, of_final, {}, settings().devices, true, periods},
+                      heard_);
   }
 
   // As entries/ shows it.

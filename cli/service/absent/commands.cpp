@@ -23,6 +23,8 @@ void move_uploads_into_record(const fs::path& results) {
                     " was served by release 0.1.0; open it once with an opjudge that was built with the service");
 }
 
+PeriodsOfMembers periods_of_members(const fs::path& /*results*/) { return {}; }
+
 std::shared_ptr<Command> backup_command() { return std::make_shared<AbsentCommand>(); }
 std::shared_ptr<Command> export_command() { return std::make_shared<AbsentCommand>(); }
 std::shared_ptr<Command> serve_command() { return std::make_shared<AbsentCommand>(); }
