@@ -112,6 +112,15 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   wrong(from_the_end + "[:, [0, 0, 2, 3, 4, 5]]\nreturn indices.int(), table[indices]");
   wrong(from_the_end + "[:, :6]\nreturn indices.int(), table[x.topk(6).indices]");
 
+  const auto masked = [](const std::string& choice) {
+    return "x):\nindices = " + choice +
+           "\nreturn torch.full_like(x, -torch.inf).scatter(1, indices, x.gather(1, indices))";
+  };
+  problem("return [randn(64, 4096).bfloat16()]", masked("x.topk(50).indices"));
+  right(masked("x.argsort(dim=1, descending=True, stable=True)[:, :50]"));
+  wrong(masked("x.topk(49).indices"));
+  wrong(masked("x.topk(51).indices"));
+
   const std::string pooled = "x):\ny, indices = F.max_pool2d(x.relu(), 2, return_indices=True)\n";
   problem("return [randn(4, 8, 32, 32)]", pooled + "return y, indices");
   right(
@@ -202,6 +211,11 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
   const std::string fills_up = "x):\nself.cache.append(x)\nreturn x * [1, 2, 3][len(self.cache) - 1]";
   problem("return [randn(64)]", fills_up, "self.cache = []");
   gets("error: .*problem_[0-9]+.py:[0-9]+: IndexError", fills_up);
+
+  const auto update = [](const std::string& change) { return "p, g): return p.sub_(" + change + ")"; };
+  problem("return [randn(64, 64), randn(64, 64).bfloat16()]", update("1e-3 * g.float()"));
+  right(update("(1e-3 * g).float()"));
+  wrong(update("5e-4 * g.float()"));
 
   // The drawn state must not drown a step's own share.
   const auto step = [](const std::string& decay, const std::string& rate) {

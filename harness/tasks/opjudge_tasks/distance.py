@@ -22,6 +22,10 @@ def larger(*distances: Distance) -> Distance:
     return Distance(max(one.worst for one in distances), max(one.mean for one in distances))
 
 
+def smaller(*distances: Distance) -> Distance:
+    return Distance(min(one.worst for one in distances), min(one.mean for one in distances))
+
+
 def numbers_of(tensor: torch.Tensor) -> torch.Tensor:
     """Packed fp4 and the exponents that go with it are taken as their bytes."""
     is_fp8 = str(tensor.dtype).startswith(("torch.float8_e4", "torch.float8_e5"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import abc
 import contextlib
 import functools
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -109,6 +110,16 @@ class RerunProblem(Problem):
         if is_tied.float().mean() > MOST_TIED:
             return result
         return torch.where(is_tied & result.float().isfinite(), self.truth(call)[index].to(result.dtype), result)
+
+    def _answers_to_other_tie_orders(self, call: Call) -> Iterator[Results]:
+        """Also in higher precision, where a cumulative sum may pass a threshold at another key."""
+        widenings = (False, True) if self._is_16_bit(call) else (False,)
+        for widen, number in itertools.product(widenings, range(ties.TIE_ORDERS)):
+            mode = ties.TieOrder(number)
+            answers = self._rerun(call, widen, mode)
+            if not answers or not mode.has_sorted:
+                return
+            yield answers
 
     def _memory(self, call: Call) -> dict[Any, Any]:
         """What follows an entry's choices holds for that output alone."""

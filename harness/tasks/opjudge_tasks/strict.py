@@ -19,12 +19,13 @@ from opjudge_tasks.distance import (
     larger,
     numbers_of,
     size_of,
+    smaller,
     worst_element,
 )
 from opjudge_tasks.layout import have_same_bits
 from opjudge_tasks.problem import Call, Finding, Settings, Undecidable
 from opjudge_tasks.reruns import RerunProblem, Results
-from opjudge_tasks.rounding import PRECISIONS, Rounding, is_byte_float
+from opjudge_tasks.rounding import FULL, PRECISIONS, Rounding, is_byte_float
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
@@ -94,6 +95,9 @@ class ComparedProblem(RerunProblem):
             actual += [call.inputs_of_entry[index] for index in call.written_inputs]
         try:
             finding = self._compare_all(call, names, actual)
+            if finding.mistake and (reordered := self._with_references_ties(call, actual)):
+                second = self._compare_all(call, names, reordered)
+                finding = finding if second.mistake else second
         finally:
             self._choices, self._reruns = [], {}
         for index, (left, given) in enumerate(
@@ -102,6 +106,19 @@ class ComparedProblem(RerunProblem):
             if not finding.mistake and index not in call.written_inputs and not have_same_bits(left, given):
                 return Finding(f"it changed {input_names[index]}, which the reference does not", breaks_rule=True)
         return finding
+
+    def _with_references_ties(self, call: Call, actual: Results) -> Results:
+        """With the reference's values wherever they are those of another order among equal keys, as in a top-p
+        mask. Empty if there is no such order, or if indices among the outputs have already told it."""
+        if not self.refuses_fixed_answers or call.is_probe or (self._choices and len(actual) > 1):
+            return []
+        self._choices, self._reruns = [], {}
+        expected = self.results(call)
+        reordered: Results = []
+        for answers in self._answers_to_other_tie_orders(call):
+            triples = zip(reordered or actual, answers, expected, strict=False)
+            reordered = [ties.undone(*triple, self._width_of_a_tie(call)) for triple in triples]
+        return reordered
 
     def _compare_all(self, call: Call, names: list[str], actual: Results) -> Finding:
         expected = self.results(call)
@@ -131,6 +148,17 @@ class ComparedProblem(RerunProblem):
                 return Finding()
         return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
 
+    def _bounds_of_update(self, call: Call, reference: torch.Tensor, size: float) -> Distance:
+        """Where a result is an f32 input with a small update, as an optimizer's weights are, the bounds for a
+        16-bit gradient would pass it with no update at all."""
+        updates = [Distance(math.inf, math.inf)]
+        is_mixed = self.settings.precision == "f32" and self.rounding(call).steps < FULL
+        if is_mixed and reference.dtype == torch.float32:
+            alike = [one for one in nested.tensors_of(call.inputs) if not mismatch("", one, reference)]
+            updates += [distance(one, reference, size, True) for one in alike]
+        update = min(updates, key=lambda one: one.mean)
+        return Distance(*(max(self.settings.tolerance["relative"], LARGEST_MEAN_ERROR * one) for one in update))
+
     def _compare_floats(
         self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor
     ) -> Finding:
@@ -138,7 +166,9 @@ class ComparedProblem(RerunProblem):
         size = size_of(reference)
         from_reference = distance(actual, reference, size, only_finite)
         least = self.least_allowed(self.rounding(call), reference.dtype)
-        used = share(from_reference, larger(least, self._spare_errors.get((call.case.label, index), least)))
+        spare = larger(least, self._spare_errors.get((call.case.label, index), least))
+        of_update = self._bounds_of_update(call, reference, size)
+        used = share(from_reference, smaller(spare, of_update))
         if used <= 1:
             return Finding("", used)
 
@@ -168,7 +198,8 @@ class ComparedProblem(RerunProblem):
                 mean = min(
                     mean, max(LARGEST_MEAN_ERROR, 0 if call.case.dataset == "given" else allowance(own).mean)
                 )
-            return larger(self.least_allowed(rounding, actual.dtype), Distance(worst, mean))
+            usual = larger(self.least_allowed(rounding, actual.dtype), Distance(worst, mean))
+            return smaller(usual, larger(of_update, allowance(own)))
 
         rounding = self.rounding(call)
         allowed = allowed_with(rounding, None)

@@ -14,6 +14,7 @@ from opjudge_tasks.interception import Interceptor, argument, shares_memory
 SELECTIONS = {"topk", "sort", "argmax", "argmin", "max", "min", "kthvalue", "median"}
 MAX_POOLING = re.compile(r"(?:adaptive_)?max_pool([23])d(?:_with_indices)?")
 NUDGED_PAIRS = 4
+TIE_ORDERS = 6
 
 
 class Pooled(NamedTuple):
@@ -136,6 +137,42 @@ class RunnersUp(Interceptor):
         indices = indices.scatter(dim, place, torch.where(is_close, runner_up, indices.gather(dim, place)))
         changed = indices.reshape(own.shape)
         return (values.gather(dim, indices).reshape(own.shape), changed) if has_values else changed
+
+
+class TieOrder(Interceptor):
+    """Makes a reference's sorts and top-ks prefer the first of equal keys, with the number 1 the last, and with
+    higher numbers any."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self._number = number
+        self.has_sorted = False
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if name not in ("sort", "topk") or argument("stable", operator, args, kwargs) or args[0].dim() == 0:
+            return operator(*args, **kwargs)
+        self.has_sorted = True
+        keys, dim = args[0], argument("dim", operator, args, kwargs)
+        order = torch.randperm(keys.size(dim), generator=torch.Generator().manual_seed(self._number), device="cpu")
+        order = (order if self._number > 1 else order.sort(descending=self._number == 1).values).to(keys.device)
+        descending = bool(argument("largest" if name == "topk" else "descending", operator, args, kwargs))
+        values, places = keys.index_select(dim, order).sort(dim=dim, descending=descending, stable=True)
+        count = args[1] if name == "topk" else keys.size(dim)
+        return values.narrow(dim, 0, count).contiguous(), order[places.narrow(dim, 0, count)].contiguous()
+
+
+def undone(actual: torch.Tensor, other: torch.Tensor, reference: torch.Tensor, tolerance: float) -> torch.Tensor:
+    """With the reference's elements where it has those of the other answer. Indices go by whole rows, which could
+    otherwise hold one twice."""
+    if actual.is_floating_point() and actual.dtype.itemsize == 1:
+        return actual
+    if actual.is_floating_point() or actual.is_complex():
+        follows_other = torch.isclose(actual, other, tolerance, 0) & ~torch.isclose(other, reference, tolerance, 0)
+    else:
+        follows_other = actual == other
+        if actual.dim() > 1 and actual.dtype != torch.bool:
+            follows_other = follows_other.all(-1, keepdim=True)
+    return torch.where(follows_other, reference, actual)
 
 
 def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:
