@@ -120,6 +120,8 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   right(masked("x.argsort(dim=1, descending=True, stable=True)[:, :50]"));
   wrong(masked("x.topk(49).indices"));
   wrong(masked("x.topk(51).indices"));
+  problem("return [randn(64, 512)]", "x): return x.topk(4).indices.to(torch.uint32)");
+  wrong("x): return x.topk(5).indices[:, 1:].to(torch.uint32)");
 
   const std::string pooled = "x):\ny, indices = F.max_pool2d(x.relu(), 2, return_indices=True)\n";
   problem("return [randn(4, 8, 32, 32)]", pooled + "return y, indices");

@@ -95,6 +95,7 @@ class Observation(Interceptor):
         elif name != "expand" and any(word in name for word in EXPONENTIAL):
             self._note_exponential(name, args[0])
         result = operator(*args, **kwargs)
-        if not operator.is_view:
+        is_dense = all(one.layout == torch.strided for one in tensors_among([*args, result]))
+        if is_dense and not operator.is_view:
             self._note_uses(name, args, result)
         return result

@@ -168,11 +168,13 @@ def undone(actual: torch.Tensor, other: torch.Tensor, reference: torch.Tensor, t
         return actual
     if actual.is_floating_point() or actual.is_complex():
         follows_other = torch.isclose(actual, other, tolerance, 0) & ~torch.isclose(other, reference, tolerance, 0)
-    else:
-        follows_other = actual == other
-        if actual.dim() > 1 and actual.dtype != torch.bool:
-            follows_other = follows_other.all(-1, keepdim=True)
-    return torch.where(follows_other, reference, actual)
+        return torch.where(follows_other, reference, actual)
+    follows_other = actual == other
+    if actual.dim() > 1 and actual.dtype != torch.bool:
+        follows_other = follows_other.all(-1, keepdim=True)
+    return torch.where(follows_other, reference.long(), actual.long()).to(
+        actual.dtype
+    )  # PyTorch lacks it for uint32
 
 
 def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:
