@@ -75,14 +75,14 @@ Strings Contest::forbidden_to(const std::string& team, const OperatorRules& rule
   return RankingRules{.guests = guests}.competes(team) ? rules.for_entries.forbidden_names() : Strings{};
 }
 
-// A built-in operator's own cases and checks change with opjudge, and not with the contest. Each value is two
-// hashes with a dash between them. The first is of the operator's own rules, which decide a closed assignment.
 std::string Contest::describe_own_limits() const {
   Limits own = limits;
   own.confined = true;
   return describe_limits(own);
 }
 
+// A built-in operator's own cases and checks change with opjudge, and not with the contest. Each value is two
+// hashes with a dash between them. The first is of the operator's own rules, which decide a closed assignment.
 CurrentConditions Contest::conditions_of(const OperatorRules& rules) const {
   const Operator& op = *rules.op;
   Strings of_operator;

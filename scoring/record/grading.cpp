@@ -88,16 +88,18 @@ std::optional<Verdict> failure_in_final(const TeamHistory& final_history, const 
                                         const std::string& device) {
   const JudgingSummary* judging = standing_judging(final_history, device, StoredRules{});
   if (judging == nullptr) return std::nullopt;
-  const std::string conditions = judging->conditions;
-  const bool has_tried_another = code_key(judging->submission.source) != code_key(version.source);
-  for (const JudgingSummary& other : final_history.judgings) {
-    const bool is_of_version = code_key(other.submission.source) == code_key(version.source);
-    if (has_tried_another && is_of_version && other.device == device && other.conditions == conditions)
-      judging = &other;
+  const auto is_of_version = [&](const JudgingSummary& one) {
+    return code_key(one.submission.source) == code_key(version.source);
+  };
+  if (!is_of_version(*judging)) {
+    const auto own = std::find_if(
+        final_history.judgings.rbegin(), final_history.judgings.rend(), [&](const JudgingSummary& one) {
+          return is_of_version(one) && one.device == device && one.conditions == judging->conditions;
+        });
+    if (own != final_history.judgings.rend()) judging = &*own;
   }
   if (judging->status.accepted() || !is_result(judging->status.verdict)) return std::nullopt;
-  const bool is_that_code = code_key(judging->submission.source) == code_key(version.source);
-  if (version.submitted_at > judging->judged_at && !is_that_code) return std::nullopt;
+  if (version.submitted_at > judging->judged_at && !is_of_version(*judging)) return std::nullopt;
   return judging->status.verdict;
 }
 

@@ -162,6 +162,22 @@ void tell_namesakes_apart(std::vector<Team>& people) {
   }
 }
 
+// Only an id shows that two rows are one person. `teams` has one for each of the rows.
+void require_one_team_each(const std::vector<Team>& teams, const std::vector<CsvRow>& rows, const fs::path& file) {
+  std::map<std::pair<std::string, Columns>, std::size_t> first_rows;  // by name and ids
+  for (std::size_t i = 0; i < teams.size(); ++i) {
+    for (const Columns& member : teams[i].members) {
+      const Columns ids = ids_of(member);
+      if (ids.empty()) continue;
+      const std::size_t first = first_rows.try_emplace({folded(name_of_person(member)), ids}, i).first->second;
+      if (folded(teams[first].name) != folded(teams[i].name))
+        throw InputError(fmt::format("{}:{}: {} is also in '{}' on line {}, and a person can be in only one team",
+                                     file.string(), rows[i].line, describe_person(member), teams[first].name,
+                                     rows[first].line));
+    }
+  }
+}
+
 void add_member(Team& team, const Team& member) {
   if (std::ranges::count(team.members, member.members.front()) > 0) return;
   std::ranges::copy(member.members, std::back_inserter(team.members));
@@ -232,24 +248,18 @@ Roster parse_roster(std::string_view bytes, const fs::path& file, const std::str
       throw mistake_in(row, cause.what());
     }
   }
-  if (!has_groups) tell_namesakes_apart(of_rows);
+  if (has_groups) {
+    require_one_team_each(of_rows, sheet.rows, file);
+  } else {
+    tell_namesakes_apart(of_rows);
+  }
   std::set<std::string> names;
   for (const Team& team : of_rows) names.insert(folded(team.name));
 
   std::map<std::string, std::pair<std::size_t, int>>
       seen;  // by folded name: its place among the teams, and its line
-  std::map<std::pair<std::string, Columns>, std::size_t> first_rows;  // of people with an id, by name and ids
   for (std::size_t i = 0; i < of_rows.size(); ++i) {
     const Team& team = of_rows[i];
-    for (const Columns& member : team.members) {
-      if (!has_groups || ids_of(member).empty()) continue;
-      const std::size_t first =
-          first_rows.try_emplace({folded(name_of_person(member)), ids_of(member)}, i).first->second;
-      if (folded(of_rows[first].name) != folded(team.name))
-        throw mistake_in(sheet.rows[i],
-                         fmt::format("{} is also in '{}' on line {}, and a person can be in only one team",
-                                     describe_person(member), of_rows[first].name, sheet.rows[first].line));
-    }
     if (has_groups && names_several_groups(team.name, header[naming.front()], names))
       throw mistake_in(
           sheet.rows[i],

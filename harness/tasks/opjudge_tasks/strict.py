@@ -117,7 +117,7 @@ class ComparedProblem(RerunProblem):
         reordered: Results = []
         for answers in self._answers_to_other_tie_orders(call):
             triples = zip(reordered or actual, answers, expected, strict=False)
-            reordered = [ties.undone(*triple, self._width_of_a_tie(call)) for triple in triples]
+            reordered = [ties.in_reference_order(*triple, self._width_of_a_tie(call)) for triple in triples]
         return reordered
 
     def _compare_all(self, call: Call, names: list[str], actual: Results) -> Finding:

@@ -161,7 +161,9 @@ class TieOrder(Interceptor):
         return values.narrow(dim, 0, count).contiguous(), order[places.narrow(dim, 0, count)].contiguous()
 
 
-def undone(actual: torch.Tensor, other: torch.Tensor, reference: torch.Tensor, tolerance: float) -> torch.Tensor:
+def in_reference_order(
+    actual: torch.Tensor, other: torch.Tensor, reference: torch.Tensor, tolerance: float
+) -> torch.Tensor:
     """With the reference's elements where it has those of the other answer. Indices go by whole rows, which could
     otherwise hold one twice."""
     if actual.is_floating_point() and actual.dtype.itemsize == 1:
@@ -172,9 +174,8 @@ def undone(actual: torch.Tensor, other: torch.Tensor, reference: torch.Tensor, t
     follows_other = actual == other
     if actual.dim() > 1 and actual.dtype != torch.bool:
         follows_other = follows_other.all(-1, keepdim=True)
-    return torch.where(follows_other, reference.long(), actual.long()).to(
-        actual.dtype
-    )  # PyTorch lacks it for uint32
+    # PyTorch has no `where` for uint32.
+    return torch.where(follows_other, reference.long(), actual.long()).to(actual.dtype)
 
 
 def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:
