@@ -87,7 +87,12 @@ bool is_note_of_grade_book(const Strings& header, const CsvRow& row) {
   return row.cells[0].empty() || row.cells[0] == "Points Possible" || row.cells[0] == "Student, Test";
 }
 
+// Its other cells are numbers, unlike those of a student whose name is Sum.
 bool is_row_of_totals(const CsvRow& row) {
+  const auto has_words = [](const std::string& cell) {
+    return cell.find_first_not_of("0123456789.,% ") != cell.npos;
+  };
+  if (std::any_of(row.cells.begin() + 1, row.cells.end(), has_words)) return false;
   static const std::regex label("((grand )?totals?|sum|summe|gesamt|(gesamt)?ergebnis|合计|总计)(( \\w+)?:.*)?");
   return row.cells[0].size() < 40 && std::regex_match(lowercase(row.cells[0]), label);
 }

@@ -110,7 +110,8 @@ bool is_heading_of_course_system(const std::string& heading) {
 }
 
 bool is_heading_of_several_groups(const std::string& heading) {
-  return plain_heading(heading).ends_with("groups") || plain_heading(heading) == "gruppen";
+  const std::string plain = plain_heading(heading);
+  return plain.ends_with("groups") || contains(Strings{"gruppen", "groupes", "grupos", "grupy"}, plain);
 }
 
 bool means_no_group(const std::string& cell) {

@@ -36,6 +36,7 @@ TEST(Roster, GivesTheTeamsThatItsAuthorMeant) {
       {"Email,What is your team's name?\na@x,Owls\nb@x,owls\n", {"Owls"}},
       {"Name;ID;Team\nAl;1;7\nBo;2;7\nTotal;2;1\n", {"7"}},
       {"Team,Name\nred,Al\nTotal Recall,Bo\n", {"red", "Total Recall"}},
+      {"Last name,First name,Team\nLee,Al,1\nSum,Bo,2\n", {"1", "2"}},
       {"Spring term\nteam\nred\n", {"red"}},
       {"name,email\nAl X,a@x\nAl X,b@x\nBo,c@x\n", {"Al X (a@x)", "Al X (b@x)", "Bo"}},
       {"team,name\nRed one,Al\nRed  one,Bo\nRed\xC2\xA0one,Cy\n", {"Red one"}}};
@@ -51,6 +52,7 @@ TEST(Roster, RefusesWhatWouldGiveAPersonAnothersGrade) {
               HasSubstr("r.csv:2: the id '2,03e+11' has lost its digits"));
   EXPECT_THAT(cause_in("Name,ID,Team\nAl,1,red\nBo,2,red\nAl,1,blue\n"),
               HasSubstr("r.csv:4: Al is also in 'red' on line 2"));
+  EXPECT_THAT(cause_in("Prénom;Nom;Groupes\nZoé;M;A\nLéo;N;\n"), HasSubstr("r.csv:3: it has no team"));
   EXPECT_THAT(cause_in("Name;Gruppen\nAl;Keine Gruppen\n"), HasSubstr("r.csv:2: it has no team"));
 }
 

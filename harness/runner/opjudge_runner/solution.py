@@ -15,10 +15,11 @@ COMPILED = (".cu", ".cpp", ".cc", ".cxx", ".c")
 
 
 def with_distinct_names(sources: list[Path]) -> list[Path]:
-    """PyTorch names an object after its source's stem, whatever the folder."""
+    """PyTorch names an object after its source's stem and whether that is CUDA, whatever the folder."""
+    objects = [(source.stem, source.suffix == ".cu") for source in sources]
     distinct = list(sources)
     for index, source in enumerate(sources):
-        if source.stem in (earlier.stem for earlier in sources[:index]):
+        if objects[index] in objects[:index]:
             distinct[index] = Path(BUILD_FOLDER, f"opjudge_{index}_{source.name}").absolute()
             distinct[index].write_text(f'#include "{source}"\n')
     return distinct
