@@ -162,6 +162,31 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   judge();
 }
 
+TEST_F(StrictRules, AVectorOfADecompositionMayHaveEitherSign) {
+  problem("return [randn(3, 24, 24)]", "x): return tuple(torch.linalg.eigh(x + x.mT))");
+  const std::string eigen =
+      "x):\nvalues, vectors = (one.float() for one in torch.linalg.eigh((x + x.mT).double()))\n";
+  right(eigen + "return values, vectors * vectors[:, :1].sign()");
+  wrong(eigen + "return values, vectors.abs()");
+  wrong(eigen + "return values, vectors * vectors[..., :1].sign()");
+  wrong(eigen + "return -values, vectors");
+
+  problem("return [randn(40, 12)]", "x): return tuple(torch.linalg.svd(x, False))");
+  const std::string singular = "x):\nu, s, v = torch.linalg.svd(x, False)\nsigns = u[0].sign()\n";
+  right(singular + "return u * signs, s, v * signs[:, None]");
+  wrong(singular + "return u * signs, s, v");
+
+  problem("return [randn(40, 12)]", "x): return tuple(torch.linalg.qr(x))");
+  right(
+      "x):\nr = torch.linalg.cholesky(x.double().T @ x.double()).T\nreturn (x.double() @ r.inverse()).float(), "
+      "r.float()");
+
+  problem("return [randn(200, 8)]", "x): return x @ torch.linalg.eigh(x.T @ x).eigenvectors[:, -2:]");
+  right("x): return x @ torch.linalg.svd(x).Vh[[1, 0]].T");
+  wrong("x): return x @ torch.linalg.svd(x).Vh[[0, 1]].T");
+  judge();
+}
+
 TEST_F(StrictRules, AnEntryHasTheReferencesWeightsAndTheProblemsNames) {
   problem("return [rand(16, 32)]", "x): return self.second(self.first(x).relu()) * 3 + self.shift",
           "self.first = nn.Linear(32, 48); self.second = nn.Linear(48, 32); self.shift = nn.Parameter(randn(32))");

@@ -1,4 +1,4 @@
-"""Runs a call's reference again in other ways: in higher precision, rounding in every step, or with other ties."""
+"""Runs a call's reference again: in higher precision, rounding in every step, or with other choices."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, seeding, ties
+from opjudge_tasks import nested, seeding, signs, ties
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import Distance, distance, numbers_of, relative_errors
 from opjudge_tasks.layout import copy_of
@@ -50,6 +50,7 @@ class RerunProblem(Problem):
         self._choices: list[torch.Tensor] = []  # the indices in the output that is being checked, if they differ
         self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
         self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
+        self._may_decompose = not settings.is_of_first_release  # the same
 
     @abc.abstractmethod
     def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
@@ -71,6 +72,7 @@ class RerunProblem(Problem):
     def _rerun(self, call: Call, widen: bool, mode: Any = None, change: Change | None = None) -> Results | None:
         """In the types of the reference's results. None if the reference does not run that way."""
         like = self.results(call)
+        vectors = self._vectors_of_reference(call)
         widen_tensor = widening(self.types_in(call.inputs)) if widen else None
         with contextlib.suppress(Exception), contextlib.ExitStack() as modes:
             inputs = nested.mapped(call.inputs, widen_tensor) if widen_tensor else self.inputs_to_run(call)
@@ -79,6 +81,8 @@ class RerunProblem(Problem):
             run = self.reference_before(call, widen_tensor)
             if self._choices:
                 modes.enter_context(ties.SteeredSelections(self._choices, tensors, self._width_of_a_tie(call)))
+            if vectors:
+                modes.enter_context(signs.ChosenSigns(vectors))
             if mode is not None:
                 modes.enter_context(mode)
             seeding.seed_torch(call.public_seed, self.device)
@@ -88,6 +92,20 @@ class RerunProblem(Problem):
             del inputs, tensors  # their memory is needed
             return [one.to(other.dtype).reshape(other.shape) for one, other in zip(results, like, strict=True)]
         return None
+
+    def _vectors_of_reference(self, call: Call) -> list[torch.Tensor]:
+        """Those of its decompositions, whose signs every other run must keep."""
+        if self._may_decompose and "vectors" not in call.memory:
+            call.memory["vectors"] = []
+            self._rerun(call, False, signs.ChosenSigns(call.memory["vectors"]))
+            self._may_decompose = bool(call.memory["vectors"])
+        vectors: list[torch.Tensor] = call.memory.get("vectors", [])
+        return vectors
+
+    def _answers_to_other_signs(self, call: Call) -> Iterator[Results]:
+        vectors = self._vectors_of_reference(call)
+        for bit in range(signs.count_vectors(vectors).bit_length()):
+            yield self._rerun(call, False, signs.ChosenSigns(vectors, 1 << bit)) or self.results(call)
 
     def _width_of_a_tie(self, call: Call) -> float:
         return max(self.settings.tolerance["relative"], 2 * self.rounding(call).epsilon)

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, ties
+from opjudge_tasks import nested, signs, ties
 from opjudge_tasks.distance import (
     Distance,
     distance,
@@ -98,6 +98,9 @@ class ComparedProblem(RerunProblem):
             if finding.mistake and (reordered := self._with_references_ties(call, actual)):
                 second = self._compare_all(call, names, reordered)
                 finding = finding if second.mistake else second
+            if finding.mistake and self._vectors_of_reference(call):
+                aligned = signs.with_reference_signs(actual, expected, self._answers_to_other_signs(call))
+                finding = self._compare_all(call, names, aligned)
         finally:
             self._choices, self._reruns = [], {}
         for index, (left, given) in enumerate(
