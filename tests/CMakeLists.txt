@@ -39,7 +39,7 @@ opjudge_add_tests(unit_tests "" ${unit_sources} ON_ALL_CORES -CudaCompiling.* ON
 target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
 
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
-set(threaded queue/scheduler/scheduler queue/scheduler/assignment_queue queue/scheduler/drift_monitor queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue
+set(threaded queue/scheduler/scheduler queue/scheduler/assignment_queue queue/scheduler/device_states queue/scheduler/drift_monitor queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue
              queue/local_workers queue/record_workload)
 list(TRANSFORM threaded REPLACE ".+" "../harness/\\0.cpp")
 opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ${threaded})

@@ -44,8 +44,9 @@ def ask(**request): send(**request); return reply()
 
 TEST_F(Sharing, OthersAreAnsweredWhileSomeHangInCompiling) {
   EXPECT_THAT(talk(R"(
-send(id="import", source="while True: pass")
-send(id="call", source="import subprocess\ndef reduce(x, out, init): subprocess.run(['sleep', '999'])\n")
+for number in range(4):  # on one core, that is more than there are spare threads
+    send(id="import", source=f"while True: {number}")
+    send(id="call", source=f"import subprocess\ndef reduce(x, out, init): subprocess.run(['sleep', '99{number}'])\n")
 for number in range(3): send(id="right", source=RIGHT + f"# {number}")
 for number in range(3): print(*map(reply().get, ("id", "verdict")))
 )"),

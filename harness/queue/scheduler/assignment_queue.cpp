@@ -3,6 +3,8 @@
 
 #include <set>
 
+#include "base/host_memory.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -13,6 +15,9 @@ using State = AssignmentQueue::State;
 constexpr Seconds long_work{5};
 // No other item overtakes one that has waited so long.
 constexpr Seconds long_wait{30};
+constexpr std::size_t most_hanging = 16;  // beyond the spares
+
+std::size_t with_spares(std::size_t threads) { return threads + 2 + threads / 8; }
 
 // The greatest goes first. Among equals it is the one that arrived first.
 struct Precedence {
@@ -49,10 +54,21 @@ void AssignmentQueue::remove(const Item& item) {
 
 std::list<Item> AssignmentQueue::take_all() { return std::exchange(items_, {}); }
 
-std::size_t AssignmentQueue::count_young(State state, const Device* device) const {
-  return static_cast<std::size_t>(std::ranges::count_if(items_, [&](const Item& item) {
-    return item.state == state && item.device == device && item.age() < long_work;
-  }));
+std::size_t AssignmentQueue::threads_for(std::size_t at_work) { return with_spares(at_work) + most_hanging; }
+
+// Beyond the spares, more begin only one at a time, and only while all that have begun seem to hang at their start.
+bool AssignmentQueue::has_room(State state, const Device* device, std::size_t allowed, std::size_t most) const {
+  std::size_t begun = 0;
+  std::size_t young = 0;
+  bool is_any_under_way = false;
+  for (const Item& item : items_) {
+    if (item.state != state || item.device != device) continue;
+    ++begun;
+    if (item.age() < long_work) ++young;
+    is_any_under_way |= item.progress > 0;
+  }
+  if (begun < with_spares(most)) return young < allowed;
+  return young == 0 && !is_any_under_way && count_of(available_memory()) > count_of(total_memory()) / 2;
 }
 
 std::size_t AssignmentQueue::judging_on(const Device& device) const {
@@ -60,7 +76,7 @@ std::size_t AssignmentQueue::judging_on(const Device& device) const {
 }
 
 Item* AssignmentQueue::next_to_build(std::size_t most_at_once) {
-  if (count_young(State::building, nullptr) >= most_at_once) return nullptr;
+  if (!has_room(State::building, nullptr, most_at_once, most_at_once)) return nullptr;
   Item* first = nullptr;
   for (Item& item : items_) {
     if (item.state != State::unbuilt) continue;
@@ -87,7 +103,7 @@ bool AssignmentQueue::is_being_cleared(const Device& device) const {
 Item* AssignmentQueue::next_to_judge(const Offer& offer) {
   const bool is_free = judging_on(offer.device) == 0;
   if (!is_free && is_being_cleared(offer.device)) return nullptr;
-  if (count_young(State::judging, &offer.device) >= offer.most_at_once) return nullptr;
+  if (!has_room(State::judging, &offer.device, offer.allowed_lanes, offer.most_lanes)) return nullptr;
 
   const std::string model = offer.device.model();
   std::set<std::string> lacking_reference;  // operators whose reference has yet to be measured

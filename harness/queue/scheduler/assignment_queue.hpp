@@ -27,9 +27,13 @@ class AssignmentQueue {
   // What a lane that has nothing to do can take.
   struct Offer {
     const Device& device;
-    std::string loaded_operator;  // the one that the lane has judged last
-    std::size_t most_at_once = 1;
+    std::string loaded_operator;    // the one that the lane has judged last
+    std::size_t allowed_lanes = 1;  // at work at once on that device, apart from those that may hang
+    std::size_t most_lanes = 1;     // that it is ever allowed
   };
+
+  // How many threads it takes to keep so many at work, while others are held by what may never end.
+  static std::size_t threads_for(std::size_t at_work);
 
   explicit AssignmentQueue(const ScheduleOptions& options) : options_(options) {}
 
@@ -52,7 +56,7 @@ class AssignmentQueue {
   void forget_estimates();
 
  private:
-  std::size_t count_young(State state, const Device* device) const;
+  bool has_room(State state, const Device* device, std::size_t allowed, std::size_t most) const;
   bool is_being_cleared(const Device& device) const;
 
   ScheduleOptions options_;

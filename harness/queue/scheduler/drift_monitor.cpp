@@ -24,7 +24,7 @@ bool DriftMonitor::may_judge(Device& device, Assignment& assignment) {
   if (!watch_ && options.reference && assignment.submission.program->can_run())
     begin_watch(device, assignment, *options.reference);
   if (!assignment.submission.is_reference) options.doubts = doubts_;
-  return !is_set_aside_;
+  return !is_set_aside();
 }
 
 void DriftMonitor::after_judging(Device& device, const Assignment& assignment, const Entry& entry,
@@ -40,7 +40,7 @@ void DriftMonitor::note_measured(const Assignment& assignment, const Entry& entr
   const Measured measured{{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat};
   const std::shared_ptr<const Entry>& reference = assignment.rules.options.reference;
   const bool has_outdated_speedup = reference && reference->provenance.judged_at < new_speed_at_;
-  if (has_outdated_speedup || is_set_aside_) {
+  if (has_outdated_speedup || is_set_aside()) {
     workload_.note_drift(measured);
   } else {
     measured_.push_back(measured);
@@ -50,25 +50,24 @@ void DriftMonitor::note_measured(const Assignment& assignment, const Entry& entr
 void DriftMonitor::begin_watch(Device& device, const Assignment& assignment, const Entry& reference) {
   owner_of_watched_rules_ = assignment.owner;
   watch_.emplace(device, assignment.rules, reference);
-  const bool may_differ = reference.provenance.judged_at < work_began_at_ || actions_.has_stand_in();
+  const bool may_differ = reference.provenance.judged_at < work_began_at_ || states_.has_stand_in(watched_);
   if (assignment.submission.is_reference || !may_differ) return;
   const double change = watch_->change_since_reference(device);
-  if (change == 0 || set_aside(device, change)) return;
+  if (change == 0 || set_aside(change)) return;
   const bool is_taken_up = take_up_new_speed(device, device.time().timestamp());
   if (!is_taken_up) doubts_ = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
-  actions_.warn(fmt::format(
+  warn_(fmt::format(
       "the reference's time for {} has changed by {:+.0f}% on {} since {}; {}", assignment.rules.op().name,
       100 * change, device.model(), reference.provenance.judged_at,
       is_taken_up ? "measuring every entry again" : "rejudge measures every entry as the machine is now"));
 }
 
 // Times of two speeds must not share a board, so the work is left to the devices that still have the old one.
-bool DriftMonitor::set_aside(const Device& device, double change) {
-  is_set_aside_ = actions_.set_aside();
-  if (is_set_aside_)
-    actions_.warn(fmt::format("the device {} is set aside, since the reference's time differs by {:+.0f}% on it",
-                              device.facts().identity, 100 * change));
-  return is_set_aside_;
+bool DriftMonitor::set_aside(double change) {
+  if (!states_.set_aside(watched_)) return false;
+  warn_(fmt::format("the device {} is set aside, since the reference's time differs by {:+.0f}% on it",
+                    watched_.facts().identity, 100 * change));
+  return true;
 }
 
 // Returns whether the earlier results are due again. They are not where other machines may still have the old
@@ -82,17 +81,16 @@ bool DriftMonitor::take_up_new_speed(const Device& device, const std::string& si
 
 void DriftMonitor::look_if_due(Device& device) {
   const std::scoped_lock lock(mutex_);
-  if (watch_ && !is_set_aside_ && watch_->age() >= interval_) look(device);
+  if (watch_ && !is_set_aside() && watch_->age() >= interval_) look(device);
 }
 
 void DriftMonitor::look_at_end_of_work(Device& device) {
   const std::scoped_lock lock(mutex_);
   if (!watch_) return;
-  if (is_set_aside_) {
+  if (is_set_aside()) {
     if (watch_->age() < interval_) return;
-    is_set_aside_ = false;
     watch_.reset();
-    actions_.take_back();
+    states_.set(watched_, DeviceStates::State::working);
   } else if (watch_->age() < interval_ / 10 || !look(device)) {
     return;
   }
@@ -121,10 +119,10 @@ void DriftMonitor::report(const DriftWatch::Drift& drift, const Device& device) 
   noise_.reset();
   std::string consequence = due_again == 0 ? "its entries have been measured twice, and are marked"
                                            : fmt::format("measuring {} entries again", due_again);
-  if (drift.lasting && !set_aside(device, drift.change) && take_up_new_speed(device, work_began_at_))
+  if (drift.lasting && !set_aside(drift.change) && take_up_new_speed(device, work_began_at_))
     consequence += ", and those of earlier runs";
-  actions_.warn(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
-                            drift.lasting ? "" : " and come back", consequence));
+  warn_(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
+                    drift.lasting ? "" : " and come back", consequence));
 }
 
 }  // namespace opjudge

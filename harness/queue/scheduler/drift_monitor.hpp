@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "harness/queue/scheduler/device_states.hpp"
 #include "harness/queue/scheduler/drift_watch.hpp"
 #include "harness/queue/scheduler/workload.hpp"
 
@@ -11,21 +12,18 @@ namespace opjudge {
 // Any of the device's lanes may call it, each with its own way to the device.
 class DriftMonitor {
  public:
-  // What it asks of the scheduler.
-  struct Actions {
-    std::function<void(const std::string&)> warn;
-    std::function<bool()> has_stand_in;  // another device of its model is in use
-    std::function<bool()> set_aside;     // false if it has none, and so stays
-    std::function<void()> take_back;
-  };
+  using Warn = std::function<void(const std::string&)>;
 
   // The options must have a `recheck_interval`.
-  DriftMonitor(const ScheduleOptions& options, Workload& workload, Actions actions, std::string began_at)
-      : interval_(options.recheck_interval.value()),
+  DriftMonitor(const Device& device, DeviceStates& states, const ScheduleOptions& options, Workload& workload,
+               Warn warn)
+      : watched_(device),
+        states_(states),
+        interval_(options.recheck_interval.value()),
         has_all_devices_(options.has_all_devices),
         workload_(workload),
-        actions_(std::move(actions)),
-        work_began_at_(std::move(began_at)) {}
+        warn_(std::move(warn)),
+        work_began_at_(device.time().timestamp()) {}
 
   // Adds what is known of the device's state to the assignment's options. False if the device has been set aside.
   bool may_judge(Device& device, Assignment& assignment);
@@ -43,19 +41,21 @@ class DriftMonitor {
  private:
   void begin_watch(Device& device, const Assignment& assignment, const Entry& reference);
   bool look(Device& device);
-  bool set_aside(const Device& device, double change);
+  bool is_set_aside() const { return states_.of(watched_) == DeviceStates::State::set_aside; }
+  bool set_aside(double change);
   bool take_up_new_speed(const Device& device, const std::string& since);
   void report(const DriftWatch::Drift& drift, const Device& device);
 
+  const Device& watched_;
+  DeviceStates& states_;
   const Seconds interval_;
   const bool has_all_devices_;
   Workload& workload_;
-  const Actions actions_;
+  const Warn warn_;
 
   std::mutex mutex_;
   std::shared_ptr<const void> owner_of_watched_rules_;
   std::optional<DriftWatch> watch_;
-  bool is_set_aside_ = false;
   std::optional<std::string> noise_;
   Strings doubts_;             // about all that is measured from now on
   std::string work_began_at_;  // since it was last idle, which is what the next three are about

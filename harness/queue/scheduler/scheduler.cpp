@@ -23,7 +23,7 @@ class SchedulerThreads {
 
   SchedulerThreads(const std::vector<Device*>& devices, Workload& workload, Observer& observer,
                    const ScheduleOptions& options)
-      : workload_(workload), observer_(observer), options_(options), queue_(options) {
+      : workload_(workload), observer_(observer), options_(options), states_(devices), queue_(options) {
     for (Device* device : devices) add_device(*device, devices.size());
     const bool is_host = devices.front()->backend().is_host;
     compilers_ = compiler_count(options.build_first || is_host ? 0 : devices.size());
@@ -33,8 +33,9 @@ class SchedulerThreads {
   std::exception_ptr run() {
     {
       std::vector<std::jthread> threads;
-      threads.reserve(with_spares(compilers_) + lanes_.size());
-      for (std::size_t i = 0; i < with_spares(compilers_); ++i)
+      const std::size_t builders = AssignmentQueue::threads_for(compilers_);
+      threads.reserve(builders + lanes_.size());
+      for (std::size_t i = 0; i < builders; ++i)
         threads.emplace_back([this] { note_failure_of([this] { build_ahead(); }); });
       for (Lane& lane : lanes_ | std::views::drop(1)) threads.emplace_back([this, &lane] { drive(lane); });
       drive(lanes_.front());
@@ -66,8 +67,8 @@ class SchedulerThreads {
         lock, [this] { return (queue_.is_empty() && std::ranges::none_of(lanes_, &Lane::is_busy)) || failure_; });
     for (SharedDevice& shared : devices_) shared.owes_last_look = true;
     changed_.notify_all();
-    const auto is_done = [](const SharedDevice& shared) {
-      return !shared.owes_last_look || shared.state == SharedDevice::State::ended;
+    const auto is_done = [this](const SharedDevice& shared) {
+      return !shared.owes_last_look || is(shared, DeviceState::ended);
     };
     changed_.wait(lock, [&] { return std::ranges::all_of(devices_, is_done); });
     queue_.forget_estimates();
@@ -84,17 +85,13 @@ class SchedulerThreads {
     return failure_ != nullptr;
   }
 
-  Device& in_use_for(Device& model) const {
-    const Lock lock(mutex_);
-    const auto found =
-        std::ranges::find_if(devices_, [&](const SharedDevice& shared) { return shared.serves(model); });
-    return found != devices_.end() ? found->device : model;
-  }
+  Device& in_use_for(Device& model) const { return states_.in_use_for(model); }
 
  private:
   using Lock = std::unique_lock<std::mutex>;
   using Item = AssignmentQueue::Item;
   using State = AssignmentQueue::State;
+  using DeviceState = DeviceStates::State;
 
   // The queue's choices depend on the time too.
   static constexpr std::chrono::milliseconds between_looks{500};
@@ -103,19 +100,12 @@ class SchedulerThreads {
 
   // One device, and what its lanes share.
   struct SharedDevice {
-    enum class State : unsigned char { opening, working, set_aside, ended };
-
     Device& device;
     std::size_t most_lanes = 1;     // at work at once, apart from those that may hang
     std::size_t allowed_lanes = 1;  // fewer at first, and after judgings have lacked memory
     bool has_several_lanes = false;
-    State state = State::opening;
     bool owes_last_look = false;
     std::unique_ptr<DriftMonitor> drift;  // null if nobody looks for drift
-
-    bool serves(const Device& model) const {
-      return (state == State::opening || state == State::working) && device.model() == model.model();
-    }
   };
 
   struct Lane {
@@ -128,19 +118,17 @@ class SchedulerThreads {
     bool is_first() const { return !own_device; }
   };
 
-  // Some more threads, for when others are taken up by what may never end.
-  static std::size_t with_spares(std::size_t count) { return count + 2 + count / 8; }
-
   void add_device(Device& device, std::size_t devices) {
     SharedDevice& shared = devices_.emplace_back(SharedDevice{device});
     lanes_.push_back({shared});
-    if (options_.recheck_interval)
-      shared.drift =
-          std::make_unique<DriftMonitor>(options_, workload_, drift_actions(shared), device.time().timestamp());
+    if (options_.recheck_interval) {
+      shared.drift = std::make_unique<DriftMonitor>(device, states_, options_, workload_,
+                                                    [this](const std::string& text) { warn(text); });
+    }
     if (options_.in_order || options_.direct) return;
     shared.most_lanes = lane_count(device, devices);
     shared.allowed_lanes = std::min(shared.most_lanes, first_lanes);
-    for (std::size_t i = 1; i < with_spares(shared.most_lanes); ++i) {
+    for (std::size_t i = 1; i < AssignmentQueue::threads_for(shared.most_lanes); ++i) {
       std::unique_ptr<Device> another = device.another();
       if (!another) break;
       lanes_.push_back({shared, std::move(another)});
@@ -148,33 +136,12 @@ class SchedulerThreads {
     }
   }
 
-  DriftMonitor::Actions drift_actions(SharedDevice& shared) {
-    const auto warn = [this](const std::string& text) {
-      const Lock lock(mutex_);
-      observer_.warn(text);
-    };
-    const auto is_not_the_last = [this, &shared] {
-      const Lock lock(mutex_);
-      return has_stand_in(shared);
-    };
-    const auto set_aside = [this, &shared] {
-      const Lock lock(mutex_);
-      if (!has_stand_in(shared)) return false;
-      if (shared.state == SharedDevice::State::working) shared.state = SharedDevice::State::set_aside;
-      return true;
-    };
-    const auto take_back = [this, &shared] {
-      const Lock lock(mutex_);
-      shared.state = SharedDevice::State::working;
-    };
-    return {warn, is_not_the_last, set_aside, take_back};
+  void warn(const std::string& text) {
+    const Lock lock(mutex_);
+    observer_.warn(text);
   }
 
-  // It needs the lock.
-  bool has_stand_in(const SharedDevice& shared) const {
-    return std::ranges::any_of(
-        devices_, [&](const SharedDevice& other) { return &other != &shared && other.serves(shared.device); });
-  }
+  bool is(const SharedDevice& shared, DeviceState state) const { return states_.of(shared.device) == state; }
 
   void note_failure_of(const std::function<void()>& work) {
     try {
@@ -238,7 +205,7 @@ class SchedulerThreads {
       judge_until_over(lane);
     });
     const Lock lock(mutex_);
-    if (lane.is_first()) lane.shared.state = SharedDevice::State::ended;
+    if (lane.is_first()) states_.set(lane.device(), DeviceState::ended);
     changed_.notify_all();
   }
 
@@ -247,12 +214,12 @@ class SchedulerThreads {
     try {
       if (!options_.direct) shared.device.require_sharing();
       const Lock lock(mutex_);
-      shared.state = SharedDevice::State::working;
+      states_.set(shared.device, DeviceState::working);
       changed_.notify_all();
     } catch (const Unavailable& cause) {
       const Lock lock(mutex_);
-      shared.state = SharedDevice::State::ended;
-      if (!has_stand_in(shared)) throw;
+      states_.set(shared.device, DeviceState::ended);
+      if (!states_.has_stand_in(shared.device)) throw;
       observer_.warn(fmt::format("the device {} is left out: {}", shared.device.facts().identity, cause.what()));
     }
   }
@@ -260,7 +227,7 @@ class SchedulerThreads {
   void judge_until_over(Lane& lane) {
     SharedDevice& shared = lane.shared;
     Lock lock(mutex_);
-    while (!is_over() && shared.state != SharedDevice::State::ended) {
+    while (!is_over() && !is(shared, DeviceState::ended)) {
       if (lane.is_first() && shared.owes_last_look) {
         lock.unlock();
         if (shared.drift) shared.drift->look_at_end_of_work(lane.device());
@@ -288,9 +255,10 @@ class SchedulerThreads {
   // It needs the lock. An idle lane is better placed if its device has less to do, if it has the item's operator
   // loaded, or if it has a referee at all.
   Item* next_for(const Lane& lane) {
-    if (lane.shared.state != SharedDevice::State::working || queue_.is_empty()) return nullptr;
+    if (!is(lane.shared, DeviceState::working) || queue_.is_empty()) return nullptr;
     const auto next_of = [&](const Lane& one) {
-      return queue_.next_to_judge({one.shared.device, one.loaded_operator, one.shared.allowed_lanes});
+      return queue_.next_to_judge(
+          {one.shared.device, one.loaded_operator, one.shared.allowed_lanes, one.shared.most_lanes});
     };
     Item* item = next_of(lane);
     if (item == nullptr) return nullptr;
@@ -300,8 +268,8 @@ class SchedulerThreads {
       return std::tuple(queue_.judging_on(one.shared.device), must_load, must_start);
     };
     const auto is_better_placed = [&](const Lane& other) {
-      return !other.is_busy && other.shared.state == SharedDevice::State::working &&
-             cost_for(other) < cost_for(lane) && next_of(other) == item;
+      return !other.is_busy && is(other.shared, DeviceState::working) && cost_for(other) < cost_for(lane) &&
+             next_of(other) == item;
     };
     return std::ranges::any_of(lanes_, is_better_placed) ? nullptr : item;
   }
@@ -382,6 +350,7 @@ class SchedulerThreads {
   Observer& observer_;
   const ScheduleOptions options_;
   std::size_t compilers_ = 1;
+  DeviceStates states_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
