@@ -86,16 +86,25 @@ def measure(folder: Path) -> None:
         result.write_text(json.dumps({"failure": f"{type(error).__name__}: {str(error)[:200]}"}))
 
 
-def main(folders: list[Path]) -> None:
-    cores = len(os.sched_getaffinity(0))
+def measure_all(folders: list[Path], at_once: int) -> None:
     for started, folder in enumerate(folders):
-        if started >= cores:
+        if started >= at_once:
             os.wait()
         if os.fork() == 0:
             measure(folder)
             os._exit(0)
-    for _ in folders[:cores]:
+    for _ in folders[:at_once]:
         os.wait()
+
+
+def may_have_been_crowded(folder: Path) -> bool:
+    failure = json.loads((folder / "errors.json").read_text()).get("failure", "")
+    return any(sign in failure for sign in ("out of memory", "cuDNN error", "crashed or hung"))
+
+
+def main(folders: list[Path]) -> None:
+    measure_all(folders, at_once=len(os.sched_getaffinity(0)))
+    measure_all([folder for folder in folders if may_have_been_crowded(folder)], at_once=1)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import time
+from concurrent import futures
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,10 @@ class Entry:
         is_right = self.errors["mean"] <= bound and self.errors["worst"] <= 10 * bound
         return Label.RIGHT if is_right else Label.UNCLEAR
 
+    def request(self, seed: int) -> dict[str, Any]:
+        precision = precision_named_in(self.source)
+        return {"problem_source": self.problem, "source": self.source, "seed": seed, "precision": precision}
+
 
 def with_labels(entries: list[Entry]) -> list[Entry]:
     entries = [entry for entry in entries if re.search(os.environ.get("PROBLEMS", ""), entry.name)]
@@ -93,21 +98,20 @@ def show_agreement(name: str, judged: list[tuple[Entry, Any]]) -> None:
 def judge_on_each_seed(entries: list[Entry]) -> None:
     entries = with_labels(entries)
     seeds = range(1, 1 + int(os.environ.get("SEEDS", 5)))
-    pairs = [(entry, seed) for entry in entries for seed in seeds]
-    requests = (
-        {
-            "problem_source": one.problem,
-            "source": one.source,
-            "seed": seed,
-            "precision": precision_named_in(one.source),
-        }
-        for one, seed in pairs
-    )
     start = time.monotonic()
     results = []
     with start_judge(time_limit="3s") as judge:
-        for (entry, seed), result in zip(pairs, judge.map(requests), strict=True):
-            facts = [entry.name, seed, entry.label.value, entry.errors, result.verdict, result.reason[:400]]
+        waiting = {judge.submit(entry.request(seed)): (entry, seed) for entry in entries for seed in seeds}
+        for future in futures.as_completed(waiting):
+            (entry, seed), result = waiting[future], future.result()
+            facts = [
+                entry.name,
+                seed,
+                entry.label.value,
+                result.verdict,
+                result.entry.get("seconds"),
+                result.reason,
+            ]
             print(f"{time.monotonic() - start:.0f} s", *facts, file=sys.stderr, flush=True)
             results.append((entry, seed, result))
     for wanted in seeds:
@@ -119,7 +123,8 @@ def real_entries() -> None:
     entries = []
     for line in (checkout("CUDA_L1") / "optimized_cuda_code/a100.json").read_text().splitlines():
         row = json.loads(line)
-        if source := row["custom_code"]:
+        source = row["custom_code"]
+        if "ModelNew" in (source or ""):
             kind = "extension" if "load_inline(" in source else "torch"
             entries.append(Entry(f"{kind}-{row['level_id']}-{row['task_id']}", row["ref_code"], source, {}))
     judge_on_each_seed(entries)

@@ -96,17 +96,22 @@ print(reply()["verdict"], bool(servers))
 
 TEST_F(Sharing, AnExtensionIsBuiltFromAPrecompiledHeaderThatItCannotChange) {
   if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
-  const std::string source = R"py(import glob, re
-from torch.utils.cpp_extension import load_inline
+  const std::string source = R"py(import glob, os, re
+from torch.utils.cpp_extension import load, load_inline
 total = load_inline("total", """#include <torch/extension.h>
 torch::Tensor total(torch::Tensor x) { return torch::sum(x, torch::kFloat64); }""", functions="total").total
-ninja = open(glob.glob("**/build.ninja", recursive=True, include_hidden=True)[0]).read()
+ninja = open(glob.glob("**/total/build.ninja", recursive=True, include_hidden=True)[0]).read()
 header = re.search(r"-I(\S+)", ninja)[1] + "/torch/extension.h.gch"
 open(header, "rb").close()
 try:
     open(header, "ab")
 except OSError:
-    def reduce(x, out, init): out[0] = total(x) + init
+    def reduce(x, out, init): assert was_kept; out[0] = total(x) + init
+open("broken.cpp", "w").write("int broken() { return missing; }")
+try:
+    load("broken", "broken.cpp")
+except RuntimeError as error:  # a runner is told of the build step's failure, and does not compile again
+    was_kept = "missing" in str(error) and os.getcwd() not in str(error)
 )py";
   const Result result = opjudge({"run", write("reduce_sum.py", source), "--no-reference"});
   EXPECT_EQ(result.status, 0) << result.out << result.err;

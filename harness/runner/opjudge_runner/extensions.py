@@ -16,6 +16,7 @@ import torch
 from opjudge_runner import light_headers
 
 FEWER_COLLECTIONS = "--param=ggc-min-heapsize=500000"  # of GCC's garbage, which saves a fifth of its time
+MISTAKE_IN_SOURCE = re.compile(r"\d\)?: (fatal )?error: |multiple definition of")
 
 
 def architecture_variables(architecture: str) -> dict[str, str]:
@@ -55,7 +56,14 @@ def with_light_headers(request: dict[str, Any], precompiled: str, include_folder
     }
 
 
-def take_over_builds(precompiled: str, will_build: bool) -> None:
+def for_architecture(nvcc_flags: list[str], architecture: str) -> list[str]:
+    """With `-arch=native` nvcc would ask the device, which the build step does not have."""
+    return [
+        re.sub(r"^(-arch[= ]|--gpu-architecture[= ]|)native$", rf"\g<1>{architecture}", one) for one in nvcc_flags
+    ]
+
+
+def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> None:
     """`precompiled` is a folder of headers for bindings, or empty. `will_build` is for an entry with no Python."""
     folder = os.getcwd()
     # Importing that module asks for the device, which the fork server must not, and takes a while.
@@ -76,14 +84,24 @@ def take_over_builds(precompiled: str, will_build: bool) -> None:
         return True
 
     def build_unless_built(**request: Any) -> None:
+        request["extra_cuda_cflags"] = for_architecture(request["extra_cuda_cflags"], architecture)
         texts = [Path(source).read_bytes() for source in request["sources"]]
         flags = sorted(item for item in request.items() if item[0] != "verbose")
         digest = hashlib.sha256(repr((flags, texts)).replace(folder, "").encode()).hexdigest()
         mark = Path(request["build_directory"], f"{request['name']}.opjudge")
-        if mark.exists() and mark.read_text() == digest:
+        built, _, errors = (mark.read_text("utf-8") if mark.exists() else "").partition("\n")
+        if built == digest and errors:
+            raise RuntimeError(errors)
+        if built == digest:
             return
-        if not build_lightly(request):
-            build(**request | {"verbose": False})  # or its exception would lack the compiler's errors
+        try:
+            if not build_lightly(request):
+                build(**request | {"verbose": False})  # or its exception would lack the compiler's errors
+        except RuntimeError as error:
+            # Many entries catch this and fall back on PyTorch. Each runner would then spend a minute failing again.
+            if MISTAKE_IN_SOURCE.search(str(error)):
+                mark.write_text(f"{digest}\n{error}", "utf-8")
+            raise
         mark.write_text(digest)
 
     cpp_extension._write_ninja_file_and_build_library = build_unless_built

@@ -69,7 +69,7 @@ class Runner:
             if self.settings.file.lower().endswith(".json"):
                 self.solution = Solution(self.settings.file)
             will_build = self.solution is not None and self.solution.is_compiled
-            extensions.take_over_builds(self.settings.precompiled_headers, will_build)
+            extensions.take_over_builds(self.settings.precompiled_headers, self.settings.architecture, will_build)
             if self.settings.import_only:
                 return self.build()
             if self.settings.interpret:
