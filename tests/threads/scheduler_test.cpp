@@ -317,6 +317,20 @@ TEST_F(Driving, DriftThatPassesRepeatsWhatCameSinceTheLastGoodReading) {
   EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("drifted by +100% and come back")));
 }
 
+TEST_F(Driving, AnOddFirstReadingIsNoDrift) {
+  use("cpu", {"Chip"});
+  int readings = 0;
+  machine_.while_sweeping = [&](const Sweep& sweep) {
+    machine_.slowdown = !sweep.checked && ++readings == 1 ? 2 : 1;
+  };
+  DriverSettings settings = enter(4, {"takes 20"});
+  settings.recheck_interval = Seconds{1};
+  judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
+  EXPECT_GT(readings, 1);
+  EXPECT_THAT(heard_.teams, ::testing::UnorderedElementsAre("reference", "0", "1", "2", "3"));
+  EXPECT_THAT(heard_.warnings, IsEmpty());
+}
+
 TEST_F(Driving, DriftThatLastsRepeatsAllOnce) {
   run_with_slow_readings(1000);
   for (const Entry& entry : standing_in(folder() / "out").entries) {

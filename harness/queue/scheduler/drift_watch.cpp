@@ -57,17 +57,19 @@ double DriftWatch::change_since_reference(Device& device) {
   return drift.lasting ? drift.change : 0;
 }
 
-// One odd reading is noise. After two, the device gets a few seconds to come back.
+// One odd reading is noise, and that may have been the first. After two, the device gets a few seconds to come
+// back.
 DriftWatch::Drift DriftWatch::check(Device& device) {
   Drift drift;
   double reading = 0;
   for (int attempt = 0; attempt < 4; ++attempt) {
     time_.sleep(Seconds{std::max(attempt - 1, 0)});
     reading = read(device);
-    if (change(normal_us_, reading) == 0) return drift;
+    if (change(normal_us_, reading) == 0 || change(stored_us_, reading) == 0) return drift;
     if (attempt > 0) drift.change = change(normal_us_, reading);
   }
   normal_us_ = reading;
+  stored_us_ = reading;
   return {drift.change, true};
 }
 
