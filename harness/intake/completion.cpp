@@ -34,11 +34,22 @@ struct Fence {
   }
 };
 
+struct Block {
+  std::string language;
+  std::string text;
+
+  // Such a block may repeat a part of the code.
+  bool is_about_code() const {
+    return contains(Strings{"diff", "patch", "text", "txt", "plaintext", "output", "console", "log"}, language);
+  }
+};
+
 // A fence that names a language begins a block even if the last was never closed, as a draft's often is not. In a
 // docstring it begins an example instead.
 class BlockReader {
  public:
   void read(std::string_view line) {
+    if (!opening_.empty() && is_quoted_ && trim(line).starts_with('>')) line.remove_prefix(line.find('>') + 1);
     const std::optional<Fence> fence = Fence::in(line);
     if (opening_.empty()) {
       if (fence && fence->can_open()) open(*fence);
@@ -51,7 +62,7 @@ class BlockReader {
     }
   }
 
-  const Strings& blocks() const { return blocks_; }
+  const std::vector<Block>& blocks() const { return blocks_; }
 
  private:
   bool ends_block(const Fence& fence) {
@@ -67,29 +78,31 @@ class BlockReader {
     opening_ = fence.marks;
     indentation_.reset();
     is_in_docstring_ = false;
-    blocks_.emplace_back();
+    is_quoted_ = trim(fence.before).starts_with('>');
+    blocks_.push_back({.language = lowercase(fence.after)});
   }
 
   // Less the indentation of the block's first line.
   void append(std::string_view line) {
     const std::size_t spaces = std::min(line.find_first_not_of(" \t"), line.size());
     if (!indentation_ && !trim(line).empty()) indentation_ = spaces;
-    blocks_.back().append(line.substr(std::min(spaces, indentation_.value_or(0)))).append("\n");
+    blocks_.back().text.append(line.substr(std::min(spaces, indentation_.value_or(0)))).append("\n");
     for (std::size_t at = line.find(R"(""")"); at != line.npos; at = line.find(R"(""")", at + 3))
       is_in_docstring_ = !is_in_docstring_;
   }
 
-  Strings blocks_;
+  std::vector<Block> blocks_;
   std::string opening_;  // the marks of the block that is open; empty between blocks
   std::optional<std::size_t> indentation_;
+  bool is_quoted_ = false;  // each of its lines begins with `>`
   bool is_in_docstring_ = false;
   bool is_in_example_ = false;
 };
 
 // What a model's reasoning has left open ends with it.
-Strings fenced_blocks(std::string_view text) {
+std::vector<Block> fenced_blocks(std::string_view text) {
   const std::size_t end_of_reasoning = std::min(text.rfind("</think>"), text.size());
-  Strings blocks;
+  std::vector<Block> blocks;
   for (const std::string_view part : {text.substr(0, end_of_reasoning), text.substr(end_of_reasoning)}) {
     BlockReader reader;
     for (const std::string& line : split(part, '\n')) reader.read(line);
@@ -130,13 +143,14 @@ bool is_solution(std::string_view code) { return trim(code).starts_with('{') && 
 }  // namespace
 
 std::optional<std::string> code_in_completion(std::string_view completion, const Strings& names) {
-  const Strings blocks = fenced_blocks(completion);
+  std::vector<Block> blocks = fenced_blocks(completion);
   if (blocks.empty()) return std::string(completion);
-  const auto last = std::find_if(blocks.rbegin(), blocks.rend(), [&](const std::string& block) {
-    return is_solution(block) ||
-           std::ranges::any_of(names, [&](const std::string& name) { return defines(block, name); });
+  std::ranges::stable_partition(blocks, &Block::is_about_code);
+  const auto last = std::find_if(blocks.rbegin(), blocks.rend(), [&](const Block& block) {
+    return is_solution(block.text) ||
+           std::ranges::any_of(names, [&](const std::string& name) { return defines(block.text, name); });
   });
-  return last != blocks.rend() ? std::optional(*last) : std::nullopt;
+  return last != blocks.rend() ? std::optional(last->text) : std::nullopt;
 }
 
 std::string extension_for_code(std::string_view code) {

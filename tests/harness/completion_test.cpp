@@ -21,6 +21,7 @@ TEST(Completions, FencesAreReadAsModelsWriteThem) {
   for (const char* answer :
        {"1. So:\n   ```python\n   x = 1\n   ModelNew = 2\n   ```", "Here: ```python\nx = 1\nModelNew = 2```",
         "~~~\nx = 1\nModelNew = 2\n~~~", "Put ```code``` so:\n```\nx = 1\nModelNew = 2",
+        "> ```python\n> x = 1\n> ModelNew = 2\n> ```\nDone.", "```text\nx = 1\nModelNew = 2\n```",
         "<answer>```python\nx = 1\nModelNew = 2\n```</answer>"})
     EXPECT_EQ(code_of(answer), "x = 1\nModelNew = 2") << answer;
   EXPECT_EQ(code_of("````\n# ```\nModelNew = 2\n````"), "# ```\nModelNew = 2");
@@ -33,7 +34,8 @@ TEST(Completions, WhatIsLeftOpenOrOnlyMentionedHidesNoLaterBlock) {
     EXPECT_EQ(code_of(before + block), "ModelNew = 2") << before;
   for (const char* after :
        {"```python\n# class ModelNew(Model) is above\n```", "```diff\n+class ModelNew(Model):\n```",
-        "```\nclass ModelNew is used so\n```", "```\nModelNew: 3 ms\n```"})
+        "```\nclass ModelNew is used so\n```", "```\nModelNew: 3 ms\n```",
+        "```diff\n class ModelNew(Model):\n-  a\n+  b\n```", "```Text\nclass ModelNew(Model): ...\n```"})
     EXPECT_EQ(code_of(block + after), "ModelNew = 2") << after;
   EXPECT_EQ(code_of("1. ```python\n   ModelNew = 2\n   x = 1\n   ```"), "ModelNew = 2\nx = 1");
 }
