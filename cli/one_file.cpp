@@ -24,7 +24,7 @@ std::pair<std::string, std::string> parse_macro(const std::string& text) {
 const OperatorRules* rules_for_file(const fs::path& file, SelectionOptions selection, const Catalogue& catalogue,
                                     const Contest& contest) {
   if (selection.operators.empty()) {
-    const Operator* op = operator_of(file, catalogue);
+    const Operator* op = operator_by_name_or_content(file, catalogue);
     if (op == nullptr) {
       const std::string name = nearest_file_name(file, catalogue).value_or("OPERATOR" + extension_of(file));
       throw InputError(

@@ -62,8 +62,9 @@ fs::path existing_file(const fs::path& file) {
 
 const OperatorRules& rules_of_operator(const Request& request, const fs::path& file, const Catalogue& catalogue,
                                        const Contest& contest) {
+  const auto find_operator = request.source ? operator_of : operator_by_name_or_content;
   const Operator* op =
-      request.operator_name.empty() ? operator_of(file, catalogue) : &catalogue.at(request.operator_name);
+      request.operator_name.empty() ? find_operator(file, catalogue) : &catalogue.at(request.operator_name);
   if (op == nullptr) throw InputError(file.string() + " is named for no operator; give 'operator' or 'problem'");
   const OperatorRules* rules = contest.find(op->name);
   if (rules == nullptr)

@@ -7,6 +7,7 @@
 #include <map>
 #include <regex>
 
+#include "harness/languages/python/solution.hpp"
 #include "scoring/entry/entry.hpp"
 
 namespace opjudge {
@@ -63,7 +64,7 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
   for (const fs::path& each : folders) std::ranges::copy(visible_children(each), std::back_inserter(files));
   for (const fs::path& file : files) {
     if (language_of(file) == nullptr || is_folder(file)) continue;
-    if (const Operator* op = operator_of(file, catalogue)) {
+    if (const Operator* op = operator_by_name_or_content(file, catalogue)) {
       found.try_emplace(op->name, TeamFiles{team_name(folder), op, {}}).first->second.files.push_back(file);
     } else {
       strays.push_back(file);
@@ -123,6 +124,11 @@ const Operator* operator_of(const fs::path& file, const Catalogue& catalogue) {
   }
   const std::optional<TeamFiles> of_run = RunFiles(catalogue).entry_in(file);
   return of_run ? of_run->op : nullptr;
+}
+
+const Operator* operator_by_name_or_content(const fs::path& file, const Catalogue& catalogue) {
+  const Operator* named = operator_of(file, catalogue);
+  return named != nullptr ? named : catalogue.find(definition_named_in(file));
 }
 
 std::optional<std::string> nearest_file_name(const fs::path& file, const Catalogue& catalogue) {

@@ -13,6 +13,8 @@ namespace opjudge {
 std::string bare_name(const fs::path& file);
 // The operator that a file's name stands for, or null.
 const Operator* operator_of(const fs::path& file, const Catalogue& catalogue);
+// For a file that exists: failing that, the one that a solution says it is for.
+const Operator* operator_by_name_or_content(const fs::path& file, const Catalogue& catalogue);
 // The name that it was probably meant to have. Empty if no operator's is near.
 std::optional<std::string> nearest_file_name(const fs::path& file, const Catalogue& catalogue);
 

@@ -169,7 +169,7 @@ Document operators_document(const Contest& contest, const Strings& backends) {
                     {"languages", languages},
                     {"variants", rules.variants},
                     {"weight", rules.weight},
-                    {"tolerance", rules.tolerance},
+                    {"tolerance", op.problem ? Document::object() : Document(rules.tolerance)},
                     {"forbid", rules.for_entries.forbidden_names()},
                     {"starters", starters}});
   }

@@ -207,6 +207,9 @@ TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {
   write("submissions/team/row-sums.py", "def solution(x, sums, rows): sums += x.sum(1)");
   write("submissions/team/row_sum.py", "");
   write("submissions/team/solution.json", solution("", true).dump());
+  Document named = solution("def go(x, w, s): y = scaled(x, w, s); return y, y.sum(1)", false);
+  named["definition"] = "Scaled_Rows";
+  write("submissions/other/solution.json", named.dump());
   const Result scored = opjudge({"score", "submissions", "--out", "out", "--operators", "sets", "--backend", "cpu",
                                  "--suite", "smoke", "--recheck", "1h"});
   ASSERT_EQ(scored.status, 0) << scored.err;
@@ -222,7 +225,8 @@ TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {
   const std::map<std::string, Verdict> due{
       {"team 1_add_scaled", Verdict::wrong_answer}, {"reference 1_add_scaled", Verdict::accepted},
       {"team scaled_rows", Verdict::compile_error}, {"reference scaled_rows", Verdict::accepted},
-      {"team row-sums", Verdict::accepted},         {"reference row-sums", Verdict::accepted}};
+      {"team row-sums", Verdict::accepted},         {"reference row-sums", Verdict::accepted},
+      {"other scaled_rows", Verdict::accepted}};
   EXPECT_THAT(verdicts, ::testing::IsSupersetOf(due));
 }
 

@@ -227,6 +227,17 @@ bool is_other_json(const fs::path& file) {
   return !contains(text, "\"sources\"") && !contains(text, "\"spec\"") && nlohmann::json::accept(text);
 }
 
+std::string definition_named_in(const fs::path& file) {
+  std::error_code absent;
+  if (extension_of(file) != ".json" || !fs::is_regular_file(file, absent) || is_other_json(file)) return "";
+  try {
+    const nlohmann::json document = json_of_solution(decode(read_if_present(file)), "");
+    return SolutionPart{document, file.native(), ""}.at("definition").text();
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
 void require_well_formed(const fs::path& file) {
   if (extension_of(file) == ".json")
     parse_solution(decode(read_file(file, count_of(largest_solution))), printable(file.filename().string()));

@@ -14,6 +14,9 @@ const Language& solution_language(const std::string& interpreter = "");
 // Whether it is a JSON file that holds something else, such as an editor's settings or an entry's tuning.
 bool is_other_json(const fs::path& file);
 
+// The name of the problem that it says it is for. Empty for any other file.
+std::string definition_named_in(const fs::path& file);
+
 // For a file that the user has named. Throws InputError with the key and the cause if it is a malformed solution.
 void require_well_formed(const fs::path& file);
 
