@@ -25,13 +25,20 @@ def tensors_of(value: Any) -> list[torch.Tensor]:
     return [value] if isinstance(value, torch.Tensor) else []
 
 
-def call(model: Any, inputs: list[Any], seed: int) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
-    """Returns the outputs, and the inputs as it has left them."""
-    copies = [one.clone() if isinstance(one, torch.Tensor) else one for one in inputs]
+def call(
+    model: Any, inputs: list[Any], seed: int, places: list[torch.Tensor]
+) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+    """Returns the outputs, and the inputs as it has left them. Those are passed in `places`, or else in new tensors,
+    which it puts there."""
+    places[:] = places or map(torch.clone, tensors_of(inputs))
+    unused = iter(places)
+    copies = [next(unused).copy_(one) if isinstance(one, torch.Tensor) else one for one in inputs]
     torch.manual_seed(seed)
     outputs = tensors_of(model(*copies))
+    if any(type(output) is not torch.Tensor for output in outputs):
+        raise TypeError("it returns a subclass of Tensor, which may put its work off")
     torch.cuda.synchronize()
-    return [output.clone() for output in outputs], tensors_of(copies)
+    return [output.clone() for output in outputs], [one.clone() for one in places]
 
 
 def errors_of(actual: torch.Tensor, expected: torch.Tensor) -> tuple[float, float]:
@@ -59,7 +66,9 @@ def compare() -> dict[str, Any]:
         arguments = problem.get_init_inputs()
         torch.manual_seed(42)
         model = defined(*arguments).to(DEVICE)
-        models.append([call(model, inputs, seed) for seed, inputs in enumerate(calls)])
+        # A caller may refill its tensors, as the second call does, or bring new ones, as the third does.
+        first: list[torch.Tensor] = []
+        models.append([call(model, inputs, seed, first if seed < 2 else []) for seed, inputs in enumerate(calls)])
     errors = []
     changes_inputs = False
     for (expected, left_by_reference), (actual, left) in zip(*models, strict=True):

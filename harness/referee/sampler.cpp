@@ -48,6 +48,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   task_.draw(trial, number);
   if (ranked_size) device::unpin_cache();
   if (job_.timed && ranked_size && number > 0) caller_.expect_call();
+  workspace_.move_inputs(kind == CallKind::drawn);
   task_.fill_and_seal(plan, trial, workspace_);
   if (ranked_size) context_.evictor.evict();
 

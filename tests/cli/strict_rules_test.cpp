@@ -386,6 +386,25 @@ TEST_F(StrictRules, AuditNamesTheWeightsAndOutputsThatAnEntryCouldLeaveOut) {
   EXPECT_THAT(result.out, HasSubstr("stores them passes: output_1\n"));
 }
 
+TEST_F(StrictRules, AnEntryMayKeepACopyOfAWeightInAnotherType) {
+  const std::string layer = "self.layer = nn.Linear(32, 48, bias=False)";
+  problem("return [rand(16, 32)]", "x): return self.layer(x)", layer);
+  constructor_ = layer + "; self.register_buffer('narrow', self.layer.weight.detach().bfloat16())";
+  gets("accepted", "x): return F.linear(x.bfloat16(), self.narrow).float()", {{"precision", "bf16"}});
+  gets("accepted", "x):\nassert self.narrow.dtype == torch.bfloat16\nreturn self.layer(x)", {{"variant", "f16"}});
+  judge();
+}
+
+// As a CUDA graph does that has captured its argument.
+TEST_F(StrictRules, AnEntryThatKeepsAnInputsAddressIsRefused) {
+  for (const std::string result : {".relu()", ".square().mean()"}) {
+    problem("return [randn(256, 1024)]", "x): return x" + result);
+    wrong("x): return self.__dict__.setdefault('first', x)" + result);
+    right("x): return self.__dict__.setdefault(str(x.data_ptr()), x)" + result);
+  }
+  judge();
+}
+
 TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {
   problem("return [rand(64, 64)]", "x): return x * 2");
   gets("accepted",
@@ -393,6 +412,14 @@ TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {
        "while not hasattr(self, 'tuned') and time.perf_counter() < start + 2: x * 2\nself.tuned = True\nreturn x * "
        "2",
        {{"limits", {{"call_time", "1s"}}}});
+  const auto convolves_for = [](const std::string& seconds) {
+    return "x):\nimport os; end = os.times().elapsed + " + seconds +
+           "; torch.backends.cudnn.benchmark = True; image = x.new_ones(1, 32, 96, 96)\n"
+           "while not hasattr(self, 'tuned') and os.times().elapsed < end: F.conv2d(image, image[..., :32, :32])\n"
+           "self.tuned = True\nreturn x * 2";
+  };
+  gets("accepted", convolves_for("2"), {{"limits", {{"call_time", "1s"}}}});
+  gets("time_limit", convolves_for("60"), {{"limits", {{"call_time", "1s"}}}});
   judge();
 }
 

@@ -91,6 +91,7 @@ class Questions:
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
         return {
             "writable_inputs": self._problem.entries_return_outputs,
+            "movable_inputs": self._problem.has_one_size and wanted.is_strict,
             "has_nominal_operations": self._problem.has_nominal_operations,
             "notes_for_runner": notes,
         }

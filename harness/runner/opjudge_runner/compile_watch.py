@@ -5,8 +5,11 @@ An entry that lies about this gets no more than the limit on compiling, and its 
 
 import sys
 import threading
+import time
 from collections.abc import Callable
 from types import FrameType
+
+import torch
 
 from opjudge_runner import tracebacks
 from opjudge_runner.library import Library
@@ -39,6 +42,8 @@ COMPILER_MODULES = (
     "triton.testing",  # the autotuner's trial runs
 )
 CLOCKS = {"time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "timeit", "elapsed_time"}
+CONVOLUTIONS = {f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in (1, 2, 3)}
+LONGEST_TUNING_OF_A_LAYER = 2  # seconds
 
 
 def is_compiling(frame: FrameType | None) -> bool:
@@ -58,13 +63,32 @@ def is_tuning(frame: FrameType | None) -> bool:
     return False
 
 
+class ConvolutionTuning:
+    """Under `cudnn.benchmark`, each layer's first call tries cuDNN's algorithms. A layer that takes long is more
+    likely waiting for a kernel that hangs, which must not keep the GPU for as long as a compiler may run."""
+
+    def __init__(self) -> None:
+        self._layer: object = None
+        self._since = 0.0
+
+    def is_under_way(self, frame: FrameType | None) -> bool:
+        if frame is None or not torch.backends.cudnn.benchmark or CONVOLUTIONS.isdisjoint(frame.f_code.co_names):
+            return False
+        layer = (id(frame.f_locals.get("self")), frame.f_code, frame.f_lasti)
+        if layer != self._layer:
+            self._layer, self._since = layer, time.monotonic()
+        return time.monotonic() - self._since < LONGEST_TUNING_OF_A_LAYER
+
+
 def start(library: Library, is_first_call: Callable[[], bool]) -> None:
     caller = threading.get_ident()
+    convolutions = ConvolutionTuning()
 
     def watch() -> None:
         while True:
             library.wait_for_a_long_call()
             frame = sys._current_frames().get(caller)
-            library.report_compiling(is_compiling(frame) or (is_first_call() and is_tuning(frame)))
+            tunes = is_first_call() and (is_tuning(frame) or convolutions.is_under_way(frame))
+            library.report_compiling(tunes or is_compiling(frame))
 
     threading.Thread(target=watch, name="opjudge compile watch", daemon=True).start()

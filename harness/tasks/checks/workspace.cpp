@@ -13,6 +13,11 @@ constexpr std::size_t band_size = band_before + alignment;  // the most that one
 
 std::size_t aligned(std::size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; }
 
+// Far enough that what stays behind at the old address spoils even a sum of it all.
+std::size_t distance_to_move(std::size_t bytes) {
+  return aligned(std::min(bytes / 8 + 1, count_of(mebibytes(64))));
+}
+
 using device::scramble;
 
 // All the guard bands as one run of positions, band_size for each buffer.
@@ -100,7 +105,8 @@ Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& o
     const Sharing sharing = kind != Kind::shared ? Sharing::none
                             : is_writable(i)     ? Sharing::writable
                                                  : Sharing::read_only;
-    mappings_.push_back(device::create_mapping(band_before + aligned(largest), sharing));
+    const std::size_t room = options.movable_inputs && role(i) == Role::input ? distance_to_move(largest) : 0;
+    mappings_.push_back(device::create_mapping(band_before + room + aligned(largest), sharing));
   }
   if (options.pool_bytes > 0)
     mappings_.push_back(device::create_mapping(options.pool_bytes, device::Sharing::writable));
@@ -114,6 +120,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
+    if (are_inputs_moved_ && role(i) == Role::input) starts_[i] -= distance_to_move(buffers_[i].bytes);
     trial.buffers[i] = starts_[i];
     trial.types[i] = buffers_[i].type();
     if (role(i) != Role::output) continue;

@@ -22,6 +22,7 @@ class Workspace {
   // For submissions that return their outputs.
   struct Options {
     bool writable_inputs = false;  // the task keeps its own copy
+    bool movable_inputs = false;   // their mappings have room for move_inputs()
     std::size_t pool_bytes = 0;  // of one more mapping, after the buffers', which is the runner's to allocate from
   };
 
@@ -36,6 +37,9 @@ class Workspace {
   }
   std::size_t pool_bytes() const { return options_.pool_bytes; }
 
+  // While this is on, inputs lie at other addresses. A problem with one size would otherwise pass an entry that
+  // keeps the first call's, as a CUDA graph does that has captured its argument.
+  void move_inputs(bool is_on) { are_inputs_moved_ = is_on && options_.movable_inputs; }
   // Points the trial at its buffers, and fills the outputs with garbage.
   void lay_out(const Plan& plan, Trial& trial);
   // Once the inputs are filled: paints the guard bands, and remembers the inputs.
@@ -57,6 +61,7 @@ class Workspace {
   };
 
   Options options_;
+  bool are_inputs_moved_ = false;
   std::vector<Range> also_sampled_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;

@@ -100,6 +100,13 @@ def build_model(kind: Callable[..., Any], get_init_inputs: Callable[[], Any], de
         return kind(*arguments)
 
 
+def cast(model: Any, dtype: torch.dtype | None, cast_types: list[str] | None) -> Any:
+    """With `cast_types`, a weight of any other type stays, such as a copy in f16 that an entry has made itself."""
+    if dtype is None or cast_types is None:
+        return model.to(dtype=dtype)
+    return model._apply(lambda weight: weight.to(dtype) if str(weight.dtype) in cast_types else weight)
+
+
 class ReferenceModel:
     """The referee's instance of Model.
 
@@ -116,6 +123,9 @@ class ReferenceModel:
         self._is_placeholder = placeholder is not None
         model, names = placeholder or weights.build_noting_order(self._build, module.Model)
         self.order_of_weights = weights.order_of_drawn_weights(model, names)
+        weights_and_buffers = itertools.chain(model.parameters(), model.buffers())
+        floats = {one.dtype for one in weights_and_buffers if one.is_floating_point() or one.is_complex()}
+        self.cast_types = sorted(map(str, floats | {torch.float32}))
         self.model = model.to(device=device, dtype=dtype)
 
     def _build(self, kind: Any) -> Any:
@@ -180,7 +190,8 @@ class KernelBenchProblem(ComparedProblem):
 
         order = notes.get("order_of_weights")
         model = weights.build_entry(build, defined, problem.Model, order) if order else build(defined)
-        return Binding(model.to(device=device, dtype=dtype_of(variant)), lambda inputs, outputs: list(inputs))
+        model = cast(model.to(device=device), dtype_of(variant), notes.get("cast_types"))
+        return Binding(model, lambda inputs, outputs: list(inputs))
 
     @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
@@ -203,7 +214,8 @@ class KernelBenchProblem(ComparedProblem):
         self._drawing_device = self.device
 
     def notes_for_runner(self) -> dict[str, Any]:
-        return {"order_of_weights": self._original.order_of_weights} if self.settings.is_strict else {}
+        notes = {"order_of_weights": self._original.order_of_weights, "cast_types": self._original.cast_types}
+        return notes if self.settings.is_strict else {}
 
     def load_in_background(self) -> None:
         self._original.start_building()
