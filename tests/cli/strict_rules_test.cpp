@@ -135,6 +135,14 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   right("x): return (x * (127 / x.abs().amax(1, True))).round().to(torch.int8)");
   wrong("x): return (x * (127 / x.abs().amax(1, True)) + 0.01).round().to(torch.int8)");
 
+  const auto histogram = [](const std::string& bins) {
+    return "x): return torch.bincount((" + bins + ").floor().clamp(0, 63).long(), minlength=64)";
+  };
+  problem("return [randn(1 << 21)]", histogram("(x + 3) / 6 * 64"));
+  right(histogram("x * (64 / 6) + 32"));
+  wrong(histogram("(x[:-1] + 3) / 6 * 64"));
+  wrong(histogram("(x + 3) / 6.001 * 64"));
+
   const auto product_of = [](const std::string& quotient) {
     return "x): return (" + quotient + ").round() @ x[:64].T";
   };

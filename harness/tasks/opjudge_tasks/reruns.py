@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, seeding, signs, ties
+from opjudge_tasks import integers, nested, seeding, signs, ties
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import Distance, distance, numbers_of, relative_errors
 from opjudge_tasks.layout import copy_of
@@ -183,9 +183,9 @@ class RerunProblem(Problem):
     def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
         yield numbers_of(self.truth(call)[index])
         step = max(self.rounding(call).epsilon / 2, 1e-5)
-        for seed in range(0 if self.settings.is_of_first_release else ties.NUDGED_PAIRS):
+        for seed in range(0 if self.settings.is_of_first_release else integers.NUDGED_PAIRS):
             for signed_step in (step, -step):
                 generator = torch.Generator(self.device).manual_seed(seed)
-                nudge = functools.partial(ties.nudged, step=signed_step, generator=generator)
+                nudge = functools.partial(integers.nudged, step=signed_step, generator=generator)
                 if results := self._rerun(call, self._is_16_bit(call), change=nudge):
                     yield numbers_of(results[index])

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import nested, signs, ties
+from opjudge_tasks import integers, nested, signs, ties
 from opjudge_tasks.distance import (
     Distance,
     distance,
@@ -144,10 +144,12 @@ class ComparedProblem(RerunProblem):
         if not is_exact(reference):
             return self._compare_floats(call, index, name, actual, reference)
         actual, reference = numbers_of(actual), numbers_of(reference)
-        wrong = ties.not_due_to_rounding(actual, reference, self._answers_to_nudged_inputs(call, index))
-        if wrong.any() and ties.may_be_packed(reference) and not self.settings.is_of_first_release:
-            answers = map(ties.nibbles_of, self._answers_to_nudged_inputs(call, index))
-            if not ties.not_due_to_rounding(ties.nibbles_of(actual), ties.nibbles_of(reference), answers).any():
+        wrong = integers.not_due_to_rounding(actual, reference, self._answers_to_nudged_inputs(call, index))
+        if wrong.any() and integers.may_be_packed(reference) and not self.settings.is_of_first_release:
+            answers = map(integers.nibbles_of, self._answers_to_nudged_inputs(call, index))
+            if not integers.not_due_to_rounding(
+                integers.nibbles_of(actual), integers.nibbles_of(reference), answers
+            ).any():
                 return Finding()
         return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
 

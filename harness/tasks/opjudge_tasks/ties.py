@@ -1,9 +1,9 @@
-"""Outputs that turn on a tie or on rounding, where an answer other than the reference's is as right."""
+"""Outputs that turn on a tie, where an answer other than the reference's is as right."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
@@ -13,7 +13,6 @@ from opjudge_tasks.interception import Interceptor, argument, shares_memory
 
 SELECTIONS = {"topk", "sort", "argmax", "argmin", "max", "min", "kthvalue", "median"}
 MAX_POOLING = re.compile(r"(?:adaptive_)?max_pool([23])d(?:_with_indices)?")
-NUDGED_PAIRS = 4
 TIE_ORDERS = 6
 
 
@@ -176,38 +175,3 @@ def in_reference_order(
         follows_other = follows_other.all(-1, keepdim=True)
     # PyTorch has no `where` for uint32.
     return torch.where(follows_other, reference.long(), actual.long()).to(actual.dtype)
-
-
-def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:
-    packed = tensor.reshape(-1).contiguous().view(torch.uint8)
-    return torch.stack([packed & 15, packed >> 4])
-
-
-def may_be_packed(tensor: torch.Tensor) -> bool:
-    """With numbers of four bits."""
-    return tensor.dtype == torch.uint8 or (tensor.dtype == torch.int32 and bool(tensor.max() >= 1 << 28))
-
-
-def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> torch.Tensor:
-    """Each element is larger or smaller by that share. Whole numbers stay, since they may be labels."""
-    if not tensor.is_floating_point() or tensor.dtype.itemsize == 1:
-        return tensor
-    signs = torch.randint(2, tensor.shape, generator=generator, device=tensor.device, dtype=torch.int8) * 2 - 1
-    return torch.where(tensor == tensor.round(), tensor, tensor + tensor * signs * step)
-
-
-def not_due_to_rounding(
-    actual: torch.Tensor, reference: torch.Tensor, answers: Iterator[torch.Tensor]
-) -> torch.Tensor:
-    """A mask of wrong elements. `answers` are the reference's to inputs that differ by a rounding error. An element
-    may be as in any of those, and a few may be off by one, if theirs are."""
-    wrong = actual != reference
-    changes = []
-    for answer in answers:
-        wrong &= actual != answer
-        changes.append(int((answer != reference).sum()))
-        if not wrong.any():
-            return wrong
-    is_off_by_one = (actual[wrong].long() - reference[wrong].long()).abs() == 1
-    are_few = 4 * len(is_off_by_one) <= min(max(changes, default=0), actual.numel() // 4)
-    return torch.zeros_like(wrong) if are_few and is_off_by_one.all() else wrong
