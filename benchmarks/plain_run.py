@@ -28,8 +28,8 @@ def tensors_of(value: Any) -> list[torch.Tensor]:
 def call(
     model: Any, inputs: list[Any], seed: int, places: list[torch.Tensor]
 ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
-    """Returns the outputs, and the inputs as it has left them. Those are passed in `places`, or else in new tensors,
-    which it puts there."""
+    """Returns the outputs, and the inputs as it has left them. It passes those in `places`, which it makes if the
+    list is empty."""
     places[:] = places or map(torch.clone, tensors_of(inputs))
     unused = iter(places)
     copies = [next(unused).copy_(one) if isinstance(one, torch.Tensor) else one for one in inputs]

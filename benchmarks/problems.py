@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable
+from concurrent import futures
 from pathlib import Path
 from typing import Any
 
@@ -69,13 +70,14 @@ def name_of(problem: Path) -> str:
 
 def judge_each(judge: Any, entries: list[tuple[Path, str]], **more: str) -> list[Any]:
     """Tells of each on standard error, since all of them take minutes."""
-    results = []
-    requests = ({"problem": problem, "source": source, **more} for problem, source in entries)
-    for (problem, _), result in zip(entries, judge.map(requests), strict=True):
+    start = time.monotonic()
+    waiting = {judge.submit({"problem": problem, "source": source, **more}): problem for problem, source in entries}
+    for future in futures.as_completed(waiting):
+        result = future.result()
         facts = [result.verdict, result.entry.get("seconds"), result.speedup, *result.entry.get("warnings", [])]
-        print(name_of(problem), *facts, result.reason, file=sys.stderr, flush=True)
-        results.append(result)
-    return results
+        elapsed = f"{time.monotonic() - start:.0f} s"
+        print(elapsed, name_of(waiting[future]), *facts, result.reason, file=sys.stderr, flush=True)
+    return [future.result() for future in waiting]
 
 
 def show_refusals(what: str, problems: list[Path], results: list[Any]) -> None:
