@@ -1,7 +1,11 @@
 // opjudge batch: judges the requests on standard input, and answers each on standard output when it is done.
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
+#include <thread>
 
 #include "cli/command.hpp"
 #include "cli/current_step.hpp"
@@ -15,6 +19,15 @@ namespace {
 
 constexpr std::size_t longest_request = std::size_t{64} << 20U;
 
+std::atomic<std::size_t> replies_owed = 0;
+
+// A caller that has been killed must not leave the device at work for minutes, until a reply cannot be written.
+void exit_when_caller_has_gone() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  TEMP_FAILURE_RETRY(poll(&output, 1, -1));
+  if (replies_owed > 0) std::_Exit(static_cast<int>(Exit::judge_failed));
+}
+
 // Keeps at most one byte more than the longest request. False at the end of the input.
 bool read_request_line(std::string& line) {
   line.clear();
@@ -26,6 +39,7 @@ bool read_request_line(std::string& line) {
 }
 
 void print_reply(const Document& reply) {
+  --replies_owed;
   const std::string line = reply.dump(-1, ' ', false, Document::error_handler_t::replace) + "\n";
   if (std::fwrite(line.data(), 1, line.size(), stdout) != line.size() || std::fflush(stdout) != 0)
     throw_errno("cannot write to standard output");
@@ -59,12 +73,15 @@ class BatchCommand final : public Command {
     set_usual_step("");
     WarningsOnly warnings;
     RequestStream stream(settings(), print_reply, warnings);
+    std::thread(exit_when_caller_has_gone).detach();
     std::string line;
     for (std::size_t number = 1; read_request_line(line); ++number) {
+      if (line.size() <= longest_request && trim(line).empty()) continue;
+      ++replies_owed;
       if (line.size() > longest_request) {
         stream.refuse({},
                       fmt::format("line {}: it is longer than {}", number, format_bytes(Bytes{longest_request})));
-      } else if (!trim(line).empty()) {
+      } else {
         stream.take(line, number);
       }
     }

@@ -42,6 +42,16 @@ def ask(**request): send(**request); return reply()
   }
 };
 
+TEST_F(Sharing, ABatchEndsWhenNobodyIsLeftToReadItsReplies) {
+  EXPECT_THAT(talk(R"(
+send(source="while True: pass", limits={"compile_time": "1h"})
+print(ask(source=RIGHT)["verdict"])
+batch.stdout.close()
+print(batch.wait())
+)"),
+              ::testing::ElementsAre("accepted", "3"));
+}
+
 TEST_F(Sharing, OthersAreAnsweredWhileSomeHangInCompiling) {
   EXPECT_THAT(talk(R"(
 for number in range(4):  # on one core, that is more than there are spare threads
