@@ -30,7 +30,7 @@ void open();
 std::string obstacle_to_sharing();
 
 // Adds the files that opening and using the device takes.
-void admit(Policy& policy);
+void allow_device_files(Policy& policy);
 
 bool has_own_memory();
 Bytes free_memory();

@@ -30,7 +30,7 @@ std::vector<device::Mapping> import_buffers(std::vector<Grant>& grants, Descript
 }
 
 // The folders that this program's own libraries came from, which a submission's may share.
-void admit_own_libraries(Policy& policy) {
+void allow_own_libraries(Policy& policy) {
   dl_iterate_phdr(
       [](dl_phdr_info* library, std::size_t, void* paths) {
         const fs::path path = library->dlpi_name;
@@ -93,9 +93,9 @@ Report call_on_exact_copies(const Call& shared, const Order& order, const std::v
 
 // Landlock binds only threads that start after it, and opening a GPU takes calls that the filter then forbids.
 void serve(const std::string& which_device, Policy policy, Callee& callee) {
-  admit_own_libraries(policy);
+  allow_own_libraries(policy);
   if (which_device.empty()) only_load(policy, callee);
-  device::admit(policy);
+  device::allow_device_files(policy);
   const Strings layers = confine_access(policy);
   device::choose(device::list(), which_device);
   device::open();

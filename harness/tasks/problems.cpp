@@ -37,6 +37,7 @@ Json descriptions_at(const fs::path& path, const ProblemOptions& options) {
     throw Unavailable(fmt::format("{} could not list the problems at {}, which takes Python 3.10 or later: {}",
                                   python.string(), path.string(), shorten(printable(last_line), 300)));
   if (answer.contains("bad_input")) throw InputError(answer.at("bad_input").get<std::string>());
+  if (answer.contains("failure")) throw Unavailable(answer.at("failure").get<std::string>());
   return std::move(answer.at("problems"));
 }
 
@@ -118,7 +119,7 @@ Operator operator_from(const Json& description, bool native) {
     python.add_file(name, file);
     problem.files.push_back(fs::path(file).lexically_normal());
   }
-  op.digest = python.digest(problem.obstacle);
+  op.digest = python.digest(problem.obstacle + text("data_digest"));
   op.python = std::move(python);
   op.problem = std::move(problem);
   return op;

@@ -6,8 +6,8 @@
 
 namespace opjudge {
 
-std::string PythonOperator::digest(const std::string& obstacle) const {
-  Strings parts{format, native ? "native" : "strict", obstacle};
+std::string PythonOperator::digest(const std::string& other_facts) const {
+  Strings parts{format, native ? "native" : "strict", other_facts};
   for (const auto& [name, file] : files) parts.insert(parts.end(), {name, file.text});
   return sha256_of_parts(parts);
 }

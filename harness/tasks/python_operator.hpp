@@ -24,7 +24,7 @@ struct PythonOperator {
   bool native = false;
   std::string details = "{}";  // JSON, which the format has written for itself
 
-  std::string digest(const std::string& obstacle = "") const;
+  std::string digest(const std::string& other_facts = "") const;
   void add_file(const std::string& name, const fs::path& path);  // throws InputError
 };
 

@@ -1,6 +1,8 @@
 // Problems in SOL-ExecBench's, FlashInfer-Bench's, LeetGPU's and Tensara's formats.
 #include "tests/support/problems.hpp"
 
+#include "harness/tasks/problems.hpp"
+
 namespace opjudge::testing {
 namespace {
 
@@ -86,6 +88,10 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   expect(picked, picking, can_read ? "accepted" : "skipped: .*the package safetensors");
   expect("sets/" + picked, picking, "skipped: .*picks.safetensors is missing");
   judge_all(flags_);
+
+  const std::string digest = read_one_problem(folder() / picked, {}).digest;
+  write("trace/blob/picks.safetensors", word(header.size()) + header + word(3) + word(6));
+  EXPECT_NE(read_one_problem(folder() / picked, {}).digest, digest) << "other data makes its entries due";
 }
 
 TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {

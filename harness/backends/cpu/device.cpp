@@ -81,7 +81,7 @@ void open() {
   if (const auto thread = static_cast<std::size_t>(omp_get_thread_num()); thread > 0) run_on({numbers[thread]});
 }
 
-void admit(Policy&) {}
+void allow_device_files(Policy&) {}
 
 bool has_own_memory() { return false; }
 

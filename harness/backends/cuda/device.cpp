@@ -72,7 +72,7 @@ std::string obstacle_to_sharing() {
   return "";
 }
 
-void admit(Policy& policy) {
+void allow_device_files(Policy& policy) {
   for (const fs::path& node : visible_children("/dev")) {
     if (node.filename().string().starts_with("nvidia") || node.filename() == "dxg") policy.writable.push_back(node);
   }

@@ -60,7 +60,7 @@ std::string obstacle_to_sharing() {
   return obstacle.empty() ? "" : obstacle + "; try HSA_ENABLE_IPC_MODE_LEGACY=0, or =1";
 }
 
-void admit(Policy& policy) {
+void allow_device_files(Policy& policy) {
   gpu::admit_ipc(policy);
 #ifdef __HIP_PLATFORM_AMD__
   policy.writable.insert(policy.writable.end(), {"/dev/kfd", "/dev/dri"});

@@ -49,7 +49,7 @@ std::vector<DeviceFacts> list() {
 
 std::string obstacle_to_sharing() { return gpu::obstacle_to_ipc(); }
 
-void admit(Policy& policy) {
+void allow_device_files(Policy& policy) {
   gpu::admit_ipc(policy);
   admit_driver(policy);
 }

@@ -8,6 +8,7 @@ import dataclasses
 import json
 import os
 import sys
+import traceback
 import types
 from pathlib import Path
 
@@ -62,4 +63,7 @@ except BadInput as mistake:
     answer = {"bad_input": str(mistake)}
 except OSError as failure:
     answer = {"bad_input": f"{failure.filename}: {failure.strerror}"}
+except Exception as error:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    answer = {"failure": f"listing {sys.argv[3]} failed at {place.filename}:{place.lineno}: {error!r}"}
 sys.stdout.buffer.write(b"\n" + json.dumps(answer, default=str, ensure_ascii=False).encode(errors="replace"))

@@ -14,7 +14,7 @@ import torch
 from opjudge_tasks import loading
 from opjudge_tasks.calling import Declared, Signature, in_order_of, takes
 from opjudge_tasks.definition import Definition, Operand, Tolerance, Workload
-from opjudge_tasks.description import BadInput, Description, ListedCase
+from opjudge_tasks.description import BadInput, Description, ListedCase, digest_of_files
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs, first_outside
 from opjudge_tasks.json_file import Node
@@ -105,6 +105,7 @@ def describe(benchmark: str, path: Path, file: Path, workloads_file: Path | None
     stored = {one["path"].text(): one for workload in workloads for one in workload.stored.values()}
     found = {name: data_file(one, workloads_file) for name, one in stored.items()}
     files = sorted({one for one in found.values() if one})
+    description.data_digest = digest_of_files([one for one in found.values() if one])
     if missing := [name for name, one in found.items() if one is None]:
         description.obstacle = f"The problem's data file {missing[0]} is missing."
     elif sum(one.stat().st_size for one in files) <= MOST_KEPT_DATA:

@@ -1,5 +1,6 @@
 """What opjudge knows of a problem before it is judged."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass, field
@@ -25,7 +26,9 @@ class Description:
     path: Path  # that it is found at again
     folder: Path
     main: Path  # the file that defines it
-    modules: dict[str, Path]  # its files, by the name that each has beside an entry
+    # Its texts, by the file name that each has beside an entry, as in "reference.py". If one changes, so may a
+    # verdict, and the entries are due again.
+    modules: dict[str, Path]
     summary: str
     statement: str
     interface: str
@@ -37,20 +40,30 @@ class Description:
     optional_datasets: list[str] = field(default_factory=list)
     tolerance: dict[str, float] = field(default_factory=dict)
     languages: list[str] = field(default_factory=lambda: ["python"])  # `cpp` is a C function, and `json` a solution
-    has_floor: bool = False
-    other_files: list[Path] = field(default_factory=list)  # that were read for it; starters are named starter.*
+    has_floor: bool = False  # as its Problem has it
+    data_digest: str = ""  # of whatever else decides a verdict; see digest_of_files()
+    other_files: list[Path] = field(default_factory=list)  # for a results folder to keep; starters are starter.*
     obstacle: str = ""  # a sentence on why it cannot be judged anywhere
     counts_in_fast_p: bool = False
     level: str = ""  # a run is scored over the levels in which it has an entry
     seconds_by: str = ""  # if its benchmark scores in seconds: by the `last` case, or the `mean` or `geom` of all
     run_files: str = ""  # a pattern for its entries' names in its benchmark's runs, whose group is the team
-    details: dict[str, Any] = field(default_factory=dict)  # passed on to the format's Problem
+    details: dict[str, Any] = field(default_factory=dict)  # for the format's Problem; they make nothing due
 
 
 def read_source(file: Path) -> str:
     if file.stat().st_size > LARGEST_FILE:
         raise BadInput(f"{file}: it is larger than 16 MiB")
     return file.read_text("utf-8-sig", "replace")
+
+
+def digest_of_files(files: list[Path]) -> str:
+    """A set's data may be many gigabytes, so a large file counts by its size and its start."""
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as content:
+            digest.update(f"{file.stat().st_size} ".encode() + content.read(LARGEST_FILE))
+    return digest.hexdigest() if files else ""
 
 
 def defines(source: str, name: str) -> bool:

@@ -182,7 +182,8 @@ class Problem(abc.ABC):
 
     @staticmethod
     @abc.abstractmethod
-    def bind_reference(device: str, variant: str) -> Binding: ...
+    def bind_reference(device: str, variant: str) -> Binding:
+        """The problem's own code, as the entry of the team `reference`."""
 
     @abc.abstractmethod
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
