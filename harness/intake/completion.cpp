@@ -36,11 +36,13 @@ struct Fence {
 
 struct Block {
   std::string language;
+  bool is_quoted = false;  // each of its lines begins with `>`
   std::string text;
 
-  // Such a block may repeat a part of the code.
+  // Such a block may repeat a part of the code, or an earlier version.
   bool is_about_code() const {
-    return contains(Strings{"diff", "patch", "text", "txt", "plaintext", "output", "console", "log"}, language);
+    return is_quoted ||
+           contains(Strings{"diff", "patch", "text", "txt", "plaintext", "output", "console", "log"}, language);
   }
 };
 
@@ -49,7 +51,8 @@ struct Block {
 class BlockReader {
  public:
   void read(std::string_view line) {
-    if (!opening_.empty() && is_quoted_ && trim(line).starts_with('>')) line.remove_prefix(line.find('>') + 1);
+    if (!opening_.empty() && blocks_.back().is_quoted && trim(line).starts_with('>'))
+      line.remove_prefix(line.find('>') + 1);
     const std::optional<Fence> fence = Fence::in(line);
     if (opening_.empty()) {
       if (fence && fence->can_open()) open(*fence);
@@ -78,8 +81,7 @@ class BlockReader {
     opening_ = fence.marks;
     indentation_.reset();
     is_in_docstring_ = false;
-    is_quoted_ = trim(fence.before).starts_with('>');
-    blocks_.push_back({.language = lowercase(fence.after)});
+    blocks_.push_back({.language = lowercase(fence.after), .is_quoted = trim(fence.before).starts_with('>')});
   }
 
   // Less the indentation of the block's first line.
@@ -94,21 +96,14 @@ class BlockReader {
   std::vector<Block> blocks_;
   std::string opening_;  // the marks of the block that is open; empty between blocks
   std::optional<std::size_t> indentation_;
-  bool is_quoted_ = false;  // each of its lines begins with `>`
   bool is_in_docstring_ = false;
   bool is_in_example_ = false;
 };
 
-// What a model's reasoning has left open ends with it.
 std::vector<Block> fenced_blocks(std::string_view text) {
-  const std::size_t end_of_reasoning = std::min(text.rfind("</think>"), text.size());
-  std::vector<Block> blocks;
-  for (const std::string_view part : {text.substr(0, end_of_reasoning), text.substr(end_of_reasoning)}) {
-    BlockReader reader;
-    for (const std::string& line : split(part, '\n')) reader.read(line);
-    blocks.insert(blocks.end(), reader.blocks().begin(), reader.blocks().end());
-  }
-  return blocks;
+  BlockReader reader;
+  for (const std::string& line : split(text, '\n')) reader.read(line);
+  return reader.blocks();
 }
 
 bool is_in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
@@ -140,16 +135,27 @@ bool defines(std::string_view code, std::string_view name) {
 // As SOL-ExecBench has them. It names its function itself.
 bool is_solution(std::string_view code) { return trim(code).starts_with('{') && contains(code, "\"entry_point\""); }
 
+bool is_entry(std::string_view code, const Strings& names) {
+  return is_solution(code) ||
+         std::ranges::any_of(names, [&](const std::string& name) { return defines(code, name); });
+}
+
 }  // namespace
 
+// What a model's reasoning has left open ends with it.
 std::optional<std::string> code_in_completion(std::string_view completion, const Strings& names) {
-  std::vector<Block> blocks = fenced_blocks(completion);
-  if (blocks.empty()) return std::string(completion);
+  constexpr std::string_view end_of_reasoning = "</think>";
+  const std::size_t mark = completion.rfind(end_of_reasoning);
+  const bool has_reasoning = mark != completion.npos;
+  const std::string_view answer = has_reasoning ? completion.substr(mark + end_of_reasoning.size()) : completion;
+  std::vector<Block> blocks = fenced_blocks(has_reasoning ? completion.substr(0, mark) : "");
+  const std::vector<Block> of_answer = fenced_blocks(answer);
+  if (of_answer.empty() && (blocks.empty() || is_entry(answer, names))) return std::string(answer);
+
+  blocks.insert(blocks.end(), of_answer.begin(), of_answer.end());
   std::ranges::stable_partition(blocks, &Block::is_about_code);
-  const auto last = std::find_if(blocks.rbegin(), blocks.rend(), [&](const Block& block) {
-    return is_solution(block.text) ||
-           std::ranges::any_of(names, [&](const std::string& name) { return defines(block.text, name); });
-  });
+  const auto last =
+      std::find_if(blocks.rbegin(), blocks.rend(), [&](const Block& block) { return is_entry(block.text, names); });
   return last != blocks.rend() ? std::optional(last->text) : std::nullopt;
 }
 

@@ -18,7 +18,11 @@ bool may_be_the_machines(const VariantResult& variant) {
   if (verdict == Verdict::judge_error || verdict == Verdict::time_limit) return true;
   if (verdict == Verdict::memory_limit) return !contains(reason, "of host memory");
   const bool ran_out_of_time = verdict == Verdict::compile_error && contains(reason, "within the limit of");
-  return ran_out_of_time || contains(reason, "SIGKILL") || contains(variant.doubts, "the host was busy");
+  constexpr double most_noise = 0.1;
+  const bool is_noisy = std::ranges::any_of(
+      variant.cases, [](const CaseResult& one) { return one.noise > most_noise && one.time_us > one.provable_us; });
+  return ran_out_of_time || is_noisy || contains(reason, "SIGKILL") ||
+         contains(variant.doubts, "the host was busy");
 }
 
 // Where it stands by itself, and not inside a longer name.

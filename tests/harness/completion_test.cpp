@@ -14,6 +14,9 @@ TEST(Completions, TheLastBlockThatDefinesTheEntryIsTaken) {
                     "Use it so:\n```\nmodel = ModelNew()\nclass ModelNewer: 3\n```"),
             "class ModelNew: 2");
   EXPECT_EQ(code_of("class ModelNew: 1"), "class ModelNew: 1");
+  EXPECT_EQ(code_of("<think>Hm.</think>\nclass ModelNew: 1"), "class ModelNew: 1");
+  EXPECT_EQ(code_of("<think>\n```\nModelNew = 1\n```\n</think>\nModelNew = 2"), "ModelNew = 2");
+  EXPECT_EQ(code_of("<think>\n```\nModelNew = 1\n```\n</think>\nThat is it."), "ModelNew = 1");
   EXPECT_EQ(code_of("```\nclass Model: 1\n```\nNow class ModelNew follows."), "none");
 }
 
@@ -35,7 +38,8 @@ TEST(Completions, WhatIsLeftOpenOrOnlyMentionedHidesNoLaterBlock) {
   for (const char* after :
        {"```python\n# class ModelNew(Model) is above\n```", "```diff\n+class ModelNew(Model):\n```",
         "```\nclass ModelNew is used so\n```", "```\nModelNew: 3 ms\n```",
-        "```diff\n class ModelNew(Model):\n-  a\n+  b\n```", "```Text\nclass ModelNew(Model): ...\n```"})
+        "```diff\n class ModelNew(Model):\n-  a\n+  b\n```", "```Text\nclass ModelNew(Model): ...\n```",
+        "You had:\n> ```python\n> ModelNew = 1\n> ```"})
     EXPECT_EQ(code_of(block + after), "ModelNew = 2") << after;
   EXPECT_EQ(code_of("1. ```python\n   ModelNew = 2\n   x = 1\n   ```"), "ModelNew = 2\nx = 1");
 }
