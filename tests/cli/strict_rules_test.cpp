@@ -69,6 +69,12 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
   right("q, k, v): return ((q * 0.18033688).float() @ k.float().mT * 0.69314718).softmax(-1).bfloat16() @ v");
   wrong("q, k, v): return (q.float() @ k.float().mT / 8)[..., 1:].softmax(-1).bfloat16() @ v[:, 1:]");
 
+  problem("return [randn(2, 2, 513, 64).half() for _ in range(3)]",
+          "q, k, v): return F.scaled_dot_product_attention(q.float(), k.float(), v.float()).half()");
+  for (const char* seed : {"3", "4"})
+    gets("accepted", "q, k, v): return (q @ k.mT / 8).softmax(-1) @ v", {{"seed", seed}});
+  wrong("q, k, v): return F.scaled_dot_product_attention(q, k[:, :, :512], v[:, :, :512])");
+
   problem("return [randn(4, 128, 64).to(torch.float8_e4m3fn) for _ in range(3)]", exact);
   right(
       "q, k, v):\ns = q.float() @ k.float().mT / 8; p = (s - s.amax(-1, True)).exp()\n"
@@ -142,6 +148,9 @@ TEST_F(StrictRules, AnIntegerMayDifferOnlyWhereItTurnsOnATieOrOnRounding) {
   right(histogram("x * (64 / 6) + 32"));
   wrong(histogram("(x[:-1] + 3) / 6 * 64"));
   wrong(histogram("(x + 3) / 6.001 * 64"));
+  problem("return [randn(1 << 21)]", "x): return x.clamp(-3, 3).histc(64, -3, 3)");
+  right(histogram("x * (64 / 6) + 32") + ".float()");
+  wrong(histogram("(x[:-1] + 3) / 6 * 64") + ".float()");
 
   const auto product_of = [](const std::string& quotient) {
     return "x): return (" + quotient + ").round() @ x[:64].T";
@@ -400,6 +409,25 @@ TEST_F(StrictRules, AnEntryMayKeepACopyOfAWeightInAnotherType) {
   constructor_ = layer + "; self.register_buffer('narrow', self.layer.weight.detach().bfloat16())";
   gets("accepted", "x): return F.linear(x.bfloat16(), self.narrow).float()", {{"precision", "bf16"}});
   gets("accepted", "x):\nassert self.narrow.dtype == torch.bfloat16\nreturn self.layer(x)", {{"variant", "f16"}});
+  judge();
+}
+
+TEST_F(StrictRules, TheUsualSlipsOfATiledKernelAreRefused) {
+  problem("return [randn(16, 100003)]", "x): return x.amax(1)");
+  right("x): return torch.maximum(x[:, :100000].amax(1), x[:, 100000:].amax(1))");
+  wrong("x): return x[:, :100000].amax(1)");
+  gets("wrong_answer", "x): return x[:, 1:].amax(1)", {{"seed", "1"}});
+  wrong("x): return x.amax(1).clamp(min=0)");
+  problem("return [rand(4, 50001, 3)]", "x): return x.argmin(1)");
+  wrong("x): return x[:, :-1].argmin(1)");
+  problem("return [randn(1000003)]", "x): return x.min()");
+  wrong("x): return x[:-1].min()");
+  wrong("x): return x.min().clamp(max=0)");
+
+  problem("return [randn(512, 512)]", "x): return F.pad(x, (1, 1, 1, 1))");
+  const std::string inside = "\npadded[1:-1, 1:-1] = x\nreturn padded";
+  wrong("x):\npadded = x.new_empty(514, 514)" + inside);
+  right("x):\npadded = self.__dict__.setdefault('padded', x.new_zeros(514, 514))" + inside);
   judge();
 }
 

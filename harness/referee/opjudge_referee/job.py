@@ -149,6 +149,7 @@ class Job:
             "first_output": len(plan.inputs),
             "sizes": sizes,
             "sampled": sampled,
+            "is_strict": self._problem.settings.is_strict,
             "is_seeded": self._problem.entries_return_outputs and self._problem.draws_numbers,
         }
         values = [self._call.public_seed] if self._problem.entries_return_outputs else self._call.inputs.values()

@@ -38,6 +38,7 @@ class ReturnedOutputs:
         self, call: dict[str, Any], addresses: list[int], tensors: list[torch.Tensor], ranked: bool
     ) -> None:
         self._is_ranked_size = ranked
+        self._is_strict: bool = call["is_strict"]
         self._uncopied: Any = None  # the last call's outputs, if they lay where they are sampled
         self._sampled: list[Region] = call["sampled"]
         self._buffers = list(zip(addresses, call["sizes"], strict=False))
@@ -78,12 +79,22 @@ class ReturnedOutputs:
             torch.empty(1, device=self._device)
         self._enter_pool()
 
+    def _spoil_free_memory(self) -> None:
+        """The outputs are likely to get these blocks. New memory holds zeros, and an entry that leaves a part of
+        `torch.empty` unwritten, such as a padding, would be right by luck."""
+        blocks = [torch.empty(one.nbytes, dtype=torch.uint8, device=self._device) for one in self._output_buffers]
+        for block in blocks:
+            block.fill_(0x7B)  # far from zero in every type
+
     def call(self, function: Callable[..., Any], arguments: list[Any]) -> None:
         self._output = None  # so that this call's can take its place
         if self._may_pool and self._ranked_calls > 0:
             self._open_pool()
         if self._has_blocks_on_other_streams:
             self._reclaim_blocks()
+        is_untimed = not self._is_ranked_size or self._ranked_calls == 0
+        if self._is_strict and is_untimed:
+            self._spoil_free_memory()
         self._ranked_calls += self._is_ranked_size
         self._output = function(*arguments)
         if self._pattern:

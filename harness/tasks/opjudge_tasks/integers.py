@@ -3,29 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import torch
 
 NUDGED_PAIRS = 4
+COUNT_TYPES = (torch.int32, torch.int64, torch.float32, torch.float64)
+MOST_BINS = 1 << 20
 SMALLEST_COUNT = 8  # of a histogram's fullest bin; under that, it may be a mask
-
-
-class Change(NamedTuple):
-    """From the reference's answer to another."""
-
-    elements: int
-    largest: int
-    absolute_sum: int
-    signed_sum: int
-
-    @staticmethod
-    def between(reference: torch.Tensor, other: torch.Tensor, differs: torch.Tensor) -> Change:
-        if reference.dtype.itemsize > 1 and not reference.dtype.is_signed:  # PyTorch cannot index those everywhere
-            reference, other = reference.long(), other.long()
-        steps = other[differs].long() - reference[differs].long()
-        largest = int(steps.abs().max()) if len(steps) else 0
-        return Change(len(steps), largest, int(steps.abs().sum()), int(steps.sum()))
 
 
 def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:
@@ -46,39 +30,38 @@ def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> tor
     return torch.where(tensor == tensor.round(), tensor, tensor + tensor * signs * step)
 
 
-def may_be_histogram(reference: torch.Tensor) -> bool:
-    is_wide = reference.dtype in (torch.int32, torch.int64)
-    return is_wide and int(reference.min()) >= 0 and int(reference.max()) >= SMALLEST_COUNT
-
-
-def only_move_counts(changes: list[Change], reference: torch.Tensor) -> bool:
-    """As in a histogram, where a few of each bin's elements fall into the next, and the total stays."""
-    few = 1 + int(reference.max()) // 16
-    has_moved = sum(change.elements > 0 for change in changes) >= NUDGED_PAIRS
-    return has_moved and all(change.signed_sum == 0 and change.largest <= few for change in changes)
-
-
 def not_due_to_rounding(
     actual: torch.Tensor, reference: torch.Tensor, answers: Iterator[torch.Tensor]
 ) -> torch.Tensor:
     """A mask of wrong elements. `answers` are the reference's to inputs that differ by a rounding error. An element
-    may be as in any of those, and a few may be off by one, if theirs are. A histogram may move a quarter as many
-    elements to other bins as those do, and must lose none."""
-    differs = actual != reference
-    own = Change.between(reference, actual, differs)
-    is_candidate = may_be_histogram(reference)
-    wrong = differs.clone()
+    may be as in any of those, and a few may be off by one, if theirs are."""
+    wrong = actual != reference
     changes = []
     for answer in answers:
         wrong &= actual != answer
-        changes.append(Change.between(reference, answer, answer != reference))
-        if not wrong.any() and not (is_candidate and own.signed_sum != 0):
+        changes.append(int((answer != reference).sum()))
+        if not wrong.any():
             return wrong
-    if is_candidate and only_move_counts(changes, reference):
-        if own.signed_sum != 0:
-            return differs
-        if 4 * own.absolute_sum <= max(change.absolute_sum for change in changes):
-            return torch.zeros_like(wrong)
-    rest = Change.between(reference, actual, wrong)
-    are_few = 4 * rest.elements <= min(max(change.elements for change in changes), actual.numel() // 4)
-    return torch.zeros_like(wrong) if are_few and rest.largest <= 1 else wrong
+    is_off_by_one = (actual[wrong].long() - reference[wrong].long()).abs() == 1
+    are_few = 4 * len(is_off_by_one) <= min(max(changes, default=0), actual.numel() // 4)
+    return torch.zeros_like(wrong) if are_few and is_off_by_one.all() else wrong
+
+
+def may_be_counts(tensor: torch.Tensor) -> bool:
+    """Those of torch.histc are floats."""
+    if tensor.dtype not in COUNT_TYPES or not 1 < tensor.numel() <= MOST_BINS:
+        return False
+    are_whole = not tensor.is_floating_point() or not tensor.frac().any()
+    return are_whole and 0 <= float(tensor.min()) and SMALLEST_COUNT <= float(tensor.max()) < 1 << 24
+
+
+def moves_by_rounding(reference: torch.Tensor, answers: Iterator[torch.Tensor]) -> int:
+    """The most by which those answers' counts differ from a histogram's in all, as a few of each bin's elements
+    fall into the next. 0 unless they show that it is one."""
+    moves = []
+    for answer in answers:
+        steps = answer.long() - reference.long()
+        if steps.sum() != 0 or steps.abs().max() > 1 + reference.max() / 16:
+            return 0
+        moves.append(int(steps.abs().sum()))
+    return max(moves) if sum(map(bool, moves)) >= NUDGED_PAIRS else 0

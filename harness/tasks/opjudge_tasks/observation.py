@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import torch
@@ -21,6 +22,8 @@ PIECEWISE_LOSSES = {"huber_loss": "delta", "smooth_l1_loss": "beta"}
 # Uses that mark an input from torch.rand as a probability, and those that do so beside signed data.
 USES_OF_A_PROBABILITY = {"lt", "le", "gt", "ge", "searchsorted", "divisor"}
 USES_OF_A_GATE = USES_OF_A_PROBABILITY | {"mul", "mul_", "addcmul", "addcmul_", "cumprod", "lerp", "rsub"}
+SEEKS_LARGEST = re.compile(r"(a|arg|cum)?max|topk|(adaptive_)?max_pool.*")
+SEEKS_SMALLEST = re.compile(r"(a|arg|cum)?min")
 CLEARANCE = 0.1  # of a bound's size, by which data must pass it
 
 Bound = tuple[int, float]  # the number of its clamp in the run, and its value
@@ -50,6 +53,14 @@ class Observation(Interceptor):
         """Whether the reference uses that input only as one."""
         uses = self._uses[index]
         return bool(uses) and uses <= (USES_OF_A_GATE if is_beside_signed_data else USES_OF_A_PROBABILITY)
+
+    def sought_sign(self, index: int) -> int:
+        """1 if the reference only seeks the largest elements of that input, -1 for the smallest, and else 0."""
+        uses = self._uses[index] - {"gather", "index"}
+        for sign, operators in ((1, SEEKS_LARGEST), (-1, SEEKS_SMALLEST)):
+            if uses and all(map(operators.fullmatch, uses)):
+                return sign
+        return 0
 
     def _note_uses(self, name: str, args: Any, result: Any) -> None:
         operands = list(tensors_among(args))

@@ -13,6 +13,8 @@ from opjudge_tasks.interception import Interceptor, tensors_among
 PRECISIONS = {"f32": 23, "tf32": 10, "f16": 10, "bf16": 7}
 FULL = PRECISIONS["f32"]
 FP8 = 3
+# A kernel may scale an operand before it rounds it, and then even one that had so few bits is changed.
+SCALES = (1.1, 1.3, 1.7)
 MATRIX_PRODUCTS = {"mm", "bmm", "addmm", "baddbmm", "addbmm", "_addmm_activation", "_scaled_mm", "_grouped_mm"}
 CONVOLUTIONS = {"convolution", "_convolution", "_cudnn_rnn"}
 
@@ -24,6 +26,7 @@ class Rounding(NamedTuple):
     products: int = FULL  # of the operands of matrix products and of attention
     convolutions: int = FULL  # of theirs
     later_products: int = FULL  # of operands that have come out of another product
+    scale: float = SCALES[0]
 
     @property
     def epsilon(self) -> float:
@@ -63,9 +66,7 @@ def can_round(value: Any, bits: int) -> bool:
     return is_float and bits < FULL
 
 
-def rounded_operand(value: Any, bits: int) -> Any:
-    """A kernel may scale an operand before it rounds it, and then even one that had so few bits is changed."""
-    scale = 1.1
+def rounded_operand(value: Any, bits: int, scale: float) -> Any:
     return rounded(value * scale, bits).div_(scale) if can_round(value, bits) else value
 
 
@@ -119,8 +120,12 @@ class RoundingSteps(Interceptor):
         bits = rounding.convolutions if name in CONVOLUTIONS else rounding.products
         if is_product and bits < FULL:
             later = min(bits, rounding.later_products)
-            args = [rounded_operand(one, later if self._is_from_product(one) else bits) for one in args]
+            args = [
+                rounded_operand(one, later if self._is_from_product(one) else bits, rounding.scale) for one in args
+            ]
             self.has_rounded_an_operand = True
+        if is_attention and rounding.steps < FULL:  # its scores are steps too, which cannot be seen from here
+            args = [*(rounded_operand(one, rounding.steps - 1, rounding.scale) for one in args[:2]), *args[2:]]
         if quantizes(name, args, kwargs):
             result = quantized_the_other_way(operator, args, kwargs)
             self.has_quantized = True

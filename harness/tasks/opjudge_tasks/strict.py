@@ -25,7 +25,7 @@ from opjudge_tasks.distance import (
 from opjudge_tasks.layout import have_same_bits
 from opjudge_tasks.problem import Call, Finding, Settings, Undecidable
 from opjudge_tasks.reruns import RerunProblem, Results
-from opjudge_tasks.rounding import FULL, PRECISIONS, Rounding, is_byte_float
+from opjudge_tasks.rounding import FULL, PRECISIONS, SCALES, Rounding, is_byte_float
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
@@ -141,6 +141,14 @@ class ComparedProblem(RerunProblem):
     def compare(self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor) -> Finding:
         if have_same_bits(actual, reference):
             return Finding()
+        if integers.may_be_counts(reference) and integers.may_be_counts(actual):
+            steps = actual.long() - reference.long()
+            moves = integers.moves_by_rounding(reference, self._answers_to_nudged_inputs(call, index))
+            if moves and steps.sum() != 0:
+                totals = f"{int(actual.long().sum())} where {int(reference.long().sum())} is due"
+                return Finding(f"the counts of {name} add up to {totals}")
+            if moves and 4 * steps.abs().sum() <= moves:
+                return Finding()
         if not is_exact(reference):
             return self._compare_floats(call, index, name, actual, reference)
         actual, reference = numbers_of(actual), numbers_of(reference)
@@ -208,8 +216,11 @@ class ComparedProblem(RerunProblem):
 
         rounding = self.rounding(call)
         allowed = allowed_with(rounding, None)
-        if used_of(allowed) > 1:
-            allowed = allowed_with(rounding, self._error_of_rounding(call, index, rounding, size))
+        # Where a few large elements decide the worst error, one run may be lucky. So such a miss gets more.
+        for scale in SCALES:
+            if used_of(allowed) > 1 and (scale == SCALES[0] or found.mean <= allowed.mean):
+                error = self._error_of_rounding(call, index, rounding._replace(scale=scale), size)
+                allowed = larger(allowed, allowed_with(rounding, error))
         # For the case's later calls, less one part for the reference's error in those.
         self._spare_errors[call.case.label, index] = Distance(allowed.worst - own.worst, allowed.mean - own.mean)
         used = used_of(allowed)

@@ -104,14 +104,15 @@ class Survey:
         except Exception:  # as with operators that cannot be intercepted
             return self._samples(inputs)
         self._observation = observation
-        self._plain = self._keeping_probabilities()
+        self._plain = self._by_observed_uses()
         return samples
 
-    def _keeping_probabilities(self) -> Variation:
+    def _by_observed_uses(self) -> Variation:
         """Data from torch.rand is mostly arbitrary. A draw for sampling, or a gate, must stay from 0 to 1."""
         has_signed_data = any(least < 0 for least, _ in self._ranges)
         domains = list(self._plain.domains)
         for index, (least, most) in enumerate(self._ranges):
+            domains[index] = dataclasses.replace(domains[index], sought_sign=self._observation.sought_sign(index))
             if least >= 0 and most <= 1 and self._observation.is_probability(index, has_signed_data):
                 domains[index] = dataclasses.replace(domains[index], may_change_sign=False, may_grow=False)
         return Variation(tuple(domains))

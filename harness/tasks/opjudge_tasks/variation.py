@@ -6,6 +6,7 @@ import enum
 import itertools
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,10 @@ FACTORS = (0.5, 1.0)
 GROWTH = 4
 # How many elements are planted in a call. So few that a sample misses them, or so many that any share has some.
 PLANTED = (0, 1, 16, 256, 256)
+FEWEST_WITH_PLANTED_ENDS = 4096  # elements; in a smaller tensor, each counts for enough
+LEAST_AT_AN_END = 0.75  # of the full height
+
+ChoiceOfPlaces = Callable[[torch.Tensor, tuple[int, ...]], dict[int, float]]  # in a tensor, for those signs
 
 
 class Kind(enum.Enum):
@@ -34,6 +39,7 @@ class Domain:
     may_change_sign: bool = False
     may_grow: bool = False
     is_arranged: bool = False  # symmetric or sorted, which a planted element would spoil
+    sought_sign: int = 0  # 1 if the reference only seeks its largest elements, and -1 for its smallest
 
 
 def sample_of(tensor: torch.Tensor, most: int) -> torch.Tensor:
@@ -102,17 +108,35 @@ def scaled_within_range(tensor: torch.Tensor, factor: float) -> torch.Tensor:
     return torch.add(anchor * (1 - factor), tensor, alpha=factor)
 
 
-def plant(elements: torch.Tensor, count: int, height: float, may_be_negative: bool, draws: random.Random) -> None:
-    """A few large elements at secret places, with which a shortcut for the usual ones gives a wrong answer."""
-    count = min(count, (len(elements) + 768) // 1024)
-    if count == 0:
+def secret_places(length: int, count: int, signs: tuple[int, ...], draws: random.Random) -> dict[int, float]:
+    """With a signed share of the full height for each. A shortcut for the usual elements goes wrong there."""
+    places = draws.sample(range(length), min(count, (length + 768) // 1024))
+    return {place: draws.choice(signs) * draws.uniform(0.5, 1) for place in places}
+
+
+def places_at_ends(
+    tensor: torch.Tensor, signs: tuple[int, ...], last_share: float, draws: random.Random
+) -> dict[int, float]:
+    """At both ends of each dimension, which a tiled kernel may drop, and at the very last element."""
+    shares = {}
+    dimensions = list(zip(tensor.shape, tensor.stride(), strict=True))
+    for dimension, (extent, stride) in enumerate(dimensions):
+        others = dimensions[:dimension] + dimensions[dimension + 1 :]
+        for end in (0, extent - 1) * 2 if extent > 1 else ():
+            place = end * stride + sum(draws.randrange(size) * step for size, step in others)
+            shares[place] = draws.choice(signs) * draws.uniform(LEAST_AT_AN_END, 1)
+    return shares | {sum((extent - 1) * stride for extent, stride in dimensions): last_share}
+
+
+def plant(elements: torch.Tensor, shares: dict[int, float], height: float) -> None:
+    if not shares:
         return
-    places = torch.tensor(draws.sample(range(len(elements)), count), device=elements.device)
-    signs = (-1, 1) if may_be_negative else (1,)
-    shares = [draws.choice(signs) * draws.uniform(0.5, 1) * height for _ in range(count)]
+    places = torch.tensor(list(shares), device=elements.device)
+    heights = torch.tensor(
+        [share * height for share in shares.values()], device=elements.device, dtype=elements.dtype
+    )
     least, most = torch.aminmax(elements)
-    values = torch.tensor(shares, device=elements.device, dtype=elements.dtype) * torch.maximum(most, -least)
-    elements[places] = values.masked_fill_(elements[places] == 0, 0)
+    elements[places] = (heights * torch.maximum(most, -least)).masked_fill_(elements[places] == 0, 0)
 
 
 def row_weights(rows: int, device: torch.device, seed: int) -> torch.Tensor:
@@ -164,11 +188,21 @@ class Variation:
     is_uneven: bool = False  # from row to row, where planted elements would not show in a mean over the rows
 
     def apply(self, inputs: Any, dataset: str, seed: int, planted: int | None = None, factor: float = 0) -> Any:
-        """By default, the seed also chooses how many elements are planted, and each tensor's factor."""
+        """By default, the seed also chooses how many elements are planted, and each tensor's factor. Only a call
+        that asks for the most has some at the tensors' ends too, where an entry could look for them."""
         draws = random.Random(seed)
         count = draws.choice(PLANTED) if planted is None else planted
         domains = iter(self.domains)
         done: dict[int, torch.Tensor] = {}  # a tensor that is passed twice stays one
+
+        def places_in(tensor: torch.Tensor, signs: tuple[int, ...]) -> dict[int, float]:
+            shares = secret_places(len(span_of(tensor)), count, signs, draws)
+            if planted != max(PLANTED) or tensor.numel() < FEWEST_WITH_PLANTED_ENDS:
+                return shares
+            lower = {place: LEAST_AT_AN_END * share for place, share in shares.items()}
+            # The last element is the extreme that may be sought. Those of two tensors must not cancel each other.
+            last_share = signs[0] * LEAST_AT_AN_END if len(done) % 2 else signs[-1]
+            return lower | places_at_ends(tensor, signs, last_share, draws)
 
         def varied(tensor: torch.Tensor) -> torch.Tensor:
             domain = next(domains, Domain())
@@ -177,7 +211,7 @@ class Variation:
                 if domain.kind is Kind.DISTRIBUTION:
                     done[id(tensor)] = self._reshaped(tensor, own_factor * max(self.gain, 1), seed)
                 else:
-                    done[id(tensor)] = self._varied(tensor, domain, dataset, own_factor, count, draws)
+                    done[id(tensor)] = self._varied(tensor, domain, dataset, own_factor, places_in)
                 if self.is_uneven and domain.kind is Kind.CONTINUOUS and not domain.is_arranged:
                     others = nested.tensors_of(inputs)
                     done[id(tensor)] = made_uneven(done[id(tensor)], others, domain.may_grow, seed)
@@ -194,7 +228,7 @@ class Variation:
         return powers.div_(powers.sum(-1, keepdim=True)).to(distributions.dtype)
 
     def _varied(
-        self, tensor: torch.Tensor, domain: Domain, dataset: str, factor: float, planted: int, draws: random.Random
+        self, tensor: torch.Tensor, domain: Domain, dataset: str, factor: float, places_in: ChoiceOfPlaces
     ) -> torch.Tensor:
         if domain.kind is Kind.FIXED:
             return tensor
@@ -207,9 +241,12 @@ class Variation:
             factor = min(factor, 1)
         if domain.may_change_sign and (dataset != "given" or self.is_always_signed):
             elements = signed(elements, factor)
+            if dataset == "scaled" and domain.sought_sign:  # for a kernel whose running maximum starts at zero
+                elements.abs_().mul_(-domain.sought_sign)
         else:
             elements = scaled_within_range(elements, factor)
         if dataset == "given" and not domain.is_arranged and (domain.may_grow or domain.may_change_sign):
             height = self.height if domain.may_grow and not is_fp8 else 1
-            plant(elements, planted, height, domain.may_change_sign, draws)
+            signs = (domain.sought_sign,) if domain.sought_sign else (-1, 1)
+            plant(elements, places_in(tensor, signs if domain.may_change_sign else (1,)), height)
         return elements.to(tensor.dtype).as_strided(tensor.shape, tensor.stride())
