@@ -74,7 +74,7 @@ inline std::unique_ptr<Caller> make_caller(const Job& job, DeviceContext& contex
 inline Status failure_to_load(const Answer& loaded, const Launch& launch) {
   if (loaded.status.verdict == Verdict::unsupported && loaded.text.empty())
     return {Verdict::unsupported, "This variant is not implemented."};
-  if (launch.traits.compiles) return failure_to_import(loaded);
+  if (launch.traits.compiles) return failure_to_import(loaded, while_importing + " or constructed");
   return {loaded.status.verdict, "Before the first call, in a constructor, " + loaded.status.reason + ".",
           loaded.status.quoted};
 }

@@ -131,6 +131,23 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   judge_all(flags_);
 }
 
+TEST_F(ProblemSets, ARefereeKeepsNothingOfTheLastProblem) {
+  const std::string as_usual =
+      "import torch\nassert torch.get_float32_matmul_precision() == 'highest' and torch.backends.mkldnn.enabled\n";
+  const std::string changes =
+      "torch.set_float32_matmul_precision('medium'); torch.backends.mkldnn.enabled = False\n";
+  for (int number = 0; number < 4; ++number) {
+    const std::string comment = "  # " + std::to_string(number);
+    expect(changed(rows_ / "definition.json", "def run(", comment + "\\ndef run("),
+           "def run(x, w, s): y = x * w + s; return y, y.sum(1)", "accepted");
+    expect(write("double" + std::to_string(number) + ".py", problem_returning("x * 2", "1000") + comment),
+           model_new("return x + x"), "accepted");
+    const std::string changing = as_usual + changes + problem_returning("x * 2", "1000") + comment;
+    expect(write("changing" + std::to_string(number) + ".py", changing), model_new("return x + x"), "accepted");
+  }
+  judge_all(flags_);
+}
+
 TEST_F(ProblemSets, AnEntryMayNeedFewerOperationsThanTensaraCounts) {
   // The rate of doubles is one that the CPU's floor can measure.
   const std::string costly = changed(sums_ / "def.py", "7 * case[\"rows\"]", "10**14");

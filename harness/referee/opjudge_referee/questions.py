@@ -9,28 +9,15 @@ import traceback
 from typing import Any
 
 import torch
-from opjudge_tasks import formats
+from opjudge_tasks import formats, loading
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.problem import CannotRunHere, Case, Mistake, ModuleFinder, Problem, Settings
+from opjudge_tasks.torch_settings import SavedSettings
 
 from opjudge_referee.job import Job, Plan
 
 Answer = dict[str, Any]
 MOST_PLANS = 4096
-
-
-def restore_defaults(environment: dict[str, str]) -> None:
-    """Of what the last problem may have changed."""
-    os.environ.clear()
-    os.environ.update(environment)
-    torch.set_default_dtype(torch.float32)
-    torch.set_default_device(None)
-    torch.set_grad_enabled(True)
-    torch.backends.cuda.matmul.allow_tf32 = False
-    torch.backends.cudnn.allow_tf32 = True
-    torch.backends.cudnn.benchmark = torch.backends.cudnn.deterministic = False
-    if torch.are_deterministic_algorithms_enabled():  # setting it imports much of PyTorch's compiler
-        torch.use_deterministic_algorithms(False)
 
 
 class Questions:
@@ -42,6 +29,8 @@ class Questions:
         self._plans: dict[str, Plan] = {}
         self._job: Job | None = None
         self._environment = dict(os.environ)
+        torch.set_float32_matmul_precision("highest")  # which the environment may have changed, but not a runner's
+        self._torch_settings = SavedSettings()
         gc.freeze()  # so that a collection does not go through all of PyTorch
 
     def answer(self, question: bytes) -> bytes:
@@ -68,6 +57,17 @@ class Questions:
         assert self._job is not None
         return self._job
 
+    def _unload_problem(self) -> None:
+        """Also undoes what it may have changed for the whole process."""
+        self._problem, self._job, self._plans = None, None, {}
+        if self._finder is not None:
+            self._finder.remove()
+        loading.forget_loaded_texts()
+        gc.collect()
+        os.environ.clear()
+        os.environ.update(self._environment)
+        self._torch_settings.restore()
+
     def begin(
         self, settings: dict[str, Any], device_number: int, ranked: list[dict[str, Any]], is_audit: bool
     ) -> Answer:
@@ -78,11 +78,7 @@ class Questions:
             torch.cuda.set_device(device_number)
             torch.cuda.init()
         if self._problem is None or self._problem.settings != wanted or len(self._plans) > MOST_PLANS:
-            self._problem, self._job, self._plans = None, None, {}
-            if self._finder is not None:
-                self._finder.remove()
-            gc.collect()
-            restore_defaults(self._environment)
+            self._unload_problem()
             self._finder = ModuleFinder(wanted.modules)
             sys.meta_path.insert(0, self._finder)
             self._problem = formats.named(wanted.format)(wanted)

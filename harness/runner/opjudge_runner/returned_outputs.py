@@ -85,6 +85,8 @@ class ReturnedOutputs:
         blocks = [torch.empty(one.nbytes, dtype=torch.uint8, device=self._device) for one in self._output_buffers]
         for block in blocks:
             block.fill_(0x7B)  # far from zero in every type
+        if is_gpu(self._device):
+            torch.cuda.synchronize()  # the entry may write to them from another stream
 
     def call(self, function: Callable[..., Any], arguments: list[Any]) -> None:
         self._output = None  # so that this call's can take its place

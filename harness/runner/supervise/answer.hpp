@@ -42,16 +42,16 @@ inline Answer answer_of(const Report& report) {
   }
 }
 
-inline const std::string while_importing = "While it was being imported, ";
+inline const std::string while_importing = "While it was being imported";
 
 // For a runner that compiles, and has not loaded. What it has said itself begins with the submission's file and
 // line.
-inline Status failure_to_import(const Answer& answer) {
+inline Status failure_to_import(const Answer& answer, const std::string& when = while_importing) {
   const auto& [verdict, reason, quoted] = answer.status;
   if (verdict == Verdict::unsupported) return {verdict, answer.text, answer.text};
   const bool said_itself = verdict == Verdict::runtime_error && !quoted.empty();
   return {verdict == Verdict::runtime_error ? Verdict::compile_error : verdict,
-          said_itself ? reason : while_importing + reason + ".", quoted};
+          said_itself ? reason : when + ", " + reason + ".", quoted};
 }
 
 }  // namespace opjudge

@@ -19,9 +19,10 @@ from opjudge_tasks.constants import Constants, find_constants, with_drawn
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import PIECE, distance, element_text, first_true, numbers_of, size_of
 from opjudge_tasks.problem import NEAR_MISS, Binding, Call, Case, Finding, Mistake, Settings, Undecidable
-from opjudge_tasks.reruns import Change, without_tf32
+from opjudge_tasks.reruns import Change
 from opjudge_tasks.strict import LARGEST_MEAN_ERROR, ComparedProblem, mismatch
 from opjudge_tasks.survey import Survey
+from opjudge_tasks.torch_settings import full_precision
 from opjudge_tasks.variation import Variation, domain_of
 
 Inputs = dict[str, Any]
@@ -197,7 +198,7 @@ class FunctionProblem(ComparedProblem):
         return treatment.variation.apply(inputs, "given", seed ^ 1) if treatment.variation else inputs
 
     def run_reference(self, inputs: Any) -> Any:
-        with contextlib.nullcontext() if self.allows_tf32 else without_tf32():
+        with contextlib.nullcontext() if self.allows_tf32 else full_precision():
             outputs = as_outputs(self.answer(inputs), self.signature.outputs, self.device)
         items = outputs if isinstance(outputs, tuple) else (outputs,)
         if len(items) != len(self.signature.outputs) or not all(isinstance(one, torch.Tensor) for one in items):

@@ -15,6 +15,7 @@ from opjudge_tasks.devices import ANY_GPU, is_gpu
 MODULE = "opjudge_problem"
 FILE = f"{MODULE}.py"  # its name beside an entry
 Provider = Callable[[str], Any]  # from a module's name to what stands in for it, or None
+loaded_names: set[str] = set()
 
 
 class OnTheCpu(ast.NodeTransformer):
@@ -49,6 +50,13 @@ def load_text(
 
     tree = ast.parse(source, file)
     module = sys.modules[module_name] = ModuleType(module_name)
+    loaded_names.add(module_name)
     vars(module).update(__file__=file, __builtins__=vars(builtins) | {"__import__": importing})
     exec(compile(tree if is_gpu(device) else OnTheCpu().visit(tree), file, "exec", dont_inherit=True), vars(module))
     return module
+
+
+def forget_loaded_texts() -> None:
+    """Or the next problem, which may import its own module by the same name, would get one of these."""
+    while loaded_names:
+        sys.modules.pop(loaded_names.pop(), None)

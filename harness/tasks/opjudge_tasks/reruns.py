@@ -18,6 +18,7 @@ from opjudge_tasks.distance import Distance, distance, numbers_of, relative_erro
 from opjudge_tasks.layout import copy_of
 from opjudge_tasks.problem import Call, Problem, Settings
 from opjudge_tasks.rounding import FULL, DoublesForFloats, Rounding, RoundingSteps, allowed_rounding, is_byte_float
+from opjudge_tasks.torch_settings import full_precision
 
 MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
@@ -30,16 +31,6 @@ def widening(types: set[torch.dtype]) -> Change:
     if not types & wider.keys():
         wider = {torch.float32: torch.float64, torch.complex64: torch.complex128}
     return lambda tensor: copy_of(tensor, wider.get(tensor.dtype))
-
-
-@contextlib.contextmanager
-def without_tf32() -> Iterator[None]:
-    before = torch.backends.cudnn.allow_tf32, torch.backends.cuda.matmul.allow_tf32
-    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
-    try:
-        yield
-    finally:
-        torch.backends.cudnn.allow_tf32, torch.backends.cuda.matmul.allow_tf32 = before
 
 
 class RerunProblem(Problem):
@@ -153,7 +144,7 @@ class RerunProblem(Problem):
         or would not fit the device. Then the truth is the reference without TF32."""
         memory = self._memory(call)
         if "truth" not in memory:
-            with without_tf32():
+            with full_precision():
                 widest = None if self.draws_numbers else self._widest(call)
                 memory["truth"] = widest or self._rerun(call, widen=False) or self.results(call)
             if is_gpu(self.device) and torch.cuda.memory_reserved() > 1 << 30:
@@ -169,7 +160,7 @@ class RerunProblem(Problem):
         memory = self._memory(call)
         if rounding not in memory and not self.settings.is_of_first_release:
             mode = RoundingSteps(rounding)
-            with without_tf32():
+            with full_precision():
                 results = self._rerun(call, self._is_16_bit(call), mode)
             has_changed = rounding.steps < FULL or mode.has_rounded_an_operand or mode.has_quantized
             memory[rounding] = results if has_changed else None
