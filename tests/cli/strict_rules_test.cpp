@@ -97,6 +97,10 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
   right(in_fp8("x * (447.999 / x.abs().amax(1, True))"));
   wrong(in_fp8("F.hardshrink(x / (x.abs().amax(1, True) / 448), 1)"));
 
+  // PyTorch refuses to read its older switches once a problem has set this one.
+  problem("return [rand(64, 256), rand(256, 64)]", "a, b): return a @ b", "torch.backends.fp32_precision = 'tf32'");
+  wrong("a, b): return a[:, 2:] @ b[2:]");
+
   problem("return [rand(64, 256), rand(256, 64)]", "a, b): return a @ b");
   const std::string in_halves = "a, b): return a.half().float() @ b.half().float()";
   const std::string in_bf16 = "a, b): return (a.bfloat16() @ b.bfloat16()).float()";
@@ -105,6 +109,23 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
   gets("wrong_answer: .*`precision: bf16` allows", in_bf16, {{"precision", "tf32"}});
   gets("accepted", in_bf16, {{"precision", "bf16"}});
   gets("wrong_answer: .*over [0-9.e-]+\\.$", "a, b): return a[:, 2:] @ b[2:]", {{"precision", "bf16"}});
+  judge();
+}
+
+TEST_F(StrictRules, AnElementThatAnyRoundingMovesFarMayBeOff) {
+  problem("return [randn(4096).bfloat16(), randn(4096).bfloat16()]", "x, y): return x @ y");
+  for (const char* seed : {"1", "2", "3"}) gets("accepted", "x, y): return (x * y).sum()", {{"seed", seed}});
+  wrong("x, y): return (x * y)[:-8].sum()");
+  wrong("x, y): return (x * y).sum() * 1.05");
+
+  problem("return [rand(512, 512)]", "x): return 1 / self.layer(x)", "self.layer = nn.Linear(512, 512)");
+  const std::string reversed = "F.linear(x.flip(1), self.layer.weight.flip(1), self.layer.bias)";
+  for (const char* seed : {"1", "2", "3"}) gets("accepted", "x): return 1 / " + reversed, {{"seed", seed}});
+  wrong("x): return 1 / (" + reversed + " + 1e-3)");
+
+  // The last element is off by a thousand times what rounding moves it.
+  problem("return [randn(8, 256)]", "x): return x.sum(1)");
+  wrong("x): y = x.sum(1); y[-1] += 0.1; return y");
   judge();
 }
 
@@ -219,7 +240,9 @@ TEST_F(StrictRules, AnEntryHasTheReferencesWeightsAndTheProblemsNames) {
   expect("fetches.py", "import a_hub_of_models", "skipped: .*fetches.py:1: ModuleNotFoundError");
   write("crashes.py", "import os; os.abort()\n" + problem_returning("x"));
   expect("crashes.py", "class ModelNew(Model): pass", "skipped: The problem's own code fails .*SIGABRT");
-  expect(file_, "import os; os.abort()", "compile_error: .*SIGABRT");
+  expect(file_, "import os; os.abort()", "compile_error: While it was being imported, .*SIGABRT");
+  expect(file_, "import os\nclass ModelNew(Model):\n    def __init__(self): os.abort()",
+         "compile_error: While it was being imported or constructed, .*SIGABRT");
   judge();
 }
 

@@ -42,6 +42,7 @@ class RerunProblem(Problem):
         self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
         self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
         self._may_decompose = not settings.is_of_first_release  # the same
+        self._uses_linalg = False  # known with that
 
     @abc.abstractmethod
     def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
@@ -88,8 +89,9 @@ class RerunProblem(Problem):
         """Those of its decompositions, whose signs every other run must keep."""
         if self._may_decompose and "vectors" not in call.memory:
             call.memory["vectors"] = []
-            self._rerun(call, False, signs.ChosenSigns(call.memory["vectors"]))
-            self._may_decompose = bool(call.memory["vectors"])
+            mode = signs.ChosenSigns(call.memory["vectors"])
+            self._rerun(call, False, mode)
+            self._may_decompose, self._uses_linalg = bool(call.memory["vectors"]), mode.has_seen_linalg
         vectors: list[torch.Tensor] = call.memory.get("vectors", [])
         return vectors
 

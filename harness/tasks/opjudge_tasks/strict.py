@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import integers, nested, signs, ties
+from opjudge_tasks import integers, nested, sensitivity, signs, ties
 from opjudge_tasks.distance import (
     Distance,
     distance,
@@ -31,6 +31,8 @@ REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
 WORST_EPSILONS = 10  # real bf16 kernels reach 6.4, and wrong ones begin at 90
 LARGEST_MEAN_ERROR = 0.1  # beyond it lie the answers to other inputs
+SENSITIVE_SHARE = 0.05  # of a result's elements, the most that may be off because any rounding moves them far
+SENSITIVE_COUNT = 16  # or so many, if that is more
 
 
 def mismatch(name: str, actual: torch.Tensor, expected: torch.Tensor) -> str:
@@ -172,6 +174,21 @@ class ComparedProblem(RerunProblem):
         update = min(updates, key=lambda one: one.mean)
         return Distance(*(max(self.settings.tolerance["relative"], LARGEST_MEAN_ERROR * one) for one in update))
 
+    def _apart_from_sensitive_elements(
+        self, call: Call, index: int, actual: torch.Tensor, size: float, found: Distance, allowed: Distance
+    ) -> torch.Tensor:
+        """With the truth in their place. A matrix that is nearly singular makes all of a result so."""
+        if self.settings.is_of_first_release or is_byte_float(actual.dtype):
+            return actual
+        may_all_be = self._uses_linalg and found.mean < LARGEST_MEAN_ERROR
+        most = actual.numel() if may_all_be else max(SENSITIVE_COUNT, int(SENSITIVE_SHARE * actual.numel()))
+        truth = self.truth(call)[index]
+        places = sensitivity.places_of_errors(actual, truth, size * min(allowed), most)
+        if places is None or len(places) == 0:
+            return actual
+        answers = self._answers_to_nudged_inputs(call, index)
+        return sensitivity.with_truth_where_sensitive(actual, truth, size, places, answers)
+
     def _compare_floats(
         self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor
     ) -> Finding:
@@ -223,6 +240,10 @@ class ComparedProblem(RerunProblem):
                 allowed = larger(allowed, allowed_with(rounding, error))
         # For the case's later calls, less one part for the reference's error in those.
         self._spare_errors[call.case.label, index] = Distance(allowed.worst - own.worst, allowed.mean - own.mean)
+        is_update = math.isfinite(of_update.mean)  # which rounding the inputs to 16 bits would drown
+        if used_of(allowed) > 1 and not is_update:
+            actual = self._apart_from_sensitive_elements(call, index, actual, size, found, allowed)
+            found = distance(actual, truth, size, only_finite)
         used = used_of(allowed)
         if used <= 1:
             return Finding("", used)

@@ -1,0 +1,52 @@
+"""Elements that any rounding moves far: a sum that happens to cancel, a value beside a threshold or a pole.
+
+The reference's own error says little about those, since it is one draw and may be small by luck.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import torch
+
+from opjudge_tasks.distance import PIECE, errors, pieces, relative
+
+MOST_PLACES = 1 << 24
+MOVES = 2.5  # how many times its largest move an element may be off
+
+
+def places_of_errors(actual: torch.Tensor, truth: torch.Tensor, bound: float, most: int) -> torch.Tensor | None:
+    """The flat indices of the elements that are off by more than the bound, unless there are over `most`."""
+    places = []
+    room = min(most, MOST_PLACES)
+    for number, (ours, theirs) in enumerate(zip(pieces(actual), pieces(truth), strict=True)):
+        is_off = errors(ours, theirs, only_finite=False) > bound
+        room -= int(is_off.sum())
+        if room < 0:
+            return None
+        places.append(is_off.nonzero()[:, 0] + number * PIECE)
+    return torch.cat(places)
+
+
+def with_truth_where_sensitive(
+    actual: torch.Tensor, truth: torch.Tensor, size: float, places: torch.Tensor, answers: Iterator[torch.Tensor]
+) -> torch.Tensor:
+    """`answers` are the reference's to inputs that differ by a rounding error. An element that one of them moves
+    by about its own size may be anything."""
+    wide = torch.promote_types(truth.dtype, torch.float32)
+    due = truth.reshape(-1)[places].to(wide)
+
+    def relative_errors(result: torch.Tensor) -> torch.Tensor:
+        return relative(errors(result.reshape(-1)[places].to(wide), due, only_finite=False), due, size)
+
+    least_moves = relative_errors(actual).clamp(max=1) / MOVES
+    is_sensitive = torch.zeros_like(places, dtype=torch.bool)
+    for answer in answers:
+        is_sensitive |= relative_errors(answer) >= least_moves
+        if is_sensitive.all():
+            break
+    if not is_sensitive.any():
+        return actual
+    mended = actual.clone(memory_format=torch.contiguous_format)
+    mended.view(-1)[places[is_sensitive]] = due[is_sensitive].to(actual.dtype)
+    return mended
