@@ -42,6 +42,8 @@ def not_due_to_rounding(
         changes.append(int((answer != reference).sum()))
         if not wrong.any():
             return wrong
+    if reference.dtype.itemsize > 1 and not reference.dtype.is_signed:  # PyTorch cannot index those everywhere
+        actual, reference = actual.long(), reference.long()
     is_off_by_one = (actual[wrong].long() - reference[wrong].long()).abs() == 1
     are_few = 4 * len(is_off_by_one) <= min(max(changes, default=0), actual.numel() // 4)
     return torch.zeros_like(wrong) if are_few and is_off_by_one.all() else wrong
