@@ -131,6 +131,30 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   judge_all(flags_);
 }
 
+TEST_F(ProblemSets, UnderStrictRulesASetsToleranceNeitherRefusesAnExactAnswerNorHidesAWrongOne) {
+  write("noisy/definition.json", R"json({"name": "noisy", "axes": {},
+    "inputs": {"x": {"shape": [4096], "dtype": "bfloat16"}}, "outputs": {"y": {"shape": [4096], "dtype": "bfloat16"}},
+    "reference": "def run(x): return sum([x] * 32)"})json");
+  write("noisy/workload.jsonl", R"({"axes": {}, "inputs": {}, "tolerance": {"max_atol": 1e-5, "max_rtol": 0.01}})");
+  expect("noisy", "def run(x): return x * 32", "accepted");
+  expect("noisy", "def run(x): return x * 32", "wrong_answer: .*beyond max_atol", native_);
+  expect("noisy", "def run(x): return x * 33", "wrong_answer");
+
+  const auto times = [](const std::string& factor) {
+    return "def solve(x, y, count, a, n): y += a * x; y *= " + factor + " if n > 1 else 1; count += (x > 0).sum()";
+  };
+  fs::copy(folder() / "sets/leet/core", folder() / "core");
+  const std::string tight = changed(added_ / "challenge.py", "1e-5", "1e-9");
+  expect(tight, times("1.000001"), "accepted");
+  expect(tight, times("1.000001"), "wrong_answer", native_);
+  expect(tight, times("1.00005"), "wrong_answer: .*to within atol");
+  const std::string loose = changed(added_ / "challenge.py", "atol = rtol = 1e-5", "atol, rtol = 0.3, 0");
+  expect(loose, times("1.01"), "accepted");
+  expect(loose, times("1.05"), "wrong_answer: .*the worst error");
+  expect(loose, times("1.05"), "accepted", native_);
+  judge_all(flags_);
+}
+
 TEST_F(ProblemSets, ARefereeKeepsNothingOfTheLastProblem) {
   const std::string as_usual =
       "import torch\nassert torch.get_float32_matmul_precision() == 'highest' and torch.backends.mkldnn.enabled\n";

@@ -275,6 +275,14 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
   wrong("x, gain, weight): return 2 * x[:3].amax(1), x * weight");
   wrong("x, gain, weight): return (x * gain).amax(1)[:3], x.clone()");
 
+  // Neither of these states counts while the other is as the problem makes it.
+  for (const std::string empty : {"-1e38", "-torch.inf"}) {
+    problem("return [randn(64, 64), torch.full([64], " + empty + "), torch.zeros(64)]",
+            "x, most, total): return (x.exp().sum(1) + most.exp() * total).log()");
+    right("x, most, total): return torch.logaddexp(x.logsumexp(1), most + total.log())");
+    wrong("x, most, total): return x.logsumexp(1)");
+  }
+
   const std::string fills_up = "x):\nself.cache.append(x)\nreturn x * [1, 2, 3][len(self.cache) - 1]";
   problem("return [randn(64)]", fills_up, "self.cache = []");
   gets("error: .*problem_[0-9]+.py:[0-9]+: IndexError", fills_up);

@@ -23,6 +23,7 @@ from opjudge_tasks.survey import Samples, farthest, samples_of
 LABELS = "mask|valid|keep|flag|label|target"
 LABELS_OF_A_LOSS = LABELS + "|^y(_true)?$"
 WEIGHTS = "weight|gain|gamma|scale"  # which are data even as integers
+EMPTY_MAXIMUM = -1e30  # a running maximum starts at this or under it
 
 
 class Constant(NamedTuple):
@@ -42,12 +43,12 @@ def only_value_of(tensor: torch.Tensor) -> float | None:
 
 
 def drawn_like(tensor: torch.Tensor, constant: Constant, generator: torch.Generator) -> torch.Tensor:
-    """A value other than zero keeps its sign and does not grow, and a count stays whole."""
+    """A value other than zero or an empty maximum keeps its sign and does not grow, and a count stays whole."""
     numbers = numbers_of(tensor)
     elements = torch.rand(len(span_of(numbers)), generator=generator, device=tensor.device)
     if not numbers.is_floating_point():
         elements.round_().add_(constant.value)
-    elif constant.value == 0:
+    elif constant.value == 0 or constant.value <= EMPTY_MAXIMUM:
         elements.mul_(constant.spread)
     else:
         elements.add_(1).mul_(constant.value / 2)
@@ -69,7 +70,7 @@ def with_drawn(constants: Constants, inputs: Any, seed: int) -> Any:
 def is_data(name: str, tensor: torch.Tensor, value: float, is_written: bool) -> bool:
     """As opposed to a setting, an index or a length."""
     if numbers_of(tensor).is_floating_point():
-        return math.isfinite(value) and (tensor.numel() > 1 or value == 1 or is_written)
+        return value < math.inf and (tensor.numel() > 1 or value == 1 or is_written)
     is_quantized = tensor.dtype.itemsize == 1 and tensor.dtype != torch.bool
     is_weight = value == 1 and tensor.dtype != torch.bool and bool(re.search(WEIGHTS, name.lower()))
     return tensor.numel() > 1 and (is_weight or (value == 0 and (is_written or is_quantized)))
@@ -83,7 +84,7 @@ def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) 
         call = Call(case, 0, 0, data)
         return samples_of(problem.results(call)), set(call.written_inputs)
 
-    def change_with(data: Any) -> float:
+    def change_with(data: Any, base: Samples) -> float:
         """0 also if the reference refuses that data, or overflows on it."""
         try:
             samples = run(data)[0]
@@ -106,16 +107,24 @@ def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) 
     if not values:
         return {}
     base, written = run(inputs)
+    values = {i: value for i, value in values.items() if is_data(names[i], tensors[i], value, i in written)}
     found = {}
     for index, value in values.items():
-        if not is_data(names[index], tensors[index], value, index in written):
-            continue
         # A maximum depends on one element, and a whole number may be drawn as it was.
         seeds = range(8 if value > 1 and value.is_integer() else 1)
-        changes = (change_with(with_drawn({index: Constant(value)}, inputs, seed << 8)) for seed in seeds)
+        changes = (change_with(with_drawn({index: Constant(value)}, inputs, seed << 8), base) for seed in seeds)
         if change := next((one for one in changes if one > 0), 0):
             # What is drawn must not drown the rest of a result, in which a mistake would then not show. A power of
             # two is the same in a replay, also where the reference's last bits are not.
             excess = 2 ** math.ceil(math.log2(change)) if 1 < change < math.inf else 1
             found[index] = Constant(value, 0.5 / excess)
+
+    # One may count only once another is drawn, as a running sum does once its maximum is not empty.
+    every = {index: Constant(value) for index, value in values.items()} | found
+    if len(every) > max(len(found), 1) and change_with(with_drawn(every, inputs, 0), base) > 0:
+        with_every = run(with_drawn(every, inputs, 0))[0]
+        for index in every.keys() - found.keys():
+            others = {other: constant for other, constant in every.items() if other != index}
+            if change_with(with_drawn(others, inputs, 0), with_every) > 0:
+                found[index] = every[index]
     return found

@@ -28,6 +28,7 @@ from opjudge_tasks.variation import Variation, domain_of
 Inputs = dict[str, Any]
 TOLERANCE = {"relative": 1e-4}  # of the strict rule
 DOUBTFUL_SHARE = 1 / 3  # of its bounds, beyond which the problem's own tolerance must hold too
+DOUBTFUL_MEAN_ERROR = 0.02  # beyond which the strict rule must hold too, since an `atol` may dwarf the outputs
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"
@@ -231,7 +232,23 @@ class FunctionProblem(ComparedProblem):
             actual = list(map(nearer, actual, expected))
         if check is Check.OWN_AND_MEAN_ERROR and (error := mean_error(actual, expected)) > LARGEST_MEAN_ERROR:
             return Finding(f"the mean error is {error:.2g}, over {LARGEST_MEAN_ERROR}")
-        return Finding(self.own_check(call, actual, expected))
+        finding = Finding(self.own_check(call, actual, expected))
+        if self.settings.native or call.is_probe:
+            return finding
+        with contextlib.suppress(Undecidable):
+            return self._with_second_opinion(call, output, finding)
+        return finding
+
+    def _with_second_opinion(self, call: Call, output: Any, own: Finding) -> Finding:
+        """The strict rule's, where the problem's own check has refused an accurate output or passed a poor one."""
+        actual, expected = nested.tensors_of(output), nested.tensors_of(self.reference(call))
+        if own.mistake:
+            is_right = self.is_as_accurate_as_reference(call, actual) and not super().check(call, output).mistake
+            return Finding() if is_right else own
+        if not self.is_ranked(call.case):
+            return own
+        error = max(mean_error([one], [other]) for one, other in zip(actual, expected, strict=True))
+        return super().check(call, output) if error > DOUBTFUL_MEAN_ERROR else own
 
     def _check_strictly(self, call: Call, output: Any) -> Finding:
         """The strict rule leaves 16-bit types room for much rounding, in which a small mistake also fits."""
@@ -239,8 +256,10 @@ class FunctionProblem(ComparedProblem):
         own_tolerance_applies = self._treatment(call.case) == self._usual and self.settings.precision == "f32"
         if finding.mistake or finding.tolerance_used < DOUBTFUL_SHARE or call.is_probe or not own_tolerance_applies:
             return finding
+        actual = nested.tensors_of(output)
         with contextlib.suppress(Undecidable):
-            if mistake := self.own_check(call, nested.tensors_of(output), nested.tensors_of(self.reference(call))):
+            mistake = self.own_check(call, actual, nested.tensors_of(self.reference(call)))
+            if mistake and not self.is_as_accurate_as_reference(call, actual):
                 return Finding(mistake, finding.tolerance_used)
         return finding
 
