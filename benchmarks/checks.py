@@ -67,11 +67,10 @@ def compare_with_release(backend: str, suite: str, operators: list[str], pairs: 
 
 
 def added_time() -> None:
-    """On a GPU: the time of judging the defaults, against release 0.1.0, which drew no cases."""
-    compare_with_release("cuda", "smoke", OPERATORS, pairs=3, most=0.2)
-    compare_with_release("cuda", "contest", OPERATORS, pairs=1, most=0.2)
+    """On a GPU: the references on `contest`, against release 0.1.0, which did not try every remainder."""
+    compare_with_release("cuda", "contest", OPERATORS, pairs=1, most=0.1)
 
 
 def added_time_cpu() -> None:
-    """The same for `smoke` on the CPU."""
-    compare_with_release("cpu", "smoke", OPERATORS, pairs=3, most=0.5)
+    """The same on the CPU."""
+    compare_with_release("cpu", "contest", OPERATORS, pairs=2, most=0.1)

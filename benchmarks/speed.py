@@ -82,6 +82,6 @@ def defaults() -> None:
 
 
 def smoke_cpu() -> None:
-    """The smoke suite of all seven defaults on the CPU."""
+    """The smoke suite of all references on the CPU."""
     run, _ = judge_defaults("cpu", "smoke", OPERATORS)
-    show("smoke suite of all seven defaults on the CPU", f"{run.seconds:.1f} s", "<= 30 s on two cores", run.seconds <= 30)
+    show("smoke suite of all references on the CPU", f"{run.seconds:.1f} s", "<= 30 s on two cores", run.seconds <= 30)

@@ -148,6 +148,8 @@ TEST_F(ProblemSets, UnderStrictRulesASetsToleranceNeitherRefusesAnExactAnswerNor
   expect(tight, times("1.000001"), "accepted");
   expect(tight, times("1.000001"), "wrong_answer", native_);
   expect(tight, times("1.00005"), "wrong_answer: .*to within atol");
+  // Its error is far under the strict rule's bounds, but no rounding explains it.
+  expect(tight, times("1 - (y.abs() == y.abs().min()) * 0.01"), "wrong_answer: .*to within atol");
   const std::string loose = changed(added_ / "challenge.py", "atol = rtol = 1e-5", "atol, rtol = 0.3, 0");
   expect(loose, times("1.01"), "accepted");
   expect(loose, times("1.05"), "wrong_answer: .*the worst error");

@@ -363,6 +363,10 @@ TEST_F(StrictRules, DataStaysInItsDomainAndNoShortcutPasses) {
   problem("return [rand(16, 256), randn(16, 256)]", "x, y): return x * (x > 0) * y");
   wrong("x, y): return x * y");
 
+  problem("return [rand(256, 256), torch.randint(2, [256]) * 2.0 - 1]", "x, y): return (1 - x * y).relu().mean()");
+  right("x, y): return 1 - (x * y).clamp(max=1).mean()");
+  wrong("x, y): return (1 - x * y).mean()");
+
   problem("return [randn(64, 256), randn(64, 256)]", "x, y): return F.huber_loss(x, y, 'none', 30.0)");
   right("x, y): d = (x - y).abs(); return torch.where(d < 30, d * d / 2, 30 * (d - 15))");
   wrong("x, y): return (x - y) ** 2 / 2");

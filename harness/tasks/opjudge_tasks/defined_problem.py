@@ -16,8 +16,9 @@ from opjudge_tasks.calling import Declared, Signature, in_order_of, takes
 from opjudge_tasks.definition import Definition, Operand, Tolerance, Workload
 from opjudge_tasks.description import BadInput, Description, ListedCase, digest_of_files
 from opjudge_tasks.distance import numbers_of
-from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs, first_outside
+from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
 from opjudge_tasks.json_file import Node
+from opjudge_tasks.own_check import first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Mistake, Settings, Undecidable
 
 DEFINITION = "opjudge_definition.json"  # its name beside an entry

@@ -6,7 +6,6 @@ import abc
 import contextlib
 import dataclasses
 import enum
-import math
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,18 +16,15 @@ from opjudge_tasks import nested, reading, seeding
 from opjudge_tasks.calling import Declared, Signature, as_outputs
 from opjudge_tasks.constants import Constants, find_constants, with_drawn
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.distance import PIECE, distance, element_text, first_true, numbers_of, size_of
-from opjudge_tasks.problem import NEAR_MISS, Binding, Call, Case, Finding, Mistake, Settings, Undecidable
+from opjudge_tasks.own_check import ProblemWithOwnCheck
+from opjudge_tasks.problem import Binding, Call, Case, Finding, Mistake, Settings, Undecidable
 from opjudge_tasks.reruns import Change
-from opjudge_tasks.strict import LARGEST_MEAN_ERROR, ComparedProblem, mismatch
 from opjudge_tasks.survey import Survey
 from opjudge_tasks.torch_settings import full_precision
 from opjudge_tasks.variation import Variation, domain_of
 
 Inputs = dict[str, Any]
 TOLERANCE = {"relative": 1e-4}  # of the strict rule
-DOUBTFUL_SHARE = 1 / 3  # of its bounds, beyond which the problem's own tolerance must hold too
-DOUBTFUL_MEAN_ERROR = 0.02  # beyond which the strict rule must hold too, since an `atol` may dwarf the outputs
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"
@@ -61,23 +57,6 @@ def with_real_gains(name: str, value: Any) -> Any:
     return torch.where(value == 1, torch.empty_like(value).uniform_(0.5, 1), value)
 
 
-def mean_error(actual: list[torch.Tensor], expected: list[torch.Tensor]) -> float:
-    """Over all outputs together, so that one which is only rounding noise does not count."""
-    error = length = 0.0
-    for ours, theirs in zip(map(numbers_of, actual), map(numbers_of, expected), strict=True):
-        if theirs.is_floating_point():
-            error = math.hypot(error, distance(ours, theirs, 1, True).mean * math.sqrt(theirs.numel()))
-            length = math.hypot(length, size_of(theirs) * math.sqrt(theirs.numel()))
-    return error / length if length > 0 else 0
-
-
-def nearer(actual: torch.Tensor, expected: torch.Tensor) -> torch.Tensor:
-    """A problem's own check does not tell by how much an answer misses, so a near miss is turned into a pass."""
-    if not actual.is_floating_point() or actual.dtype.itemsize == 1:
-        return actual
-    return torch.where(expected.isfinite() & actual.isfinite(), expected.lerp(actual, 1 / NEAR_MISS), actual)
-
-
 def shuffled(tensor: torch.Tensor) -> torch.Tensor:
     """A list in no order. A sorted one, or a matrix, may have a structure that an entry is entitled to."""
     if tensor.dim() != 1 or tensor.dtype.itemsize == 1:
@@ -93,23 +72,7 @@ def shapes_in(inputs: Inputs) -> list[Any]:
     ]
 
 
-def first_outside(
-    name: str, actual: torch.Tensor, expected: torch.Tensor, is_near: Callable[[Any, Any], Any]
-) -> tuple[int, str]:
-    """How many elements are not near the expected ones, and a clause on the first."""
-    wide = torch.float32 if actual.is_floating_point() and actual.dtype.itemsize < 8 else torch.float64
-    count, clause = 0, ""
-    for number, pair in enumerate(
-        zip(actual.reshape(-1).split(PIECE), expected.reshape(-1).split(PIECE), strict=True)
-    ):
-        wrong = ~is_near(*(piece.to(wide) for piece in pair))
-        count += int(wrong.sum())
-        if count and not clause:
-            clause = element_text(name, actual, expected, number * PIECE + first_true(wrong))
-    return count, clause
-
-
-class FunctionProblem(ComparedProblem):
+class FunctionProblem(ProblemWithOwnCheck):
     has_floor = True
     entries_may_fill_outputs = True
     keeps_own_check = True  # under the strict rules too, unless a fixed answer passes it
@@ -130,14 +93,6 @@ class FunctionProblem(ComparedProblem):
     @abc.abstractmethod
     def answer(self, inputs: Inputs) -> Any:
         """As the problem's reference gives it."""
-
-    @abc.abstractmethod
-    def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:
-        """A clause, which is empty for a pass. Types and shapes are right."""
-
-    def is_ranked(self, case: Case) -> bool:
-        """The others are edge cases, and are left as they were written."""
-        return True
 
     @staticmethod
     def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
@@ -219,49 +174,12 @@ class FunctionProblem(ComparedProblem):
         return reading.unread_bytes(self.inputs_to_run(call), self.run_reference)
 
     def check(self, call: Call, output: Any) -> Finding:
-        check = self._treatment(call.case).check
-        if check is Check.STRICT:
-            return self._check_strictly(call, output)
-        reference = self.reference(call)
-        if difference := nested.difference(output, reference, 0):
-            return Finding(difference)
-        actual, expected = nested.tensors_of(output), nested.tensors_of(reference)
-        if mistake := next(filter(None, map(mismatch, self.signature.outputs, actual, expected)), ""):
-            return Finding(mistake)
-        if call.is_probe:
-            actual = list(map(nearer, actual, expected))
-        if check is Check.OWN_AND_MEAN_ERROR and (error := mean_error(actual, expected)) > LARGEST_MEAN_ERROR:
-            return Finding(f"the mean error is {error:.2g}, over {LARGEST_MEAN_ERROR}")
-        finding = Finding(self.own_check(call, actual, expected))
-        if self.settings.native or call.is_probe:
-            return finding
-        with contextlib.suppress(Undecidable):
-            return self._with_second_opinion(call, output, finding)
-        return finding
-
-    def _with_second_opinion(self, call: Call, output: Any, own: Finding) -> Finding:
-        """The strict rule's, where the problem's own check has refused an accurate output or passed a poor one."""
-        actual, expected = nested.tensors_of(output), nested.tensors_of(self.reference(call))
-        if own.mistake:
-            is_right = self.is_as_accurate_as_reference(call, actual) and not super().check(call, output).mistake
-            return Finding() if is_right else own
-        if not self.is_ranked(call.case):
-            return own
-        error = max(mean_error([one], [other]) for one, other in zip(actual, expected, strict=True))
-        return super().check(call, output) if error > DOUBTFUL_MEAN_ERROR else own
-
-    def _check_strictly(self, call: Call, output: Any) -> Finding:
-        """The strict rule leaves 16-bit types room for much rounding, in which a small mistake also fits."""
+        treatment = self._treatment(call.case)
+        if treatment.check is not Check.STRICT:
+            return self.check_by_own_tolerance(call, output, treatment.check is Check.OWN_AND_MEAN_ERROR)
         finding = super().check(call, output)
-        own_tolerance_applies = self._treatment(call.case) == self._usual and self.settings.precision == "f32"
-        if finding.mistake or finding.tolerance_used < DOUBTFUL_SHARE or call.is_probe or not own_tolerance_applies:
-            return finding
-        actual = nested.tensors_of(output)
-        with contextlib.suppress(Undecidable):
-            mistake = self.own_check(call, actual, nested.tensors_of(self.reference(call)))
-            if mistake and not self.is_as_accurate_as_reference(call, actual):
-                return Finding(mistake, finding.tolerance_used)
-        return finding
+        own_tolerance_applies = treatment == self._usual and self.settings.precision == "f32"
+        return self.with_opinion_of_own_check(call, output, finding) if own_tolerance_applies else finding
 
     def cases_to_make_checkable(self, ranked: list[Case]) -> list[Case]:
         """An absolute tolerance that is sound at one size may pass anything at another."""

@@ -21,6 +21,7 @@ from opjudge_tasks.rounding import FULL, DoublesForFloats, Rounding, RoundingSte
 from opjudge_tasks.torch_settings import full_precision
 
 MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
+LEAST_NUDGE = 1e-5  # of an input, as a share: about the error of a long sum in f32
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
 Change = Callable[[torch.Tensor], torch.Tensor]
 
@@ -175,7 +176,7 @@ class RerunProblem(Problem):
 
     def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
         yield numbers_of(self.truth(call)[index])
-        step = max(self.rounding(call).epsilon / 2, 1e-5)
+        step = max(self.rounding(call).epsilon / 2, LEAST_NUDGE)
         for seed in range(0 if self.settings.is_of_first_release else integers.NUDGED_PAIRS):
             for signed_step in (step, -step):
                 generator = torch.Generator(self.device).manual_seed(seed)

@@ -29,7 +29,11 @@ def places_of_errors(actual: torch.Tensor, truth: torch.Tensor, bound: float, mo
 
 
 def with_truth_where_sensitive(
-    actual: torch.Tensor, truth: torch.Tensor, size: float, places: torch.Tensor, answers: Iterator[torch.Tensor]
+    actual: torch.Tensor,
+    truth: torch.Tensor,
+    size: float,
+    places: torch.Tensor | slice,
+    answers: Iterator[torch.Tensor],
 ) -> torch.Tensor:
     """`answers` are the reference's to inputs that differ by a rounding error. An element that one of them moves
     by about its own size may be anything."""
@@ -40,7 +44,7 @@ def with_truth_where_sensitive(
         return relative(errors(result.reshape(-1)[places].to(wide), due, only_finite=False), due, size)
 
     least_moves = relative_errors(actual).clamp(max=1) / MOVES
-    is_sensitive = torch.zeros_like(places, dtype=torch.bool)
+    is_sensitive = torch.zeros_like(least_moves, dtype=torch.bool)
     for answer in answers:
         is_sensitive |= relative_errors(answer) >= least_moves
         if is_sensitive.all():
@@ -48,5 +52,6 @@ def with_truth_where_sensitive(
     if not is_sensitive.any():
         return actual
     mended = actual.clone(memory_format=torch.contiguous_format)
-    mended.view(-1)[places[is_sensitive]] = due[is_sensitive].to(actual.dtype)
+    elements = mended.view(-1)
+    elements[places] = torch.where(is_sensitive, due.to(actual.dtype), elements[places])
     return mended

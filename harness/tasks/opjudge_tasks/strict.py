@@ -31,8 +31,6 @@ REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
 WORST_EPSILONS = 10  # real bf16 kernels reach 6.4, and wrong ones begin at 90
 LARGEST_MEAN_ERROR = 0.1  # beyond it lie the answers to other inputs
-AS_ACCURATE = 1.5  # times the reference's own error
-ERROR_OF_A_LONG_SUM = 1e-5  # in f32, in an unfavourable order
 SENSITIVE_SHARE = 0.05  # of a result's elements, the most that may be off because any rounding moves them far
 SENSITIVE_COUNT = 16  # or so many, if that is more
 
@@ -113,23 +111,6 @@ class ComparedProblem(RerunProblem):
             if not finding.mistake and index not in call.written_inputs and not have_same_bits(left, given):
                 return Finding(f"it changed {input_names[index]}, which the reference does not", breaks_rule=True)
         return finding
-
-    def is_as_accurate_as_reference(self, call: Call, actual: Results) -> bool:
-        """In the mean, or as f32 can be. A tolerance that refuses such an output demands the reference's very
-        roundings."""
-        for index, (one, reference) in enumerate(zip(actual, self.results(call), strict=False)):
-            if have_same_bits(one, reference):
-                continue
-            if is_exact(reference):
-                return False
-            truth = self.truth(call)[index]
-            size = size_of(truth)
-            of_quantizing = self._error_of_rounding(call, index, Rounding(), size) or Distance(0, 0)
-            own = max(distance(reference, truth, size, True).mean, of_quantizing.mean)
-            allowed = max(AS_ACCURATE * own, ERROR_OF_A_LONG_SUM)
-            if distance(one, truth, size, True).mean > allowed:
-                return False
-        return True
 
     def _with_references_ties(self, call: Call, actual: Results) -> Results:
         """With the reference's values wherever they are those of another order among equal keys, as in a top-p
@@ -273,7 +254,7 @@ class ComparedProblem(RerunProblem):
         kind = 0 if found.worst > allowed.worst else 1
         digits = 2 if found[kind] > 1.1 * allowed[kind] else 4
         figures = f"{found[kind]:.{digits}g}, over {allowed[kind]:.{digits}g}"
-        mistake = f"{element}; the {found._fields[kind]} error is {figures}"
+        mistake = f"{element}; the {found._fields[kind]} error is {figures}" if size > 0 else element
         may_be_rounding = found.mean < LARGEST_MEAN_ERROR and found.worst < 0.5 and not call.is_probe
         for precision in PRECISIONS if may_be_rounding else ():
             lower = self.rounding(call, precision)

@@ -109,8 +109,11 @@ class Survey:
 
     def _by_observed_uses(self) -> Variation:
         """Data from torch.rand is mostly arbitrary. A draw for sampling, or a gate, must stay from 0 to 1."""
-        has_signed_data = any(least < 0 for least, _ in self._ranges)
         domains = list(self._plain.domains)
+        has_signed_data = any(
+            least < 0 and domain.kind is Kind.CONTINUOUS  # as opposed to labels of -1 and 1
+            for (least, _), domain in zip(self._ranges, domains, strict=True)
+        )
         for index, (least, most) in enumerate(self._ranges):
             domains[index] = dataclasses.replace(domains[index], sought_sign=self._observation.sought_sign(index))
             if least >= 0 and most <= 1 and self._observation.is_probability(index, has_signed_data):

@@ -7,6 +7,7 @@ import contextlib
 import importlib
 import inspect
 import os
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -197,7 +198,7 @@ class GpuModeProblem(Problem):
         """Older problems return only a message, which is empty for a pass."""
         result = self._module.check_implementation(*nested.mapped([call.inputs, output], torch.clone))
         good, message = result if isinstance(result, tuple) else (not result, result)
-        return "" if good else " ".join(str(message).split())[:300].rstrip(".") or "it gave no reason"
+        return "" if good else textwrap.shorten(str(message), 300).rstrip(".") or "it gave no reason"
 
     def _refusal_of_reference(self, call: Call) -> str:
         with self.own_code():

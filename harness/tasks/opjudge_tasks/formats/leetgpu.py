@@ -14,7 +14,8 @@ import torch
 from opjudge_tasks import loading
 from opjudge_tasks.calling import POINTER, Signature, in_order_of
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
-from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs, first_outside
+from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
+from opjudge_tasks.own_check import first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import textwrap
 import types
 import zlib
 from pathlib import Path
@@ -232,7 +233,7 @@ class TensaraProblem(FunctionProblem):
         if not isinstance(result, tuple | list) or len(result) != 2:
             raise self.mistake_in(self._problem.verify_result, "verify_result must return a flag and its details")
         is_right, details = result
-        return "" if is_right else " ".join(str(details or "it gave no reason").split())[:300].rstrip(".")
+        return "" if is_right else textwrap.shorten(str(details or "it gave no reason"), 300).rstrip(".")
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:
         """The check is written for tensors on the CPU. Most pass sooner where they are."""
