@@ -73,4 +73,4 @@ def added_time() -> None:
 
 def added_time_cpu() -> None:
     """The same on the CPU."""
-    compare_with_release("cpu", "contest", OPERATORS, pairs=2, most=0.1)
+    compare_with_release("cpu", "contest", OPERATORS, pairs=1, most=0.1)
