@@ -1,6 +1,7 @@
 // A right fp8 GEMM to mutate: each thread has two rows of one column, adds up stretches of k, and loads 16 bytes
 // at a time where the rows are aligned.
 #include <opjudge/fp8.hpp>
+#include <opjudge/types.hpp>
 
 constexpr int kSide = 16;
 constexpr int kRows = 2;
