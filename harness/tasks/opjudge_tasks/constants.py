@@ -84,17 +84,21 @@ def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) 
         call = Call(case, 0, 0, data)
         return samples_of(problem.results(call)), set(call.written_inputs)
 
-    def change_with(data: Any, base: Samples) -> float:
-        """0 also if the reference refuses that data, or overflows on it."""
+    def answer_to(data: Any, base: Samples) -> Samples | None:
+        """None if the reference refuses that data, or overflows on it."""
         try:
             samples = run(data)[0]
         except (Mistake, CannotRunHere):
-            return 0
+            return None
         is_as_finite = len(samples) == len(base) and all(
             one.shape == other.shape and one.isfinite().sum() >= other.isfinite().sum()
             for one, other in zip(samples, base, strict=True)
         )
-        return farthest(samples, base).mean if is_as_finite else 0
+        return samples if is_as_finite else None
+
+    def change_with(data: Any, base: Samples) -> float:
+        samples = answer_to(data, base)
+        return 0 if samples is None else farthest(samples, base).mean
 
     tensors = nested.tensors_of(inputs)
     labels = LABELS_OF_A_LOSS if "loss" in read_source(Path(problem.settings.main)).lower() else LABELS
@@ -121,8 +125,8 @@ def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) 
 
     # One may count only once another is drawn, as a running sum does once its maximum is not empty.
     every = {index: Constant(value) for index, value in values.items()} | found
-    if len(every) > max(len(found), 1) and change_with(with_drawn(every, inputs, 0), base) > 0:
-        with_every = run(with_drawn(every, inputs, 0))[0]
+    with_every = answer_to(with_drawn(every, inputs, 0), base) if len(every) > max(len(found), 1) else None
+    if with_every is not None and farthest(with_every, base).mean > 0:
         for index in every.keys() - found.keys():
             others = {other: constant for other, constant in every.items() if other != index}
             if change_with(with_drawn(others, inputs, 0), with_every) > 0:

@@ -22,17 +22,6 @@ def may_be_packed(tensor: torch.Tensor) -> bool:
     return tensor.dtype == torch.uint8 or (tensor.dtype == torch.int32 and bool(tensor.max() >= 1 << 28))
 
 
-def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> torch.Tensor:
-    """Each element is larger or smaller by that share. Whole numbers stay, since they may be labels. None leaves
-    the tensor's range: on a GPU, a probability over 1 or an index past the end would end the referee."""
-    if not tensor.is_floating_point() or tensor.dtype.itemsize == 1 or tensor.numel() == 0:
-        return tensor
-    signs = torch.randint(2, tensor.shape, generator=generator, device=tensor.device, dtype=torch.int8) * 2 - 1
-    moved = tensor + tensor * signs * step
-    least, most = torch.aminmax(tensor)
-    return torch.where((tensor == tensor.round()) | (moved < least) | (moved > most), tensor, moved)
-
-
 def not_due_to_rounding(
     actual: torch.Tensor, reference: torch.Tensor, answers: Iterator[torch.Tensor]
 ) -> torch.Tensor:

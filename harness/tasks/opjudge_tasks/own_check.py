@@ -14,7 +14,6 @@ from opjudge_tasks import nested, sensitivity
 from opjudge_tasks.distance import PIECE, distance, element_text, first_true, numbers_of, size_of
 from opjudge_tasks.layout import have_same_bits
 from opjudge_tasks.problem import NEAR_MISS, Call, Case, Finding, Undecidable
-from opjudge_tasks.reruns import LEAST_NUDGE
 from opjudge_tasks.rounding import FULL, Rounding
 from opjudge_tasks.strict import LARGEST_MEAN_ERROR, ComparedProblem, is_exact, mismatch
 
@@ -119,7 +118,8 @@ class ProblemWithOwnCheck(ComparedProblem):
         for index in differing:
             due = expected[index]
             # The nudges of an element's few terms may cancel each other.
-            nearly = torch.where(torch.isclose(actual[index], due, rtol=LEAST_NUDGE, atol=0), due, actual[index])
+            is_within_a_nudge = torch.isclose(actual[index], due, rtol=sensitivity.LEAST_NUDGE, atol=0)
+            nearly = torch.where(is_within_a_nudge, due, actual[index])
             answers = self._answers_to_nudged_inputs(call, index)
             mended[index] = sensitivity.with_truth_where_sensitive(nearly, due, size_of(due), slice(None), answers)
         return not self.own_check(call, mended, expected)

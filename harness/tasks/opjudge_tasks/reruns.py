@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import integers, nested, seeding, signs, ties
+from opjudge_tasks import integers, nested, seeding, sensitivity, signs, ties
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import Distance, distance, numbers_of, relative_errors
 from opjudge_tasks.layout import copy_of
@@ -21,7 +21,6 @@ from opjudge_tasks.rounding import FULL, DoublesForFloats, Rounding, RoundingSte
 from opjudge_tasks.torch_settings import full_precision
 
 MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
-LEAST_NUDGE = 1e-5  # of an input, as a share: about the error of a long sum in f32
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
 Change = Callable[[torch.Tensor], torch.Tensor]
 
@@ -176,10 +175,10 @@ class RerunProblem(Problem):
 
     def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
         yield numbers_of(self.truth(call)[index])
-        step = max(self.rounding(call).epsilon / 2, LEAST_NUDGE)
+        step = max(self.rounding(call).epsilon / 2, sensitivity.LEAST_NUDGE)
         for seed in range(0 if self.settings.is_of_first_release else integers.NUDGED_PAIRS):
             for signed_step in (step, -step):
                 generator = torch.Generator(self.device).manual_seed(seed)
-                nudge = functools.partial(integers.nudged, step=signed_step, generator=generator)
+                nudge = functools.partial(sensitivity.nudged, step=signed_step, generator=generator)
                 if results := self._rerun(call, self._is_16_bit(call), change=nudge):
                     yield numbers_of(results[index])

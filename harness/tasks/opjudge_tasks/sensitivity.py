@@ -11,8 +11,20 @@ import torch
 
 from opjudge_tasks.distance import PIECE, errors, pieces, relative
 
+LEAST_NUDGE = 1e-5  # of an input, as a share: about the error of a long sum in f32
 MOST_PLACES = 1 << 24
 MOVES = 2.5  # how many times its largest move an element may be off
+
+
+def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> torch.Tensor:
+    """Each element is larger or smaller by that share. Whole numbers stay, since they may be labels. None leaves
+    the tensor's range: on a GPU, a probability over 1 or an index past the end would end the referee."""
+    if not tensor.is_floating_point() or tensor.dtype.itemsize == 1 or tensor.numel() == 0:
+        return tensor
+    signs = torch.randint(2, tensor.shape, generator=generator, device=tensor.device, dtype=torch.int8) * 2 - 1
+    moved = tensor + tensor * signs * step
+    least, most = torch.aminmax(tensor)
+    return torch.where((tensor == tensor.round()) | (moved < least) | (moved > most), tensor, moved)
 
 
 def places_of_errors(actual: torch.Tensor, truth: torch.Tensor, bound: float, most: int) -> torch.Tensor | None:
