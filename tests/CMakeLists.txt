@@ -42,7 +42,7 @@ target_sources(unit_tests PRIVATE ../harness/referee/shrink.cpp ../harness/refer
 set(threaded queue/scheduler/scheduler queue/scheduler/assignment_queue queue/scheduler/device_states queue/scheduler/drift_monitor queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue
              queue/local_workers queue/record_workload)
 list(TRANSFORM threaded REPLACE ".+" "../harness/\\0.cpp")
-opjudge_add_tests(thread_tests "" threads/scheduler_test.cpp ${threaded})
+opjudge_add_tests(thread_tests "" threads/driver_test.cpp threads/scheduler_test.cpp ${threaded})
 target_compile_options(thread_tests PRIVATE -fsanitize=thread)
 # The libraries hold those files too, in objects that others share. The first definition is the one that is taken.
 target_link_options(thread_tests PRIVATE -fsanitize=thread LINKER:--allow-multiple-definition)

@@ -93,7 +93,6 @@ void serve(const Channel& channel, const std::string& which_device) {
   channel.send(opened);
   while (const std::optional<Message> message = channel.receive()) {
     const auto* job = std::get_if<Job>(&*message);
-    const Seconds waited_before = turns.waited();
     turns.begin(job != nullptr ? *job : Job{.shares_device = std::holds_alternative<Noise>(*message)});
     Message answer = answer_or_excuse(*message, context, [&](const Progress& progress) { channel.send(progress); });
     // With --direct, a submission that has failed may have taken the device with it.
@@ -101,7 +100,10 @@ void serve(const Channel& channel, const std::string& which_device) {
     if (job != nullptr && !job->direct && !job->shares_device)
       blame_other_programs(std::get<Outcome>(answer), hello.facts);
     turns.end();
-    if (auto* outcome = std::get_if<Outcome>(&answer)) outcome->waited = turns.waited() - waited_before;
+    if (auto* outcome = std::get_if<Outcome>(&answer)) {
+      outcome->had_room = turns.had_room();
+      outcome->waited = turns.waited_in_job();
+    }
     channel.send(answer);
   }
 }

@@ -43,7 +43,9 @@ Turns::Turns(DeviceFacts facts, DeviceLock::WaitListener listener)
 void Turns::begin(const Job& job) {
   is_shared_ = job.shares_device;
   stops_compilers_ = job.stops_compilers && device::has_own_memory();
-  was_memory_short_ = false;
+  least_free_memory_ = facts_.memory;
+  start_of_job_ = Clock::now();
+  waited_before_job_ = waited();
   if (is_shared_) {
     share();
   } else {
@@ -92,13 +94,19 @@ void Turns::share() {
 }
 
 void Turns::look_at_memory() {
-  was_memory_short_ |= count_of(device::free_memory()) < count_of(facts_.memory) / 5;
+  least_free_memory_ = std::min(least_free_memory_, device::free_memory());
   next_look_ = Clock::now() + std::chrono::milliseconds(50);
 }
 
 bool Turns::was_memory_short() {
   look_at_memory();
-  return was_memory_short_;
+  return count_of(least_free_memory_) < count_of(facts_.memory) / 5;
+}
+
+bool Turns::had_room() const {
+  constexpr double most_waiting = 0.75;  // of the job's time
+  return count_of(least_free_memory_) >= count_of(facts_.memory) / 2 &&
+         waited_in_job() < most_waiting * Seconds(Clock::now() - start_of_job_);
 }
 
 }  // namespace opjudge

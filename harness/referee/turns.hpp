@@ -34,7 +34,10 @@ class Turns {
   bool is_shared() const { return is_shared_; }
   // Whether the device's memory has been nearly used up at some point of this job.
   bool was_memory_short();
+  // Whether half of it has stayed free, and the job has not spent most of its time waiting.
+  bool had_room() const;
   Seconds waited() const { return lock_.waited() + paused_; }  // in all
+  Seconds waited_in_job() const { return waited() - waited_before_job_; }
   DeviceLock& lock() { return lock_; }
 
  private:
@@ -46,7 +49,9 @@ class Turns {
   std::optional<DeviceLock> cores_;  // of the host, for a job that stops compilers
   bool is_shared_ = false;
   bool stops_compilers_ = false;
-  bool was_memory_short_ = false;
+  Bytes least_free_memory_{};  // in this job
+  Clock::time_point start_of_job_;
+  Seconds waited_before_job_{0};
   Clock::time_point next_look_;
   Seconds paused_{0};
 };

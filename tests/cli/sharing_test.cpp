@@ -79,6 +79,23 @@ TEST_F(Sharing, ARequestHasLimitsOfItsOwnAndRunningOutOfTimeIsNotRemembered) {
   }
 }
 
+TEST_F(Sharing, AnImportThatYieldsDoesSoWithItsWholeSession) {
+  if (!fs::exists("/proc/self/autogroup")) GTEST_SKIP() << "this Linux does not group sessions";
+  const fs::path packages = build_folder() / "share/opjudge/python";
+  const Result result = execute({find_program(test_python()), "-B", "-c", R"(
+import os
+from opjudge_runner.runner import yield_to_measurements
+if os.fork() == 0:
+    os.setsid()
+    yield_to_measurements()
+    print(os.nice(0), open("/proc/self/autogroup").read().split()[-1])
+else:
+    os.wait()
+)"},
+                                {"PYTHONPATH=" + packages.string()});
+  EXPECT_EQ(result.out, "19 19\n") << result.err;
+}
+
 TEST_F(Sharing, ANameThatMakesAFileFailIsNotHeldAgainstOtherNames) {
   EXPECT_THAT(talk(R"(
 source = "import colorsys\ncolorsys.rgb_to_hls\nprint('see data.py')\n" + RIGHT

@@ -1,76 +1,16 @@
-// The scheduler, alone and over a record. These tests run under ThreadSanitizer.
-#include "harness/queue/scheduler/scheduler.hpp"
-
+// The scheduler alone.
 #include <future>
 #include <latch>
 #include <span>
 #include <thread>
 
-#include "harness/contest/contest_file.hpp"
-#include "harness/queue/scoring_run.hpp"
-#include "harness/results/kept_files.hpp"
-#include "tests/support/fake_device.hpp"
-#include "tests/support/support.hpp"
+#include "harness/queue/scheduler/assignment_queue.hpp"
+#include "tests/threads/scheduling.hpp"
 
 namespace opjudge::testing {
 namespace {
 
 using ::testing::Each;
-using ::testing::SizeIs;
-using Sweep = FakeMachine::Sweep;
-
-class Results : public Workload {
- public:
-  void finish(const Assignment& /*assignment*/, const JudgeResult& result) override {
-    const std::scoped_lock lock(mutex_);
-    teams.push_back(result.entry.team);
-  }
-  void note_drift(const Measured& measured) override {
-    const std::scoped_lock lock(mutex_);
-    doubted.push_back(measured.entry.team);
-  }
-
-  Strings teams, doubted;
-
- private:
-  std::mutex mutex_;
-};
-
-class Scheduling : public InFolder {
- protected:
-  void use(const char* backend, const Strings& models) {
-    backend_ = &backend_named(backend);
-    machine_.models = models;
-    for (int number = 0; std::cmp_less(number, models.size()); ++number) {
-      owned_.push_back(machine_.open(*backend_, number));
-      devices_.push_back(owned_.back().get());
-    }
-  }
-
-  static Sources sources_of(const std::string& text) { return {"reduce_sum.cpp", "0", text, {}, "reduce_sum.cpp"}; }
-
-  // Teams named 0, 1 and so on, and then the reference.
-  std::vector<Assignment> field(int teams, const std::string& model = "Chip") const {
-    const Rules rules{&contest_, contest_.find("reduce_sum")};
-    std::vector<Assignment> all;
-    for (int team = 0; team < teams; ++team) {
-      const std::string name = std::to_string(team);
-      all.push_back({Submission::of(name, rules.op(), sources_of("takes 20 for " + name)), rules, model});
-    }
-    all.push_back({reference_submission(rules.op(), *devices_[0]), rules, model});
-    return all;
-  }
-
-  Catalogue catalogue_;
-  Contest contest_ =
-      load_contest(catalogue_, write("contest.yaml", "keep: best\noperators: {reduce_sum: {cases: {n: 9}}}"), "");
-  FakeMachine machine_;
-  const Backend* backend_ = nullptr;
-  std::vector<std::unique_ptr<Device>> owned_;
-  std::vector<Device*> devices_;
-  Results results_;
-  Listener heard_;
-};
 
 TEST_F(Scheduling, ADeviceThatWasSetAsideGetsAnotherTry) {
   use("cuda", {"Chip", "Chip"});
@@ -251,160 +191,39 @@ TEST_F(Scheduling, AFailureOfACompilerOrADeviceEndsTheWork) {
   EXPECT_THAT(results_.teams, Not(::testing::Contains("5")));
 }
 
-class Driving : public Scheduling {
- protected:
-  // Teams named 0, 1 and so on, each with those texts in turn. Their times lie far apart.
-  DriverSettings enter(int teams, const Strings& texts) {
-    results_folder_ = std::make_shared<ContestFolder>(
-        folder() / "out", named_contest({.contest_file = folder() / "contest.yaml"}, ""), machine_.time);
-    results_folder_->adopt();
-    DriverSettings settings{.backends = {backend_->name},
-                            .histories = std::set<HistoryKey>{},
-                            .devices = {.open = machine_.opener()},
-                            .measures_close_entries = false};
-    for (int team = 0; team < teams; ++team) {
-      const std::string name = std::to_string(team);
-      for (const std::string& text : texts) {
-        const Sources sources = gather_sources({write("reduce_sum.cpp", text + " for " + name)}, mebibytes(1));
-        results_folder_->record().submit({name, "reduce_sum", "", settings.backends, sources.facts()},
-                                         files_to_keep(sources));
-      }
-      settings.histories->insert({{name, "reduce_sum"}});
-    }
-    return settings;
-  }
-
-  void run_teams(int teams) {
-    const DriverSettings settings = enter(teams, {"takes 20"});
-    judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
-  }
-
-  // The device is slow from team 2's sweep on, for so many looks for drift. There is one after each team.
-  void run_with_slow_readings(int readings) {
-    use("cpu", {"Chip"});
-    machine_.while_sweeping = [&, began = false](const Sweep& sweep) mutable {
-      if (sweep.text.ends_with(" 2") && !std::exchange(began, true)) machine_.slowdown = 2;
-      if (began && !sweep.checked && readings-- == 0) machine_.slowdown = 1;
-    };
-    DriverSettings settings = enter(4, {"takes 20"});
-    settings.recheck_interval = Seconds{1};
-    judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
-  }
-
-  void expect_unmarked_times(std::size_t teams, double slowdown) const {
-    const std::vector<Entry> entries = standing_in(folder() / "out").entries;
-    EXPECT_THAT(entries, SizeIs(teams + 1));
-    for (const Entry& entry : entries) {
-      const CaseResult& timed = entry.variants.at(0).cases.at(0);
-      EXPECT_EQ(timed.time_us, slowdown * (entry.team == "reference" ? 10'000 : 20'000)) << entry.team;
-      EXPECT_EQ(timed.reference_us, slowdown * 10'000) << entry.team;
-      EXPECT_THAT(entry.variants.at(0).doubts, IsEmpty()) << entry.team;
-    }
-  }
-
-  FolderPointer results_folder_;
-};
-
-TEST_F(Driving, OneOddReadingIsNoDrift) {
-  run_with_slow_readings(1);
-  EXPECT_THAT(heard_.teams, SizeIs(5));
-  EXPECT_THAT(heard_.warnings, IsEmpty());
+TEST(LaneLimit, GrowsOnlyWhileTheDeviceHasRoom) {
+  LaneLimit limit(6);
+  const auto both = [&] { return std::pair<int, int>(limit.usual(), limit.highest()); };
+  EXPECT_EQ(both(), std::pair(4, 6));
+  limit.note_end(false);
+  EXPECT_EQ(both(), std::pair(4, 4));
+  limit.note_crowding();
+  EXPECT_EQ(both(), std::pair(2, 2));
+  limit.note_end(true);
+  EXPECT_EQ(both(), std::pair(3, 6));
+  for (int judging = 0; judging < 9; ++judging) limit.note_end(true);
+  EXPECT_EQ(both(), std::pair(6, 6));
 }
 
-TEST_F(Driving, DriftThatPassesRepeatsWhatCameSinceTheLastGoodReading) {
-  run_with_slow_readings(2);
-  EXPECT_THAT(heard_.teams, ::testing::UnorderedElementsAre("reference", "0", "1", "2", "2", "3"));
-  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("drifted by +100% and come back")));
-}
-
-TEST_F(Driving, AnOddFirstReadingIsNoDrift) {
-  use("cpu", {"Chip"});
-  int readings = 0;
-  machine_.while_sweeping = [&](const Sweep& sweep) {
-    machine_.slowdown = !sweep.checked && ++readings == 1 ? 2 : 1;
+TEST_F(Scheduling, ALaneKeepsToItsOperatorAndOthersTakeOtherOperators) {
+  use("cuda", {"Chip"});
+  const Contest two = load_contest(
+      catalogue_, write("two.yaml", "operators: {reduce_sum: {cases: {n: 9}}, dot: {cases: {n: 9}}}"), "");
+  AssignmentQueue queue({.groups_by_operator = true});
+  for (const char* name : {"reduce_sum", "reduce_sum", "dot"}) {
+    const Rules rules{&two, two.find(name)};
+    Assignment assignment{Submission::of("team", rules.op(), sources_of("takes 20")), rules, "Chip"};
+    assignment.submission.program = std::make_shared<Program>();
+    queue.add(assignment);
+  }
+  const LaneLimit limit(4);
+  const auto next_after = [&](const std::string& loaded) {
+    return queue.next_to_judge({*devices_[0], loaded, limit});
   };
-  DriverSettings settings = enter(4, {"takes 20"});
-  settings.recheck_interval = Seconds{1};
-  judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
-  EXPECT_GT(readings, 1);
-  EXPECT_THAT(heard_.teams, ::testing::UnorderedElementsAre("reference", "0", "1", "2", "3"));
-  EXPECT_THAT(heard_.warnings, IsEmpty());
-}
-
-TEST_F(Driving, DriftThatLastsRepeatsAllOnce) {
-  run_with_slow_readings(1000);
-  for (const Entry& entry : standing_in(folder() / "out").entries) {
-    EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
-    EXPECT_LE(std::ranges::count(heard_.teams, entry.team), 2) << entry.team;
-  }
-}
-
-TEST_F(Driving, ANewSpeedSinceAnEarlierRunHasAllMeasuredAgain) {
-  use("cpu", {"Chip"});
-  run_teams(2);
-  machine_.slowdown = 2;
-  run_teams(3);
-  expect_unmarked_times(3, 2);
-  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("measuring every entry again")));
-}
-
-TEST_F(Driving, DriftThatLastsAlsoRepeatsEarlierRuns) {
-  use("cpu", {"Chip"});
-  run_teams(2);
-  run_with_slow_readings(1000);
-  for (const Entry& entry : standing_in(folder() / "out").entries)
-    EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 20'000 : 40'000) << entry.team;
-}
-
-TEST_F(Driving, ADeviceThatNeverSettlesDoesNotKeepTheWorkFromEnding) {
-  use("cpu", {"Chip"});
-  run_teams(2);
-  machine_.while_sweeping = [&](const Sweep& sweep) {
-    if (sweep.checked) machine_.slowdown = machine_.slowdown * 1.5;
-  };
-  DriverSettings settings = enter(3, {"takes 20"});
-  settings.recheck_interval = Seconds{0};
-  judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
-  EXPECT_EQ(std::ranges::count(heard_.teams, "0"), 3);
-}
-
-TEST_F(Driving, ANewSpeedOfAllDevicesHasAllMeasuredAgain) {
-  use("cuda", {"Chip", "Chip", "Chip"});
-  run_teams(2);
-  machine_.slowdown = 2;
-  run_teams(3);
-  expect_unmarked_times(3, 2);
-}
-
-TEST_F(Driving, ADeviceWithANewSpeedLeavesTheWorkToTheOthers) {
-  use("cuda", {"Chip", "Chip"});
-  run_teams(2);
-  machine_.slow_devices = {0};
-  run_teams(8);
-  expect_unmarked_times(8, 1);
-  EXPECT_THAT(heard_.teams, SizeIs(9));
-  EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("the device card 0 is set aside")));
-}
-
-TEST_F(Driving, DevicesOfOneModelThatDifferFromTheStartDoNotShareABoard) {
-  use("cuda", {"Chip", "Chip"});
-  machine_.slow_devices = {1};
-  run_teams(8);
-  const std::vector<Sweep> sweeps = machine_.take_sweeps();
-  expect_unmarked_times(8, sweeps.front().device == 1 ? 2 : 1);
-}
-
-TEST_F(Driving, TwoDriversOnSeveralDevicesShareOneRecord) {
-  use("cuda", {"Chip", "Chip", "Chip"});
-  const DriverSettings settings = enter(6, {"takes 20", "takes 30"});
-  Listener other;
-  std::future<RunSummary> second = std::async(
-      std::launch::async, [&] { return judge_what_is_due(results_folder_, settings, std::nullopt, other); });
-  EXPECT_THAT(judge_what_is_due(results_folder_, settings, std::nullopt, heard_).verdicts, Each(Verdict::accepted));
-  EXPECT_THAT(second.get().verdicts, SizeIs(6));
-  EXPECT_EQ(heard_.teams.size() + other.teams.size(), 13);
-  for (const Entry& entry : standing_in(folder() / "out").entries)
-    EXPECT_EQ(entry.variants.at(0).cases.at(0).time_us, entry.team == "reference" ? 10'000 : 20'000);
+  ASSERT_EQ(next_after("")->assignment.rules.op().name, "reduce_sum");
+  queue.set_state(*next_after(""), AssignmentQueue::State::judging, devices_[0]);
+  EXPECT_EQ(next_after("")->assignment.rules.op().name, "dot");
+  EXPECT_EQ(next_after("reduce_sum")->assignment.rules.op().name, "reduce_sum");
 }
 
 }  // namespace

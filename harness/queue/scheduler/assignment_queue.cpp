@@ -24,7 +24,8 @@ struct Precedence {
   bool is_not_deferred = false;
   bool is_urgent = false;
   bool has_waited_long = false;
-  bool is_loaded = false;
+  bool is_loaded = false;      // its operator, in the lane that would take it
+  bool is_unattended = false;  // a lane that is judging its operator could take it later, with no loading
 
   friend auto operator<=>(const Precedence&, const Precedence&) = default;
 };
@@ -103,11 +104,13 @@ bool AssignmentQueue::is_being_cleared(const Device& device) const {
 Item* AssignmentQueue::next_to_judge(const Offer& offer) {
   const bool is_free = judging_on(offer.device) == 0;
   if (!is_free && is_being_cleared(offer.device)) return nullptr;
-  if (!has_room(State::judging, &offer.device, offer.allowed_lanes, offer.most_lanes)) return nullptr;
+  if (!has_room(State::judging, &offer.device, offer.limit.usual(), offer.limit.highest())) return nullptr;
 
   const std::string model = offer.device.model();
   std::set<std::string> lacking_reference;  // operators whose reference has yet to be measured
+  std::set<std::string> attended;           // and those that a lane is judging
   for (const Item& item : items_) {
+    if (item.state == State::judging) attended.insert(item.assignment.rules.op().name);
     if (options_.build_first && (item.state == State::unbuilt || item.state == State::building)) return nullptr;
     if (item.is_reference && item.assignment.model == model)
       lacking_reference.insert(item.assignment.rules.op().name);
@@ -124,11 +127,12 @@ Item* AssignmentQueue::next_to_judge(const Offer& offer) {
     if (item.needs_whole_device && is_free) return &item;
     // One that is deferred waits for another's claim, which may be a lane's of this very device.
     if (!is_free && (item.needs_whole_device || item.is_deferred)) continue;
-    const bool has_waited_long = item.age() > long_wait;
-    const Precedence precedence{.is_not_deferred = !item.is_deferred,
-                                .is_urgent = assignment.is_urgent,
-                                .has_waited_long = options_.groups_by_operator && has_waited_long,
-                                .is_loaded = options_.groups_by_operator && operator_name == offer.loaded_operator};
+    Precedence precedence{.is_not_deferred = !item.is_deferred, .is_urgent = assignment.is_urgent};
+    if (options_.groups_by_operator) {
+      precedence.has_waited_long = item.age() > long_wait;
+      precedence.is_loaded = operator_name == offer.loaded_operator;
+      precedence.is_unattended = !attended.contains(operator_name);
+    }
     if (next == nullptr || precedence > of_next) {
       next = &item;
       of_next = precedence;

@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "harness/queue/scheduler/lane_limit.hpp"
 #include "harness/queue/scheduler/workload.hpp"
 
 namespace opjudge {
@@ -27,9 +28,8 @@ class AssignmentQueue {
   // What a lane that has nothing to do can take.
   struct Offer {
     const Device& device;
-    std::string loaded_operator;    // the one that the lane has judged last
-    std::size_t allowed_lanes = 1;  // at work at once on that device, apart from those that may hang
-    std::size_t most_lanes = 1;     // that it is ever allowed
+    std::string loaded_operator;  // the one that the lane has judged last
+    const LaneLimit& limit;
   };
 
   // How many threads it takes to keep so many at work, while others are held by what may never end.

@@ -95,14 +95,11 @@ class SchedulerThreads {
 
   // The queue's choices depend on the time too.
   static constexpr std::chrono::milliseconds between_looks{500};
-  // Sixteen large problems that begin at once all lack memory, and each is then judged alone.
-  static constexpr std::size_t first_lanes = 4;
 
   // One device, and what its lanes share.
   struct SharedDevice {
     Device& device;
-    std::size_t most_lanes = 1;     // at work at once, apart from those that may hang
-    std::size_t allowed_lanes = 1;  // fewer at first, and after judgings have lacked memory
+    LaneLimit limit{};
     bool has_several_lanes = false;
     bool owes_last_look = false;
     std::unique_ptr<DriftMonitor> drift;  // null if nobody looks for drift
@@ -126,9 +123,9 @@ class SchedulerThreads {
                                                     [this](const std::string& text) { warn(text); });
     }
     if (options_.in_order || options_.direct) return;
-    shared.most_lanes = lane_count(device, devices);
-    shared.allowed_lanes = std::min(shared.most_lanes, first_lanes);
-    for (std::size_t i = 1; i < AssignmentQueue::threads_for(shared.most_lanes); ++i) {
+    const std::size_t most_lanes = lane_count(device, devices);
+    shared.limit = LaneLimit(most_lanes);
+    for (std::size_t i = 1; i < AssignmentQueue::threads_for(most_lanes); ++i) {
       std::unique_ptr<Device> another = device.another();
       if (!another) break;
       lanes_.push_back({shared, std::move(another)});
@@ -257,8 +254,7 @@ class SchedulerThreads {
   Item* next_for(const Lane& lane) {
     if (!is(lane.shared, DeviceState::working) || queue_.is_empty()) return nullptr;
     const auto next_of = [&](const Lane& one) {
-      return queue_.next_to_judge(
-          {one.shared.device, one.loaded_operator, one.shared.allowed_lanes, one.shared.most_lanes});
+      return queue_.next_to_judge({one.shared.device, one.loaded_operator, one.shared.limit});
     };
     Item* item = next_of(lane);
     if (item == nullptr) return nullptr;
@@ -289,6 +285,7 @@ class SchedulerThreads {
     assignment.rules.options.shares_device = shared.has_several_lanes && !item.needs_whole_device;
     Claim claim;
     bool was_crowded = false;
+    std::optional<bool> had_room;  // known if it has been judged
     bool is_for_another_device = false;
     attempt(assignment, [&] {
       claim = workload_.begin(assignment, item.is_deferred);
@@ -297,6 +294,7 @@ class SchedulerThreads {
       if (is_for_another_device) return;
       try {
         const JudgeResult result = judge_claimed(item, assignment, lane);
+        had_room = result.had_room;
         workload_.finish(assignment, result);
         if (shared.drift) shared.drift->note_measured(assignment, result.entry);
       } catch (const NeedsWholeDevice&) {
@@ -308,9 +306,9 @@ class SchedulerThreads {
     const Lock lock(mutex_);
     if (was_crowded) {
       item.needs_whole_device = true;
-      shared.allowed_lanes = std::max<std::size_t>(shared.allowed_lanes / 2, 1);
-    } else if (!item.needs_whole_device) {
-      shared.allowed_lanes = std::min(shared.allowed_lanes + 1, shared.most_lanes);
+      shared.limit.note_crowding();
+    } else if (had_room && !item.needs_whole_device) {
+      shared.limit.note_end(*had_room);
     }
     if (claim.kind == Claim::Kind::try_later) item.is_deferred = true;
     if (was_crowded || is_for_another_device || claim.kind == Claim::Kind::try_later) {

@@ -112,6 +112,7 @@ struct Outcome {
   Usage usage;
   std::string operator_mistake;  // with its file and line; if there is one, there is no result
   bool was_crowded = false;  // other jobs may be the cause of its failure, so it is to be judged again without them
+  bool had_room = true;      // the device had memory and time for one more job beside it
   Seconds waited{0};         // for other jobs' turns at the device
 };
 

@@ -1,10 +1,12 @@
 """Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
 
+import contextlib
 import ctypes
 import json
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -48,6 +50,19 @@ def reuse_freed_memory() -> None:
     libc = ctypes.CDLL(None)
     libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)  # the most that it takes
     libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
+
+
+def yield_to_measurements() -> None:
+    """Linux may share the cores between sessions first, and this process leads one. It lets ordinary users change
+    the niceness of one session in every tenth of a second."""
+    os.nice(19)
+    for _ in range(20):
+        try:
+            with contextlib.suppress(FileNotFoundError, PermissionError), open("/proc/self/autogroup", "w") as file:
+                file.write("19")
+            return
+        except BlockingIOError:
+            time.sleep(0.1)
 
 
 class Runner:
@@ -193,7 +208,7 @@ def main(arguments: list[str]) -> None:
     if settings.on_host:
         reuse_freed_memory()
     if settings.import_only and not settings.on_host:
-        os.nice(19)  # it yields to a GPU's measurement; on the host, none is made meanwhile
+        yield_to_measurements()  # on the host, none is made meanwhile
 
     library = Library(arguments[0])
     runner = Runner(library, settings)
