@@ -8,7 +8,6 @@
 #include "harness/intake/tree.hpp"
 #include "harness/languages/python/solution.hpp"
 #include "harness/sandbox/launcher.hpp"
-#include "harness/sandbox/layers.hpp"
 
 namespace opjudge::cli {
 namespace {
@@ -112,6 +111,7 @@ std::vector<const Backend*> OneFile::backends() const {
 
 LocalDevice& OneFile::device() {
   if (device_) return *device_;
+  if (!options_.direct) options_.contest.require_confinement();
   device_ = first_usable_device(backends(), options_.device.number.value_or(0));
   try {
     of_operator = narrowed(of_operator, options_.cases, device_->backend().name);
@@ -157,7 +157,7 @@ std::unique_ptr<LocalDevice> first_usable_device(const std::vector<const Backend
 }
 
 void warn_if_unconfined(const Rules& rules, Observer& observer) {
-  if (rules.options.direct || !rules.contest->limits.confined || !is_confined(available_layers()))
+  if (rules.options.direct || !rules.contest->limits.confined)
     observer.warn("the submission runs unconfined, with all of your rights");
 }
 

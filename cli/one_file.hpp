@@ -37,6 +37,7 @@ class OneFile {
   OneFile& operator=(const OneFile&) = delete;
 
   // On the first back end that takes the file and is usable here. It narrows the operator's rules to --case.
+  // Throws Unavailable if the machine cannot confine the file, unless a flag does without that.
   LocalDevice& device();
   // For --arch, or else the contest's, or else the device's, or else a usual one.
   Target target_at_hand() const;

@@ -42,7 +42,6 @@ class RunCommand final : public Command {
   }
 
   Exit run(const Flags& flags) override {
-    if (options_.output.is_gradescope()) options_.contest.require_confinement();  // the file is a student's
     OneFile one(options_);
     JudgeOptions& judging = one.rules.options;
     judging.mode = enum_named<Mode>(mode_).value_or(options_.interpret ? Mode::correctness : Mode::all);

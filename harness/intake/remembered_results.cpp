@@ -22,7 +22,7 @@ bool may_be_the_machines(const VariantResult& variant) {
   const bool is_noisy = std::ranges::any_of(
       variant.cases, [](const CaseResult& one) { return one.noise > most_noise && one.time_us > one.provable_us; });
   return ran_out_of_time || is_noisy || contains(reason, "SIGKILL") ||
-         contains(variant.doubts, "the host was busy");
+         contains(variant.doubts, "the host was busy") || contains(variant.doubts, "its clock was doubted");
 }
 
 // Where it stands by itself, and not inside a longer name.

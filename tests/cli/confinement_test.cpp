@@ -110,14 +110,15 @@ INSTANTIATE_TEST_SUITE_P(Without, OnMachine,
                                            "root_landlock"),
                          [](const auto& lacks) { return lacks.param; });
 
-TEST_F(Confinement, WhereThereIsNoneScoreRefusesAndRunWarns) {
-  const Result refused = without("landlock,namespaces", {"score", "tree", "--out", "out"});
-  EXPECT_EQ(refused.status, 3);
-  EXPECT_THAT(refused.err, HasSubstr("--unconfined"));
-  const Result grading =
-      without("landlock,namespaces", {"run", "tree/intruder/topk_pair.cpp", "--format", "gradescope"});
-  EXPECT_EQ(grading.status, 3);
-  EXPECT_THAT(grading.err, HasSubstr("--unconfined"));
+TEST_F(Confinement, WhereThereIsNoneNoCommandRunsASubmission) {
+  const std::string file = write("alone/topk_pair.cpp", "constexpr int tile = TILE;\n");
+  for (const Strings& command : {Strings{"score", "tree", "--out", "out"}, Strings{"run", file},
+                                 Strings{"run", file, "--format", "gradescope"}, Strings{"compare", file, file},
+                                 Strings{"tune", file, "-D", "TILE=1,2"}, Strings{"profile", file}}) {
+    const Result refused = without("landlock,namespaces", command);
+    EXPECT_EQ(refused.status, 3) << join(command, " ");
+    EXPECT_THAT(refused.err, HasSubstr("--unconfined")) << join(command, " ");
+  }
   const Result doctor = without("landlock,namespaces", {"doctor", "--backend", "cpu"});
   EXPECT_EQ(doctor.status, 3);
   EXPECT_THAT(doctor.out, HasSubstr("remedy: use Linux 5.13"));

@@ -42,7 +42,7 @@ class RerunProblem(Problem):
         self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
         self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
         self._may_decompose = not settings.is_of_first_release  # the same
-        self._uses_linalg = False  # known with that
+        self._linalg_watch: sensitivity.LinalgWatch | None = None  # once it has seen a run
 
     @abc.abstractmethod
     def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
@@ -89,11 +89,16 @@ class RerunProblem(Problem):
         """Those of its decompositions, whose signs every other run must keep."""
         if self._may_decompose and "vectors" not in call.memory:
             call.memory["vectors"] = []
-            mode = signs.ChosenSigns(call.memory["vectors"])
-            self._rerun(call, False, mode)
-            self._may_decompose, self._uses_linalg = bool(call.memory["vectors"]), mode.has_seen_linalg
+            self._rerun(call, False, signs.ChosenSigns(call.memory["vectors"]))
+            self._may_decompose = bool(call.memory["vectors"])
         vectors: list[torch.Tensor] = call.memory.get("vectors", [])
         return vectors
+
+    def _uses_linalg(self, call: Call) -> bool:
+        if self._linalg_watch is None:
+            self._linalg_watch = sensitivity.LinalgWatch()
+            self._rerun(call, False, self._linalg_watch)
+        return self._linalg_watch.has_seen_linalg
 
     def _answers_to_other_signs(self, call: Call) -> Iterator[Results]:
         vectors = self._vectors_of_reference(call)

@@ -6,14 +6,27 @@ The reference's own error says little about those, since it is one draw and may 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import torch
 
 from opjudge_tasks.distance import PIECE, errors, pieces, relative
+from opjudge_tasks.interception import Interceptor
 
 LEAST_NUDGE = 1e-5  # of an input, as a share: about the error of a long sum in f32
 MOST_PLACES = 1 << 24
 MOVES = 2.5  # how many times its largest move an element may be off
+WELL_CONDITIONED = ("linalg_vector_norm", "linalg_cross")
+
+
+class LinalgWatch(Interceptor):
+    """Notices a solver, an inverse or a decomposition, whose every element may be sensitive."""
+
+    has_seen_linalg = False
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        self.has_seen_linalg |= "linalg_" in name and name not in WELL_CONDITIONED
+        return operator(*args, **kwargs)
 
 
 def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> torch.Tensor:

@@ -11,7 +11,6 @@ from opjudge_tasks.interception import Interceptor
 
 # Among an operator's results: the matrix whose columns may change sign, and any whose rows change with them.
 FACTORS = {"linalg_eigh": (1, None), "linalg_svd": (0, 2), "linalg_qr": (0, 1)}
-WELL_CONDITIONED = ("linalg_vector_norm", "linalg_cross")
 
 
 class ChosenSigns(Interceptor):
@@ -23,10 +22,8 @@ class ChosenSigns(Interceptor):
         self._first = first
         self._flipped = flipped
         self._decompositions = 0
-        self.has_seen_linalg = False  # such as a solver, an inverse or any decomposition
 
     def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        self.has_seen_linalg |= "linalg_" in name and name not in WELL_CONDITIONED
         result = operator(*args, **kwargs)
         columns, rows = FACTORS.get(name.removeprefix("_"), (None, None))
         if columns is None or result[columns].numel() == 0 or result[columns].is_complex():

@@ -6,7 +6,7 @@ The truth is the reference in higher precision. It is computed only for an outpu
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -57,6 +57,30 @@ def share(found: Distance, allowed: Distance) -> float:
 def is_exact(tensor: torch.Tensor) -> bool:
     numbers = numbers_of(tensor)
     return not numbers.is_floating_point() and not numbers.is_complex()
+
+
+class Errors(NamedTuple):
+    """Of one result in floating point."""
+
+    actual: torch.Tensor
+    truth: torch.Tensor
+    size: float
+    only_finite: bool
+    from_truth: Distance
+    from_reference: Distance
+    of_reference: Distance  # its own, from the truth
+
+    def share_of(self, allowed: Distance) -> float:
+        return min(share(self.from_truth, allowed), share(self.from_reference, allowed))
+
+    def describe(self, name: str, allowed: Distance) -> str:
+        worst = worst_element(self.actual, self.truth, self.size, self.only_finite)
+        element = element_text(name, self.actual, self.truth, worst)
+        kind = "worst" if self.from_truth.worst > allowed.worst else "mean"
+        found, most = getattr(self.from_truth, kind), getattr(allowed, kind)
+        digits = 2 if found > 1.1 * most else 4
+        figures = f"{found:.{digits}g}, over {most:.{digits}g}"
+        return f"{element}; the {kind} error is {figures}" if self.size > 0 else element
 
 
 class ComparedProblem(RerunProblem):
@@ -174,34 +198,63 @@ class ComparedProblem(RerunProblem):
         update = min(updates, key=lambda one: one.mean)
         return Distance(*(max(self.settings.tolerance["relative"], LARGEST_MEAN_ERROR * one) for one in update))
 
-    def _apart_from_sensitive_elements(
-        self, call: Call, index: int, actual: torch.Tensor, size: float, found: Distance, allowed: Distance
-    ) -> torch.Tensor:
-        """With the truth in their place. A matrix that is nearly singular makes all of a result so."""
+    def _without_sensitive_elements(self, call: Call, index: int, errors: Errors, allowed: Distance) -> Errors:
+        """With the truth in their place."""
+        actual, truth = errors.actual, self.truth(call)[index]
         if self.settings.is_of_first_release or is_byte_float(actual.dtype):
-            return actual
-        may_all_be = self._uses_linalg and found.mean < LARGEST_MEAN_ERROR
+            return errors
+        may_all_be = errors.from_truth.mean < LARGEST_MEAN_ERROR and self._uses_linalg(call)
         most = actual.numel() if may_all_be else max(SENSITIVE_COUNT, int(SENSITIVE_SHARE * actual.numel()))
-        truth = self.truth(call)[index]
-        places = sensitivity.places_of_errors(actual, truth, size * min(allowed), most)
+        places = sensitivity.places_of_errors(actual, truth, errors.size * min(allowed), most)
         if places is None or len(places) == 0:
-            return actual
+            return errors
         answers = self._answers_to_nudged_inputs(call, index)
-        return sensitivity.with_truth_where_sensitive(actual, truth, size, places, answers)
+        mended = sensitivity.with_truth_where_sensitive(actual, truth, errors.size, places, answers)
+        if mended is actual:
+            return errors
+        from_truth = distance(mended, errors.truth, errors.size, errors.only_finite)
+        return errors._replace(actual=mended, from_truth=from_truth)
 
     def _compare_floats(
         self, call: Call, index: int, name: str, actual: torch.Tensor, reference: torch.Tensor
     ) -> Finding:
-        only_finite = not self.is_defined_everywhere(call)
         size = size_of(reference)
-        from_reference = distance(actual, reference, size, only_finite)
+        from_reference = distance(actual, reference, size, not self.is_defined_everywhere(call))
         least = self.least_allowed(self.rounding(call), reference.dtype)
         spare = larger(least, self._spare_errors.get((call.case.label, index), least))
         of_update = self._bounds_of_update(call, reference, size)
-        used = share(from_reference, smaller(spare, of_update))
-        if used <= 1:
+        if (used := share(from_reference, smaller(spare, of_update))) <= 1:
             return Finding("", used)
 
+        errors = self._errors(call, index, actual, reference, size, from_reference)
+        allowed = self._allowed_for_rounding(call, index, errors, of_update)
+        # For the case's later calls, less one part for the reference's error in those.
+        own = errors.of_reference
+        self._spare_errors[call.case.label, index] = Distance(allowed.worst - own.worst, allowed.mean - own.mean)
+        is_update = math.isfinite(of_update.mean)  # which rounding the inputs to 16 bits would drown
+        if errors.share_of(allowed) > 1 and not is_update:
+            errors = self._without_sensitive_elements(call, index, errors, allowed)
+        if (used := errors.share_of(allowed)) <= 1:
+            return Finding("", used)
+        if 1.25 * own.mean > LARGEST_MEAN_ERROR and errors.share_of(allowance(own)) <= 1:
+            raise Undecidable(f"the reference's own rounding error is {own.mean:.0%} of its output")
+
+        mistake = errors.describe(name, allowed)
+        if precision := self._precision_that_explains(call, index, errors, of_update):
+            hint = f"that is within the error of {precision} arithmetic, which `precision: {precision}` allows"
+            return Finding(f"{mistake}; {hint}", used)
+        return Finding(mistake, used)
+
+    def _errors(
+        self,
+        call: Call,
+        index: int,
+        actual: torch.Tensor,
+        reference: torch.Tensor,
+        size: float,
+        from_reference: Distance,
+    ) -> Errors:
+        only_finite = not self.is_defined_everywhere(call)
         truth = self.truth(call)[index]
         if is_byte_float(reference.dtype):
             reference, truth = reference.float(), truth.float()
@@ -215,53 +268,42 @@ class ComparedProblem(RerunProblem):
         own = own if math.isfinite(sum(own)) else Distance(0, 0)
         if only_finite and overflowed:
             truth = torch.where(reference.isfinite(), truth, reference)
-        found = distance(actual, truth, size, only_finite)
+        from_truth = distance(actual, truth, size, only_finite)
+        return Errors(actual, truth, size, only_finite, from_truth, from_reference, own)
 
-        def used_of(allowed: Distance) -> float:
-            return min(share(found, allowed), share(from_reference, allowed))
+    def _allowed(
+        self, call: Call, errors: Errors, of_update: Distance, rounding: Rounding, of_rounding: Distance | None
+    ) -> Distance:
+        """`of_rounding` is the error of a reference that rounds so in every step."""
+        of_reference = allowance(errors.of_reference)
+        worst, mean = larger(of_reference, Distance(*(ROUNDING_ERRORS * one for one in of_rounding or (0, 0))))
+        if not self.settings.is_of_first_release:
+            # On varied data, a reference that is mostly rounding noise is no ground for a refusal.
+            mean = min(mean, max(LARGEST_MEAN_ERROR, 0 if call.case.dataset == "given" else of_reference.mean))
+        usual = larger(self.least_allowed(rounding, errors.actual.dtype), Distance(worst, mean))
+        return smaller(usual, larger(of_update, of_reference))
 
-        def allowed_with(rounding: Rounding, error: Distance | None) -> Distance:
-            of_rounding = Distance(*(ROUNDING_ERRORS * one for one in error or (0, 0)))
-            worst, mean = larger(allowance(own), of_rounding)
-            if not self.settings.is_of_first_release:
-                # On varied data, a reference that is mostly rounding noise is no ground for a refusal.
-                mean = min(
-                    mean, max(LARGEST_MEAN_ERROR, 0 if call.case.dataset == "given" else allowance(own).mean)
-                )
-            usual = larger(self.least_allowed(rounding, actual.dtype), Distance(worst, mean))
-            return smaller(usual, larger(of_update, allowance(own)))
-
+    def _allowed_for_rounding(self, call: Call, index: int, errors: Errors, of_update: Distance) -> Distance:
+        """Where a few large elements decide the worst error, one run may be lucky. So such a miss gets more."""
         rounding = self.rounding(call)
-        allowed = allowed_with(rounding, None)
-        # Where a few large elements decide the worst error, one run may be lucky. So such a miss gets more.
+        allowed = self._allowed(call, errors, of_update, rounding, None)
         for scale in SCALES:
-            if used_of(allowed) > 1 and (scale == SCALES[0] or found.mean <= allowed.mean):
-                error = self._error_of_rounding(call, index, rounding._replace(scale=scale), size)
-                allowed = larger(allowed, allowed_with(rounding, error))
-        # For the case's later calls, less one part for the reference's error in those.
-        self._spare_errors[call.case.label, index] = Distance(allowed.worst - own.worst, allowed.mean - own.mean)
-        is_update = math.isfinite(of_update.mean)  # which rounding the inputs to 16 bits would drown
-        if used_of(allowed) > 1 and not is_update:
-            actual = self._apart_from_sensitive_elements(call, index, actual, size, found, allowed)
-            found = distance(actual, truth, size, only_finite)
-        used = used_of(allowed)
-        if used <= 1:
-            return Finding("", used)
-        if 1.25 * own.mean > LARGEST_MEAN_ERROR and used_of(allowance(own)) <= 1:
-            raise Undecidable(f"the reference's own rounding error is {own.mean:.0%} of its output")
+            if errors.share_of(allowed) > 1 and (scale == SCALES[0] or errors.from_truth.mean <= allowed.mean):
+                of_rounding = self._error_of_rounding(call, index, rounding._replace(scale=scale), errors.size)
+                allowed = larger(allowed, self._allowed(call, errors, of_update, rounding, of_rounding))
+        return allowed
 
-        element = element_text(name, actual, truth, worst_element(actual, truth, size, only_finite))
-        kind = 0 if found.worst > allowed.worst else 1
-        digits = 2 if found[kind] > 1.1 * allowed[kind] else 4
-        figures = f"{found[kind]:.{digits}g}, over {allowed[kind]:.{digits}g}"
-        mistake = f"{element}; the {found._fields[kind]} error is {figures}" if size > 0 else element
+    def _precision_that_explains(self, call: Call, index: int, errors: Errors, of_update: Distance) -> str:
+        """The highest under which the result would pass. Empty if there is none."""
+        found, rounding = errors.from_truth, self.rounding(call)
         may_be_rounding = found.mean < LARGEST_MEAN_ERROR and found.worst < 0.5 and not call.is_probe
         for precision in PRECISIONS if may_be_rounding else ():
             lower = self.rounding(call, precision)
             if (lower.steps, lower.products) >= (rounding.steps, rounding.products):
                 continue
-            error = self._error_of_rounding(call, index, lower, size)
-            if error is not None and used_of(allowed_with(lower, error)) <= 1:
-                hint = f"that is within the error of {precision} arithmetic, which `precision: {precision}` allows"
-                return Finding(f"{mistake}; {hint}", used)
-        return Finding(mistake, used)
+            of_rounding = self._error_of_rounding(call, index, lower, errors.size)
+            if of_rounding is None:
+                continue
+            if errors.share_of(self._allowed(call, errors, of_update, lower, of_rounding)) <= 1:
+                return precision
+        return ""
