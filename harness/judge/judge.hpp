@@ -23,7 +23,9 @@ struct JudgeResult : Judging {
 
 // A judging that shared its device has come to no result, perhaps for that reason. It is not an error, and so is no
 // std::exception, which callers take for one.
-struct NeedsWholeDevice {};
+struct WasCrowded {
+  bool has_submission_failed = false;  // or else the referee has found too little room to go on
+};
 
 // Builds the submission unless that has been done, and has the referee check and time each variant. The
 // submission's faults are in the entry. Throws InputError for a mistake in the operator, and Unavailable if the

@@ -17,14 +17,13 @@ constexpr auto names_of(Mode /*mode*/) { return std::array{"all", "correctness",
 struct JudgeOptions {
   Mode mode = Mode::all;
   bool direct = false;
-  bool shares_device =
-      false;              // with other judgings, in all that is not timed; judge() may then throw NeedsWholeDevice
-  std::string seed;       // empty for a fresh one for each entry
-  Strings only_variants;  // empty for all
-  std::string commit;     // of the tree, for the record
-  std::string noise;      // what disturbs the device, for the record
-  fs::path dump;          // a folder for the call that fails; may be empty
-  bool dump_first = false;                     // and for the first call, until one does
+  bool shares_device = false;  // with other judgings, in all that is not timed; judge() may then throw WasCrowded
+  std::string seed;            // empty for a fresh one for each entry
+  Strings only_variants;       // empty for all
+  std::string commit;          // of the tree, for the record
+  std::string noise;           // what disturbs the device, for the record
+  fs::path dump;               // a folder for the call that fails; may be empty
+  bool dump_first = false;     // and for the first call, until one does
   int checks_version = latest_checks_version;  // lower to replay an entry of an earlier release
   bool only_ranked = false;  // leaves out the listed and the drawn cases, but not the other datasets
   Strings doubts;            // for each variant that gets times

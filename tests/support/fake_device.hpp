@@ -6,7 +6,8 @@
 //   warns        it gets a warning               unjudgeable  the judge fails on it
 //   varies 5     by up to so many percent more in each run, beyond the machine's `noise`
 //   fragile      it is wrong when it is measured again
-//   crowded      it gets no result while it shares its device
+//   crowded      it fails while it shares its device
+//   large        the referee finds no room for it while it shares its device
 //   compiles in its runner, as a Python entry does
 #pragma once
 
@@ -133,7 +134,10 @@ class FakeDevice final : public Device {
     const std::string& text = job.launch.object;
     machine_.note(
         {text, job.variant, job.seed, number_, !job.datasets.empty(), is_repeated(job), job.shares_device});
-    if (job.shares_device && contains(text, "crowded")) return {.was_crowded = true};
+    if (job.shares_device && contains(text, "crowded"))
+      return {.result = {.status = {Verdict::memory_limit}}, .was_crowded = true};
+    if (job.shares_device && contains(text, "large"))
+      return {.result = {.status = {Verdict::skipped}}, .was_crowded = true};
     listener({0.5, "half"});
     machine_.time.sleep(Seconds{1});
     VariantResult result{job.variant, {verdict_on(job)}};

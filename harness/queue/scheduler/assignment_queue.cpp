@@ -37,8 +37,8 @@ void AssignmentQueue::add(Assignment assignment) {
   const State state = assignment.submission.program ? State::ready : State::unbuilt;
   // What a runner takes of a GPU's memory can be told only where no other does.
   const bool limits_device_memory = assignment.rules.contest->limits.device_memory != Bytes{};
-  items_.push_back(
-      {.assignment = std::move(assignment), .state = state, .needs_whole_device = limits_device_memory});
+  const Need need = limits_device_memory ? Need::whole_device : Need::lane;
+  items_.push_back({.assignment = std::move(assignment), .state = state, .need = need});
 }
 
 void AssignmentQueue::set_state(Item& item, State state, const Device* device) {
@@ -87,14 +87,14 @@ Item* AssignmentQueue::next_to_build(std::size_t most_at_once) {
   return first;
 }
 
-// Whether nothing more is to begin there, for the sake of an item that needs the whole device. Others do not wait
+// Whether nothing more is to begin there, for the sake of an item that must be alone. Others do not wait
 // with it for a judging that may hang, until that must have passed its limit.
 bool AssignmentQueue::is_being_cleared(const Device& device) const {
   const std::string model = device.model();
   const bool has_long_work = std::ranges::any_of(
       items_, [&](const Item& item) { return item.device == &device && item.age() > long_work; });
   return std::ranges::any_of(items_, [&](const Item& item) {
-    if (!item.needs_whole_device) return false;
+    if (!item.must_be_alone()) return false;
     if (item.device == &device) return true;
     if (item.state != State::ready || item.assignment.model != model) return false;
     return !has_long_work || item.age() > item.assignment.rules.contest->limits.compile_time;
@@ -124,9 +124,9 @@ Item* AssignmentQueue::next_to_judge(const Offer& offer) {
     if (options_.in_order) return item.state == State::ready ? &item : nullptr;
     const std::string& operator_name = assignment.rules.op().name;
     if (item.state != State::ready || (!item.is_reference && lacking_reference.contains(operator_name))) continue;
-    if (item.needs_whole_device && is_free) return &item;
+    if (item.must_be_alone() && is_free) return &item;
     // One that is deferred waits for another's claim, which may be a lane's of this very device.
-    if (!is_free && (item.needs_whole_device || item.is_deferred)) continue;
+    if (!is_free && (item.must_be_alone() || item.is_deferred)) continue;
     Precedence precedence{.is_not_deferred = !item.is_deferred, .is_urgent = assignment.is_urgent};
     if (options_.groups_by_operator) {
       precedence.has_waited_long = item.age() > long_wait;

@@ -11,6 +11,11 @@ namespace opjudge {
 class AssignmentQueue {
  public:
   enum class State : unsigned char { unbuilt, building, ready, judging };
+  enum class Need : unsigned char {
+    lane,
+    idle_device,   // no other judging beside it
+    whole_device,  // nor the other lanes' referees, which take seconds to start again
+  };
 
   struct Item {
     Assignment assignment;  // a compiler's own while it is `building`
@@ -18,11 +23,12 @@ class AssignmentQueue {
     Clock::time_point since = Clock::now();  // when it came into that state
     const Device* device = nullptr;          // that is judging it
     bool is_deferred = false;                // the workload has said `try_later`
-    bool needs_whole_device = false;
+    Need need = Need::lane;
     double progress = 0;  // of its judging, from 0 to 1
     bool is_reference = assignment.submission.is_reference;
 
     Seconds age() const { return Clock::now() - since; }
+    bool must_be_alone() const { return need != Need::lane; }
   };
 
   // What a lane that has nothing to do can take.

@@ -39,7 +39,7 @@ double DriftWatch::read(Device& device) {
         stored_us_ > 0 ? judge(reference_submission(rules.op(), device), rules, device, nobody).entry : Entry{};
     last_ = time_.now();
     return entry.has_times() ? entry.variants[0].cases[0].time_us : 0;
-  } catch (const NeedsWholeDevice&) {
+  } catch (const WasCrowded&) {
     last_ = time_.now();
     return 0;
   }

@@ -91,6 +91,7 @@ class SchedulerThreads {
   using Lock = std::unique_lock<std::mutex>;
   using Item = AssignmentQueue::Item;
   using State = AssignmentQueue::State;
+  using Need = AssignmentQueue::Need;
   using DeviceState = DeviceStates::State;
 
   // The queue's choices depend on the time too.
@@ -234,7 +235,7 @@ class SchedulerThreads {
         queue_.set_state(*item, State::judging, &shared.device);
         lane.is_busy = true;
         lane.loaded_operator = item->assignment.rules.op().name;
-        if (item->needs_whole_device) free_memory_of_others(lane);
+        if (item->need == Need::whole_device) free_memory_of_others(lane);
         changed_.notify_all();
         lock.unlock();
         judge_item(*item, lane);
@@ -282,10 +283,10 @@ class SchedulerThreads {
   void judge_item(Item& item, Lane& lane) {
     SharedDevice& shared = lane.shared;
     Assignment assignment = item.assignment;
-    assignment.rules.options.shares_device = shared.has_several_lanes && !item.needs_whole_device;
+    assignment.rules.options.shares_device = shared.has_several_lanes && item.need != Need::whole_device;
     Claim claim;
-    bool was_crowded = false;
-    std::optional<bool> had_room;  // known if it has been judged
+    std::optional<Need> greater_need;  // if it was crowded
+    std::optional<bool> had_room;      // known if it has been judged
     bool is_for_another_device = false;
     attempt(assignment, [&] {
       claim = workload_.begin(assignment, item.is_deferred);
@@ -297,21 +298,21 @@ class SchedulerThreads {
         had_room = result.had_room;
         workload_.finish(assignment, result);
         if (shared.drift) shared.drift->note_measured(assignment, result.entry);
-      } catch (const NeedsWholeDevice&) {
-        was_crowded = true;
+      } catch (const WasCrowded& crowded) {
+        const bool may_do_with_less = !crowded.has_submission_failed && item.need == Need::lane;
+        greater_need = may_do_with_less ? Need::idle_device : Need::whole_device;
       }
     });
     claim.lock.close();
 
     const Lock lock(mutex_);
-    if (was_crowded) {
-      item.needs_whole_device = true;
-      shared.limit.note_crowding();
-    } else if (had_room && !item.needs_whole_device) {
-      shared.limit.note_end(*had_room);
+    if (!item.must_be_alone()) {
+      if (greater_need) shared.limit.note_crowding();
+      if (had_room) shared.limit.note_end(*had_room);
     }
+    item.need = greater_need.value_or(item.need);
     if (claim.kind == Claim::Kind::try_later) item.is_deferred = true;
-    if (was_crowded || is_for_another_device || claim.kind == Claim::Kind::try_later) {
+    if (greater_need || is_for_another_device || claim.kind == Claim::Kind::try_later) {
       queue_.set_state(item, State::ready);
     } else {
       queue_.remove(item);
