@@ -2,6 +2,7 @@
 
 #include "harness/languages/python/interpreter.hpp"
 
+#include <deque>
 #include <thread>
 
 #include "harness/sandbox/process/device_lock.hpp"
@@ -162,6 +163,35 @@ TEST(DeviceLocks, AMeasurementWaitsForSharedWorkAndHasStoppableWorkGiveWay) {
   EXPECT_FALSE(has_measured || elsewhere.is_wanted());
   compiling.give_way();
   EXPECT_TRUE(has_measured);
+}
+
+TEST(DeviceLocks, AllMeasurementsThatWaitGoBeforeNewWork) {
+  using Use = DeviceLock::Use;
+  const std::string device = "cores-60004";
+  DeviceLock long_work(device, Use::shared);
+  std::atomic<int> waiting = 0;
+  std::atomic<int> measured = 0;
+  const auto note_waiting = [&](bool is_waiting) { waiting += is_waiting ? 1 : -1; };
+  std::deque<DeviceLock> measurers;
+  for (int number = 0; number < 5; ++number) measurers.emplace_back(device, Use::shared, note_waiting);
+  std::vector<std::jthread> threads;
+  const auto start_measuring = [&](DeviceLock& lock) {
+    threads.emplace_back([&] {
+      lock.set(Use::exclusive);
+      ++measured;
+      lock.set(Use::none);
+    });
+  };
+  start_measuring(measurers[0]);
+  EXPECT_TRUE(soon([&] { return waiting == 1; }));
+  threads.emplace_back([&] {
+    const DeviceLock new_work(device, Use::shared, note_waiting);
+    EXPECT_EQ(measured, 5);
+  });
+  EXPECT_TRUE(soon([&] { return waiting == 2; }));
+  for (std::size_t number = 1; number < 5; ++number) start_measuring(measurers[number]);
+  EXPECT_TRUE(soon([&] { return waiting == 6; }));
+  long_work.set(Use::none);
 }
 
 TEST(DeviceLocks, ShortCallsGetThroughARunOfMeasurements) {

@@ -225,7 +225,9 @@ TEST_F(Scheduling, ALaneKeepsToItsOperatorAndOthersTakeOtherOperators) {
     return queue.next_to_judge({*devices_[0], loaded, limit});
   };
   ASSERT_EQ(next_after("")->assignment.rules.op().name, "reduce_sum");
-  queue.set_state(*next_after(""), AssignmentQueue::State::judging, devices_[0]);
+  AssignmentQueue::Item& first = *next_after("");
+  queue.set_state(first, AssignmentQueue::State::judging, devices_[0]);
+  first.assignment.rules = {};  // a batch drops them with its reply
   EXPECT_EQ(next_after("")->assignment.rules.op().name, "dot");
   EXPECT_EQ(next_after("reduce_sum")->assignment.rules.op().name, "reduce_sum");
 }

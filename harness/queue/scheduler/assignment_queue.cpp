@@ -110,10 +110,9 @@ Item* AssignmentQueue::next_to_judge(const Offer& offer) {
   std::set<std::string> lacking_reference;  // operators whose reference has yet to be measured
   std::set<std::string> attended;           // and those that a lane is judging
   for (const Item& item : items_) {
-    if (item.state == State::judging) attended.insert(item.assignment.rules.op().name);
+    if (item.state == State::judging) attended.insert(item.operator_name);
     if (options_.build_first && (item.state == State::unbuilt || item.state == State::building)) return nullptr;
-    if (item.is_reference && item.assignment.model == model)
-      lacking_reference.insert(item.assignment.rules.op().name);
+    if (item.is_reference && item.assignment.model == model) lacking_reference.insert(item.operator_name);
   }
 
   Item* next = nullptr;
@@ -122,16 +121,16 @@ Item* AssignmentQueue::next_to_judge(const Offer& offer) {
     const Assignment& assignment = item.assignment;
     if (assignment.model != model) continue;
     if (options_.in_order) return item.state == State::ready ? &item : nullptr;
-    const std::string& operator_name = assignment.rules.op().name;
-    if (item.state != State::ready || (!item.is_reference && lacking_reference.contains(operator_name))) continue;
+    if (item.state != State::ready || (!item.is_reference && lacking_reference.contains(item.operator_name)))
+      continue;
     if (item.must_be_alone() && is_free) return &item;
     // One that is deferred waits for another's claim, which may be a lane's of this very device.
     if (!is_free && (item.must_be_alone() || item.is_deferred)) continue;
     Precedence precedence{.is_not_deferred = !item.is_deferred, .is_urgent = assignment.is_urgent};
     if (options_.groups_by_operator) {
       precedence.has_waited_long = item.age() > long_wait;
-      precedence.is_loaded = operator_name == offer.loaded_operator;
-      precedence.is_unattended = !attended.contains(operator_name);
+      precedence.is_loaded = item.operator_name == offer.loaded_operator;
+      precedence.is_unattended = !attended.contains(item.operator_name);
     }
     if (next == nullptr || precedence > of_next) {
       next = &item;

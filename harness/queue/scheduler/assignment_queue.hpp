@@ -25,7 +25,9 @@ class AssignmentQueue {
     bool is_deferred = false;                // the workload has said `try_later`
     Need need = Need::lane;
     double progress = 0;  // of its judging, from 0 to 1
+    // Copies, since the workload may drop an assignment's rules before its item is removed.
     bool is_reference = assignment.submission.is_reference;
+    std::string operator_name = assignment.rules.op().name;
 
     Seconds age() const { return Clock::now() - since; }
     bool must_be_alone() const { return need != Need::lane; }

@@ -234,7 +234,7 @@ class SchedulerThreads {
       } else if (Item* item = next_for(lane)) {
         queue_.set_state(*item, State::judging, &shared.device);
         lane.is_busy = true;
-        lane.loaded_operator = item->assignment.rules.op().name;
+        lane.loaded_operator = item->operator_name;
         if (item->need == Need::whole_device) free_memory_of_others(lane);
         changed_.notify_all();
         lock.unlock();
@@ -260,7 +260,7 @@ class SchedulerThreads {
     Item* item = next_of(lane);
     if (item == nullptr) return nullptr;
     const auto cost_for = [&](const Lane& one) {
-      const bool must_load = one.loaded_operator != item->assignment.rules.op().name;
+      const bool must_load = one.loaded_operator != item->operator_name;
       const bool must_start = one.loaded_operator.empty() && !one.is_first();
       return std::tuple(queue_.judging_on(one.shared.device), must_load, must_start);
     };

@@ -15,8 +15,12 @@ namespace opjudge {
 namespace {
 
 constexpr std::string_view cores_prefix = "cores-";
-constexpr Seconds longest_earned_turn{0.02};
+constexpr Seconds longest_earned_turn{0.2};
 constexpr std::size_t bytes_of_a_part = 1U << 16U;  // one for each core
+
+// Several measurements can keep a door closed together, so that is the kind of lock that can be shared.
+constexpr short closing = F_RDLCK;
+constexpr short passing = F_WRLCK;
 
 // Not in the cache: that is one user's, and may be shared by many machines.
 Descriptor open_lock(const std::string& name) {
@@ -86,7 +90,7 @@ void DeviceLock::enter(Part door, Part room) {
   const bool keeps_measurements_out = use_ == Use::exclusive || (use_ == Use::shared && room != Part::shared_room);
   if (!keeps_measurements_out) {
     release_all_but(door);
-    take(door, F_RDLCK);
+    take(door, passing);
   }
   take(room, F_RDLCK);
   release_all_but(room);
@@ -104,20 +108,26 @@ void DeviceLock::set(Use use) {
     release_all_but(Part::shared_door);
     release(Part::shared_door);
   }
-  if (use == Use::exclusive) {
-    // Compilers go on until the work that cannot be stopped has ended.
-    for (const Part part : {Part::shared_door, Part::shared_room, Part::stoppable_door, Part::stoppable_room})
-      take(part, F_WRLCK);
-  }
+  if (use == Use::exclusive) take_alone();
   use_ = use;
+}
+
+void DeviceLock::take_alone() {
+  // A newcomer waits with the sharers, or measurements that overlap could keep those out for good.
+  if (use_ == Use::none) take(Part::shared_door, passing);
+  take(Part::shared_door, closing);
+  take(Part::shared_room, F_WRLCK);
+  // Compilers have gone on until now.
+  take(Part::stoppable_door, closing);
+  take(Part::stoppable_room, F_WRLCK);
 }
 
 bool DeviceLock::is_wanted() const {
   if (use_ != Use::shared && use_ != Use::stoppable) return false;
   const Part door = use_ == Use::shared ? Part::shared_door : Part::stoppable_door;
   return std::ranges::any_of(runs_, [&](const Run& run) {
-    struct flock range = range_of(door, run.first, run.count, F_RDLCK);
-    return fcntl(file_.get(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+    struct flock range = range_of(door, run.first, run.count, passing);
+    return fcntl(file_.get(), F_OFD_GETLK, &range) == 0 && range.l_type == closing;
   });
 }
 

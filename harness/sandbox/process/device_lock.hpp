@@ -32,7 +32,7 @@ class DeviceLock {
   void set(Use use);
   // Whether a measurement waits for this holder to give way.
   bool is_wanted() const;
-  // Whoever had to wait for `shared` may keep it for as long again, up to 20 ms, even if it is wanted. Otherwise a
+  // Whoever had to wait for `shared` may keep it for as long again, up to 0.2 s, even if it is wanted. Otherwise a
   // run of measurements would let through one of an entry's thousands of short calls for each measurement.
   bool has_earned_turn() const { return use_ == Use::shared && Clock::now() < earned_until_; }
   // For a `stoppable` holder: lets that measurement go first.
@@ -41,8 +41,9 @@ class DeviceLock {
   Seconds waited() const { return waited_; }  // for other holders, in all
 
  private:
-  // Each kind of sharing has two locks. Sharers hold the room together. A measurement first takes the door, which
-  // they only pass through, so that new ones cannot keep it waiting.
+  // Each kind of sharing has two locks. Sharers hold the room together. A measurement first closes the door, which
+  // they only pass through, so that new ones cannot keep it waiting. It stays closed until all measurements that
+  // wait have had their turn, since emptying the room takes as long as the longest piece of work in it.
   enum class Part : unsigned char { shared_door, shared_room, stoppable_door, stoppable_room };
   struct Run {
     std::size_t first = 0;
@@ -53,6 +54,7 @@ class DeviceLock {
   void release(Part part) const;
   void release_all_but(Part kept) const;
   void enter(Part door, Part room);
+  void take_alone();
 
   Descriptor file_;
   std::vector<Run> runs_;  // of neighbouring cores, in ascending order; one for a GPU
