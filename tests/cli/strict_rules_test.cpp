@@ -112,6 +112,22 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
   judge();
 }
 
+TEST_F(StrictRules, TheSineOfAPositionMayBeRoundedAndItsAngleMayNot) {
+  const std::string rates = "10000 ** (-torch.arange(16, device=x.device) / 16)";
+  for (const std::string positions : {"torch.arange(256, device=x.device).float()", "p.float()"}) {
+    const auto rotation = [&](const std::string& of_angles, const std::string& of_waves, const std::string& of_x) {
+      return "x, p):\nangles = (" + positions + "[:, None] * " + rates + ")" + of_angles + "\nc, s = angles.cos()" +
+             of_waves + ", angles.sin()" + of_waves + "\na, b = x" + of_x +
+             ".chunk(2, -1)\nreturn torch.cat([a * c - b * s, b * c + a * s], -1).bfloat16()";
+    };
+    problem("return [randn(4, 256, 32).bfloat16(), torch.randint(4096, (256,))]", rotation("", "", ".float()"));
+    right(rotation("", ".bfloat16()", ""));
+    wrong(rotation(".bfloat16().float()", "", ".float()"));
+  }
+  gets("memory_limit", "x, p): return torch.empty(1 << 50, device=x.device)");
+  judge();
+}
+
 TEST_F(StrictRules, AnElementThatAnyRoundingMovesFarMayBeOff) {
   problem("return [randn(4096).bfloat16(), randn(4096).bfloat16()]", "x, y): return x @ y");
   for (const char* seed : {"1", "2", "3"}) gets("accepted", "x, y): return (x * y).sum()", {{"seed", seed}});

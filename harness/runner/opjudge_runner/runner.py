@@ -184,7 +184,8 @@ class Runner:
         if isinstance(error, SignatureMismatch):
             return self.library.set_outcome(Outcome.FAILED, str(error))
         print(tracebacks.own_traceback(error), file=sys.stderr, end="")
-        out_of_memory = isinstance(error, MemoryError | torch.cuda.OutOfMemoryError)
+        is_refused_by_host = isinstance(error, RuntimeError) and "DefaultCPUAllocator" in str(error)
+        out_of_memory = is_refused_by_host or isinstance(error, MemoryError | torch.cuda.OutOfMemoryError)
         outcome = Outcome.OUT_OF_MEMORY if out_of_memory else Outcome.FAILED
         self.library.set_outcome(outcome, tracebacks.summary(error, self.settings.file))
 

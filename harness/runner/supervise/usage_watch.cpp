@@ -24,8 +24,9 @@ std::string status_of(pid_t process) { return read_if_present(fmt::format("/proc
 
 Status over(const char* what, std::uint64_t used, Bytes limit) {
   if (used <= count_of(limit)) return {};
-  return {Verdict::memory_limit, fmt::format("it used {} of {}, over the limit of {}", format_bytes(Bytes{used}),
-                                             what, format_bytes(limit))};
+  const std::string amount = format_bytes(Bytes{used});
+  return {Verdict::memory_limit, fmt::format("it used {} of {}, {}over the limit of {}", amount, what,
+                                             amount == format_bytes(limit) ? "just " : "", format_bytes(limit))};
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from opjudge_tasks import integers, nested, seeding, sensitivity, signs, ties
+from opjudge_tasks import angles, integers, nested, seeding, sensitivity, signs, ties
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import Distance, distance, numbers_of, relative_errors
 from opjudge_tasks.layout import copy_of
@@ -42,6 +42,7 @@ class RerunProblem(Problem):
         self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
         self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
         self._may_decompose = not settings.is_of_first_release  # the same
+        self._may_have_waves = True  # the same
         self._linalg_watch: sensitivity.LinalgWatch | None = None  # once it has seen a run
 
     @abc.abstractmethod
@@ -61,25 +62,25 @@ class RerunProblem(Problem):
             self.types_in(call.inputs), precision or self.settings.precision, is_gpu(self.device)
         )
 
-    def _rerun(self, call: Call, widen: bool, mode: Any = None, change: Change | None = None) -> Results | None:
+    def _rerun(self, call: Call, widen: bool, *modes: Any, change: Change | None = None) -> Results | None:
         """In the types of the reference's results. None if the reference does not run that way."""
         like = self.results(call)
         vectors = self._vectors_of_reference(call)
         widen_tensor = widening(self.types_in(call.inputs)) if widen else None
-        with contextlib.suppress(Exception), contextlib.ExitStack() as modes:
+        with contextlib.suppress(Exception), contextlib.ExitStack() as stack:
             inputs = nested.mapped(call.inputs, widen_tensor) if widen_tensor else self.inputs_to_run(call)
             inputs = nested.mapped(inputs, change) if change else inputs
             tensors = nested.tensors_of(inputs)
             run = self.reference_before(call, widen_tensor)
             if self._choices:
-                modes.enter_context(ties.SteeredSelections(self._choices, tensors, self._width_of_a_tie(call)))
+                stack.enter_context(ties.SteeredSelections(self._choices, tensors, self._width_of_a_tie(call)))
             if vectors:
-                modes.enter_context(signs.ChosenSigns(vectors))
-            if mode is not None:
-                modes.enter_context(mode)
+                stack.enter_context(signs.ChosenSigns(vectors))
+            for mode in modes:
+                stack.enter_context(mode)
             seeding.seed_torch(call.public_seed, self.device)
             results = nested.tensors_of(run(inputs))
-            modes.close()
+            stack.close()
             results += [tensors[index] for index in call.written_inputs]
             del inputs, tensors  # their memory is needed
             return [one.to(other.dtype).reshape(other.shape) for one, other in zip(results, like, strict=True)]
@@ -162,13 +163,22 @@ class RerunProblem(Problem):
     def _is_16_bit(self, call: Call) -> bool:
         return bool(self.types_in(call.inputs) & {torch.float16, torch.bfloat16}) and not self.draws_numbers
 
+    def _with_exact_angles(self, call: Call) -> list[angles.GivenWaves]:
+        """The modes of a run, which are none for most references."""
+        if self._may_have_waves and "waves" not in call.memory:
+            mode = angles.FindWaves()
+            self._rerun(call, self._is_16_bit(call), mode)
+            call.memory["waves"] = mode.waves
+            self._may_have_waves = bool(mode.waves)
+        return [angles.GivenWaves(call.memory["waves"])] if self._may_have_waves else []
+
     def _error_of_rounding(self, call: Call, index: int, rounding: Rounding, size: float) -> Distance | None:
         """None where that rounding changes nothing of this reference."""
         memory = self._memory(call)
         if rounding not in memory and not self.settings.is_of_first_release:
             mode = RoundingSteps(rounding)
             with full_precision():
-                results = self._rerun(call, self._is_16_bit(call), mode)
+                results = self._rerun(call, self._is_16_bit(call), *self._with_exact_angles(call), mode)
             has_changed = rounding.steps < FULL or mode.has_rounded_an_operand or mode.has_quantized
             memory[rounding] = results if has_changed else None
         if memory.get(rounding) is None:

@@ -241,7 +241,7 @@ class ComparedProblem(RerunProblem):
 
         mistake = errors.describe(name, allowed)
         if precision := self._precision_that_explains(call, index, errors, of_update):
-            hint = f"that is within the error of {precision} arithmetic, which `precision: {precision}` allows"
+            hint = f"that is a small bug, or {precision} arithmetic, which `precision: {precision}` allows"
             return Finding(f"{mistake}; {hint}", used)
         return Finding(mistake, used)
 
