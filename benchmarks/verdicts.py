@@ -101,7 +101,7 @@ def judge_on_each_seed(entries: list[Entry]) -> None:
     start = time.monotonic()
     results = []
     with start_judge(time_limit="3s") as judge:
-        waiting = {judge.submit(entry.request(seed)): (entry, seed) for seed in seeds for entry in entries}
+        waiting = {judge.submit(entry.request(seed)): (entry, seed) for entry in entries for seed in seeds}
         for future in futures.as_completed(waiting):
             (entry, seed), result = waiting[future], future.result()
             facts = [

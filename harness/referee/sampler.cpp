@@ -31,7 +31,6 @@ Sampler::Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller&
     : job_(job), task_(task), workspace_(workspace), caller_(caller), context_(context) {}
 
 Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
-  if (calls_ == 0) deadline_ = Clock::now() - context_.turns.waited() + job_.limits.variant_time;
   const bool ranked_size = kind == CallKind::ranked || kind == CallKind::decoy;
   // A runner that compiles nothing takes no time over its first calls, and what it allocates there can be told.
   const bool is_first_of_its_size = number == 0 && (calls_ == 0 || kind == CallKind::ranked);
@@ -53,8 +52,9 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   if (ranked_size) context_.evictor.evict();
 
   const auto start = Clock::now();
+  const Seconds waited_before = context_.turns.waited();
   const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
-  deadline_ += answer.compiling;
+  time_in_calls_ += Clock::now() - start - (context_.turns.waited() - waited_before) - answer.compiling;
   // A kernel that takes its sizes as constants is compiled for each of the hundreds of drawn shapes. That is the
   // judge's choice, so each has some time of its own.
   if (kind == CallKind::drawn) caller_.excuse_compiling(std::min(answer.compiling, job_.limits.compile_time / 50));
@@ -95,7 +95,7 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
         {Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text), answer.text}};
   if (answer.digest && answer.digest != workspace_.sample_digest())
     return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};
-  if (Clock::now() - context_.turns.waited() > deadline_) {
+  if (time_in_calls_ > job_.limits.variant_time) {
     return {{Verdict::time_limit, "its calls together passed the limit of " +
                                       format_duration(job_.limits.variant_time) + " for a variant"}};
   }

@@ -58,7 +58,7 @@ class Sampler {
   std::set<std::vector<std::int64_t>> shapes_;
   bool dumped_ = false;
   Seconds rest_{0};
-  std::chrono::time_point<Clock, Seconds> deadline_;  // as if it never waited for the device
+  Seconds time_in_calls_{0};  // the submission's own, without its compiling and its waits for the device
 };
 
 }  // namespace opjudge

@@ -43,6 +43,7 @@ COMPILER_MODULES = (
 )
 CLOCKS = {"time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "timeit", "elapsed_time"}
 CONVOLUTIONS = {f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in (1, 2, 3)}
+CONVOLUTIONS.add("convolution")  # as the code that torch.compile generates calls them
 LONGEST_TUNING_OF_A_LAYER = 2  # seconds
 
 
