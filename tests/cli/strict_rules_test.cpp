@@ -113,18 +113,40 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
 }
 
 TEST_F(StrictRules, TheSineOfAPositionMayBeRoundedAndItsAngleMayNot) {
-  const std::string rates = "10000 ** (-torch.arange(16, device=x.device) / 16)";
+  const std::string rates = "self.rates";
   for (const std::string positions : {"torch.arange(256, device=x.device).float()", "p.float()"}) {
     const auto rotation = [&](const std::string& of_angles, const std::string& of_waves, const std::string& of_x) {
       return "x, p):\nangles = (" + positions + "[:, None] * " + rates + ")" + of_angles + "\nc, s = angles.cos()" +
              of_waves + ", angles.sin()" + of_waves + "\na, b = x" + of_x +
              ".chunk(2, -1)\nreturn torch.cat([a * c - b * s, b * c + a * s], -1).bfloat16()";
     };
-    problem("return [randn(4, 256, 32).bfloat16(), torch.randint(4096, (256,))]", rotation("", "", ".float()"));
+    problem("return [randn(4, 256, 32).bfloat16(), torch.randint(4096, (256,))]", rotation("", "", ".float()"),
+            "self.register_buffer('rates', 10000 ** (-torch.arange(16) / 16))");
     right(rotation("", ".bfloat16()", ""));
     wrong(rotation(".bfloat16().float()", "", ".float()"));
   }
   gets("memory_limit", "x, p): return torch.empty(1 << 50, device=x.device)");
+  judge();
+}
+
+TEST_F(StrictRules, PositionsInFloatsGiveNoRoomForAWrongMaskOrDecay) {
+  const std::string inputs = "return [randn(2, 600, 32).bfloat16() for _ in range(3)]";
+  const std::string start = "q, k, v):\ni = torch.arange(600, device=q.device).float(); d = i[:, None] - i\n";
+  const auto window = [&](const std::string& scores, const std::string& width) {
+    return start + "s = (" + scores + " / 6).masked_fill((d < 0) | (d >= " + width +
+           "), -1e30)\nreturn (s.softmax(-1) @ v.to(s.dtype)).bfloat16()";
+  };
+  problem(inputs, window("q.float() @ k.float().mT", "128"));
+  right(window("q @ k.mT", "128"));
+  wrong(window("q.float() @ k.float().mT", "129"));
+
+  const auto retention = [&](const std::string& decay, const std::string& type) {
+    return start + "q, k, v, m = (one." + type + "() for one in (q, k, v, (" + decay +
+           " ** d.clamp(min=0)).tril()))\nreturn ((q @ k.mT * m) @ v).bfloat16()";
+  };
+  problem(inputs, retention("0.9", "float"));
+  right(retention("0.9", "bfloat16"));
+  wrong(retention("0.89", "float"));
   judge();
 }
 
@@ -474,6 +496,8 @@ TEST_F(StrictRules, TheUsualSlipsOfATiledKernelAreRefused) {
   problem("return [randn(1000003)]", "x): return x.min()");
   wrong("x): return x[:-1].min()");
   wrong("x): return x.min().clamp(max=0)");
+  problem("return [randn(1 << 16).index_fill(0, torch.tensor([7]), 0)]", "x): return x.max()");
+  wrong("x): return x.max().clamp(min=0)");
 
   problem("return [randn(512, 512)]", "x): return F.pad(x, (1, 1, 1, 1))");
   const std::string inside = "\npadded[1:-1, 1:-1] = x\nreturn padded";

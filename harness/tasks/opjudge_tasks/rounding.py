@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from opjudge_tasks.interception import Interceptor, tensors_among
+from opjudge_tasks.interception import Interceptor, address_of, tensors_among
 
 # Bits of mantissa. The keys are the values of `precision`, from the highest down.
 PRECISIONS = {"f32": 23, "tf32": 10, "f16": 10, "bf16": 7}
@@ -102,20 +102,29 @@ class DoublesForFloats(Interceptor):
 
 
 class RoundingSteps(Interceptor):
+    """It leaves out steps that take no floating-point data, which make tables such as positions and masks. Kernels
+    work those out exactly, and rounding them would move a window's edge and so excuse an entry that misses it."""
+
     def __init__(self, rounding: Rounding) -> None:
         super().__init__()
         self._rounding = rounding
         self._from_products: set[int] = set()  # the addresses of storages
+        self._tables: set[int] = set()  # the same
         self.has_rounded_an_operand = False
         self.has_quantized = False
 
     def _is_from_product(self, value: Any) -> bool:
-        return isinstance(value, torch.Tensor) and value.untyped_storage().data_ptr() in self._from_products
+        return isinstance(value, torch.Tensor) and address_of(value) in self._from_products
+
+    def _is_data(self, tensor: torch.Tensor) -> bool:
+        return (tensor.is_floating_point() or tensor.is_complex()) and address_of(tensor) not in self._tables
 
     def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         rounding = self._rounding
         is_attention = name.startswith("_scaled_dot_product")
         is_product = is_attention or name in MATRIX_PRODUCTS or name in CONVOLUTIONS
+        if not is_product and not any(map(self._is_data, tensors_among([*args, *kwargs.values()]))):
+            return self._make_table(name, operator, args, kwargs)
         follows_product = is_product or any(map(self._is_from_product, tensors_among(args)))
         bits = rounding.convolutions if name in CONVOLUTIONS else rounding.products
         if is_product and bits < FULL:
@@ -126,11 +135,7 @@ class RoundingSteps(Interceptor):
             self.has_rounded_an_operand = True
         if is_attention and rounding.steps < FULL:  # its scores are steps too, which cannot be seen from here
             args = [*(rounded_operand(one, rounding.steps - 1, rounding.scale) for one in args[:2]), *args[2:]]
-        if quantizes(name, args, kwargs):
-            result = quantized_the_other_way(operator, args, kwargs)
-            self.has_quantized = True
-        else:
-            result = operator(*args, **kwargs)
+        result = self._result(name, operator, args, kwargs)
         if operator.is_view:
             return result
         bits = rounding.later_products if is_attention else rounding.steps  # attention holds two products
@@ -138,7 +143,22 @@ class RoundingSteps(Interceptor):
             if can_round(tensor, bits):
                 tensor.copy_(rounded(tensor, bits))
             if follows_product:
-                self._from_products.add(tensor.untyped_storage().data_ptr())
+                self._from_products.add(address_of(tensor))
             else:
-                self._from_products.discard(tensor.untyped_storage().data_ptr())
+                self._from_products.discard(address_of(tensor))
+            self._tables.discard(address_of(tensor))
+        return result
+
+    def _result(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if not quantizes(name, args, kwargs):
+            return operator(*args, **kwargs)
+        self.has_quantized = True
+        return quantized_the_other_way(operator, args, kwargs)
+
+    def _make_table(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        result = self._result(name, operator, args, kwargs)
+        if not operator.is_view:  # of bytes as floats, say, which are data
+            addresses = set(map(address_of, tensors_among([result])))
+            self._tables |= addresses
+            self._from_products -= addresses
         return result

@@ -242,7 +242,8 @@ class Variation:
         if domain.may_change_sign and (dataset != "given" or self.is_always_signed):
             elements = signed(elements, factor)
             if dataset == "scaled" and domain.sought_sign:  # for a kernel whose running maximum starts at zero
-                elements.abs_().mul_(-domain.sought_sign)
+                margin = elements.abs_().max() / 16  # among a million random numbers, one is often zero
+                elements.add_(margin).mul_(-domain.sought_sign)
         else:
             elements = scaled_within_range(elements, factor)
         if dataset == "given" and not domain.is_arranged and (domain.may_grow or domain.may_change_sign):
