@@ -55,9 +55,9 @@ for attempt in (open, os.unlink, lambda path: os.rename(path, "moved"), lambda p
   EXPECT_EQ(read_file(secret), "words");
 }
 
-TEST_F(Machines, WithNoConfinementRunStillCompilesAndReplayRefuses) {
+TEST_F(Machines, WithNoConfinementRunCompilesWhenToldToAndReplayRefuses) {
   Strings run = run_of(busy_import);
-  run.insert(run.end(), {"--format", "yaml"});
+  run.insert(run.end(), {"--format", "yaml", "--unconfined"});
   const Result result = without("landlock,namespaces", run);
   EXPECT_EQ(result.status, 0) << result.out << result.err;
   const Result replayed = without("landlock,namespaces", {"replay", write("entry.yaml", result.out)});
