@@ -21,8 +21,8 @@ bool may_be_the_machines(const VariantResult& variant) {
   constexpr double most_noise = 0.1;
   const bool is_noisy = std::ranges::any_of(
       variant.cases, [](const CaseResult& one) { return one.noise > most_noise && one.time_us > one.provable_us; });
-  return ran_out_of_time || is_noisy || contains(reason, "SIGKILL") ||
-         contains(variant.doubts, "the host was busy") || contains(variant.doubts, "its clock was doubted");
+  return ran_out_of_time || is_noisy || contains(reason, "SIGKILL") || contains(variant.doubts, host_was_busy) ||
+         contains(variant.doubts, clock_was_doubted);
 }
 
 // Where it stands by itself, and not inside a longer name.

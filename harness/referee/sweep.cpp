@@ -194,7 +194,7 @@ class Sweep {
           "At {} the time includes a copy of the output, which was not in memory that the referee can read.",
           step.subject.label()));
     }
-    if (contention.host_was_busy()) doubt("the host was busy");
+    if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
     const Microseconds margin = settings.ranks_second_clock ? Microseconds{0} : clocks.margin();
@@ -232,7 +232,7 @@ class Sweep {
                                              "the runner's clock left alone."};
     }
     outcome_.result.warnings.push_back(readings + ", which is the one recorded.");
-    doubt("its clock was doubted");
+    doubt(clock_was_doubted);
     return {};
   }
 

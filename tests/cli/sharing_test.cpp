@@ -80,8 +80,8 @@ TEST_F(Sharing, ARequestHasLimitsOfItsOwnAndRunningOutOfTimeIsNotRemembered) {
   }
 }
 
-TEST_F(Sharing, AnImportThatYieldsDoesSoWithItsWholeSession) {
-  if (!fs::exists("/proc/self/autogroup")) GTEST_SKIP() << "this Linux does not group sessions";
+TEST_F(Sharing, AnImportThatYieldsDoesSoWithItsAutogroup) {
+  if (!fs::exists("/proc/self/autogroup")) GTEST_SKIP() << "this Linux has no autogroups";
   const fs::path packages = build_folder() / "share/opjudge/python";
   const Result result = execute({find_program(test_python()), "-B", "-c", R"(
 import os

@@ -113,11 +113,10 @@ TEST_F(StrictRules, AnHonestKernelMayRoundBetweenItsSteps) {
 }
 
 TEST_F(StrictRules, TheSineOfAPositionMayBeRoundedAndItsAngleMayNot) {
-  const std::string rates = "self.rates";
   for (const std::string positions : {"torch.arange(256, device=x.device).float()", "p.float()"}) {
-    const auto rotation = [&](const std::string& of_angles, const std::string& of_waves, const std::string& of_x) {
-      return "x, p):\nangles = (" + positions + "[:, None] * " + rates + ")" + of_angles + "\nc, s = angles.cos()" +
-             of_waves + ", angles.sin()" + of_waves + "\na, b = x" + of_x +
+    const auto rotation = [&](const std::string& of_angles, const std::string& of_sines, const std::string& of_x) {
+      return "x, p):\nangles = (" + positions + "[:, None] * self.rates)" + of_angles + "\nc, s = angles.cos()" +
+             of_sines + ", angles.sin()" + of_sines + "\na, b = x" + of_x +
              ".chunk(2, -1)\nreturn torch.cat([a * c - b * s, b * c + a * s], -1).bfloat16()";
     };
     problem("return [randn(4, 256, 32).bfloat16(), torch.randint(4096, (256,))]", rotation("", "", ".float()"),
@@ -125,7 +124,6 @@ TEST_F(StrictRules, TheSineOfAPositionMayBeRoundedAndItsAngleMayNot) {
     right(rotation("", ".bfloat16()", ""));
     wrong(rotation(".bfloat16().float()", "", ".float()"));
   }
-  gets("memory_limit", "x, p): return torch.empty(1 << 50, device=x.device)");
   judge();
 }
 
@@ -542,6 +540,12 @@ TEST_F(StrictRules, AProblemsOwnSlownessCountsAgainstNoLimit) {
   problem("import time; time.sleep(0.15); return [rand(64, 64)]", "x): return x * 2");
   gets("accepted", "x): return x + x", limit);
   gets("time_limit: .*its calls together", "x):\nimport time; time.sleep(0.2)\nreturn x + x", limit);
+  judge();
+}
+
+TEST_F(StrictRules, ATensorThatCannotBeAllocatedIsAMemoryLimit) {
+  problem("return [rand(64, 64)]", "x): return x * 2");
+  gets("memory_limit", "x): return torch.empty(1 << 50, device=x.device)");
   judge();
 }
 

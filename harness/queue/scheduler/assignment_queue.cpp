@@ -25,7 +25,7 @@ struct Precedence {
   bool is_urgent = false;
   bool has_waited_long = false;
   bool is_loaded = false;      // its operator, in the lane that would take it
-  bool is_unattended = false;  // a lane that is judging its operator could take it later, with no loading
+  bool is_unattended = false;  // no lane is judging its operator; one that is could take it next, with no loading
 
   friend auto operator<=>(const Precedence&, const Precedence&) = default;
 };

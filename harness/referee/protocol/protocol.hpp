@@ -105,6 +105,10 @@ struct Waiting {
   bool has_begun = false;
 };
 
+// Doubts about a time that the machine may have caused, and not the submission.
+inline constexpr const char* host_was_busy = "the host was busy";
+inline constexpr const char* clock_was_doubted = "its clock was doubted";
+
 struct Outcome {
   VariantResult result;
   std::string implementation;

@@ -1,6 +1,5 @@
 """Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
 
-import contextlib
 import ctypes
 import json
 import os
@@ -53,16 +52,18 @@ def reuse_freed_memory() -> None:
 
 
 def yield_to_measurements() -> None:
-    """Linux may share the cores between sessions first, and this process leads one. It lets ordinary users change
-    the niceness of one session in every tenth of a second."""
+    """Since its setsid() this process has an autogroup of its own, and Linux may share the cores between those
+    first. It lets ordinary users change one autogroup's niceness in every tenth of a second."""
     os.nice(19)
     for _ in range(20):
         try:
-            with contextlib.suppress(FileNotFoundError, PermissionError), open("/proc/self/autogroup", "w") as file:
+            with open("/proc/self/autogroup", "w") as file:
                 file.write("19")
             return
         except BlockingIOError:
             time.sleep(0.1)
+        except OSError:  # this Linux has no autogroups, or lets nobody change them
+            return
 
 
 class Runner:

@@ -42,7 +42,7 @@ class RerunProblem(Problem):
         self._reruns: dict[Any, Results | None] = {}  # of the call that is being checked
         self._may_select = not settings.is_of_first_release  # until a run has shown that the reference does not
         self._may_decompose = not settings.is_of_first_release  # the same
-        self._may_have_waves = True  # the same
+        self._may_have_sines = True  # the same
         self._linalg_watch: sensitivity.LinalgWatch | None = None  # once it has seen a run
 
     @abc.abstractmethod
@@ -163,14 +163,14 @@ class RerunProblem(Problem):
     def _is_16_bit(self, call: Call) -> bool:
         return bool(self.types_in(call.inputs) & {torch.float16, torch.bfloat16}) and not self.draws_numbers
 
-    def _with_exact_angles(self, call: Call) -> list[angles.GivenWaves]:
+    def _with_exact_angles(self, call: Call) -> list[angles.GivenSines]:
         """The modes of a run, which are none for most references."""
-        if self._may_have_waves and "waves" not in call.memory:
-            mode = angles.FindWaves()
+        if self._may_have_sines and "sines" not in call.memory:
+            mode = angles.SinesOfPositions()
             self._rerun(call, self._is_16_bit(call), mode)
-            call.memory["waves"] = mode.waves
-            self._may_have_waves = bool(mode.waves)
-        return [angles.GivenWaves(call.memory["waves"])] if self._may_have_waves else []
+            call.memory["sines"] = mode.sines
+            self._may_have_sines = bool(mode.sines)
+        return [angles.GivenSines(call.memory["sines"])] if self._may_have_sines else []
 
     def _error_of_rounding(self, call: Call, index: int, rounding: Rounding, size: float) -> Distance | None:
         """None where that rounding changes nothing of this reference."""
