@@ -95,13 +95,15 @@ def show_agreement(name: str, judged: list[tuple[Entry, Any]]) -> None:
             print(f"      {entry.name}, {entry.label.value}, {entry.errors}: {result.verdict}: {result.reason}")
 
 
-def judge_on_each_seed(entries: list[Entry]) -> None:
+def judge_on_each_seed(entries: list[Entry], **flags: str) -> None:
     entries = with_labels(entries)
     seeds = range(1, 1 + int(os.environ.get("SEEDS", 5)))
     start = time.monotonic()
     results = []
-    with start_judge(time_limit="3s") as judge:
-        waiting = {judge.submit(entry.request(seed)): (entry, seed) for entry in entries for seed in seeds}
+    # The first seed compiles all entries side by side. An entry's other seeds follow each other, while its problem is loaded.
+    order = sorted(((entry, seed) for entry in entries for seed in seeds), key=lambda pair: pair[1] > 1)
+    with start_judge(**flags) as judge:
+        waiting = {judge.submit(entry.request(seed)): (entry, seed) for entry, seed in order}
         for future in futures.as_completed(waiting):
             (entry, seed), result = waiting[future], future.result()
             facts = [
@@ -139,4 +141,4 @@ def field_kernels() -> None:
         mutants = [mutant for mutant in mutants_of(file) if mutant.line_number in lines_of_kernel]
         entries.append(Entry(name, problem, source, {}))
         entries += [Entry(f"{name}-{one.name}", problem, one.source(), {}) for one in mutants[:MUTANTS_OF_A_KERNEL]]
-    judge_on_each_seed(entries)
+    judge_on_each_seed(entries, time_limit="3s")  # some mutants hang

@@ -33,6 +33,8 @@ class LoadedTask {
   virtual ~LoadedTask() = default;
 
   virtual Plan plan(const Case& subject) const = 0;
+  // Of one call of the case that was planned last. Zero where planning does not run the reference.
+  virtual Seconds reference_time() const { return {}; }
   // Once all cases have been planned.
   virtual Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const = 0;
   // Whether a case's floor tells how long making and checking one of its calls takes.

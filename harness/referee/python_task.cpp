@@ -106,9 +106,12 @@ class PythonTask final : public LoadedTask {
     const std::size_t peak =
         std::max(answer.at("reference_bytes").get<std::size_t>(), bytes_in_role(plan, Role::output));
     reference_bytes_[total_bytes(plan)] = peak;
+    reference_time_ = Seconds{answer.at("reference_seconds").get<double>()};
     plan.check_bytes = inputs + peak + peak / 4;
     return plan;
   }
+
+  Seconds reference_time() const override { return reference_time_; }
 
   // The pool is to hold all that the reference allocates in a call, if that leaves the two processes enough.
   Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const override {
@@ -183,6 +186,7 @@ class PythonTask final : public LoadedTask {
   bool movable_inputs_ = false;
   bool has_nominal_operations_ = false;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
+  mutable Seconds reference_time_{0};
   std::string notes_for_runner_;
   std::string description_;
   std::size_t caller_ = 0;

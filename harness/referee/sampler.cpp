@@ -11,10 +11,11 @@ namespace opjudge {
 namespace {
 
 // Where the seed chooses the case, it also chooses how slow a right kernel may be on it. Such a call's time never
-// counts, so its limit is only there to end a hang.
-Seconds time_limit_of(CallKind kind, const Job& job) {
+// counts, so its limit is only there to end a hang. The default limit never refuses a problem's own reference.
+Seconds time_limit_of(CallKind kind, const Job& job, Seconds reference_time) {
   const bool chosen_by_seed = kind == CallKind::drawn || kind == CallKind::decoy;
-  return job.limits.call_time * (chosen_by_seed && job.drawn.version >= 2 ? 10 : 1);
+  const Seconds limit = job.limits.call_time * (chosen_by_seed && job.drawn.version >= 2 ? 10 : 1);
+  return job.limits.call_time == Limits{}.call_time ? std::max(limit, 3 * reference_time) : limit;
 }
 
 std::vector<std::int64_t> sizes_of_case(const Case& subject) {
@@ -53,7 +54,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
 
   const auto start = Clock::now();
   const Seconds waited_before = context_.turns.waited();
-  const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_));
+  const Answer answer = caller_.call(trial, ranked_size, time_limit_of(kind, job_, task_.reference_time()));
   time_in_calls_ += Clock::now() - start - (context_.turns.waited() - waited_before) - answer.compiling;
   // A kernel that takes its sizes as constants is compiled for each of the hundreds of drawn shapes. That is the
   // judge's choice, so each has some time of its own.

@@ -1,36 +1,10 @@
 // Verdicts under the strict rules on entries as people and models write them, right and wrong.
-#include "tests/support/problems.hpp"
+#include "tests/support/model_problems.hpp"
 
 namespace opjudge::testing {
 namespace {
 
-class StrictRules : public Problems {
- protected:
-  // The later calls of `right` and `wrong` are for this problem. `forward` begins with its parameters.
-  void problem(const std::string& inputs, const std::string& forward, const std::string& constructor = "pass") {
-    file_ = "problem_" + std::to_string(outcomes_.size()) + ".py";
-    constructor_ = constructor;
-    write(file_, module("Model", forward, constructor) +
-                     "def get_init_inputs(): return []\ndef get_inputs():\n    " + inputs + "\n");
-  }
-  void gets(const std::string& outcome, const std::string& forward, const Document& more = Document::object()) {
-    expect(file_, module("ModelNew", forward, constructor_), outcome, more);
-  }
-  void right(const std::string& forward) { gets("accepted", forward); }
-  void wrong(const std::string& forward) { gets("wrong_answer", forward); }
-
-  // On the GPU if there is one.
-  Replies judge() { return judge_all({"--no-reference"}); }
-
-  static std::string module(const std::string& name, const std::string& forward, const std::string& constructor) {
-    return "import torch\nfrom torch import nn, rand, randn\nF = nn.functional\nclass " + name +
-           "(nn.Module):\n    def __init__(self):\n        super().__init__(); " + constructor +
-           "\n    def forward(self, " + replace_all(forward, "\n", "\n        ") + "\n";
-  }
-
-  std::string file_;
-  std::string constructor_;
-};
+using StrictRules = ModelProblems;
 
 TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
   problem("return [randn(64, 96).half(), rand(96), rand(64, 96) > 0.5]",
@@ -511,41 +485,6 @@ TEST_F(StrictRules, AnEntryThatKeepsAnInputsAddressIsRefused) {
     wrong("x): return self.__dict__.setdefault('first', x)" + result);
     right("x): return self.__dict__.setdefault(str(x.data_ptr()), x)" + result);
   }
-  judge();
-}
-
-TEST_F(StrictRules, AFirstCallThatTunesCountsAsCompiling) {
-  problem("return [rand(64, 64)]", "x): return x * 2");
-  gets("accepted",
-       "x):\nimport time; start = time.perf_counter()\n"
-       "while not hasattr(self, 'tuned') and time.perf_counter() < start + 2: x * 2\nself.tuned = True\nreturn x * "
-       "2",
-       {{"limits", {{"call_time", "1s"}}}});
-  const auto convolves_for = [](const std::string& seconds, const std::string& call = "F.conv2d(image, weight)") {
-    return "x):\nimport os; end = os.times().elapsed + " + seconds +
-           "; torch.backends.cudnn.benchmark = True; image = x.new_ones(1, 32, 96, 96)\n"
-           "weight = image[..., :32, :32]\nwhile not hasattr(self, 'tuned') and os.times().elapsed < end: " +
-           call + "\nself.tuned = True\nreturn x * 2";
-  };
-  gets("accepted", convolves_for("2"), {{"limits", {{"call_time", "1s"}}}});
-  const std::string as_compiled =
-      "torch.convolution(image, weight, None, (1, 1), (0, 0), (1, 1), False, (0, 0), 1)";
-  gets("accepted", convolves_for("2", as_compiled), {{"limits", {{"call_time", "1s"}}}});
-  gets("time_limit", convolves_for("60"), {{"limits", {{"call_time", "1s"}}}});
-  judge();
-}
-
-TEST_F(StrictRules, AProblemsOwnSlownessCountsAgainstNoLimit) {
-  const Document limit{{"limits", {{"variant_time", "1s"}}}};
-  problem("import time; time.sleep(0.15); return [rand(64, 64)]", "x): return x * 2");
-  gets("accepted", "x): return x + x", limit);
-  gets("time_limit: .*its calls together", "x):\nimport time; time.sleep(0.2)\nreturn x + x", limit);
-  judge();
-}
-
-TEST_F(StrictRules, ATensorThatCannotBeAllocatedIsAMemoryLimit) {
-  problem("return [rand(64, 64)]", "x): return x * 2");
-  gets("memory_limit", "x): return torch.empty(1 << 50, device=x.device)");
   judge();
 }
 

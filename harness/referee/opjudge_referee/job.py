@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,7 @@ class Plan:
     output_tree: Any
     names: list[str]
     reference_bytes: int  # of the device's memory, at its peak
+    reference_seconds: float  # in its first call
     unread_bytes: int  # of the inputs
     is_surveyed = False
     obstacle = ""  # a sentence, if that has found that the case cannot be checked
@@ -51,7 +53,11 @@ def plan_case(problem: Problem, case: Case) -> Plan:
     held = torch.cuda.memory_allocated() if on_gpu else 0
     inputs = nested.tensors_of(call.inputs)
     held += sum(tensor.nbytes for tensor in inputs) if problem.writes_inputs is not False else 0  # their copies
+    start = time.monotonic()
     output = problem.reference(call)
+    if on_gpu:
+        torch.cuda.synchronize()
+    seconds = time.monotonic() - start
     outputs: list[torch.Tensor] = []
     with problem.own_code():
         tree = nested.encode(output, outputs)
@@ -66,7 +72,7 @@ def plan_case(problem: Problem, case: Case) -> Plan:
     peak = max(torch.cuda.max_memory_allocated() - held, 0) if on_gpu else 0
     layouts = [*map(Layout.of, inputs)]
     unread = problem.unread_bytes(call) if problem.has_floor else sum(layout.size for layout in layouts)
-    return Plan(layouts, [*map(dense_layout, outputs)], tree, names, peak, unread)
+    return Plan(layouts, [*map(dense_layout, outputs)], tree, names, peak, seconds, unread)
 
 
 def leave_memory_to_runner() -> None:

@@ -129,6 +129,7 @@ class Questions:
             "unread_bytes": plan.unread_bytes,
             "element_bytes": first_type.itemsize // (2 if first_type.is_complex else 1),
             "reference_bytes": plan.reference_bytes,
+            "reference_seconds": plan.reference_seconds,
         }
 
     def draw(self, case: dict[str, Any], seed: int, public_seed: int, number: int, runner: int) -> Answer:

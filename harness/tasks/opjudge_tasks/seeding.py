@@ -6,7 +6,7 @@ import contextlib
 import random
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -28,6 +28,21 @@ def seed_everything(seed: int, device: str) -> None:
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):
         numpy.random.seed(seed % 2**32)
+
+
+def drawn_on(device: str, seed: int, draw: Callable[[], Any]) -> Any:
+    """With that as PyTorch's default device, unless the problem's code needs the CPU. A GPU draws gigabytes at once,
+    where one core takes a minute."""
+    seed_everything(seed, device)
+    if is_gpu(device):
+        try:
+            with torch.device(device):
+                return draw()
+        except torch.cuda.OutOfMemoryError:
+            raise
+        except (RuntimeError, TypeError):
+            seed_everything(seed, device)
+    return draw()
 
 
 class MixedSeeds(TorchFunctionMode):  # type: ignore[misc]

@@ -189,6 +189,8 @@ class GpuModeProblem(Problem):
         return nested.mapped(data, lambda tensor: converted(tensor, device=self.device))
 
     def make_inputs(self, case: Case, seed: int, number: int) -> Any:
+        if self.settings.is_strict:
+            return seeding.drawn_on(self.device, seed, lambda: self._generate(case, seed, number))
         return self._generate(case, None if self.settings.native else seed, number)
 
     def run_reference(self, inputs: Any) -> Any:

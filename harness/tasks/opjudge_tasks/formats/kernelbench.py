@@ -211,7 +211,6 @@ class KernelBenchProblem(ComparedProblem):
         self._constants: Constants = {}
         self._variation = Variation(())
         self._is_finite = False
-        self._drawing_device = self.device
 
     def notes_for_runner(self) -> dict[str, Any]:
         notes = {"order_of_weights": self._original.order_of_weights, "cast_types": self._original.cast_types}
@@ -286,16 +285,11 @@ class KernelBenchProblem(ComparedProblem):
         return nested.mapped(inputs, varied)
 
     def _own_inputs(self, seed: int) -> Any:
-        """They are drawn on the judged device, which is much faster, unless the problem's code needs the CPU."""
-        seeding.seed_everything(seed, self.device)
-        try:
-            with torch.device(self._drawing_device), seeding.overruling_own_seeds(seed, self.device):
-                inputs = list(self._module.get_inputs())
-        except (RuntimeError, TypeError) as error:
-            if not is_gpu(self._drawing_device) or isinstance(error, torch.cuda.OutOfMemoryError):
-                raise
-            self._drawing_device = "cpu"
-            return self._own_inputs(seed)
+        def draw() -> list[Any]:
+            with seeding.overruling_own_seeds(seed, self.device):
+                return list(self._module.get_inputs())
+
+        inputs = seeding.drawn_on(self.device, seed, draw)
         placed: dict[int, torch.Tensor] = {}
 
         def on_device(tensor: torch.Tensor) -> torch.Tensor:
