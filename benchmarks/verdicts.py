@@ -100,7 +100,7 @@ def judge_on_each_seed(entries: list[Entry], **flags: str) -> None:
     seeds = range(1, 1 + int(os.environ.get("SEEDS", 5)))
     start = time.monotonic()
     results = []
-    # The first seed compiles all entries side by side. An entry's other seeds follow each other, while its problem is loaded.
+    # The first seed compiles all entries side by side. Each one's other seeds then find its problem loaded.
     order = sorted(((entry, seed) for entry in entries for seed in seeds), key=lambda pair: pair[1] > 1)
     with start_judge(**flags) as judge:
         waiting = {judge.submit(entry.request(seed)): (entry, seed) for entry, seed in order}

@@ -31,8 +31,8 @@ def seed_everything(seed: int, device: str) -> None:
 
 
 def drawn_on(device: str, seed: int, draw: Callable[[], Any]) -> Any:
-    """With that as PyTorch's default device, unless the problem's code needs the CPU. A GPU draws gigabytes at once,
-    where one core takes a minute."""
+    """With that as PyTorch's default device, unless the problem's code needs the CPU. One core would take a minute
+    to draw the largest inputs."""
     seed_everything(seed, device)
     if is_gpu(device):
         try:
