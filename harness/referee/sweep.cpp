@@ -18,6 +18,7 @@ namespace opjudge {
 namespace {
 
 constexpr Bytes memory_of_a_small_case{768 << 10};
+constexpr Seconds time_to_open_a_device{2};  // for a runner, beside which nothing may be measured
 
 // An unranked call with another dataset, slipped in before one of a case's timed calls.
 struct Decoy {
@@ -68,10 +69,14 @@ void add_decoys(std::vector<Step>& steps, const Job& job) {
 }
 
 // The drawn cases come last, so that whatever the seed makes of them, every entry is timed after the same calls.
-std::vector<Step> plan_steps(const Job& job, const LoadedTask& task, Bytes memory, VariantResult& result) {
+// Planning a case may run a slow reference, so others' measurements get their turns between two cases.
+std::vector<Step> plan_steps(const Job& job, const LoadedTask& task, Turns& turns, Bytes memory,
+                             VariantResult& result) {
   std::vector<Step> steps;
+  const auto start = Clock::now();
   const auto add = [&](const std::vector<Case>& cases, CallKind kind, std::size_t most_bytes) {
     for (const Case& subject : cases) {
+      if (Clock::now() - start > time_to_open_a_device) turns.share();
       Plan plan = task.plan(subject);
       if (const std::size_t needed = memory_needed(plan); needed <= most_bytes) {
         steps.push_back({subject, std::move(plan), kind});
@@ -302,7 +307,7 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   std::unique_ptr<RunnerProcess> runner = job.direct ? nullptr : start_runner_for(job, context);
   const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
   const std::vector<Step> steps =
-      plan_steps(job, *task, job.only_small ? memory_of_a_small_case : context.facts.memory, result);
+      plan_steps(job, *task, context.turns, job.only_small ? memory_of_a_small_case : context.facts.memory, result);
   if (job.only_small) result.skipped_cases.clear();
   if (job.only_small ? steps.empty() : std::ranges::none_of(steps, &Step::ranked)) {
     if (job.only_small) return {{job.variant, {Verdict::skipped, "No case is small enough for an interpreter."}}};

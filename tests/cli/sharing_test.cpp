@@ -80,6 +80,26 @@ TEST_F(Sharing, ARequestHasLimitsOfItsOwnAndRunningOutOfTimeIsNotRemembered) {
   }
 }
 
+TEST_F(Sharing, AMeasurementGetsItsTurnWhileASlowProblemIsPlanned) {
+  write("slow/operator.yaml",
+        "summary: Doubles\nvariants: [f32]\nparameters: {n: size}\ncases: {n: [1, 2, 3, 4, 5, 6, 7, 8, 9]}\n");
+  const fs::path planned = write("planned", "");
+  write("slow/reference.py", "import time, torch\nPLANNED = " + Document(planned.string()).dump() + R"(
+def make_inputs(case, generator):
+    with open(PLANNED, "a") as file: file.write(str(case.n))
+    time.sleep(0.5)
+    return {"x": torch.rand(case.n, generator=generator)}
+def reference(x): return {"out": 2 * x}
+)");
+  fs::remove(folder() / "contest.yaml");
+  const Document zeros{{"problem", "slow"}, {"name", "slow.py"}, {"source", "def slow(x, out): out.zero_()"}};
+  const std::jthread judging(
+      [&] { batch(zeros.dump(), {"--backend", "cpu", "--suite", "contest", "--no-reference"}); });
+  ASSERT_TRUE(soon([&] { return fs::file_size(planned) > 0; }));
+  const DeviceLock measuring = DeviceLock::of_cores(DeviceLock::Use::exclusive);
+  EXPECT_THAT(read_file(planned), ::testing::Not(HasSubstr("9")));
+}
+
 TEST_F(Sharing, AnImportThatYieldsDoesSoWithItsAutogroup) {
   if (!fs::exists("/proc/self/autogroup")) GTEST_SKIP() << "this Linux has no autogroups";
   const fs::path packages = build_folder() / "share/opjudge/python";
