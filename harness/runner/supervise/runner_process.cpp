@@ -128,7 +128,7 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
   // It first says whether it is compiling after a while.
   const Seconds allowed = limit + (traits_.compiles ? 2 * interval : Seconds{0});
   auto next_look = Clock::now() + interval;
-  BusyClock clock;
+  BusyClock clock(process_->id());
   for (Seconds running{0}; running < allowed;) {
     const bool has_neighbours =
         lock.use() == Use::shared || lock.use() == Use::stoppable || (compiling_ && device_.is_shared);

@@ -44,7 +44,7 @@ static Captured run(Command command, Seconds limit, std::size_t output_limit, De
   Child child(command);
   writer.close();
   OutputLog log(std::move(reader), output_limit);
-  BusyClock clock;
+  BusyClock clock(child.id());
   Seconds time{0};
   while (log.descriptor() >= 0 && time < limit) {
     pollfd readable{log.descriptor(), POLLIN, 0};

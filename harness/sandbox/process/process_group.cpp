@@ -11,7 +11,6 @@
 #include <thread>
 
 #include "base/files.hpp"
-#include "base/quantity.hpp"
 #include "base/text.hpp"
 
 namespace opjudge {
@@ -29,6 +28,21 @@ std::vector<pid_t> numbers_in(const std::string& folder) {
   return numbers;
 }
 
+// The fields of proc_pid_stat(5) from the state on, or nothing if it has gone. They follow its name, which it may
+// have filled with anything.
+std::string status_in(const std::string& folder) {
+  const std::string line = read_if_present(folder + "/stat");
+  return line.empty() ? line : line.substr(line.rfind(')') + 2);
+}
+
+std::string letters_of_threads(pid_t process) {
+  const std::string threads = "/proc/" + std::to_string(process) + "/task/";
+  std::string letters;
+  for (const pid_t thread : numbers_in(threads))
+    letters += status_in(threads + std::to_string(thread)).substr(0, 1);
+  return letters;
+}
+
 }  // namespace
 
 std::vector<pid_t> members_of(pid_t group) {
@@ -38,16 +52,9 @@ std::vector<pid_t> members_of(pid_t group) {
 }
 
 ProcessState state_of(pid_t process) {
-  const std::string threads = "/proc/" + std::to_string(process) + "/task/";
-  ProcessState state = ProcessState::ended;
-  for (const pid_t thread : numbers_in(threads)) {
-    // The letter follows the thread's name, which it may have filled with anything.
-    const std::string line = read_if_present(threads + std::to_string(thread) + "/stat");
-    const std::string letter = line.empty() ? "X" : line.substr(line.rfind(')') + 2, 1);
-    if (!contains("ZX", letter))
-      state = std::min(state, letter == "T" ? ProcessState::stopped : ProcessState::running);
-  }
-  return state;
+  const std::string letters = letters_of_threads(process);
+  if (letters.find_first_not_of("ZXT") != std::string::npos) return ProcessState::running;
+  return contains(letters, "T") ? ProcessState::stopped : ProcessState::ended;
 }
 
 // A parent that is inside vfork never shows as stopped.
@@ -58,11 +65,18 @@ void stop_group(pid_t group) {
     std::this_thread::sleep_for(Microseconds{100});
 }
 
-double share_of_a_core() {
-  // The fourth field is "running/all", and counts the reader.
-  const Strings fields = split(read_if_present("/proc/loadavg"), ' ');
-  const double running = fields.size() > 3 ? std::strtod(fields[3].c_str(), nullptr) - 1 : 0;
-  return std::clamp(std::thread::hardware_concurrency() / std::max(running, 1.0), 1.0 / 3, 1.0);
+GroupLoad load_of(pid_t group) {
+  constexpr std::size_t first_time = 11;  // utime, stime, cutime and cstime, in clock ticks
+  constexpr std::size_t end_of_times = 15;
+  const Seconds tick{1.0 / static_cast<double>(sysconf(_SC_CLK_TCK))};
+  GroupLoad load;
+  for (const pid_t member : members_of(group)) {
+    const Strings fields = split(status_in("/proc/" + std::to_string(member)), ' ');
+    for (std::size_t field = first_time; field < std::min(end_of_times, fields.size()); ++field)
+      load.processor_time += std::strtod(fields[field].c_str(), nullptr) * tick;
+    load.wants_a_core = load.wants_a_core || contains(letters_of_threads(member), "R");
+  }
+  return load;
 }
 
 }  // namespace opjudge

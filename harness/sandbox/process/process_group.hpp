@@ -5,6 +5,8 @@
 
 #include <vector>
 
+#include "base/quantity.hpp"
+
 namespace opjudge {
 
 // With those that have ended and are yet to be reaped.
@@ -17,8 +19,10 @@ ProcessState state_of(pid_t process);
 // Sends SIGSTOP to the group, and waits a moment for it to take effect.
 void stop_group(pid_t group);
 
-// About how much of a core a process gets now that wants a whole one: from a third to 1. A limit on time is counted
-// in that, where the judge's own work may be what keeps the cores busy.
-double share_of_a_core();
+struct GroupLoad {
+  Seconds processor_time{0};  // of its members, and of the children that they have reaped
+  bool wants_a_core = false;  // one of its threads is running, or ready to
+};
+GroupLoad load_of(pid_t group);
 
 }  // namespace opjudge
