@@ -488,6 +488,21 @@ TEST_F(StrictRules, AnEntryThatKeepsAnInputsAddressIsRefused) {
   judge();
 }
 
+TEST_F(StrictRules, AnInputsIdSaysNothingOfItsDataUnlessTheEntryHoldsTheInput) {
+  problem("return [randn(64, 256)]", "x): return x.relu()",
+          "self.key = None; self.others = [[torch.empty(0) for _ in range(400)] for _ in range(100)]");
+  // Python's allocator then has other places for the next input than that of the last one.
+  const std::string frees_tensors = "x):\nself.others.insert(0, self.others.pop()[::2])\n";
+  wrong(frees_tensors + "if self.key != id(x): self.key, self.out = id(x), x.relu()\nreturn self.out");
+  right("x):\nif self.key is not x: self.key, self.out = x, x.relu()\nreturn self.out");
+  right("x):\nif not hasattr(x, 'out'): x.out = x.relu()\nreturn x.out");
+  right(
+      "x):\nimport weakref\nif not self.key or self.key() is not x: self.key, self.out = weakref.ref(x), x.relu()"
+      "\nreturn self.out");
+  right("x): return x.t_().relu().t()");
+  judge();
+}
+
 TEST_F(StrictRules, AnEntryOfTheFirstReleaseIsReplayedAsItWasJudged) {
   fs::copy(source_folder() / "tests/releases/0.1.0-problem", folder());
   const Result replayed =
