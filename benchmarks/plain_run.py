@@ -82,7 +82,7 @@ def measure(folder: Path) -> None:
     """In a process of its own."""
     result = folder / "errors.json"
     result.write_text(json.dumps({"failure": "it crashed or hung"}))
-    signal.alarm(LONGEST_BUILD if "load_inline" in (folder / "entry.py").read_text() else LONGEST_RUN)
+    signal.alarm(LONGEST_BUILD if "cpp_extension" in (folder / "entry.py").read_text() else LONGEST_RUN)
     with open(folder / "log", "w") as log:
         for stream in (1, 2):
             os.dup2(log.fileno(), stream)

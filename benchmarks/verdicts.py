@@ -46,6 +46,10 @@ class Entry:
     errors: dict[str, Any]  # see plain_run.py
 
     @property
+    def builds(self) -> bool:
+        return "cpp_extension" in self.source
+
+    @property
     def label(self) -> Label:
         if "failure" in self.errors:
             return Label.BROKEN
@@ -70,7 +74,7 @@ def with_labels(entries: list[Entry]) -> list[Entry]:
         (labels / entry.name).mkdir(parents=True, exist_ok=True)
         (labels / entry.name / "problem.py").write_text(entry.problem)
         (labels / entry.name / "entry.py").write_text(entry.source)
-    folders = [labels / entry.name for entry in sorted(unlabelled, key=lambda one: "load_inline" not in one.source)]
+    folders = [labels / entry.name for entry in sorted(unlabelled, key=lambda one: not one.builds)]
     subprocess.run([os.environ.get("OPJUDGE_PYTHON", "python3"), ROOT / "benchmarks/plain_run.py", *folders])
     for entry in entries:
         entry.errors = json.loads((labels / entry.name / "errors.json").read_text())
