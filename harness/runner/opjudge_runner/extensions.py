@@ -8,6 +8,7 @@ import hashlib
 import importlib
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,10 @@ import torch
 
 from opjudge_runner import light_headers
 
-FEWER_COLLECTIONS = "--param=ggc-min-heapsize=500000"  # of GCC's garbage, which saves a fifth of its time
+CXX_FLAGS, NVCC_FLAGS = "extra_cflags", "extra_cuda_cflags"  # keys of PyTorch's request for a build
+LARGE_HEAP = "--param=ggc-min-heapsize=500000"  # GCC then collects less garbage, which saves a fifth of its time
+FEWER_COLLECTIONS = {CXX_FLAGS: [LARGE_HEAP], NVCC_FLAGS: [f"-Xcompiler={LARGE_HEAP}"]}
+FAILED_OBJECT = re.compile(r"^FAILED: .*?(\.cuda)?\.o\s*$", re.MULTILINE)
 MISTAKE_IN_SOURCE = re.compile(r"\d\)?: (fatal )?error: |multiple definition of")
 
 
@@ -41,7 +45,9 @@ def build_tritons_helper(architecture: str) -> None:
             importlib.import_module("triton.backends.nvidia.driver").CudaUtils()
 
 
-def with_light_headers(request: dict[str, Any], precompiled: str, include_folders: list[str]) -> dict[str, Any]:
+def light_flags(request: dict[str, Any], precompiled: str, include_folders: list[str]) -> dict[str, list[str]]:
+    """By the key of the request that they extend, for each compiler whose sources can do with light headers."""
+
     def text_of(is_cuda: bool) -> str:
         files = [Path(source) for source in request["sources"] if source.endswith((".cu", ".cuh")) == is_cuda]
         return "".join(file.read_text("utf-8", "replace") for file in files)
@@ -49,11 +55,24 @@ def with_light_headers(request: dict[str, Any], precompiled: str, include_folder
     folder = Path(request["build_directory"], "light")
     for_cxx = light_headers.cxx_flags(text_of(is_cuda=False), precompiled, folder / "cxx")
     for_nvcc = light_headers.nvcc_flags(text_of(is_cuda=True), include_folders, folder / "nvcc")
-    return request | {
-        "extra_cflags": [*request["extra_cflags"], *for_cxx, FEWER_COLLECTIONS],
-        "extra_cuda_cflags": [*request["extra_cuda_cflags"], *for_nvcc, f"-Xcompiler={FEWER_COLLECTIONS}"],
-        "verbose": False,
-    }
+    return {key: flags for key, flags in ((CXX_FLAGS, for_cxx), (NVCC_FLAGS, for_nvcc)) if flags}
+
+
+def with_flags(request: dict[str, Any], flags: dict[str, list[str]]) -> dict[str, Any]:
+    return request | {key: [*request[key], *more] for key, more in flags.items()}
+
+
+def build_lightly(build: Callable[..., None], request: dict[str, Any], light: dict[str, list[str]]) -> None:
+    """A compiler that fails with light headers tries again with PyTorch's, which also give the usual messages.
+    ninja keeps what the other compiler has made."""
+    while True:
+        try:
+            return build(**with_flags(request, light))
+        except RuntimeError as error:
+            failed = {NVCC_FLAGS if is_cuda else CXX_FLAGS for is_cuda in FAILED_OBJECT.findall(str(error))}
+            if failed.isdisjoint(light):
+                raise
+            light = {key: flags for key, flags in light.items() if key not in failed}
 
 
 def for_architecture(nvcc_flags: list[str], architecture: str) -> list[str]:
@@ -73,20 +92,18 @@ def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> N
 
     build = cpp_extension._write_ninja_file_and_build_library
 
-    def build_lightly(request: dict[str, Any]) -> bool:
-        """What fails so is left to PyTorch's own way, which also gives the usual messages."""
-        if torch.version.hip or "-x c++-header" in request["extra_cflags"]:
-            return False
-        try:
-            build(**with_light_headers(request, precompiled, cpp_extension.include_paths()))
-        except RuntimeError:
-            return False
-        return True
+    def build_quickly(request: dict[str, Any]) -> None:
+        if torch.version.hip or "-x c++-header" in request[CXX_FLAGS]:
+            build(**request)
+        else:
+            light = light_flags(request, precompiled, cpp_extension.include_paths())
+            build_lightly(build, with_flags(request, FEWER_COLLECTIONS), light)
 
     def build_unless_built(**request: Any) -> None:
-        request["extra_cuda_cflags"] = for_architecture(request["extra_cuda_cflags"], architecture)
-        texts = [Path(source).read_bytes() for source in request["sources"]]
-        flags = sorted(item for item in request.items() if item[0] != "verbose")
+        request[NVCC_FLAGS] = for_architecture(request[NVCC_FLAGS], architecture)
+        # Without their folders, which may be temporary ones with new names.
+        texts = [(Path(source).name, Path(source).read_bytes()) for source in request["sources"]]
+        flags = sorted(item for item in request.items() if item[0] not in ("verbose", "sources"))
         digest = hashlib.sha256(repr((flags, texts)).replace(folder, "").encode()).hexdigest()
         mark = Path(request["build_directory"], f"{request['name']}.opjudge")
         built, _, errors = (mark.read_text("utf-8") if mark.exists() else "").partition("\n")
@@ -95,8 +112,7 @@ def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> N
         if built == digest:
             return
         try:
-            if not build_lightly(request):
-                build(**request | {"verbose": False})  # or its exception would lack the compiler's errors
+            build_quickly(request | {"verbose": False})  # or its exception would lack the compiler's errors
         except RuntimeError as error:
             # Many entries catch this and fall back on PyTorch. Each runner would then spend a minute failing again.
             if MISTAKE_IN_SOURCE.search(str(error)):

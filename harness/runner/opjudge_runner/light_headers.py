@@ -22,7 +22,8 @@ TENSORS_AND_BINDINGS = """#include <torch/types.h>
 """
 # A source with one of these would only be compiled twice.
 NEEDS_ALL = re.compile(r"torch::(nn|autograd|optim|jit|cuda|fft|linalg|special|NoGradGuard)\b")
-NEEDS_ALL_IN_CUDA = re.compile(r"PYBIND11_|pybind11|\bpy::|TORCH_LIBRARY|indexing")
+NEEDS_ALL_IN_CUDA = re.compile(r"TORCH_LIBRARY|indexing")
+NEEDS_BINDINGS = re.compile(r"PYBIND11_|pybind11|\bpy::")
 # Lists of tensors bring in IValue and TorchScript's types, which few sources need.
 NEEDS_LISTS = re.compile(r"\b(cat|device_of|index|index_put_?)\s*\(|IValue|ListRef|c10::(List|Dict)")
 WITHOUT_LISTS = {
@@ -67,5 +68,9 @@ def nvcc_flags(source: str, include_folders: list[str], folder: Path) -> list[st
         "torch/torch.h": TENSORS,
         "torch/library.h": "",
     }
-    write(folder, files if NEEDS_LISTS.search(source) else files | WITHOUT_LISTS)
+    if NEEDS_BINDINGS.search(source):
+        files["torch/extension.h"] = "#pragma once\n" + TENSORS_AND_BINDINGS
+    elif not NEEDS_LISTS.search(source):
+        files |= WITHOUT_LISTS
+    write(folder, files)
     return [f"-I{folder}", "-DAT_PER_OPERATOR_HEADERS"]
