@@ -193,7 +193,7 @@ class Sweep {
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
       if (sample.copied) ++copies;
     }
-    context_.turns.take_alone();  // the last call may have been found compiling
+    context_.turns.take_alone();  // the last call may have been found compiling, or overdue
     if (device::has_own_memory() && 2 * copies > clocks.believed().count()) {
       outcome_.result.warnings.push_back(fmt::format(
           "At {} the time includes a copy of the output, which was not in memory that the referee can read.",

@@ -64,6 +64,24 @@ for number in range(3): print(*map(reply().get, ("id", "verdict")))
               ElementsAre("right accepted", "right accepted", "right accepted"));
 }
 
+TEST_F(Sharing, OthersAreAnsweredWhileOneHangsInATimedCall) {
+  EXPECT_THAT(talk(R"(
+import time
+HANGS = """import itertools
+calls = itertools.count()
+def reduce(x, out, init):
+    out[0] = x.double().sum() + init
+    if next(calls) == 3:
+        open("hanging", "w")
+        while True: pass
+"""
+send(id="hangs", source=HANGS, mode="performance", limits={"call_time": "2min"})
+while not list(pathlib.Path(os.environ["OPJUDGE_CACHE"]).glob("work/**/hanging")): time.sleep(0.1)
+print(*map(ask(id="right", source=RIGHT).get, ("id", "verdict")))
+)"),
+              ElementsAre("right accepted"));
+}
+
 TEST_F(Sharing, ARequestHasLimitsOfItsOwnAndRunningOutOfTimeIsNotRemembered) {
   const std::string lines =
       request("import", "while True: pass", {{"limits", {{"compile_time", "1s"}}}}) +
@@ -144,7 +162,7 @@ print(reply()["verdict"], bool(servers))
 
 TEST_F(Sharing, AnExtensionIsBuiltFromAPrecompiledHeaderThatItCannotChange) {
   if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
-  const std::string source = R"py(import glob, os, re
+  const std::string source = R"py(import glob, os, re, tempfile
 from torch.utils.cpp_extension import load, load_inline
 total = load_inline("total", """#include <torch/extension.h>
 torch::Tensor total(torch::Tensor x) { return torch::sum(x, torch::kFloat64); }""", functions="total").total
@@ -155,9 +173,10 @@ try:
     open(header, "ab")
 except OSError:
     def reduce(x, out, init): assert was_kept; out[0] = total(x) + init
-open("broken.cpp", "w").write("int broken() { return missing; }")
+broken = tempfile.mkdtemp() + "/broken.cpp"
+open(broken, "w").write("int broken() { return missing; }")
 try:
-    load("broken", "broken.cpp")
+    load("broken", broken)
 except RuntimeError as error:  # a runner is told of the build step's failure, and does not compile again
     was_kept = "missing" in str(error) and os.getcwd() not in str(error)
 )py";

@@ -127,11 +127,14 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
   compiling_ = traits_.compiles && due == Kind::loaded;
   // It first says whether it is compiling after a while.
   const Seconds allowed = limit + (traits_.compiles ? 2 * interval : Seconds{0});
+  // A call that takes far longer than any before it is likely to hang, and must not keep the device until its
+  // limit. If it ends after all, it is one outlier among the samples, and the next call is given more time.
+  const Seconds overdue_after = due == Kind::done ? Seconds{2} + 3 * longest_call_ : Seconds::max();
   auto next_look = Clock::now() + interval;
   BusyClock clock(process_->id());
   for (Seconds running{0}; running < allowed;) {
-    const bool has_neighbours =
-        lock.use() == Use::shared || lock.use() == Use::stoppable || (compiling_ && device_.is_shared);
+    const bool gives_up_device = device_.is_shared && (compiling_ || running > overdue_after);
+    const bool has_neighbours = lock.use() == Use::shared || lock.use() == Use::stoppable || gives_up_device;
     if (has_neighbours && !lock.has_earned_turn()) lock.set(Use::stoppable);
     std::array<pollfd, 3> sources{
         {{socket_.first.get(), POLLIN, 0}, {log_.descriptor(), POLLIN, 0}, {supervisor_.descriptor(), POLLIN, 0}}};
@@ -143,6 +146,7 @@ Answer RunnerProcess::await(Kind due, std::uint64_t ticket, Seconds limit) {
     if (sources[1].revents != 0) log_.read_some();
     if (std::optional<Answer> answer = sources[0].revents != 0 ? read_report(due, ticket) : std::nullopt) {
       answer->compiling = time_compiling_ - compiled_before;
+      if (due == Kind::done) longest_call_ = std::max(longest_call_, running);
       return *answer;
     }
     if (time_compiling_ > limits_.compile_time)

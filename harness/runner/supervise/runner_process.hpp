@@ -18,7 +18,8 @@ struct RunnerDevice {
   std::string identity;  // empty for a runner that only loads the submission
   // The runner runs only under this, which is `stoppable` while it is awaited, unless it is `exclusive`.
   DeviceLock& lock;
-  bool is_shared = false;  // then `exclusive` is given up too, once the runner is found compiling
+  // Then `exclusive` is given up too, once the runner is found compiling or a call is overdue.
+  bool is_shared = false;
 };
 
 class RunnerProcess {
@@ -75,6 +76,7 @@ class RunnerProcess {
   std::optional<UsageWatch> watch_;
   bool compiling_ = false;
   Seconds time_compiling_{};
+  Seconds longest_call_{};
   std::size_t calls_ = 0;
 };
 
