@@ -2,6 +2,7 @@
 #include "harness/intake/remembered_results.hpp"
 
 #include "base/sha256.hpp"
+#include "harness/judge/doubts.hpp"
 #include "harness/languages/cache.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
@@ -18,11 +19,7 @@ bool may_be_the_machines(const VariantResult& variant) {
   if (verdict == Verdict::judge_error || verdict == Verdict::time_limit) return true;
   if (verdict == Verdict::memory_limit) return !contains(reason, "of host memory");
   const bool ran_out_of_time = verdict == Verdict::compile_error && contains(reason, "within the limit of");
-  constexpr double most_noise = 0.1;
-  const bool is_noisy = std::ranges::any_of(
-      variant.cases, [](const CaseResult& one) { return one.noise > most_noise && one.time_us > one.provable_us; });
-  return ran_out_of_time || is_noisy || contains(reason, "SIGKILL") || contains(variant.doubts, host_was_busy) ||
-         contains(variant.doubts, clock_was_doubted);
+  return ran_out_of_time || contains(reason, "SIGKILL") || has_doubtful_times(variant);
 }
 
 // Where it stands by itself, and not inside a longer name.

@@ -3,6 +3,7 @@
 
 #include "base/file_lock.hpp"
 #include "base/sha256.hpp"
+#include "harness/judge/doubts.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
@@ -31,14 +32,17 @@ bool is_recent(const fs::path& file) {
   return !absent && fs::file_time_type::clock::now() - written < std::chrono::hours(24);
 }
 
-Entry recent_reference(const Rules& rules, Device& device, Observer& observer) {
+bool is_doubtful(const Entry& entry) { return std::ranges::any_of(entry.variants, has_doubtful_times); }
+
+// Doubtful times serve only until the machine is seen to be quiet. Before that, new ones would be no better.
+Entry recent_reference(const Rules& rules, Device& device, bool is_quiet, Observer& observer) {
   const fs::path file = file_of_reference(rules, device);
   fs::create_directories(file.parent_path());
   const Descriptor turn =
       lock_file(fs::path(file).replace_extension(".lock"));  // so that one judging measures it for all
   if (is_recent(file)) {
     try {
-      return read_entry(file);
+      if (Entry kept = read_entry(file); !is_quiet || !is_doubtful(kept)) return kept;
     } catch (const InputError&) {
       fs::remove(file);
     }
@@ -54,8 +58,13 @@ void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device
   if (!entry.has_times() || (rules.options.direct && !device.parts_of(rules.op()).reference)) return;
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the reference, " + doing); });
-  const Entry reference = recent_reference(timing_only(rules), device, part);
+  const Entry reference = recent_reference(timing_only(rules), device, !is_doubtful(entry), part);
   add_reference_times(entry, reference);
+  for (VariantResult& variant : entry.variants) {
+    const VariantResult* same = reference.find(variant.variant);
+    if (!variant.cases.empty() && same != nullptr && has_doubtful_times(*same))
+      variant.doubts.emplace_back(reference_was_doubted);
+  }
   if (!reference.status.accepted())
     entry.warnings.push_back("There is no speed-up, since the reference could not be timed: " +
                              reference.status.reason);

@@ -33,6 +33,7 @@ TEST_F(Requests, AreJudgedOnceAndRememberedByContentAndRules) {
       batch(lines + request("checked", honest_sum(), {{"mode", "correctness"}}) +
             request("renamed", "\nint x = y;\n", {{"name", "b.cpp"}, {"operator", "reduce_sum"}}));
   for (const auto& [id, reply] : first) {
+    if (contains(reply.dump(), "\"doubts\"")) continue;  // a time on a busy machine is not remembered
     EXPECT_EQ(to(second, id).at("cached"), true) << id;
     for (const char* key : {"verdict", "reason", "speedup", "log"})
       EXPECT_EQ(to(second, id).at(key), reply.at(key));

@@ -20,6 +20,7 @@ TEST_F(RememberedResults, LeaveOutATimeThatTheMachineMayHaveSpoiled) {
   EXPECT_TRUE(is_kept({"it was under the floor"}));
   EXPECT_FALSE(is_kept({"the host was busy"}));
   EXPECT_FALSE(is_kept({"its clock was doubted"}));
+  EXPECT_FALSE(is_kept({"the reference's time was doubted"}));
   unsetenv("OPJUDGE_CACHE");
 }
 

@@ -55,6 +55,7 @@ class FakeMachine {
   bool has_lanes = false;
   std::string checks = "1";
   std::atomic<double> slowdown = 1;
+  Strings doubts;              // of every sweep
   std::set<int> slow_devices;  // these take twice as long
   double noise = 0;            // the standard deviation between runs, relative
   std::atomic<int> repeated_sweeps = 0;
@@ -141,6 +142,7 @@ class FakeDevice final : public Device {
     listener({0.5, "half"});
     machine_.time.sleep(Seconds{1});
     VariantResult result{job.variant, {verdict_on(job)}};
+    result.doubts = machine_.doubts;
     if (contains(text, "warns")) result.warnings = {"a warning"};
     const double slowdown = machine_.slowdown * (machine_.slow_devices.contains(number_) ? 2 : 1);
     const double time_us = 1000 * slowdown * static_cast<double>(number_after("takes ", text)) *
