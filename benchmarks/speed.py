@@ -37,9 +37,9 @@ def topk() -> None:
 
 
 def topk_cpu() -> None:
-    """The house top-k on the CPU, against a plain read."""
+    """The house top-k on the CPU, against the floor, which there is 85% of the best plain read's time."""
     for case in timed_cases(judge(HOUSE / "topk_pair.cpp", "{n: 2^26, k: [32, 1024]}")):
-        figure = f"{case['time_us'] / 1000:.2f} ms, {share_of_read(case):.0%} of a read"
+        figure = f"{case['time_us'] / 1000:.2f} ms, {share_of_read(case):.0%} of the floor's rate"
         show(f"house top-k on the CPU, n = 2^26, k = {case['k']}, {case['order']}", figure, ">= 80%", share_of_read(case) >= 0.8)
 
 

@@ -19,6 +19,7 @@
 #include <span>
 #include <thread>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "cpu/rank.hpp"
@@ -27,9 +28,10 @@
 namespace house {
 
 // Tuning.
-constexpr std::size_t kStreams = 4;          // read side by side, because one alone leaves the memory idle
-constexpr std::size_t kStreamKeys = 32768;   // long enough for the prefetcher to get ahead
-constexpr std::size_t kLongestChunk = 1024;  // one page
+constexpr std::size_t kStreams = 4;  // read side by side, because one alone leaves the memory idle
+constexpr std::size_t kShortestBatch = 131072;
+constexpr std::size_t kLongestBatch = 4194304;  // the prefetcher needs long streams to reach the memory's rate
+constexpr std::size_t kLongestChunk = 1024;     // one page
 constexpr std::size_t kShortestChunk = 64;
 constexpr std::size_t kChunksPerWinner = 128;      // so that reading k of them again costs little
 constexpr std::size_t kGroupsPerWinner = 4;        // then about 1.15 k chunks are read again
@@ -121,7 +123,7 @@ class Selection {
 #pragma omp parallel if (threads > 1)
     if (const auto thread = static_cast<std::size_t>(omp_get_thread_num()); thread < threads) {
       std::vector<Tag>& chunks = shares[thread].chunks;
-      read_minima(chunks, std::span(minima).subspan(thread * groups, groups));
+      read_minima(chunks, std::span(minima).subspan(thread * groups, groups), threads);
       for (++arrived; arrived < std::min(static_cast<int>(threads), omp_get_num_threads());)
         std::this_thread::yield();
       const std::vector<Tag> own = survivors_within(chunks, find_bound(minima));
@@ -136,10 +138,17 @@ class Selection {
  private:
   static Tag tag_of(Rank rank, std::size_t index) { return Tag{rank} << 32U | index; }
 
-  // Threads take batches as they become free, so one that wakes late holds nobody up. The number of groups is a
-  // power of two.
-  void read_minima(std::vector<Tag>& chunks, std::span<Tag> groups) {
-    constexpr std::size_t batch = kStreams * kStreamKeys;
+  // Threads take batches as they become free, so one that wakes late holds nobody up. The batches shrink with what
+  // is left, so that all threads end together.
+  std::pair<std::size_t, std::size_t> take_batch(std::size_t threads) {
+    const std::size_t left = n_ - std::min(n_, next_.load());
+    const std::size_t size = std::clamp(std::bit_floor(left / (4 * threads)), kShortestBatch, kLongestBatch);
+    const std::size_t first = next_.fetch_add(size);
+    return {first, std::min(n_, first + size)};
+  }
+
+  // The number of groups is a power of two.
+  void read_minima(std::vector<Tag>& chunks, std::span<Tag> groups, std::size_t threads) {
     chunks.clear();
     const auto note = [&](Rank rank, std::size_t start) {
       // Tagged with its chunk's last index, a minimum is no smaller than the key that it came from.
@@ -147,8 +156,9 @@ class Selection {
       least = std::min(least, tag_of(rank, start + chunk_ - 1));
       chunks.push_back(tag_of(rank, start));
     };
-    for (std::size_t first = next_.fetch_add(batch); first < n_; first = next_.fetch_add(batch)) {
-      const std::size_t end = std::min(n_, first + batch);
+    while (true) {
+      const auto [first, end] = take_batch(threads);
+      if (first >= n_) return;
       const std::size_t stride = (end - first) / (kStreams * chunk_) * chunk_;
       for (std::size_t start = first; start < first + stride; start += chunk_) {
         const StreamRanks<K> ranks = read_streams(keys_ + start, stride);
