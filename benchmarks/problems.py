@@ -82,7 +82,7 @@ def judge_each(judge: Any, entries: list[tuple[Path, str]], **more: str) -> list
 
 def show_refusals(what: str, problems: list[Path], results: list[Any]) -> None:
     others = [(problem, one) for problem, one in zip(problems, results, strict=True) if not one.accepted]
-    unchecked = sum("cannot tell a right entry" in result.reason for _, result in others)
+    unchecked = sum("cannot tell a right submission" in result.reason for _, result in others)
     figure = f"{len(problems) - len(others)} of {len(problems) - unchecked} accepted"
     show(what, figure, "all that can be checked", len(others) == unchecked)
     for problem, result in others:

@@ -25,14 +25,14 @@ std::string audit_text(const AuditReport& report, const std::string& title, cons
       remarks +=
           palette.paint(Ink::red, variant + ": it refuses a right answer. " + result.refused_right_answer) + "\n";
     if (!result.unchecked_weights.empty()) {
-      remarks +=
-          fmt::format("{}: these weights are all zeros or all ones, so an entry that leaves them out passes: {}\n",
-                      variant, printable(join(result.unchecked_weights)));
+      remarks += fmt::format(
+          "{}: these weights are all zeros or all ones, so a submission that leaves them out passes: {}\n", variant,
+          printable(join(result.unchecked_weights)));
     }
     if (!result.constant_outputs.empty()) {
-      remarks +=
-          fmt::format("{}: these outputs hardly change between calls, so an entry that stores them passes: {}\n",
-                      variant, printable(join(result.constant_outputs)));
+      remarks += fmt::format(
+          "{}: these outputs hardly change between calls, so a submission that stores them passes: {}\n", variant,
+          printable(join(result.constant_outputs)));
     }
   }
   return palette.paint(Ink::bold, title) + "\n" + table.render(palette) + remarks +

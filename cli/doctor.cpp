@@ -72,7 +72,7 @@ void examine_compilers(const Language& language, const Device& device, std::vect
     const std::string obstacle = obstacle_in(check, language, {any, any.variants, device.target()}, device);
     found.push_back(
         {fmt::format("{} on {}", check.compiler, device.backend().name),
-         obstacle.empty() ? "works in a runner" : "fails, so entries that use it are skipped: " + obstacle,
+         obstacle.empty() ? "works in a runner" : "fails, so submissions that use it are skipped: " + obstacle,
          obstacle.empty() ? "" : "install what is missing, or name it with --readable and --environment"});
   }
 }
@@ -83,11 +83,11 @@ void examine_python(const std::string& wish, const std::vector<std::unique_ptr<L
   const ForkServer server =
       interpreter.obstacle.empty() ? fork_server_of(interpreter, false) : ForkServer{interpreter.obstacle};
   if (!server.obstacle.empty())
-    return found.push_back({"python", "absent, so Python entries are skipped", server.obstacle});
+    return found.push_back({"python", "absent, so Python submissions are skipped", server.obstacle});
   found.push_back({"python", fmt::format("{}: {}", interpreter.program.string(), interpreter.versions()), ""});
   for (const std::unique_ptr<LocalDevice>& device : devices) {
     if (const std::string obstacle = server.obstacle_for(device->backend()); !obstacle.empty()) {
-      found.push_back({"python on " + device->backend().name, "Python entries are skipped", obstacle});
+      found.push_back({"python on " + device->backend().name, "Python submissions are skipped", obstacle});
     } else {
       examine_compilers(python_language(wish), *device, found);
     }

@@ -74,15 +74,15 @@ void ContestOptions::declare_memory_limit(Flags& flags) {
 void ContestOptions::declare_limits(Flags& flags) {
   flags.value({"--time-limit", "TIME", "For one call, as in 2s"}, call_time, parse_duration);
   declare_memory_limit(flags);
-  flags.value({"--compile-limit", "TIME", "For all of an entry's compiling, as in 2min"}, compile_time,
+  flags.value({"--compile-limit", "TIME", "For all of a submission's compiling, as in 2min"}, compile_time,
               parse_duration);
   flags.choice({"--precision", "TYPE", "The least arithmetic for an f32 problem in Python: f32, tf32, f16 or bf16"},
                precision, enum_names<Precision>());
-  flags.values({"--forbid", "LIBRARY", "A library that entries may not use, as in cublas or torch"}, forbidden,
+  flags.values({"--forbid", "LIBRARY", "A library that submissions may not use, as in cublas or torch"}, forbidden,
                parse_library);
   flags.choice({"--baseline", "NAME", "What a problem's speed-up is measured against: eager, or compile"}, baseline,
                enum_names<Baseline>());
-  flags.values({"--readable", "PATH", "Something more that entries' compilers and runners may read"}, readable,
+  flags.values({"--readable", "PATH", "Something more that submissions' compilers and runners may read"}, readable,
                parse_existing_path);
   flags.values({"--environment", "NAME", "A variable that they inherit, as in CUTLASS_PATH"}, environment,
                parse_variable_name);
@@ -245,9 +245,10 @@ Strings spelled_choices(const std::string& flag, const Strings& values, const St
 }
 
 void declare_python(Flags& flags, std::string& interpreter) {
-  flags.value({"--python", "PATH", "The interpreter for Python entries; by default $OPJUDGE_PYTHON, or python3"},
-              interpreter,
-              [](const std::string& name) { return contains(name, "/") ? fs::absolute(name).string() : name; });
+  flags.value(
+      {"--python", "PATH", "The interpreter for Python submissions; by default $OPJUDGE_PYTHON, or python3"},
+      interpreter,
+      [](const std::string& name) { return contains(name, "/") ? fs::absolute(name).string() : name; });
 }
 
 int parse_positive(const std::string& text) {

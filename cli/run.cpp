@@ -33,7 +33,7 @@ class RunCommand final : public Command {
     flags.toggle("--sanitize", sanitize_, "Run the unranked cases under compute-sanitizer, or ASan and UBSan");
     flags.toggle("--compile-only", compile_only_, "Only compile it, which needs no device");
     flags.toggle("--interpret", options_.interpret,
-                 "Check a Triton entry on small cases in Triton's interpreter, with no GPU");
+                 "Check a Triton submission on small cases in Triton's interpreter, with no GPU");
     options_.declare_architecture(flags);
     flags.choice({"--mode", "NAME", "correctness, performance or all"}, mode_, enum_names<Mode>());
     declare_no_reference(flags, no_reference_);

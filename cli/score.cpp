@@ -145,8 +145,9 @@ class ScoreCommand final : public Command {
                                         const std::vector<const Backend*>& backends) const {
     const std::vector<TeamFiles> entries = select_entries(tree, teams_, operators, backends);
     if (entries.empty())
-      throw InputError(fmt::format("{} holds no entry to judge on {}; an entry is <tree>/<team>/<operator>.<ext>",
-                                   tree_, either_of(backends)));
+      throw InputError(
+          fmt::format("{} holds no submission to judge on {}; a submission is <tree>/<team>/<operator>.<ext>",
+                      tree_, either_of(backends)));
     return select_shard(entries, shard_.value_or(Shard{}));
   }
 

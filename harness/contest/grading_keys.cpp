@@ -27,7 +27,7 @@ void read_grade_scale(const YamlNode& map, const std::string& operator_name, Gra
     Threshold slower{0, scale.accepted};
     for (const Threshold& threshold : scale.thresholds) {
       if (threshold.speedup == slower.speedup) speedups->fail("a speed-up is listed twice");
-      if (threshold.grade < slower.grade) speedups->fail("a faster entry would get a lower grade");
+      if (threshold.grade < slower.grade) speedups->fail("a faster submission would get a lower grade");
       slower = threshold;
     }
   }

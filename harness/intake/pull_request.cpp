@@ -100,7 +100,7 @@ Review review_pull_request(const ReviewRequest& request, Observer& observer) {
   for (const std::string& warning : after.warnings)
     review.notes.push_back(printable(replace_all(warning, (root / "").string(), "")));
   for (const TeamFiles& entry : after.entries) review_entry(request, before, entry, review, observer);
-  if (review.entries.empty()) review.notes.emplace_back("No entry has changed.");
+  if (review.entries.empty()) review.notes.emplace_back("No submission has changed.");
   return review;
 }
 

@@ -72,7 +72,7 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
   }
   warn_of_strays(std::move(strays), found, catalogue, tree);
   if (found.empty())
-    tree.warnings.push_back(folder.string() + " holds no entry; entries go directly in a team's folder");
+    tree.warnings.push_back(folder.string() + " holds no submission; submissions go directly in a team's folder");
   if (!is_utf8(folder.filename().string()))
     tree.warnings.push_back(printable(folder.string()) +
                             " is not named in UTF-8, so its team is shown with escapes; `convmv` renames it");

@@ -278,8 +278,8 @@ Status admission_of(const Submission& submission, const Rules& rules) {
   const Operator& op = rules.op();
   if (op.problem && !op.problem->obstacle.empty()) return {Verdict::skipped, op.problem->obstacle};
   if (!contains(op.languages, submission.language().name()))
-    return {Verdict::unsupported,
-            op.name + " takes only Python entries" + (op.languages.size() > 1 ? " and solutions in JSON." : ".")};
+    return {Verdict::unsupported, op.name + " takes only Python submissions" +
+                                      (op.languages.size() > 1 ? " and solutions in JSON." : ".")};
   if (std::string obstacle = task_code_of(op).obstacle(*rules.contest); !obstacle.empty())
     return {Verdict::skipped, std::move(obstacle)};
   if (submission.is_reference) return {};
@@ -287,7 +287,7 @@ Status admission_of(const Submission& submission, const Rules& rules) {
   const Strings& languages = rules.contest->languages_of(*rules.of_operator);
   if (contains(languages, submission.language().name())) return {};
   return {Verdict::rule_violation,
-          fmt::format("The contest takes only entries in {}, and {} is in {}.", join(languages),
+          fmt::format("The contest takes only submissions in {}, and {} is in {}.", join(languages),
                       submission.sources.name, submission.language().name())};
 }
 

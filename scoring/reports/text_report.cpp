@@ -29,7 +29,8 @@ std::string provable_text(const std::vector<CaseResult>& cases) {
            result.credited(result.reference_us) > result.reference_us;
   });
   if (too_short == cases.end()) return "";
-  return fmt::format("  For points and speed-ups, a time under {:g} us counts as that.\n", too_short->provable_us);
+  return fmt::format("  For points and speed-ups, a time under {0:g} us counts as {0:g} us, the reference's too.\n",
+                     too_short->provable_us);
 }
 
 std::string cases_text(const VariantResult& variant, const std::string& unit, const Palette& palette) {

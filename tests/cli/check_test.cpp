@@ -45,7 +45,7 @@ TEST_F(Check, CompilesWhatItHasNoDeviceFor) {
 }
 
 TEST_F(Check, JudgesWhatChangedAndFailsOnARejection) {
-  EXPECT_THAT(check("alice").out, HasSubstr("accepted\n\n- No entry has changed."));
+  EXPECT_THAT(check("alice").out, HasSubstr("accepted\n\n- No submission has changed."));
   write("tree/alpha/own.h", "int unused;");
   commit();
   const Result accepted =

@@ -56,7 +56,7 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   const std::string in_bf16 = changed(rows_ / "definition.json", "float32", "bfloat16");
   expect(in_bf16, "def run(x, w, s): y = x * w + s; return y, y.sum(1)", "accepted");
   expect(in_bf16, "def run(x, w, s): y = x * w + s; return y * 1.01, y.sum(1)", "wrong_answer: .*beyond max_atol");
-  expect(rows_, "int x;", "unsupported: .*Python entries and solutions", cpp_);
+  expect(rows_, "int x;", "unsupported: .*Python submissions and solutions", cpp_);
 
   // Only the last workload's tolerance would pass a stored answer.
   const std::string loose = "loose";

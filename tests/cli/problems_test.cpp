@@ -32,7 +32,7 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
                 "x * (2 + os.path.exists(f'/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}'))"));
   expect("tidy.py", model_new("return 2 * x"), "accepted");
   expect(layer, "x = 1", "unsupported: entry.py has no class ModelNew");
-  expect(layer, "", "unsupported: .*takes only Python entries", {{"name", "a.cpp"}});
+  expect(layer, "", "unsupported: .*takes only Python submissions", {{"name", "a.cpp"}});
   for (const Document& rules : {native, Document::object()}) {
     expect("level1/2_Small_softmax.py", model_new("return x * 0"), rules.empty() ? "wrong_answer" : "accepted",
            rules);
@@ -185,7 +185,7 @@ TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {
   const Document& boards = result.at("boards");
   EXPECT_EQ(row(boards.at(0), "reference").at("points"), 100);
   EXPECT_THAT(boards.at(1).at("ranking").dump(), "[]");
-  EXPECT_THAT(boards.at(1).dump(), HasSubstr("cannot tell a right entry from a wrong one"));
+  EXPECT_THAT(boards.at(1).dump(), HasSubstr("cannot tell a right submission from a wrong one"));
   const std::vector<CaseResult> cases = entry("team").variants.at(0).cases;
   const double mean_us = (std::max(cases.at(0).time_us, 1000.0) + std::max(cases.at(1).time_us, 1000.0)) / 2;
   EXPECT_NEAR(row(boards.at(2), "team").at("seconds").get<double>() * 1e6 / mean_us, 1, 1e-4);

@@ -109,7 +109,7 @@ TEST_F(Python, IsSkippedWithoutPyTorchAndDueWhenItsVersionsChange) {
 
   rules("backends: cpu\nlanguages: cpp");
   score();
-  EXPECT_EQ(entry("a").status.reason, "The contest takes only entries in cpp, and reduce_sum.py is in python.");
+  EXPECT_EQ(entry("a").status.reason, "The contest takes only submissions in cpp, and reduce_sum.py is in python.");
 }
 
 TEST_F(Python, EveryStarterIsAcceptedAndSoIsThatOfAnOrganizersOperator) {
@@ -152,6 +152,16 @@ TEST_F(Python, ATracebackShowsOnlyTheEntrysOwnLines) {
   EXPECT_THAT(result.out, ContainsRegex("runtime_error: .*helper.py:4: IndexError: Dimension out of range"));
   EXPECT_THAT(result.err, ContainsRegex("File \"reduce_sum.py\", line 5.*File \"helper.py\", line 4"));
   EXPECT_THAT(result.err, Not(ContainsRegex("opjudge_runner|site-packages")));
+}
+
+TEST_F(Python, APathOutsideItsFolderGetsAdviceOnWhereToWrite) {
+  const auto output_of = [&](const std::string& statement) {
+    return opjudge({"run", write("reduce_sum.py", "import os\n" + python_sum(statement))}).out;
+  };
+  const std::string advice = "belong in its current folder";
+  EXPECT_THAT(output_of("os.makedirs('" + (folder() / "build").string() + "')"), HasSubstr(advice));
+  EXPECT_THAT(output_of("open(os.path.abspath('absent'))"),
+              ::testing::AllOf(HasSubstr("FileNotFoundError"), Not(HasSubstr(advice))));
 }
 
 TEST_F(Python, IsTunedByItsConstantsAndComparedWithCpp) {

@@ -434,7 +434,7 @@ TEST_F(StrictRules, AProblemOnWhichAFixedAnswerPassesIsMadeCheckableOrSkipped) {
   wrong("x): return torch.full_like(x, 1 / 999)");
   for (const char* constant : {"x): return x.clamp(2, 2)", "x): return F.layer_norm(x, [64]).mean(1)"}) {
     problem("return [rand(64, 64)]", constant);
-    gets("skipped: The problem cannot tell a right entry from a wrong one", constant);
+    gets("skipped: The problem cannot tell a right submission from a wrong one", constant);
   }
   judge();
 }
@@ -489,10 +489,11 @@ TEST_F(StrictRules, AnEntryThatKeepsAnInputsAddressIsRefused) {
 }
 
 TEST_F(StrictRules, AnInputsIdSaysNothingOfItsDataUnlessTheEntryHoldsTheInput) {
-  problem("return [randn(64, 256)]", "x): return x.relu()",
-          "self.key = None; self.others = [[torch.empty(0) for _ in range(400)] for _ in range(100)]");
+  problem("return [randn(64, 256)]", "x): return x.relu()", "self.key = self.others = None");
   // Python's allocator then has other places for the next input than that of the last one.
-  const std::string frees_tensors = "x):\nself.others.insert(0, self.others.pop()[::2])\n";
+  const std::string frees_tensors =
+      "x):\nself.others = self.others or [[torch.empty(0) for _ in range(400)] for _ in range(100)]\n"
+      "self.others.insert(0, self.others.pop()[::2])\n";
   wrong(frees_tensors + "if self.key != id(x): self.key, self.out = id(x), x.relu()\nreturn self.out");
   right("x):\nif self.key is not x: self.key, self.out = x, x.relu()\nreturn self.out");
   right("x):\nif not hasattr(x, 'out'): x.out = x.relu()\nreturn x.out");

@@ -25,7 +25,7 @@ TEST_F(Trees, FindEntriesHoweverTheyAreNamed) {
   EXPECT_THAT(a.candidates(backend_named("cuda")), ElementsAre(folder() / "a/topk_pair.cu"));
   EXPECT_THAT(a.candidates(backend_named("hip")), ElementsAre(folder() / "a/topk_pair_algorithm.maca"));
   EXPECT_THAT(tree.warnings, ElementsAre(HasSubstr("reserved"), HasSubstr("did you mean topk_pair.cu?"),
-                                         HasSubstr("holds no entry"), HasSubstr("`convmv` renames it")));
+                                         HasSubstr("holds no submission"), HasSubstr("`convmv` renames it")));
 }
 
 TEST_F(Trees, AFileForOneBackEndDoesNotHideTheTeamsFileForAnother) {

@@ -6,9 +6,11 @@ using namespace opjudge;
 struct Softmax : Task {
   Plan plan(const Case& subject) const override {
     const Buffer::Shape shape{subject.size("rows"), subject.size("columns")};
+    // `work` is what the throughput counts.
     return {.buffers = {input<float>("in", shape), output<float>("out", shape)}, .work = shape[0] * shape[1]};
   }
   void fill(Trial& trial) const override {
+    // Buffer 0 gets numbers of the case's dataset, within 100 of zero.
     fill_numbers(trial, 0, trial.size("rows") * trial.size("columns"), 100);
   }
 
@@ -22,6 +24,7 @@ struct Softmax : Task {
       totals[row] = 0;
       for (std::size_t j = 0; j < columns; ++j) totals[row] += exp(double{in[row * columns + j]});
     });
+    // in<float>(1) reads buffer 1, the submission's output. Due is an element's right value and allowed error.
     return compare_within("out", trial.in<float>(1), rows * columns, [=] OPJUDGE_HD(std::size_t i) {
       const double exact = exp(double{in[i]}) / totals[i / columns];
       return Due{exact, relative * exact + FLT_MIN};

@@ -64,13 +64,13 @@ std::string forbidden_use(const Built& built, const Strings& forbidden) {
                                [&](const std::string& header) { return is_header_of(library, header); }))
         continue;
       return fmt::format(
-          "The contest forbids {0}, and this entry includes {0}'s headers, itself or through another library.",
+          "The contest forbids {0}, and this submission includes {0}'s headers, itself or through another library.",
           library);
     }
     for (const std::string& symbol : imported_symbols(built.object)) {
       const bool loads = contains(Strings{"dlopen", "dlmopen", "dlsym", "dlvsym"}, symbol);
       if (!loads && !is_symbol_of(library, symbol)) continue;
-      return fmt::format("The contest forbids {}, and this entry calls {}{}.", library, printable(symbol),
+      return fmt::format("The contest forbids {}, and this submission calls {}{}.", library, printable(symbol),
                          loads ? ", which could load it" : "");
     }
   }

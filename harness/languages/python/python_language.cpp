@@ -56,7 +56,8 @@ nlohmann::json settings_for(const Sources& sources, const BuildRequest& request)
 
 BuiltVariant variant_of(const Signature& signature, Launch launch, nlohmann::json settings, const Operator& op) {
   if (!signature.obstacle.empty())
-    return {{Verdict::unsupported, fmt::format("{} takes no Python entries: {}.", op.name, signature.obstacle)}};
+    return {
+        {Verdict::unsupported, fmt::format("{} takes no Python submissions: {}.", op.name, signature.obstacle)}};
   settings["function"] = signature.function;
   for (const Signature::Argument& argument : signature.arguments)
     settings["arguments"].push_back(

@@ -53,6 +53,14 @@ def telling_line(error: BaseException) -> str:
     return lines[-1 if hasattr(error, "src") else 0] if lines else ""
 
 
+def advice_on(error: BaseException) -> str:
+    """A path such as /tmp/build works for its author, and the system's message does not say why it fails here."""
+    path = str(error.filename or "") if isinstance(error, OSError) else ""
+    if os.path.isabs(path) and relative(path) == path:
+        return "; a submission's files belong in its current folder, or where `tempfile` puts them"
+    return ""
+
+
 def summary(error: BaseException, main_file: str) -> str:
     """One line, as in "gemm.py:12: ZeroDivisionError: division by zero"."""
     if isinstance(error, SyntaxError) and error.filename and relative(error.filename) != error.filename:
@@ -64,4 +72,4 @@ def summary(error: BaseException, main_file: str) -> str:
     if hasattr(error, "src") and error.__cause__ is not None:
         error = error.__cause__
     message = relative(telling_line(error))
-    return f"{place or main_file}: {type(error).__name__}{': ' if message else ''}{message}"
+    return f"{place or main_file}: {type(error).__name__}{': ' if message else ''}{message}{advice_on(error)}"

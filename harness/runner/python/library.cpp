@@ -49,7 +49,7 @@ class PythonCallee final : public Callee {
       can_trace_ = true;
     } catch (const Unavailable& cause) {
       if (forbids_)
-        throw Unavailable(std::string("`forbid` cannot be enforced on Python entries: ") + cause.what());
+        throw Unavailable(std::string("`forbid` cannot be enforced on Python submissions: ") + cause.what());
     }
   }
 

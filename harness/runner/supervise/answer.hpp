@@ -31,9 +31,10 @@ inline Answer answer_of(const Report& report) {
     case Report::Kind::out_of_memory:
       return {{Verdict::memory_limit, text, text}};
     case Report::Kind::library_kernel:
-      return {{Verdict::rule_violation,
-               "it ran " + text + ", and where a contest forbids libraries an entry may run only its own kernels",
-               text}};
+      return {
+          {Verdict::rule_violation,
+           "it ran " + text + ", and where a contest forbids libraries a submission may run only its own kernels",
+           text}};
     default:
       return {.time = Microseconds{report.microseconds},
               .text = text,

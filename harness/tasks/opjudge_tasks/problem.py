@@ -39,7 +39,7 @@ class Undecidable(CannotRunHere):
     """The problem cannot tell a right answer from a wrong one."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"The problem cannot tell a right entry from a wrong one: {cause}.")
+        super().__init__(f"The problem cannot tell a right submission from a wrong one: {cause}.")
 
 
 class VaryingShapes(CannotRunHere):

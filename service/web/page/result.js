@@ -65,8 +65,9 @@ function caseTable(entry) {
   const columns = [textColumn("Case", row => row.name), numberColumn("Time", row => row.time_us, duration),
                    numberColumn("Reference", row => row.reference_us || null, duration), numberColumn("Floor", row => row.floor_us || null, duration)];
   const tooShort = rows.find(row => row.time_us < row.provable_us);
+  const least = tooShort && duration(tooShort.provable_us);
   return rows.length > 0 && [table("cases", "Times", columns, rows),
-                             tooShort && node("p", {}, `For points and speedups, a time under ${duration(tooShort.provable_us)} counts as that.`)];
+                             least && node("p", {}, `For points and speed-ups, a time under ${least} counts as ${least}, the reference's too.`)];
 }
 
 function listing(path, text, index) {

@@ -95,7 +95,7 @@ class OwnOperator(ComparedProblem):
     def reference(self, call: Call) -> Any:
         outputs = super().reference(call)
         if self.writes_inputs:
-            raise self.mistake_in(self._module.reference, "it changes an input, which no entry may")
+            raise self.mistake_in(self._module.reference, "it changes an input, which no submission may")
         return outputs
 
     def names(self, data: Any, kind: str) -> list[str]:
