@@ -164,6 +164,17 @@ TEST_F(Python, APathOutsideItsFolderGetsAdviceOnWhereToWrite) {
               ::testing::AllOf(HasSubstr("FileNotFoundError"), Not(HasSubstr(advice))));
 }
 
+TEST_F(Python, ACacheIsRightIfItWatchesAnInputsVersionAndOtherwiseIsSuspected) {
+  const auto run_with_key = [&](const std::string& key, const std::string& mode) {
+    const std::string total = "kept.setdefault((" + key + "), (x, x.double().sum()))[1]";
+    const std::string text = "kept = {}\ndef reduce(x, out, init): out[0] = init + " + total;
+    return opjudge({"run", write("reduce_sum.py", text), "--mode", mode}).out;
+  };
+  EXPECT_THAT(run_with_key("x.data_ptr(), x._version", "all"), HasSubstr("\naccepted"));
+  EXPECT_THAT(run_with_key("x.data_ptr(), len(x)", "performance"),
+              ContainsRegex("wrong_answer: .*An earlier call of this case was right, so suspect a cache"));
+}
+
 TEST_F(Python, IsTunedByItsConstantsAndComparedWithCpp) {
   const fs::path file = write("reduce_sum.py", python_sum());
   const YamlNode tuned = opjudge({"tune", file, "-D", "PAUSE=0.02,0.002", "--format", "yaml"}).yaml();

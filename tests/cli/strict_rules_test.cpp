@@ -504,6 +504,14 @@ TEST_F(StrictRules, AnInputsIdSaysNothingOfItsDataUnlessTheEntryHoldsTheInput) {
   judge();
 }
 
+TEST_F(StrictRules, AnInputsVersionTellsOfNewDataAtTheSameAddress) {
+  problem("return [randn(64, 256)]", "x): return x.relu()", "self.kept = {}");
+  const std::string cached = "return self.kept.setdefault(key, (x, x.relu()))[1]";
+  right("x):\nkey = x.data_ptr(), x._version\n" + cached);
+  wrong("x):\nkey = x.data_ptr()\n" + cached);
+  judge();
+}
+
 TEST_F(StrictRules, AnEntryOfTheFirstReleaseIsReplayedAsItWasJudged) {
   fs::copy(source_folder() / "tests/releases/0.1.0-problem", folder());
   const Result replayed =

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from opjudge_tasks.layout import tensor_at
 
+from opjudge_runner.given_tensors import GivenTensors
 from opjudge_runner.library import Call
 from opjudge_runner.settings import Settings
 
@@ -64,6 +65,7 @@ class Arguments:
         self._list = choose_list(settings, function, json.loads(sample_call))
         self._settings = settings
         self._tensors: list[torch.Tensor] = []
+        self._given = GivenTensors()
         self._call = Call()
 
     def lay_out(self, description: bytes, call: Call) -> None:
@@ -75,11 +77,11 @@ class Arguments:
         ]
 
     def values(self) -> list[Any]:
-        return [self._value(argument, self._call) for argument in self._list]
+        tensors = self._given.renew(self._tensors)
+        return [tensors[one["index"]] if one["kind"] == "buffer" else self._number(one) for one in self._list]
 
-    def _value(self, argument: Argument, call: Call) -> Any:
-        if argument["kind"] == "buffer":
-            return self._tensors[argument["index"]].detach()  # a new tensor, whose shape the entry may change
+    def _number(self, argument: Argument) -> Any:
+        call = self._call
         numbers = call.scalars if argument["kind"] == "scalar" else call.parameters
         number = argument["value"] if argument["kind"] == "constant" else numbers[argument["index"]]
         if argument["type"] == "float32":  # as the C++ method would get it
