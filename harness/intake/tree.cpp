@@ -39,8 +39,9 @@ void warn_of_strays(std::vector<fs::path> strays, const std::map<std::string, Te
   }
   for (const fs::path& file : strays) {
     const std::optional<std::string> meant = nearest_file_name(file, catalogue);
+    const std::string advice = meant ? "did you mean " + *meant + "?" : fault_of_definition(file);
     tree.warnings.push_back(file.string() + " fits no operator and is not judged" +
-                            (meant ? "; did you mean " + *meant + "?" : ""));
+                            (advice.empty() ? "" : "; " + advice));
   }
 }
 
@@ -70,9 +71,10 @@ void scan_team(const std::vector<fs::path>& folders, const Catalogue& catalogue,
       strays.push_back(file);
     }
   }
-  warn_of_strays(std::move(strays), found, catalogue, tree);
+  warn_of_strays(strays, found, catalogue, tree);
   if (found.empty())
-    tree.warnings.push_back(folder.string() + " holds no submission; submissions go directly in a team's folder");
+    tree.warnings.push_back(folder.string() + " holds no submission" +
+                            (strays.empty() ? "; submissions go directly in a team's folder" : ""));
   if (!is_utf8(folder.filename().string()))
     tree.warnings.push_back(printable(folder.string()) +
                             " is not named in UTF-8, so its team is shown with escapes; `convmv` renames it");

@@ -51,7 +51,7 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   expect(rows_, nearly, "accepted", native_);
   expect(rows_, "def run(x, w, s, y, sums): pass", "wrong_answer: .*y is all zeros", native_);
   expect(rows_, "def run(x, w, s): y = x * w + s; return y.double(), y.sum(1)",
-         "wrong_answer: .*torch.float64 where");
+         "wrong_answer: .*torch.float64 but should be");
   expect(rows_, solution(returning, true).dump(), "[a-z_]+: .*destination_passing_style", json_);
   const std::string in_bf16 = changed(rows_ / "definition.json", "float32", "bfloat16");
   expect(in_bf16, "def run(x, w, s): y = x * w + s; return y, y.sum(1)", "accepted");
@@ -157,6 +157,40 @@ TEST_F(ProblemSets, UnderStrictRulesASetsToleranceNeitherRefusesAnExactAnswerNor
   judge_all(flags_);
 }
 
+TEST_F(ProblemSets, NoRoundingExcusesAnOutputThatOnlySelects) {
+  const std::string largest = changed(sums_ / "def.py", "x.sum(1)", "x.amax(1)");
+  write(largest + "/def.py", replace_all(read_file(folder() / largest / "def.py"), "atol=1e-4", "atol=0, rtol=0"));
+  expect(largest, "def solution(x, sums, rows): sums += x.amax(1)", "accepted");
+  expect(largest, "def solution(x, sums, rows): sums += x.amax(1) * 0.999995", "wrong_answer");
+  judge_all(flags_);
+}
+
+TEST_F(ProblemSets, AProblemInDoublesNeedsDoubles) {
+  const std::string in_f64 = changed(rows_ / "definition.json", "float32", "float64");
+  expect(in_f64, "def run(x, w, s): y = (x + s / w) * w; return y, y.flip(1).cumsum(1)[:, -1]", "accepted");
+  const std::string in_f32 = "def run(x, w, s): y = x * w + s; return y, y.float().sum(1).double()";
+  expect(in_f64, in_f32, "wrong_answer: .*sums\\[[0-9]+\\] is -?[0-9.]{12}");
+  expect(in_f64, in_f32, "accepted", {{"precision", "tf32"}});
+  judge_all(flags_);
+}
+
+TEST_F(ProblemSets, NumbersFromAFileChangeInEveryCallUnderStrictRules) {
+  if (execute({test_python(), "-c", "import safetensors"}).status != 0) GTEST_SKIP() << "safetensors is missing";
+  write("stored/definition.json", R"json({"name": "stored", "axes": {},
+    "inputs": {"x": {"shape": [64], "dtype": "float32"}, "w": {"shape": [64], "dtype": "float32"}},
+    "outputs": {"y": {"shape": [64], "dtype": "float32"}}, "reference": "def run(x, w): return x.tanh() * w"})json");
+  write("stored/workload.jsonl",
+        R"({"axes": {}, "inputs": {"x": {"type": "safetensors", "path": "x.safetensors", "tensor_key": "x"}}})");
+  const std::string save =
+      "import sys, torch, safetensors.torch as s; s.save_file({'x': torch.randn(64)}, sys.argv[1])";
+  ASSERT_EQ(execute({test_python(), "-c", save, folder() / "stored/x.safetensors"}).status, 0);
+  const std::string cached = "kept = {}\ndef run(x, w): return kept.setdefault(0, x.tanh()) * w";
+  expect("stored", "def run(x, w): return w * x.tanh()", "accepted");
+  expect("stored", cached, "wrong_answer");
+  expect("stored", cached, "accepted", native_);
+  judge_all(flags_);
+}
+
 TEST_F(ProblemSets, ARefereeKeepsNothingOfTheLastProblem) {
   const std::string as_usual =
       "import torch\nassert torch.get_float32_matmul_precision() == 'highest' and torch.backends.mkldnn.enabled\n";
@@ -221,6 +255,11 @@ TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
   refuse(sums_ / "def.py", "size_t", "sizet", ":1: 'parameters\\[2\\]' has the 'type' 'sizet'");
   expect(changed(sums_ / "def.py", "(torch.randn(", "(torch.ones(3).double(),) or (torch.randn("),
          "def solution(x, sums, rows): pass", "error: .*def.py:[0-9]+: 'x' holds doubles");
+  expect(changed(sums_ / "def.py", "x.sum(1)", "x.argmax(1)"), "def solution(x, sums, rows): pass",
+         "error: .*def.py:[0-9]+: it returns torch.int64 for 'sums'");
+  fs::copy(folder() / "sets/leet/core", folder() / "core");
+  expect(changed(added_ / "challenge.py", "y += a * x", "return y + a * x"), "def solve(*arguments): pass",
+         "error: .*challenge.py:[0-9]+: reference_impl returns its result");
   refuse(sums_ / "def.py", "import torch", "1 / 0", ":3: ZeroDivisionError");
 
   const auto refuse_solution = [&](const char* key, const Document& value, const std::string& cause) {
@@ -256,6 +295,8 @@ TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {
   write("submissions/team/row-sums.py", "def solution(x, sums, rows): sums += x.sum(1)");
   write("submissions/team/row_sum.py", "");
   write("submissions/team/solution.json", solution("", true).dump());
+  write("submissions/cut/solution.json", R"({"definition": "scaled_rows", "sources": [)");
+  write("submissions/misspelt/solution.json", R"({"definition": "scaled_row", "sources": []})");
   Document named = solution("def go(x, w, s): y = scaled(x, w, s); return y, y.sum(1)", false);
   named["definition"] = "Scaled_Rows";
   write("submissions/other/solution.json", named.dump());
@@ -264,6 +305,8 @@ TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {
   ASSERT_EQ(scored.status, 0) << scored.err;
   EXPECT_THAT(scored.err, ContainsRegex("row_sum.py fits no operator.*did you mean row-sums.py"));
   EXPECT_THAT(scored.err, HasSubstr("solution.json fits no operator"));
+  EXPECT_THAT(scored.err, ContainsRegex("cut/solution.json fits no operator[^\n]*it is not JSON"));
+  EXPECT_THAT(scored.err, HasSubstr("its 'definition' is 'scaled_row', which is no operator here"));
   const Result second =
       opjudge({"run", write("scaled_rows.py", "def run(x, w, s): y = x * w + s; return y, y.sum(1)"), "--operators",
                "sets", "--backend", "cpu", "--case", "workload=2", "--no-reference", "--mode", "correctness"});

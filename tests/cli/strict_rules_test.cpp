@@ -28,7 +28,7 @@ TEST_F(StrictRules, AProblemIsJudgedInItsOwnTypesAndLayouts) {
   right("x, n): return {'rest': None, 'count': 3, 'columns': x.sum(0), 'rows': x.sum(1)}");
   gets("wrong_answer: .*output\\['count'\\] is the int 4",
        "x, n): return {'rows': x.sum(1), 'columns': x.sum(0), 'count': 4, 'rest': None}");
-  gets("wrong_answer: .*a sequence of 2 where a dict", "x, n): return x.sum(1), x.sum(0)");
+  gets("wrong_answer: .*a sequence of 2 in place of a dict", "x, n): return x.sum(1), x.sum(0)");
 
   const std::string compacts = "x): return x[x > 0], x[x > 1], x[x < -1]";
   problem("return [randn(1 << 16)]", compacts);

@@ -238,6 +238,18 @@ std::string definition_named_in(const fs::path& file) {
   }
 }
 
+std::string fault_of_definition(const fs::path& file) {
+  if (extension_of(file) != ".json" || is_other_json(file)) return "";
+  if (const std::string name = definition_named_in(file); !name.empty())
+    return fmt::format("its 'definition' is '{}', which is no operator here", shorten(printable(name), 80));
+  try {
+    require_well_formed(file);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
+}
+
 void require_well_formed(const fs::path& file) {
   if (extension_of(file) == ".json")
     parse_solution(decode(read_file(file, count_of(largest_solution))), printable(file.filename().string()));

@@ -17,6 +17,9 @@ bool is_other_json(const fs::path& file);
 // The name of the problem that it says it is for. Empty for any other file.
 std::string definition_named_in(const fs::path& file);
 
+// A clause on why a solution names no known problem. Empty for any other file, and if it has no `definition`.
+std::string fault_of_definition(const fs::path& file);
+
 // For a file that the user has named. Throws InputError with the key and the cause if it is a malformed solution.
 void require_well_formed(const fs::path& file);
 

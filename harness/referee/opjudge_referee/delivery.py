@@ -53,7 +53,7 @@ def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Any) -> tor
         raise NotDelivered(f"it returned more tensors than the reference's {len(buffers.outputs)}")
     due = buffers.outputs[index]
     if place is None:
-        raise NotDelivered(f"it returned the shape {list(layout.shape)} where {list(due.shape)} is due")
+        raise NotDelivered(f"it returned the shape {list(layout.shape)} in place of {list(due.shape)}")
     is_sampled = place in buffers.sampled or place[:2] == [buffers.first_output + index, 0]
     if not (
         buffers.holds(place) and is_sampled and place[2] == layout.size and (layout.is_dense() or not layout.size)

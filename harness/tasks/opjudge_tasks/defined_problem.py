@@ -16,10 +16,12 @@ from opjudge_tasks.calling import Declared, Signature, in_order_of, takes
 from opjudge_tasks.definition import Definition, Operand, Tolerance, Workload
 from opjudge_tasks.description import BadInput, Description, ListedCase, digest_of_files
 from opjudge_tasks.distance import numbers_of
-from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
+from opjudge_tasks.function_problem import FunctionProblem, Inputs
 from opjudge_tasks.json_file import Node
 from opjudge_tasks.own_check import first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Mistake, Settings, Undecidable
+from opjudge_tasks.reruns import TOLERANCE
+from opjudge_tasks.variation import Variation, domain_of
 
 DEFINITION = "opjudge_definition.json"  # its name beside an entry
 MOST_KEPT_DATA = 64 << 20  # bytes of one problem's safetensors files that a results folder gets a copy of
@@ -206,8 +208,15 @@ class DefinedProblem(FunctionProblem):
             raise Mistake(str(stored.mistake(f"cannot be read from {file}: {error}"))) from None
         if list(tensor.shape) != shape or tensor.dtype != dtype_of(operand):
             found = f"{tensor.dtype} {list(tensor.shape)}"
-            raise Mistake(str(stored.mistake(f"is {found} in {file}, where {operand.dtype} {shape} is due")))
+            raise Mistake(str(stored.mistake(f"is {found} in {file} but should be {operand.dtype} {shape}")))
         return tensor
+
+    def _new_data_like(self, stored: torch.Tensor) -> torch.Tensor:
+        """A file gives the same data in every call, so an entry could keep what it has computed from that."""
+        if self.settings.native:
+            return stored
+        seed = int(torch.randint(1 << 62, ()))
+        return Variation((domain_of(stored),), height=1).apply(stored, "given", seed)
 
     def _custom_inputs(self, case: Case) -> Inputs:
         workload, maker = self._workload(case), self.definition.maker
@@ -241,7 +250,7 @@ class DefinedProblem(FunctionProblem):
                 continue
             shape = operand.shape(workload.sizes)
             if name in workload.stored:
-                tensor = self._stored_input(workload.stored[name], operand, shape)
+                tensor = self._new_data_like(self._stored_input(workload.stored[name], operand, shape))
             else:
                 tensor = self.random_input(name, operand, shape)
             inputs[name] = tensor.item() if operand.axes is None else tensor

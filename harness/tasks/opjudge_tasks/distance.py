@@ -103,11 +103,12 @@ def first_true(mask: torch.Tensor) -> int:
 
 
 def element_text(name: str, actual: torch.Tensor, expected: torch.Tensor, index: int) -> str:
-    """As in "out[3, 7] is 0.5 where 0.25 is due"."""
+    """As in "out[3, 7] is 0.5 but should be 0.25"."""
     place: list[int] = []
     for extent in reversed(actual.shape):
         index, remainder = divmod(index, extent)
         place.insert(0, remainder)
     ours, theirs = (tensor[tuple(place)].item() for tensor in (actual, expected))
-    ours, theirs = (value if isinstance(value, int) else f"{value:.8g}" for value in (ours, theirs))
-    return f"{name}{place or ''} is {ours} where {theirs} is due"
+    digits = 16 if actual.dtype in (torch.float64, torch.complex128) else 8
+    ours, theirs = (value if isinstance(value, int) else f"{value:.{digits}g}" for value in (ours, theirs))
+    return f"{name}{place or ''} is {ours} but should be {theirs}"

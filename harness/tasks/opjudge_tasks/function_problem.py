@@ -24,7 +24,6 @@ from opjudge_tasks.torch_settings import full_precision
 from opjudge_tasks.variation import Variation, domain_of
 
 Inputs = dict[str, Any]
-TOLERANCE = {"relative": 1e-4}  # of the strict rule
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"

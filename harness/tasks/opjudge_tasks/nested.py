@@ -93,6 +93,6 @@ def difference(value: Any, due: Any, tolerance: float, place: str = "") -> str:
         else:
             is_same = not isinstance(due, dict | tuple | list) and value == due
         subject = f"output{place} is" if place else "it returned"
-        return "" if is_same else f"{subject} {kind_of(value)} where {kind_of(due)} is due"
+        return "" if is_same else f"{subject} {kind_of(value)} in place of {kind_of(due)}"
     differences = (difference(value[key], due[key], tolerance, f"{place}[{key!r}]") for key in keys)
     return next(filter(None, differences), "")

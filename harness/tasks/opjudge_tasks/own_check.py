@@ -117,8 +117,10 @@ class ProblemWithOwnCheck(ComparedProblem):
         mended = list(actual)
         for index in differing:
             due = expected[index]
+            if sensitivity.is_selection(due, nested.tensors_of(call.inputs)):
+                continue
             # The nudges of an element's few terms may cancel each other.
-            is_within_a_nudge = torch.isclose(actual[index], due, rtol=sensitivity.LEAST_NUDGE, atol=0)
+            is_within_a_nudge = torch.isclose(actual[index], due, rtol=self.nudge(call, due.dtype), atol=0)
             nearly = torch.where(is_within_a_nudge, due, actual[index])
             answers = self._answers_to_nudged_inputs(call, index)
             mended[index] = sensitivity.with_truth_where_sensitive(nearly, due, size_of(due), slice(None), answers)

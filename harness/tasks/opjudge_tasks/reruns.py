@@ -20,6 +20,7 @@ from opjudge_tasks.problem import Call, Problem, Settings
 from opjudge_tasks.rounding import FULL, DoublesForFloats, Rounding, RoundingSteps, allowed_rounding, is_byte_float
 from opjudge_tasks.torch_settings import full_precision
 
+TOLERANCE = {"relative": 1e-4}  # of the strict rule, unless a contest sets another
 MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
 Change = Callable[[torch.Tensor], torch.Tensor]
@@ -61,6 +62,19 @@ class RerunProblem(Problem):
         return allowed_rounding(
             self.types_in(call.inputs), precision or self.settings.precision, is_gpu(self.device)
         )
+
+    def demands_doubles(self, call: Call, result: torch.dtype) -> bool:
+        """Whether a result of that type must be more exact than arithmetic in f32 makes it."""
+        settings = self.settings
+        is_as_usual = settings.is_strict and settings.precision == "f32" and settings.tolerance == TOLERANCE
+        numbers = {one for one in self.types_in(call.inputs) if one.is_floating_point or one.is_complex}
+        return is_as_usual and bool(numbers) and numbers | {result} <= {torch.float64, torch.complex128}
+
+    def nudge(self, call: Call, result: torch.dtype) -> float:
+        """The share of an input by which rounding may as well have changed it."""
+        if self.demands_doubles(call, result):
+            return sensitivity.LEAST_NUDGE_OF_DOUBLES
+        return max(self.rounding(call).epsilon / 2, sensitivity.LEAST_NUDGE)
 
     def _rerun(self, call: Call, widen: bool, *modes: Any, change: Change | None = None) -> Results | None:
         """In the types of the reference's results. None if the reference does not run that way."""
@@ -190,7 +204,7 @@ class RerunProblem(Problem):
 
     def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
         yield numbers_of(self.truth(call)[index])
-        step = max(self.rounding(call).epsilon / 2, sensitivity.LEAST_NUDGE)
+        step = self.nudge(call, self.results(call)[index].dtype)
         for seed in range(0 if self.settings.is_of_first_release else integers.NUDGED_PAIRS):
             for signed_step in (step, -step):
                 generator = torch.Generator(self.device).manual_seed(seed)

@@ -14,6 +14,7 @@ from opjudge_tasks.distance import PIECE, errors, pieces, relative
 from opjudge_tasks.interception import Interceptor
 
 LEAST_NUDGE = 1e-5  # of an input, as a share: about the error of a long sum in f32
+LEAST_NUDGE_OF_DOUBLES = 1e-10
 MOST_PLACES = 1 << 24
 MOVES = 2.5  # how many times its largest move an element may be off
 WELL_CONDITIONED = ("linalg_vector_norm", "linalg_cross")
@@ -38,6 +39,16 @@ def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> tor
     moved = tensor + tensor * signs * step
     least, most = torch.aminmax(tensor)
     return torch.where((tensor == tensor.round()) | (moved < least) | (moved > most), tensor, moved)
+
+
+def is_selection(result: torch.Tensor, inputs: list[torch.Tensor]) -> bool:
+    """Whether it seems to hold only zeros and the inputs' own values, as that of a top-k does. No rounding moves
+    those, although they follow every nudge."""
+    sample = result.reshape(-1)[:: result.numel() // 64 + 1]
+    is_found = sample == 0
+    for piece in (piece for one in inputs if one.dtype == result.dtype for piece in pieces(one)):
+        is_found |= torch.stack([(piece == value).any() for value in sample])
+    return bool(is_found.all() and sample.any())
 
 
 def places_of_errors(actual: torch.Tensor, truth: torch.Tensor, bound: float, most: int) -> torch.Tensor | None:

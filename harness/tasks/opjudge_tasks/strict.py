@@ -30,6 +30,7 @@ from opjudge_tasks.rounding import FULL, PRECISIONS, SCALES, Rounding, is_byte_f
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
 ROUNDING_ERRORS = 2.5  # and how many times that of a reference that rounds in every step
 WORST_EPSILONS = 10  # real bf16 kernels reach 6.4, and wrong ones begin at 90
+ERROR_OF_DOUBLES = 1e-9  # rounding to f32 even once makes it 2e-8
 LARGEST_MEAN_ERROR = 0.1  # beyond it lie the answers to other inputs
 SENSITIVE_SHARE = 0.05  # of a result's elements, the most that may be off because any rounding moves them far
 SENSITIVE_COUNT = 16  # or so many, if that is more
@@ -37,8 +38,8 @@ SENSITIVE_COUNT = 16  # or so many, if that is more
 
 def mismatch(name: str, actual: torch.Tensor, expected: torch.Tensor) -> str:
     if actual.shape != expected.shape:
-        return f"{name} has the shape {list(actual.shape)} where {list(expected.shape)} is due"
-    return f"{name} is {actual.dtype} where {expected.dtype} is due" if actual.dtype != expected.dtype else ""
+        return f"{name} has the shape {list(actual.shape)} but should have {list(expected.shape)}"
+    return f"{name} is {actual.dtype} but should be {expected.dtype}" if actual.dtype != expected.dtype else ""
 
 
 def allowance(own: Distance) -> Distance:
@@ -97,7 +98,9 @@ class ComparedProblem(RerunProblem):
     def begin_job(self) -> None:
         self._spare_errors.clear()
 
-    def least_allowed(self, rounding: Rounding, dtype: torch.dtype) -> Distance:
+    def least_allowed(self, call: Call, rounding: Rounding, dtype: torch.dtype) -> Distance:
+        if self.demands_doubles(call, dtype):
+            return Distance(ERROR_OF_DOUBLES, ERROR_OF_DOUBLES)
         epsilon, relative = torch.finfo(dtype).eps, self.settings.tolerance["relative"]
         least = max(relative, 2 * epsilon)
         if self.settings.is_of_first_release:
@@ -171,7 +174,7 @@ class ComparedProblem(RerunProblem):
             steps = actual.long() - reference.long()
             moves = integers.moves_by_rounding(reference, self._answers_to_nudged_inputs(call, index))
             if moves and steps.sum() != 0:
-                totals = f"{int(actual.long().sum())} where {int(reference.long().sum())} is due"
+                totals = f"{int(actual.long().sum())} and not to {int(reference.long().sum())}"
                 return Finding(f"the counts of {name} add up to {totals}")
             if moves and 4 * steps.abs().sum() <= moves:
                 return Finding()
@@ -220,7 +223,7 @@ class ComparedProblem(RerunProblem):
     ) -> Finding:
         size = size_of(reference)
         from_reference = distance(actual, reference, size, not self.is_defined_everywhere(call))
-        least = self.least_allowed(self.rounding(call), reference.dtype)
+        least = self.least_allowed(call, self.rounding(call), reference.dtype)
         spare = larger(least, self._spare_errors.get((call.case.label, index), least))
         of_update = self._bounds_of_update(call, reference, size)
         if (used := share(from_reference, smaller(spare, of_update))) <= 1:
@@ -240,6 +243,8 @@ class ComparedProblem(RerunProblem):
             raise Undecidable(f"the reference's own rounding error is {own.mean:.0%} of its output")
 
         mistake = errors.describe(name, allowed)
+        if self.demands_doubles(call, reference.dtype):
+            return Finding(f"{mistake}, since the problem is in f64", used)
         if precision := self._precision_that_explains(call, index, errors, of_update):
             hint = f"that is a small bug, or {precision} arithmetic, which `precision: {precision}` allows"
             return Finding(f"{mistake}; {hint}", used)
@@ -280,7 +285,7 @@ class ComparedProblem(RerunProblem):
         if not self.settings.is_of_first_release:
             # On varied data, a reference that is mostly rounding noise is no ground for a refusal.
             mean = min(mean, max(LARGEST_MEAN_ERROR, 0 if call.case.dataset == "given" else of_reference.mean))
-        usual = larger(self.least_allowed(rounding, errors.actual.dtype), Distance(worst, mean))
+        usual = larger(self.least_allowed(call, rounding, errors.actual.dtype), Distance(worst, mean))
         return smaller(usual, larger(of_update, of_reference))
 
     def _allowed_for_rounding(self, call: Call, index: int, errors: Errors, of_update: Distance) -> Distance:

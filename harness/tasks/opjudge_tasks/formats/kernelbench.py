@@ -26,7 +26,7 @@ from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import PIECE, element_text, first_true, pieces
 from opjudge_tasks.layout import converted
 from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings, Undecidable
-from opjudge_tasks.reruns import Change
+from opjudge_tasks.reruns import TOLERANCE, Change
 from opjudge_tasks.rounding import allowed_rounding
 from opjudge_tasks.strict import ComparedProblem
 from opjudge_tasks.survey import Survey
@@ -86,7 +86,7 @@ def describe(file: Path, source: str, native: bool) -> Description:
         description.closing = [ListedCase([], "scaled")]
         description.datasets = ["given", "signed"]
         description.optional_datasets = ["scaled"]
-        description.tolerance = {"relative": 1e-4}
+        description.tolerance = TOLERANCE
     return description
 
 

@@ -14,10 +14,11 @@ import torch
 from opjudge_tasks import loading
 from opjudge_tasks.calling import POINTER, Signature, in_order_of
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
-from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
+from opjudge_tasks.function_problem import FunctionProblem, Inputs
 from opjudge_tasks.own_check import first_outside
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
+from opjudge_tasks.reruns import TOLERANCE
 
 BASE = "core.challenge_base"
 BASE_MODULE = "opjudge_challenge_base"  # its name beside an entry
@@ -235,7 +236,12 @@ class LeetGpuProblem(FunctionProblem):
             return torch.zeros(value[1:], dtype=getattr(torch, value[0]), device=self.device)
 
         outputs = [initial(inputs[name]) for name in self.signature.outputs]
-        self._reference(*self.signature.values(inputs, outputs))
+        versions = [one._version for one in outputs]
+        returned = self._reference(*self.signature.values(inputs, outputs))
+        is_new = isinstance(returned, torch.Tensor) and not any(returned is one for one in outputs)
+        if is_new and versions == [one._version for one in outputs]:
+            cause = f"reference_impl returns its result, and must write it to {self.signature.outputs[0]}"
+            raise self.mistake_in(self._challenge.reference_impl, cause)
         return outputs
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:

@@ -15,9 +15,10 @@ import torch
 from opjudge_tasks import loading, nested
 from opjudge_tasks.calling import POINTER, Signature
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
-from opjudge_tasks.function_problem import TOLERANCE, FunctionProblem, Inputs
+from opjudge_tasks.function_problem import FunctionProblem, Inputs
 from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
+from opjudge_tasks.reruns import TOLERANCE
 
 TYPES = {  # PyTorch's name, and that of ctypes if a scalar can have the type
     "float": ("float32", "c_float"),
@@ -199,7 +200,7 @@ class TensaraProblem(FunctionProblem):
         values = [*(made if isinstance(made, tuple | list) else [made]), *self._problem.get_extra_params(test)]
         parameters = [one for one in self._problem.parameters if not is_output(one)]
         if len(values) != len(parameters):
-            cause = f"create_inputs and get_extra_params give {len(values)} values where {len(parameters)} are due"
+            cause = f"create_inputs and get_extra_params give {len(values)} values, and not {len(parameters)}"
             raise self.mistake_in(test["create_inputs"], cause)
         return {one["name"]: self._as_declared(value, one) for one, value in zip(parameters, values, strict=True)}
 
@@ -214,7 +215,15 @@ class TensaraProblem(FunctionProblem):
         return value
 
     def answer(self, inputs: Inputs) -> Any:
-        return self._problem.reference_solution(*(inputs[name] for name in inputs_of_reference(self.signature)))
+        solve = self._problem.reference_solution
+        result = solve(*(inputs[name] for name in inputs_of_reference(self.signature)))
+        outputs = filter(is_output, self._problem.parameters)
+        for parameter, value in zip(outputs, result if isinstance(result, tuple) else (result,), strict=False):
+            is_whole = isinstance(value, torch.Tensor) and not value.is_floating_point()
+            if is_whole and parameter["type"] in ("float", "double"):
+                cause = f"it returns {value.dtype} for '{parameter['name']}', whose 'type' is {parameter['type']}"
+                raise self.mistake_in(solve, cause)
+        return result
 
     def operations(self, case: Case) -> int:
         if not hasattr(self._problem, "get_flops"):
