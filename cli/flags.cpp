@@ -113,7 +113,7 @@ Exit run_command_line(int argc, char** argv) {
   }
   const auto chosen =
       static_cast<std::size_t>(std::ranges::find(names, app.get_subcommands().at(0)->get_name()) - names.begin());
-  set_usual_step(names[chosen] + ": " + commands[chosen].summary);
+  set_usual_step(names[chosen] + " is still at work");
   return commands[chosen].command->run(flags[chosen]);
 }
 

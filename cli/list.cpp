@@ -61,7 +61,9 @@ void describe_operator(const OperatorRules& rules, const Strings& backends, cons
       tolerances.push_back(fmt::format("{} {}", key, value) +
                            (value == usual ? "" : fmt::format(" (in place of the statement's {})", usual)));
     }
-    facts += (op.problem ? "\nTolerance, where the strict rule holds: " : "\nTolerance: ") + join(tolerances);
+    facts +=
+        (op.problem ? "\nTolerance of the strict rules for f32, beside the problem's own: " : "\nTolerance: ") +
+        join(tolerances);
     document["tolerance"] = rules.tolerance;
   }
   if (!rules.for_entries.forbidden.empty()) {

@@ -25,9 +25,9 @@ const Backend& backend_for_starter(const std::vector<const Backend*>& backends) 
   return *backends.front();
 }
 
-// The first that the contest takes. A problem may have no starter in that for this back end.
+// The first that the contest takes and that has a starter for this back end.
 std::string usual_language(const Operator& op, const Strings& taken, const Backend& backend) {
-  for (const std::string& language : op.problem ? taken : Strings{}) {
+  for (const std::string& language : taken) {
     if (fs::exists(starter_for(op, language, backend))) return language;
   }
   const auto usual = std::ranges::find_first_of(taken, op.languages);

@@ -25,6 +25,8 @@ const OperatorRules* rules_for_file(const fs::path& file, SelectionOptions selec
   if (selection.operators.empty()) {
     const Operator* op = operator_by_name_or_content(file, catalogue);
     if (op == nullptr) {
+      if (const std::string fault = fault_of_definition(file); !fault.empty())
+        throw InputError(fmt::format("{} fits no operator; {}", file.string(), fault));
       const std::string name = nearest_file_name(file, catalogue).value_or("OPERATOR" + extension_of(file));
       throw InputError(
           fmt::format("{} is named for no operator; rename it to {}, or give --operator", file.string(), name));
@@ -113,6 +115,7 @@ LocalDevice& OneFile::device() {
   if (device_) return *device_;
   if (!options_.direct) options_.contest.require_confinement();
   device_ = first_usable_device(backends(), options_.device.number.value_or(0));
+  rules.options.lacks_gpu = device_->backend().is_host && backends().size() > 1;
   try {
     of_operator = narrowed(of_operator, options_.cases, device_->backend().name);
   } catch (const InputError& error) {

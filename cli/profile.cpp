@@ -83,16 +83,21 @@ std::vector<KernelResources> resources_of(const Profile& profile) {
 
 Document report_call(const ProfiledCall& call, Console& console, std::string& text) {
   const CaseResult& timed = call.timed;
-  text += fmt::format("\n{}\n  {} us, which is {} of the floor's speed. The floor is {} us, bound by {}{}.\n",
+  text += fmt::format("\n{}\n  {} us",
                       Output::palette().paint(Ink::bold, call.variant + " at " + timed.subject.label()),
-                      figure(timed.time_us), share_text(timed.floor_us / timed.time_us), figure(timed.floor_us),
-                      call.bound == FloorBound::launch ? "the " : "", name_of(call.bound));
-  Document document{{"variant", call.variant},
-                    {"case", to_document(timed.subject)},
-                    {"time_us", rounded(timed.time_us)},
-                    {"floor_us", rounded(timed.floor_us)},
-                    {"of_floor", rounded(timed.floor_us / timed.time_us)},
-                    {"bound", name_of(call.bound)}};
+                      figure(timed.time_us));
+  Document document{
+      {"variant", call.variant}, {"case", to_document(timed.subject)}, {"time_us", rounded(timed.time_us)}};
+  if (timed.no_floor) {
+    text += ". There is no floor, since the operator does not say how much work it needs.\n";
+  } else {
+    text += fmt::format(", which is {} of the floor's speed. The floor is {} us, bound by {}{}.\n",
+                        share_text(timed.share_of_floor()), figure(timed.floor_us),
+                        call.bound == FloorBound::launch ? "the " : "", name_of(call.bound));
+    document.update({{"floor_us", rounded(timed.floor_us)},
+                     {"of_floor", rounded(timed.share_of_floor())},
+                     {"bound", name_of(call.bound)}});
+  }
   if (!call.timeline.obstacle.empty()) console.warn("no timeline: " + call.timeline.obstacle);
   add_activities(call.timeline.activities, timed.time_us, text, document);
   return document;

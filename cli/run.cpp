@@ -135,7 +135,8 @@ class RunCommand final : public Command {
                                    "--device", "--time-limit", "--memory-limit", "--compile-limit", "--precision",
                                    "--forbid", "--readable", "--environment", "--python", "-D"});
     console.note("to repeat only that case: " + command + (options_.direct ? " --direct" : "") +
-                 (options_.interpret ? " --interpret" : "") + (options_.contest.unconfined ? " --unconfined" : ""));
+                 (sanitize_ ? " --sanitize" : "") + (options_.interpret ? " --interpret" : "") +
+                 (options_.contest.unconfined ? " --unconfined" : ""));
   }
 
   OneFileOptions options_;

@@ -128,7 +128,8 @@ class TeamCommand final : public Command {
     for (const std::string& departure : departures)
       Console().note(departure + ", and keeps the grades earned there.");
     if (!departures.empty())
-      Console().note("Who has left a team still knows its token: `team revoke` and `team add` make a new one.");
+      Console().note(
+          "Anyone who has left a team still knows its token: `team revoke` and `team add` make a new one.");
   }
 
   std::string action_, folder_, subject_, out_, encoding_;

@@ -55,10 +55,11 @@ void add_profile(const Submission& submission, const Rules& rules, const Entry& 
   Document& profile = reply["profile"] = {{"variant", timed->variant},
                                           {"case", to_document(largest.subject)},
                                           {"time_us", rounded(largest.time_us)},
-                                          {"floor_us", rounded(largest.floor_us)},
+                                          {"floor_us", nullptr},
+                                          {"bound", nullptr},
                                           {"kernels", Document::array()}};
   const ProfiledCall call = look_inside(submission, rules, timed->variant, largest, device);
-  profile["bound"] = name_of(call.bound);
+  if (!largest.no_floor) profile.update({{"floor_us", rounded(largest.floor_us)}, {"bound", name_of(call.bound)}});
   reply["assembly"] = call.assembly;
   if (!call.timeline.obstacle.empty()) profile["no_kernels"] = shorten(call.timeline.obstacle, 600);
   std::vector<Counter> counters;

@@ -45,7 +45,8 @@ std::string result_key(const Submission& submission, const Rules& rules, const D
   std::erase_if(variants, [&](const std::string& variant) { return !rules.options.wants(variant); });
   return sha256_of_parts({OPJUDGE_VERSION, RulesHashes(rules, device).fingerprint(submission.record),
                           submission.sources.refusal, device.backend().name, device.model(), device.facts().driver,
-                          join(variants), rules.options.seed, with_reference ? "with the reference" : ""});
+                          join(variants), rules.options.seed, with_reference ? "with the reference" : "",
+                          rules.options.lacks_gpu ? "for want of a GPU" : ""});
 }
 
 std::optional<RememberedResult> recall_result(const std::string& key, const Submission& submission) {

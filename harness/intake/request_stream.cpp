@@ -124,7 +124,7 @@ void RequestStream::accept(Request request, const Document& id) {
   require_language(named);
   Pending pending{.second_look = request.second_look, .since = cache::FileClock::now()};
   if (request.problem_source) cache::mark_as_used(request.problem);
-  const Rules rules = rules_for(request, named, pending);
+  Rules rules = rules_for(request, named, pending);
   std::string refusal;
   if (request.source && request.is_completion) {
     const Strings names = names_that_entries_define(rules.op());
@@ -153,6 +153,7 @@ void RequestStream::accept(Request request, const Document& id) {
     const std::vector<Device*> devices = devices_of(*backend);
     if (devices.empty()) continue;
     const Device& device = device_for(submission, devices);
+    rules.options.lacks_gpu = backend->is_host && backends.size() > 1;
     if (submission.language().is_for_scripts_too()) pending.name = submission.record.source.file;
     pending.key = result_key(submission, rules, device, settings_.with_reference);
     return enqueue(

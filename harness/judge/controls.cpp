@@ -16,6 +16,12 @@ bool may_be_in_code_of_problem(const Status& status, const Operator& op) {
          (status.reason.starts_with(while_importing) || std::ranges::any_of(op.python.value().files, is_named));
 }
 
+bool may_need_gpu(const Submission& submission, const Status& status) {
+  const Sources& sources = submission.sources;
+  return !submission.is_reference && !contains(status.reason, "SyntaxError") &&
+         (sources.mentions("triton") || sources.mentions("cuda") || sources.mentions("cupy"));
+}
+
 Status status_of_reference(const std::string& variant, const Rules& rules, Device& device) {
   const Rules untimed{
       rules.contest,
@@ -43,6 +49,8 @@ std::string obstacle_in(const CompilerCheck& check, const Language& language, Bu
 Status status_after_controls(const Status& status, const std::string& variant, const Submission& submission,
                              const Rules& rules, Device& device) {
   if (status.verdict != Verdict::compile_error && status.verdict != Verdict::runtime_error) return status;
+  if (rules.options.lacks_gpu && may_need_gpu(submission, status))
+    return {Verdict::skipped, "It seems to need a GPU, and none can be used here. On the CPU: " + status.reason};
   if (may_be_in_code_of_problem(status, rules.op())) {
     if (submission.is_reference)
       return {Verdict::skipped, "The problem's own code fails in a runner: " + status.reason};

@@ -195,6 +195,7 @@ class JudgingInProgress {
       outcome.result =
           time_short_cases_again(outcome.result, job, device_.backend().short_time, time_, sweep_again);
     }
+    for (CaseResult& timed : outcome.result.cases) timed.no_floor = !rules_.op().has_floor;
     if (!outcome.result.cases.empty())
       std::ranges::copy(options_.doubts, std::back_inserter(outcome.result.doubts));
     return std::move(outcome.result);

@@ -18,6 +18,7 @@ struct JudgeOptions {
   Mode mode = Mode::all;
   bool direct = false;
   bool shares_device = false;  // with other judgings, in all that is not timed; judge() may then throw WasCrowded
+  bool lacks_gpu = false;      // it is judged on the CPU only because no GPU can be used
   std::string seed;            // empty for a fresh one for each entry
   Strings only_variants;       // empty for all
   std::string commit;          // of the tree, for the record

@@ -86,7 +86,7 @@ void add_usual_keys(YamlNode& root, const std::string& name, bool takes_cpp) {
   };
   add("summary", name);
   add("statement", root.at("summary").scalar());
-  add("interface", "def " + name + "(*inputs, *outputs): ...  # in the order of reference.py");
+  add("interface", "def " + name + "(...): ...  # the inputs in the order of reference.py, then the outputs");
   add("variants", "f32");
   add("datasets", "default");
   add("drawn", "true");

@@ -41,7 +41,9 @@ struct CaseResult {
   std::optional<double> own_share;  // of a Python entry's time on a GPU, the part in kernels that it built
   double unverified_us = 0;    // the most that a forged clock could have taken off the time
   double provable_us = 0;      // a time under this earns no more than this does; 0 where the back end states none
+  bool no_floor = false;       // the operator's work is not known, so that floor_us is only an empty launch
 
+  double share_of_floor() const { return no_floor ? 0 : floor_us / time_us; }  // 0 if it is not known
   // What a time of this case counts as, for points and speed-ups. An unknown time stays 0.
   double credited(double time) const { return time > 0 && time < provable_us ? provable_us : time; }
   double speedup() const { return credited(reference_us) / credited(time_us); }
@@ -59,7 +61,8 @@ constexpr auto fields_of(const CaseResult* /*record*/) {
                     Field{"second_clock_us", &CaseResult::second_clock_us, Presence::any_sign},
                     Field{"own_share", &CaseResult::own_share, Presence::unless_empty},
                     Field{"unverified_us", &CaseResult::unverified_us, Presence::unless_empty},
-                    Field{"provable_us", &CaseResult::provable_us, Presence::unless_empty});
+                    Field{"provable_us", &CaseResult::provable_us, Presence::unless_empty},
+                    Field{"no_floor", &CaseResult::no_floor, Presence::unless_empty});
 }
 
 // How much was checked. A shape is one setting of the sizes.

@@ -80,7 +80,8 @@ CaseBaseline baseline_for(std::size_t index, const std::vector<Competitor>& acce
           .floor = std::min(reference != nullptr ? reference->floor_us : median_of_known(floors), best_of_all),
           .reference = any.credited(reference != nullptr ? reference->time_us : median_of_known(references)),
           .best = best,
-          .forgeable = unverified >= decisive_share * best};
+          .forgeable = unverified >= decisive_share * best,
+          .no_floor = any.no_floor};
 }
 
 // The time that earns 100 points. Where the reference has no time, the floor still orders the teams rightly.

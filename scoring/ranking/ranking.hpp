@@ -58,6 +58,7 @@ struct CaseBaseline {
   double reference = 0;
   double best = 0;
   bool forgeable = false;  // a forged clock could gain a twentieth of the best time
+  bool no_floor = false;   // see CaseResult
 };
 
 struct Board {

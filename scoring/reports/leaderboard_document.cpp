@@ -35,6 +35,7 @@ Document board_document(const Board& board) {
         .update({{"reference_us", baseline.reference > 0 ? Document(rounded(baseline.reference)) : Document()},
                  {"floor_us", rounded(baseline.floor)}});
     if (baseline.forgeable) document["cases"].back()["forgeable"] = true;
+    if (baseline.no_floor) document["cases"].back()["no_floor"] = true;
   }
   if (board.outdated) document["outdated"] = true;
   for (const auto& [team, status, seed] : board.unranked) {

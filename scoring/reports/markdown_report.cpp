@@ -93,7 +93,7 @@ std::string to_markdown(const Entry& entry) {
       Strings cells = case_cells(result.subject);
       cells.insert(cells.begin(), variant.variant);
       cells.insert(cells.end(), {figure(result.time_us), figure(result.throughput), ratio_cell(result.speedup()),
-                                 share_text(result.floor_us / result.time_us)});
+                                 share_text(result.share_of_floor())});
       text += markdown_row(cells);
     }
   }

@@ -44,7 +44,7 @@ std::string cases_text(const VariantResult& variant, const std::string& unit, co
   for (const CaseResult& result : variant.cases) {
     Strings cells = case_cells(result.subject);
     cells.insert(cells.end(), {figure(result.time_us), share_text(result.noise), figure(result.throughput),
-                               times(result.speedup()), share_text(result.floor_us / result.time_us)});
+                               times(result.speedup()), share_text(result.share_of_floor())});
     if (shares) cells.push_back(result.own_share ? fmt::format("{:.0f}%", 100 * *result.own_share) : "-");
     table.add(cells);
   }

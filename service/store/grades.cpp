@@ -50,13 +50,19 @@ std::map<std::string, TeamResults> results_of_teams(const StandingEntries& stand
 }
 
 // The service's, and then those that only the record knows.
-std::vector<Team> teams_to_grade(std::vector<Team> teams, const std::map<std::string, TeamResults>& recorded) {
+std::vector<Team> teams_to_grade(std::vector<Team> teams, const std::map<std::string, TeamResults>& recorded,
+                                 Observer& observer) {
   std::erase_if(teams, [](const Team& team) { return team.is_organizer; });
   std::set<std::string> listed;
   for (const Team& team : teams) listed.insert(folded(team.name));
+  Strings unlisted;
   for (const auto& [name, team] : recorded) {
-    if (!listed.contains(name)) teams.push_back({team.name});
+    if (!listed.contains(name)) unlisted.push_back(team.name);
   }
+  if (!listed.empty() && !unlisted.empty())
+    observer.warn("these teams are in no roster, so their grades reach nobody in it: " + join(unlisted) +
+                  ". Name each folder as `team list` names its team.");
+  for (const std::string& name : unlisted) teams.push_back({name});
   return teams;
 }
 
@@ -117,7 +123,7 @@ class GradeBook {
       teams_ = all_teams(database);
       people_ = all_people(database);
     }
-    teams_ = teams_to_grade(teams_, recorded_);
+    teams_ = teams_to_grade(teams_, recorded_, observer);
     Strings ungraded;
     for (const Team& team : teams_) {
       for (const std::string& name : recorded_[folded(team.name)].skipped) {

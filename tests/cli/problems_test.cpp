@@ -20,8 +20,8 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
          {{"rules", "native"}, {"mode", "correctness"}});
   expect(layer, model_new("return right().as_subclass(Lazy)"), "wrong_answer: .*it is a Lazy");
   expect(layer, model_new("return right()[1:]"), "wrong_answer: .*the shape \\[15, 64\\]");
-  expect(layer, model_new("return right().half()"), "wrong_answer: .*torch.float16 where torch.float32");
-  expect(layer, model_new("right()"), "wrong_answer: .*NoneType None where one tensor");
+  expect(layer, model_new("return right().half()"), "wrong_answer: .*torch.float16 but should be torch.float32");
+  expect(layer, model_new("right()"), "wrong_answer: .*NoneType None in place of one tensor");
   write("coarse.py", problem_returning("(x + 2**20) - 2**20"));  // its own error is 6% to 13%
   expect("coarse.py", model_new("return x * 1.05"), "accepted");
   expect("coarse.py", model_new("return x * 1.27"), "wrong_answer: At dataset=signed .*the mean error is 0.27");
@@ -161,6 +161,32 @@ TEST_F(Problems, NewOperatorWritesOneThatWorksAndAMistakeInItIsBadInput) {
   const Result broken = opjudge(run);
   EXPECT_EQ(broken.status, 2);
   EXPECT_THAT(broken.err, HasSubstr("square/reference.py:2: ZeroDivisionError"));
+}
+
+TEST_F(Problems, AnAnswerForAGpuIsNotBlamedWhereTheCpuOnlyStandsIn) {
+  const std::string problem = write("double.py", problem_returning("x * 2"));
+  const std::string on_gpu = model_new("return 2 * x.cuda()");
+  expect(problem, on_gpu, "runtime_error", {{"backend", "cpu"}});
+  expect(problem, on_gpu, "skipped: It seems to need a GPU.*CUDA");
+  expect(problem, model_new("return x / None"), "runtime_error");
+  expect(problem, model_new("return 2 * x.cuda("), "compile_error");
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  judge_all({"--no-reference"});
+  unsetenv("CUDA_VISIBLE_DEVICES");
+}
+
+TEST_F(Problems, OneWithNoFloorShowsNone) {
+  const Strings arguments{write("entry.py", model_new("print('no newline', end=''); return x + x")), "--problem",
+                          write("double.py", problem_returning("x * 2")), "--backend", "cpu"};
+  const auto output_of = [&](const std::string& command) {
+    Strings words{command};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return opjudge(words);
+  };
+  const Result run = output_of("run");
+  EXPECT_THAT(run.out, ContainsRegex("of floor\n[^\n]*x +-\n"));
+  EXPECT_THAT(run.err, HasSubstr("no newline"));
+  EXPECT_THAT(output_of("profile").out, HasSubstr("There is no floor"));
 }
 
 TEST_F(Problems, ARunsFolderGetsFastPAndACompetitionItsSeconds) {

@@ -62,6 +62,9 @@ class Organizer(ContestTest):
             self.output("export", "graded", "--grades", "grades.csv", *flags)
             rows = csv.DictReader((self.folder / "grades.csv").read_text("utf-8-sig").splitlines())
             self.assertEqual({row["team"]: row["reduce_sum grade"] for row in rows}, {"a": "", "b": "0.0"})
+        (self.folder / "roster.csv").write_text("team\na\nbeta\n")
+        self.output("team", "import", "graded", "roster.csv")
+        self.assertRegex(self.opjudge("export", "graded", "--grades", "grades.csv").stderr, r"in no roster.*: b\.")
 
     def test_assignments_are_withheld_and_graded_for_gradescope(self):
         times = f"deadline: {in_hours(-25)}, late: {{until: {in_hours(9)}, per_day: 10%}}"

@@ -1,6 +1,7 @@
 """Imports one entry in a process that is confined by then, and calls its function when the referee says so."""
 
 import ctypes
+import io
 import json
 import os
 import sys
@@ -205,8 +206,11 @@ def main(arguments: list[str]) -> None:
     standard_library.adapt()
     sys.argv = [settings.file]
     sys.path.insert(0, folder)
-    # Line by line, since what was printed just before a crash is what helps most.
-    sys.stdout, sys.stderr = (open(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
+    # Unbuffered, since what was printed just before a crash is what helps most.
+    sys.stdout, sys.stderr = (
+        io.TextIOWrapper(io.FileIO(number, "w", closefd=False), "utf-8", "backslashreplace", write_through=True)
+        for number in (1, 2)
+    )
     if settings.on_host:
         reuse_freed_memory()
     if settings.import_only and not settings.on_host:

@@ -71,5 +71,5 @@ def summary(error: BaseException, main_file: str) -> str:
     place = place_in_kernel(error) or (f"{relative(frames[-1].filename)}:{frames[-1].lineno}" if frames else "")
     if hasattr(error, "src") and error.__cause__ is not None:
         error = error.__cause__
-    message = relative(telling_line(error))
+    message = relative(telling_line(error)).removesuffix(".")
     return f"{place or main_file}: {type(error).__name__}{': ' if message else ''}{message}{advice_on(error)}"

@@ -1,7 +1,7 @@
 // The views of the standings and of one board.
 /* exported standingsView, boardView, waitingView */
 /* global node, section, table, figure, duration, count, numberColumn, pointsColumn, textColumn, chartSection */
-/* global data, deviceOf, nameOf, rankColumn, teamColumn, wanted, subjectOf, notesOn, mostBoards, reasonLink, state, draw */
+/* global data, deviceOf, nameOf, rankColumn, teamColumn, wanted, subjectOf, notesOn, mostBoards, reasonLink, state, draw, hasFloor */
 
 const mostLines = 6;
 
@@ -69,10 +69,10 @@ function timesSection(board) {
     const share = row => each.floor_us / row.times_us[index];
     const words = subjects[index].filter((pair, place) => varies(place)).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value);
     const cell = row => node("td", {class: "fill", style: `--share: ${Math.min(share(row), 1)}`}, duration(row.times_us[index]),
-                             node("span", {class: "share"}, shareText(share(row))));
+                             node("span", {class: "share"}, hasFloor(board) ? shareText(share(row)) : ""));
     return {title: words.join("\n") + (each.forgeable ? " †" : ""), value: share, cell, down: true};
   });
-  return section("Each case", "Its time, and under that the floor's time as a share of it.", "wide",
+  return section("Each case", hasFloor(board) ? "Its time, and under that the floor's time as a share of it." : "Its time.", "wide",
                  teamTable("times", "Each case's time", [teamColumn(), ...columns], board.ranking, {kind: "heat", most: 50}));
 }
 

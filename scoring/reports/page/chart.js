@@ -1,6 +1,6 @@
 // Draws a board's throughput against size.
 /* exported chartSection */
-/* global node, section, count, figure, swatch, subjectOf, state, draw */
+/* global node, section, count, figure, swatch, subjectOf, state, draw, hasFloor */
 
 // Cases that differ only in their first size lie on one line.
 function groupsOf(board) {
@@ -47,7 +47,7 @@ function chartSection(board, teams) {
   const group = groups.has(state.group) ? state.group : [...groups.keys()][0];
   const reference = board.ranking.filter(row => row.team === "reference").map(row => ({...row, colour: "var(--faint)", dashes: "2 4"}));
   const floor = {team: "the floor", times_us: board.cases.map(each => each.floor_us), colour: "var(--ink)", dashes: "7 4"};
-  const lines = [...teams, ...reference, floor];
+  const lines = [...teams, ...reference, ...hasFloor(board) ? [floor] : []];
   const choose = event => {
     state.group = event.target.value;
     draw();

@@ -1,6 +1,6 @@
 // Questions about the leaderboard's data, and the addresses of its views.
 /* exported data, deviceOf, nameOf, keyOf, addressOf, teamLink, rankColumn, teamColumn, wanted, subjectOf, caseName, notesOn, remarksOn, weightOf */
-/* exported mostBoards, isServed, reasonLink, isKnownTeam */
+/* exported mostBoards, isServed, reasonLink, isKnownTeam, hasFloor */
 /* global node, count, state */
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -29,8 +29,12 @@ function weightOf(board) {
   return operator && !board.outdated ? operator.weight / operator.variants : 0;
 }
 
+function hasFloor(board) {
+  return !board.cases.some(each => each.no_floor);
+}
+
 function subjectOf(each) {
-  return Object.entries(each).filter(([key]) => !["floor_us", "reference_us", "forgeable"].includes(key));
+  return Object.entries(each).filter(([key]) => !["floor_us", "reference_us", "forgeable", "no_floor"].includes(key));
 }
 
 function caseName(each) {

@@ -54,7 +54,7 @@ function casesSection({board, row, leader}) {
   const columns = [
     textColumn("case", each => each.name, "text pinned"), numberColumn("time", each => each.own, duration),
     numberColumn("leader", each => each.leader, duration), numberColumn("over leader", each => each.own / each.leader, ratioText),
-    numberColumn("reference", each => each.reference_us, duration), numberColumn("floor", each => each.floor_us, duration)];
+    numberColumn("reference", each => each.reference_us, duration), numberColumn("floor", each => each.no_floor ? null : each.floor_us, duration)];
   return section(nameOf(board), leader && `The leader is ${leader.team}.`, null, table(`cases-${keyOf(board)}`, `Cases of ${nameOf(board)}`, columns, rows));
 }
 

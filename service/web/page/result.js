@@ -58,12 +58,12 @@ function remarksOn(submission) {
 const typedForm = word => /^[\w./=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
 
 function caseTable(entry) {
-  const figures = ["time_us", "noise", "samples", "reference_us", "floor_us", "throughput", "second_clock_us", "tolerance_used", "own_share", "unverified_us", "provable_us"];
+  const figures = ["time_us", "noise", "samples", "reference_us", "floor_us", "throughput", "second_clock_us", "tolerance_used", "own_share", "unverified_us", "provable_us", "no_floor"];
   const name = (variant, result) => [variant.variant, ...Object.entries(result).filter(([key]) => !figures.includes(key))
     .map(([key, value]) => `${key}=${typeof value === "number" ? count(value) : value}`)].join(" ");
   const rows = entry.variants.flatMap(variant => (variant.cases || []).map(result => ({...result, name: name(variant, result)})));
   const columns = [textColumn("Case", row => row.name), numberColumn("Time", row => row.time_us, duration),
-                   numberColumn("Reference", row => row.reference_us || null, duration), numberColumn("Floor", row => row.floor_us || null, duration)];
+                   numberColumn("Reference", row => row.reference_us || null, duration), numberColumn("Floor", row => row.no_floor ? null : row.floor_us, duration)];
   const tooShort = rows.find(row => row.time_us < row.provable_us);
   const least = tooShort && duration(tooShort.provable_us);
   return rows.length > 0 && [table("cases", "Times", columns, rows),
