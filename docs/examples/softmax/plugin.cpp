@@ -24,7 +24,7 @@ struct Softmax : Task {
       totals[row] = 0;
       for (std::size_t j = 0; j < columns; ++j) totals[row] += exp(double{in[row * columns + j]});
     });
-    // in<float>(1) reads buffer 1, the submission's output. Due is an element's right value and allowed error.
+    // in<float>(1) reads buffer 1, the submission's output. A Due holds an element's right value and allowed error.
     return compare_within("out", trial.in<float>(1), rows * columns, [=] OPJUDGE_HD(std::size_t i) {
       const double exact = exp(double{in[i]}) / totals[i / columns];
       return Due{exact, relative * exact + FLT_MIN};
