@@ -171,6 +171,11 @@ TEST_F(ProblemSets, AProblemInDoublesNeedsDoubles) {
   const std::string in_f32 = "def run(x, w, s): y = x * w + s; return y, y.float().sum(1).double()";
   expect(in_f64, in_f32, "wrong_answer: .*sums\\[[0-9]+\\] is -?[0-9.]{12}");
   expect(in_f64, in_f32, "accepted", {{"precision", "tf32"}});
+  const fs::path definition = fs::path(in_f64) / "definition.json";
+  expect(changed(definition, "+ shift", "+ shift + (__import__('torch').arange(x.size(1)) / 7).sin()"),
+         "import torch\ndef run(x, w, s): y = x * w + s + (torch.arange(len(w)).double() / 7).sin(); return y, "
+         "y.sum(1)",
+         "accepted");
   judge_all(flags_);
 }
 

@@ -17,7 +17,17 @@ from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import Distance, distance, numbers_of, relative_errors
 from opjudge_tasks.layout import copy_of
 from opjudge_tasks.problem import Call, Problem, Settings
-from opjudge_tasks.rounding import FULL, DoublesForFloats, Rounding, RoundingSteps, allowed_rounding, is_byte_float
+from opjudge_tasks.rounding import (
+    DOUBLES,
+    FULL,
+    DoublesForFloats,
+    DoublesWatch,
+    Rounding,
+    RoundingSteps,
+    allowed_rounding,
+    are_doubles,
+    is_byte_float,
+)
 from opjudge_tasks.torch_settings import full_precision
 
 TOLERANCE = {"relative": 1e-4}  # of the strict rule, unless a contest sets another
@@ -45,6 +55,7 @@ class RerunProblem(Problem):
         self._may_decompose = not settings.is_of_first_release  # the same
         self._may_have_sines = True  # the same
         self._linalg_watch: sensitivity.LinalgWatch | None = None  # once it has seen a run
+        self._doubles_watch: DoublesWatch | None = None  # the same
 
     @abc.abstractmethod
     def reference_before(self, call: Call, widen: Change | None) -> Callable[[Any], Any]:
@@ -67,8 +78,12 @@ class RerunProblem(Problem):
         """Whether a result of that type must be more exact than arithmetic in f32 makes it."""
         settings = self.settings
         is_as_usual = settings.is_strict and settings.precision == "f32" and settings.tolerance == TOLERANCE
-        numbers = {one for one in self.types_in(call.inputs) if one.is_floating_point or one.is_complex}
-        return is_as_usual and bool(numbers) and numbers | {result} <= {torch.float64, torch.complex128}
+        if not (is_as_usual and result in DOUBLES and are_doubles(self.types_in(call.inputs))):
+            return False
+        if self._doubles_watch is None:
+            self._doubles_watch = DoublesWatch()
+            self._rerun(call, False, self._doubles_watch)
+        return self._doubles_watch.has_only_doubles
 
     def nudge(self, call: Call, result: torch.dtype) -> float:
         """The share of an input by which rounding may as well have changed it."""

@@ -13,6 +13,7 @@ from opjudge_tasks.interception import Interceptor, address_of, tensors_among
 PRECISIONS = {"f32": 23, "tf32": 10, "f16": 10, "bf16": 7}
 FULL = PRECISIONS["f32"]
 FP8 = 3
+DOUBLES = (torch.float64, torch.complex128)
 # A kernel may scale an operand before it rounds it, and then even one that had so few bits is changed.
 SCALES = (1.1, 1.3, 1.7)
 MATRIX_PRODUCTS = {"mm", "bmm", "addmm", "baddbmm", "addbmm", "_addmm_activation", "_scaled_mm", "_grouped_mm"}
@@ -81,6 +82,22 @@ def quantized_the_other_way(operator: Any, args: Any, kwargs: dict[str, Any]) ->
     usual, above, below = (result.to(args[0].dtype) for result in results)
     other = torch.where(above != usual, above, below)
     return torch.where(usual == args[0], usual, other).to(results[0].dtype)
+
+
+def are_doubles(types: Iterable[torch.dtype]) -> bool:
+    """Apart from integers."""
+    return all(one in DOUBLES or not (one.is_floating_point or one.is_complex) for one in types)
+
+
+class DoublesWatch(Interceptor):
+    """Notices a step in less than f64, such as a table of angles in PyTorch's default type."""
+
+    has_only_doubles = True
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        result = operator(*args, **kwargs)
+        self.has_only_doubles &= are_doubles(one.dtype for one in tensors_among([result]))
+        return result
 
 
 class DoublesForFloats(Interceptor):
