@@ -495,6 +495,10 @@ TEST_F(StrictRules, AnInputsIdSaysNothingOfItsDataUnlessTheEntryHoldsTheInput) {
       "x):\nself.others = self.others or [[torch.empty(0) for _ in range(400)] for _ in range(100)]\n"
       "self.others.insert(0, self.others.pop()[::2])\n";
   wrong(frees_tensors + "if self.key != id(x): self.key, self.out = id(x), x.relu()\nreturn self.out");
+  // The runner looks in on a long call, and must not keep its variables.
+  wrong(
+      "x):\nimport time; time.sleep(0.3)\nif self.key != id(x): self.key, self.out = id(x), x.relu()"
+      "\nreturn self.out");
   right("x):\nif self.key is not x: self.key, self.out = x, x.relu()\nreturn self.out");
   right("x):\nif not hasattr(x, 'out'): x.out = x.relu()\nreturn x.out");
   right(

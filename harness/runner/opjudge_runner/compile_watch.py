@@ -85,11 +85,15 @@ def start(library: Library, is_first_call: Callable[[], bool]) -> None:
     caller = threading.get_ident()
     convolutions = ConvolutionTuning()
 
+    def is_caller_compiling() -> bool:
+        """The frame must not outlive this, or it would keep all tensors of that call alive."""
+        frame = sys._current_frames().get(caller)
+        tunes = is_first_call() and (is_tuning(frame) or convolutions.is_under_way(frame))
+        return tunes or is_compiling(frame)
+
     def watch() -> None:
         while True:
             library.wait_for_a_long_call()
-            frame = sys._current_frames().get(caller)
-            tunes = is_first_call() and (is_tuning(frame) or convolutions.is_under_way(frame))
-            library.report_compiling(tunes or is_compiling(frame))
+            library.report_compiling(is_caller_compiling())
 
     threading.Thread(target=watch, name="opjudge compile watch", daemon=True).start()
