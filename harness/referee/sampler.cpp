@@ -73,13 +73,13 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   if (!job_.dump.empty() && worth_dumping) task_.dump(plan, trial, answer.status.accepted());
   ++calls_;
   shapes_.insert(sizes_of_case(subject));
-  if (status.accepted() && kind == CallKind::ranked) passed_ranked_.insert(subject.label());
+  if (status.accepted() && kind == CallKind::ranked) ++right_calls_[subject.label()];
   if (status.accepted()) return sample;
   if (status.verdict == Verdict::unsupported) return {{Verdict::unsupported, "This variant is not implemented."}};
   last_failure_ = {subject, status.reason};
   status.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, status.reason);
-  if (status.verdict == Verdict::wrong_answer && passed_ranked_.contains(subject.label()))
-    status.reason += " An earlier call of this case was right, so suspect a cache, a race or rare values.";
+  if (status.verdict == Verdict::wrong_answer && right_calls_[subject.label()] == 1)
+    status.reason += " The first call of this case passed, so look for data that is kept from call to call.";
   return sample;
 }
 

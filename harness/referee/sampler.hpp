@@ -1,6 +1,7 @@
 // One sample: fresh inputs, one call, and every check of it.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "harness/referee/cache_evictor.hpp"
@@ -56,7 +57,7 @@ class Sampler {
   std::optional<FailedCall> last_failure_;
   std::size_t calls_ = 0;
   std::set<std::vector<std::int64_t>> shapes_;
-  std::set<std::string> passed_ranked_;  // the labels of those cases
+  std::map<std::string, int> right_calls_;  // of the ranked cases, by label
   bool dumped_ = false;
   Seconds rest_{0};
   Seconds time_in_calls_{0};  // the submission's own, without its compiling and its waits for the device

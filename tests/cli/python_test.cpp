@@ -172,7 +172,7 @@ TEST_F(Python, ACacheIsRightIfItWatchesAnInputsVersionAndOtherwiseIsSuspected) {
   };
   EXPECT_THAT(run_with_key("x.data_ptr(), x._version", "all"), HasSubstr("\naccepted"));
   EXPECT_THAT(run_with_key("x.data_ptr(), len(x)", "performance"),
-              ContainsRegex("wrong_answer: .*An earlier call of this case was right, so suspect a cache"));
+              ContainsRegex("wrong_answer: .*The first call of this case passed"));
 }
 
 TEST_F(Python, IsTunedByItsConstantsAndComparedWithCpp) {

@@ -319,6 +319,44 @@ TEST_F(StrictRules, StateAndInputsAreLeftAsTheReferenceLeavesThem) {
   judge();
 }
 
+TEST_F(StrictRules, AnUpdateThatIsSmallerThanTheToleranceMustStillBeMade) {
+  problem("return [100 * rand(64, 64), randn(64, 64)]", "x, v): return x + 1e-3 * v");
+  right("x, v): return (1000 * x + v) / 1000");
+  gets("wrong_answer: .*has only 0% of its update", "x, v): return x.clone()");
+  problem("return [randn(64, 64).bfloat16(), randn(64, 64).bfloat16()]", "p, g): return p.add_(g, alpha=-0.004)");
+  right("p, g): return p.copy_(p.float() - 0.004 * g.float())");
+  right("p, g): return p.sub_(0.004 * g)");
+  wrong("p, g): return p");
+  wrong("p, g): return p.add_(g, alpha=0.004)");
+  // These change their input only by rounding.
+  problem("return [randn(64, 64).bfloat16()]", "x): return x * 3.3 / 3.3");
+  right("x): return x.clone()");
+  problem("return [randn(64, 64)]", "x): return x + 1000 - 1000");
+  right("x): return x.clone()");
+  judge();
+}
+
+TEST_F(StrictRules, DataStaysWhereTheReferenceIsDefined) {
+  problem("return [rand(64, 64)]", "x): return (x * 255).to(torch.uint8)");
+  right("x): return (x * 255).clamp(0, 255).to(torch.uint8)");
+  wrong("x): return (x * 254).to(torch.uint8)");
+  problem("return [rand(64, 64) * 2 - 1]", "x): return (x * 32767).round().to(torch.int16)");
+  right("x): return (x * 32767).round().clamp(-32768, 32767).to(torch.int16)");
+  problem("return [rand(32, 100), rand(32, 16) * 20]", "w, u): return torch.searchsorted(w.cumsum(1), u)");
+  right("w, u): return (w.cumsum(1)[:, None] < u[..., None]).sum(2)");
+  problem("return [randn(999), torch.zeros(999)]", "v, dones): return v * (1 - dones)");
+  right("v, dones): return torch.where(dones != 0, 0, v)");
+  judge();
+}
+
+TEST_F(StrictRules, AHalfOfIntegerDataMayRoundEitherWay) {
+  const std::string pixels = "torch.randint(256, [64, 64], dtype=torch.uint8)";
+  problem("return [" + pixels + ", " + pixels + "]", "a, b): return (0.3 * a + 0.7 * b).round().to(torch.uint8)");
+  right("a, b): return ((3 * a.int() + 7 * b.int() + 5) // 10).to(torch.uint8)");
+  wrong("a, b): return (0.3 * a + 0.7 * b).to(torch.uint8)");
+  judge();
+}
+
 TEST_F(StrictRules, TheTimedCodeMeetsTheOtherData) {
   // Every call runs the compiled code, which is wrong only on data that is larger than the timed calls'.
   problem("return [rand(64, 64)]", "x): return x * 2");

@@ -20,7 +20,7 @@ from opjudge_tasks.problem import Call, CannotRunHere, Case, Mistake, Problem
 from opjudge_tasks.survey import Samples, farthest, samples_of
 
 # Names of inputs whose zeros and ones mean no and yes.
-LABELS = "mask|valid|keep|flag|label|target"
+LABELS = "mask|valid|keep|flag|label|target|done|terminal|terminated|truncated|^is_"
 LABELS_OF_A_LOSS = LABELS + "|^y(_true)?$"
 WEIGHTS = "weight|gain|gamma|scale"  # which are data even as integers
 EMPTY_MAXIMUM = -1e30  # a running maximum starts at this or under it

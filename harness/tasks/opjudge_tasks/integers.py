@@ -3,13 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import torch
 
+from opjudge_tasks.interception import Interceptor
+
 NUDGED_PAIRS = 4
 COUNT_TYPES = (torch.int32, torch.int64, torch.float32, torch.float64)
+LARGEST_LEAN = 0.01
 MOST_BINS = 1 << 20
 SMALLEST_COUNT = 8  # of a histogram's fullest bin; under that, it may be a mask
+
+
+class LeaningRound(Interceptor):
+    """Rounds what lies halfway, or nearly, up or down as `step` leans. Integer inputs cannot be nudged for that."""
+
+    def __init__(self, step: float) -> None:
+        super().__init__()
+        self._step = step
+        self.has_rounded = False
+
+    def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if name != "round" or not args[0].is_floating_point():
+            return operator(*args, **kwargs)
+        self.has_rounded = True
+        lean = (args[0].abs() * self._step).clamp_(-LARGEST_LEAN, LARGEST_LEAN)
+        return operator(args[0] + lean, *args[1:], **kwargs)
 
 
 def nibbles_of(tensor: torch.Tensor) -> torch.Tensor:

@@ -24,6 +24,7 @@ USES_OF_A_PROBABILITY = {"lt", "le", "gt", "ge", "searchsorted", "divisor"}
 USES_OF_A_GATE = USES_OF_A_PROBABILITY | {"mul", "mul_", "addcmul", "addcmul_", "cumprod", "lerp", "rsub"}
 SEEKS_LARGEST = re.compile(r"(a|arg|cum)?max|topk|(adaptive_)?max_pool.*")
 SEEKS_SMALLEST = re.compile(r"(a|arg|cum)?min")
+NARROW_INTEGERS = (torch.uint8, torch.int8, torch.uint16, torch.int16)
 CLEARANCE = 0.1  # of a bound's size, by which data must pass it
 
 Bound = tuple[int, float]  # the number of its clamp in the run, and its value
@@ -44,6 +45,8 @@ class Observation(Interceptor):
         self._uses: list[set[str]] = [set() for _ in inputs]
         self._uses_by_address = dict(zip(map(address_of, inputs), self._uses, strict=True))  # of their casts too
         self.may_assert = False
+        self.may_be_undefined = False  # it has a step that takes any data, and means nothing on some
+        self.is_undefined = False
         self.has_exponentials = False
         self.largest_exponent = 0.0
         self.bounds: set[Bound] = set()
@@ -91,6 +94,17 @@ class Observation(Interceptor):
         largest = max(abs(end) for end in range_of(operand))
         self.largest_exponent = max(self.largest_exponent, largest**2 if "attention" in name else largest)
 
+    def _note_definedness(self, name: str, args: Any, kwargs: dict[str, Any]) -> None:
+        if name == "_to_copy" and kwargs.get("dtype") in NARROW_INTEGERS and args[0].is_floating_point():
+            (least, most), limits = range_of(args[0]), torch.iinfo(kwargs["dtype"])
+            is_undefined = least <= limits.min - 1 or most >= limits.max + 1
+        elif name in ("searchsorted", "bucketize") and kwargs.get("sorter") is None:
+            is_undefined = bool((args[name == "bucketize"].diff() < 0).any())
+        else:
+            return
+        self.may_be_undefined = True
+        self.is_undefined |= is_undefined
+
     def run(self, name: str, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         computes_indices = (
             name == "_to_copy"
@@ -99,6 +113,7 @@ class Observation(Interceptor):
             and address_of(args[0]) not in self._addresses_of_inputs
         )
         self.may_assert |= name in ASSERTING or computes_indices
+        self._note_definedness(name, args, kwargs)
         if (fixed_bounds := CLAMPS.get(name.removesuffix("_"))) is not None:
             self._note_clamp(args[0], [*fixed_bounds, *args[1:], *kwargs.values()])
         elif name in PIECEWISE_LOSSES:

@@ -217,6 +217,14 @@ class RerunProblem(Problem):
         )
         return error if math.isfinite(sum(error)) else Distance(0, 0)
 
+    def _answers_to_other_roundings(self, call: Call, index: int) -> Iterator[torch.Tensor]:
+        for sign in (1, -1) if self.settings.is_strict else ():
+            mode = integers.LeaningRound(sign * sensitivity.LEAST_NUDGE)
+            results = self._rerun(call, False, mode)
+            if not results or not mode.has_rounded:
+                return
+            yield numbers_of(results[index])
+
     def _answers_to_nudged_inputs(self, call: Call, index: int) -> Iterator[torch.Tensor]:
         yield numbers_of(self.truth(call)[index])
         step = self.nudge(call, self.results(call)[index].dtype)

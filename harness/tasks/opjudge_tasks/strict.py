@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from opjudge_tasks import integers, nested, sensitivity, signs, ties
+from opjudge_tasks import integers, nested, sensitivity, signs, ties, updates
 from opjudge_tasks.distance import (
     Distance,
     distance,
@@ -24,7 +24,7 @@ from opjudge_tasks.distance import (
 )
 from opjudge_tasks.layout import have_same_bits
 from opjudge_tasks.problem import Call, Finding, Settings, Undecidable
-from opjudge_tasks.reruns import RerunProblem, Results
+from opjudge_tasks.reruns import TOLERANCE, RerunProblem, Results
 from opjudge_tasks.rounding import FULL, PRECISIONS, SCALES, Rounding, is_byte_float
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
@@ -179,9 +179,13 @@ class ComparedProblem(RerunProblem):
             if moves and 4 * steps.abs().sum() <= moves:
                 return Finding()
         if not is_exact(reference):
-            return self._compare_floats(call, index, name, actual, reference)
+            finding = self._compare_floats(call, index, name, actual, reference)
+            mistake = "" if finding.mistake else self._mistake_in_update(call, index, actual, reference)
+            return Finding(f"{name} {mistake}") if mistake else finding
         actual, reference = numbers_of(actual), numbers_of(reference)
         wrong = integers.not_due_to_rounding(actual, reference, self._answers_to_nudged_inputs(call, index))
+        for answer in self._answers_to_other_roundings(call, index) if wrong.any() else ():
+            wrong &= actual != answer
         if wrong.any() and integers.may_be_packed(reference) and not self.settings.is_of_first_release:
             answers = map(integers.nibbles_of, self._answers_to_nudged_inputs(call, index))
             if not integers.not_due_to_rounding(
@@ -189,6 +193,17 @@ class ComparedProblem(RerunProblem):
             ).any():
                 return Finding()
         return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
+
+    def _mistake_in_update(self, call: Call, index: int, actual: torch.Tensor, reference: torch.Tensor) -> str:
+        """A tolerance of the organizer's own may be meant to allow such an approximation."""
+        if not self.settings.is_strict or self.settings.tolerance != TOLERANCE:
+            return ""
+        mistakes = (
+            updates.mistake_in_update(before, actual, reference, lambda: self.truth(call)[index])
+            for before in nested.tensors_of(call.inputs)
+            if not mismatch("", before, reference)
+        )
+        return next(filter(None, mistakes), "")
 
     def _bounds_of_update(self, call: Call, reference: torch.Tensor, size: float) -> Distance:
         """Where a result is an f32 input with a small update, as an optimizer's weights are, the bounds for a

@@ -124,12 +124,17 @@ class Survey:
         return self._answer_to(self._inputs(variation, dataset, 1, planted, 1))
 
     def _answer_to(self, inputs: Any, observation: Observation | None = None) -> Samples | None:
-        """None where the reference refuses that data, or overflows or nearly so."""
+        """None where the reference refuses that data, is undefined on it, or overflows or nearly so."""
+        must_stay_defined = self._observation.may_be_undefined and not self._observation.is_undefined
+        if must_stay_defined and observation is None:
+            observation = Observation([])
         try:
             samples = self._samples(inputs, observation)
         except torch.cuda.OutOfMemoryError:
             raise
         except Exception:
+            return None
+        if must_stay_defined and observation is not None and observation.is_undefined:
             return None
         for sample, base in zip(samples, self._base, strict=True):
             if sample.shape != base.shape or sample.isfinite().sum() < base.isfinite().sum():

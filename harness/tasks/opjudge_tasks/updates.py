@@ -1,0 +1,46 @@
+"""Results that are an input with a small update, as an optimizer's weights and an integrator's positions are.
+
+The update may be smaller than the error that rounding is allowed, so that leaving it out would pass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import torch
+
+from opjudge_tasks.distance import norm
+from opjudge_tasks.variation import sample_of
+
+SAMPLE = 1 << 16  # elements
+FEWEST_ELEMENTS = 16
+LARGEST_UPDATE = 0.1  # of the input's size; a mistake in a larger one shows anyway
+
+
+def smallest_update(dtype: torch.dtype) -> float:
+    """Of the input's size. One in 16 bits may change only some elements, and those by one step."""
+    return float(torch.finfo(dtype).eps) * (1 / 8 if dtype.itemsize == 2 else 8)
+
+
+def mistake_in_update(
+    before: torch.Tensor, actual: torch.Tensor, reference: torch.Tensor, truth: Callable[[], torch.Tensor]
+) -> str:
+    """A clause, which is empty unless the update is mostly missing or is reversed. Rounding does neither."""
+    if not before.is_floating_point() or before.dtype.itemsize == 1 or before.numel() < FEWEST_ELEMENTS:
+        return ""
+    start = sample_of(before, SAMPLE)
+
+    def update_in(result: torch.Tensor) -> torch.Tensor:
+        return sample_of(result, SAMPLE).sub_(start).double()
+
+    def mistake_beside(right: torch.Tensor) -> str:
+        due = update_in(right)
+        if not smallest_update(before.dtype) * norm(start) < norm(due) < LARGEST_UPDATE * norm(start):
+            return ""
+        made = update_in(actual)
+        if norm(made) < norm(due) / 2:
+            return f"has only {norm(made) / norm(due):.0%} of its update"
+        return "has its update with the wrong sign" if float(made @ due) < -norm(due) ** 2 / 2 else ""
+
+    # What the reference changes may be only its own rounding error.
+    return mistake_beside(reference) and mistake_beside(truth())
