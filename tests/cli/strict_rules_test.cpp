@@ -337,15 +337,28 @@ TEST_F(StrictRules, AnUpdateThatIsSmallerThanTheToleranceMustStillBeMade) {
 }
 
 TEST_F(StrictRules, DataStaysWhereTheReferenceIsDefined) {
-  problem("return [rand(64, 64)]", "x): return (x * 255).to(torch.uint8)");
-  right("x): return (x * 255).clamp(0, 255).to(torch.uint8)");
-  wrong("x): return (x * 254).to(torch.uint8)");
+  problem("return [rand(64, 64)]", "x): return (x.sqrt() * 255).to(torch.uint8)");
+  right("x): return (x.sqrt() * 255).clamp(0, 255).to(torch.uint8)");
+  wrong("x): return (x.sqrt() * 254).to(torch.uint8)");
   problem("return [rand(64, 64) * 2 - 1]", "x): return (x * 32767).round().to(torch.int16)");
   right("x): return (x * 32767).round().clamp(-32768, 32767).to(torch.int16)");
   problem("return [rand(32, 100), rand(32, 16) * 20]", "w, u): return torch.searchsorted(w.cumsum(1), u)");
   right("w, u): return (w.cumsum(1)[:, None] < u[..., None]).sum(2)");
   problem("return [randn(999), torch.zeros(999)]", "v, dones): return v * (1 - dones)");
   right("v, dones): return torch.where(dones != 0, 0, v)");
+  judge();
+}
+
+TEST_F(StrictRules, WhatAnUnstableSortCarriesMayFollowAnotherOrderOfEqualKeys) {
+  const auto carried = [](const std::string& integers, const std::string& floats) {
+    return "keys, i, x):\nlast_first = 499 - keys.flip(0).argsort(stable=True)\nreturn i[" + integers + "], x[" +
+           floats + "]";
+  };
+  problem("return [torch.randint(64, [500]), torch.randint(999, [500]), randn(500)]",
+          "keys, i, x): order = keys.argsort(); return i[order], x[order]");
+  right(carried("keys.argsort(stable=True)", "keys.argsort(stable=True)"));
+  right(carried("last_first", "last_first"));
+  wrong(carried("last_first", "keys.argsort()"));
   judge();
 }
 

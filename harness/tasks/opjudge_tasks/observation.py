@@ -97,7 +97,7 @@ class Observation(Interceptor):
     def _note_definedness(self, name: str, args: Any, kwargs: dict[str, Any]) -> None:
         if name == "_to_copy" and kwargs.get("dtype") in NARROW_INTEGERS and args[0].is_floating_point():
             (least, most), limits = range_of(args[0]), torch.iinfo(kwargs["dtype"])
-            is_undefined = least <= limits.min - 1 or most >= limits.max + 1
+            is_undefined = not limits.min - 1 < least <= most < limits.max + 1  # as with NaN too
         elif name in ("searchsorted", "bucketize") and kwargs.get("sorter") is None:
             is_undefined = bool((args[name == "bucketize"].diff() < 0).any())
         else:

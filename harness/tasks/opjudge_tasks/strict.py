@@ -141,11 +141,18 @@ class ComparedProblem(RerunProblem):
 
     def _with_references_ties(self, call: Call, actual: Results) -> Results:
         """With the reference's values wherever they are those of another order among equal keys, as in a top-p
-        mask. Empty if there is no such order, or if indices among the outputs have already told it."""
-        if not self.refuses_fixed_answers or call.is_probe or (self._choices and len(actual) > 1):
+        mask. Empty if there is no such order. Integers and what goes with them must all follow the same one."""
+        if not self.refuses_fixed_answers or call.is_probe:
             return []
+        must_follow_one = bool(self._choices) and len(actual) > 1
         self._choices, self._reruns = [], {}
         expected = self.results(call)
+        if must_follow_one:
+            width = self._width_of_a_tie(call)
+            for answers in self._answers_to_other_tie_orders(call):
+                if all(ties.follows(*pair, width) for pair in zip(actual, answers, strict=False)):
+                    return expected[: len(actual)]
+            return []
         reordered: Results = []
         for answers in self._answers_to_other_tie_orders(call):
             triples = zip(reordered or actual, answers, expected, strict=False)

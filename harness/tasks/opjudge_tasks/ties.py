@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import torch
 
-from opjudge_tasks.distance import size_of
+from opjudge_tasks.distance import distance, size_of
 from opjudge_tasks.interception import Interceptor, argument, shares_memory
+from opjudge_tasks.layout import have_same_bits
 
 SELECTIONS = {"topk", "sort", "argmax", "argmin", "max", "min", "kthvalue", "median"}
 MAX_POOLING = re.compile(r"(?:adaptive_)?max_pool([23])d(?:_with_indices)?")
@@ -158,6 +159,13 @@ class TieOrder(Interceptor):
         values, places = keys.index_select(dim, order).sort(dim=dim, descending=descending, stable=True)
         count = args[1] if name == "topk" else keys.size(dim)
         return values.narrow(dim, 0, count).contiguous(), order[places.narrow(dim, 0, count)].contiguous()
+
+
+def follows(actual: torch.Tensor, other: torch.Tensor, tolerance: float) -> bool:
+    """Whether it is that other answer in every element."""
+    if actual.is_floating_point() and actual.dtype.itemsize > 1:
+        return distance(actual, other, size_of(other), only_finite=False).worst <= tolerance
+    return have_same_bits(actual, other)
 
 
 def in_reference_order(
