@@ -25,9 +25,9 @@ const Backend& backend_for_starter(const std::vector<const Backend*>& backends) 
   return *backends.front();
 }
 
-// The first that the contest takes and that has a starter for this back end.
+// The first that the contest takes. A problem may have no starter in that for this back end.
 std::string usual_language(const Operator& op, const Strings& taken, const Backend& backend) {
-  for (const std::string& language : taken) {
+  for (const std::string& language : op.problem ? taken : Strings{}) {
     if (fs::exists(starter_for(op, language, backend))) return language;
   }
   const auto usual = std::ranges::find_first_of(taken, op.languages);
@@ -91,9 +91,12 @@ class NewCommand final : public Command {
     const std::string rule_flags = typed_flags(flags, {"--contest", "--operators", "--rules", "--python"});
     const bool python = language == "python";
     const fs::path starter = starter_for(*rules.op, language, backend);
-    if (!fs::exists(starter))
-      throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}{}` shows its interface",
-                                   rules.op->name, language, backend.name, rules.op->name, rule_flags));
+    if (!fs::exists(starter)) {
+      const bool has_python = contains(taken, "python") && fs::exists(starter_for(*rules.op, "python", backend));
+      throw InputError(fmt::format("{} has no {} starter for {}; `opjudge list {}{}` shows its interface{}",
+                                   rules.op->name, language, backend.name, rules.op->name, rule_flags,
+                                   has_python ? ", and --language python writes one in Python" : ""));
+    }
 
     const fs::path folder = fs::path(tree_) / team;
     for (const fs::path& other : visible_children(folder)) {

@@ -168,7 +168,7 @@ TEST_F(Python, ACacheIsRightIfItWatchesAnInputsVersionAndOtherwiseIsSuspected) {
   const auto run_with_key = [&](const std::string& key, const std::string& mode) {
     const std::string total = "kept.setdefault((" + key + "), (x, x.double().sum()))[1]";
     const std::string text = "kept = {}\ndef reduce(x, out, init): out[0] = init + " + total;
-    return opjudge({"run", write("reduce_sum.py", text), "--mode", mode}).out;
+    return opjudge({"run", write("reduce_sum.py", text), "--mode", mode, "--seed", "1"}).out;
   };
   EXPECT_THAT(run_with_key("x.data_ptr(), x._version", "all"), HasSubstr("\naccepted"));
   EXPECT_THAT(run_with_key("x.data_ptr(), len(x)", "performance"),
