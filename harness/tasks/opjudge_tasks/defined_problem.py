@@ -19,8 +19,7 @@ from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.function_problem import FunctionProblem, Inputs
 from opjudge_tasks.json_file import Node
 from opjudge_tasks.own_check import first_outside
-from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Mistake, Settings, Undecidable
-from opjudge_tasks.reruns import TOLERANCE
+from opjudge_tasks.problem import TOLERANCE, Binding, Call, CannotRunHere, Case, Mistake, Settings, Undecidable
 from opjudge_tasks.variation import Variation, domain_of
 
 DEFINITION = "opjudge_definition.json"  # its name beside an entry

@@ -23,6 +23,7 @@ from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import copy_of
 
+TOLERANCE = {"relative": 1e-4}  # of the strict rule, unless a contest sets another
 PROBES = 6  # calls on which a fixed answer must pass
 NEAR_MISS = 2  # times the tolerance
 
@@ -73,6 +74,11 @@ class Settings:
     def is_strict(self) -> bool:
         """Whether today's strict rules hold, with their varied data and their further checks."""
         return not self.native and not self.is_of_first_release
+
+    @property
+    def has_default_tolerance(self) -> bool:
+        """Of the strict rules. One of the organizer's own may be meant to allow an approximation."""
+        return self.is_strict and self.tolerance == TOLERANCE
 
 
 @dataclass(frozen=True)

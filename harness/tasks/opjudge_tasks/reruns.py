@@ -30,7 +30,6 @@ from opjudge_tasks.rounding import (
 )
 from opjudge_tasks.torch_settings import full_precision
 
-TOLERANCE = {"relative": 1e-4}  # of the strict rule, unless a contest sets another
 MOST_TIED = 0.6  # of an output's rows, for the others to be compared by themselves
 Results = list[torch.Tensor]  # the outputs, and then the inputs that the reference has written to
 Change = Callable[[torch.Tensor], torch.Tensor]
@@ -76,8 +75,7 @@ class RerunProblem(Problem):
 
     def demands_doubles(self, call: Call, result: torch.dtype) -> bool:
         """Whether a result of that type must be more exact than arithmetic in f32 makes it."""
-        settings = self.settings
-        is_as_usual = settings.is_strict and settings.precision == "f32" and settings.tolerance == TOLERANCE
+        is_as_usual = self.settings.has_default_tolerance and self.settings.precision == "f32"
         if not (is_as_usual and result in DOUBLES and are_doubles(self.types_in(call.inputs))):
             return False
         if self._doubles_watch is None:

@@ -45,10 +45,11 @@ def is_selection(result: torch.Tensor, inputs: list[torch.Tensor]) -> bool:
     """Whether it seems to hold only zeros and the inputs' own values, as that of a top-k does. No rounding moves
     those, although they follow every nudge."""
     sample = result.reshape(-1)[:: result.numel() // 64 + 1]
-    is_found = sample == 0
-    for piece in (piece for one in inputs if one.dtype == result.dtype for piece in pieces(one)):
-        is_found |= torch.stack([(piece == value).any() for value in sample])
-    return bool(is_found.all() and sample.any())
+
+    def is_among_inputs(value: torch.Tensor) -> bool:
+        return any((piece == value).any() for one in inputs if one.dtype == result.dtype for piece in pieces(one))
+
+    return bool(sample.any()) and all(map(is_among_inputs, sample[sample != 0]))
 
 
 def places_of_errors(actual: torch.Tensor, truth: torch.Tensor, bound: float, most: int) -> torch.Tensor | None:

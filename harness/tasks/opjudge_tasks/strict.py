@@ -24,7 +24,7 @@ from opjudge_tasks.distance import (
 )
 from opjudge_tasks.layout import have_same_bits
 from opjudge_tasks.problem import Call, Finding, Settings, Undecidable
-from opjudge_tasks.reruns import TOLERANCE, RerunProblem, Results
+from opjudge_tasks.reruns import RerunProblem, Results
 from opjudge_tasks.rounding import FULL, PRECISIONS, SCALES, Rounding, is_byte_float
 
 REFERENCE_ERRORS = 4  # how many times the reference's own error is allowed
@@ -202,8 +202,7 @@ class ComparedProblem(RerunProblem):
         return Finding(element_text(name, actual, reference, first_true(wrong)) if wrong.any() else "")
 
     def _mistake_in_update(self, call: Call, index: int, actual: torch.Tensor, reference: torch.Tensor) -> str:
-        """A tolerance of the organizer's own may be meant to allow such an approximation."""
-        if not self.settings.is_strict or self.settings.tolerance != TOLERANCE:
+        if not self.settings.has_default_tolerance:
             return ""
         mistakes = (
             updates.mistake_in_update(before, actual, reference, lambda: self.truth(call)[index])

@@ -29,18 +29,20 @@ def mistake_in_update(
     if not before.is_floating_point() or before.dtype.itemsize == 1 or before.numel() < FEWEST_ELEMENTS:
         return ""
     start = sample_of(before, SAMPLE)
+    start_size = norm(start)
 
     def update_in(result: torch.Tensor) -> torch.Tensor:
         return sample_of(result, SAMPLE).sub_(start).double()
 
     def mistake_beside(right: torch.Tensor) -> str:
         due = update_in(right)
-        if not smallest_update(before.dtype) * norm(start) < norm(due) < LARGEST_UPDATE * norm(start):
+        size = norm(due)
+        if not smallest_update(before.dtype) * start_size < size < LARGEST_UPDATE * start_size:
             return ""
         made = update_in(actual)
-        if norm(made) < norm(due) / 2:
-            return f"has only {norm(made) / norm(due):.0%} of its update"
-        return "has its update with the wrong sign" if float(made @ due) < -norm(due) ** 2 / 2 else ""
+        if (share := norm(made) / size) < 0.5:
+            return f"has only {share:.0%} of its update"
+        return "has its update with the wrong sign" if float(made @ due) < -(size**2) / 2 else ""
 
     # What the reference changes may be only its own rounding error.
     return mistake_beside(reference) and mistake_beside(truth())

@@ -69,7 +69,7 @@ function timesSection(board) {
     const share = row => each.floor_us / row.times_us[index];
     const words = subjects[index].filter((pair, place) => varies(place)).map(([key, value]) => typeof value === "number" ? `${key}=${count(value)}` : value);
     const cell = row => node("td", {class: "fill", style: `--share: ${Math.min(share(row), 1)}`}, duration(row.times_us[index]),
-                             node("span", {class: "share"}, hasFloor(board) ? shareText(share(row)) : ""));
+                             node("span", {class: "share"}, each.no_floor ? "" : shareText(share(row))));
     return {title: words.join("\n") + (each.forgeable ? " †" : ""), value: share, cell, down: true};
   });
   return section("Each case", hasFloor(board) ? "Its time, and under that the floor's time as a share of it." : "Its time.", "wide",

@@ -25,8 +25,8 @@ from opjudge_tasks.description import Description, ListedCase, defines, read_sou
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import PIECE, element_text, first_true, pieces
 from opjudge_tasks.layout import converted
-from opjudge_tasks.problem import Binding, Call, Case, Finding, Settings, Undecidable
-from opjudge_tasks.reruns import TOLERANCE, Change
+from opjudge_tasks.problem import TOLERANCE, Binding, Call, Case, Finding, Settings, Undecidable
+from opjudge_tasks.reruns import Change
 from opjudge_tasks.rounding import allowed_rounding
 from opjudge_tasks.strict import ComparedProblem
 from opjudge_tasks.survey import Survey

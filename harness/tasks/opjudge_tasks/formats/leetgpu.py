@@ -16,9 +16,8 @@ from opjudge_tasks.calling import POINTER, Signature, in_order_of
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
 from opjudge_tasks.function_problem import FunctionProblem, Inputs
 from opjudge_tasks.own_check import first_outside
-from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
+from opjudge_tasks.problem import TOLERANCE, Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
-from opjudge_tasks.reruns import TOLERANCE
 
 BASE = "core.challenge_base"
 BASE_MODULE = "opjudge_challenge_base"  # its name beside an entry

@@ -16,9 +16,8 @@ from opjudge_tasks import loading, nested
 from opjudge_tasks.calling import POINTER, Signature
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
 from opjudge_tasks.function_problem import FunctionProblem, Inputs
-from opjudge_tasks.problem import Binding, Call, CannotRunHere, Case, Settings
+from opjudge_tasks.problem import TOLERANCE, Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
-from opjudge_tasks.reruns import TOLERANCE
 
 TYPES = {  # PyTorch's name, and that of ctypes if a scalar can have the type
     "float": ("float32", "c_float"),
