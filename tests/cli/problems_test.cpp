@@ -175,6 +175,23 @@ TEST_F(Problems, AnAnswerForAGpuIsNotBlamedWhereTheCpuOnlyStandsIn) {
   unsetenv("CUDA_VISIBLE_DEVICES");
 }
 
+TEST_F(Problems, AnOrganizersOperatorInDoublesNeedsDoublesUnlessItSetsATolerance) {
+  const auto softmax_in_f64 = [&](const std::string& parent, const std::string& more) {
+    write(parent + "/softmax/reference.py", read_file(folder() / "softmax/reference.py"));
+    write(parent + "/softmax/operator.yaml",
+          "variants: [f64]\nparameters: {rows: size, columns: size}\nunranked: {rows: 1, columns: 1}\n"
+          "cases: {rows: 16, columns: 99}\n" +
+              more);
+    return parent + "/softmax";
+  };
+  const std::string in_f32 = "def softmax(x, out): out.copy_(x.float().softmax(1))";
+  const std::string usual = softmax_in_f64("usual", "");
+  expect(usual, "def softmax(x, out): out.copy_(x.exp() / x.exp().sum(1, keepdim=True))", "accepted");
+  expect(usual, in_f32, "wrong_answer: .*since the problem is in f64");
+  expect(softmax_in_f64("loose", "tolerance: {relative: 2e-4}"), in_f32, "accepted");
+  judge_all();
+}
+
 TEST_F(Problems, OneWithNoFloorShowsNone) {
   const Strings arguments{write("entry.py", model_new("print('no newline', end=''); return x + x")), "--problem",
                           write("double.py", problem_returning("x * 2")), "--backend", "cpu"};

@@ -56,9 +56,6 @@ class OwnOperator(ComparedProblem):
         self._module = self.load("reference", ["make_inputs", "reference"])
         self.has_floor = hasattr(self._module, "cost")
 
-    def demands_doubles(self, call: Call, result: torch.dtype) -> bool:
-        return False  # its operator.yaml states the tolerance
-
     def _attributes(self, case: Case) -> types.SimpleNamespace:
         variant = self.settings.variant
         dtype = getattr(torch, DTYPES.get(variant.partition("_")[0], "float32"))
