@@ -203,8 +203,7 @@ class JudgingInProgress {
 
   Outcome sweep_in_new_runner(const Job& job, const ProgressListener& tell) {
     Outcome outcome = device_.sweep(job, tell);
-    if (outcome.was_crowded)
-      throw WasCrowded{.has_submission_failed = outcome.result.status.verdict != Verdict::skipped};
+    if (outcome.was_crowded) throw WasCrowded{outcome.result.status.verdict};
     // The referee has been replaced by now, and with it whatever state the device was left in.
     if (outcome.result.status.verdict == Verdict::judge_error) outcome = device_.sweep(job, tell);
 

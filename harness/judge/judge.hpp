@@ -24,7 +24,7 @@ struct JudgeResult : Judging {
 // A judging that shared its device has come to no result, perhaps for that reason. It is not an error, and so is no
 // std::exception, which callers take for one.
 struct WasCrowded {
-  bool has_submission_failed = false;  // or else the referee has found too little room to go on
+  Verdict verdict;  // of the submission; `skipped` if the referee has found too little room to go on
 };
 
 // Builds the submission unless that has been done, and has the referee check and time each variant. The

@@ -137,6 +137,8 @@ class FakeDevice final : public Device {
         {text, job.variant, job.seed, number_, !job.datasets.empty(), is_repeated(job), job.shares_device});
     if (job.shares_device && contains(text, "crowded"))
       return {.result = {.status = {Verdict::memory_limit}}, .was_crowded = true};
+    if (job.shares_device && contains(text, "misled"))
+      return {.result = {.status = {Verdict::wrong_answer}}, .was_crowded = true};
     if (job.shares_device && contains(text, "large"))
       return {.result = {.status = {Verdict::skipped}}, .was_crowded = true};
     listener({0.5, "half"});

@@ -132,12 +132,14 @@ TEST_F(Scheduling, OneThatWasCrowdedIsJudgedAgainAlone) {
   };
   std::vector<Assignment> all = field(20);
   all[3].submission.sources.text += " crowded";
+  all[6].submission.sources.text += " misled";
   all[9].submission.sources.text += " large";
   schedule(all, devices_, results_, heard_);
   EXPECT_THAT(results_.teams, SizeIs(21));
   std::map<std::string, std::vector<bool>> was_shared;
   for (const Sweep& sweep : machine_.take_sweeps()) was_shared[sweep.text].push_back(sweep.shares_device);
   EXPECT_THAT(was_shared["takes 20 for 3 crowded"], ElementsAre(true, false));
+  EXPECT_THAT(was_shared["takes 20 for 6 misled"], ElementsAre(true, true, false));
   EXPECT_THAT(was_shared["takes 20 for 9 large"], ElementsAre(true, true, false));
   EXPECT_THAT(was_shared["takes 20 for 10"], ElementsAre(true));
 }

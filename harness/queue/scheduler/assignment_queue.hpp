@@ -13,6 +13,7 @@ class AssignmentQueue {
   enum class State : unsigned char { unbuilt, building, ready, judging };
   enum class Need : unsigned char {
     lane,
+    lane_again,    // after a failure while memory was short
     idle_device,   // no other judging beside it
     whole_device,  // nor the other lanes' referees, which take seconds to start again
   };
@@ -30,7 +31,7 @@ class AssignmentQueue {
     std::string operator_name = assignment.rules.op().name;
 
     Seconds age() const { return Clock::now() - since; }
-    bool must_be_alone() const { return need != Need::lane; }
+    bool must_be_alone() const { return need >= Need::idle_device; }
   };
 
   // What a lane that has nothing to do can take.

@@ -280,6 +280,13 @@ class SchedulerThreads {
     }
   }
 
+  // Most failures while memory is short are the submission's own. To repeat each alone would idle the device.
+  static Need need_after(const WasCrowded& crowded, Need need) {
+    if (crowded.verdict == Verdict::skipped)
+      return need < Need::idle_device ? Need::idle_device : Need::whole_device;
+    return need == Need::lane && crowded.verdict != Verdict::memory_limit ? Need::lane_again : Need::whole_device;
+  }
+
   void judge_item(Item& item, Lane& lane) {
     SharedDevice& shared = lane.shared;
     Assignment assignment = item.assignment;
@@ -299,8 +306,7 @@ class SchedulerThreads {
         workload_.finish(assignment, result);
         if (shared.drift) shared.drift->note_measured(assignment, result.entry);
       } catch (const WasCrowded& crowded) {
-        const bool may_do_with_less = !crowded.has_submission_failed && item.need == Need::lane;
-        greater_need = may_do_with_less ? Need::idle_device : Need::whole_device;
+        greater_need = need_after(crowded, item.need);
       }
     });
     claim.lock.close();
