@@ -184,6 +184,52 @@ except RuntimeError as error:  # a runner is told of the build step's failure, a
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
+TEST_F(Sharing, AMistakeInTheBindingsIsNotCompiledAgainWithAllOfPyTorchsHeaders) {
+  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
+  const std::string source = R"py(from torch.utils.cpp_extension import load_inline
+try:
+    load_inline("total", "int other;", functions="total")
+except RuntimeError as error:
+    errors = str(error)
+def reduce(x, out, init):
+    assert "was not declared" in errors and " -I" in errors, errors
+    out[0] = x.double().sum() + init
+)py";
+  const Result result = opjudge({"run", write("reduce_sum.py", source), "--no-reference"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
+TEST_F(Sharing, AnExtensionThatAModelBuildsLateIsBuiltBeforeItsRunnerStarts) {
+  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
+  const fs::path problem = write("twice.py", R"py(import torch
+class Model(torch.nn.Module):
+    def forward(self, x): return 2 * x
+def get_inputs(): return [torch.randn(64)]
+def get_init_inputs(): return []
+)py");
+  const std::string source = R"py(import ctypes, os, tempfile, time, torch
+from torch.utils.cpp_extension import load
+def build(name):
+    folder = tempfile.mkdtemp()
+    open(f"{folder}/two.cpp", "w").write('extern "C" int two() { return 2; }')
+    path = load(name, f"{folder}/two.cpp", build_directory=folder, is_python_module=False)
+    assert not os.path.exists(f"{folder}/build.ninja") or type(torch.ones(1)) is not torch.Tensor, "built again"
+    return ctypes.CDLL(path).two()
+class ModelNew(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        os.mkdir("made_once")
+        self.unused = torch.nn.Linear(2, 2).half()
+        self.factors = [build("in_constructor")]
+    def forward(self, x):
+        if len(self.factors) == 1: self.factors.append(build("in_call"))
+        if type(x) is not torch.Tensor: os.abort()
+        return x * self.factors[1]
+)py";
+  const Result result = opjudge({"run", write("entry.py", source), "--problem", problem, "--no-reference"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
 TEST(DeviceLocks, AMeasurementWaitsForSharedWorkAndHasStoppableWorkGiveWay) {
   using Use = DeviceLock::Use;
   const std::string device = "cores-60000-60001";

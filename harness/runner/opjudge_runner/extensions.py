@@ -1,6 +1,7 @@
 """Builds an entry's C++ and CUDA extensions sooner, and lets a runner use those that the build step has compiled.
 
 The runner gets a copy of the build step's folder. There the paths differ, so ninja would compile all again.
+Each build's library, or its errors, are therefore kept under a digest of what was asked for.
 """
 
 import contextlib
@@ -8,6 +9,7 @@ import hashlib
 import importlib
 import os
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,11 @@ LARGE_HEAP = "--param=ggc-min-heapsize=500000"  # GCC then collects less garbage
 FEWER_COLLECTIONS = {CXX_FLAGS: [LARGE_HEAP], NVCC_FLAGS: [f"-Xcompiler={LARGE_HEAP}"]}
 FAILED_OBJECT = re.compile(r"^FAILED: .*?(\.cuda)?\.o\s*$", re.MULTILINE)
 MISTAKE_IN_SOURCE = re.compile(r"\d\)?: (fatal )?error: |multiple definition of")
+# The usual misuses of load_inline: a module defined twice, and a function in `functions` that is not declared.
+MISTAKE_IN_BINDINGS = re.compile(
+    r": error: (redefinition of .*(PyInit|pybind11)_|\S+ was not declared in .*\n.*torch::wrap_pybind_function)"
+)
+KEPT_BUILDS = ".opjudge-builds"  # a folder beside the entry
 
 
 def architecture_variables(architecture: str) -> dict[str, str]:
@@ -36,6 +43,12 @@ def is_failure(error: Exception) -> bool:
 
 def is_mentioned(word: bytes) -> bool:
     return any(word in file.read_bytes() for file in Path.cwd().rglob("*.[pP][yY]"))
+
+
+def may_build_later() -> bool:
+    """Whether an entry that has been imported can build an extension, and has not."""
+    can_build = is_mentioned(b"cpp_extension") and (is_mentioned(b"load_inline(") or is_mentioned(b"load("))
+    return can_build and not Path(KEPT_BUILDS).exists()
 
 
 def build_tritons_helper(architecture: str) -> None:
@@ -62,6 +75,11 @@ def with_flags(request: dict[str, Any], flags: dict[str, list[str]]) -> dict[str
     return request | {key: [*request[key], *more] for key, more in flags.items()}
 
 
+def is_due_to_bindings(errors: str) -> bool:
+    """Then other headers would only give the same errors, later."""
+    return 0 < len(MISTAKE_IN_BINDINGS.findall(errors)) == len(MISTAKE_IN_SOURCE.findall(errors))
+
+
 def build_lightly(build: Callable[..., None], request: dict[str, Any], light: dict[str, list[str]]) -> None:
     """A compiler that fails with light headers tries again with PyTorch's, which also give the usual messages.
     ninja keeps what the other compiler has made."""
@@ -70,7 +88,7 @@ def build_lightly(build: Callable[..., None], request: dict[str, Any], light: di
             return build(**with_flags(request, light))
         except RuntimeError as error:
             failed = {NVCC_FLAGS if is_cuda else CXX_FLAGS for is_cuda in FAILED_OBJECT.findall(str(error))}
-            if failed.isdisjoint(light):
+            if failed.isdisjoint(light) or is_due_to_bindings(str(error)):
                 raise
             light = {key: flags for key, flags in light.items() if key not in failed}
 
@@ -80,6 +98,13 @@ def for_architecture(nvcc_flags: list[str], architecture: str) -> list[str]:
     return [
         re.sub(r"^(-arch[= ]|--gpu-architecture[= ]|)native$", rf"\g<1>{architecture}", one) for one in nvcc_flags
     ]
+
+
+def digest_of(request: dict[str, Any], own_folder: str) -> str:
+    """Without the folders of the sources and of the build, which may be temporary ones with new names."""
+    texts = [(Path(source).name, Path(source).read_bytes()) for source in request["sources"]]
+    flags = sorted(item for item in request.items() if item[0] not in ("verbose", "sources", "build_directory"))
+    return hashlib.sha256(repr((flags, texts)).replace(own_folder, "").encode()).hexdigest()
 
 
 def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> None:
@@ -101,23 +126,25 @@ def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> N
 
     def build_unless_built(**request: Any) -> None:
         request[NVCC_FLAGS] = for_architecture(request[NVCC_FLAGS], architecture)
-        # Without their folders, which may be temporary ones with new names.
-        texts = [(Path(source).name, Path(source).read_bytes()) for source in request["sources"]]
-        flags = sorted(item for item in request.items() if item[0] not in ("verbose", "sources"))
-        digest = hashlib.sha256(repr((flags, texts)).replace(folder, "").encode()).hexdigest()
-        mark = Path(request["build_directory"], f"{request['name']}.opjudge")
-        built, _, errors = (mark.read_text("utf-8") if mark.exists() else "").partition("\n")
-        if built == digest and errors:
-            raise RuntimeError(errors)
-        if built == digest:
+        if request.get("is_standalone"):
+            return build_quickly(request)
+        library = Path(request["build_directory"], request["name"] + cpp_extension.LIB_EXT)
+        kept_library = Path(folder, KEPT_BUILDS, digest_of(request, folder))
+        kept_errors = kept_library.with_suffix(".errors")
+        kept_library.parent.mkdir(exist_ok=True)
+        if kept_errors.exists():
+            raise RuntimeError(kept_errors.read_text("utf-8"))
+        if kept_library.exists():
+            library.unlink(missing_ok=True)  # another of the entry's processes may have it mapped
+            shutil.copyfile(kept_library, library)
             return
         try:
             build_quickly(request | {"verbose": False})  # or its exception would lack the compiler's errors
         except RuntimeError as error:
             # Many entries catch this and fall back on PyTorch. Each runner would then spend a minute failing again.
             if MISTAKE_IN_SOURCE.search(str(error)):
-                mark.write_text(f"{digest}\n{error}", "utf-8")
+                kept_errors.write_text(str(error), "utf-8")
             raise
-        mark.write_text(digest)
+        shutil.copyfile(library, kept_library)
 
     cpp_extension._write_ninja_file_and_build_library = build_unless_built

@@ -16,6 +16,7 @@ from opjudge_tasks.calling import Declared
 
 from opjudge_runner import (
     compile_watch,
+    dry_run,
     entry_module,
     extensions,
     forbidden,
@@ -122,6 +123,13 @@ class Runner:
             needs_no_device = isinstance(error, SyntaxError | ModuleNotFoundError) or extensions.is_failure(error)
             if needs_no_device or (self.settings.on_host and not self.settings.interpret):
                 raise
+        if extensions.may_build_later():
+            dry_run.run(lambda: self.use_entry(names), self.settings.on_host, self.settings.architecture)
+
+    def use_entry(self, names: dict[str, Any]) -> None:
+        entry = self.load_entry(names)
+        if self.settings.format:
+            formats.named(self.settings.format).call_once(entry, self.settings.device)
 
     def defined(self, entry: object, name: str, kind: str) -> Any:
         name = self.solution.function if self.solution else name

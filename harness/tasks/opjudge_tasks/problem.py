@@ -186,6 +186,10 @@ class Problem(abc.ABC):
         """What an entry may use without defining or importing it."""
         return {}
 
+    @staticmethod  # noqa: B027
+    def call_once(entry: Any, device: str) -> None:
+        """Calls an entry's module as a runner will, if the inputs can be made with no referee. For the dry run."""
+
     @staticmethod
     @abc.abstractmethod
     def bind_reference(device: str, variant: str) -> Binding:

@@ -194,6 +194,12 @@ class KernelBenchProblem(ComparedProblem):
         return Binding(model, lambda inputs, outputs: list(inputs))
 
     @staticmethod
+    def call_once(entry: Any, device: str) -> None:
+        problem = importlib.import_module(MODULE)
+        with torch.device(device):
+            entry.ModelNew(*problem.get_init_inputs())(*problem.get_inputs())
+
+    @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
         return KernelBenchProblem.bind(importlib.import_module(MODULE).Model, device, variant, {})
 
