@@ -184,6 +184,20 @@ except RuntimeError as error:  # a runner is told of the build step's failure, a
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
+TEST_F(Sharing, WhatWasBuiltBeforeThePrecompiledHeaderWasReadyIsNotBuiltAgain) {
+  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
+  EXPECT_THAT(talk(R"(
+STAMPED = RIGHT + """import os  # load_inline(
+if not os.path.exists("stamp"): open("stamp", "w").write(os.urandom(8).hex())
+print(open("stamp").read())
+"""
+for id in "ab": send(id=id, source=STAMPED + f"# {id}")
+logs = {one["id"]: one["log"] for one in (reply(), reply())}
+for id in "ab": print(logs[id].split()[-1] in ask(source=STAMPED + f"# {id}", seed=1)["log"])
+)"),
+              ElementsAre("True", "True"));
+}
+
 TEST_F(Sharing, AMistakeInTheBindingsIsNotCompiledAgainWithAllOfPyTorchsHeaders) {
   if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
   const std::string source = R"py(from torch.utils.cpp_extension import load_inline

@@ -170,8 +170,9 @@ class Python final : public Language {
       for (const auto& [name, file] : request.op.python.value().files) to_import["problem_files"].push_back(name);
     }
     launch.object = to_import.dump();
+    to_import.erase("precompiled_headers");  // they may not have been ready, and only save time
     const Imported imported =
-        import_once(sources, request, launch, sha256_of_parts({tools, launch.object, sources.digest()}));
+        import_once(sources, request, launch, sha256_of_parts({tools, to_import.dump(), sources.digest()}));
     Program program = Program::alike(request.variants, {imported.status});
     program.log = imported.log;
     if (!imported.status.accepted()) return program;
