@@ -1,47 +1,15 @@
 // Entries that are judged side by side: what one does must not reach the others.
 
-#include "harness/languages/python/interpreter.hpp"
-
 #include <deque>
 #include <thread>
 
 #include "harness/sandbox/process/device_lock.hpp"
-#include "tests/support/requests.hpp"
+#include "tests/support/python_batch.hpp"
 
 namespace opjudge::testing {
 namespace {
 
-constexpr const char* right_in_python = "def reduce(x, out, init): out[0] = x.double().sum() + init\n";
-
-class Sharing : public WithRequests {
- protected:
-  void SetUp() override {
-    if (const std::string& obstacle = find_interpreter(test_python()).obstacle; !obstacle.empty())
-      GTEST_SKIP() << obstacle;
-    rules("backends: cpu");
-  }
-
-  static std::string request(const std::string& id, const std::string& source, Document more = Document::object()) {
-    more.update({{"id", id}, {"source", source}, {"operator", "reduce_sum"}});
-    if (!more.contains("name")) more["name"] = "entry.py";
-    return more.dump() + "\n";
-  }
-
-  // Runs a program that talks to a batch through `ask(**request)`, and returns what it prints.
-  Strings talk(const std::string& program, const Strings& variables = {}) {
-    write("talk.py", "import json, os, pathlib, subprocess, sys\nRIGHT = " + Document(right_in_python).dump() + R"(
-batch = subprocess.Popen([sys.argv[1], "batch", "--no-reference"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-def send(**request): print(json.dumps({"operator": "reduce_sum", "name": "entry.py", **request}), file=batch.stdin, flush=True)
-def reply(): return json.loads(batch.stdout.readline())
-def ask(**request): send(**request); return reply()
-)" + program + "\nbatch.kill()\n");
-    Strings all = variables;
-    all.push_back("OPJUDGE_CACHE=" + (folder() / "cache").string());
-    const Result result = execute({find_program(test_python()), "talk.py", build_folder() / "bin/opjudge"}, all);
-    EXPECT_EQ(result.status, 0) << result.err;
-    return split(result.out, '\n');
-  }
-};
+class Sharing : public WithPythonBatch {};
 
 TEST_F(Sharing, ABatchEndsWhenNobodyIsLeftToReadItsReplies) {
   EXPECT_THAT(talk(R"(
@@ -158,90 +126,6 @@ print(reply()["verdict"], bool(servers))
 )",
                    {"OPJUDGE_CACHE_LIMIT=1M"}),
               ElementsAre("{'accepted'} True", "accepted True"));
-}
-
-TEST_F(Sharing, AnExtensionIsBuiltFromAPrecompiledHeaderThatItCannotChange) {
-  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
-  const std::string source = R"py(import glob, os, re, tempfile
-from torch.utils.cpp_extension import load, load_inline
-total = load_inline("total", """#include <torch/extension.h>
-torch::Tensor total(torch::Tensor x) { return torch::sum(x, torch::kFloat64); }""", functions="total").total
-ninja = open(glob.glob("**/total/build.ninja", recursive=True, include_hidden=True)[0]).read()
-header = re.search(r"-I(\S+)", ninja)[1] + "/torch/extension.h.gch"
-open(header, "rb").close()
-try:
-    open(header, "ab")
-except OSError:
-    def reduce(x, out, init): assert was_kept; out[0] = total(x) + init
-broken = tempfile.mkdtemp() + "/broken.cpp"
-open(broken, "w").write("int broken() { return missing; }")
-try:
-    load("broken", broken)
-except RuntimeError as error:  # a runner is told of the build step's failure, and does not compile again
-    was_kept = "missing" in str(error) and os.getcwd() not in str(error)
-)py";
-  const Result result = opjudge({"run", write("reduce_sum.py", source), "--no-reference"});
-  EXPECT_EQ(result.status, 0) << result.out << result.err;
-}
-
-TEST_F(Sharing, WhatWasBuiltBeforeThePrecompiledHeaderWasReadyIsNotBuiltAgain) {
-  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
-  EXPECT_THAT(talk(R"(
-STAMPED = RIGHT + """import os  # load_inline(
-if not os.path.exists("stamp"): open("stamp", "w").write(os.urandom(8).hex())
-print(open("stamp").read())
-"""
-for id in "ab": send(id=id, source=STAMPED + f"# {id}")
-logs = {one["id"]: one["log"] for one in (reply(), reply())}
-for id in "ab": print(logs[id].split()[-1] in ask(source=STAMPED + f"# {id}", seed=1)["log"])
-)"),
-              ElementsAre("True", "True"));
-}
-
-TEST_F(Sharing, AMistakeInTheBindingsIsNotCompiledAgainWithAllOfPyTorchsHeaders) {
-  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
-  const std::string source = R"py(from torch.utils.cpp_extension import load_inline
-try:
-    load_inline("total", "int other;", functions="total")
-except RuntimeError as error:
-    errors = str(error)
-def reduce(x, out, init):
-    assert "was not declared" in errors and " -I" in errors, errors
-    out[0] = x.double().sum() + init
-)py";
-  const Result result = opjudge({"run", write("reduce_sum.py", source), "--no-reference"});
-  EXPECT_EQ(result.status, 0) << result.out << result.err;
-}
-
-TEST_F(Sharing, AnExtensionThatAModelBuildsLateIsBuiltBeforeItsRunnerStarts) {
-  if (find_program("ninja").empty()) GTEST_SKIP() << "ninja is not installed";
-  const fs::path problem = write("twice.py", R"py(import torch
-class Model(torch.nn.Module):
-    def forward(self, x): return 2 * x
-def get_inputs(): return [torch.randn(64)]
-def get_init_inputs(): return []
-)py");
-  const std::string source = R"py(import ctypes, os, tempfile, time, torch
-from torch.utils.cpp_extension import load
-def build(name):
-    folder = tempfile.mkdtemp()
-    open(f"{folder}/two.cpp", "w").write('extern "C" int two() { return 2; }')
-    path = load(name, f"{folder}/two.cpp", build_directory=folder, is_python_module=False)
-    assert not os.path.exists(f"{folder}/build.ninja") or type(torch.ones(1)) is not torch.Tensor, "built again"
-    return ctypes.CDLL(path).two()
-class ModelNew(torch.nn.Module):
-    def __init__(self):
-        super().__init__()
-        os.mkdir("made_once")
-        self.unused = torch.nn.Linear(2, 2).half()
-        self.factors = [build("in_constructor")]
-    def forward(self, x):
-        if len(self.factors) == 1: self.factors.append(build("in_call"))
-        if type(x) is not torch.Tensor: os.abort()
-        return x * self.factors[1]
-)py";
-  const Result result = opjudge({"run", write("entry.py", source), "--problem", problem, "--no-reference"});
-  EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
 TEST(DeviceLocks, AMeasurementWaitsForSharedWorkAndHasStoppableWorkGiveWay) {

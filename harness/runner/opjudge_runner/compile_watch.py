@@ -8,15 +8,15 @@ import threading
 import time
 from collections.abc import Callable
 from types import FrameType
+from typing import Any
 
 import torch
 
 from opjudge_runner import tracebacks
 from opjudge_runner.library import Library
 
+PROBABLY_COMPILER_MODULES = ("importlib", "subprocess")  # if it is the calling thread that is in one
 COMPILER_MODULES = (
-    "importlib",
-    "subprocess",
     "opjudge_runner.extensions",
     "cupy.cuda.compiler",
     "cutlass.base_dsl.ast_preprocessor",
@@ -47,8 +47,8 @@ CONVOLUTIONS.add("convolution")  # as the code that torch.compile generates call
 LONGEST_TUNING_OF_A_LAYER = 2  # seconds
 
 
-def is_compiling(frame: FrameType | None) -> bool:
-    while frame is not None and not str(frame.f_globals.get("__name__")).startswith(COMPILER_MODULES):
+def is_inside(modules: tuple[str, ...], frame: FrameType | None) -> bool:
+    while frame is not None and not str(frame.f_globals.get("__name__")).startswith(modules):
         frame = frame.f_back
     return frame is not None
 
@@ -81,19 +81,46 @@ class ConvolutionTuning:
         return time.monotonic() - self._since < LONGEST_TUNING_OF_A_LAYER
 
 
+def after_each_extension(action: Callable[[], None]) -> None:
+    cpp_extension: Any = sys.modules.get("torch.utils.cpp_extension")
+    if cpp_extension is None:
+        return
+    build = cpp_extension._jit_compile
+
+    def build_and_act(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return build(*arguments, **keywords)
+        finally:
+            action()
+
+    cpp_extension._jit_compile = build_and_act
+
+
 def start(library: Library, is_first_call: Callable[[], bool]) -> None:
     caller = threading.get_ident()
     convolutions = ConvolutionTuning()
+    reporting = threading.Lock()
 
-    def is_caller_compiling() -> bool:
-        """The frame must not outlive this, or it would keep all tensors of that call alive."""
-        frame = sys._current_frames().get(caller)
-        tunes = is_first_call() and (is_tuning(frame) or convolutions.is_under_way(frame))
-        return tunes or is_compiling(frame)
+    def is_compiling() -> bool:
+        """The frames must not outlive this, or they would keep all tensors of that call alive."""
+        frames = sys._current_frames()
+        del frames[threading.get_ident()]  # which would refer to itself
+        frame = frames.get(caller)
+        if is_first_call() and (is_tuning(frame) or convolutions.is_under_way(frame)):
+            return True
+        is_any_compiling = any(is_inside(COMPILER_MODULES, one) for one in frames.values())
+        return is_any_compiling or is_inside(PROBABLY_COMPILER_MODULES, frame)
 
     def watch() -> None:
         while True:
             library.wait_for_a_long_call()
-            library.report_compiling(is_caller_compiling())
+            with reporting:
+                library.report_compiling(is_compiling())
 
+    def report_end() -> None:
+        """An extension that hangs keeps the interpreter's lock, and then the watch never runs again."""
+        with reporting:
+            library.report_compiling(False)
+
+    after_each_extension(report_end)
     threading.Thread(target=watch, name="opjudge compile watch", daemon=True).start()

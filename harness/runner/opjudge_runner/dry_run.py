@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from torch._subclasses.fake_tensor import FakeTensorMode
 from opjudge_runner import extensions, tracebacks
 
 SECONDS_BETWEEN_BUILDS = 10  # after that the entry is taken to hang
+building = threading.RLock()
 
 
 def answer_the_entry(question: str, answer: object) -> None:
@@ -45,11 +47,12 @@ def end_unless_building() -> None:
     build = cpp_extension._jit_compile
 
     def build_with_no_alarm(*arguments: Any, **keywords: Any) -> Any:
-        signal.alarm(0)
-        try:
-            return build(*arguments, **keywords)
-        finally:
-            signal.alarm(SECONDS_BETWEEN_BUILDS)
+        with building:
+            signal.alarm(0)
+            try:
+                return build(*arguments, **keywords)
+            finally:
+                signal.alarm(SECONDS_BETWEEN_BUILDS)
 
     cpp_extension._jit_compile = build_with_no_alarm
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
@@ -70,7 +73,8 @@ def run(use_entry: Callable[[], object], on_host: bool, architecture: str) -> No
             with FakeTensorMode(allow_non_fake_inputs=True), torch.no_grad():
                 use_entry()
         finally:
-            os._exit(0)
+            with building:  # as another of its threads may be
+                os._exit(0)
     os.waitpid(child, 0)
     for path in sorted(set(Path.cwd().rglob("*")) - files_before, reverse=True):
         if extensions.KEPT_BUILDS not in path.parts:

@@ -28,6 +28,7 @@ MISTAKE_IN_BINDINGS = re.compile(
     r": error: (redefinition of .*(PyInit|pybind11)_|\S+ was not declared in .*\n.*torch::wrap_pybind_function)"
 )
 KEPT_BUILDS = ".opjudge-builds"  # a folder beside the entry
+LIGHT_HEADERS = ".opjudge-headers"  # one in a build's own
 
 
 def architecture_variables(architecture: str) -> dict[str, str]:
@@ -47,8 +48,7 @@ def is_mentioned(word: bytes) -> bool:
 
 def may_build_later() -> bool:
     """Whether an entry that has been imported can build an extension, and has not."""
-    can_build = is_mentioned(b"cpp_extension") and (is_mentioned(b"load_inline(") or is_mentioned(b"load("))
-    return can_build and not Path(KEPT_BUILDS).exists()
+    return is_mentioned(b"cpp_extension") and not Path(KEPT_BUILDS).exists()
 
 
 def build_tritons_helper(architecture: str) -> None:
@@ -65,7 +65,7 @@ def light_flags(request: dict[str, Any], precompiled: str, include_folders: list
         files = [Path(source) for source in request["sources"] if source.endswith((".cu", ".cuh")) == is_cuda]
         return "".join(file.read_text("utf-8", "replace") for file in files)
 
-    folder = Path(request["build_directory"], "light")
+    folder = Path(request["build_directory"], LIGHT_HEADERS)
     for_cxx = light_headers.cxx_flags(text_of(is_cuda=False), precompiled, folder / "cxx")
     for_nvcc = light_headers.nvcc_flags(text_of(is_cuda=True), include_folders, folder / "nvcc")
     return {key: flags for key, flags in ((CXX_FLAGS, for_cxx), (NVCC_FLAGS, for_nvcc)) if flags}
@@ -100,10 +100,26 @@ def for_architecture(nvcc_flags: list[str], architecture: str) -> list[str]:
     ]
 
 
+def files_named_in(text: bytes, own_folder: str) -> set[tuple[str, bytes]]:
+    """Those of the entry's, and those that they name in turn: headers and objects that a build may read."""
+    files = [one for one in Path(own_folder).rglob("*") if LIGHT_HEADERS not in one.parts and one.is_file()]
+    found: set[tuple[str, bytes]] = set()
+    while text:
+        words = set(re.findall(rb"[\w.+\x80-\xff-]+", text))
+        named = {one for one in files if os.fsencode(one.name.rpartition(" ")[2]) in words}
+        files = [one for one in files if one not in named]
+        contents = {(one.name, one.read_bytes()) for one in named}
+        found |= contents
+        text = b" ".join(content for _, content in contents)
+    return found
+
+
 def digest_of(request: dict[str, Any], own_folder: str) -> str:
     """Without the folders of the sources and of the build, which may be temporary ones with new names."""
     texts = [(Path(source).name, Path(source).read_bytes()) for source in request["sources"]]
     flags = sorted(item for item in request.items() if item[0] not in ("verbose", "sources", "build_directory"))
+    arguments = repr([value for key, value in flags if key != "name"]).encode()
+    texts += sorted(files_named_in(b" ".join([arguments, *(text for _, text in texts)]), own_folder))
     return hashlib.sha256(repr((flags, texts)).replace(own_folder, "").encode()).hexdigest()
 
 

@@ -198,13 +198,12 @@ Answer RunnerProcess::gone() {
 ProcessState RunnerProcess::state() const {
   if (!is_our_child_) {
     const pid_t runner = process_->id();
-    const auto is_running = [&](pid_t member) {
-      return member != runner && state_of(member) == ProcessState::running;
-    };
-    const ProcessState own = state_of(runner);
-    return own == ProcessState::stopped && std::ranges::any_of(members_of(runner), is_running)
-               ? ProcessState::running
-               : own;
+    ProcessState state = state_of(runner);
+    if (state == ProcessState::running || state == ProcessState::ended) return state;
+    for (const pid_t member : members_of(runner)) {
+      if (member != runner) state = std::min(state, state_of(member));
+    }
+    return state;
   }
   siginfo_t change{};
   waitid(P_PID, static_cast<id_t>(process_->id()), &change, WSTOPPED | WEXITED | WNOHANG | WNOWAIT);
@@ -220,9 +219,12 @@ Answer RunnerProcess::stopped(const Answer& answer) {
   sigset_t child_signal;
   sigemptyset(&child_signal);
   sigaddset(&child_signal, SIGCHLD);
-  for (const auto deadline = Clock::now() + limits_.call_time; Clock::now() < deadline;) {
-    if (const ProcessState now = state(); now != ProcessState::running)
-      return now == ProcessState::stopped ? answer : gone();
+  constexpr Seconds blocked_for_good{0.05};  // then it is likely to wait for a child that has been stopped
+  for (const auto start = Clock::now(); Clock::now() - start < limits_.call_time;) {
+    const ProcessState now = state();
+    if (now == ProcessState::ended) return gone();
+    if (now == ProcessState::stopped) return answer;
+    if (now == ProcessState::blocked && Clock::now() - start > blocked_for_good) return answer;
     const timespec patience{0, is_our_child_ ? 10'000'000 : 100'000};
     sigtimedwait(&child_signal, nullptr, &patience);
   }

@@ -53,15 +53,15 @@ std::vector<pid_t> members_of(pid_t group) {
 
 ProcessState state_of(pid_t process) {
   const std::string letters = letters_of_threads(process);
-  if (letters.find_first_not_of("ZXT") != std::string::npos) return ProcessState::running;
+  if (letters.find_first_not_of("DZXT") != std::string::npos) return ProcessState::running;
+  if (contains(letters, "D")) return ProcessState::blocked;
   return contains(letters, "T") ? ProcessState::stopped : ProcessState::ended;
 }
 
-// A parent that is inside vfork never shows as stopped.
 void stop_group(pid_t group) {
   kill(-group, SIGSTOP);
   const auto deadline = Clock::now() + Seconds{0.02};
-  while (state_of(group) == ProcessState::running && Clock::now() < deadline)
+  while (state_of(group) < ProcessState::stopped && Clock::now() < deadline)
     std::this_thread::sleep_for(Microseconds{100});
 }
 

@@ -13,7 +13,12 @@ namespace opjudge {
 std::vector<pid_t> members_of(pid_t group);
 
 // In order: a process is in the first state that any of its threads is in.
-enum class ProcessState : unsigned char { running, stopped, ended };
+enum class ProcessState : unsigned char {
+  running,
+  blocked,  // in the kernel, as a parent is inside vfork; one that has been sent SIGSTOP stops on its way out
+  stopped,
+  ended,
+};
 ProcessState state_of(pid_t process);
 
 // Sends SIGSTOP to the group, and waits a moment for it to take effect.
