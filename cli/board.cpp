@@ -1,9 +1,12 @@
 // opjudge board: rebuilds the leaderboards from the record, and merges folders.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "harness/results/mixed_speeds.hpp"
 #include "harness/results/public_view.hpp"
 #include "harness/sandbox/process/work_folder.hpp"
 #include "scoring/reports/reports.hpp"
@@ -78,6 +81,10 @@ class BoardCommand final : public Command {
       for (const std::string& complaint : merge_results(record, folder))
         console_.warn(complaint + "; this file is damaged");
     }
+    if (const std::size_t count = folders_.size() > 1 ? doubt_times_of_other_speeds(record) : 0)
+      console_.warn(fmt::format(
+          "the folders' machines differ in speed, so {} must be measured again; run `opjudge rejudge DIR --due`",
+          counted(count, "submission")));
     return record;
   }
 

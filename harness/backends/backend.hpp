@@ -46,6 +46,12 @@ struct Backend {
   std::string test_extension;  // of the self-test's submissions that it is given
   std::string test_exclusion;  // beside a file of this name, they are left out; may be empty
 
+  // Whether two times of one reference are so far apart that measuring close entries again does not make up for it.
+  bool spoils_ranks(Microseconds one, Microseconds other) const {
+    const auto [least, most] = std::minmax(one, other);
+    return least.count() > 0 && most > least * (1 + std::max(drift_share, close_share)) + drift_time;
+  }
+
   bool takes_architecture(std::string_view architecture) const {
     return !architecture_prefix.empty() && architecture.starts_with(architecture_prefix);
   }

@@ -225,6 +225,27 @@ TEST_F(Crowd, ShardsMergeIntoOneBoard) {
   EXPECT_EQ(opjudge({"board", "one", "two"}).status, 2);
 }
 
+TEST_F(Batches, ShardsOfMachinesThatDifferInSpeedAreNotExportedTogether) {
+  ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
+  const std::string source =
+      "#include <unistd.h>\ntemplate <class T> struct SquareAlgorithm { void run(const T* in, T* out, int n) { if "
+      "(n "
+      "== 999) usleep(access(\"" +
+      (folder() / "slow").string() +
+      "\", F_OK) == 0 ? 30000 : 3000); for (int i = 0; i < n; ++i) out[i] = in[i] * in[i]; } };";
+  for (const char* file : {"own/square/default.cpp", "tree/a/square.cpp", "tree/b/square.cpp"}) write(file, source);
+  write("contest.yaml", "operator_dirs: own\noperators:\n  square: {cases: {n: 999}}");
+  ASSERT_EQ(opjudge({"score", "tree", "--out", "one", "--shard", "1/2", "--unconfined"}).status, 0);
+  write("slow", "");
+  ASSERT_EQ(opjudge({"score", "tree", "--out", "two", "--shard", "2/2", "--unconfined"}).status, 0);
+  const Strings merge{"board", "two", "one", "--out", "both"};
+  EXPECT_THAT(opjudge(merge).err, HasSubstr("differ in speed, so 1 submission must be measured again"));
+  EXPECT_EQ(opjudge({"export", "both", "--grades", "grades.csv"}).status, 3);
+  EXPECT_EQ(opjudge({"rejudge", "both", "--due", "--unconfined"}).status, 0);
+  EXPECT_THAT(opjudge(merge).err, Not(HasSubstr("differ in speed")));
+  EXPECT_EQ(opjudge({"export", "both", "--grades", "grades.csv"}).status, 0);
+}
+
 TEST_F(Batches, DriftIsSaidAndMeasuredAgain) {
   ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
   // The default slows down once the second team's entry has made a file.

@@ -107,6 +107,20 @@ TEST_F(Driving, ANewSpeedSinceAnEarlierRunHasAllMeasuredAgain) {
   EXPECT_THAT(heard_.warnings, ElementsAre(HasSubstr("measuring every entry again")));
 }
 
+TEST_F(Driving, AShardOnAMachineOfAnotherSpeedAddsNoTimes) {
+  use("cuda", {"Chip"});
+  run_teams(2);
+  machine_.slowdown = 1.1;
+  DriverSettings settings = enter(3, {"takes 20"});
+  settings.role = DriverRole::part;
+  EXPECT_THAT([&] { judge_what_is_due(results_folder_, settings, std::nullopt, heard_); },
+              ::testing::ThrowsMessage<Unavailable>(HasSubstr("changed by +10% on Chip")));
+  expect_unmarked_times(2, 1);
+  machine_.slowdown = 1;
+  judge_what_is_due(results_folder_, settings, std::nullopt, heard_);
+  expect_unmarked_times(3, 1);
+}
+
 TEST_F(Driving, DriftThatLastsAlsoRepeatsEarlierRuns) {
   use("cpu", {"Chip"});
   run_teams(2);

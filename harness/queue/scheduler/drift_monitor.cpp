@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <span>
 
+#include "base/errors.hpp"
+
 namespace opjudge {
 namespace {
 
@@ -23,6 +25,7 @@ bool DriftMonitor::may_judge(Device& device, Assignment& assignment) {
   options.noise = *noise_;
   if (!watch_ && options.reference && assignment.submission.program->can_run())
     begin_watch(device, assignment, *options.reference);
+  if (!refusal_.empty()) throw Unavailable(refusal_);
   if (!assignment.submission.is_reference) options.doubts = doubts_;
   return !is_set_aside();
 }
@@ -40,7 +43,7 @@ void DriftMonitor::note_measured(const Assignment& assignment, const Entry& entr
   const Measured measured{{entry.team, entry.operator_name}, entry.device, entry.seed, assignment.is_repeat};
   const std::shared_ptr<const Entry>& reference = assignment.rules.options.reference;
   const bool has_outdated_speedup = reference && reference->provenance.judged_at < new_speed_at_;
-  if (has_outdated_speedup || is_set_aside()) {
+  if (has_outdated_speedup || is_set_aside() || !refusal_.empty()) {
     workload_.note_drift(measured);
   } else {
     measured_.push_back(measured);
@@ -53,7 +56,8 @@ void DriftMonitor::begin_watch(Device& device, const Assignment& assignment, con
   const bool may_differ = reference.provenance.judged_at < work_began_at_ || states_.has_stand_in(watched_);
   if (assignment.submission.is_reference || !may_differ) return;
   const double change = watch_->change_since_reference(device);
-  if (change == 0 || set_aside(change)) return;
+  const bool was_in_doubt = std::ranges::any_of(reference.variants, [](auto& one) { return !one.doubts.empty(); });
+  if (change == 0 || set_aside(change) || (!was_in_doubt && refuse_new_speed(change))) return;
   const bool is_taken_up = take_up_new_speed(device, device.time().timestamp());
   if (!is_taken_up) doubts_ = {fmt::format("the device had drifted by {:+.0f}%", 100 * change)};
   warn_(fmt::format(
@@ -67,6 +71,17 @@ bool DriftMonitor::set_aside(double change) {
   if (!states_.set_aside(watched_)) return false;
   warn_(fmt::format("the device {} is set aside, since the reference's time differs by {:+.0f}% on it",
                     watched_.facts().identity, 100 * change));
+  return true;
+}
+
+// A shard or a cluster's job cannot have the others' entries measured again.
+bool DriftMonitor::refuse_new_speed(double change) {
+  if (has_all_devices_ || !watch_->spoils_ranks(change)) return false;
+  refusal_ = fmt::format(
+      "the reference's time has changed by {:+.0f}% on {}, so that its times would not fit those of other jobs; "
+      "use "
+      "another machine, or measure every entry again with `opjudge rejudge`",
+      100 * change, watched_.model());
   return true;
 }
 
@@ -119,7 +134,8 @@ void DriftMonitor::report(const DriftWatch::Drift& drift, const Device& device) 
   noise_.reset();
   std::string consequence = due_again == 0 ? "its entries have been measured twice, and are marked"
                                            : fmt::format("measuring {} entries again", due_again);
-  if (drift.lasting && !set_aside(drift.change) && take_up_new_speed(device, work_began_at_))
+  if (drift.lasting && !set_aside(drift.change) && !refuse_new_speed(drift.change) &&
+      take_up_new_speed(device, work_began_at_))
     consequence += ", and those of earlier runs";
   warn_(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
                     drift.lasting ? "" : " and come back", consequence));

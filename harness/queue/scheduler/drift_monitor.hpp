@@ -26,6 +26,7 @@ class DriftMonitor {
         work_began_at_(device.time().timestamp()) {}
 
   // Adds what is known of the device's state to the assignment's options. False if the device has been set aside.
+  // Throws Unavailable if its times would not fit those of other shards or jobs.
   bool may_judge(Device& device, Assignment& assignment);
   // A reference's result starts the watch, unless all the work is `expected` to be over too soon for drift.
   void after_judging(Device& device, const Assignment& assignment, const Entry& entry, Seconds expected);
@@ -43,6 +44,7 @@ class DriftMonitor {
   bool look(Device& device);
   bool is_set_aside() const { return states_.of(watched_) == DeviceStates::State::set_aside; }
   bool set_aside(double change);
+  bool refuse_new_speed(double change);
   bool take_up_new_speed(const Device& device, const std::string& since);
   void report(const DriftWatch::Drift& drift, const Device& device);
 
@@ -58,6 +60,7 @@ class DriftMonitor {
   std::optional<DriftWatch> watch_;
   std::optional<std::string> noise_;
   Strings doubts_;             // about all that is measured from now on
+  std::string refusal_;        // empty unless nothing more may be measured
   std::string work_began_at_;  // since it was last idle, which is what the next three are about
   std::string new_speed_at_;   // empty unless all earlier results have become due again
   std::vector<Measured> measured_;

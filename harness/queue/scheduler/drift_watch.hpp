@@ -19,6 +19,11 @@ class DriftWatch {
   double change_since_reference(Device& device);
   // Whether the case is long enough for that. Under the provable time, the cost of waking the runner dominates.
   bool tells_speed() const { return std::min(stored_us_, normal_us_) > provable_us_; }
+  // Of a change that has lasted.
+  bool spoils_ranks(double change) const {
+    return tells_speed() &&
+           backend_.spoils_ranks(Microseconds{normal_us_}, Microseconds{normal_us_ / (1 + change)});
+  }
   Seconds age() const { return time_.now() - last_; }
   // Through any of the device's lanes.
   Drift check(Device& device);
