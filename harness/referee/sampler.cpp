@@ -78,7 +78,8 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   if (status.verdict == Verdict::unsupported) return {{Verdict::unsupported, "This variant is not implemented."}};
   last_failure_ = {subject, status.reason};
   status.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, status.reason);
-  if (status.verdict == Verdict::wrong_answer && right_calls_[subject.label()] == 1)
+  const bool is_near_miss = sample.tolerance_used > 1 && sample.tolerance_used < 3;
+  if (status.verdict == Verdict::wrong_answer && !is_near_miss && right_calls_[subject.label()] == 1)
     status.reason += " The first call of this case passed, so look for data that is kept from call to call.";
   return sample;
 }
@@ -94,9 +95,10 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
   const auto [finding, copied, breaks_rule] = task_.check(trial, answer.returned);
   if (breaks_rule) return {{Verdict::rule_violation, finding.mistake}};
   if (kind == CallKind::listed || finding.wrong()) task_.cross_check(plan, trial, finding);
-  if (finding.wrong())
-    return {
-        {Verdict::wrong_answer, finding.mistake + (answer.text.empty() ? "" : "; " + answer.text), answer.text}};
+  if (finding.wrong()) {
+    const std::string reason = finding.mistake + (answer.text.empty() ? "" : "; " + answer.text);
+    return {.status = {Verdict::wrong_answer, reason, answer.text}, .tolerance_used = finding.tolerance_used};
+  }
   if (answer.digest && answer.digest != workspace_.sample_digest())
     return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};
   if (time_in_calls_ > job_.limits.variant_time) {

@@ -336,6 +336,33 @@ TEST_F(StrictRules, AnUpdateThatIsSmallerThanTheToleranceMustStillBeMade) {
   judge();
 }
 
+TEST_F(StrictRules, ALargeUpdateOfSomeElementsDoesNotHideTheLossOfTheOthers) {
+  problem("return [randn(8, 32).bfloat16(), rand(64, 32).bfloat16()]",
+          "key, cache): return torch.cat([999 * key, cache[8:]])");
+  right("key, cache): return cache.slice_scatter((999 * key.float()).bfloat16(), 0, 0, 8)");
+  gets("wrong_answer: .*which should stay as they were", "key, cache): return F.pad(999 * key, (0, 0, 0, 56))");
+  judge();
+}
+
+TEST_F(StrictRules, ZeroPointsThatAreAllEqualCannotBeLeftOut) {
+  problem("return [torch.randint(16, [64, 64], dtype=torch.uint8), torch.full([64], 8, dtype=torch.uint8)]",
+          "q, zeros): return q.float() - zeros.float()");
+  right("q, zeros): return (q.int() - zeros.int()).float()");
+  wrong("q, zeros): return q.float() - 8");
+  judge();
+}
+
+TEST_F(StrictRules, A16BitNumberThatIsWholeByChanceMayBreakATieEitherWay) {
+  const auto nearest = [](const std::string& grid) {
+    return "x):\ngrid = torch.tensor(" + grid + ", device=x.device)\n" +
+           "return grid[(x.float()[..., None] - grid).abs().argmin(-1)].bfloat16()";
+  };
+  problem("return [(2 * randn(16, 4096)).bfloat16()]", nearest("[-4, -2, 0, 2, 4]"));
+  right(nearest("[4, 2, 0, -2, -4]"));
+  wrong(nearest("[-4, -2, 0, 2, 5]"));
+  judge();
+}
+
 TEST_F(StrictRules, WhatAnUnstableSortCarriesMayFollowAnotherOrderOfEqualKeys) {
   const auto carried = [](const std::string& integers, const std::string& floats) {
     return "keys, i, x):\nlast_first = 499 - keys.flip(0).argsort(stable=True)\nreturn i[" + integers + "], x[" +

@@ -23,6 +23,7 @@ from opjudge_tasks.survey import Samples, farthest, samples_of
 LABELS = "mask|valid|keep|flag|label|target|done|terminal|terminated|truncated|^is_"
 LABELS_OF_A_LOSS = LABELS + "|^y(_true)?$"
 WEIGHTS = "weight|gain|gamma|scale"  # which are data even as integers
+ZERO_POINTS = "zero|zp|^q?z$|offset|scale"  # or exponents that serve as scales
 EMPTY_MAXIMUM = -1e30  # a running maximum starts at this or under it
 
 
@@ -47,7 +48,7 @@ def drawn_like(tensor: torch.Tensor, constant: Constant, generator: torch.Genera
     numbers = numbers_of(tensor)
     elements = torch.rand(len(span_of(numbers)), generator=generator, device=tensor.device)
     if not numbers.is_floating_point():
-        elements.round_().add_(constant.value)
+        elements.round_().mul_(-1 if constant.value > 1 else 1).add_(constant.value)
     elif constant.value == 0 or constant.value <= EMPTY_MAXIMUM:
         elements.mul_(constant.spread)
     else:
@@ -73,7 +74,8 @@ def is_data(name: str, tensor: torch.Tensor, value: float, is_written: bool) -> 
         return value < math.inf and (tensor.numel() > 1 or value == 1 or is_written)
     is_quantized = tensor.dtype.itemsize == 1 and tensor.dtype != torch.bool
     is_weight = value == 1 and tensor.dtype != torch.bool and bool(re.search(WEIGHTS, name.lower()))
-    return tensor.numel() > 1 and (is_weight or (value == 0 and (is_written or is_quantized)))
+    is_zero_point = is_quantized and value > 1 and bool(re.search(ZERO_POINTS, name.lower()))
+    return tensor.numel() > 1 and (is_weight or is_zero_point or (value == 0 and (is_written or is_quantized)))
 
 
 def find_constants(problem: Problem, case: Case, inputs: Any, names: list[str]) -> Constants:

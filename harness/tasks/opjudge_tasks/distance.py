@@ -90,9 +90,11 @@ def distance(actual: torch.Tensor, expected: torch.Tensor, size: float, only_fin
 
 
 def worst_element(actual: torch.Tensor, expected: torch.Tensor, size: float, only_finite: bool) -> int:
+    """In fp8, one that is only a step off is the worst where none is farther."""
     candidates = []
     for number, (ours, theirs) in enumerate(zip(pieces(actual), pieces(expected), strict=True)):
-        error = beyond_fp8_step(errors(ours, theirs, only_finite), theirs, actual.dtype)
+        error = errors(ours, theirs, only_finite)
+        error = torch.maximum(beyond_fp8_step(error, theirs, actual.dtype), error / 1000)
         share, index = relative(error, theirs, size).max(0)
         candidates.append((float(share), -(number * PIECE + int(index))))
     return -max(candidates)[1]

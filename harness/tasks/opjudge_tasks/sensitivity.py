@@ -15,6 +15,7 @@ from opjudge_tasks.interception import Interceptor
 
 LEAST_NUDGE = 1e-5  # of an input, as a share: about the error of a long sum in f32
 LEAST_NUDGE_OF_DOUBLES = 1e-10
+WHOLE_BY_CHANCE = 0.1  # the share of 16-bit numbers that may be whole without being labels
 MOST_PLACES = 1 << 24
 MOVES = 2.5  # how many times its largest move an element may be off
 WELL_CONDITIONED = ("linalg_vector_norm", "linalg_cross")
@@ -38,7 +39,10 @@ def nudged(tensor: torch.Tensor, step: float, generator: torch.Generator) -> tor
     signs = torch.randint(2, tensor.shape, generator=generator, device=tensor.device, dtype=torch.int8) * 2 - 1
     moved = tensor + tensor * signs * step
     least, most = torch.aminmax(tensor)
-    return torch.where((tensor == tensor.round()) | (moved < least) | (moved > most), tensor, moved)
+    is_whole = tensor == tensor.round()
+    if abs(step) > LEAST_NUDGE and int(is_whole.sum()) < WHOLE_BY_CHANCE * tensor.numel():
+        is_whole.fill_(False)
+    return torch.where(is_whole | (moved < least) | (moved > most), tensor, moved)
 
 
 def is_selection(result: torch.Tensor, inputs: list[torch.Tensor]) -> bool:

@@ -1,6 +1,7 @@
 """Results that are an input with a small update, as an optimizer's weights and an integrator's positions are.
 
-The update may be smaller than the error that rounding is allowed, so that leaving it out would pass.
+The update may be smaller than the error that rounding is allowed, so that leaving it out would pass. Or it may be
+so large, in a few elements, that losing the others would.
 """
 
 from __future__ import annotations
@@ -15,11 +16,24 @@ from opjudge_tasks.variation import sample_of
 SAMPLE = 1 << 16  # elements
 FEWEST_ELEMENTS = 16
 LARGEST_UPDATE = 0.1  # of the input's size; a mistake in a larger one shows anyway
+MOST_LOST = 0.1  # of the elements; fewer may lie beside a threshold
 
 
 def smallest_update(dtype: torch.dtype) -> float:
     """Of the input's size. One in 16 bits may change only some elements, and those by one step."""
     return float(torch.finfo(dtype).eps) * (1 / 8 if dtype.itemsize == 2 else 8)
+
+
+def mistake_in_rest(before: torch.Tensor, actual: torch.Tensor, reference: torch.Tensor) -> str:
+    """A clause, which is empty unless many elements are lost that the reference leaves as they were."""
+    if not before.is_floating_point() or before.numel() < FEWEST_ELEMENTS:
+        return ""
+    start = sample_of(before, SAMPLE)
+    should_stay = (sample_of(reference, SAMPLE) == start) & (start != 0)
+    is_lost = sample_of(actual, SAMPLE).sub_(start).abs() > start.abs() / 2
+    if (share := float((should_stay & is_lost).float().mean())) <= MOST_LOST:
+        return ""
+    return f"has changed in {share:.0%} of its elements, which should stay as they were"
 
 
 def mistake_in_update(
