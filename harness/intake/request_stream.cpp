@@ -240,6 +240,10 @@ std::vector<const Backend*> RequestStream::backends_for(const Request& request, 
     return std::ranges::count(settings_.backends, backend) == 0 ||
            (!request.backend.empty() && backend->name != request.backend);
   });
+  const auto is_asked_for = [&](const Backend* backend) { return backend->name == request.backend; };
+  if (!request.backend.empty() && std::ranges::none_of(settings_.backends, is_asked_for))
+    throw InputError(fmt::format("'backend' is {}, and this batch judges on {}", request.backend,
+                                 either_of(settings_.backends)));
   if (backends.empty())
     throw InputError(fmt::format("{} is judged on {}, which the request or the batch leaves out", file.string(),
                                  either_of(backends_of(file))));

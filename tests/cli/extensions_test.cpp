@@ -103,6 +103,19 @@ TEST_F(Extensions, ThoseOfAConstructorAndOfAFirstCallAreBuiltBeforeTheRunnerStar
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
+TEST_F(Extensions, ADryRunThatPassesALimitDoesNotAffectTheVerdict) {
+  const Result result = run_model(R"py(
+    def __init__(self):
+        super().__init__()
+        build("two")
+    def forward(self, x):
+        while is_dry_run(): threading.Thread(target=threading.Event().wait).start()
+        assert not compiled
+        return 2 * x
+)py");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
 TEST_F(Extensions, OneWhoseHeaderHasChangedIsBuiltAgain) {
   const Result result = run_model(R"py(
     def __init__(self):

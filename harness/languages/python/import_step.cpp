@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/errors.hpp"
@@ -15,6 +16,8 @@
 
 namespace opjudge {
 namespace {
+
+constexpr std::string_view kept_builds = ".opjudge-builds";  // see opjudge_runner/extensions.py
 
 std::string digest_of_folder(const fs::path& folder) {
   std::set<fs::path> files;
@@ -43,7 +46,42 @@ void keep(const fs::path& files, const std::string& log, const fs::path& kept) {
   fs::rename(made, kept, present);
 }
 
+// A runner with no device, which has loaded the submission and has been ended.
+struct Import {
+  Import(const Launch& launch, const Limits& limits)
+      : runner(launch, limits, {layout::backend(all_backends().front().name), "", cores, true}, "") {
+    runner.await_start();
+    runner.post({}, "{}");
+    runner.wake();
+    answer = runner.freeze(runner.await(Report::Kind::loaded, 0, limits.compile_time));
+    log = printable(runner.finish(), true);
+    cores.set(DeviceLock::Use::none);
+  }
+
+  DeviceLock cores = DeviceLock::of_cores(DeviceLock::Use::shared);
+  RunnerProcess runner;
+  Answer answer;
+  std::string log;
+};
+
+// Unless the import has built something. How a dry run ends says nothing about the submission.
+void add_builds_of_dry_run(const fs::path& files, Launch launch, const Limits& limits) {
+  if (fs::exists(fs::symlink_status(files / kept_builds))) return;
+  nlohmann::json settings = nlohmann::json::parse(launch.object);
+  settings["dry_run"] = true;
+  launch.object = settings.dump();
+  const Import dry_run(launch, limits);
+  std::error_code failure;
+  fs::copy(dry_run.runner.scratch_folder() / kept_builds, files / kept_builds,
+           fs::copy_options::recursive | fs::copy_options::skip_symlinks, failure);
+  if (failure) fs::remove_all(files / kept_builds, failure);
+}
+
 }  // namespace
+
+bool may_build_extension(const Sources& sources) {
+  return sources.mentions("load_inline(") || (sources.mentions("cpp_extension") && sources.mentions("load("));
+}
 
 Imported import_once(const Sources& sources, const BuildRequest& request, Launch launch, const std::string& key) {
   cache::hold();
@@ -58,19 +96,15 @@ Imported import_once(const Sources& sources, const BuildRequest& request, Launch
   Limits limits = request.limits;
   limits.memory = std::max(limits.memory, limits.compile_memory);
 
-  DeviceLock cores = DeviceLock::of_cores(DeviceLock::Use::shared);
-  RunnerProcess runner(launch, limits, {layout::backend(all_backends().front().name), "", cores, true}, "");
-  runner.await_start();
-  runner.post({}, "{}");
-  runner.wake();
-  const Answer answer = runner.freeze(runner.await(Report::Kind::loaded, 0, limits.compile_time));
-  const std::string log = printable(runner.finish(), true);
-  cores.set(DeviceLock::Use::none);
+  const Import first(launch, limits);
+  const Answer& answer = first.answer;
+  const std::string& log = first.log;
   if (answer.status.verdict == Verdict::unsupported && request.options.macros.contains(answer.text))
     throw InputError(fmt::format("-D: {} assigns no constant {} at its top level", sources.name, answer.text));
   if (!answer.status.accepted()) return {failure_to_import(answer), log};
   try {
-    keep(runner.scratch_folder(), log, kept);
+    if (may_build_extension(sources)) add_builds_of_dry_run(first.runner.scratch_folder(), launch, limits);
+    keep(first.runner.scratch_folder(), log, kept);
   } catch (const fs::filesystem_error& error) {
     if (error.code() != std::errc::permission_denied ||
         error.path1().native().starts_with(kept.parent_path().native()))

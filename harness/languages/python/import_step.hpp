@@ -16,4 +16,7 @@ struct Imported {
 // InputError if the submission has no constant of a name that the request sets.
 Imported import_once(const Sources& sources, const BuildRequest& request, Launch launch, const std::string& key);
 
+// By their text.
+bool may_build_extension(const Sources& sources);
+
 }  // namespace opjudge

@@ -28,9 +28,7 @@ Precompiled& precompiled_under(const std::string& key) {
 
 fs::path precompiled_headers_for(const Sources& sources, const BuildRequest& request, Launch launch,
                                  const std::string& key) {
-  const bool builds_extension =
-      sources.mentions("load_inline(") || (sources.mentions("cpp_extension") && sources.mentions("load("));
-  if (!builds_extension) return {};
+  if (!may_build_extension(sources)) return {};
   const Sources script{.name = "precompile_bindings.py",
                        .text = read_file(layout::share() / "python/precompile_bindings.py")};
   nlohmann::json settings = nlohmann::json::parse(launch.object);

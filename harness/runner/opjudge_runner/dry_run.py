@@ -1,24 +1,20 @@
 """Gets an entry to build its extensions in the build step, even if it waits for its constructor or its first call.
 
-A runner would build them anew in every judging, and hold a place on the GPU meanwhile. So a child process runs
-the entry on tensors that have no data. However that ends, it leaves nothing but the builds, and says nothing
-about the entry.
+A runner would build them anew in every judging, and hold a place on the GPU meanwhile. So a process of its own
+runs the entry on tensors that have no data. However that ends, only its builds are kept.
 """
 
-import contextlib
-import os
 import re
 import signal
 import sys
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
 
-from opjudge_runner import extensions, tracebacks
+from opjudge_runner import tracebacks
 
 SECONDS_BETWEEN_BUILDS = 10  # after that the entry is taken to hang
 building = threading.RLock()
@@ -60,23 +56,13 @@ def end_unless_building() -> None:
 
 
 def run(use_entry: Callable[[], object], on_host: bool, architecture: str) -> None:
-    files_before = set(Path.cwd().rglob("*"))
-    if (child := os.fork()) == 0:
-        try:
-            for stream in (1, 2):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-            end_unless_building()
-            if not on_host:
-                pretend_to_have_gpu(architecture)
-            # A weight with no data cannot be converted, as by `self.half()`.
-            torch.nn.Module._apply = lambda module, *_, **__: module
-            with FakeTensorMode(allow_non_fake_inputs=True), torch.no_grad():
-                use_entry()
-        finally:
-            with building:  # as another of its threads may be
-                os._exit(0)
-    os.waitpid(child, 0)
-    for path in sorted(set(Path.cwd().rglob("*")) - files_before, reverse=True):
-        if extensions.KEPT_BUILDS not in path.parts:
-            with contextlib.suppress(OSError):
-                path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
+    end_unless_building()
+    if not on_host:
+        pretend_to_have_gpu(architecture)
+    # A weight with no data cannot be converted, as by `self.half()`.
+    torch.nn.Module._apply = lambda module, *_, **__: module
+    try:
+        with FakeTensorMode(allow_non_fake_inputs=True), torch.no_grad():
+            use_entry()
+    finally:
+        building.acquire()  # as another of its threads may be

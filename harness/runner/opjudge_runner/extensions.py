@@ -10,6 +10,7 @@ import importlib
 import os
 import re
 import shutil
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,11 +45,6 @@ def is_failure(error: Exception) -> bool:
 
 def is_mentioned(word: bytes) -> bool:
     return any(word in file.read_bytes() for file in Path.cwd().rglob("*.[pP][yY]"))
-
-
-def may_build_later() -> bool:
-    """Whether an entry that has been imported can build an extension, and has not."""
-    return is_mentioned(b"cpp_extension") and not Path(KEPT_BUILDS).exists()
 
 
 def build_tritons_helper(architecture: str) -> None:
@@ -123,6 +119,13 @@ def digest_of(request: dict[str, Any], own_folder: str) -> str:
     return hashlib.sha256(repr((flags, texts)).replace(own_folder, "").encode()).hexdigest()
 
 
+def keep(content: bytes, file: Path) -> None:
+    """Whole or not at all, since a dry run may be ended at any time."""
+    draft = file.with_suffix(f".{threading.get_native_id()}")
+    draft.write_bytes(content)
+    draft.replace(file)
+
+
 def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> None:
     """`precompiled` is a folder of headers for bindings, or empty. `will_build` is for an entry with no Python."""
     folder = os.getcwd()
@@ -159,8 +162,8 @@ def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> N
         except RuntimeError as error:
             # Many entries catch this and fall back on PyTorch. Each runner would then spend a minute failing again.
             if MISTAKE_IN_SOURCE.search(str(error)):
-                kept_errors.write_text(str(error), "utf-8")
+                keep(str(error).encode(), kept_errors)
             raise
-        shutil.copyfile(library, kept_library)
+        keep(library.read_bytes(), kept_library)
 
     cpp_extension._write_ninja_file_and_build_library = build_unless_built

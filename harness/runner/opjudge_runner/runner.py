@@ -114,6 +114,8 @@ class Runner:
             names = self.given_names()
         except Exception:
             return  # the referee will tell of it, and not as the entry's fault
+        if self.settings.dry_run:
+            return dry_run.run(lambda: self.use_entry(names), self.settings.on_host, self.settings.architecture)
         try:
             extensions.build_tritons_helper(self.settings.architecture)
             self.load_entry(names)
@@ -123,8 +125,6 @@ class Runner:
             needs_no_device = isinstance(error, SyntaxError | ModuleNotFoundError) or extensions.is_failure(error)
             if needs_no_device or (self.settings.on_host and not self.settings.interpret):
                 raise
-        if extensions.may_build_later():
-            dry_run.run(lambda: self.use_entry(names), self.settings.on_host, self.settings.architecture)
 
     def use_entry(self, names: dict[str, Any]) -> None:
         entry = self.load_entry(names)

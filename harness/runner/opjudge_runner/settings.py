@@ -13,6 +13,7 @@ class Settings:
     architecture: str
     precompiled_headers: str = ""  # a folder; see light_headers.py
     import_only: bool = False  # the build step, which has no device
+    dry_run: bool = False  # its second part; see dry_run.py
     constants: dict[str, str] = field(default_factory=dict)  # from -D
     problem_files: list[str] = field(default_factory=list)  # another benchmark's, beside the entry's own
     function: str = ""
