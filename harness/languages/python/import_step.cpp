@@ -17,7 +17,7 @@
 namespace opjudge {
 namespace {
 
-constexpr std::string_view kept_builds = ".opjudge-builds";  // see opjudge_runner/extensions.py
+constexpr std::string_view kept_builds = ".opjudge-builds";  // see opjudge_runner/kept_builds.py
 
 std::string digest_of_folder(const fs::path& folder) {
   std::set<fs::path> files;

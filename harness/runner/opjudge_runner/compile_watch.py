@@ -3,16 +3,16 @@
 An entry that lies about this gets no more than the limit on compiling, and its calls are timed as ever.
 """
 
+import contextlib
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any
 
 import torch
 
-from opjudge_runner import tracebacks
+from opjudge_runner import extensions, tracebacks
 from opjudge_runner.library import Library
 
 PROBABLY_COMPILER_MODULES = ("importlib", "subprocess")  # if it is the calling thread that is in one
@@ -81,21 +81,6 @@ class ConvolutionTuning:
         return time.monotonic() - self._since < LONGEST_TUNING_OF_A_LAYER
 
 
-def after_each_extension(action: Callable[[], None]) -> None:
-    cpp_extension: Any = sys.modules.get("torch.utils.cpp_extension")
-    if cpp_extension is None:
-        return
-    build = cpp_extension._jit_compile
-
-    def build_and_act(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            return build(*arguments, **keywords)
-        finally:
-            action()
-
-    cpp_extension._jit_compile = build_and_act
-
-
 def start(library: Library, is_first_call: Callable[[], bool]) -> None:
     caller = threading.get_ident()
     convolutions = ConvolutionTuning()
@@ -117,10 +102,14 @@ def start(library: Library, is_first_call: Callable[[], bool]) -> None:
             with reporting:
                 library.report_compiling(is_compiling())
 
-    def report_end() -> None:
+    @contextlib.contextmanager
+    def reporting_its_end() -> Iterator[None]:
         """An extension that hangs keeps the interpreter's lock, and then the watch never runs again."""
-        with reporting:
-            library.report_compiling(False)
+        try:
+            yield
+        finally:
+            with reporting:
+                library.report_compiling(False)
 
-    after_each_extension(report_end)
+    extensions.around_each_build(reporting_its_end)
     threading.Thread(target=watch, name="opjudge compile watch", daemon=True).start()

@@ -4,17 +4,18 @@ A runner would build them anew in every judging, and hold a place on the GPU mea
 runs the entry on tensors that have no data. However that ends, only its builds are kept.
 """
 
+import contextlib
 import re
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
 
-from opjudge_runner import tracebacks
+from opjudge_runner import extensions, tracebacks
 
 SECONDS_BETWEEN_BUILDS = 10  # after that the entry is taken to hang
 building = threading.RLock()
@@ -37,26 +38,20 @@ def pretend_to_have_gpu(architecture: str) -> None:
         answer_the_entry("get_device_capability", (int(match[1]), int(match[2])))
 
 
-def end_unless_building() -> None:
-    from torch.utils import cpp_extension
-
-    build = cpp_extension._jit_compile
-
-    def build_with_no_alarm(*arguments: Any, **keywords: Any) -> Any:
-        with building:
-            signal.alarm(0)
-            try:
-                return build(*arguments, **keywords)
-            finally:
-                signal.alarm(SECONDS_BETWEEN_BUILDS)
-
-    cpp_extension._jit_compile = build_with_no_alarm
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
-    signal.alarm(SECONDS_BETWEEN_BUILDS)
+@contextlib.contextmanager
+def no_alarm() -> Iterator[None]:
+    with building:
+        signal.alarm(0)
+        try:
+            yield
+        finally:
+            signal.alarm(SECONDS_BETWEEN_BUILDS)
 
 
 def run(use_entry: Callable[[], object], on_host: bool, architecture: str) -> None:
-    end_unless_building()
+    extensions.around_each_build(no_alarm)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+    signal.alarm(SECONDS_BETWEEN_BUILDS)
     if not on_host:
         pretend_to_have_gpu(architecture)
     # A weight with no data cannot be converted, as by `self.half()`.

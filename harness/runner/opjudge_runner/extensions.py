@@ -1,16 +1,10 @@
-"""Builds an entry's C++ and CUDA extensions sooner, and lets a runner use those that the build step has compiled.
-
-The runner gets a copy of the build step's folder. There the paths differ, so ninja would compile all again.
-Each build's library, or its errors, are therefore kept under a digest of what was asked for.
-"""
+"""Builds an entry's C++ and CUDA extensions sooner, and only once."""
 
 import contextlib
-import hashlib
 import importlib
 import os
 import re
-import shutil
-import threading
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +12,7 @@ from typing import Any
 import torch
 
 from opjudge_runner import light_headers
+from opjudge_runner.kept_builds import KeptBuild
 
 CXX_FLAGS, NVCC_FLAGS = "extra_cflags", "extra_cuda_cflags"  # keys of PyTorch's request for a build
 LARGE_HEAP = "--param=ggc-min-heapsize=500000"  # GCC then collects less garbage, which saves a fifth of its time
@@ -28,8 +23,6 @@ MISTAKE_IN_SOURCE = re.compile(r"\d\)?: (fatal )?error: |multiple definition of"
 MISTAKE_IN_BINDINGS = re.compile(
     r": error: (redefinition of .*(PyInit|pybind11)_|\S+ was not declared in .*\n.*torch::wrap_pybind_function)"
 )
-KEPT_BUILDS = ".opjudge-builds"  # a folder beside the entry
-LIGHT_HEADERS = ".opjudge-headers"  # one in a build's own
 
 
 def architecture_variables(architecture: str) -> dict[str, str]:
@@ -61,7 +54,7 @@ def light_flags(request: dict[str, Any], precompiled: str, include_folders: list
         files = [Path(source) for source in request["sources"] if source.endswith((".cu", ".cuh")) == is_cuda]
         return "".join(file.read_text("utf-8", "replace") for file in files)
 
-    folder = Path(request["build_directory"], LIGHT_HEADERS)
+    folder = Path(request["build_directory"], light_headers.FOLDER)
     for_cxx = light_headers.cxx_flags(text_of(is_cuda=False), precompiled, folder / "cxx")
     for_nvcc = light_headers.nvcc_flags(text_of(is_cuda=True), include_folders, folder / "nvcc")
     return {key: flags for key, flags in ((CXX_FLAGS, for_cxx), (NVCC_FLAGS, for_nvcc)) if flags}
@@ -96,34 +89,18 @@ def for_architecture(nvcc_flags: list[str], architecture: str) -> list[str]:
     ]
 
 
-def files_named_in(text: bytes, own_folder: str) -> set[tuple[str, bytes]]:
-    """Those of the entry's, and those that they name in turn: headers and objects that a build may read."""
-    files = [one for one in Path(own_folder).rglob("*") if LIGHT_HEADERS not in one.parts and one.is_file()]
-    found: set[tuple[str, bytes]] = set()
-    while text:
-        words = set(re.findall(rb"[\w.+\x80-\xff-]+", text))
-        named = {one for one in files if os.fsencode(one.name.rpartition(" ")[2]) in words}
-        files = [one for one in files if one not in named]
-        contents = {(one.name, one.read_bytes()) for one in named}
-        found |= contents
-        text = b" ".join(content for _, content in contents)
-    return found
+def around_each_build(context: Callable[[], contextlib.AbstractContextManager[object]]) -> None:
+    """Of `load` and `load_inline`, from before PyTorch locks the build's folder until it has loaded the library."""
+    cpp_extension: Any = sys.modules.get("torch.utils.cpp_extension")
+    if cpp_extension is None:
+        return
+    build = cpp_extension._jit_compile
 
+    def build_in_context(*arguments: Any, **keywords: Any) -> Any:
+        with context():
+            return build(*arguments, **keywords)
 
-def digest_of(request: dict[str, Any], own_folder: str) -> str:
-    """Without the folders of the sources and of the build, which may be temporary ones with new names."""
-    texts = [(Path(source).name, Path(source).read_bytes()) for source in request["sources"]]
-    flags = sorted(item for item in request.items() if item[0] not in ("verbose", "sources", "build_directory"))
-    arguments = repr([value for key, value in flags if key != "name"]).encode()
-    texts += sorted(files_named_in(b" ".join([arguments, *(text for _, text in texts)]), own_folder))
-    return hashlib.sha256(repr((flags, texts)).replace(own_folder, "").encode()).hexdigest()
-
-
-def keep(content: bytes, file: Path) -> None:
-    """Whole or not at all, since a dry run may be ended at any time."""
-    draft = file.with_suffix(f".{threading.get_native_id()}")
-    draft.write_bytes(content)
-    draft.replace(file)
+    cpp_extension._jit_compile = build_in_context
 
 
 def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> None:
@@ -147,23 +124,16 @@ def take_over_builds(precompiled: str, architecture: str, will_build: bool) -> N
         request[NVCC_FLAGS] = for_architecture(request[NVCC_FLAGS], architecture)
         if request.get("is_standalone"):
             return build_quickly(request)
-        library = Path(request["build_directory"], request["name"] + cpp_extension.LIB_EXT)
-        kept_library = Path(folder, KEPT_BUILDS, digest_of(request, folder))
-        kept_errors = kept_library.with_suffix(".errors")
-        kept_library.parent.mkdir(exist_ok=True)
-        if kept_errors.exists():
-            raise RuntimeError(kept_errors.read_text("utf-8"))
-        if kept_library.exists():
-            library.unlink(missing_ok=True)  # another of the entry's processes may have it mapped
-            shutil.copyfile(kept_library, library)
+        kept = KeptBuild(request, folder)
+        if kept.restore():
             return
         try:
             build_quickly(request | {"verbose": False})  # or its exception would lack the compiler's errors
         except RuntimeError as error:
             # Many entries catch this and fall back on PyTorch. Each runner would then spend a minute failing again.
             if MISTAKE_IN_SOURCE.search(str(error)):
-                keep(str(error).encode(), kept_errors)
+                kept.keep_errors(str(error))
             raise
-        keep(library.read_bytes(), kept_library)
+        kept.keep_library()
 
     cpp_extension._write_ninja_file_and_build_library = build_unless_built

@@ -8,6 +8,7 @@ import os
 import re
 from pathlib import Path
 
+FOLDER = ".opjudge-headers"  # in that of a build
 ALL_OF_ATEN = """#pragma once
 #include <ATen/core/Tensor.h>
 #include <ATen/DeviceGuard.h>
