@@ -45,6 +45,14 @@ TEST_F(LimitsOnAProblem, OnlyTheDefaultCallTimeGrowsWithTheReference) {
   judge();
 }
 
+TEST_F(LimitsOnAProblem, OneThatWouldFillTheHostIsSkippedBeforeTheSystemKillsItsReferee) {
+  problem("return [rand(64, 64)]",
+          "x):\nimport os; memory = os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGESIZE')\n"
+          "untouched = [x.new_empty(memory // 16) for _ in range(4 if x.is_cpu else 999)]\nreturn x * 2");
+  gets("skipped: .*ran out of the device's memory", "x): return x + x");
+  judge();
+}
+
 TEST_F(LimitsOnAProblem, ATensorThatCannotBeAllocatedIsAMemoryLimit) {
   problem("return [rand(64, 64)]", "x): return x * 2");
   gets("memory_limit", "x): return torch.empty(1 << 50, device=x.device)");

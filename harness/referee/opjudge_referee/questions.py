@@ -4,13 +4,17 @@ import contextlib
 import gc
 import json
 import os
+import re
+import resource
 import sys
 import traceback
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import torch
 from opjudge_tasks import formats, loading
-from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.devices import is_gpu, is_out_of_memory
 from opjudge_tasks.problem import CannotRunHere, Case, Mistake, ModuleFinder, Problem, Settings
 from opjudge_tasks.torch_settings import SavedSettings
 
@@ -18,6 +22,20 @@ from opjudge_referee.job import Job, Plan
 
 Answer = dict[str, Any]
 MOST_PLANS = 4096
+USABLE_MEMORY = 0.8  # of the host's
+
+
+@contextlib.contextmanager
+def allocating_at_most(memory: int) -> Iterator[None]:
+    """Of the host's memory. Linux would grant more, stall the machine, and then kill the referee."""
+    held = 1024 * int(re.findall(r"VmData:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+    before, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    limit = held + int(USABLE_MEMORY * memory)
+    resource.setrlimit(resource.RLIMIT_DATA, (limit if before == resource.RLIM_INFINITY else before, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (before, hard))
 
 
 class Questions:
@@ -114,8 +132,11 @@ class Questions:
         if on_host and not is_planned and (least := self.problem.least_memory(Case(**case))) > memory:
             return {"needs": least}
         try:
-            plan = self.job.plan(Case(**case))
-        except torch.cuda.OutOfMemoryError:
+            with allocating_at_most(memory) if on_host and not is_planned else contextlib.nullcontext():
+                plan = self.job.plan(Case(**case))
+        except Exception as error:
+            if not is_out_of_memory(error):
+                raise
             raise CannotRunHere(f"At {case['label']} the reference ran out of the device's memory.") from None
         layouts = plan.inputs + plan.outputs
         first_type = getattr(torch, layouts[0].dtype)

@@ -13,6 +13,7 @@ from typing import Any
 import torch
 from opjudge_tasks import formats
 from opjudge_tasks.calling import Declared
+from opjudge_tasks.devices import is_out_of_memory
 
 from opjudge_runner import (
     compile_watch,
@@ -194,9 +195,7 @@ class Runner:
         if isinstance(error, SignatureMismatch):
             return self.library.set_outcome(Outcome.FAILED, str(error))
         print(tracebacks.own_traceback(error), file=sys.stderr, end="")
-        is_refused_by_host = isinstance(error, RuntimeError) and "DefaultCPUAllocator" in str(error)
-        out_of_memory = is_refused_by_host or isinstance(error, MemoryError | torch.cuda.OutOfMemoryError)
-        outcome = Outcome.OUT_OF_MEMORY if out_of_memory else Outcome.FAILED
+        outcome = Outcome.OUT_OF_MEMORY if is_out_of_memory(error) else Outcome.FAILED
         self.library.set_outcome(outcome, tracebacks.summary(error, self.settings.file))
 
 

@@ -27,7 +27,7 @@ Inputs = dict[str, Any]
 PARAMETERS = re.compile(r"weight|bias|gamma|beta")
 OTHER_HARDWARE = re.compile(
     r"not implemented for|(not|only|un)[ _]?supported (on|for|in|by)|NOT_SUPPORTED|compute capability"
-    r"|no kernel image|\bsm_?\d{2,3}|Blackwell|Could not run '|can't allocate memory"
+    r"|no kernel image|\bsm_?\d{2,3}|Blackwell|Could not run '"
     r"|_scaled_mm|scaling configuration",
     re.IGNORECASE,
 )

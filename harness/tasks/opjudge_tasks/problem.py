@@ -19,7 +19,7 @@ import torch
 
 from opjudge_tasks import nested, seeding
 from opjudge_tasks.description import Description
-from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.devices import is_gpu, is_out_of_memory
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import copy_of
 
@@ -339,13 +339,15 @@ class Problem(abc.ABC):
         """What is raised inside is the problem's failure, unless the device is full."""
         try:
             yield
-        except (Mistake, CannotRunHere, torch.cuda.OutOfMemoryError):
+        except (Mistake, CannotRunHere):
             raise
         except nested.NotPlain as kind:
             raise CannotRunHere(
                 f"Its data holds a {kind}, and only tensors and plain values can be passed."
             ) from None
         except BaseException as error:
+            if is_out_of_memory(error):
+                raise
             if not self.is_foreign(error):
                 raise Mistake(self.describe(error)) from None
             meant = f" It was written for {', '.join(self.written_for())}." if self.written_for() else ""

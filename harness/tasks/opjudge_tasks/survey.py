@@ -14,6 +14,7 @@ from typing import Any
 import torch
 
 from opjudge_tasks import nested
+from opjudge_tasks.devices import is_out_of_memory
 from opjudge_tasks.distance import Distance, distance, larger, numbers_of, size_of
 from opjudge_tasks.observation import Observation, range_of
 from opjudge_tasks.problem import VaryingShapes
@@ -99,9 +100,9 @@ class Survey:
         observation = Observation(tensors)
         try:
             samples = self._samples(inputs, observation)
-        except torch.cuda.OutOfMemoryError:
-            raise
-        except Exception:  # as with operators that cannot be intercepted
+        except Exception as error:  # as with operators that cannot be intercepted
+            if is_out_of_memory(error):
+                raise
             return self._samples(inputs)
         self._observation = observation
         self._plain = self._by_observed_uses()
@@ -130,9 +131,9 @@ class Survey:
             observation = Observation([])
         try:
             samples = self._samples(inputs, observation)
-        except torch.cuda.OutOfMemoryError:
-            raise
-        except Exception:
+        except Exception as error:
+            if is_out_of_memory(error):
+                raise
             return None
         if must_stay_defined and observation is not None and observation.is_undefined:
             return None

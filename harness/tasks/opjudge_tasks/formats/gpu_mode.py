@@ -15,7 +15,7 @@ import torch
 
 from opjudge_tasks import nested, seeding, yaml_file
 from opjudge_tasks.description import BadInput, Description, ListedCase, defines, read_source, visible_children
-from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.devices import is_gpu, is_out_of_memory
 from opjudge_tasks.layout import converted
 from opjudge_tasks.problem import Binding, Call, Case, Finding, Problem, Settings
 
@@ -209,9 +209,9 @@ class GpuModeProblem(Problem):
     def check(self, call: Call, output: Any) -> Finding:
         try:
             reason = self._own_check(call, output)
-        except torch.cuda.OutOfMemoryError:
-            raise
         except Exception as error:  # as when the output is of another kind than it expects
+            if is_out_of_memory(error):
+                raise
             reason = self.describe(error).rpartition("/")[2]
         if not reason or not self._refusal_of_reference(call):
             return Finding(reason and f"the problem's check says: {reason}")
