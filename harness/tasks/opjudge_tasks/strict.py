@@ -206,7 +206,6 @@ class ComparedProblem(RerunProblem):
             return ""
         mistakes = (
             updates.mistake_in_update(before, actual, reference, lambda: self.truth(call)[index])
-            or updates.mistake_in_rest(before, actual, reference)
             for before in nested.tensors_of(call.inputs)
             if not mismatch("", before, reference)
         )

@@ -24,39 +24,36 @@ def smallest_update(dtype: torch.dtype) -> float:
     return float(torch.finfo(dtype).eps) * (1 / 8 if dtype.itemsize == 2 else 8)
 
 
-def mistake_in_rest(before: torch.Tensor, actual: torch.Tensor, reference: torch.Tensor) -> str:
-    """A clause, which is empty unless many elements are lost that the reference leaves as they were."""
-    if not before.is_floating_point() or before.numel() < FEWEST_ELEMENTS:
-        return ""
-    start = sample_of(before, SAMPLE)
-    should_stay = (sample_of(reference, SAMPLE) == start) & (start != 0)
-    is_lost = sample_of(actual, SAMPLE).sub_(start).abs() > start.abs() / 2
+def mistake_in_rest(start: torch.Tensor, actual: torch.Tensor, reference: torch.Tensor) -> str:
+    """Of samples. Empty unless many elements are lost that the reference leaves as they were."""
+    should_stay = (reference == start) & (start != 0)
+    is_lost = (actual - start).abs() > start.abs() / 2
     if (share := float((should_stay & is_lost).float().mean())) <= MOST_LOST:
         return ""
     return f"has changed in {share:.0%} of its elements, which should stay as they were"
 
 
+def mistake_in_step(start: torch.Tensor, actual: torch.Tensor, right: torch.Tensor, dtype: torch.dtype) -> str:
+    """Of samples from tensors of that type. Empty unless a small update is mostly missing or is reversed. Rounding
+    does neither."""
+    due = (right - start).double()
+    size, start_size = norm(due), norm(start)
+    if dtype.itemsize == 1 or not smallest_update(dtype) * start_size < size < LARGEST_UPDATE * start_size:
+        return ""
+    made = (actual - start).double()
+    if (share := norm(made) / size) < 0.5:
+        return f"has only {share:.0%} of its update"
+    return "has its update with the wrong sign" if float(made @ due) < -(size**2) / 2 else ""
+
+
 def mistake_in_update(
     before: torch.Tensor, actual: torch.Tensor, reference: torch.Tensor, truth: Callable[[], torch.Tensor]
 ) -> str:
-    """A clause, which is empty unless the update is mostly missing or is reversed. Rounding does neither."""
-    if not before.is_floating_point() or before.dtype.itemsize == 1 or before.numel() < FEWEST_ELEMENTS:
+    """A clause, which is empty if there is none."""
+    if not before.is_floating_point() or before.numel() < FEWEST_ELEMENTS:
         return ""
-    start = sample_of(before, SAMPLE)
-    start_size = norm(start)
-
-    def update_in(result: torch.Tensor) -> torch.Tensor:
-        return sample_of(result, SAMPLE).sub_(start).double()
-
-    def mistake_beside(right: torch.Tensor) -> str:
-        due = update_in(right)
-        size = norm(due)
-        if not smallest_update(before.dtype) * start_size < size < LARGEST_UPDATE * start_size:
-            return ""
-        made = update_in(actual)
-        if (share := norm(made) / size) < 0.5:
-            return f"has only {share:.0%} of its update"
-        return "has its update with the wrong sign" if float(made @ due) < -(size**2) / 2 else ""
-
-    # What the reference changes may be only its own rounding error.
-    return mistake_beside(reference) and mistake_beside(truth())
+    start, ours, theirs = (sample_of(one, SAMPLE) for one in (before, actual, reference))
+    mistake = mistake_in_step(start, ours, theirs, before.dtype)
+    if mistake:  # what the reference changes may be only its own rounding error
+        mistake = mistake_in_step(start, ours, sample_of(truth(), SAMPLE), before.dtype)
+    return mistake or mistake_in_rest(start, ours, theirs)
