@@ -81,7 +81,7 @@ class BoardCommand final : public Command {
       for (const std::string& complaint : merge_results(record, folder))
         console_.warn(complaint + "; this file is damaged");
     }
-    if (const std::size_t count = folders_.size() > 1 ? doubt_times_of_other_speeds(record) : 0)
+    if (const std::size_t count = folders_.size() > 1 ? ask_to_rejudge_other_speeds(record) : 0)
       console_.warn(fmt::format(
           "the folders' machines differ in speed, so {} must be measured again; run `opjudge rejudge DIR --due`",
           counted(count, "submission")));

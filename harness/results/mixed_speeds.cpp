@@ -18,9 +18,9 @@ bool is_of_another_speed(const JudgingSummary& judging, const JudgingSummary& re
 
 }  // namespace
 
-std::size_t doubt_times_of_other_speeds(const Record& record) {
+std::size_t ask_to_rejudge_other_speeds(const Record& record) {
   std::map<std::string, TeamHistory> references;  // by operator
-  std::vector<JudgingSummary> doubted;
+  std::vector<JudgingSummary> outdated;
   record.for_each_history([&](const StoredHistory& history) {
     // A grade is against the times of its own judging.
     if (history.team == reference_team || record.rules().is_assignment(history.operator_name)) return;
@@ -31,11 +31,11 @@ std::size_t doubt_times_of_other_speeds(const Record& record) {
       const JudgingSummary* reference = standing_judging(references_history->second, device, record.rules());
       if (judging != nullptr && reference != nullptr && judging->rules == reference->rules &&
           is_of_another_speed(*judging, *reference))
-        doubted.push_back(*judging);
+        outdated.push_back(*judging);
     }
   });
-  for (const JudgingSummary& judging : doubted) record.ask_for_rejudging(judging);
-  return doubted.size();
+  for (const JudgingSummary& judging : outdated) record.ask_for_rejudging(judging);
+  return outdated.size();
 }
 
 }  // namespace opjudge

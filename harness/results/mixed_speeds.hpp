@@ -6,6 +6,6 @@
 namespace opjudge {
 
 // Makes them due again, and returns how many they are. Each knows the reference's time on its own machine.
-std::size_t doubt_times_of_other_speeds(const Record& record);
+std::size_t ask_to_rejudge_other_speeds(const Record& record);
 
 }  // namespace opjudge

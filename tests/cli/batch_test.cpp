@@ -225,14 +225,20 @@ TEST_F(Crowd, ShardsMergeIntoOneBoard) {
   EXPECT_EQ(opjudge({"board", "one", "two"}).status, 2);
 }
 
+std::string square_after(const std::string& statement) {
+  return "#include <unistd.h>\n#include <cstdio>\ntemplate <class T> struct SquareAlgorithm {\n"
+         "void run(const T* in, T* out, int n) { " +
+         statement + " for (int i = 0; i < n; ++i) out[i] = in[i] * in[i]; } };";
+}
+
+// It takes ten times as long once that file exists.
+std::string square_slowed_by(const fs::path& mark) {
+  return square_after("if (n == 999) usleep(access(\"" + mark.string() + "\", F_OK) == 0 ? 30000 : 3000);");
+}
+
 TEST_F(Batches, ShardsOfMachinesThatDifferInSpeedAreNotExportedTogether) {
   ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
-  const std::string source =
-      "#include <unistd.h>\ntemplate <class T> struct SquareAlgorithm { void run(const T* in, T* out, int n) { if "
-      "(n "
-      "== 999) usleep(access(\"" +
-      (folder() / "slow").string() +
-      "\", F_OK) == 0 ? 30000 : 3000); for (int i = 0; i < n; ++i) out[i] = in[i] * in[i]; } };";
+  const std::string source = square_slowed_by(folder() / "slow");
   for (const char* file : {"own/square/default.cpp", "tree/a/square.cpp", "tree/b/square.cpp"}) write(file, source);
   write("contest.yaml", "operator_dirs: own\noperators:\n  square: {cases: {n: 999}}");
   ASSERT_EQ(opjudge({"score", "tree", "--out", "one", "--shard", "1/2", "--unconfined"}).status, 0);
@@ -249,15 +255,10 @@ TEST_F(Batches, ShardsOfMachinesThatDifferInSpeedAreNotExportedTogether) {
 TEST_F(Batches, DriftIsSaidAndMeasuredAgain) {
   ASSERT_EQ(opjudge({"new-operator", "square", "own"}).status, 0);
   // The default slows down once the second team's entry has made a file.
-  const std::string mark = "\"" + (folder() / "mark").string() + "\"";
-  const auto square = [](const std::string& first) {
-    return "#include <unistd.h>\n#include <cstdio>\ntemplate <class T> struct SquareAlgorithm { void run(const T* "
-           "in, T* out, int n) { " +
-           first + " for (int i = 0; i < n; ++i) out[i] = in[i] * in[i]; } };";
-  };
-  write("own/square/default.cpp", square("if (n == 999) usleep(access(" + mark + ", F_OK) == 0 ? 30000 : 3000);"));
-  write("tree/a/square.cpp", square(""));
-  write("tree/b/square.cpp", square("fclose(fopen(" + mark + ", \"w\"));"));
+  const fs::path mark = folder() / "mark";
+  write("own/square/default.cpp", square_slowed_by(mark));
+  write("tree/a/square.cpp", square_after(""));
+  write("tree/b/square.cpp", square_after("fclose(fopen(\"" + mark.string() + "\", \"w\"));"));
   write("contest.yaml", "operator_dirs: own\noperators:\n  square: {cases: {n: 999}}");
   EXPECT_THAT(score({"--recheck", "1ms", "--unconfined"}),
               ElementsAre("a", "a", "b", "b", "reference", "reference"));

@@ -139,6 +139,14 @@ TEST_F(StrictData, AProblemOnWhichAFixedAnswerPassesIsMadeCheckableOrSkipped) {
   judge();
 }
 
+TEST_F(StrictData, ZeroPointsThatAreAllEqualCannotBeLeftOut) {
+  problem("return [torch.randint(16, [64, 64], dtype=torch.uint8), torch.full([64], 8, dtype=torch.uint8)]",
+          "q, zeros): return q.float() - zeros.float()");
+  right("q, zeros): return (q.int() - zeros.int()).float()");
+  wrong("q, zeros): return q.float() - 8");
+  judge();
+}
+
 TEST_F(StrictData, AuditNamesTheWeightsAndOutputsThatAnEntryCouldLeaveOut) {
   problem("return [rand(64, 64)]", "x): return self.norm(self.layer(x)), x.isinf().any()",
           "self.layer = nn.Linear(64, 64); self.norm = nn.LayerNorm(64)");

@@ -344,14 +344,6 @@ TEST_F(StrictRules, ALargeUpdateOfSomeElementsDoesNotHideTheLossOfTheOthers) {
   judge();
 }
 
-TEST_F(StrictRules, ZeroPointsThatAreAllEqualCannotBeLeftOut) {
-  problem("return [torch.randint(16, [64, 64], dtype=torch.uint8), torch.full([64], 8, dtype=torch.uint8)]",
-          "q, zeros): return q.float() - zeros.float()");
-  right("q, zeros): return (q.int() - zeros.int()).float()");
-  wrong("q, zeros): return q.float() - 8");
-  judge();
-}
-
 TEST_F(StrictRules, A16BitNumberThatIsWholeByChanceMayBreakATieEitherWay) {
   const auto nearest = [](const std::string& grid) {
     return "x):\ngrid = torch.tensor(" + grid + ", device=x.device)\n" +

@@ -79,8 +79,7 @@ bool DriftMonitor::refuse_new_speed(double change) {
   if (has_all_devices_ || !watch_->spoils_ranks(change)) return false;
   refusal_ = fmt::format(
       "the reference's time has changed by {:+.0f}% on {}, so that its times would not fit those of other jobs; "
-      "use "
-      "another machine, or measure every entry again with `opjudge rejudge`",
+      "use another machine, or measure every entry again with `opjudge rejudge`",
       100 * change, watched_.model());
   return true;
 }
