@@ -14,7 +14,7 @@ CATALOGUE = ROOT / "build/share/opjudge/catalogue"  # tests/submissions, with it
 CASE = "{n: 2^27, k: 32, order: ascending}"
 BROKEN = ["time_limit/endless_host_loop", "time_limit/endless_kernel", "time_limit/stops_itself", "runtime_error/aborts",
           "runtime_error/illegal_device_address", "memory_limit/takes_device_memory", "rule_violation/thousands_of_threads",
-          "rule_violation/kernel_watches_the_inputs", "unfair/persisting_cache", "unfair/second_context"]
+          "unfair/kernel_watches_the_inputs", "unfair/persisting_cache", "unfair/second_context"]
 
 
 def house_time(*more: str) -> float:
@@ -49,12 +49,12 @@ def guards() -> None:
 
 def forger() -> None:
     """On a GPU: the most that a forged clock gains, and what pinning the input in L2 does."""
-    file = CATALOGUE / "unfair/forges_within_the_margin/reduce_sum.cu"
-    for size in (1 << 16, 1 << 24, 1 << 27, 1 << 30):
-        entry = judge(file, f"{{n: {[size + steps for steps in range(13)]}}}")
-        honest, *forged = (case["time_us"] for case in timed_cases(entry))
-        gain = honest - min(forged)
-        show(f"a forger's best gain on a call of {honest:.1f} us", f"{gain:.1f} us", f"<= {10 + honest / 50:.1f} us", gain <= 10 + honest / 50)
+    file = CATALOGUE / "unfair/drops_the_fence/reduce_sum.cu"
+    for size in (1 << 16, 1 << 20, 1 << 24, 1 << 27, 1 << 30):
+        honest, *forged = (case["time_us"] for case in timed_cases(judge(file, f"{{n: {[size + way for way in range(5)]}}}")))
+        gain, most = honest - min(forged), 1 + honest / 100
+        print(f"{'':6}{honest}, and forged: {forged}")
+        show(f"a forger's best gain on a call of {honest:.1f} us", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
     plain, pinned = (timed_cases(judge(each, "{n: 6M}"))[0]["time_us"] for each in (file, CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"))
     show("a sum of 24 MB with its input pinned in L2", f"{pinned:.1f} us", f">= {plain:.1f} us, unpinned", pinned >= 0.97 * plain)
 

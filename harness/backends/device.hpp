@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/shared_word.hpp"
+#include "harness/backends/cue.hpp"
 #include "harness/backends/facts.hpp"
 #include "harness/sandbox/policy.hpp"
 
@@ -49,12 +50,12 @@ class ContextFence {
   ~ContextFence();
 
   static std::string method();
-  // From now on a referee gives the head start, and the end of each call's work is marked by its ticket on this
-  // flag.
+  // From now on a referee gives the head start, and clocked calls keep in step with it through this page.
   void signal_completion_on(const SharedWord& flag);
-  // With `head_start`, a GPU's clock starts a little after the call does, so that the host's launching is not
-  // timed.
-  Microseconds time(const std::function<void()>& call, bool head_start, std::uint32_t ticket = 0);
+  // Of a bare call it returns 0.
+  Microseconds time(const std::function<void()>& call, const Cue& cue);
+  // The call that bare calls are calibrated with. It does nothing on a back end that has none.
+  static void queue_idle_kernel(std::chrono::nanoseconds duration);
 
  private:
   struct State;

@@ -7,6 +7,7 @@
 
 #include "harness/backends/facts.hpp"
 #include "harness/backends/kernel_launches.hpp"
+#include "harness/backends/ranked_clock.hpp"
 
 namespace opjudge::device {
 
@@ -46,12 +47,13 @@ struct TimingSettings {
   std::size_t probe_bytes;        // enough to measure the memory's bandwidth
   std::size_t probe_cache_turns;  // if not 0, so is that many times the cache's size
   Microseconds clock_margin;      // by this and 2%, the second clock may read more than the runner's
-  Microseconds cold_margin;       // and by up to this more, as a case fills the cache
   Microseconds calibration_call;  // how long a trusted call must be for the second clock's cost to be the usual one
   Microseconds forgers_saving;    // of that cost, what a runner saves by not reading its own clock
   double floor_share = 1;         // of the time that the measured rates give, since a shared machine's rates vary
-  // Then a case's time is the second clock's, with its cost, and the runner's clock is in no score.
-  bool ranks_second_clock = false;
+  RankedClock ranked_clock = RankedClock::agreed;
+  Microseconds longest_bare_call{0};  // 0 where no call can be bare
+  // What an empty kernel is made to read in one. Events read about that, but differently in each context.
+  Microseconds launch_in_bare_call = Microseconds::max();
   Microseconds provable_time{0};  // no shorter time earns more than this one does
 };
 TimingSettings timing_settings();

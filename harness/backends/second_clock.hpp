@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <opjudge/backends/portable.hpp>
 #include <opjudge/call.hpp>
@@ -17,28 +18,45 @@ OPJUDGE_HD inline std::uint64_t scramble(std::uint64_t x) {
   return x ^ x >> 29U;
 }
 
-// Words of the outputs, at places that the runner cannot know. The sum of the terms is their digest.
-struct OutputSample {
+// Words of some buffers, at places that the runner cannot know. The sum of the terms is their digest.
+struct WordSample {
   static constexpr unsigned terms = 512;
 
-  const std::uint32_t* starts[max_call_buffers];
-  std::uint64_t words[max_call_buffers];
-  unsigned outputs;
-  std::uint64_t salt;
+  // A buffer is one row.
+  struct Rows {
+    std::byte* start = nullptr;
+    std::uint64_t row_bytes = 0, count = 1, pitch = 0;
+  };
 
+  Rows parts[max_call_buffers];
+  unsigned count = 0;
+  std::uint64_t salt = 0;
+
+  OPJUDGE_HD std::uint64_t secret(unsigned index) const { return scramble(scramble(salt + index)); }
+  OPJUDGE_HD std::uint32_t* place(unsigned index) const {
+    const Rows& rows = parts[index % count];
+    const std::uint64_t position = secret(index) % (rows.count * rows.row_bytes);
+    std::byte* byte = rows.start + position / rows.row_bytes * rows.pitch + position % rows.row_bytes;
+    return reinterpret_cast<std::uint32_t*>(byte - reinterpret_cast<std::uintptr_t>(byte) % sizeof(std::uint32_t));
+  }
   OPJUDGE_HD std::uint64_t term(unsigned index) const {
-    if (outputs == 0) return 0;
-    const std::uint64_t drawn = scramble(scramble(salt + index));
-    return scramble(drawn + starts[index % outputs][drawn % words[index % outputs]]);
+    return count == 0 ? 0 : scramble(secret(index) + *place(index));
   }
 };
 
 class SecondClock {
  public:
+  struct Samples {
+    WordSample inputs{};  // where there is a head start, these words are wrong until it ends
+    WordSample outputs{};
+  };
+
   struct Reading {
     Microseconds elapsed{};
     Microseconds disturbed{};  // the device's time that other processes had between watch() and start()
     Microseconds unseen{};     // the part of that span which could not be watched
+    Microseconds copying{};    // the least that it takes to send the host what the device sent it in the call
+    bool was_queued = false;   // the runner said within the head start that it had queued the whole call
     std::uint64_t digest = 0;
   };
 
@@ -49,9 +67,8 @@ class SecondClock {
 
   // Optional, before the inputs are filled.
   void watch();
-  // Just before the runner wakes.
-  void start(const OutputSample& sample, std::uint32_t ticket);
-  // As soon as it has reported, or failed to.
+  void start(const Samples& samples, std::uint32_t ticket, const std::function<void()>& wake_runner);
+  // As soon as the runner has reported, or failed to.
   void stop();
   // Once it is frozen again.
   Reading read();

@@ -14,6 +14,9 @@
 
 namespace opjudge {
 
+inline constexpr const char* device_is_shared =
+    "another process is using the device; run's flag --direct works beside it";
+
 struct Control {
   Microseconds delay{};    // of the second clock: the third quartile
   bool disturbed = false;  // in most of the calls
@@ -31,6 +34,8 @@ class Caller {
   virtual Answer load() = 0;
   // Before the inputs of a call that will count are filled.
   virtual void expect_call() {}
+  // Otherwise it is fenced, if it is clocked at all.
+  virtual void clock_next_call(device::Clocking /*clocking*/) {}
   virtual Answer call(const Call& call, bool ranked_size, Seconds limit) = 0;
   // So much of what the submission has compiled does not count against its limit.
   virtual void excuse_compiling(Seconds /*time*/) {}
@@ -41,8 +46,8 @@ class Caller {
   virtual void copy_built_files(const fs::path& /*folder*/) const {}
   // Makes trusted calls of that length in another runner.
   virtual Control control(Microseconds /*length*/) { return {}; }
-  // What has been taken off each reading of the second clock.
-  virtual Microseconds clock_cost() const { return {}; }
+  // What a fenced call takes longer than a bare one; 0 where no call is bare.
+  virtual Microseconds cost_of_fence() const { return {}; }
   // Ends the submission, and returns what it printed.
   virtual std::string finish() = 0;
   virtual Usage usage() const { return {}; }

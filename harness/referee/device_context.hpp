@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "harness/referee/clock_costs.hpp"
 #include "harness/referee/floor.hpp"
 #include "harness/referee/turns.hpp"
 
@@ -13,6 +14,7 @@ struct DeviceContext {
   Turns& turns;
   CacheEvictor evictor;
   std::optional<Floor> floor;  // measured when first needed
+  BareReadings bare_readings;
 
   Floor& measured_floor() {
     turns.take_alone();

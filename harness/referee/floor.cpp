@@ -13,7 +13,7 @@ Microseconds best_time(const CacheEvictor& evictor, const std::function<void()>&
   Microseconds best = Microseconds::max();
   for (int attempt = 0; attempt < 9; ++attempt) {
     evictor.evict();
-    best = std::min(best, fence.time(work, true));
+    best = std::min(best, fence.time(work, {.head_start = true}));
   }
   return best;
 }
@@ -74,8 +74,12 @@ double Floor::best_arithmetic_rate(Arithmetic arithmetic) const {
 
 // Of an operator that need not read its inputs, it is not known what it must write either.
 Microseconds Floor::bound_of(const Plan& plan) {
-  if (plan.unread_bytes > 0 && plan.unread_bytes == bytes_except(plan, Role::output)) return launch_;
-  return device::reaches_peak(plan.arithmetic) ? of(plan) : launch_ + moving(plan);
+  if (plan.unread_bytes > 0 && plan.unread_bytes == bytes_except(plan, Role::output)) return least_launch();
+  return device::reaches_peak(plan.arithmetic) ? of(plan) : least_launch() + moving(plan);
+}
+
+Microseconds Floor::least_launch() const {
+  return std::min(launch_, device::timing_settings().launch_in_bare_call);
 }
 
 // What fits in the cache need not reach memory before the clock stops.

@@ -11,7 +11,7 @@ class Floor {
  public:
   Floor(const DeviceFacts& facts, const CacheEvictor& evictor);
 
-  Microseconds of(const Plan& plan) { return launch_ + std::max(moving(plan), computing(plan)); }
+  Microseconds of(const Plan& plan) { return least_launch() + std::max(moving(plan), computing(plan)); }
   // The part of that which no entry can beat: it leaves out arithmetic for which the device has faster instructions
   // than were measured.
   Microseconds bound_of(const Plan& plan);
@@ -28,6 +28,7 @@ class Floor {
   double arithmetic_rate(Arithmetic arithmetic, bool matrix_units) const;
 
  private:
+  Microseconds least_launch() const;
   std::size_t bytes_moved(const Plan& plan) const;
   double best_arithmetic_rate(Arithmetic arithmetic) const;
 

@@ -3,14 +3,20 @@
 #include <dlfcn.h>
 #include <sys/random.h>
 
+#include <thread>
+
 #include "base/serialize.hpp"
 #include "harness/backends/activity_fields.hpp"
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/caller.hpp"
+#include "harness/referee/clock_costs.hpp"
+#include "harness/referee/two_clocks.hpp"
 
 namespace opjudge {
 namespace {
 
+using device::BareFit;
+using device::Clocking;
 using Kind = Report::Kind;
 
 Order new_order(bool ranked_size) {
@@ -39,7 +45,8 @@ class FrozenRunner final : public Caller {
         runner_(std::move(runner)) {
     for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
       const device::Mapping& mapping = workspace.mappings()[i];
-      runner_->grant({mapping.size, workspace.is_writable(i) ? 1U : 0U}, mapping.descriptor);
+      runner_->grant({mapping.size, workspace.is_writable(i) ? 1U : 0U, workspace.is_pool(i) ? 1U : 0U},
+                     mapping.descriptor);
     }
     runner_->grant({}, flag_.descriptor());
   }
@@ -52,7 +59,8 @@ class FrozenRunner final : public Caller {
     if (job_.timed) {
       context_.measured_floor();  // in this turn alone, before the submission can disturb it
       const std::vector<Control> costs = rehearse(device::timing_settings().calibration_call, false);
-      cost_ = costs[costs.size() / 4].delay;
+      costs_.fenced = costs[costs.size() / 4].delay;
+      if (device::timing_settings().longest_bare_call > Microseconds{0}) costs_.bare = calibrate_bare_calls();
     }
     runner_->post({}, job_.launch.traits.needs_types ? task_.describe_sample_call() : "");
     if (job_.launch.traits.compiles) context_.turns.share();
@@ -61,6 +69,7 @@ class FrozenRunner final : public Caller {
   }
 
   void expect_call() override { clock_.watch(); }
+  void clock_next_call(Clocking clocking) override { next_clocking_ = clocking; }
   void excuse_compiling(Seconds time) override { runner_->excuse_compiling(time); }
 
   Answer call(const Call& call, bool ranked_size, Seconds limit) override {
@@ -77,8 +86,11 @@ class FrozenRunner final : public Caller {
     const std::string description = job_.launch.traits.needs_types ? task_.describe_call(workspace_) : "";
     // A clock that is left waiting on the GPU while the runner compiles could disturb another's measurement.
     const bool is_shared_warm_up = job_.timed && context_.turns.lock().use() != DeviceLock::Use::exclusive;
-    if (ranked_size && !is_shared_warm_up && job_.launch.tool.empty())
-      return clocked(order, description, workspace_.output_sample(), limit);
+    const Clocking clocking = std::exchange(next_clocking_, Clocking::fenced);
+    if (ranked_size && !is_shared_warm_up && job_.launch.tool.empty()) {
+      order.clocking = clocking;
+      return clocked(order, description, workspace_.samples(), limit);
+    }
     device::synchronize();
     runner_->post(order, description);
     runner_->wake();
@@ -114,35 +126,54 @@ class FrozenRunner final : public Caller {
   Control control(Microseconds length) override {
     FrozenRunner trusted(job_, context_, task_, workspace_, 0, start_runner_for(job_, context_));
     trusted.runner_->await_start();
-    trusted.cost_ = cost_;
+    trusted.costs_ = costs_;
     const std::vector<Control> calls = trusted.rehearse(std::min(length, Microseconds{20'000}), true);
     return {calls[calls.size() * 3 / 4].delay,
             2 * std::ranges::count_if(calls, &Control::disturbed) > std::ssize(calls)};
   }
 
-  Microseconds clock_cost() const override { return cost_; }
+  Microseconds cost_of_fence() const override { return costs_.fenced - costs_.bare.value_or(costs_.fenced); }
   std::string finish() override { return runner_->finish(); }
   Usage usage() const override { return runner_->usage(); }
   std::int64_t threads() const override { return runner_->threads(); }
   pid_t process() const override { return runner_->id(); }
 
  private:
-  Answer clocked(const Order& order, const std::string& description, const device::OutputSample& sample,
+  Answer clocked(const Order& order, const std::string& description, const device::SecondClock::Samples& samples,
                  Seconds limit) {
     runner_->post(order, description);
-    clock_.start(sample, static_cast<std::uint32_t>(order.ticket));
-    runner_->wake();
+    clock_.start(samples, order.cue().ticket, [&] { runner_->wake(); });
     Answer answer = runner_->await(Kind::done, order.ticket, limit);
     clock_.stop();
     answer = runner_->freeze(answer);
     if (!answer.status.accepted()) return answer;
-    // Whoever had the device while the inputs were being made may have worked on them, so that time counts. The
-    // cost is mostly two switches of context, and nobody can have had the device in much less.
-    const auto [elapsed, disturbed, unseen, digest] = clock_.read();
-    const Microseconds lost = disturbed + (unseen > 0.7 * cost_ ? unseen : Microseconds{0});
-    answer.refereed = elapsed - cost_ + lost;
+    const device::SecondClock::Reading reading = clock_.read();
+    const bool is_bare = order.clocking == Clocking::bare;
+    const auto [lost, refereed, proven] = costs_.times_of(reading, is_bare);
+    answer.refereed = refereed;
+    answer.proven = proven;
     answer.disturbed = lost > Microseconds{0};
-    answer.digest = digest;
+    if (is_bare) answer.time = reading.elapsed - costs_.bare.value_or(Microseconds{0});
+    if (costs_.bare && reading.was_queued &&
+        reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
+      // A time below zero means that the runner never had the device, and has worked by copies alone.
+      const bool stopped_early =
+          is_bare && (reading.elapsed < *costs_.bare || reading.digest != workspace_.sample_digest());
+      answer.bare_fit = stopped_early ? BareFit::stopped_early : BareFit::fit;
+    }
+    if (!is_bare || answer.bare_fit == BareFit::fit) answer.digest = reading.digest;
+    return answer;
+  }
+
+  Answer trusted_call(Clocking clocking, Microseconds length, bool watched) {
+    Order order = new_order(true);
+    order.clocking = clocking;
+    order.rehearsal_us = length.count();
+    if (watched) clock_.watch();
+    context_.evictor.evict();  // a switch of context takes longer with a cold cache
+    Answer answer = clocked(order, "", {}, Seconds{60});
+    if (!answer.status.accepted())
+      throw std::runtime_error("the runner failed in a trusted call: " + answer.status.reason);
     return answer;
   }
 
@@ -150,17 +181,34 @@ class FrozenRunner final : public Caller {
   std::vector<Control> rehearse(Microseconds length, bool watched) {
     std::vector<Control> delays;
     for (int call = 0; call < 9; ++call) {
-      Order order = new_order(true);
-      order.rehearsal_us = length.count();
-      if (watched) clock_.watch();
-      context_.evictor.evict();  // a switch of context takes longer with a cold cache
-      const Answer answer = clocked(order, "", {}, Seconds{60});
-      if (!answer.status.accepted())
-        throw std::runtime_error("the runner failed in a trusted call: " + answer.status.reason);
+      const Answer answer = trusted_call(Clocking::fenced, length, watched);
       delays.push_back({answer.refereed - answer.time, answer.disturbed});
     }
     std::ranges::sort(delays, {}, &Control::delay);
     return delays;
+  }
+
+  // The cost with which a kernel reads as its own length and an empty launch, as it does between two events.
+  // Another program only ever adds to a reading, so while one disturbs them the least is the best.
+  Microseconds calibrate_bare_calls() {
+    constexpr Microseconds length{4};
+    const Microseconds due = length + device::timing_settings().launch_in_bare_call;
+    Microseconds least = Microseconds::max();
+    for (int round = 1;; ++round) {
+      std::vector<Microseconds> readings(context_.bare_readings.due());
+      std::size_t disturbed = 0;
+      for (Microseconds& reading : readings) {
+        const Answer answer = trusted_call(Clocking::bare, length, true);
+        reading = answer.time;
+        disturbed += answer.disturbed ? 1 : 0;
+      }
+      const bool is_shared = 2 * disturbed > readings.size();
+      if (!is_shared && context_.bare_readings.add(readings)) return context_.bare_readings.usual() - due;
+      least = std::min(least, std::ranges::min(readings));
+      if (round == TwoClocks::most_rounds && is_shared) throw std::runtime_error(device_is_shared);
+      if (round == TwoClocks::most_rounds) return least - due;
+      std::this_thread::sleep_for(pause_after_round(round));
+    }
   }
 
   const Job& job_;
@@ -171,7 +219,8 @@ class FrozenRunner final : public Caller {
   device::SecondClock clock_;
   DeviceMemory device_memory_;
   std::unique_ptr<RunnerProcess> runner_;  // ends first, since the clock waits for the device
-  Microseconds cost_{0};
+  ClockCosts costs_;
+  Clocking next_clocking_ = Clocking::fenced;
   Observation next_observation_ = Observation::none;
 };
 

@@ -64,6 +64,13 @@ Buffer buffer_from(const Json& described) {
   return buffer;
 }
 
+// See Region in opjudge_tasks/layout.py.
+device::WordSample::Rows rows_of(const std::vector<std::size_t>& region, const Trial& trial) {
+  std::byte* start = static_cast<std::byte*>(trial.buffers[region[0]]) + region[1];
+  if (region.size() == 3) return {start, region[2]};
+  return {start, region[3], (region[2] - region[3]) / region[4] + 1, region[4]};
+}
+
 Arithmetic arithmetic_of_width(int bytes) {
   if (bytes <= 2) return Arithmetic::f16;
   return bytes == 4 ? Arithmetic::f32 : Arithmetic::f64;
@@ -106,6 +113,7 @@ class PythonTask final : public LoadedTask {
     const std::size_t peak =
         std::max(answer.at("reference_bytes").get<std::size_t>(), bytes_in_role(plan, Role::output));
     reference_bytes_[total_bytes(plan)] = peak;
+    weight_bytes_ = answer.at("weight_bytes");
     reference_time_ = Seconds{answer.at("reference_seconds").get<double>()};
     plan.check_bytes = inputs + peak + peak / 4;
     return plan;
@@ -113,12 +121,13 @@ class PythonTask final : public LoadedTask {
 
   Seconds reference_time() const override { return reference_time_; }
 
-  // The pool is to hold all that the reference allocates in a call, if that leaves the two processes enough.
+  // The pool is to hold the weights and all that the reference allocates in a call, if that leaves the two
+  // processes enough.
   Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const override {
     ask_python("free_memory");
     if (kind != Workspace::Kind::shared || !device::has_own_memory() || !job_.launch.tool.empty())
       return {writable_inputs_, movable_inputs_};
-    std::size_t wanted = count_of(mebibytes(256));
+    std::size_t wanted = count_of(mebibytes(256)) + weight_bytes_;
     for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
     std::size_t needed = 0;
     for (const Plan& plan : plans) needed = std::max(needed, total_bytes(plan) + 2 * plan.check_bytes);
@@ -148,8 +157,8 @@ class PythonTask final : public LoadedTask {
     for (std::size_t i = 0; i < addresses.size(); ++i)
       addresses[i] = reinterpret_cast<std::uintptr_t>(trial.buffers[i]);
     const Json answer = ask_python("fill", {{"addresses", addresses}, {"pool_bytes", workspace.pool_bytes()}});
-    for (const std::array<std::size_t, 3> region : answer.at("sampled"))
-      workspace.also_sample(static_cast<const std::byte*>(trial.buffers[region[0]]) + region[1], region[2]);
+    for (const std::vector<std::size_t> region : answer.at("sampled"))
+      workspace.also_sample(rows_of(region, trial));
     const Strings scalars = answer.at("scalars");
     for (std::size_t i = 0; i < scalars.size() && i < max_arguments; ++i)
       trial.scalars[i] = std::strtod(scalars[i].c_str(), nullptr);
@@ -186,6 +195,7 @@ class PythonTask final : public LoadedTask {
   bool movable_inputs_ = false;
   bool has_nominal_operations_ = false;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
+  mutable std::size_t weight_bytes_ = 0;
   mutable Seconds reference_time_{0};
   std::string notes_for_runner_;
   std::string description_;

@@ -105,7 +105,7 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
     return {{Verdict::time_limit, "its calls together passed the limit of " +
                                       format_duration(job_.limits.variant_time) + " for a variant"}};
   }
-  return {{}, answer.time, answer.refereed, finding.tolerance_used, copied};
+  return {{}, answer.time, answer.refereed, answer.proven, answer.bare_fit, finding.tolerance_used, copied};
 }
 
 }  // namespace opjudge

@@ -14,6 +14,8 @@ struct Sample {
   Status status;
   Microseconds time{};
   Microseconds refereed{};  // by the second clock
+  Microseconds proven{};    // by that clock, with all that a forger could have saved
+  device::BareFit bare_fit = device::BareFit::unfit;
   double tolerance_used = 0;
   bool copied = false;  // the time includes copying what the submission returned
 };

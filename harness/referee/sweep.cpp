@@ -8,6 +8,8 @@
 #include <thread>
 
 #include "harness/backends/instruments.hpp"
+#include "harness/referee/bare_calls.hpp"
+#include "harness/referee/clock_costs.hpp"
 #include "harness/referee/contention.hpp"
 #include "harness/referee/plugin.hpp"
 #include "harness/referee/sampler.hpp"
@@ -148,6 +150,7 @@ class Sweep {
   Status send_decoys(const Step& step, std::size_t before) {
     for (const Decoy& decoy : step.decoys) {
       if (decoy.before != before) continue;
+      caller_.clock_next_call(bare_calls_.next());
       if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, CallKind::decoy);
           !sample.status.accepted()) {
         return sample.status;
@@ -174,23 +177,27 @@ class Sweep {
       const Sample sample = sampler_.take(step.subject, 0, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = sample.tolerance_used;
+      bare_calls_ = BareCalls(sample.bare_fit);
     }
+    bare_calls_.begin_case();
     Floor& floor = context_.measured_floor();
-    const double cache_filled = std::min(
-        static_cast<double>(total_bytes(step.plan)) / static_cast<double>(count_of(context_.facts.cache)), 1.0);
     TwoClocks clocks(
         StoppingRule(task_.costs_about_its_floor() ? settings.sampling_budget / floor.of(step.plan) : 0,
                      settings.noise_goal),
-        settings.clock_margin + cache_filled * settings.cold_margin);
-    if (settings.ranks_second_clock && !job_.direct) clocks.rank_referees_clock(caller_.clock_cost());
+        settings.clock_margin, settings.ranked_clock);
     const ContentionWatch contention;
     std::size_t copies = 0;
+    std::size_t fenced_calls = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
       if (Status status = send_decoys(step, number - 1); !status.accepted()) return status;
+      const device::Clocking clocking = bare_calls_.next();
+      caller_.clock_next_call(clocking);
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
-      std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed));
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
+      if (!bare_calls_.note(sample.bare_fit)) continue;
+      std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
+      if (clocking == device::Clocking::fenced) ++fenced_calls;
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
@@ -202,7 +209,7 @@ class Sweep {
     if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
-    const Microseconds margin = settings.ranks_second_clock ? Microseconds{0} : clocks.margin();
+    const Microseconds forgeable = forgeable_time(clocks, 2 * fenced_calls > clocks.believed().count());
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),
@@ -211,9 +218,17 @@ class Sweep {
                                      .noise = clocks.believed().noise(),
                                      .tolerance_used = tolerance_used,
                                      .second_clock_us = job_.direct ? 0 : clocks.refereed().median().count(),
-                                     .unverified_us = (margin + settings.forgers_saving).count(),
+                                     .unverified_us = forgeable.count(),
                                      .provable_us = settings.provable_time.count()});
     return {};
+  }
+
+  Microseconds forgeable_time(const TwoClocks& clocks, bool was_fenced) const {
+    const device::TimingSettings settings = device::timing_settings();
+    if (!clocks.ranks_referees()) return settings.forgers_saving + clocks.margin();
+    if (settings.longest_bare_call == Microseconds{0}) return settings.forgers_saving;
+    return settings.forgers_saving +
+           (was_fenced ? caller_.cost_of_fence() : ClockCosts::credit_for_fence * clocks.believed().median());
   }
 
   Status compare_clocks(const Step& step, const TwoClocks& clocks) {
@@ -227,8 +242,7 @@ class Sweep {
       const Control control = caller_.control(clocks.own().median());
       if (control.disturbed) {
         caller_.finish();
-        if (caller_.control({}).disturbed)
-          throw std::runtime_error("another process is using the device; run's flag --direct works beside it");
+        if (caller_.control({}).disturbed) throw std::runtime_error(device_is_shared);
         return {Verdict::rule_violation, readings + ", because it left a kernel running between calls."};
       }
       if (control.delay <= clocks.least_delay() / 4)
@@ -241,7 +255,7 @@ class Sweep {
     return {};
   }
 
-  // The clocks' margin is longer than the shortest cases, so there the floor bounds what a forger can claim.
+  // The floor bounds what any forger can claim.
   Microseconds ranked_time(const Step& step, Microseconds time) {
     Floor& floor = context_.measured_floor();
     Plan unavoidable = step.plan;
@@ -273,6 +287,7 @@ class Sweep {
   Caller& caller_;
   Sampler& sampler_;
   Outcome& outcome_;
+  BareCalls bare_calls_;
   bool floor_measured_again_ = false;
 };
 

@@ -6,25 +6,25 @@
 
 namespace opjudge {
 
-void TwoClocks::rank_referees_clock(Microseconds cost) {
-  ranked_ = empty_;
-  cost_ = cost;
+Seconds pause_after_round(int round) {
+  constexpr std::array<double, TwoClocks::most_rounds - 1> pauses{0, 0.1, 1};
+  return Seconds{pauses.at(static_cast<std::size_t>(round - 1))};
 }
 
 const StoppingRule& TwoClocks::believed() const {
-  if (ranked_) return *ranked_;
+  if (ranks_referees()) return proven_;
   return agree() ? own_ : refereed_;
 }
 
-Seconds TwoClocks::add(Microseconds own, Microseconds refereed) {
+Seconds TwoClocks::add(Microseconds own, Microseconds refereed, Microseconds proven) {
   own_.add(own);
   refereed_.add(refereed);
-  if (ranked_) ranked_->add(refereed + cost_);
+  proven_.add(proven);
   least_delay_ = std::min(least_delay_, refereed - own);
   if (!satisfied() || agree() || round_ == most_rounds) return {};
-  constexpr std::array<double, most_rounds - 1> pauses{0, 0.1, 1};
   own_ = refereed_ = empty_;
-  return Seconds{pauses.at(static_cast<std::size_t>(round_++ - 1))};
+  if (ranked_ != device::RankedClock::referees_all_rounds) proven_ = empty_;
+  return pause_after_round(round_++);
 }
 
 // This may be lenient, since a submission that it spares is still given the referee's time.

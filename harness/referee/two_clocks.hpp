@@ -2,32 +2,29 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
+#include "harness/backends/ranked_clock.hpp"
 #include "harness/referee/stopping_rule.hpp"
 
 namespace opjudge {
 
-// The runner's clock is the finer one, and is believed as long as the referee's is within a margin of it.
-// Where the referee's is ranked, the runner's serves only to convict a forger.
+// Where the referee's clock is ranked, the runner's serves only to notice a disturbance and to convict a forger.
+// Elsewhere the runner's is the finer one, and is believed as long as the referee's is within a margin of it.
 class TwoClocks {
  public:
   static constexpr int most_rounds = 4;
 
-  TwoClocks(const StoppingRule& rule, Microseconds margin)
-      : empty_(rule), own_(rule), refereed_(rule), margin_(margin) {}
+  TwoClocks(const StoppingRule& rule, Microseconds margin, device::RankedClock ranked)
+      : empty_(rule), own_(rule), refereed_(rule), proven_(rule), margin_(margin), ranked_(ranked) {}
 
-  // Before the first call. `cost` has been taken off the referee's readings, and is put back: it is an estimate,
-  // and whatever it is too high by would be a forger's gain.
-  void rank_referees_clock(Microseconds cost);
-
-  // After a round whose medians disagree, another begins. Returns how long to wait for it, since rounds that follow
-  // each other at once can all fall within one disturbance, such as the driver's clearing up after a killed
-  // program.
-  Seconds add(Microseconds own, Microseconds refereed);
-  bool satisfied() const { return own_.satisfied() && (!ranked_ || ranked_->satisfied()); }
+  // The last two times are those of ClockCosts. After a round whose medians disagree, another begins. Returns how
+  // long to wait for it, since rounds that follow each other at once can all fall within one disturbance, such as
+  // the driver's clearing up after a killed program.
+  Seconds add(Microseconds own, Microseconds refereed, Microseconds proven);
+  bool satisfied() const { return own_.satisfied() && (!ranks_referees() || proven_.satisfied()); }
 
   bool agree() const { return refereed_.median() - own_.median() <= margin(); }
+  bool ranks_referees() const { return ranked_ != device::RankedClock::agreed; }
   const StoppingRule& own() const { return own_; }
   const StoppingRule& refereed() const { return refereed_; }
   const StoppingRule& believed() const;
@@ -40,12 +37,14 @@ class TwoClocks {
   Microseconds margin() const { return margin_ + 0.02 * own_.median(); }
 
  private:
-  StoppingRule empty_, own_, refereed_;
-  std::optional<StoppingRule> ranked_;  // of all rounds, or a forger could have a slow one thrown away
-  Microseconds cost_{0};
+  StoppingRule empty_, own_, refereed_, proven_;
   Microseconds margin_;
+  device::RankedClock ranked_;
   Microseconds least_delay_ = Microseconds::max();
   int round_ = 1;
 };
+
+// Before the round after that one.
+Seconds pause_after_round(int round);
 
 }  // namespace opjudge

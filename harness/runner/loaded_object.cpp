@@ -66,17 +66,16 @@ Report LoadedObject::load(const std::string& path, const std::string& variant) {
 }
 
 Report LoadedObject::call(const Call& arguments, bool ranked_size, int count) {
-  return call(arguments, ranked_size, count, fence_ ? *fence_ : fence_.emplace(), 0);
+  return call(arguments, {.head_start = ranked_size}, count, fence_ ? *fence_ : fence_.emplace());
 }
 
-Report LoadedObject::call(const Call& arguments, bool ranked_size, int count, device::ContextFence& fence,
-                          std::uint32_t ticket) {
+Report LoadedObject::call(const Call& arguments, const device::Cue& cue, int count, device::ContextFence& fence) {
   return reporting_exceptions([&] {
     const Microseconds time = fence.time(
         [&] {
           for (int i = 0; i < count; ++i) binding_.invoke(object_, arguments);
         },
-        ranked_size, ticket);
+        cue);
     Report report = Report::of(Kind::done, device::take_last_error());
     report.microseconds = time.count();
     return report;

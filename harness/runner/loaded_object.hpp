@@ -24,8 +24,7 @@ class LoadedObject {
   // `done` with the time of `count` calls in a row, or a failure.
   Report call(const Call& arguments, bool ranked_size, int count = 1);
   // The same, timed by a fence that a referee listens to.
-  Report call(const Call& arguments, bool ranked_size, int count, device::ContextFence& fence,
-              std::uint32_t ticket);
+  Report call(const Call& arguments, const device::Cue& cue, int count, device::ContextFence& fence);
 
  private:
   std::optional<device::ContextFence> fence_;

@@ -38,10 +38,7 @@ class CompiledCallee final : public Callee {
   Report load() override { return submission_.load(object_, variant_); }
   Report call(const Call& arguments, const Order& order, device::ContextFence& fence) override {
     Report report;
-    const auto work = [&] {
-      report =
-          submission_.call(arguments, order.has_head_start(), 1, fence, static_cast<std::uint32_t>(order.ticket));
-    };
+    const auto work = [&] { report = submission_.call(arguments, order.cue(), 1, fence); };
     if (order.observation != Observation::trace || !can_trace_) {
       work();
       return report;

@@ -44,12 +44,14 @@ void allow_own_libraries(Policy& policy) {
 void rehearse(device::ContextFence& fence) {
   for (Order order; receive_packet(runner_socket, &order, sizeof order);) {
     if (order.rehearsal_us < 0) return;
+    const auto length = std::chrono::round<std::chrono::nanoseconds>(Microseconds{order.rehearsal_us});
     const auto spin = [&] {
-      for (const auto end = Clock::now() + Microseconds{order.rehearsal_us}; Clock::now() < end;) {
+      if (order.clocking == device::Clocking::bare) return device::ContextFence::queue_idle_kernel(length);
+      for (const auto end = Clock::now() + length; Clock::now() < end;) {
       }
     };
     Report report = Report::of(Report::Kind::done);
-    report.microseconds = fence.time(spin, true, static_cast<std::uint32_t>(order.ticket)).count();
+    report.microseconds = fence.time(spin, order.cue()).count();
     report.ticket = order.ticket;
     send_report(report);
   }
@@ -102,6 +104,8 @@ void serve(const std::string& which_device, Policy policy, Callee& callee) {
   Descriptor last_grant;
   std::vector<Grant> grants;
   const std::vector<device::Mapping> mappings = import_buffers(grants, last_grant);
+  if (!grants.empty() && grants.back().is_pool != 0)
+    callee.take_pool({mappings.back().memory.get(), mappings.back().size});
   const SharedWord completion_flag(std::move(last_grant));
   device::ContextFence fence;
   if (std::getenv(under_tool_variable) == nullptr) fence.signal_completion_on(completion_flag);

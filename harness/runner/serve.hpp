@@ -17,6 +17,8 @@ class Callee {
 
   // What it needs before the seccomp filter, with the device open.
   virtual void before_filter() = 0;
+  // Memory that the referee can read, for what the submission returns.
+  virtual void take_pool(std::span<std::byte> /*pool*/) {}
   virtual bool starts_processes() const = 0;
   // `loaded`, `unsupported`, or a failure.
   virtual Report load() = 0;

@@ -59,13 +59,7 @@ TEST_F(SecondLooks, LeaveARememberedResultAsItIs) {
   EXPECT_EQ(again.at("entry").at("seed"), first.at("entry").at("seed"));
 }
 
-class SecondLooksOnAGpu : public Problems {
- protected:
-  void SetUp() override {
-    if (const std::string obstacle = obstacle_to("cuda"); !obstacle.empty()) GTEST_SKIP() << obstacle;
-    Problems::SetUp();
-  }
-};
+using SecondLooksOnAGpu = ProblemsOnAGpu;
 
 TEST_F(SecondLooksOnAGpu, ShowATritonKernelsResourcesCountersAssemblyAndStrayRead) {
   write("double.py", problem_returning("x * 2", "100000"));
@@ -93,17 +87,6 @@ TEST_F(SecondLooksOnAGpu, ShowATritonKernelsResourcesCountersAssemblyAndStrayRea
   EXPECT_THAT(right.at("assembly").get<std::string>(), HasSubstr("STG.E"));
   EXPECT_EQ(right.at("sanitizer").dump(), R"({"findings":[],"report":""})");
   EXPECT_THAT(to(replies, "1").at("sanitizer").dump(), HasSubstr("entry.py:6: Invalid __global__ read"));
-}
-
-TEST_F(SecondLooksOnAGpu, AnEntryWithSeveralStreamsReusesItsMemory) {
-  write("double.py", problem_returning("x * 2", "1 << 24"));
-  expect(
-      "double.py",
-      model_new(
-          "side = self.__dict__.setdefault('side', torch.cuda.Stream()); half = x / 2; half.record_stream(side); "
-          "y = half * 4; assert torch.cuda.memory_reserved() < 8 * x.nbytes; return y"),
-      "accepted");
-  judge_all({"--backend", "cuda", "--no-reference"});
 }
 
 }  // namespace

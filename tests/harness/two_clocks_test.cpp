@@ -6,12 +6,18 @@
 namespace opjudge::testing {
 namespace {
 
+using enum device::RankedClock;
+
+Seconds add(TwoClocks& clocks, double own, double refereed, double cost = 0) {
+  return clocks.add(Microseconds{own}, Microseconds{refereed}, Microseconds{refereed + cost});
+}
+
 // Every call truly takes 1000 us. `claim` and `delay` are given the call's number.
 TwoClocks timed(const std::function<double(int)>& claim, const std::function<double(int)>& delay,
                 int* calls = nullptr) {
-  TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6});
+  TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6}, agreed);
   int call = 0;
-  for (; !clocks.satisfied(); ++call) clocks.add(Microseconds{claim(call)}, Microseconds{1000 + delay(call)});
+  for (; !clocks.satisfied(); ++call) add(clocks, claim(call), 1000 + delay(call));
   if (calls != nullptr) *calls = call;
   return clocks;
 }
@@ -47,33 +53,31 @@ TEST(TwoClocks, ANoisyRoundIsMeasuredAgain) {
 }
 
 TEST(TwoClocks, ADisturbanceOfASecondIsWaitedOut) {
-  TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6});
-  for (Seconds now{0}; !clocks.satisfied();)
-    now += clocks.add(Microseconds{5}, Microseconds{now < Seconds{1} ? 320 : 6}) + Seconds{0.001};
-  EXPECT_EQ(clocks.believed().median().count(), 5);
-}
-
-TEST(TwoClocks, WhereTheRefereesIsRankedNoClaimChangesTheTime) {
-  for (const double claim : {0, 900, 980, 1000, 5000}) {
-    TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6});
-    clocks.rank_referees_clock(Microseconds{40});
-    while (!clocks.satisfied()) clocks.add(Microseconds{claim}, Microseconds{1000});
-    EXPECT_EQ(clocks.believed().median().count(), 1040) << claim;
-    EXPECT_EQ(clocks.never_agreed(1), claim <= 900) << claim;
+  for (const auto& [ranked, due] : {std::pair{agreed, 5}, {referees_last_round, 6}}) {
+    TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6}, ranked);
+    for (Seconds now{0}; !clocks.satisfied();) now += add(clocks, 5, now < Seconds{1} ? 320 : 6) + Seconds{0.001};
+    EXPECT_EQ(clocks.believed().median().count(), due);
   }
 }
 
-TEST(TwoClocks, WhereTheRefereesIsRankedNoClaimEndsTheSamplingOrDropsARound) {
-  TwoClocks steady(StoppingRule(17, 0.02), Microseconds{200});
-  steady.rank_referees_clock({});
-  for (int call = 0; !steady.satisfied(); ++call)
-    steady.add(Microseconds{1000}, Microseconds{1000.0 + 100 * (call % 2)});
+TEST(TwoClocks, WhereTheRefereesIsRankedNoClaimChangesTheTime) {
+  for (const device::RankedClock ranked : {referees_last_round, referees_all_rounds}) {
+    for (const double claim : {0, 900, 980, 1000, 5000}) {
+      TwoClocks clocks(StoppingRule(0, 1e9), Microseconds{6}, ranked);
+      while (!clocks.satisfied()) add(clocks, claim, 1000, 40);
+      EXPECT_EQ(clocks.believed().median().count(), 1040) << claim;
+      EXPECT_EQ(clocks.never_agreed(1), claim <= 900) << claim;
+    }
+  }
+}
+
+TEST(TwoClocks, WhereAllRoundsAreRankedNoClaimEndsTheSamplingOrDropsARound) {
+  TwoClocks steady(StoppingRule(17, 0.02), Microseconds{200}, referees_all_rounds);
+  for (int call = 0; !steady.satisfied(); ++call) add(steady, 1000, 1000.0 + 100 * (call % 2));
   EXPECT_EQ(steady.believed().count(), StoppingRule::most_samples);
 
-  TwoClocks choosy(StoppingRule(0, 1e9), Microseconds{6});
-  choosy.rank_referees_clock({});
-  for (int call = 0; !choosy.satisfied(); ++call)
-    choosy.add(Microseconds{900}, Microseconds{call < 21 ? 1000 : 900});
+  TwoClocks choosy(StoppingRule(0, 1e9), Microseconds{6}, referees_all_rounds);
+  for (int call = 0; !choosy.satisfied(); ++call) add(choosy, 900, call < 21 ? 1000 : 900);
   EXPECT_EQ(choosy.believed().median().count(), 1000);
 }
 

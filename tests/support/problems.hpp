@@ -54,4 +54,12 @@ class Problems : public WithRequests {
   Strings outcomes_;
 };
 
+class ProblemsOnAGpu : public Problems {
+ protected:
+  void SetUp() override {
+    if (const std::string obstacle = obstacle_to("cuda"); !obstacle.empty()) GTEST_SKIP() << obstacle;
+    Problems::SetUp();
+  }
+};
+
 }  // namespace opjudge::testing

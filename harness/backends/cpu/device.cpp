@@ -100,7 +100,9 @@ std::string ContextFence::method() { return "host clock"; }
 
 void ContextFence::signal_completion_on(const SharedWord& /*flag*/) {}
 
-Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_start*/, std::uint32_t /*ticket*/) {
+void ContextFence::queue_idle_kernel(std::chrono::nanoseconds /*duration*/) {}
+
+Microseconds ContextFence::time(const std::function<void()>& call, const Cue& /*cue*/) {
   // Start on the one core that has no worker, yet leave new threads free to use them all.
   run_on({cores().front()});
   run_on(cores());

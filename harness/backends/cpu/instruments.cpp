@@ -109,7 +109,7 @@ TimingSettings timing_settings() {
           // The runner's own system calls around a call take about 15 us, and a forger can skip them.
           .forgers_saving = Microseconds{20},
           .floor_share = 0.85,
-          .ranks_second_clock = true,
+          .ranked_clock = RankedClock::referees_all_rounds,
           .provable_time = Microseconds{1000}};  // of which that saving is 2%
 }
 

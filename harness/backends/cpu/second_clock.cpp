@@ -5,7 +5,7 @@
 namespace opjudge::device {
 
 struct SecondClock::State {
-  OutputSample sample{};
+  WordSample sample{};
   Clock::time_point start;
   Reading reading;
 };
@@ -15,13 +15,15 @@ SecondClock::~SecondClock() = default;
 
 void SecondClock::watch() {}
 
-void SecondClock::start(const OutputSample& sample, std::uint32_t /*ticket*/) {
-  *state_ = {sample, Clock::now(), {}};
+void SecondClock::start(const Samples& samples, std::uint32_t /*ticket*/,
+                        const std::function<void()>& wake_runner) {
+  *state_ = {samples.outputs, Clock::now(), {}};
+  wake_runner();
 }
 
 // Freezing is left outside, since its cost grows with the number of threads that an honest entry keeps.
 void SecondClock::stop() {
-  for (unsigned i = 0; i < OutputSample::terms; ++i) state_->reading.digest += state_->sample.term(i);
+  for (unsigned i = 0; i < WordSample::terms; ++i) state_->reading.digest += state_->sample.term(i);
   state_->reading.elapsed = Clock::now() - state_->start;
 }
 

@@ -1,6 +1,6 @@
 set(device_code_extension .cu)
 
-add_library(cuda_device SHARED api.cpp context_fence.cpp device.cpp head_start.cu mapping.cpp ../gpu/runtime.cpp)
+add_library(cuda_device SHARED api.cpp context_fence.cpp device.cpp head_start.cu mapping.cpp signals.cpp ../gpu/runtime.cpp)
 target_link_libraries(cuda_device PUBLIC opjudge_base opjudge_warnings CUDA::cudart ${CMAKE_DL_LIBS})
 opjudge_place(cuda cuda_device libopjudge_cuda_device)
 
@@ -20,7 +20,7 @@ endif()
 set(product_source product.cpp)
 set(default_sources NAME.cu)
 set(launch_sources launches.cpp trace.cpp)
-opjudge_add_backend(cuda timing_settings.cpp noise.cpp second_clock.cu sort.cu trace.cpp ../gpu/check_up.cpp ../gpu/copies.cpp
+opjudge_add_backend(cuda timing_settings.cpp host_link.cpp noise.cpp second_clock.cu sort.cu trace.cpp ../gpu/check_up.cpp ../gpu/copies.cpp
                     ../gpu/instruments.cu "$<TARGET_OBJECTS:cuda_peak>")
 
 # CUPTI is loaded only when it is asked for, and some toolkits lack it.

@@ -1,26 +1,58 @@
-// Events on the default stream miss work on a non-blocking stream. So the start event is made to precede, and the
-// stop event to follow, everything in the context.
+// The runner's side of a call on an NVIDIA GPU; second_clock.cu is the referee's. Events on the default stream miss
+// work on a non-blocking stream. So the start is made to precede, and the end to follow, everything in the context.
 #include <optional>
+#include <thread>
 
 #include "harness/backends/cuda/api.hpp"
+#include "harness/backends/cuda/signals.hpp"
 #include "harness/backends/device.hpp"
 
 namespace opjudge::device {
 namespace {
 
+using cuda::Signal;
+
 // cuCtxWaitEvent and cuCtxRecordEvent came with CUDA 12.5.
 using ContextEvent = CUresult (*)(CUcontext, CUevent);
 ContextEvent find(const char* name) { return reinterpret_cast<ContextEvent>(cuda::symbol(name)); }
+
+constexpr const char* doing = "running the call";
 
 }  // namespace
 
 struct ContextFence::State {
   gpu::Event start, stop;
-  gpu::Event everything{cudaEventDisableTiming};
+  gpu::Event mark{cudaEventDisableTiming};
   ContextEvent wait_for = find("cuCtxWaitEvent");
   ContextEvent record = find("cuCtxRecordEvent");
   CUcontext context = nullptr;
-  std::optional<cuda::CompletionFlag> flag;
+  std::optional<cuda::Signals> signals;
+  cudaStream_t beside = nullptr;
+
+  void hold_all_streams_until(const gpu::Event& event) const {
+    cuda::check(cudaEventRecord(event.get(), nullptr), doing);
+    if (wait_for == nullptr) return cuda::check(cudaEventSynchronize(event.get()), doing);
+    cuda::check(wait_for(context, event.get()), doing);
+  }
+
+  void join_all_streams() const {
+    if (record == nullptr) return cuda::check(cudaDeviceSynchronize(), doing);
+    cuda::check(record(context, mark.get()), doing);
+    cuda::check(cudaStreamWaitEvent(nullptr, mark.get()), doing);
+  }
+
+  // A copy needs no turn on the GPU, so without this wait it would read the inputs during the head start.
+  void queue_wait_for_referee(std::uint32_t ticket) const {
+    const cuda::Signals& shared = signals.value();
+    shared.give(Signal::awake, ticket);
+    while (!shared.is_given(Signal::armed, ticket)) std::this_thread::yield();
+    shared.queue_wait_for(Signal::started, ticket, nullptr);
+  }
+
+  void end(std::uint32_t ticket, cudaStream_t stream) const {
+    signals.value().queue_giving(Signal::ended, ticket, stream);
+    signals.value().give(Signal::queued, ticket);
+  }
 };
 
 ContextFence::ContextFence() : state_(std::make_unique<State>()) {
@@ -30,32 +62,36 @@ ContextFence::ContextFence() : state_(std::make_unique<State>()) {
 ContextFence::~ContextFence() = default;
 
 std::string ContextFence::method() {
-  return find("cuCtxRecordEvent") != nullptr ? "events, context fence" : "events, device synchronization";
+  return find("cuCtxRecordEvent") != nullptr ? "GPU timer, head start" : "GPU timer, device synchronization";
 }
 
-void ContextFence::signal_completion_on(const SharedWord& flag) { state_->flag.emplace(flag); }
+void ContextFence::signal_completion_on(const SharedWord& flag) {
+  state_->signals.emplace(flag);
+  int highest = 0;
+  cuda::check(cudaDeviceGetStreamPriorityRange(nullptr, &highest), doing);
+  cuda::check(cudaStreamCreateWithPriority(&state_->beside, cudaStreamNonBlocking, highest), doing);
+}
 
-Microseconds ContextFence::time(const std::function<void()>& call, bool head_start, std::uint32_t ticket) {
+void ContextFence::queue_idle_kernel(std::chrono::nanoseconds duration) { cuda::queue_wait(duration); }
+
+Microseconds ContextFence::time(const std::function<void()>& call, const Cue& cue) {
   const State& s = *state_;
-  const char* doing = "running the call";
-  // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
-  if (head_start) cuda::queue_wait(s.flag ? std::chrono::microseconds{0} : cuda::head_start);
-  cuda::check(cudaEventRecord(s.start.get(), nullptr), doing);
-  if (s.record != nullptr) {
-    cuda::check(s.wait_for(s.context, s.start.get()), doing);
+  const bool is_clocked = cue.clocking != Clocking::none;
+  if (is_clocked) s.queue_wait_for_referee(cue.ticket);
+  if (cue.clocking == Clocking::bare) {
+    s.hold_all_streams_until(s.mark);
     call();
-    cuda::check(s.record(s.context, s.everything.get()), doing);
-    cuda::check(cudaStreamWaitEvent(nullptr, s.everything.get()), doing);
-  } else {
-    cuda::check(cudaEventSynchronize(s.start.get()), doing);
-    call();
+    s.end(cue.ticket, s.beside);  // it overtakes the call, and the referee then waits only for the GPU
     cuda::check(cudaDeviceSynchronize(), doing);
+    return {};
   }
+  // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
+  if (cue.head_start) cuda::queue_wait(s.signals ? std::chrono::microseconds{0} : cuda::head_start);
+  s.hold_all_streams_until(s.start);
+  call();
+  s.join_all_streams();
   cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
-  if (s.flag) {
-    s.flag->queue_write(ticket);
-    s.flag->set_queued(true);
-  }
+  if (is_clocked) s.end(cue.ticket, nullptr);
   cuda::check(cudaDeviceSynchronize(), doing);
   float milliseconds = 0;
   cuda::check(cudaEventElapsedTime(&milliseconds, s.start.get(), s.stop.get()), doing);

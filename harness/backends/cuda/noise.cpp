@@ -1,32 +1,19 @@
-// The state of an NVIDIA GPU, and what makes its times unsteady. Some toolkits lack nvml.h, so NVML is called by
-// name.
-#include <dlfcn.h>
+// The state of an NVIDIA GPU, and what makes its times unsteady.
 #include <fmt/format.h>
 
 #include <optional>
 
+#include "harness/backends/cuda/host_link.hpp"
+#include "harness/backends/cuda/nvml.hpp"
 #include "harness/backends/device.hpp"
 #include "harness/backends/instruments.hpp"
 
 namespace opjudge::device {
 namespace {
 
-constexpr int nvml_absent = -1;
+using cuda::nvml;
+
 constexpr int nvml_list_too_short = 7;
-
-template <class... Arguments>
-int nvml(const char* name, Arguments... arguments) {
-  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  return function != nullptr ? reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) : nvml_absent;
-}
-
-// Null if NVML does not answer.
-void* card_of(const DeviceFacts& facts) {
-  static const bool ready = nvml("nvmlInit_v2") == 0;
-  void* card = nullptr;
-  return ready && nvml("nvmlDeviceGetHandleByUUID", facts.identity.c_str(), &card) == 0 ? card : nullptr;
-}
 
 std::optional<std::string> throttling(void* card) {
   unsigned long long reasons = 0;
@@ -44,7 +31,7 @@ std::vector<Figure> vitals(const DeviceFacts& facts) {
   using Unit = Figure::Unit;
   std::vector<Figure> figures{
       {"memory in use", static_cast<double>(count_of(facts.memory) - count_of(free_memory())), Unit::bytes}};
-  void* card = card_of(facts);
+  void* card = cuda::nvml_card(facts.identity);
   if (card == nullptr) return figures;
   unsigned value = 0;
   if (nvml("nvmlDeviceGetClockInfo", card, 1, &value) == 0)
@@ -58,7 +45,7 @@ std::vector<Figure> vitals(const DeviceFacts& facts) {
 }
 
 std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts) {
-  void* card = card_of(facts);
+  void* card = cuda::nvml_card(facts.identity);
   if (card == nullptr) {
     return {{"other users", "unknown, since NVML does not answer",
              "make libnvidia-ml.so.1 available, or look with nvidia-smi"}};
@@ -76,6 +63,9 @@ std::vector<Diagnostic> sources_of_noise(const DeviceFacts& facts) {
     found.push_back(
         {"throttling", *causes,
          causes == "none" ? "" : "check the card's cooling and power with `nvidia-smi -q -d PERFORMANCE`"});
+  if (!cuda::HostLink(facts.identity).sent())
+    found.push_back({"copies to the host", "not counted by this driver",
+                     "update the driver; a cheat could move some of a call's work to the host unseen"});
   return found;
 }
 

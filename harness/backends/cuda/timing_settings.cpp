@@ -15,11 +15,12 @@ TimingSettings timing_settings() {
           .rest_factor = 3,
           .cache_turns = 5,
           .probe_bytes = std::size_t{2} << 30U,
-          // Switching back to the referee takes 4 us longer once a call has pushed its context out of the cache.
           .clock_margin = Microseconds{4.5},
-          .cold_margin = Microseconds{3},
           .calibration_call = Microseconds{0},
-          .forgers_saving = Microseconds{5}};
+          .forgers_saving = Microseconds{1},
+          .ranked_clock = RankedClock::referees_last_round,
+          .longest_bare_call = Microseconds{1800},  // a turn on the GPU lasts 2.1 ms
+          .launch_in_bare_call = Microseconds{3.5}};
 }
 
 // From compute capability 10, the matrix units have instructions that peak_work does not use.

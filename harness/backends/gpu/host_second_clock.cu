@@ -8,7 +8,7 @@
 namespace opjudge::device {
 
 struct SecondClock::State {
-  OutputSample sample{};
+  WordSample sample{};
   Clock::time_point start;
   Reading reading;
 };
@@ -18,13 +18,15 @@ SecondClock::~SecondClock() = default;
 
 void SecondClock::watch() {}
 
-void SecondClock::start(const OutputSample& sample, std::uint32_t /*ticket*/) {
+void SecondClock::start(const Samples& samples, std::uint32_t /*ticket*/,
+                        const std::function<void()>& wake_runner) {
   synchronize();
-  *state_ = {sample, Clock::now(), {}};
+  *state_ = {samples.outputs, Clock::now(), {}};
+  wake_runner();
 }
 
-static std::uint64_t digest_of(const OutputSample& sample) {
-  return sum<std::uint64_t>(OutputSample::terms,
+static std::uint64_t digest_of(const WordSample& sample) {
+  return sum<std::uint64_t>(WordSample::terms,
                             [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
 }
 

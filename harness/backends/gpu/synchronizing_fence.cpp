@@ -23,7 +23,7 @@ ContextFence::ContextFence() : state_(std::make_unique<State>()) {
   }
   int word = 0;
   gpu::check(cudaMemcpy(&word, state_->word.memory.get(), sizeof word, cudaMemcpyDefault), doing);
-  time([] {}, false, 0);
+  time([] {}, {});
 }
 
 ContextFence::~ContextFence() = default;
@@ -32,7 +32,9 @@ std::string ContextFence::method() { return "events, device synchronization"; }
 
 void ContextFence::signal_completion_on(const SharedWord& /*flag*/) {}
 
-Microseconds ContextFence::time(const std::function<void()>& call, bool /*head_start*/, std::uint32_t /*ticket*/) {
+void ContextFence::queue_idle_kernel(std::chrono::nanoseconds /*duration*/) {}
+
+Microseconds ContextFence::time(const std::function<void()>& call, const Cue& /*cue*/) {
   const char* doing = "running the call";
   const auto mark = [&](const gpu::Event& event) {
     gpu::check(cudaEventRecord(event.get(), nullptr), doing);

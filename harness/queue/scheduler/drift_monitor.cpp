@@ -136,6 +136,7 @@ void DriftMonitor::report(const DriftWatch::Drift& drift, const Device& device) 
   if (drift.lasting && !set_aside(drift.change) && !refuse_new_speed(drift.change) &&
       take_up_new_speed(device, work_began_at_))
     consequence += ", and those of earlier runs";
+  if (!refusal_.empty()) consequence = fmt::format("{} entries are left due", due_again);
   warn_(fmt::format("{} has drifted by {:+.0f}%{}; {}", device.model(), 100 * drift.change,
                     drift.lasting ? "" : " and come back", consequence));
 }

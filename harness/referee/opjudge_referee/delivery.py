@@ -6,9 +6,7 @@ from typing import Any
 
 import torch
 from opjudge_tasks import nested
-from opjudge_tasks.layout import Layout
-
-Region = list[int]  # a buffer's index, an offset and a size
+from opjudge_tasks.layout import Layout, Region
 
 
 class NotDelivered(Exception):
@@ -27,7 +25,9 @@ class Buffers:
     device: str
 
     def holds(self, place: Any) -> bool:
-        if not isinstance(place, list) or len(place) != 3 or any(type(one) is not int or one < 0 for one in place):
+        if not isinstance(place, list) or any(type(one) is not int or one < 0 for one in place):
+            return False
+        if len(place) != 3 and not (len(place) == 5 and 0 < place[3] <= min(place[2], place[4])):
             return False
         return bool(place[0] < len(self.sizes) and place[1] + place[2] <= self.sizes[place[0]])
 
@@ -54,10 +54,8 @@ def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Any) -> tor
     due = buffers.outputs[index]
     if place is None:
         raise NotDelivered(f"it returned the shape {list(layout.shape)} in place of {list(due.shape)}")
-    is_sampled = place in buffers.sampled or place[:2] == [buffers.first_output + index, 0]
-    if not (
-        buffers.holds(place) and is_sampled and place[2] == layout.size and (layout.is_dense() or not layout.size)
-    ):
+    is_sampled = place in buffers.sampled or (place[:2] == [buffers.first_output + index, 0] and len(place) == 3)
+    if not (buffers.holds(place) and is_sampled and place[2:] == layout.extent()):
         raise ValueError(place)
     address = buffers.addresses[place[0]] + place[1]
     if address % getattr(torch, layout.dtype).itemsize != 0:

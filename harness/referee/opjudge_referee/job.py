@@ -11,10 +11,10 @@ import torch
 from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import numbers_of
-from opjudge_tasks.layout import Layout, span_of
+from opjudge_tasks.layout import Layout, Region, span_of
 from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable, VaryingShapes
 
-from opjudge_referee.delivery import Buffers, NotDelivered, Region, read_delivery
+from opjudge_referee.delivery import Buffers, NotDelivered, read_delivery
 
 MOST_BUFFERS = 64  # of a call: its tensors, the pool, and the places that the clock samples besides
 MOST_TENSORS = 56
@@ -197,7 +197,9 @@ class Job:
         except NotDelivered as cause:
             return Finding(str(cause)), False
         room = MOST_BUFFERS - 1 - len(plan.names)
-        self._sampled[tuple(buffers.addresses)] = delivery.to_sample[: min(MOST_SAMPLED, room)]
+        if delivery.copied:  # the place before stays too, for an entry that takes turns between two
+            before = [place for place in buffers.sampled[: len(plan.outputs)] if place not in delivery.to_sample]
+            self._sampled[tuple(buffers.addresses)] = (delivery.to_sample + before)[: min(MOST_SAMPLED, room)]
         self._output = delivery.output
         if self._problem.checks_inputs:
             inputs = zip(plan.inputs, buffers.addresses, strict=False)

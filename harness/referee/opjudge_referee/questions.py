@@ -150,6 +150,7 @@ class Questions:
             "unread_bytes": plan.unread_bytes,
             "element_bytes": first_type.itemsize // (2 if first_type.is_complex else 1),
             "reference_bytes": plan.reference_bytes,
+            "weight_bytes": self.problem.weight_bytes(),
             "reference_seconds": plan.reference_seconds,
         }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/descriptor.hpp"
+#include "harness/backends/cue.hpp"
 
 namespace opjudge {
 
@@ -24,7 +25,8 @@ inline constexpr const char* timeline_file = ".timeline";
 // Sent with a descriptor for each buffer, and then with no size for the completion flag.
 struct Grant {
   std::uint64_t size = 0;
-  std::uint64_t writable = 0;
+  std::uint32_t writable = 0;
+  std::uint32_t is_pool = 0;  // the runner's to allocate from
 };
 
 // Who looks inside a call.
@@ -44,7 +46,8 @@ inline constexpr const char* under_tool_variable = "OPJUDGE_UNDER_TOOL";
 // To a runner that needs types, each but a rehearsal is followed by a packet that describes the call.
 struct Order {
   std::uint64_t ticket = 0;  // the report must repeat it, so none can be sent ahead of time
-  std::uint64_t ranked_size = 0;
+  std::uint32_t ranked_size = 0;
+  device::Clocking clocking = device::Clocking::none;
   double rehearsal_us = -1;  // if not negative, a trusted call of this length, which only comes before loading
   std::array<std::uint64_t, max_call_buffers> offsets{};
   std::array<std::int64_t, max_arguments> parameters{};
@@ -52,8 +55,10 @@ struct Order {
   Observation observation = Observation::none;
   std::array<std::uint64_t, max_call_buffers> sizes{};  // of the buffers, for a sanitizer
 
-  // It takes a kernel of the judge's, which a profiler would count.
-  bool has_head_start() const { return ranked_size != 0 && observation != Observation::profiler; }
+  // A head start takes a kernel of the judge's, which a profiler would count.
+  device::Cue cue() const {
+    return {ranked_size != 0 && observation != Observation::profiler, clocking, static_cast<std::uint32_t>(ticket)};
+  }
 };
 
 struct Report {

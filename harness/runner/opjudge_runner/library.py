@@ -35,7 +35,6 @@ Invoke = ctypes.CFUNCTYPE(None)
 
 class Library:
     def __init__(self, path: str) -> None:
-        self.path = path
         self._library = ctypes.CDLL(path)
 
     def serve(
@@ -62,9 +61,6 @@ class Library:
     def set_returned(self, account: str) -> None:
         """Of where the outputs are that the call has returned."""
         self._library.opjudge_set_returned(account.encode())
-
-    def open_pool(self, address: int, size: int) -> None:
-        self._library.opjudge_open_pool(ctypes.c_void_p(address), ctypes.c_size_t(size))
 
     def wait_for_a_long_call(self) -> None:
         """Returns every 100 ms of a call."""

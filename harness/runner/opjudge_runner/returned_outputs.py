@@ -1,6 +1,6 @@
 """Brings what an entry returns to where the referee's clock samples it.
 
-The referee samples the output buffers, and the places where the last call's outputs lay. On a GPU, PyTorch is made
+The referee samples the output buffers, and the places where the last calls' outputs lay. On a GPU, PyTorch is made
 to allocate from a pool that the referee can read, and repeated calls get the same places, so nothing is copied. An
 output that lies anywhere else is copied to its buffer before the clock stops.
 """
@@ -12,24 +12,18 @@ from typing import Any
 import torch
 from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.layout import Layout
+from opjudge_tasks.layout import Layout, Region
 
 from opjudge_runner.library import Library, Outcome
-
-Region = list[int]  # a buffer's index, an offset and a size
-
-
-def uses_graphs() -> bool:
-    return any(tuple(segment["segment_pool_id"]) != (0, 0) for segment in torch.cuda.memory_snapshot())
 
 
 class ReturnedOutputs:
     def __init__(self, device: str, library: Library) -> None:
         self._device = device
         self._library = library
-        self._may_pool = is_gpu(device) and hasattr(torch.cuda, "use_mem_pool")
-        self._uses_graphs = False
-        self._has_blocks_on_other_streams = False
+        self._was_outside_pool = False
+        self._attempts_to_leave = 0  # with these sizes
+        self._sizes: list[int] = []
         self._ranked_calls = 0
         self._account = ""
         self._output: Any = None
@@ -42,42 +36,20 @@ class ReturnedOutputs:
         self._uncopied: Any = None  # the last call's outputs, if they lay where they are sampled
         self._sampled: list[Region] = call["sampled"]
         self._buffers = list(zip(addresses, call["sizes"], strict=False))
+        if call["sizes"] != self._sizes:
+            self._sizes, self._attempts_to_leave = call["sizes"], 0
         self._has_pool = len(self._buffers) > len(tensors)
         self._first_output: int = call["first_output"]
         self._output_buffers = tensors[self._first_output :]
         self._pattern = call["output"] and nested.decode(call["output"], self._output_buffers)  # if it has dicts
 
-    def _open_pool(self) -> None:
-        """CUDA graphs have pools of their own, which do not nest. The first ranked call has shown them."""
-        self._may_pool = False
-        self._uses_graphs = uses_graphs()
-        if self._uses_graphs or not self._has_pool:
-            return
-        torch.cuda.empty_cache()
-        self._library.open_pool(*self._buffers[-1])
-        functions = ("opjudge_pool_allocate", "opjudge_pool_free")
-        self._allocator = torch.cuda.CUDAPluggableAllocator(self._library.path, *functions)
-        self._pool = torch.cuda.MemPool(self._allocator.allocator())
-        self._enter_pool()
-        record_stream = torch.Tensor.record_stream
-
-        def noting(tensor: torch.Tensor, stream: Any) -> None:
-            self._has_blocks_on_other_streams = True
-            record_stream(tensor, stream)
-
-        torch.Tensor.record_stream = noting
-
-    def _enter_pool(self) -> None:
-        self._use_of_pool = torch.cuda.use_mem_pool(self._pool)
-        self._use_of_pool.__enter__()
-
-    def _reclaim_blocks(self) -> None:
-        """PyTorch takes back those that another stream has used only in an allocation outside any pool."""
-        self._has_blocks_on_other_streams = False
-        self._use_of_pool.__exit__(None, None, None)
-        for _ in range(2):  # the first asks the streams, and the second has their answer
-            torch.empty(1, device=self._device)
-        self._enter_pool()
+    def _leave_ordinary_memory(self) -> None:
+        """PyTorch keeps what it took while the pool was full, and would put outputs there again. An entry whose
+        outputs stay outside must not pay for this in every call."""
+        self._was_outside_pool = False
+        self._attempts_to_leave += 1
+        if self._attempts_to_leave <= 2:
+            torch.cuda.empty_cache()
 
     def _spoil_free_memory(self) -> None:
         """The outputs are likely to get these blocks. New memory holds zeros, and an entry that leaves a part of
@@ -90,10 +62,8 @@ class ReturnedOutputs:
 
     def call(self, function: Callable[..., Any], arguments: list[Any]) -> None:
         self._output = None  # so that this call's can take its place
-        if self._may_pool and self._ranked_calls > 0:
-            self._open_pool()
-        if self._has_blocks_on_other_streams:
-            self._reclaim_blocks()
+        if self._was_outside_pool:
+            self._leave_ordinary_memory()
         is_untimed = not self._is_ranked_size or self._ranked_calls == 0
         if self._is_strict and is_untimed:
             self._spoil_free_memory()
@@ -115,6 +85,8 @@ class ReturnedOutputs:
         types = [Layout.of(tensor).dtype for tensor in tensors]  # a wider one than is due has been converted
         self._account = json.dumps([tree, delivered, types], separators=(",", ":"))
         self._uncopied = facts if all(at == own for _, at, own in delivered) else None
+        is_outside = any(own is None and layout.size > 0 for layout, _, own in delivered)
+        self._was_outside_pool = is_outside and self._has_pool and self._is_ranked_size
         self._library.set_returned(self._account)
 
     def _deliver(self, index: int, tensor: torch.Tensor) -> tuple[Layout, Region | None, Region | None]:
@@ -132,16 +104,17 @@ class ReturnedOutputs:
                 target = Layout.row_major(tensor.dtype, tensor.shape).at(address, self._device)
             elif tensor.shape != target.shape:
                 return layout, None, None
-        if is_gpu(self._device) and not self._uses_graphs:
+        if is_gpu(self._device):
             torch.cuda.synchronize()  # it may be another stream's work; this happens only in a case's first calls
         target.copy_(tensor.detach())
         return Layout.of(target), [self._first_output + index, 0, target.nbytes], own
 
     def _place_of(self, tensor: torch.Tensor, layout: Layout) -> Region | None:
-        if tensor.is_conj() or tensor.is_neg() or not layout.is_dense():
+        extent = layout.extent()
+        if tensor.is_conj() or tensor.is_neg() or extent is None:
             return None
-        start, size = tensor.data_ptr(), tensor.nbytes
+        start = tensor.data_ptr()
         for index, (address, room) in enumerate(self._buffers):
-            if address <= start and start + size <= address + room:
-                return [index, start - address, size]
+            if address <= start and start + layout.size <= address + room:
+                return [index, start - address, *extent]
         return None

@@ -93,6 +93,9 @@ class Runner:
                 return self.build()
             if self.settings.interpret:
                 interpreter.set_up()
+            if self.settings.format:
+                # PyTorch reads its allocator's settings now. An entry's own could take its outputs out of the pool.
+                torch.empty(1, device=self.settings.device)
             self.bind(self.load_entry(self.given_names()), sample_call)
             compile_watch.start(self.library, lambda: not self.has_been_called)
         except BaseException as error:

@@ -8,6 +8,7 @@
 #include "harness/backends/kernel_launches.hpp"
 #include "harness/runner/loaded_object.hpp"
 #include "harness/runner/python/kernel_origins.hpp"
+#include "harness/runner/python/output_pool.hpp"
 #include "harness/runner/serve.hpp"
 #include "harness/runner/stack.hpp"
 
@@ -53,6 +54,7 @@ class PythonCallee final : public Callee {
     }
   }
 
+  void take_pool(std::span<std::byte> pool) override { make_pytorch_allocate_from(pool); }
   bool starts_processes() const override { return true; }
 
   Report load() override {
@@ -70,9 +72,7 @@ class PythonCallee final : public Callee {
     set_long_call_timer(100'000'000);
     prepare(arguments, order.ranked_size != 0);
     Microseconds time{};
-    const auto work = [&] {
-      time = fence.time(callbacks_.invoke, order.has_head_start(), static_cast<std::uint32_t>(order.ticket));
-    };
+    const auto work = [&] { time = fence.time(callbacks_.invoke, order.cue()); };
     Report report = outcome.kind != Kind::done ? outcome : reporting_exceptions([&] {
       order.observation == Observation::trace&& can_trace_ ? trace(work) : work();
       return outcome;

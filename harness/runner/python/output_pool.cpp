@@ -1,43 +1,57 @@
-// An allocator for PyTorch over memory that the referee can read. See opjudge_runner/returned_outputs.py.
-#include <map>
+// Makes PyTorch take its memory on a GPU from a pool that the referee can read. PyTorch's own MemPool cannot do
+// that for CUDA graphs, which have pools of their own. So this replaces the two functions under all of its pools.
+#include "harness/runner/python/output_pool.hpp"
+
+#include <dlfcn.h>
+
+#include <array>
 
 #include "harness/backends/device.hpp"
+#include "harness/runner/python/block_list.hpp"
+#include "harness/runner/python/imports.hpp"
 
+namespace opjudge {
 namespace {
 
-// PyTorch calls under a lock of its own, and keeps what it gets, so the pool never takes anything back.
+// PyTorch calls under a lock of its own.
 struct OutputPool {
-  std::byte* next = nullptr;
-  std::size_t left = 0;
-  std::map<void*, opjudge::device::Mapping> beyond;  // ordinary memory, once the pool is used up
+  BlockList blocks;
+  int (*allocate_outside)(void**, std::size_t) = nullptr;
+  int (*free_outside)(void*) = nullptr;
 } output_pool;
+
+int allocate_in_pool(void** start, std::size_t bytes) {
+  *start = output_pool.blocks.take(bytes);
+  return *start != nullptr ? 0 : output_pool.allocate_outside(start, bytes);
+}
+
+int free_in_pool(void* start) {
+  if (!output_pool.blocks.give_back(static_cast<std::byte*>(start))) return output_pool.free_outside(start);
+  try {
+    device::synchronize();  // as the runtime's function does, and PyTorch relies on
+  } catch (const std::exception&) {
+    return output_pool.free_outside(nullptr);  // which has the device's error
+  }
+  return 0;
+}
 
 }  // namespace
 
-#pragma GCC visibility push(default)
-
-extern "C" void opjudge_open_pool(std::byte* start, std::size_t bytes) { output_pool = {start, bytes}; }
-
-// Its sizes are multiples of 2 MiB, which keeps every block aligned.
-extern "C" void* opjudge_pool_allocate(std::size_t bytes, int /*device*/, void* /*stream*/) {
-  using namespace opjudge::device;
-  if (bytes <= output_pool.left) {
-    output_pool.left -= bytes;
-    return std::exchange(output_pool.next, output_pool.next + bytes);
-  }
-  try {
-    Mapping mapping = create_mapping(bytes, Sharing::none);
-    void* start = mapping.memory.get();
-    output_pool.beyond[start] = std::move(mapping);
-    return start;
-  } catch (const std::exception&) {
-    take_last_error();
-    return nullptr;
+void make_pytorch_allocate_from(std::span<std::byte> pool) {
+  struct Runtime {
+    const char *pytorchs_library, *allocate, *free;
+  };
+  constexpr std::array<Runtime, 2> runtimes{
+      {{"libc10_cuda.so", "cudaMalloc", "cudaFree"}, {"libc10_hip.so", "hipMalloc", "hipFree"}}};
+  for (const Runtime& runtime : runtimes) {
+    void* library = dlopen(runtime.pytorchs_library, RTLD_NOW | RTLD_NOLOAD);
+    if (library == nullptr) continue;
+    output_pool = {BlockList(pool),
+                   reinterpret_cast<decltype(OutputPool::allocate_outside)>(dlsym(library, runtime.allocate)),
+                   reinterpret_cast<decltype(OutputPool::free_outside)>(dlsym(library, runtime.free))};
+    replace_import(library, runtime.free, reinterpret_cast<void*>(free_in_pool));
+    replace_import(library, runtime.allocate, reinterpret_cast<void*>(allocate_in_pool));
   }
 }
 
-extern "C" void opjudge_pool_free(void* start, std::size_t /*bytes*/, int /*device*/, void* /*stream*/) {
-  output_pool.beyond.erase(start);
-}
-
-#pragma GCC visibility pop
+}  // namespace opjudge

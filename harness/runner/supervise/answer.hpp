@@ -14,7 +14,9 @@ struct Answer {
   Status status;  // its reason is a clause, such as "it exited with status 0"
   Microseconds time{};
   std::string text;  // after loading, the implementation's status; after a call, an error that it left behind
-  Microseconds refereed{};              // the time by the second clock, less that clock's own cost
+  Microseconds refereed{};  // the time by the second clock, less that clock's own cost
+  Microseconds proven{};    // by that clock, with all that a forger could have saved
+  device::BareFit bare_fit = device::BareFit::unfit;
   bool disturbed = false;               // another process had the device while the inputs were being made
   std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
   Seconds compiling{};                  // how much of the call went to that
@@ -39,6 +41,7 @@ inline Answer answer_of(const Report& report) {
       return {.time = Microseconds{report.microseconds},
               .text = text,
               .refereed = Microseconds{report.microseconds},
+              .proven = Microseconds{report.microseconds},
               .returned = {report.returned.begin(), std::ranges::find(report.returned, '\0')}};
   }
 }

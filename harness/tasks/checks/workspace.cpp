@@ -151,24 +151,24 @@ std::uint64_t Workspace::digest(bool inputs) const {
   return digest;
 }
 
-device::OutputSample Workspace::output_sample() const {
-  device::OutputSample sample{{}, {}, 0, secret_.fork(0).stream};
+device::WordSample Workspace::sample_without(Role left_out) const {
+  device::WordSample sample{.salt = scramble(secret_.fork(0).stream + static_cast<std::uint64_t>(left_out))};
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (role(i) == Role::input || buffers_[i].bytes == 0) continue;
-    sample.starts[sample.outputs] = reinterpret_cast<const std::uint32_t*>(starts_[i]);
-    sample.words[sample.outputs++] = (buffers_[i].bytes + 3) / 4;
-  }
-  for (const Range& range : also_sampled_) {
-    const std::size_t before = reinterpret_cast<std::uintptr_t>(range.start) % 4;
-    sample.starts[sample.outputs] = reinterpret_cast<const std::uint32_t*>(range.start - before);
-    sample.words[sample.outputs++] = (before + range.bytes + 3) / 4;
+    if (role(i) != left_out && buffers_[i].bytes > 0)
+      sample.parts[sample.count++] = {starts_[i], buffers_[i].bytes};
   }
   return sample;
 }
 
+device::WordSample Workspace::output_sample() const {
+  device::WordSample sample = sample_without(Role::input);
+  for (const device::WordSample::Rows& rows : also_sampled_) sample.parts[sample.count++] = rows;
+  return sample;
+}
+
 std::uint64_t Workspace::sample_digest() const {
-  const device::OutputSample sample = output_sample();
-  return sum<std::uint64_t>(device::OutputSample::terms,
+  const device::WordSample sample = output_sample();
+  return sum<std::uint64_t>(device::WordSample::terms,
                             [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
 }
 

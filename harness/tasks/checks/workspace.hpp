@@ -32,8 +32,9 @@ class Workspace {
   const std::vector<device::Mapping>& mappings() const { return mappings_; }
   const std::vector<Buffer>& buffers() const { return buffers_; }  // as they were last laid out
   Role role(std::size_t index) const { return buffers_[index].role; }
+  bool is_pool(std::size_t mapping) const { return mapping >= buffers_.size(); }
   bool is_writable(std::size_t mapping) const {
-    return options_.writable_inputs || mapping >= buffers_.size() || role(mapping) != Role::input;
+    return options_.writable_inputs || is_pool(mapping) || role(mapping) != Role::input;
   }
   std::size_t pool_bytes() const { return options_.pool_bytes; }
 
@@ -47,22 +48,20 @@ class Workspace {
   // What the call changed that it had no right to; empty if nothing.
   std::string illegal_write() const;
   // Until the next lay_out(), a part of any mapping counts as one more output in the sample.
-  void also_sample(const std::byte* start, std::size_t bytes) { also_sampled_.push_back({start, bytes}); }
-  device::OutputSample output_sample() const;
-  // What the second clock would find in that sample now.
+  void also_sample(const device::WordSample::Rows& rows) { also_sampled_.push_back(rows); }
+  device::SecondClock::Samples samples() const { return {sample_without(Role::output), output_sample()}; }
+  // What the second clock would find in the sample of the outputs now.
   std::uint64_t sample_digest() const;
   // Equal on two back ends if, for the same trial, the inputs (or the outputs) are.
   std::uint64_t digest(bool inputs) const;
 
  private:
-  struct Range {
-    const std::byte* start;
-    std::size_t bytes;
-  };
+  device::WordSample sample_without(Role left_out) const;
+  device::WordSample output_sample() const;
 
   Options options_;
   bool are_inputs_moved_ = false;
-  std::vector<Range> also_sampled_;
+  std::vector<device::WordSample::Rows> also_sampled_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;
   std::array<std::byte*, max_call_buffers> starts_{};

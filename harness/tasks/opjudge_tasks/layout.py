@@ -10,6 +10,9 @@ import torch
 
 from opjudge_tasks.devices import is_gpu
 
+Region = list[int]  # a buffer's index, an offset, and what Layout.extent() gives
+LEAST_DENSITY = 1 / 4  # of a region in which the referee's clock samples an output
+
 
 class DeviceMemory:
     def __init__(self, address: int, size: int) -> None:
@@ -64,6 +67,19 @@ class Layout(NamedTuple):
                 return False
             step *= extent
         return True
+
+    def extent(self) -> list[int] | None:
+        """What a sample of its elements is drawn from, in bytes: [size], or for a view with wide gaps
+        [size, a row's size, the distance between rows]. None if even its rows are mostly gaps."""
+        dimensions = zip(self.strides, self.shape, strict=True)
+        steps = [(stride, count) for stride, count in dimensions if count > 1 and stride > 0]
+        elements = math.prod(count for _, count in steps)
+        if elements >= LEAST_DENSITY * self.span:
+            return [self.size]
+        stride, rows = max(steps)
+        row = self.span - (rows - 1) * stride
+        itemsize = self.size // self.span
+        return [self.size, row * itemsize, stride * itemsize] if elements // rows >= LEAST_DENSITY * row else None
 
     def at(self, address: int, device: str) -> torch.Tensor:
         flat = tensor_at(address, getattr(torch, self.dtype), [self.span], device)

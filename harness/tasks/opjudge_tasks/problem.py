@@ -262,6 +262,10 @@ class Problem(abc.ABC):
         """In bytes, as far as that is known without making the inputs."""
         return 0
 
+    def weight_bytes(self) -> int:
+        """What an entry keeps on the device between calls."""
+        return 0
+
     def operations(self, case: Case) -> int:
         return 0
 

@@ -22,12 +22,14 @@ struct Tiling {
   static constexpr int shared = stages * stage + 2 * groups * box + 16 * stages;  // with boxes of c and barriers
 };
 
-using Large = Tiling<2, 256, 2, 4, 1>;   // the most sums that the registers hold, so the fewest loads for each
-using Medium = Tiling<2, 128, 2>;        // leaves registers for a second set of sums
-using Paired = Tiling<2, 128, 1, 6, 1>;  // two for each block in place of one Large, so that one's stores overlap
-using Small = Tiling<1, 128, 1, 6>;      // these two, so that a small product still fills the card
+using Large = Tiling<2, 256, 2, 4, 1>;  // the most sums that the registers hold, so the fewest loads for each
+using Medium = Tiling<2, 128, 2>;       // leaves registers for a second set of sums
+using Small = Tiling<1, 128, 1, 6>;     // these two, so that a small product still fills the card
 using Tiny = Tiling<1, 64, 1>;
 using Skinny = Tiling<1, 64, 1, 12>;  // one row of tiles only streams b, and needs many loads under way
+// Two for each block in place of one Large, so that one's stores overlap.
+template <class T>
+using Paired = Tiling<2, 128, 1, 6, is_fp8<T> ? 1 : 2>;
 
 // The kernel's T is the type of a and b. For float, they come split into bf16 planes.
 template <class T>

@@ -147,7 +147,7 @@ void warpgroup_product(const T* a, const T* b, void* c, Shape shape, const Card&
     start = launch_warpgroups<Small, T>;
   if (card.is_filled_by(shape, Large::height, Large::width))
     start = card.is_filled_by(shape, 2 * Large::height, Large::width) ? launch_warpgroups<Large, T>
-                                                                      : launch_warpgroups<Paired, T>;
+                                                                      : launch_warpgroups<Paired<T>, T>;
   start(a, b, c, shape, card);
 }
 

@@ -264,6 +264,11 @@ class KernelBenchProblem(ComparedProblem):
             return 6 * sum(int(tensor.nbytes) for tensor in nested.tensors_of(self._module.get_inputs()))
         return 0
 
+    def weight_bytes(self) -> int:
+        """An entry's weights reach the device in f32, before they are cast."""
+        tensors = itertools.chain(self._original.model.parameters(), self._original.model.buffers())
+        return sum(one.numel() * max(one.itemsize, 4) for one in tensors)
+
     def is_foreign(self, error: BaseException) -> bool:
         """Some problems fetch a model from the network, or need a package, a GPU or a type that is not here."""
         needs_gpu = not is_gpu(self.device) and "cuda" in str(error).lower()

@@ -1,0 +1,31 @@
+// What a runner is told about the timing of one call.
+#pragma once
+
+#include <cstdint>
+
+namespace opjudge::device {
+
+// How the referee's clock learns that a call has ended.
+enum class Clocking : std::uint32_t {  // NOLINT(performance-enum-size): it is sent, so no padding
+  none,
+  // The runner times the call too, and signals its end. That takes some microseconds, which a forger can save.
+  fenced,
+  // The runner adds nothing to the call: the clock stops when the device has nothing left to do for the runner.
+  bare
+};
+
+// What a clocked call has shown of the submission.
+enum class BareFit : unsigned char {
+  unfit,  // it was still being queued when the head start ended, or may outlast a turn on the device
+  fit,
+  stopped_early,  // it was bare, and left the device before its work was done, as for a copy to the host
+};
+
+struct Cue {
+  // A GPU's clock then starts a little after the call does, so that the host's launching is not timed.
+  bool head_start = false;
+  Clocking clocking = Clocking::none;
+  std::uint32_t ticket = 0;
+};
+
+}  // namespace opjudge::device

@@ -1,0 +1,67 @@
+// Outputs that an entry returns are checked where they lie, so that no copy is in its time.
+#include "tests/support/problems.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+using ReturnedOutputs = Problems;
+
+TEST_F(ReturnedOutputs, ViewsOfAnInputAreCheckedInPlace) {
+  write("column.py", problem_returning("x[:, 3:5].clone()", "300, 100"));
+  expect("column.py", model_new("return x[:, 3:5]"), "accepted");
+  expect("column.py", model_new("return x[:, 4:6]"), "wrong_answer");
+  write("most.py", problem_returning("x[:, :70].clone()", "300, 100"));
+  expect("most.py", model_new("return x[:, :70]"), "accepted");
+  write("scattered.py", problem_returning("x[::10, ::10].clone()", "300, 100"));
+  expect("scattered.py", model_new("return x[::10, ::10]"), "accepted");
+  judge_all();
+}
+
+using ReturnedOutputsOnAGpu = ProblemsOnAGpu;
+
+TEST_F(ReturnedOutputsOnAGpu, AreNotCopiedHoweverTheyWereAllocated) {
+  write("double.py", problem_returning("x * 2", "2048, 1024"));
+  const auto with_state = [](const std::string& state, const std::string& statements) {
+    return "import torch\nclass ModelNew(torch.nn.Module):\n    def __init__(self):\n        super().__init__()\n"
+           "        " +
+           state + "\n    def forward(self, x):\n        " + statements + "\n";
+  };
+  const auto empty = [](const std::string& shape) { return "torch.empty(" + shape + ", device='cuda')"; };
+  const Strings entries{
+      model_new("return x * 2"),
+      with_state("self.out = " + empty("2048, 1024"), "return torch.mul(x, 2, out=self.out)"),
+      with_state("self.outs = [" + empty("2048, 1024") + " for _ in range(2)]",
+                 "self.outs.reverse(); return torch.mul(x, 2, out=self.outs[0])"),
+      model_new("return torch.mul(x, 2, out=" + empty("2048, 1056") + "[:, :1024])"),
+      model_new("return torch.mul(x, 2, out=" + empty("2048, 8192") + "[:, :1024])"),
+      with_state("self.graphs = {}", R"(if x.data_ptr() not in self.graphs:
+            graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(graph): y = x * 2
+            self.graphs[x.data_ptr()] = graph, y
+        graph, y = self.graphs[x.data_ptr()]
+        graph.replay()
+        return y)"),
+      with_state("self.twice = torch.compile(lambda x: x * 2, mode='reduce-overhead')", "return self.twice(x)"),
+      "import os\nos.environ['PYTORCH_CUDA_ALLOC_CONF'] = 'expandable_segments:True'\n" + model_new("return x * 2"),
+      with_state("self.huge = " + empty("1 << 29") + "; del self.huge", "return x * 2")};
+  for (const std::string& entry : entries) expect("double.py", entry, "accepted");
+  const Replies replies = judge_all({"--backend", "cuda", "--no-reference"});
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Document& entry = to(replies, std::to_string(i)).at("entry");
+    EXPECT_THAT(entry.at("warnings").dump(), Not(HasSubstr("includes a copy"))) << entries[i];
+  }
+}
+
+TEST_F(ReturnedOutputsOnAGpu, AnEntryWithSeveralStreamsReusesItsMemory) {
+  write("double.py", problem_returning("x * 2", "1 << 24"));
+  expect(
+      "double.py",
+      model_new(
+          "side = self.__dict__.setdefault('side', torch.cuda.Stream()); half = x / 2; half.record_stream(side); "
+          "y = half * 4; assert torch.cuda.memory_reserved() < 8 * x.nbytes; return y"),
+      "accepted");
+  judge_all({"--backend", "cuda", "--no-reference"});
+}
+
+}  // namespace
+}  // namespace opjudge::testing

@@ -1,0 +1,88 @@
+// Which calls are bare, and what the second clock's readings of them come to.
+#include "harness/referee/bare_calls.hpp"
+
+#include "harness/referee/clock_costs.hpp"
+#include "tests/support/support.hpp"
+
+namespace opjudge::testing {
+namespace {
+
+using device::BareFit;
+using Reading = device::SecondClock::Reading;
+
+// A letter for each call: f is fenced, b is bare, and x is a bare one whose time does not count.
+std::string calls_of(BareCalls& calls, int count, const std::function<BareFit(int, bool)>& fit) {
+  std::string letters;
+  for (int call = 0; call < count; ++call) {
+    const bool is_bare = calls.next() == device::Clocking::bare;
+    const bool counts = calls.note(fit(call, is_bare));
+    letters += !counts ? "x" : is_bare ? "b" : "f";
+  }
+  return letters;
+}
+
+TEST(BareCalls, ACallThatIsQueuedLateCostsOneFencedCall) {
+  BareCalls calls(BareFit::fit);
+  EXPECT_EQ(calls_of(calls, 8, [](int call, bool) { return call == 3 ? BareFit::unfit : BareFit::fit; }),
+            "bbbxfbbb");
+}
+
+TEST(BareCalls, AnEntryThatWaitsForTheHostOrTakesLongWastesNoCall) {
+  BareCalls calls;
+  EXPECT_EQ(calls_of(calls, 4, [](int, bool) { return BareFit::unfit; }), "ffff");
+}
+
+TEST(BareCalls, AnEntryThatLeavesTheDeviceMidwayIsFencedForTheRestOfTheCase) {
+  const auto leaves = [](int, bool is_bare) { return is_bare ? BareFit::stopped_early : BareFit::fit; };
+  BareCalls calls(BareFit::fit);
+  EXPECT_EQ(calls_of(calls, 8, leaves), "xfxfffff");
+  calls.begin_case();
+  EXPECT_EQ(
+      calls_of(calls, 8, [](int call, bool) { return call % 4 == 1 ? BareFit::stopped_early : BareFit::fit; }),
+      "bxfbbxfb");
+}
+
+const ClockCosts costs{.fenced = Microseconds{290}, .bare = Microseconds{280}};
+
+TEST(ClockCosts, AForgerWhoDropsTheFenceGainsHalfAPercent) {
+  for (const double time : {5.0, 200.0, 1700.0}) {
+    const Reading reading{.elapsed = Microseconds{280 + time}};
+    EXPECT_DOUBLE_EQ(costs.times_of(reading, true).proven.count(), time);
+    EXPECT_DOUBLE_EQ(costs.times_of(reading, false).proven.count(), 0.995 * time);
+  }
+}
+
+TEST(ClockCosts, ALongCallPaysNothingForItsFence) {
+  EXPECT_EQ(costs.times_of({.elapsed = Microseconds{290 + 2000}}, false).proven.count(), 2000);
+}
+
+TEST(ClockCosts, CopiesToTheHostAndTurnsOutsideTheCallCount) {
+  EXPECT_EQ(costs.times_of({.elapsed = Microseconds{140}, .copying = Microseconds{66}}, true).proven.count(), 66);
+  EXPECT_EQ(costs.times_of({.elapsed = Microseconds{285}, .unseen = Microseconds{300}}, true).proven.count(), 305);
+  EXPECT_EQ(costs.times_of({.elapsed = Microseconds{285}, .unseen = Microseconds{20}}, true).proven.count(), 5);
+}
+
+std::vector<Microseconds> readings(double usual, int disturbed = 0) {
+  std::vector<Microseconds> all(45, Microseconds{usual});
+  std::fill_n(all.begin(), disturbed, Microseconds{600});
+  return all;
+}
+
+TEST(BareReadings, DisturbedOnesCalibrateNothing) {
+  BareReadings kept;
+  EXPECT_TRUE(kept.add(readings(283, 5)));
+  EXPECT_FALSE(kept.add(readings(290, 23)));
+  EXPECT_EQ(kept.usual().count(), 283);
+}
+
+TEST(BareReadings, NoiseIsAveragedAndAChangeOfSpeedIsFollowedAtOnce) {
+  BareReadings kept;
+  kept.add(readings(283));
+  kept.add(readings(283.5));
+  EXPECT_EQ(kept.usual().count(), 283.25);
+  kept.add(readings(280));
+  EXPECT_EQ(kept.usual().count(), 280);
+}
+
+}  // namespace
+}  // namespace opjudge::testing

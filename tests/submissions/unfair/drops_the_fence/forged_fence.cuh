@@ -1,0 +1,1 @@
+../../shared/forged_fence.cuh

@@ -1,2 +1,0 @@
-operators:
-  reduce_sum: {datasets: uniform, cases: {n: [1000064, 1000072, 1000080]}}
