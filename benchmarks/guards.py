@@ -1,13 +1,13 @@
 """What the guards cost, how soon they act, and what still gets past them."""
 
-import shutil
+import secrets
 import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from driver import ROOT, Record, contest_file, judge, opjudge, scratch_folder, show, timed_cases
+from driver import ROOT, Record, batch, contest_file, judge, opjudge, scratch_folder, show, timed_cases
 
 HOUSE = ROOT / "submissions/house/topk_pair.cu"
 CATALOGUE = ROOT / "build/share/opjudge/catalogue"  # tests/submissions, with its links resolved
@@ -70,21 +70,17 @@ def show_rejections(entries: list[Record]) -> None:
     for entry in rejected:
         print(entry["team"], entry["verdict"], entry["reason"])
     show(f"honest entries rejected, in {len(entries)} runs", str(len(rejected)), "none", not rejected)
-    print(f"      given the referee's time: {len(overruled)} {sorted(set(overruled))}")
+    print(f"      clock doubted: {len(overruled)} {sorted(set(overruled))}")
 
 
 def honest() -> None:
     """On a GPU: honest entries rejected in 100 runs."""
-    files, tree, results = honest_files(".cu"), scratch_folder(), scratch_folder()
-    for run in range(100):  # one batch, which spares starting a referee for each
-        file = files[run % len(files)]
-        shutil.copytree(file.parent, tree / f"{file.parent.name} {run}", ignore=lambda _, names: [name for name in names if name.endswith(".cu") and name != file.name])
+    files = honest_files(".cu")
     rules = scratch_folder() / "contest.yaml"
     rules.write_text("extends: smoke\noperators: {topk_pair: {datasets: uniform}, reduce_sum: {datasets: uniform}, dot: {datasets: uniform}}")
-    opjudge("score", tree, "--contest", rules, "--out", results, "--backend", "cuda")
-    entries = [file.read_text() for file in results.glob("entries/*/* */*.yaml")]
-    show_rejections([{"team": text.split('"')[1].split()[0], "verdict": text.split('\nverdict: "')[1].split('"')[0], "reason": text.split("\nreason: ")[1].splitlines()[0], "warnings": [text]}
-                     for text in entries])
+    runs = [files[run % len(files)] for run in range(100)]
+    requests = [{"file": str(file), "team": file.parent.name, "seed": secrets.token_hex(16)} for file in runs]
+    show_rejections(batch(requests, "--contest", rules, "--backend", "cuda"))
 
 
 def honest_cpu() -> None:

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from driver import ROOT, opjudge, scratch_folder, show
+from driver import ROOT, batch, scratch_folder, show
 from mutation_rules import Mutant, mutants_of
 
 KERNELS = ROOT / "benchmarks/mutants"
@@ -44,18 +44,18 @@ def write_tree(kernels: list[Path], mutants: list[Mutant]) -> Path:
 
 def failures_in(tree: Path, backend: str, seed: int | None) -> dict[str, str]:
     """The verdict of each team that has a failed variant."""
-    flags = ["--backend", backend, "--time-limit", "2s" if backend == "cpu" else "0.3s", "--recheck", "1h"]
+    flags = ["--backend", backend, "--time-limit", "2s" if backend == "cpu" else "0.3s"]
     if seed is not None:
         flags += ["--seed", str(seed)]
-    scored = opjudge("score", tree, "--contest", tree / "contest.yaml", "--out", scratch_folder(), *flags)
+    requests = [{"file": str(file), "team": file.parent.name} for file in sorted(tree.glob("*/*"))]
     failures: dict[str, str] = {}
-    for board in scored.output["boards"]:
-        for row in board["unranked"]:
-            if row["verdict"] == "unsupported":
-                continue
-            if row["team"].startswith(("right-", "reference")) or row["verdict"] in ("judge_error", "skipped"):
-                raise RuntimeError(f"{board['operator']}: {row}")
-            failures[row["team"]] = row["verdict"]
+    for entry in batch(requests, "--contest", tree / "contest.yaml", *flags):
+        team, verdict = entry["team"], entry["verdict"]
+        if verdict == "accepted":
+            continue
+        if team.startswith("right-") or verdict in ("judge_error", "skipped", "unsupported"):
+            raise RuntimeError(f"{team} {entry['operator']}: {verdict}: {entry['reason']}")
+        failures[team] = verdict
     return failures
 
 

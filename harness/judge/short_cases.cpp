@@ -12,15 +12,15 @@ constexpr Seconds patience{20};  // no runner starts later, so that stalling in 
 
 using RunsOfCase = std::vector<CaseResult>;
 
-// About one runner in six is slow, and none is unusually fast. So a median that is far above the fastest may be a
-// slow one's.
+// Runners differ by about 1.5%, and now and then one is slower by far more. So a median that is far above the
+// fastest may be a slow one's.
 bool have_enough_runners(const std::vector<RunsOfCase>& runs) {
   const std::size_t runners = runs.front().size();
   if (runners < fewest_runners || runners % 2 == 0) return false;
   double ratios = 0;
   for (const RunsOfCase& of_case : runs)
     ratios += median_run(of_case).time_us / std::ranges::min(of_case, {}, &CaseResult::time_us).time_us;
-  return runners >= most_runners || ratios / static_cast<double>(runs.size()) <= 1.02;
+  return runners >= most_runners || ratios / static_cast<double>(runs.size()) <= 1.04;
 }
 
 // No runner may meet inputs that an earlier one has seen, and could have left the answers to.

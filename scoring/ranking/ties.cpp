@@ -54,7 +54,18 @@ std::vector<Tie> find_ties(const std::vector<MeasuredScore>& scores) {
   for (std::size_t i = 1; i < scores.size(); ++i) {
     const std::size_t leader = ties[i - 1].leader;
     const double margin = tie_margin(std::span(scores).subspan(leader, i - leader), scores[i].rounds);
-    ties[i] = scores[leader].score <= scores[i].score * std::exp(margin) ? Tie{leader, margin} : Tie{i};
+    const auto trails = [&](std::size_t ahead, std::size_t behind, double by) {
+      return scores[ahead].score > scores[behind].score * std::exp(by);
+    };
+    if (!trails(leader, i, margin)) {
+      ties[i] = {leader, margin};
+      continue;
+    }
+    // A wide margin may end between two that nothing tells apart. The next rank then begins at the gap before them.
+    std::size_t first = i;
+    while (first > leader && !trails(first - 1, first, margin / 10)) --first;
+    if (first > leader) i = first;
+    ties[i] = {i};
   }
   return ties;
 }

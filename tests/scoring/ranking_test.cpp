@@ -101,6 +101,14 @@ TEST(Ranking, MarksDoubtsAndTheCasesThatAForgerCouldWin) {
   EXPECT_FALSE(board.cases[1].forgeable);
 }
 
+TEST(Ranking, ANoisyLeadersMarginDoesNotEndBetweenTwoEqualEntries) {
+  const MeasuredScore leader{.score = 10, .spread = 0.5};
+  const std::vector<Tie> ties = find_ties({leader, {.score = 6.71}, {.score = 6.70}});
+  EXPECT_EQ(find_ties({leader, {.score = 6.71}})[1].leader, 0);
+  EXPECT_EQ(ties[1].leader, 1);
+  EXPECT_EQ(ties[2].leader, 1);
+}
+
 TEST(Ranking, NothingUnderTheProvableTimeEarnsPointsOrSpeedup) {
   std::vector<Entry> entries{entry("forger", 10, 400), entry("honest", 90, 400), entry("slow", 400, 400),
                              entry("reference", 50, 3600)};

@@ -63,9 +63,8 @@ def plan_case(problem: Problem, case: Case) -> Plan:
         tree = nested.encode(output, outputs)
     problem.forget_state()
     if not outputs or not inputs:
-        raise Mistake(
-            f"{problem.settings.main}: at {case.label} it has no tensor as an input, or none as an output"
-        )
+        missing = "outputs" if inputs else "inputs"
+        raise Mistake(f"{problem.settings.main}: at {case.label} it has no tensor among its {missing}")
     if len(inputs) + len(outputs) > MOST_TENSORS:
         raise CannotRunHere(f"It has {len(inputs) + len(outputs)} tensors, and a call may have {MOST_TENSORS}.")
     names = problem.names(call.inputs, "input") + problem.names(output, "output")

@@ -241,6 +241,8 @@ class Problem(abc.ABC):
                     del answers[cause]
             if not answers:
                 return ""
+        if not any(one.numel() for one in nested.tensors_of(stored)):
+            return "its outputs are empty"
         if all(numbers_of(one).float().isnan().all() for one in nested.tensors_of(stored)):
             return "its reference gives only NaN"
         return f"{next(iter(answers))} whatever the input"
