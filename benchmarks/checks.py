@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -50,27 +49,27 @@ def accusations_cpu() -> None:
             busy.kill()
 
 
-def compare_with_release(backend: str, suite: str, operators: list[str], pairs: int, most: float) -> None:
-    """Judges the defaults with the program in $OPJUDGE_RELEASE and with this one, in alternation."""
+def time_of_remainders(backend: str) -> None:
+    """The cases of every remainder are the same in each suite, and the program in $OPJUDGE_RELEASE lacks them. So
+    their time is the difference between the two programs on `smoke`, whose timed calls are few."""
     if "OPJUDGE_RELEASE" not in os.environ:
         sys.exit("set OPJUDGE_RELEASE to the opjudge of a build of release 0.1.0")
     programs = [Path(os.environ["OPJUDGE_RELEASE"]).resolve(), driver.OPJUDGE]
-    seconds: list[list[float]] = [[], []]
-    for _ in range(pairs):
-        for program, times in zip(programs, seconds, strict=True):
-            driver.OPJUDGE = program
-            times.append(judge_defaults(backend, suite, operators)[0].seconds)
-    before, now = (statistics.median(times) for times in seconds)
-    added = now / before - 1
-    figure = f"{now:.1f} s against {before:.1f} s, {added:+.0%}"
-    show(f"the defaults on `{suite}`, against release 0.1.0", figure, f"<= +{most:.0%}", added <= most)
+    seconds = []
+    for program in programs:
+        driver.OPJUDGE = program
+        seconds.append(judge_defaults(backend, "smoke", OPERATORS)[0].seconds)
+    added = seconds[1] - seconds[0]
+    whole = judge_defaults(backend, "contest", OPERATORS)[0].seconds
+    share = added / (whole - added)
+    show("what the remainders add to the references on `contest`", f"{added:.1f} s of {whole:.1f} s, {share:+.1%}", "<= +10%", share <= 0.1)
 
 
 def added_time() -> None:
-    """On a GPU: the references on `contest`, against release 0.1.0, which did not try every remainder."""
-    compare_with_release("cuda", "contest", OPERATORS, pairs=1, most=0.1)
+    """On a GPU: what the cases of every remainder add to the references' time on `contest`."""
+    time_of_remainders("cuda")
 
 
 def added_time_cpu() -> None:
     """The same on the CPU."""
-    compare_with_release("cpu", "contest", OPERATORS, pairs=1, most=0.1)
+    time_of_remainders("cpu")

@@ -12,15 +12,17 @@ constexpr Seconds patience{20};  // no runner starts later, so that stalling in 
 
 using RunsOfCase = std::vector<CaseResult>;
 
-// Runners differ by about 1.5%, and now and then one is slower by far more. So a median that is far above the
-// fastest may be a slow one's.
+// Now and then a runner is much slower than the others. So a median that is far above the next faster time may be a
+// slow one's.
 bool have_enough_runners(const std::vector<RunsOfCase>& runs) {
   const std::size_t runners = runs.front().size();
   if (runners < fewest_runners || runners % 2 == 0) return false;
   double ratios = 0;
-  for (const RunsOfCase& of_case : runs)
-    ratios += median_run(of_case).time_us / std::ranges::min(of_case, {}, &CaseResult::time_us).time_us;
-  return runners >= most_runners || ratios / static_cast<double>(runs.size()) <= 1.04;
+  for (RunsOfCase of_case : runs) {
+    std::ranges::sort(of_case, {}, &CaseResult::time_us);
+    ratios += of_case[runners / 2].time_us / of_case[runners / 2 - 1].time_us;
+  }
+  return runners >= most_runners || ratios / static_cast<double>(runs.size()) <= 1.02;
 }
 
 // No runner may meet inputs that an earlier one has seen, and could have left the answers to.

@@ -57,16 +57,16 @@ TEST_F(ShortCases, GetTheMedianOfFiveRunnersWithInputsOfTheirOwn) {
   EXPECT_EQ(seeds.size(), 5);
 }
 
-TEST_F(ShortCases, GetMoreRunnersWhileTheMedianIsFarAboveTheFastest) {
+TEST_F(ShortCases, GetMoreRunnersWhileTheMedianIsFarAboveTheNextFaster) {
   later_ = {taking(6.9), taking(6.5), taking(6.8), taking(6.5), taking(6.6), taking(6.5)};
   EXPECT_EQ(judged({7}).cases[0].time_us, 6.6);
   EXPECT_EQ(jobs_.size(), 6);
 }
 
-TEST_F(ShortCases, OneFastRunnerGainsNothing) {
+TEST_F(ShortCases, OneFastRunnerGainsNothingAndCostsNoFurtherRunner) {
   later_.assign(20, taking(7));
   EXPECT_EQ(judged({5}).cases[0].time_us, 7);
-  EXPECT_EQ(jobs_.size(), 14);
+  EXPECT_EQ(jobs_.size(), 4);
 }
 
 TEST_F(ShortCases, AnEntryThatStallsGetsNoFurtherRunnerAndTheSlowerTime) {

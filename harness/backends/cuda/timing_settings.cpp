@@ -15,7 +15,8 @@ TimingSettings timing_settings() {
           .rest_factor = 3,
           .cache_turns = 5,
           .probe_bytes = std::size_t{2} << 30U,
-          .clock_margin = Microseconds{4.5},
+          // A call that waits for the GPU signals its end up to 16 us late. A disturbance costs at least 60 us.
+          .clock_margin = Microseconds{25},
           .calibration_call = Microseconds{0},
           .forgers_saving = Microseconds{1},
           .ranked_clock = RankedClock::referees_last_round,
