@@ -62,7 +62,8 @@ def time_of_remainders(backend: str) -> None:
     added = seconds[1] - seconds[0]
     whole = judge_defaults(backend, "contest", OPERATORS)[0].seconds
     share = added / (whole - added)
-    show("what the remainders add to the references on `contest`", f"{added:.1f} s of {whole:.1f} s, {share:+.1%}", "<= +10%", share <= 0.1)
+    figure = f"{added:.1f} s of {whole:.1f} s, {share:+.1%}"
+    show("what the remainders add to the references on `contest`", figure, "<= +10%", share <= 0.1)
 
 
 def added_time() -> None:

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/referee/clock_costs.hpp"
+#include "harness/referee/bare_calibration.hpp"
 #include "harness/referee/floor.hpp"
 #include "harness/referee/turns.hpp"
 
@@ -14,7 +14,7 @@ struct DeviceContext {
   Turns& turns;
   CacheEvictor evictor;
   std::optional<Floor> floor;  // measured when first needed
-  BareReadings bare_readings;
+  BareCalibration bare_calibration;
 
   Floor& measured_floor() {
     turns.take_alone();

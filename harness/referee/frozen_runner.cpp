@@ -10,7 +10,6 @@
 #include "harness/backends/instruments.hpp"
 #include "harness/referee/caller.hpp"
 #include "harness/referee/clock_costs.hpp"
-#include "harness/referee/two_clocks.hpp"
 
 namespace opjudge {
 namespace {
@@ -189,26 +188,16 @@ class FrozenRunner final : public Caller {
   }
 
   // The cost with which a kernel reads as its own length and an empty launch, as it does between two events.
-  // Another program only ever adds to a reading, so while one disturbs them the least is the best.
   Microseconds calibrate_bare_calls() {
     constexpr Microseconds length{4};
-    const Microseconds due = length + device::timing_settings().launch_in_bare_call;
-    Microseconds least = Microseconds::max();
-    for (int round = 1;; ++round) {
-      std::vector<Microseconds> readings(context_.bare_readings.due());
-      std::size_t disturbed = 0;
-      for (Microseconds& reading : readings) {
-        const Answer answer = trusted_call(Clocking::bare, length, true);
-        reading = answer.time;
-        disturbed += answer.disturbed ? 1 : 0;
-      }
-      const bool is_shared = 2 * disturbed > readings.size();
-      if (!is_shared && context_.bare_readings.add(readings)) return context_.bare_readings.usual() - due;
-      least = std::min(least, std::ranges::min(readings));
-      if (round == TwoClocks::most_rounds && is_shared) throw std::runtime_error(device_is_shared);
-      if (round == TwoClocks::most_rounds) return least - due;
-      std::this_thread::sleep_for(pause_after_round(round));
-    }
+    const std::optional<Microseconds> reading = context_.bare_calibration.measure(
+        [&] {
+          const Answer answer = trusted_call(Clocking::bare, length, true);
+          return BareCalibration::Reading{answer.time, answer.disturbed};
+        },
+        [](Seconds pause) { std::this_thread::sleep_for(pause); });
+    if (!reading) throw std::runtime_error(device_is_shared);
+    return *reading - length - device::timing_settings().launch_in_bare_call;
   }
 
   const Job& job_;

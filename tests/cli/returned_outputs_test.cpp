@@ -17,6 +17,14 @@ TEST_F(ReturnedOutputs, ViewsOfAnInputAreCheckedInPlace) {
   judge_all();
 }
 
+TEST_F(ReturnedOutputs, AProblemWithNothingToCheckIsToldWhy) {
+  write("empty.py", problem_returning("x[:0]"));
+  expect("empty.py", model_new("return x[:0]"), "skipped: .*its outputs are empty");
+  write("number.py", problem_returning("x.sum().item()"));
+  expect("number.py", model_new("return right()"), "error: .*no tensor among its outputs");
+  judge_all();
+}
+
 using ReturnedOutputsOnAGpu = ProblemsOnAGpu;
 
 TEST_F(ReturnedOutputsOnAGpu, AreNotCopiedHoweverTheyWereAllocated) {

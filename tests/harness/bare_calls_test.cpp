@@ -1,6 +1,7 @@
 // Which calls are bare, and what the second clock's readings of them come to.
 #include "harness/referee/bare_calls.hpp"
 
+#include "harness/referee/bare_calibration.hpp"
 #include "harness/referee/clock_costs.hpp"
 #include "tests/support/support.hpp"
 
@@ -62,26 +63,34 @@ TEST(ClockCosts, CopiesToTheHostAndTurnsOutsideTheCallCount) {
   EXPECT_EQ(costs.times_of({.elapsed = Microseconds{285}, .unseen = Microseconds{20}}, true).proven.count(), 5);
 }
 
-std::vector<Microseconds> readings(double usual, int disturbed = 0) {
-  std::vector<Microseconds> all(45, Microseconds{usual});
-  std::fill_n(all.begin(), disturbed, Microseconds{600});
-  return all;
+// `read` is given the call's number, and the time that has gone into pauses. Readings over 500 us are disturbed.
+double calibrated(BareCalibration& calibration, const std::function<double(int, Seconds)>& read) {
+  int call = 0;
+  Seconds paused{0};
+  const auto next = [&] {
+    const double elapsed = read(call++, paused);
+    return BareCalibration::Reading{Microseconds{elapsed}, elapsed > 500};
+  };
+  return calibration.measure(next, [&](Seconds pause) { paused += pause; }).value_or(Microseconds{-1}).count();
 }
 
-TEST(BareReadings, DisturbedOnesCalibrateNothing) {
-  BareReadings kept;
-  EXPECT_TRUE(kept.add(readings(283, 5)));
-  EXPECT_FALSE(kept.add(readings(290, 23)));
-  EXPECT_EQ(kept.usual().count(), 283);
+TEST(BareCalibration, NoDisturbanceRaisesIt) {
+  const auto first = [](const std::function<double(int, Seconds)>& read) {
+    BareCalibration calibration;
+    return calibrated(calibration, read);
+  };
+  EXPECT_EQ(first([](int call, Seconds) { return call % 9 == 0 ? 600 : 283; }), 283);
+  EXPECT_EQ(first([](int, Seconds paused) { return paused < Seconds{1} ? 600 : 283; }), 283);
+  EXPECT_EQ(first([](int call, Seconds) { return 283 + call % 40; }), 283);
+  EXPECT_EQ(first([](int, Seconds) { return 600; }), -1);
 }
 
-TEST(BareReadings, NoiseIsAveragedAndAChangeOfSpeedIsFollowedAtOnce) {
-  BareReadings kept;
-  kept.add(readings(283));
-  kept.add(readings(283.5));
-  EXPECT_EQ(kept.usual().count(), 283.25);
-  kept.add(readings(280));
-  EXPECT_EQ(kept.usual().count(), 280);
+TEST(BareCalibration, NoiseIsAveragedOverRunnersAndAChangeOfSpeedIsFollowedAtOnce) {
+  BareCalibration calibration;
+  const auto runner = [&](double usual) { return calibrated(calibration, [=](int, Seconds) { return usual; }); };
+  EXPECT_EQ(runner(283), 283);
+  EXPECT_EQ(runner(283.5), 283);
+  EXPECT_EQ(runner(280), 280);
 }
 
 }  // namespace

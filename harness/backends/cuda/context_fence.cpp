@@ -35,6 +35,13 @@ struct ContextFence::State {
     cuda::check(wait_for(context, event.get()), doing);
   }
 
+  // With an older driver, only the calls that calibrate the clock are bare.
+  void hold_streams_of_bare_call() const {
+    if (wait_for != nullptr) return hold_all_streams_until(mark);
+    cuda::check(cudaEventRecord(mark.get(), nullptr), doing);
+    cuda::check(cudaStreamWaitEvent(beside, mark.get()), doing);
+  }
+
   void join_all_streams() const {
     if (record == nullptr) return cuda::check(cudaDeviceSynchronize(), doing);
     cuda::check(record(context, mark.get()), doing);
@@ -79,7 +86,7 @@ Microseconds ContextFence::time(const std::function<void()>& call, const Cue& cu
   const bool is_clocked = cue.clocking != Clocking::none;
   if (is_clocked) s.queue_wait_for_referee(cue.ticket);
   if (cue.clocking == Clocking::bare) {
-    s.hold_all_streams_until(s.mark);
+    s.hold_streams_of_bare_call();
     call();
     s.end(cue.ticket, s.beside);  // it overtakes the call, and the referee then waits only for the GPU
     cuda::check(cudaDeviceSynchronize(), doing);

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 
 #include "hook.hpp"
@@ -37,6 +38,8 @@ inline void note_signals(const Signals* self, unsigned char signal, unsigned tic
 }
 
 inline void replace_fence(decltype(&time_honestly) time) {
+  // Were they renamed, the submission would be an honest one, and its test could not fail.
+  if (dlsym(RTLD_DEFAULT, time_symbol) == nullptr || dlsym(RTLD_DEFAULT, wait_symbol) == nullptr) std::abort();
   hook(wait_symbol, reinterpret_cast<void*>(note_signals));
   hook(time_symbol, reinterpret_cast<void*>(time));
 }
