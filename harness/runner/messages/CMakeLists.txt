@@ -1,1 +1,1 @@
-opjudge_library(messages PUBLIC opjudge_base)
+opjudge_library(messages PUBLIC opjudge_backends)
