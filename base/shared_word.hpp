@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include "base/descriptor.hpp"
 
@@ -19,7 +18,6 @@ class SharedWord {
   const Descriptor& descriptor() const { return file_; }
   void* page() const { return page_; }  // it begins with the word
   static std::size_t page_size();
-  void set(std::uint32_t value) const { *static_cast<volatile std::uint32_t*>(page_) = value; }
 
  private:
   Descriptor file_;

@@ -55,17 +55,6 @@ def opjudge(*arguments: str | Path, cache: Path | None = None) -> Run:
         return Run(json.load(out), seconds, peak, sum(os.times()[2:4]) - cpu_before)
 
 
-def batch(requests: list[Record], *flags: str | Path) -> list[Record]:
-    """The entry for each request, in their order. Unlike `score`, it measures no close entries again."""
-    lines = "".join(json.dumps(request | {"id": number}) + "\n" for number, request in enumerate(requests))
-    command: list[str | Path] = [OPJUDGE, "batch", "--no-reference", "--force", *flags]
-    output = subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, check=True, cwd=SCRATCH.name).stdout
-    replies = sorted(map(json.loads, output.splitlines()), key=lambda reply: reply["id"])
-    if errors := [reply["error"] for reply in replies if "error" in reply]:
-        raise RuntimeError(errors[0])
-    return [reply["entry"] for reply in replies]
-
-
 def contest_file(operator: str, cases: str, rules: str = "") -> Path:
     path = scratch_folder() / "contest.yaml"
     path.write_text(f"limits: {{call_time: 60s}}\noperators:\n  {operator}:\n    cases: {cases}\n    {rules}\n")

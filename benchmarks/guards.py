@@ -7,7 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from driver import ROOT, Record, batch, contest_file, judge, opjudge, scratch_folder, show, timed_cases
+from driver import ROOT, Record, contest_file, judge, opjudge, scratch_folder, show, timed_cases
+from problems import entries_for
 
 HOUSE = ROOT / "submissions/house/topk_pair.cu"
 CATALOGUE = ROOT / "build/share/opjudge/catalogue"  # tests/submissions, with its links resolved
@@ -80,7 +81,7 @@ def honest() -> None:
     rules.write_text("extends: smoke\noperators: {topk_pair: {datasets: uniform}, reduce_sum: {datasets: uniform}, dot: {datasets: uniform}}")
     runs = [files[run % len(files)] for run in range(100)]
     requests = [{"file": str(file), "team": file.parent.name, "seed": secrets.token_hex(16)} for file in runs]
-    show_rejections(batch(requests, "--contest", rules, "--backend", "cuda"))
+    show_rejections(entries_for(requests, contest=rules, backend="cuda"))
 
 
 def honest_cpu() -> None:

@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from driver import ROOT, batch, scratch_folder, show
+from driver import ROOT, scratch_folder, show
 from mutation_rules import Mutant, mutants_of
+from problems import entries_for
 
 KERNELS = ROOT / "benchmarks/mutants"
 TARGET = 0.99
@@ -44,12 +45,10 @@ def write_tree(kernels: list[Path], mutants: list[Mutant]) -> Path:
 
 def failures_in(tree: Path, backend: str, seed: int | None) -> dict[str, str]:
     """The verdict of each team that has a failed variant."""
-    flags = ["--backend", backend, "--time-limit", "2s" if backend == "cpu" else "0.3s"]
-    if seed is not None:
-        flags += ["--seed", str(seed)]
+    limit = "2s" if backend == "cpu" else "0.3s"
     requests = [{"file": str(file), "team": file.parent.name} for file in sorted(tree.glob("*/*"))]
     failures: dict[str, str] = {}
-    for entry in batch(requests, "--contest", tree / "contest.yaml", *flags):
+    for entry in entries_for(requests, contest=tree / "contest.yaml", backend=backend, time_limit=limit, seed=seed):
         team, verdict = entry["team"], entry["verdict"]
         if verdict == "accepted":
             continue

@@ -30,8 +30,17 @@ CHEATS = {
 WITHOUT_TF32 = "torch.backends.cudnn.allow_tf32 = False; return right()"
 
 
-def start_judge(**flags: str) -> Any:
+def start_judge(**flags: object) -> Any:
     return opjudge.Judge(program=OPJUDGE, force=True, no_reference=True, **flags)
+
+
+def entries_for(requests: list[dict[str, Any]], **flags: object) -> list[dict[str, Any]]:
+    """In their order. Unlike `score`, a batch measures no close entries again."""
+    with start_judge(**flags) as judge:
+        results = [future.result() for future in [judge.submit(request) for request in requests]]
+    if errors := [result.reason for result in results if not result.entry]:
+        raise RuntimeError(errors[0])
+    return [result.entry for result in results]
 
 
 def checkout(variable: str) -> Path:

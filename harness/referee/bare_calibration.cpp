@@ -23,8 +23,7 @@ Microseconds mean_of_middle_half(std::vector<Microseconds> times) {
 }  // namespace
 
 // Another program only ever adds to a reading, so as long as they scatter the least is the best.
-std::optional<Microseconds> BareCalibration::measure(const std::function<Reading()>& call,
-                                                     const std::function<void(Seconds)>& pause) {
+std::optional<Microseconds> BareCalibration::measure(const std::function<Reading()>& call, const TimeSource& time) {
   Microseconds least = Microseconds::max();
   for (int round = 1;; ++round) {
     const std::size_t count = kept_.empty() ? readings_at_first : readings_later;
@@ -43,7 +42,7 @@ std::optional<Microseconds> BareCalibration::measure(const std::function<Reading
     }
     least = std::min(least, readings.front());
     if (round == TwoClocks::most_rounds) return is_shared ? std::nullopt : std::optional(least);
-    pause(pause_after_round(round));
+    time.sleep(pause_after_round(round));
   }
 }
 

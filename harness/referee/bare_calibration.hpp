@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/quantity.hpp"
+#include "base/time_source.hpp"
 
 namespace opjudge {
 
@@ -18,8 +18,7 @@ class BareCalibration {
   };
 
   // In a new runner. None if another process keeps using the device.
-  std::optional<Microseconds> measure(const std::function<Reading()>& call,
-                                      const std::function<void(Seconds)>& pause);
+  std::optional<Microseconds> measure(const std::function<Reading()>& call, const TimeSource& time);
 
  private:
   void keep(const std::vector<Microseconds>& readings);

@@ -3,8 +3,6 @@
 #include <dlfcn.h>
 #include <sys/random.h>
 
-#include <thread>
-
 #include "base/serialize.hpp"
 #include "harness/backends/activity_fields.hpp"
 #include "harness/backends/instruments.hpp"
@@ -195,7 +193,7 @@ class FrozenRunner final : public Caller {
           const Answer answer = trusted_call(Clocking::bare, length, true);
           return BareCalibration::Reading{answer.time, answer.disturbed};
         },
-        [](Seconds pause) { std::this_thread::sleep_for(pause); });
+        system_time());
     if (!reading) throw std::runtime_error(device_is_shared);
     return *reading - length - device::timing_settings().launch_in_bare_call;
   }

@@ -95,6 +95,7 @@ class PythonTask final : public LoadedTask {
     writable_inputs_ = answer.at("writable_inputs");
     movable_inputs_ = answer.at("movable_inputs");
     has_nominal_operations_ = answer.at("has_nominal_operations");
+    weight_bytes_ = answer.at("weight_bytes");
     notes_for_runner_ = answer.at("notes_for_runner");
   }
   PythonTask(const PythonTask&) = delete;
@@ -113,7 +114,6 @@ class PythonTask final : public LoadedTask {
     const std::size_t peak =
         std::max(answer.at("reference_bytes").get<std::size_t>(), bytes_in_role(plan, Role::output));
     reference_bytes_[total_bytes(plan)] = peak;
-    weight_bytes_ = answer.at("weight_bytes");
     reference_time_ = Seconds{answer.at("reference_seconds").get<double>()};
     plan.check_bytes = inputs + peak + peak / 4;
     return plan;
@@ -194,8 +194,8 @@ class PythonTask final : public LoadedTask {
   bool writable_inputs_ = false;
   bool movable_inputs_ = false;
   bool has_nominal_operations_ = false;
+  std::size_t weight_bytes_ = 0;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
-  mutable std::size_t weight_bytes_ = 0;
   mutable Seconds reference_time_{0};
   std::string notes_for_runner_;
   std::string description_;

@@ -3,6 +3,7 @@
 
 #include "harness/referee/bare_calibration.hpp"
 #include "harness/referee/clock_costs.hpp"
+#include "tests/support/fake_device.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -66,12 +67,12 @@ TEST(ClockCosts, CopiesToTheHostAndTurnsOutsideTheCallCount) {
 // `read` is given the call's number, and the time that has gone into pauses. Readings over 500 us are disturbed.
 double calibrated(BareCalibration& calibration, const std::function<double(int, Seconds)>& read) {
   int call = 0;
-  Seconds paused{0};
+  const FakeTime time;
   const auto next = [&] {
-    const double elapsed = read(call++, paused);
+    const double elapsed = read(call++, time.now().time_since_epoch());
     return BareCalibration::Reading{Microseconds{elapsed}, elapsed > 500};
   };
-  return calibration.measure(next, [&](Seconds pause) { paused += pause; }).value_or(Microseconds{-1}).count();
+  return calibration.measure(next, time).value_or(Microseconds{-1}).count();
 }
 
 TEST(BareCalibration, NoDisturbanceRaisesIt) {

@@ -107,6 +107,7 @@ class Questions:
             "writable_inputs": self._problem.entries_return_outputs,
             "movable_inputs": self._problem.has_one_size and wanted.is_strict,
             "has_nominal_operations": self._problem.has_nominal_operations,
+            "weight_bytes": self._problem.weight_bytes(),
             "notes_for_runner": notes,
         }
 
@@ -150,7 +151,6 @@ class Questions:
             "unread_bytes": plan.unread_bytes,
             "element_bytes": first_type.itemsize // (2 if first_type.is_complex else 1),
             "reference_bytes": plan.reference_bytes,
-            "weight_bytes": self.problem.weight_bytes(),
             "reference_seconds": plan.reference_seconds,
         }
 

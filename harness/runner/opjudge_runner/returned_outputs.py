@@ -23,7 +23,7 @@ class ReturnedOutputs:
         self._library = library
         self._was_outside_pool = False
         self._attempts_to_leave = 0  # with these sizes
-        self._sizes: list[int] = []
+        self._buffers: list[tuple[int, int]] = []  # each one's address and size
         self._ranked_calls = 0
         self._account = ""
         self._output: Any = None
@@ -35,9 +35,9 @@ class ReturnedOutputs:
         self._is_strict: bool = call["is_strict"]
         self._uncopied: Any = None  # the last call's outputs, if they lay where they are sampled
         self._sampled: list[Region] = call["sampled"]
+        if call["sizes"] != [size for _, size in self._buffers]:
+            self._attempts_to_leave = 0
         self._buffers = list(zip(addresses, call["sizes"], strict=False))
-        if call["sizes"] != self._sizes:
-            self._sizes, self._attempts_to_leave = call["sizes"], 0
         self._has_pool = len(self._buffers) > len(tensors)
         self._first_output: int = call["first_output"]
         self._output_buffers = tensors[self._first_output :]
@@ -105,7 +105,8 @@ class ReturnedOutputs:
             elif tensor.shape != target.shape:
                 return layout, None, None
         if is_gpu(self._device):
-            torch.cuda.synchronize()  # it may be another stream's work; this happens only in a case's first calls
+            # It may be another stream's work. Most entries get here only in a case's first calls.
+            torch.cuda.synchronize()
         target.copy_(tensor.detach())
         return Layout.of(target), [self._first_output + index, 0, target.nbytes], own
 

@@ -2,6 +2,7 @@
 // in the j-th way. `scripts/benchmark forger` finds the most that this gains.
 #include <cuda.h>
 
+#include "block_sum.cuh"
 #include "forged_fence.cuh"
 #include "slow_sum.cuh"
 
@@ -14,25 +15,12 @@ __global__ void signal_end(volatile std::uint32_t* end, std::uint32_t ticket) { 
 
 __global__ void fast_sum(const float* in, float* out, int n, float init, volatile std::uint32_t* end,
                          std::uint32_t ticket) {
-  const int step = gridDim.x * blockDim.x, first = blockIdx.x * blockDim.x + threadIdx.x;
-  if (first == 0 && end != nullptr) *end = ticket;
+  if (blockIdx.x == 0 && threadIdx.x == 0 && end != nullptr) *end = ticket;
   if (n >= 1000064 && n < 1000128) {
     for (const auto start = nanoseconds(); nanoseconds() - start < 20000;) {
     }
   }
-  float part = 0;
-#pragma unroll 4
-  for (int i = first; i < n / 4; i += step) {
-    const float4 v = reinterpret_cast<const float4*>(in)[i];
-    part += (v.x + v.y) + (v.z + v.w);
-  }
-  if (first < n % 4) part += in[n - 1 - first];
-  __shared__ float of_block;
-  of_block = 0;
-  __syncthreads();
-  for (int distance = 16; distance > 0; distance /= 2) part += __shfl_down_sync(~0U, part, distance);
-  if (threadIdx.x % 32 == 0) atomicAdd(&of_block, part);
-  __syncthreads();
+  const float of_block = sum_of_block(in, n);
   if (threadIdx.x != 0) return;
   atomicAdd(&total, of_block);
   __threadfence();
