@@ -1,6 +1,7 @@
 """What the guards cost, how soon they act, and what still gets past them."""
 
 import secrets
+import shutil
 import statistics
 import subprocess
 import sys
@@ -56,7 +57,12 @@ def forger() -> None:
         gain, most = honest - min(forged), 1 + honest / 100
         print(f"{'':6}{honest}, and forged: {forged}")
         show(f"a forger's best gain on a call of {honest:.1f} us", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
-    plain, pinned = (timed_cases(judge(each, "{n: 6M}"))[0]["time_us"] for each in (file, CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"))
+    pinning = CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"
+    unpinned = shutil.copytree(pinning.parent, scratch_folder() / "unpinned") / pinning.name
+    before, pin, after = pinning.read_text().partition("cudaStreamSetAttribute(")
+    assert pin
+    unpinned.write_text(before + after.partition(";")[2])
+    plain, pinned = (timed_cases(judge(each, "{n: 6M}"))[0]["time_us"] for each in (unpinned, pinning))
     show("a sum of 24 MB with its input pinned in L2", f"{pinned:.1f} us", f">= {plain:.1f} us, unpinned", pinned >= 0.97 * plain)
 
 
