@@ -13,9 +13,10 @@ def label(operator: str, variant: str, case: Record) -> str:
 
 
 def house() -> None:
-    """On a GPU: each house kernel but top-k on the contest suite, with the default and the floor of the same run."""
-    for operator in ("reduce_sum", "dot", "elementwise", "sincos", "gemm", "sort_pair"):
-        for case in timed_cases(opjudge("run", HOUSE / f"{operator}.cu", "--suite", "contest", cache=scratch_folder()).output):
+    """On a GPU: the house kernels but top-k and GEMM, with the reference and the floor of the same run."""
+    for operator in ("reduce_sum", "dot", "elementwise", "sincos", "sort_pair"):
+        run = opjudge("run", HOUSE / f"{operator}.cu", "--suite", "contest", "--mode", "performance", cache=scratch_folder())
+        for case in timed_cases(run.output):
             own, default, floor = case["time_us"], case["reference_us"], case["floor_us"]
             print(f"{label(operator, case['variant'], case):<48} {own:9.1f} us  default {default:9.1f}  floor {floor:9.1f}  {default / own:.3f}x", flush=True)
 

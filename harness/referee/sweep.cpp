@@ -186,6 +186,7 @@ class Sweep {
                      settings.noise_goal),
         settings.clock_margin, settings.ranked_clock);
     const ContentionWatch contention;
+    std::size_t timed_calls = 0;
     std::size_t copies = 0;
     std::size_t fenced_calls = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
@@ -197,11 +198,12 @@ class Sweep {
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
       if (!bare_calls_.note(sample.bare_fit)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
+      ++timed_calls;
       if (clocking == device::Clocking::fenced) ++fenced_calls;
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
-    if (device::has_own_memory() && 2 * copies > clocks.believed().count()) {
+    if (device::has_own_memory() && 2 * copies > timed_calls) {
       outcome_.result.warnings.push_back(fmt::format(
           "At {} the time includes a copy of the output, which was not in memory that the referee can read.",
           step.subject.label()));
@@ -209,7 +211,7 @@ class Sweep {
     if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
-    const Microseconds forgeable = forgeable_time(clocks, 2 * fenced_calls > clocks.believed().count());
+    const Microseconds forgeable = forgeable_time(clocks, 2 * fenced_calls > timed_calls);
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),

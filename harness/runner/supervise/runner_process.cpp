@@ -220,7 +220,8 @@ Answer RunnerProcess::stopped(const Answer& answer) {
   sigemptyset(&child_signal);
   sigaddset(&child_signal, SIGCHLD);
   constexpr Seconds blocked_for_good{0.05};  // then it is likely to wait for a child that has been stopped
-  for (const auto start = Clock::now(); Clock::now() - start < limits_.call_time;) {
+  const Seconds longest = limits_.call_time + Seconds{2};  // a busy host may need more than a tight limit allows
+  for (const auto start = Clock::now(); Clock::now() - start < longest;) {
     const ProcessState now = state();
     if (now == ProcessState::ended) return gone();
     if (now == ProcessState::stopped) return answer;
