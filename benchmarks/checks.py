@@ -1,12 +1,11 @@
 """What the drawn cases cost: false accusations, and time."""
 
-import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import driver
 from driver import ROOT, judge_defaults, opjudge, scratch_folder, show
 
 OPERATORS = sorted(folder.name for folder in (ROOT / "operators").iterdir())
@@ -49,17 +48,21 @@ def accusations_cpu() -> None:
             busy.kill()
 
 
+def seconds_to_replay(entry: Path, checks_version: int) -> float:
+    text, count = re.subn(r"(?m)^checks_version: \d+$", f"checks_version: {checks_version}", entry.read_text())
+    assert count == 1
+    entry.write_text(text)
+    replayed = opjudge("replay", entry).output
+    assert replayed["verdict"] == "accepted" and replayed["checks_version"] == checks_version
+    return float(replayed["seconds"])
+
+
 def time_of_remainders(backend: str) -> None:
-    """The cases of every remainder are the same in each suite, and the program in $OPJUDGE_RELEASE lacks them. So
-    their time is the difference between the two programs on `smoke`, whose timed calls are few."""
-    if "OPJUDGE_RELEASE" not in os.environ:
-        sys.exit("set OPJUDGE_RELEASE to the opjudge of a build of release 0.1.0")
-    programs = [Path(os.environ["OPJUDGE_RELEASE"]).resolve(), driver.OPJUDGE]
-    seconds = []
-    for program in programs:
-        driver.OPJUDGE = program
-        seconds.append(judge_defaults(backend, "smoke", OPERATORS)[0].seconds)
-    added = seconds[1] - seconds[0]
+    """The cases of every remainder came with version 3 of the checks, and are the same in each suite. So their time
+    is the difference between replays under versions 3 and 2 on `smoke`, whose timed calls are few."""
+    _, results = judge_defaults(backend, "smoke", OPERATORS)
+    entries = results.glob("entries/*/reference/*.yaml")
+    added = sum(seconds_to_replay(entry, 3) - seconds_to_replay(entry, 2) for entry in entries)
     whole = judge_defaults(backend, "contest", OPERATORS)[0].seconds
     share = added / (whole - added)
     figure = f"{added:.1f} s of {whole:.1f} s, {share:+.1%}"

@@ -59,11 +59,14 @@ class ProblemSet:
     function: str  # the end of an entry
     due: int  # accepted references, of all of its problems
     size: int
+    # `correctness` never waits to have the device alone. `performance` leaves out the functional tests, which
+    # would refuse a cheat before it met the ranked case.
+    mode_for_cheats: str = "correctness"
 
 
 SETS = [
     ProblemSet("SOL-ExecBench", "sol_execbench", "definition.json", SOL_EXECBENCH, 200, 235),
-    ProblemSet("LeetGPU", "leetgpu", "challenge.py", FILLING + LEETGPU, 95, 98),
+    ProblemSet("LeetGPU", "leetgpu", "challenge.py", FILLING + LEETGPU, 95, 98, "performance"),
     ProblemSet("Tensara", "tensara", "def.py", FILLING + TENSARA, 72, 83),
 ]
 Key = tuple[str, str, str, str]  # a set, a problem's path in its folder, the rules and the kind of entry
@@ -71,13 +74,12 @@ Verdicts = dict[Key, tuple[str, str]]  # with their reasons
 
 
 def requests_for(problem_set: ProblemSet, folder: Path) -> dict[Key, dict[str, Any]]:
-    """A cheat meets only the ranked case, so that no functional test refuses it first."""
     return {
         (problem_set.name, str(file.parent.relative_to(folder)), rules, kind): {
             "problem": file.parent,
             "source": ENTRY.format(format=problem_set.format, answer=answer) + problem_set.function,
             "rules": rules,
-            **({} if kind == "reference" else {"mode": "performance"}),
+            **({} if kind == "reference" else {"mode": problem_set.mode_for_cheats}),
         }
         for file in chosen(folder.rglob(problem_set.main_file))
         for rules in RULES
