@@ -71,8 +71,8 @@ TEST_F(Run, DirectModeJudgesAndSurvives) {
 
 TEST_F(Run, ATightTimeLimitHoldsForCallsAndNotForStoppingTheRunner) {
   const Result result = run_briefly(write("a/topk_pair.cpp", honest_topk()), {"--time-limit", "1us"});
-  EXPECT_THAT(result.status, testing::AnyOf(0, 1)) << result.out;
-  EXPECT_THAT(result.out, testing::Not(HasSubstr("could not be stopped")));
+  EXPECT_THAT(result.status, ::testing::AnyOf(0, 1)) << result.out;
+  EXPECT_THAT(result.out, ::testing::Not(HasSubstr("could not be stopped")));
 }
 
 TEST_F(Run, CompilesAgainOnlyWhenSomethingIncludedChanges) {
