@@ -126,6 +126,12 @@ void write_durably(const std::vector<FileToWrite>& files) {
   for (const fs::path& folder : changed_folders) flush_folder(folder);
 }
 
+bool is_newer_than(const fs::path& path, std::chrono::seconds age) {
+  std::error_code absent;
+  const fs::file_time_type written = fs::last_write_time(path, absent);
+  return !absent && fs::file_time_type::clock::now() - written < age;
+}
+
 std::vector<fs::path> visible_children(const fs::path& folder) {
   std::vector<fs::path> children;
   std::error_code absent;

@@ -1,6 +1,7 @@
 // Reading and writing whole files.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -16,6 +17,9 @@ std::string read_file(const fs::path& path, std::size_t limit = std::size_t{1} <
 
 // The file, or nothing if it cannot be read. For /proc and /sys.
 std::string read_if_present(const fs::path& path);
+
+// Whether the file exists, and was last written less than that long ago.
+bool is_newer_than(const fs::path& path, std::chrono::seconds age);
 
 // Readers see the old content or the new, never a part. Makes the folder if need be.
 void write_atomically(const fs::path& path, std::string_view content);

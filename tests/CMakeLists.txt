@@ -37,7 +37,8 @@ file(GLOB unit_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp scoring/*.cpp)
 opjudge_add_tests(unit_tests "" ${unit_sources} ON_ALL_CORES -CudaCompiling.* ON_ONE_CORE CudaCompiling.*)
 # These need no device, unlike the rest of the referee.
 target_sources(unit_tests PRIVATE ../harness/referee/bare_calibration.cpp ../harness/referee/clock_costs.cpp
-               ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp)
+               ../harness/referee/shrink.cpp ../harness/referee/stopping_rule.cpp ../harness/referee/two_clocks.cpp
+               ../harness/referee/usual_rates.cpp)
 
 # Only what has threads of its own is compiled again for ThreadSanitizer, which sees the other libraries' locks too.
 set(threaded queue/scheduler/scheduler queue/scheduler/assignment_queue queue/scheduler/device_states queue/scheduler/drift_monitor queue/scheduler/drift_watch queue/scheduler/estimate queue/scheduler/judge_all queue/driver queue/due_queue

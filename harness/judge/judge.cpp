@@ -245,8 +245,8 @@ class JudgingInProgress {
       for (const std::string& warning : variant.warnings)
         entry.warnings.push_back(entry.variants.size() > 1 ? variant.variant + ": " + warning : warning);
     }
-    if (submission_.is_reference) return add_reference_times(entry, entry);
-    if (options_.reference) add_reference_times(entry, *options_.reference);
+    if (submission_.is_reference) return add_reference_times(entry, entry, Floors::its_own);
+    if (options_.reference) add_reference_times(entry, *options_.reference, Floors::the_references);
 
     const std::string& likeness = entry.source.likeness;
     const fs::path starter_file = rules_.op().starter(extension_of(submission_.sources.path), device_.backend());

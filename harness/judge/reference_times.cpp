@@ -26,12 +26,6 @@ fs::path file_of_reference(const Rules& rules, const Device& device) {
   return layout::cache() / "reference" / (key + ".yaml");
 }
 
-bool is_recent(const fs::path& file) {
-  std::error_code absent;
-  const fs::file_time_type written = fs::last_write_time(file, absent);
-  return !absent && fs::file_time_type::clock::now() - written < std::chrono::hours(24);
-}
-
 bool is_doubtful(const Entry& entry) { return std::ranges::any_of(entry.variants, has_doubtful_times); }
 
 // Doubtful times serve only until the machine is seen to be quiet. Before that, new ones would be no better.
@@ -40,7 +34,7 @@ Entry recent_reference(const Rules& rules, Device& device, bool is_quiet, Observ
   fs::create_directories(file.parent_path());
   const Descriptor turn =
       lock_file(fs::path(file).replace_extension(".lock"));  // so that one judging measures it for all
-  if (is_recent(file)) {
+  if (is_newer_than(file, std::chrono::hours(24))) {
     try {
       if (Entry kept = read_entry(file); !is_quiet || !is_doubtful(kept)) return kept;
     } catch (const InputError&) {
@@ -59,7 +53,7 @@ void add_recent_reference_times(Entry& entry, const Rules& rules, Device& device
   ProgressObserver part(
       [&](double fraction, const std::string& doing) { observer.progress(fraction, "the reference, " + doing); });
   const Entry reference = recent_reference(timing_only(rules), device, !is_doubtful(entry), part);
-  add_reference_times(entry, reference);
+  add_reference_times(entry, reference, Floors::its_own);
   for (VariantResult& variant : entry.variants) {
     const VariantResult* same = reference.find(variant.variant);
     if (!variant.cases.empty() && same != nullptr && has_doubtful_times(*same))

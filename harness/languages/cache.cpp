@@ -66,7 +66,7 @@ std::uintmax_t size_of(const fs::path& path, std::error_code& gone) {
 
 std::vector<Item> items() {
   std::map<std::string, Item> by_name;
-  for (const char* part : {"objects", "problems", "python", "reference", "results"}) {
+  for (const char* part : {"objects", "problems", "python", "rates", "reference", "results"}) {
     for (const fs::path& file : visible_children(layout::cache() / part)) {
       std::error_code gone;
       const std::uintmax_t bytes = size_of(file, gone);

@@ -197,7 +197,7 @@ bool judge_group(const ContestFolder& folder, const Grader& grader, const FinalG
   }
   for (const std::vector<Judging>& of_team : rounds) {
     Judging judging = combine_rounds(of_team);
-    add_reference_times(judging.entry, reference.entry);
+    add_reference_times(judging.entry, reference.entry, Floors::the_references);
     final_record.add(judging);
     observer.finished(judging);
     sound &= judging.entry.status.verdict != Verdict::judge_error;

@@ -3,7 +3,10 @@
 
 #include <algorithm>
 
+#include "base/sha256.hpp"
 #include "harness/backends/instruments.hpp"
+#include "harness/referee/usual_rates.hpp"
+#include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
 namespace {
@@ -34,8 +37,15 @@ std::size_t probe_bytes_for(const DeviceFacts& facts) {
 }  // namespace
 
 Floor::Floor(const DeviceFacts& facts, const CacheEvictor& evictor)
-    : evictor_(evictor), cache_(facts.cache), probe_bytes_(probe_bytes_for(facts)) {
+    : evictor_(evictor),
+      cache_(facts.cache),
+      probe_bytes_(probe_bytes_for(facts)),
+      device_key_(sha256_of_parts({facts.name, facts.identity, std::to_string(probe_bytes_)})) {
   measure_again();
+}
+
+double Floor::usual(const std::string& name, double measured_rate) const {
+  return usual_rate(layout::cache() / "rates" / (device_key_ + "-" + name), measured_rate);
 }
 
 void Floor::measure_again() {
@@ -45,9 +55,10 @@ void Floor::measure_again() {
   const auto rate_of = [&](const std::function<void()>& work) {
     return static_cast<double>(junk.size) / (best_time(evictor_, work) - launch_).count();
   };
-  read_rate_ = std::max(read_rate_, rate_of([&] { device::plain_read(memory, junk.size); }));
-  moving_rate_ = std::max({moving_rate_, read_rate_,
-                           rate_of([&] { device::plain_copy(memory, memory + junk.size / 2, junk.size / 2); })});
+  const double read = rate_of([&] { device::plain_read(memory, junk.size); });
+  const double copy = rate_of([&] { device::plain_copy(memory, memory + junk.size / 2, junk.size / 2); });
+  read_rate_ = std::max(read_rate_, usual("read", read));
+  moving_rate_ = std::max({moving_rate_, read_rate_, usual("copy", copy)});
   for (auto& [arithmetic, rate] : rates_) rate = std::max(rate, best_arithmetic_rate(arithmetic));
 }
 
@@ -68,8 +79,9 @@ double Floor::arithmetic_rate(Arithmetic arithmetic, bool matrix_units) const {
 
 // Six products of 16-bit parts make one of floats, at full accuracy.
 double Floor::best_arithmetic_rate(Arithmetic arithmetic) const {
-  return std::max({arithmetic_rate(arithmetic, false), arithmetic_rate(arithmetic, true),
-                   arithmetic == Arithmetic::f32 ? arithmetic_rate(Arithmetic::f16, true) / 6 : 0});
+  const double best = std::max({arithmetic_rate(arithmetic, false), arithmetic_rate(arithmetic, true),
+                                arithmetic == Arithmetic::f32 ? arithmetic_rate(Arithmetic::f16, true) / 6 : 0});
+  return usual("arithmetic" + std::to_string(static_cast<int>(arithmetic)), best);
 }
 
 // Of an operator that need not read its inputs, it is not known what it must write either.

@@ -28,6 +28,7 @@ class Floor {
   double arithmetic_rate(Arithmetic arithmetic, bool matrix_units) const;
 
  private:
+  double usual(const std::string& name, double measured_rate) const;
   Microseconds least_launch() const;
   std::size_t bytes_moved(const Plan& plan) const;
   double best_arithmetic_rate(Arithmetic arithmetic) const;
@@ -36,6 +37,7 @@ class Floor {
   std::map<Arithmetic, double> rates_;
   Bytes cache_;
   std::size_t probe_bytes_;
+  std::string device_key_;
   Microseconds launch_ = Microseconds::max();
   double read_rate_ = 0;
   double moving_rate_ = 0;  // of a read, or of a copy's reading and writing together, whichever is higher

@@ -85,13 +85,15 @@ CaseResult median_run(std::vector<CaseResult> runs) {
   return middle;
 }
 
-void add_reference_times(Entry& entry, const Entry& reference) {
+void add_reference_times(Entry& entry, const Entry& reference, Floors floors) {
   for (VariantResult& variant : entry.variants) {
     const VariantResult* same = reference.find(variant.variant);
     if (same == nullptr) continue;
     for (CaseResult& result : variant.cases) {
       const auto match = std::ranges::find(same->cases, result.subject, &CaseResult::subject);
-      if (match != same->cases.end()) result.reference_us = match->time_us;
+      if (match == same->cases.end()) continue;
+      result.reference_us = match->time_us;
+      if (floors == Floors::the_references) result.floor_us = std::min(match->floor_us, result.time_us);
     }
   }
 }

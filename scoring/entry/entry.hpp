@@ -269,8 +269,11 @@ std::string public_reason(const Status& status, const std::string& seed);
 // Of several runs of one case, the one with the median time. Its noise and its error cover them all.
 CaseResult median_run(std::vector<CaseResult> runs);
 
+// Each referee measures the floor anew. In a contest, all teams' grades must rest on the same one.
+enum class Floors : unsigned char { its_own, the_references };
+
 // Gives each of the entry's cases the reference's time for it.
-void add_reference_times(Entry& entry, const Entry& reference);
+void add_reference_times(Entry& entry, const Entry& reference, Floors floors);
 
 Document to_document(const Entry& entry);
 Document to_document(const Case& subject);

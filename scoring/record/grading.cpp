@@ -13,7 +13,8 @@ namespace {
 
 double in_hundredths(double grade) { return std::round(grade * 100) / 100; }
 
-// Against the floor and the reference of its own judging. The best team's time is no measure for a grade.
+// Against the floor and the reference's time that its judging records. The best team's time is no measure for a
+// grade.
 double own_points(const JudgingSummary& judging, const RankedOperator& ranked, Points points) {
   const bool is_against_reference = ranked.no_floor || points == Points::reference;
   double total = 0;

@@ -1,4 +1,4 @@
-// The reference's times behind the speed-ups of `run` and `batch`.
+// The reference's times behind speed-ups and points.
 #include "harness/judge/reference_times.hpp"
 
 #include "tests/support/fake_contest.hpp"
@@ -43,6 +43,18 @@ TEST_F(ReferenceTimes, ThoseOfABusyMachineServeOnlyUntilItIsQuiet) {
     EXPECT_THAT(result.doubts, IsEmpty());
   }
   EXPECT_EQ(timings, 2);
+}
+
+TEST_F(ReferenceTimes, AContestHoldsAllTeamsToTheReferencesFloor) {
+  machine_.floor_us = 3000;
+  send("early", {"takes 20"});
+  machine_.floor_us = 2000;
+  send("late", {"takes 40"});
+  send("fast", {"takes 2"});
+  const auto floor_of = [&](const std::string& team) { return entry(team).variants.at(0).cases.at(0).floor_us; };
+  EXPECT_EQ(floor_of("early"), 3000);
+  EXPECT_EQ(floor_of("late"), 3000);
+  EXPECT_EQ(floor_of("fast"), 2000);  // its own time, so that it earns no more than 100 points
 }
 
 }  // namespace

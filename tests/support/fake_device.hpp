@@ -55,6 +55,7 @@ class FakeMachine {
   bool has_lanes = false;
   std::string checks = "1";
   std::atomic<double> slowdown = 1;
+  std::atomic<double> floor_us = 100;
   Strings doubts;              // of every sweep
   std::set<int> slow_devices;  // these take twice as long
   double noise = 0;            // the standard deviation between runs, relative
@@ -150,7 +151,8 @@ class FakeDevice final : public Device {
     const double time_us = 1000 * slowdown * static_cast<double>(number_after("takes ", text)) *
                            machine_.draw_factor(static_cast<double>(number_after("varies ", text)) / 100);
     for (const Case& subject : result.status.accepted() ? job.ranked : std::vector<Case>{})
-      result.cases.push_back({.subject = subject, .time_us = time_us, .floor_us = 100, .throughput = 1 / time_us});
+      result.cases.push_back(
+          {.subject = subject, .time_us = time_us, .floor_us = machine_.floor_us, .throughput = 1 / time_us});
     return {result};
   }
   AlternationResult alternate(const Alternation& /*pair*/, const ProgressListener& /*listener*/) override {
