@@ -183,7 +183,7 @@ void assign_ranks(std::vector<Placing>& ranking, const RankingRules& rules) {
   for (Placing& placing : ranking) {
     if (!rules.competes(placing.team)) continue;
     ranked.push_back(&placing);
-    scores.push_back({placing.points, placing.spread, placing.rounds});
+    scores.push_back({placing.points, placing.spread, placing.rounds, placing.margin_limit});
   }
   const std::vector<Tie> ties = find_ties(scores);
   for (std::size_t first = 0, end = 0; first < ranked.size(); first = end) {
@@ -266,6 +266,7 @@ struct Total {
   double certain_points = 0;
   double variance = 0;  // of one run
   double variance_of_mean = 0;
+  double uncertain_points = 0;             // the most that its boards' margins could cover
   std::map<std::string, double> earnings;  // by operator
 
   void add(const Placing& placing, const RankedOperator& ranked) {
@@ -278,6 +279,7 @@ struct Total {
     earnings[ranked.name] += earned;
     variance += own_variance;
     variance_of_mean += own_variance / placing.rounds;
+    uncertain_points += earned * margin_limit_for(placing.spread);
   }
 
   Placing as_placing(const std::string& team) const {
@@ -290,6 +292,7 @@ struct Total {
     if (variance > 0) {
       placing.spread = std::sqrt(variance) / points;
       placing.rounds = variance / variance_of_mean;
+      placing.margin_limit = uncertain_points / points;
     }
     return placing;
   }

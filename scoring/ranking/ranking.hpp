@@ -9,6 +9,7 @@
 #include "scoring/entry/entry.hpp"
 #include "scoring/ranking/ranking_rules.hpp"
 #include "scoring/ranking/remeasurement.hpp"
+#include "scoring/ranking/ties.hpp"
 
 namespace opjudge {
 
@@ -20,7 +21,8 @@ struct Placing {
   double throughput = 0;
   double speedup = 0;  // 0 where the reference has no time
   double points = 0;
-  double spread = 0;  // of the points from run to run, relative
+  double spread = 0;                    // of the points from run to run, relative
+  double margin_limit = widest_margin;  // in the standings, less if only some of its points are uncertain
   // Times under the provable time earn no more, but can still part equal points. These are what its measured times
   // would earn, and what they would earn at least, whatever noise or a forger has taken off them.
   double measured_points = 0;

@@ -12,7 +12,6 @@ namespace {
 
 constexpr double least_margin = 0.005;  // cards of one model differ by more
 constexpr double narrow_margin = 0.01;
-constexpr double widest_margin = 0.4;  // a factor of 1.5, beyond which no entries count as close
 
 // In standard errors. The best and the worst of n equal entries are further apart in about one board of 200. The
 // second term is Student's correction, for a spread that is known from few runs.
@@ -24,13 +23,14 @@ double critical_value(std::size_t entries, double degrees_of_freedom) {
 double tie_margin(std::span<const MeasuredScore> ahead, double rounds) {
   double variance = 0;
   double degrees_of_freedom = 0;
+  double limit = least_margin;
   for (const MeasuredScore& one : ahead) {
     variance += one.spread * one.spread / static_cast<double>(ahead.size());
     degrees_of_freedom += std::max(one.rounds - 1, 2.0);
+    limit = std::max(limit, one.margin_limit);
   }
   const double standard_error = std::sqrt(variance * (1 / ahead.front().rounds + 1 / rounds));
-  return std::clamp(critical_value(ahead.size() + 1, degrees_of_freedom) * standard_error, least_margin,
-                    widest_margin);
+  return std::clamp(critical_value(ahead.size() + 1, degrees_of_freedom) * standard_error, least_margin, limit);
 }
 
 }  // namespace
@@ -48,6 +48,8 @@ MeasuredScore score_over_rounds(const std::vector<double>& scores) {
   for (const double score : scores) squares += std::pow(std::log(score / mean), 2);
   return {mean, std::sqrt(squares / std::max(rounds - 1, 1.0)), rounds};
 }
+
+double margin_limit_for(double spread) { return std::min(10 * spread, widest_margin); }
 
 std::vector<Tie> find_ties(const std::vector<MeasuredScore>& scores) {
   std::vector<Tie> ties(scores.size());

@@ -7,15 +7,21 @@
 
 namespace opjudge {
 
+inline constexpr double widest_margin = 0.4;  // a factor of 1.5, beyond which no entries count as close
+
 struct MeasuredScore {
   double score = 0;
-  double spread = 0;  // the standard deviation between its runs, relative
-  double rounds = 1;  // that the score is the mean of
+  double spread = 0;                    // the standard deviation between its runs, relative
+  double rounds = 1;                    // that the score is the mean of
+  double margin_limit = widest_margin;  // for ties with those behind it
 };
 
 // The geometric mean without the extremes, which on a busy host are far out.
 double trimmed_mean(std::vector<double> values);
 MeasuredScore score_over_rounds(const std::vector<double>& scores);
+
+// No entry with that spread gives a wider margin, however few its rounds.
+double margin_limit_for(double spread);
 
 struct Tie {
   std::size_t leader = 0;  // the first of those with which it shares a rank

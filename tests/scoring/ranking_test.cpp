@@ -168,6 +168,24 @@ TEST(Ranking, StandingsWeighOperatorsAndCountMissingVariantsAsZero) {
   EXPECT_EQ(result.boards[0].unranked.at(0).status.reason, "why");
 }
 
+TEST(Ranking, NoiseInOneOperatorDoesNotCoverALeadInAnother) {
+  Entry second = entry("a", 16, 64);
+  second.operator_name = "other";
+  RankingRules both = rules();
+  both.operators.push_back({"other"});
+  const Remeasurement noisy{
+      "chip",
+      "op",
+      "v",
+      "later",
+      {{"b", "", {10, 40}, {22, 17, 18, 18, 34, 34}}, {"a", "", {12, 48}, {19, 29, 18, 17, 36, 34}}}};
+  const std::vector tied{entry("a", 12, 48), entry("b", 10, 40)};
+  EXPECT_THAT(order_of(rank_entries(tied, both, {noisy}).standings.at(0).ranking), ElementsAre("1b", "1a"));
+  const Leaderboard result = rank_entries({tied[0], tied[1], second}, both, {noisy});
+  EXPECT_NEAR(result.standings.at(0).ranking[0].points, 145.83, 0.01);
+  EXPECT_THAT(order_of(result.standings[0].ranking), ElementsAre("1a", "2b"));
+}
+
 TEST(Ranking, DoesNotDependOnTheOrderOfEntries) {
   std::mt19937 random(1);
   std::vector entries{entry("reference", 90, 900)};
