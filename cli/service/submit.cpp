@@ -103,7 +103,7 @@ GradedOperator graded(const Document& submission, service::Client& client) {
                         to_text(entry, Palette{}) + submission.value("compile_log", "")};
   for (const Document& one : client.get("grades")) {
     if (one.at("operator") != entry.operator_name) continue;
-    result.grade = one.at("grade");
+    if (one.at("grade").is_number()) result.grade = one.at("grade");
     if (one.contains("out_of")) result.highest_grade = one.at("out_of").get<double>();
     if (result.grade == 0 && !one.value("note", "").empty()) result.accepted = false;
     if (one.contains("submission") && one.at("submission") != submission.at("id"))
@@ -180,7 +180,8 @@ std::string grades_text(const Document& team) {
   const Document grades = team.value("grades", Document::array());
   Table table({"operator", ">grade", ">out of", "earned by", ""});
   for (const Document& one : grades)
-    table.add({one.at("operator"), fmt::format("{:g}", one.at("grade").get<double>()),
+    table.add({one.at("operator"),
+               one.at("grade").is_null() ? "-" : fmt::format("{:g}", one.at("grade").get<double>()),
                one.contains("out_of") ? fmt::format("{:g}", one.at("out_of").get<double>()) : "",
                one.value("submission", ""), one.at("note")});
   return grades.empty() ? text : text + "\n" + table.render(Output::palette());

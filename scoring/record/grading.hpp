@@ -26,7 +26,12 @@ struct Grade {
   std::string note;                           // why it is not what the entry's speed earns; may be empty
   std::optional<SubmissionRecord> earned_by;  // the version that earns most, whatever became of it in the final
   bool fails_today = false;                   // that version, under rules that came after its assignment closed
+
+  // No version is accepted, and no organizer has decided on it.
+  bool is_unearned() const { return !earned_by && note.empty(); }
 };
+
+inline constexpr const char* note_of_skipped_file = "a file was skipped, since it could not be judged here";
 
 // The verdict with which that team's code failed in a final on that model. `final_history` is of the final's
 // record.

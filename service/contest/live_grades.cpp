@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "harness/results/results.hpp"
+#include "scoring/record/standing.hpp"
 
 namespace opjudge::service {
 namespace {
@@ -15,6 +16,13 @@ std::string first_model(const TeamHistory& history) {
     if (const Strings models = history.models_of(backend.name); !models.empty()) return models.front();
   }
   return "";
+}
+
+bool has_skipped_file(const TeamHistory& history, const StoredRules& rules) {
+  return std::ranges::any_of(history.devices(), [&](const std::string& device) {
+    const JudgingSummary* standing = standing_judging(history, device, rules);
+    return standing != nullptr && standing->status.verdict == Verdict::skipped;
+  });
 }
 
 }  // namespace
@@ -47,6 +55,8 @@ Document LiveGrades::of(const std::string& team) {
     if (history.submissions.empty() && grade.note.empty()) continue;
     Document& one =
         grades.emplace_back(Document{{"operator", ranked.name}, {"grade", grade.value}, {"note", grade.note}});
+    if (grade.is_unearned() && has_skipped_file(history, folder_->rules()))
+      one.update({{"grade", nullptr}, {"note", note_of_skipped_file}});
     if (const GradeScale* scale = folder_->rules().grading.scale_of(ranked.name)) one["out_of"] = scale->highest();
     if (grade.earned_by) one["submission"] = grade.earned_by->id();
   }

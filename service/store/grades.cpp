@@ -193,7 +193,7 @@ class GradeBook {
 
   // What the judge could not judge is no 0.
   bool is_ungraded(const std::string& team, const std::string& operator_name, const Grade& earned) {
-    return recorded_[folded(team)].skipped.contains(operator_name) && !earned.earned_by && earned.note.empty();
+    return recorded_[folded(team)].skipped.contains(operator_name) && earned.is_unearned();
   }
 
   // Null if a file that was skipped is all that could have earned something.
@@ -236,8 +236,7 @@ class GradeBook {
       const Grade graded = grade(name, ranked.name, standings);
       const bool is_empty = is_ungraded(name, ranked.name, graded);
       row[ranked.name + " grade" + suffix] = is_empty ? Document() : Document(graded.value);
-      row[ranked.name + " note" + suffix] =
-          is_empty ? "a file was skipped, since it could not be judged here" : graded.note;
+      row[ranked.name + " note" + suffix] = is_empty ? note_of_skipped_file : graded.note;
     }
   }
 

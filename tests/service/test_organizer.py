@@ -66,6 +66,17 @@ class Organizer(ContestTest):
         self.output("team", "import", "graded", "roster.csv")
         self.assertRegex(self.opjudge("export", "graded", "--grades", "grades.csv").stderr, r"in no roster.*: b\.")
 
+    def test_a_team_sees_no_grade_for_a_file_that_was_skipped(self):
+        rules = "operators: {reduce_sum: {cases: {n: 999}, grade: {accepted: 40}}}"
+        (self.folder / "contest.yaml").write_text(rules)
+        (self.folder / "tree/alpha").mkdir(parents=True)
+        (self.folder / "tree/alpha/reduce_sum.maca").write_text("x")
+        self.opjudge("score", "tree", "--out", "results")
+        token, served = self.team("alpha"), self.serve()
+        self.assertIsNone(served.call("/api/v1/grades", token).json[0]["grade"])
+        status = self.opjudge("status", "--server", served.url, "--token", token)
+        self.assertRegex(status.stdout, r"reduce_sum +- +40 +a file was skipped")
+
     def test_assignments_are_withheld_and_graded_for_gradescope(self):
         times = f"deadline: {in_hours(-25)}, late: {{until: {in_hours(9)}, per_day: 10%}}"
         keys = times + ", languages: [cpp], grade: {accepted: 50}"

@@ -4,7 +4,7 @@
 
 function gradesView() {
   const grades = state.team && state.team.grades || [];
-  const gradeCell = row => node("td", {}, `${row.grade}${row.out_of ? ` of ${row.out_of}` : ""}`);
+  const gradeCell = row => node("td", {}, `${row.grade === null ? "-" : row.grade}${row.out_of ? ` of ${row.out_of}` : ""}`);
   const operatorCell = row => node("td", {class: "text"}, row.operator, row.note && node("span", {class: "mark"}, row.note));
   const columns = [{...textColumn("Operator", row => row.operator), cell: operatorCell}, {...numberColumn("Grade", row => row.grade), cell: gradeCell}];
   return grades.length > 0 && section("Your grades", null, "wide", table("grades", "Grades", columns, grades, {most: 50}));
