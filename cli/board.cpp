@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "harness/queue/close_entries.hpp"
 #include "harness/results/mixed_speeds.hpp"
 #include "harness/results/public_view.hpp"
 #include "harness/sandbox/process/work_folder.hpp"
@@ -35,6 +36,7 @@ class BoardCommand final : public Command {
     upgrade_results(out);
     const Leaderboard leaderboard = public_ ? write_public_copy(out) : publish(merge_into(out), console_);
     output_.print(to_text(leaderboard, Output::palette()), to_document(leaderboard));
+    warn_of_close_entries(leaderboard);
     console_.note("results: " + (out / "leaderboard.html").string());
     return Exit::success;
   }
@@ -66,6 +68,17 @@ class BoardCommand final : public Command {
         std::ranges::move(read_standing(RecordReader(folder), {}).entries, std::back_inserter(entries));
       rules_ = implied_rules(entries);
     }
+  }
+
+  // Shards cannot measure entries of different folders side by side, and this command uses no device.
+  void warn_of_close_entries(const Leaderboard& leaderboard) {
+    const auto is_unsettled = [now = system_time().timestamp()](const Board& board) {
+      return has_new_close_entries(board, now);
+    };
+    if (has_contest_ && leaderboard.frozen_at.empty() && std::ranges::any_of(leaderboard.boards, is_unsettled))
+      console_.warn(
+          "close entries have yet to be measured again, so their ranks may be chance; run `opjudge rejudge DIR "
+          "--due`");
   }
 
   Record merge_into(const fs::path& out) {

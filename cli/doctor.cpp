@@ -94,7 +94,7 @@ void examine_python(const std::string& wish, const std::vector<std::unique_ptr<L
   }
 }
 
-// Returns whether every submission got the verdict that is due.
+// Returns whether every submission got the expected verdict.
 bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, Document& document) {
   Table table({"back end", "submission", "expected", "actual", ""});
   for (const SelfTestRow& row : rows) {
@@ -112,7 +112,7 @@ bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, D
                                      {"passed", row.passed()}});
   }
   const auto passed = std::ranges::count_if(rows, &SelfTestRow::passed);
-  text += fmt::format("\n{}{} of {} submissions got the verdict that is due.\n", table.render(Output::palette()),
+  text += fmt::format("\n{}{} of {} submissions got the expected verdict.\n", table.render(Output::palette()),
                       passed, rows.size());
   return !rows.empty() && std::cmp_equal(passed, rows.size());
 }

@@ -79,8 +79,18 @@ class RunCommand final : public Command {
     return exit_for(status.verdict);
   }
 
+  LocalDevice& device_for(OneFile& one, const Submission& submission) const {
+    try {
+      return one.device();
+    } catch (const Unavailable& cause) {
+      const bool is_triton = extension_of(options_.file) == ".py" && submission.sources.mentions("triton");
+      if (!is_triton || options_.interpret) throw;
+      throw Unavailable(std::string(cause.what()) + "; --interpret checks a Triton kernel with no GPU");
+    }
+  }
+
   Entry entry_of(OneFile& one, const Submission& submission) const {
-    LocalDevice& device = one.device();
+    LocalDevice& device = device_for(one, submission);
     Rules rules = one.rules;
     warn_if_unconfined(rules, one.console);
     if (!sanitize_) {

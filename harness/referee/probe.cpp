@@ -27,7 +27,8 @@ Probe probe_device(Probe probe, DeviceContext& context) {
       figures.push_back({name, 1e6 * rate, Unit::flops});
   };
   if (!probe.brief && !device::reaches_peak(Arithmetic::f16))
-    figures.push_back({.name = "floor", .text = "arithmetic is no bound here: there may be faster instructions"});
+    figures.push_back(
+        {.name = "floor", .text = "a kernel may beat it, with 16-bit arithmetic that was not measured"});
   if (!probe.brief) figures.push_back({"launch", floor.launch().count(), Unit::microseconds});
   add_rate("f32 fma", Arithmetic::f32, false);
   if (!probe.brief) {

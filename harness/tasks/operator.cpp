@@ -79,14 +79,18 @@ bool has_python_outside_operators(const fs::path& folder, int depth = 3) {
 }
 
 // An operator in Python may leave these keys out.
-void add_usual_keys(YamlNode& root, const std::string& name, bool takes_cpp) {
+void add_usual_keys(YamlNode& root, const fs::path& folder, bool takes_cpp) {
+  const std::string name = lowercase(folder.filename().string());
   const auto add = [&](const char* key, const std::string& text) {
     if (root.find(key) == nullptr)
       root.children.push_back({.kind = YamlNode::Kind::scalar, .file = root.file, .key = key, .text = text});
   };
   add("summary", name);
   add("statement", root.at("summary").scalar());
-  add("interface", "def " + name + "(...): ...  # the inputs in the order of reference.py, then the outputs");
+  add("interface", takes_cpp
+                       ? "// In C++ and CUDA, write the class " + root.at("class").scalar() +
+                             ". This adapter calls it:\n" + read_file(folder / "adapter.hpp")
+                       : "def " + name + "(...): ...  # the inputs in the order of reference.py, then the outputs");
   add("variants", "f32");
   add("datasets", "default");
   add("drawn", "true");
@@ -102,7 +106,7 @@ Operator read_operator(const fs::path& folder, bool built_in) {
     root.entries();  // fails unless it is a map
     root.kind = YamlNode::Kind::map;
     python = read_own_python_operator(folder);
-    add_usual_keys(root, lowercase(folder.filename().string()), takes_cpp);
+    add_usual_keys(root, folder, takes_cpp);
   }
   root.allow_keys({"format", "summary", "class", "unit", "variants", "optional_variants", "interface", "statement",
                    "parameters", "datasets", "optional_datasets", "tolerance", "unranked", "drawn", "cases",

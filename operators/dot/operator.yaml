@@ -15,8 +15,9 @@ statement: |
   The error may be 0.5% of the larger of the exact result's magnitude and the 2-norm of the
   terms, so any order of summation in float passes. On the datasets `integers` and
   `dense_integers` partial sums are exact in float, and the result must be too, with +0 for zero.
-  An infinity or NaN that is due must be one. Terms may have any scale at which nothing overflows.
-  A contest's own data may have a mean, and then millions of terms need more than one running float.
+  Where the right answer is an infinity or NaN, the output must be one too. Terms may have any scale
+  at which nothing overflows. A contest's own data may have a mean, and then millions of terms need
+  more than one running float.
 
 parameters:
   n: size

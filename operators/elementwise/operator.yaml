@@ -18,7 +18,8 @@ statement: |
   For each i below n: out[i] = a[i] + b[i], a[i] * b[i], cos(a[i]) or a[i] + scalar, or
   a[i] += b[i]. T is float. Each method is a variant with a board of its own; implement any of them.
   Sums and products must be correctly rounded, subnormals and the sign of zero included. The
-  cosine must be within 4 ULP for every finite input. An infinity or NaN that is due must be one.
+  cosine must be within 4 ULP for every finite input. Where the right answer is an infinity or NaN,
+  the output must be one too.
 
 parameters:
   n: size

@@ -19,8 +19,9 @@ statement: |
   An element may be off by 16 u |row of a| |column of b| + 2 u_out |exact| + the type's smallest
   subnormal, where |.| is the 2-norm, u is 2^-24 (2^-53 for f64 and c128) and u_out is T's own
   unit roundoff. On the dataset `integers` it must be the exact result, rounded once to T, with
-  +0 for zero if T is real. An infinity or NaN that is due must be one. Rows and columns may have
-  any scale in T's range. A product counts 2mnk operations, or 8mnk if complex.
+  +0 for zero if T is real. Where the right answer is an infinity or NaN, the output must be one
+  too. Rows and columns may have any scale in T's range. A product counts 2mnk operations, or 8mnk
+  if complex.
 
   The variant fp8 is judged only where it is named. T is then opjudge::fp8, the format e4m3, from
   <opjudge/fp8.hpp>; c is opjudge::bf16*; and b is stored as n x k, so that

@@ -225,6 +225,16 @@ TEST_F(Crowd, ShardsMergeIntoOneBoard) {
   EXPECT_EQ(opjudge({"board", "one", "two"}).status, 2);
 }
 
+TEST_F(Crowd, CloseEntriesOfDifferentShardsAreSaidToBeUnsettled) {
+  enter("t1", slow_sum(2));
+  score({"--shard", "1/2", "--out", "one"});
+  score({"--shard", "2/2", "--out", "two"});
+  EXPECT_THAT(opjudge({"board", "one", "two", "--out", "out"}).err,
+              HasSubstr("close entries have yet to be measured"));
+  EXPECT_EQ(opjudge({"rejudge", "out", "--due"}).status, 0);
+  EXPECT_THAT(opjudge({"board", "out"}).err, Not(HasSubstr("close entries")));
+}
+
 std::string square_after(const std::string& statement) {
   return "#include <unistd.h>\n#include <cstdio>\ntemplate <class T> struct SquareAlgorithm {\n"
          "void run(const T* in, T* out, int n) { " +

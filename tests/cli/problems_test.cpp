@@ -127,6 +127,8 @@ TEST_F(Problems, AnOperatorInPythonTakesBothLanguagesAndItsMistakesAreItsOwn) {
   write(checked + "/adapter.hpp",
         "#include <opjudge/adapter.hpp>\nOPJUDGE_VARIANT(f32, (float), "
         "softmax(call.in<float>(0), call.out<float>(1), call.parameter(0), call.parameter(1)))\n");
+  EXPECT_THAT(opjudge({"list", "softmax", "--operators", checked}).out,
+              ContainsRegex("the class Rows.*softmax.call.in<float>"));
   expect(checked, softmax("out.copy_(x.softmax(1) + 5e-4)"), "accepted");
   expect(checked, softmax("out.zero_()"), "wrong_answer: .*too far");
   expect(checked,

@@ -192,6 +192,10 @@ TEST_F(Python, ATritonStarterIsCheckedInTheInterpreter) {
     return opjudge({"run", write("reduce_sum.py", text), "--mode", "correctness", "--interpret"}).out;
   };
   EXPECT_THAT(interpreted(starter), ContainsRegex("not ranked.\naccepted\n"));
+  EXPECT_THAT(
+      opjudge({"run", "reduce_sum.py", "--contest", write("any.yaml", "operators: [reduce_sum]"), "--device", "99"})
+          .err,
+      HasSubstr("; --interpret checks"));
   EXPECT_THAT(interpreted(replace_all(starter, "tl.cdiv(n, BLOCK)", "n // BLOCK")), HasSubstr("wrong_answer"));
 }
 
