@@ -58,7 +58,9 @@ void Console::built(const Program& program) {
 void Console::finished(const Judging& judging) {
   if (detail_ == Detail::logs) return quote(judging.run_log);
   const Entry& entry = judging.entry;
-  print_line(fmt::format("{} {}/{}: {}", entry.backend, printable(entry.team), printable(entry.source.file),
+  const bool names_operator = contains(lowercase(entry.source.file), entry.operator_name);
+  const std::string file = entry.source.file + (names_operator ? "" : " for " + entry.operator_name);
+  print_line(fmt::format("{} {}/{}: {}", entry.backend, printable(entry.team), printable(file),
                          palette_.paint(ink_of(entry.status.verdict), name_of(entry.status.verdict))));
 }
 

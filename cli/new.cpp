@@ -134,8 +134,8 @@ class NewCommand final : public Command {
 }  // namespace
 
 CommandEntry new_command() {
-  return {"new", "Write a starter that is accepted as it stands", "opjudge new my-team reduce_sum --backend cuda",
-          std::make_shared<NewCommand>()};
+  return {"new", "Write an operator's starter, to begin a submission from",
+          "opjudge new my-team reduce_sum --backend cuda", std::make_shared<NewCommand>()};
 }
 
 }  // namespace opjudge::cli

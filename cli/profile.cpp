@@ -147,7 +147,9 @@ class ProfileCommand final : public Command {
     one.console.progress(0, "compiling");
     const auto program = std::make_shared<const Program>(build_for(one.submission(), one.rules, target));
     one.console.built(*program);
-    return {program->status(one.of_operator.variants), program};
+    // A problem's C function is called through PyTorch, which may be missing although the file has compiled.
+    const Status status = program->status(one.of_operator.variants);
+    return {status.verdict == Verdict::skipped && !program->kernels.empty() ? Status{} : status, program};
   }
 
   Profile measure(OneFile& one) const {

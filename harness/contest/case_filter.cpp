@@ -53,7 +53,8 @@ std::vector<ListedCase> cases_of_problem(const Operator& op) {
 
 std::vector<ListedCase> spelled_out(const Filter& filter, const OperatorRules& rules) {
   const Operator& op = *rules.op;
-  if (std::ranges::any_of(op.parameters, [&](const ParameterSpec& spec) {
+  const bool has_fixed_cases = op.problem && op.problem->has_fixed_cases;
+  if (!has_fixed_cases && std::ranges::any_of(op.parameters, [&](const ParameterSpec& spec) {
         return spec.choices.empty() && !filter.contains(spec.name);
       }))
     return {};

@@ -65,7 +65,11 @@ const OperatorRules& rules_of_operator(const Request& request, const fs::path& f
   const auto find_operator = request.source ? operator_of : operator_by_name_or_content;
   const Operator* op =
       request.operator_name.empty() ? find_operator(file, catalogue) : &catalogue.at(request.operator_name);
-  if (op == nullptr) throw InputError(file.string() + " is named for no operator; give 'operator' or 'problem'");
+  if (op == nullptr) {
+    if (const std::string fault = request.source ? "" : fault_of_definition(file); !fault.empty())
+      throw InputError(file.string() + " fits no operator: " + fault);
+    throw InputError(file.string() + " is named for no operator; give 'operator' or 'problem'");
+  }
   const OperatorRules* rules = contest.find(op->name);
   if (rules == nullptr)
     throw InputError(fmt::format("the contest '{}' does not include {}", contest.name, op->name));

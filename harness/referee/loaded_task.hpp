@@ -39,8 +39,8 @@ class LoadedTask {
   virtual Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const = 0;
   // Whether a case's floor tells how long making and checking one of its calls takes.
   virtual bool costs_about_its_floor() const = 0;
-  // Whether a plan's operations are those of the usual algorithm, so that another may need fewer.
-  virtual bool has_nominal_operations() const { return false; }
+  // Whether a plan's bytes and operations are those of the usual algorithm, so that another may need fewer.
+  virtual bool has_estimated_floor() const { return false; }
 
   // Whose calls follow, for a reference that keeps state as each submission does.
   virtual void turn_to(std::size_t /*caller*/) {}

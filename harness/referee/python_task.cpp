@@ -94,7 +94,7 @@ class PythonTask final : public LoadedTask {
     const Json answer = ask_python("begin", arguments);
     writable_inputs_ = answer.at("writable_inputs");
     movable_inputs_ = answer.at("movable_inputs");
-    has_nominal_operations_ = answer.at("has_nominal_operations");
+    has_estimated_floor_ = answer.at("has_estimated_floor");
     weight_bytes_ = answer.at("weight_bytes");
     notes_for_runner_ = answer.at("notes_for_runner");
   }
@@ -138,7 +138,7 @@ class PythonTask final : public LoadedTask {
   }
 
   bool costs_about_its_floor() const override { return false; }
-  bool has_nominal_operations() const override { return has_nominal_operations_; }
+  bool has_estimated_floor() const override { return has_estimated_floor_; }
 
   void turn_to(std::size_t caller) override { caller_ = caller; }
 
@@ -193,7 +193,7 @@ class PythonTask final : public LoadedTask {
   Bytes memory_;
   bool writable_inputs_ = false;
   bool movable_inputs_ = false;
-  bool has_nominal_operations_ = false;
+  bool has_estimated_floor_ = false;
   std::size_t weight_bytes_ = 0;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes
   mutable Seconds reference_time_{0};

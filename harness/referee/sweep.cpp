@@ -260,8 +260,7 @@ class Sweep {
   // The floor bounds what any forger can claim.
   Microseconds ranked_time(const Step& step, Microseconds time) {
     Floor& floor = context_.measured_floor();
-    Plan unavoidable = step.plan;
-    if (task_.has_nominal_operations()) unavoidable.operations = 0;
+    const Plan unavoidable = task_.has_estimated_floor() ? Plan{} : step.plan;
     if (time < floor.bound_of(unavoidable) && !std::exchange(floor_measured_again_, true)) measure_floor_again();
     const Microseconds bound = floor.bound_of(unavoidable);
     if (time < 0.95 * bound) {

@@ -86,13 +86,8 @@ void limit_count(const YamlNode& row, std::size_t count) {
     row.fail(fmt::format("this makes more than {} cases, the most that one operator may have", most_cases));
 }
 
-void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets,
-              const DataFileSink* data_files, std::vector<ListedCase>& cases) {
-  Strings keys;
-  for (const ParameterSpec& spec : op.parameters) keys.push_back(spec.name);
-  keys.insert(keys.end(), {"dataset", "backends", "variants"});
-  row.allow_keys(keys);
-
+// Only their parameters count, here and below.
+std::vector<Case> every_combination(const YamlNode& row, const Operator& op) {
   std::vector<Case> partial(1);
   for (const ParameterSpec& spec : op.parameters) {
     std::vector<Case> longer;
@@ -104,6 +99,42 @@ void read_row(const YamlNode& row, const Operator& op, const Strings& default_da
     }
     partial = std::move(longer);
   }
+  return partial;
+}
+
+// Those of a problem's own cases that have one of the row's values for each parameter that it names.
+std::vector<Case> chosen_among(const Problem& problem, const YamlNode& row, const Operator& op) {
+  std::vector<Case> chosen = problem.ranked;
+  chosen.insert(chosen.end(), problem.unranked.begin(), problem.unranked.end());
+  Strings named;
+  for (const ParameterSpec& spec : op.parameters) {
+    if (row.find(spec.name) == nullptr) continue;
+    std::vector<Case> fewer;
+    for (const Parameter& value : read_values(row, spec, {})) {
+      const std::size_t before = fewer.size();
+      std::ranges::copy_if(chosen, std::back_inserter(fewer),
+                           [&](const Case& subject) { return subject.at(spec.name).value == value.value; });
+      if (fewer.size() > before) continue;
+      row.at(spec.name).fail(
+          fmt::format("{} has no case with {}={}{}; its cases are fixed, and the command list shows them", op.name,
+                      spec.name, value.word.empty() ? std::to_string(value.value) : value.word,
+                      named.empty() ? "" : " for that " + join(named, " and ")));
+    }
+    chosen = std::move(fewer);
+    named.push_back(spec.name);
+  }
+  return chosen;
+}
+
+void read_row(const YamlNode& row, const Operator& op, const Strings& default_datasets,
+              const DataFileSink* data_files, std::vector<ListedCase>& cases) {
+  Strings keys;
+  for (const ParameterSpec& spec : op.parameters) keys.push_back(spec.name);
+  keys.insert(keys.end(), {"dataset", "backends", "variants"});
+  row.allow_keys(keys);
+
+  const std::vector<Case> partial =
+      op.problem && op.problem->has_fixed_cases ? chosen_among(*op.problem, row, op) : every_combination(row, op);
   const Strings datasets = read_datasets(row, op, default_datasets, data_files);
   const Strings backends = read_filter(row, "backends", "back end", backend_names());
   const Strings variants = read_filter(row, "variants", "variant", op.variants);

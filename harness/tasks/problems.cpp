@@ -105,6 +105,7 @@ Operator operator_from(const Json& description, bool native) {
                   .unranked = cases_from(description.at("unranked"), op.parameters),
                   .closing = cases_from(description.at("closing"), op.parameters),
                   .obstacle = text("obstacle"),
+                  .has_fixed_cases = description.at("has_fixed_cases"),
                   .counts_in_fast_p = description.at("counts_in_fast_p"),
                   .level = text("level"),
                   .seconds_by = text("seconds_by"),

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "harness/intake/tree.hpp"
+#include "harness/languages/python/solution.hpp"
 #include "harness/sandbox/process/work_folder.hpp"
 #include "service/uploads/archive.hpp"
 
@@ -75,19 +76,27 @@ Strings operator_names(const Contest& contest) {
   return names;
 }
 
-const OperatorRules& rules_of_upload(const std::string& named, std::vector<fs::path> sources,
-                                     const Catalogue& catalogue, const Contest& contest) {
+// The sources' paths start at `folder`, here and below.
+const OperatorRules& rules_of_upload(const std::string& named, const fs::path& folder,
+                                     std::vector<fs::path> sources, const Catalogue& catalogue,
+                                     const Contest& contest) {
+  const auto operator_for = [&](const fs::path& path) {
+    return operator_by_name_or_content(folder / path, catalogue);
+  };
   const fs::path first = sources.front();
   const Operator* op = named.empty() ? nullptr : catalogue.find(named);
   if (named.empty()) {
-    std::erase_if(sources, [&](const fs::path& path) { return operator_of(path, catalogue) == nullptr; });
+    std::erase_if(sources, [&](const fs::path& path) { return operator_for(path) == nullptr; });
+    if (const std::string definition = definition_named_in(folder / first); sources.empty() && !definition.empty())
+      refuse_file(first, fmt::format("has the 'definition' '{}', which is no operator here",
+                                     shorten(printable(definition), 80)));
     if (sources.empty())
       refuse_file(first, fmt::format("is named for no operator; rename it, as in {}{}, or give the operator",
                                      nearest(first.stem().string(), operator_names(contest)), extension_of(first)));
     keep_nearest_to_the_top(sources);
-    op = operator_of(sources.front(), catalogue);
+    op = operator_for(sources.front());
     for (const fs::path& other : sources) {
-      if (operator_of(other, catalogue) != op)
+      if (operator_for(other) != op)
         refuse_file(other,
                     fmt::format("is for another operator than '{}'; send one at a time, or give the operator",
                                 sources.front().string()));
@@ -102,9 +111,11 @@ const OperatorRules& rules_of_upload(const std::string& named, std::vector<fs::p
 }
 
 // Those that are named for the operator, or else `submission` as GPU MODE has it, or else the first.
-std::vector<fs::path> main_files(std::vector<fs::path> sources, const Operator& op, const Catalogue& catalogue) {
+std::vector<fs::path> main_files(const fs::path& folder, std::vector<fs::path> sources, const Operator& op,
+                                 const Catalogue& catalogue) {
   std::vector<fs::path> named = sources;
-  std::erase_if(named, [&](const fs::path& path) { return operator_of(path, catalogue) != &op; });
+  std::erase_if(named,
+                [&](const fs::path& path) { return operator_by_name_or_content(folder / path, catalogue) != &op; });
   if (named.empty()) {
     std::ranges::copy_if(sources, std::back_inserter(named),
                          [](const fs::path& path) { return lowercase(path.stem().string()) == "submission"; });
@@ -131,8 +142,9 @@ UploadedEntry read_upload(const Upload& upload, const Catalogue& catalogue, cons
   if (sources.empty())
     throw Refusal(HttpStatus::bad_request, "No file's name ends in one of " + join(submission_extensions()) + ".");
 
-  UploadedEntry entry{&rules_of_upload(upload.operator_name, sources, catalogue, contest)};
-  const TeamFiles files{.op = entry.rules->op, .files = main_files(sources, *entry.rules->op, catalogue)};
+  UploadedEntry entry{&rules_of_upload(upload.operator_name, folder.path(), sources, catalogue, contest)};
+  const TeamFiles files{.op = entry.rules->op,
+                        .files = main_files(folder.path(), sources, *entry.rules->op, catalogue)};
   std::vector<fs::path> chosen;
   for (const Backend& backend : all_backends()) {  // the host is first, so that a GPU's file wins
     if (contains(backends, backend.name) && !files.candidates(backend).empty() &&

@@ -52,7 +52,11 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   expect(rows_, "def run(x, w, s, y, sums): pass", "wrong_answer: .*y is all zeros", native_);
   expect(rows_, "def run(x, w, s): y = x * w + s; return y.double(), y.sum(1)",
          "wrong_answer: .*torch.float64 but should be");
-  expect(rows_, solution(returning, true).dump(), "[a-z_]+: .*destination_passing_style", json_);
+  expect(rows_, solution(returning, true).dump(), "[a-z_]+: .*destination_passing_style.: false", json_);
+  expect(rows_, solution(filling, false).dump(), "[a-z_]+: .*destination_passing_style.: true", json_);
+  expect(rows_, "def run(shift, x, norm_weight): y = x * norm_weight + shift; return y, y.sum(1)", "accepted");
+  expect(changed(rows_ / "workload.jsonl", "\n{", "\n\xEF\xBB\xBF{"), solution(filling, true).dump(), "accepted",
+         json_);
   const std::string in_bf16 = changed(rows_ / "definition.json", "float32", "bfloat16");
   expect(in_bf16, "def run(x, w, s): y = x * w + s; return y, y.sum(1)", "accepted");
   expect(in_bf16, "def run(x, w, s): y = x * w + s; return y * 1.01, y.sum(1)", "wrong_answer: .*beyond max_atol");
@@ -87,6 +91,9 @@ TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   const bool can_read = execute({test_python(), "-c", "import safetensors"}).status == 0;
   expect(picked, picking, can_read ? "accepted" : "skipped: .*the package safetensors");
   expect("sets/" + picked, picking, "skipped: .*picks.safetensors is missing");
+  fs::copy(folder() / "sets/trace", folder() / "blank", fs::copy_options::recursive);
+  write("blank/workloads/norm/picked_rows.jsonl", "\n\n");
+  expect("blank/definitions/norm/picked_rows.json", picking, "skipped: .*has no workloads");
   judge_all(flags_);
 
   const std::string digest = read_one_problem(folder() / picked, {}).digest;
@@ -155,6 +162,66 @@ TEST_F(ProblemSets, UnderStrictRulesASetsToleranceNeitherRefusesAnExactAnswerNor
   expect(loose, times("1.05"), "wrong_answer: .*the worst error");
   expect(loose, times("1.05"), "accepted", native_);
   judge_all(flags_);
+}
+
+TEST_F(ProblemSets, UnderStrictRulesNoConstantStandsForARowsVariance) {
+  write("norm/definition.json", R"json({"name": "norm", "axes": {},
+    "inputs": {"x": {"shape": [8, 16384], "dtype": "bfloat16"}}, "outputs": {"y": {"shape": [8, 16384], "dtype": "bfloat16"}},
+    "reference": "def run(x): return (x * x.float().square().mean(1, True).rsqrt()).bfloat16()"})json");
+  write("norm/workload.jsonl", R"({"axes": {}, "inputs": {}, "tolerance": {"max_atol": 1e-5, "max_rtol": 0.05}})");
+  expect("norm", "def run(x): return (x / x.float().norm(dim=1, keepdim=True) * 128).bfloat16()", "accepted");
+  for (const char* wrong : {"x.clone()", "x / x.float().square().mean().sqrt()"}) {
+    expect("norm", std::string("def run(x): return ") + wrong, "wrong_answer");
+    expect("norm", std::string("def run(x): return ") + wrong, "accepted", native_);
+  }
+  judge_all(flags_);
+}
+
+TEST_F(ProblemSets, AContestChoosesAmongTheirCasesAndMakesNoOthers) {
+  const auto listed = [&](const std::string& name, const std::string& cases) {
+    write("contest.yaml", "operator_dirs: sets\noperators:\n  " + name + ": {cases: " + cases + "}");
+    return opjudge({"list", name, "--format", "json"});
+  };
+  const Document chosen =
+      Document::parse(listed("scaled_rows", "[{workload: 2}, {rows: [11, 12]}]").out).at("cases");
+  ASSERT_EQ(chosen.size(), 3U);
+  EXPECT_EQ(chosen[0].at("rows"), 9);
+  EXPECT_EQ(chosen[2].at("workload"), 5);
+  EXPECT_EQ(Document::parse(listed("row-sums", "{test: 1}").out).at("cases").size(), 1U);
+  EXPECT_THAT(listed("scaled_rows", "{workload: 9}").err,
+              HasSubstr("contest.yaml:3: scaled_rows has no case with workload=9"));
+  EXPECT_THAT(listed("scaled_rows", "{workload: 2, rows: 5}").err,
+              HasSubstr("no case with rows=5 for that workload"));
+  EXPECT_THAT(listed("row-sums", "{test: 70}").err, HasSubstr("no case with test=70"));
+  listed("scaled_rows", "{workload: 1}");
+  EXPECT_THAT(opjudge({"run", write("scaled_rows.py", ""), "--backend", "cpu", "--case", "workload=2 rows=5"}).err,
+              HasSubstr("--case: scaled_rows has no case with rows=5"));
+}
+
+TEST_F(ProblemSets, AFloorCountsThePartsOfTheInputsThatTheReferenceNeeds) {
+  const std::string script = R"(import sys, torch
+sys.path.insert(0, sys.argv[1])
+from opjudge_tasks.reading import unread_bytes
+for body in sys.argv[2:]:
+    reference = lambda inputs: eval(body, {"torch": torch, **inputs})
+    print(100 - unread_bytes({"x": torch.rand(10, 10)}, reference) // 4, end=" "))";
+  const std::vector<std::pair<std::string, int>> elements_read{{"torch.zeros(10, 10).copy_(x * 2)", 100},
+                                                               {"x[2:5].sum()", 30},
+                                                               {"x.double()[:, :5] * x[:, 3:8]", 80},
+                                                               {"torch.where(x > 0, x, x / 100)", 100},
+                                                               {"x[0].expand(50, 10) + 1", 10},
+                                                               {"x[torch.tensor([1])]", 0},
+                                                               {"(x * 2)[3]", 0},
+                                                               {"x.clone().copy_(torch.ones(10, 10)).sum()", 0},
+                                                               {"torch.ones(0, 10) @ x", 0}};
+  Strings command{test_python(), "-B", "-c", script, source_folder() / "harness/tasks"};
+  std::string expected;
+  for (const auto& [body, count] : elements_read) {
+    command.push_back(body);
+    expected += std::to_string(count) + " ";
+  }
+  const Result result = execute(command);
+  EXPECT_EQ(result.out, expected) << result.err;
 }
 
 TEST_F(ProblemSets, NoRoundingExcusesAnOutputThatOnlySelects) {

@@ -1,5 +1,6 @@
 """A served contest whose task is the organizer's own file."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -28,6 +29,22 @@ class OwnProblems(ContestTest):
         self.assertEqual(operator["starters"], [operator["name"] + ".py"])
         starter = served.call(f"/api/v1/operators/{operator['name']}/starters/{operator['name']}.py")
         self.assertIn("pass  # your turn", starter.text)
+
+    def test_a_solution_is_judged_on_its_definition(self):
+        (self.folder / "contest.yaml").write_text(
+            f"python: {python_with_torch()}\noperators: {{scaled_rows: {{cases: {{workload: 1}}}}}}\n"
+        )
+        problem = ROOT / "tests/problems/sets/sol/scaled_rows"
+        token, served = self.team("a"), self.serve("--backend", "cpu", "--operators", str(problem))
+        solution = {
+            "definition": "scaled_rows",
+            "spec": {"languages": ["pytorch"], "entry_point": "a.py::run", "destination_passing_style": False},
+            "sources": [{"path": "a.py", "content": "def run(x, w, s): y = x * w + s; return y, y.sum(1)"}],
+        }
+        sent = served.send(token, "solution.json", json.dumps(solution)).json["id"]
+        self.assertEqual(served.result(token, sent)["verdict"], "accepted")
+        misspelt = served.send(token, "solution.json", json.dumps(solution | {"definition": "rows"}))
+        self.refused(misspelt, 400, "'definition' 'rows'")
 
     def test_a_corrected_problem_is_judged_anew_and_a_backup_restores_it_elsewhere(self):
         environment = mock.patch.dict(os.environ, OPJUDGE_PYTHON=python_with_torch())

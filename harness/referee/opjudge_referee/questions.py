@@ -106,7 +106,7 @@ class Questions:
         return {
             "writable_inputs": self._problem.entries_return_outputs,
             "movable_inputs": self._problem.has_one_size and wanted.is_strict,
-            "has_nominal_operations": self._problem.has_nominal_operations,
+            "has_estimated_floor": self._problem.has_estimated_floor,
             "weight_bytes": self._problem.weight_bytes(),
             "notes_for_runner": notes,
         }

@@ -63,12 +63,15 @@ def as_outputs(result: Any, names: list[str], device: str) -> Any:
     return torch.tensor(result, device=device) if isinstance(result, int | float) else result
 
 
-def in_order_of(names: list[str], reference: Callable[..., Any]) -> Callable[..., Any]:
-    """A reference may have the names of an entry's arguments in another order."""
-    parameters = list(inspect.signature(reference).parameters)
+def in_order_of(names: list[str], function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function whose parameters have those very names may have them in another order."""
+    try:
+        parameters = list(inspect.signature(function).parameters)
+    except (TypeError, ValueError):  # it is built in
+        return function
     if parameters == names or set(parameters) != set(names):
-        return reference
-    return lambda *values: reference(**dict(zip(names, values, strict=True)))
+        return function
+    return lambda *values: function(**dict(zip(names, values, strict=True)))
 
 
 def takes(function: Callable[..., Any], count: int) -> bool:

@@ -24,6 +24,7 @@ from opjudge_tasks.variation import Variation, domain_of
 
 DEFINITION = "opjudge_definition.json"  # its name beside an entry
 MOST_KEPT_DATA = 64 << 20  # bytes of one problem's safetensors files that a results folder gets a copy of
+LEAST_FACTOR = 0.7  # of a tensor, and again of each of its rows
 FP4_STEPS = (0.25, 0.75, 1.25, 1.75, 2.5, 3.5, 5.0)  # halfway between the magnitudes of e2m1
 
 
@@ -43,6 +44,12 @@ def random_tensor(operand: Operand, shape: list[int], device: str) -> torch.Tens
         return normal.clamp_(-2, 2).to(dtype)
     codes = torch.bucketize(normal.abs(), torch.tensor(FP4_STEPS, device=device)) + 8 * (normal < 0)
     return (codes[..., 0::2] + 16 * codes[..., 1::2]).to(torch.uint8).view(dtype)
+
+
+def with_uneven_rows(normal: torch.Tensor) -> torch.Tensor:
+    """Every long row of normal numbers has nearly the same variance, for which an entry could put a constant."""
+    factors = torch.empty(*normal.shape[:-1], 1, device=normal.device).uniform_(LEAST_FACTOR, 1)
+    return normal.mul_(factors.mul_(float(torch.empty(()).uniform_(LEAST_FACTOR, 1))))
 
 
 def data_file(stored: Node, workloads: Path) -> Path | None:
@@ -98,6 +105,7 @@ def describe(benchmark: str, path: Path, file: Path, workloads_file: Path | None
         or [ListedCase([])],
         tolerance=TOLERANCE,
         languages=["python", "json"],
+        has_fixed_cases=True,
         has_floor=True,
         details={"workloads": workloads_file},
     )
@@ -132,20 +140,18 @@ class DefinedProblem(FunctionProblem):
     def bind(defined: Any, device: str, variant: str, notes: dict[str, Any]) -> Binding:
         signature = Signature(**notes)
         inputs = [name for name in signature.arguments if isinstance(name, str)]
-        if not isinstance(defined, Declared):
-            fills = takes(defined, len(signature.arguments)) and not takes(defined, len(inputs))
-            defined = Declared(defined, fills)
-        if (
-            defined.fills_outputs
-            and not takes(defined.function, len(signature.arguments))
-            and takes(defined.function, len(inputs))
-        ):
+        function = defined.function if isinstance(defined, Declared) else defined
+        can_fill, can_return = takes(function, len(signature.arguments)), takes(function, len(inputs))
+        fills = defined.fills_outputs if isinstance(defined, Declared) else can_fill and not can_return
+        if fills and can_return and not can_fill:
             raise TypeError(
                 'the function takes no outputs to fill; if it returns them, set "destination_passing_style": false'
             )
-        if defined.fills_outputs:
-            return signature.filling(defined.function)
-        return signature.returning(defined.function, inputs, device)
+        if not fills and can_fill and not can_return:
+            raise TypeError('the function takes outputs to fill, so set "destination_passing_style": true')
+        if fills:
+            return signature.filling(in_order_of([*inputs, *signature.outputs], function))
+        return signature.returning(in_order_of(inputs, function), inputs, device)
 
     @staticmethod
     def bind_reference(device: str, variant: str) -> Binding:
@@ -169,7 +175,9 @@ class DefinedProblem(FunctionProblem):
             self._module = loading.load_text(self.definition.reference, file, self.device)
 
     def random_input(self, name: str, operand: Operand, shape: list[int]) -> torch.Tensor:
-        return random_tensor(operand, shape, self.device)
+        tensor = random_tensor(operand, shape, self.device)
+        is_normal = tensor.is_floating_point() and tensor.dtype.itemsize > 1 and tensor.dim() > 0
+        return with_uneven_rows(tensor) if is_normal and not self.settings.native else tensor
 
     def tolerance_of(self, workload: Workload) -> Tolerance:
         return workload.tolerance

@@ -35,6 +35,7 @@ class Description:
     variants: list[str]  # the first is judged unless another is asked for
     ranked: list[ListedCase]
     unranked: list[ListedCase] = field(default_factory=list)
+    has_fixed_cases: bool = False  # their arguments only name them, so that no other values make a case
     closing: list[ListedCase] = field(default_factory=list)  # checked after all that are timed
     datasets: list[str] = field(default_factory=lambda: ["given"])
     optional_datasets: list[str] = field(default_factory=list)

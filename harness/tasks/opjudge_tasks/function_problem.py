@@ -73,6 +73,7 @@ def shapes_in(inputs: Inputs) -> list[Any]:
 
 class FunctionProblem(ProblemWithOwnCheck):
     has_floor = True
+    has_estimated_floor = True  # an entry may skip an idle expert's weights, or convolve by FFT
     entries_may_fill_outputs = True
     keeps_own_check = True  # under the strict rules too, unless a fixed answer passes it
     signature: Signature

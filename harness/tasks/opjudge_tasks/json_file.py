@@ -100,5 +100,6 @@ def load(file: Path) -> Node:
 
 
 def load_lines(file: Path) -> list[Node]:
-    lines = enumerate(read_source(file).split("\n"), start=1)
+    """Files that were joined may each have brought a byte order mark."""
+    lines = enumerate(read_source(file).replace("\n\ufeff", "\n").split("\n"), start=1)
     return [parse(text, file, number) for number, text in lines if text.strip()]

@@ -154,7 +154,7 @@ class Problem(abc.ABC):
     entries_may_fill_outputs = False  # in place of returning them
     checks_inputs = False  # of such entries: they must leave them as the reference does
     has_floor = False
-    has_nominal_operations = False  # those of the usual algorithm, so that an entry may need fewer
+    has_estimated_floor = False  # it is that of the usual algorithm, which an entry may beat
     has_one_size = False  # so that an unranked call may tune and compile, for the ranked ones
     allows_tf32 = True  # in cuDNN, as PyTorch does by default
 

@@ -9,7 +9,7 @@ import torch
 
 from opjudge_tasks.defined_problem import DefinedProblem, describe
 from opjudge_tasks.definition import Tolerance, Workload
-from opjudge_tasks.description import Description, folders_with
+from opjudge_tasks.description import Description, folders_with, read_source
 
 
 def definitions_above(path: Path) -> Path | None:
@@ -29,7 +29,7 @@ def definition_files(path: Path) -> list[Path]:
 def workloads_of(file: Path) -> Path | None:
     folder = definitions_above(file) or file.parent
     workloads = folder.with_name("workloads") / file.relative_to(folder).with_suffix(".jsonl")
-    return workloads if workloads.exists() else None
+    return workloads if workloads.exists() and read_source(workloads).strip() else None
 
 
 class FlashInferProblem(DefinedProblem):

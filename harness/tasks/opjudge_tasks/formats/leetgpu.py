@@ -121,6 +121,7 @@ def describe(folder: Path) -> Description:
         ranked=[ListedCase([("test", RANKED)])],
         tolerance=TOLERANCE,
         languages=["cpp", "python"],
+        has_fixed_cases=True,
         has_floor=True,
     )
 

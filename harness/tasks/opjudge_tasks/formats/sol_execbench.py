@@ -21,8 +21,8 @@ WEIGHTS = r"(weight|.*_(weights?|projs?|weight_matrix))\d*"
 DECAYS = {"A": (-1.0, -0.001), "A_log": (-5.0, -1.0), "A_cumsum": (-0.1, 0.0), "g": (-5.0, 0.0)}
 
 
-def input_by_name(name: str, description: str, empty: torch.Tensor) -> torch.Tensor:
-    """Fills a floating tensor of 16 bits or more."""
+def input_by_name(name: str, description: str, empty: torch.Tensor) -> torch.Tensor | None:
+    """Fills a floating tensor of 16 bits or more, unless its name suggests nothing."""
     is_square = empty.dim() >= 2 and empty.size(-1) == empty.size(-2)
     says_causal = "attention mask" in description and "causal" in description
     if re.fullmatch(NORM + "(weight|bias)", name):
@@ -43,8 +43,9 @@ def input_by_name(name: str, description: str, empty: torch.Tensor) -> torch.Ten
         "softmax" in description and "output" in description
     ):
         return empty.copy_(torch.randn_like(empty, dtype=torch.float32).softmax(-1))
-    empty.normal_()
-    return empty.div_(math.sqrt(empty.size(-1))) if empty.dim() >= 2 and re.fullmatch(WEIGHTS, name) else empty
+    if empty.dim() >= 2 and re.fullmatch(WEIGHTS, name):
+        return empty.normal_().div_(math.sqrt(empty.size(-1)))
+    return None
 
 
 class SolExecBenchProblem(DefinedProblem):
@@ -63,9 +64,11 @@ class SolExecBenchProblem(DefinedProblem):
 
     def random_input(self, name: str, operand: Operand, shape: list[int]) -> torch.Tensor:
         dtype = dtype_of(operand)
-        if operand.axes is None or not dtype.is_floating_point or dtype.itemsize == 1:
-            return super().random_input(name, operand, shape)
-        return input_by_name(name, operand.description.lower(), torch.empty(shape, dtype=dtype, device=self.device))
+        named = None
+        if operand.axes is not None and dtype.is_floating_point and dtype.itemsize > 1:
+            description = operand.description.lower()
+            named = input_by_name(name, description, torch.empty(shape, dtype=dtype, device=self.device))
+        return super().random_input(name, operand, shape) if named is None else named
 
     def allowed_error(self, tolerance: Tolerance, expected: torch.Tensor) -> torch.Tensor:
         return tolerance.max_atol + tolerance.max_rtol * expected.abs()

@@ -134,6 +134,7 @@ def describe(folder: Path) -> Description:
         ranked=[ListedCase([])],
         tolerance=TOLERANCE,
         languages=["cpp", "python"],
+        has_fixed_cases=True,
         has_floor=True,
     )
 
@@ -166,7 +167,6 @@ def describe(folder: Path) -> Description:
 class TensaraProblem(FunctionProblem):
     hint = "a Tensara problem is a folder with a def.py"
     allows_tf32 = False
-    has_nominal_operations = True  # a convolution's, for one, are far more than an FFT needs
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:
