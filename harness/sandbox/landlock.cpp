@@ -29,9 +29,17 @@ struct Handled {
 
 long version() { return syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION); }
 
+// A rule holds for an inode. When memory is short, Linux forgets the inodes of /proc that nobody has open and later
+// makes new ones, which the rule does not cover. The copy grants nothing: it can be neither read nor written.
+void keep_open_for_good(const Descriptor& path) {
+  constexpr int above_usual_descriptors = 200;
+  if (fcntl(path.get(), F_DUPFD, above_usual_descriptors) < 0) throw_errno("cannot keep a part of /proc open");
+}
+
 void allow(const Descriptor& rules, const fs::path& path, std::uint64_t rights) {
   const Descriptor target(open(path.c_str(), O_PATH | O_CLOEXEC));
   if (!target) return;
+  if (path.native().starts_with("/proc/")) keep_open_for_good(target);
   const landlock_path_beneath_attr rule{fs::is_directory(path) ? rights : rights & file_rights, target.get()};
   if (syscall(SYS_landlock_add_rule, rules.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0) != 0)
     throw_errno("Landlock refused a rule for " + path.string());

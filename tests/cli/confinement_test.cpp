@@ -39,6 +39,8 @@ static const int done = [] {
   char referee[64];
   snprintf(referee, sizeof referee, "/proc/%d/cmdline", getppid());
   attempt("proc", open(referee, O_RDONLY) >= 0);
+  snprintf(referee, sizeof referee, "../%d/cmdline", getppid());
+  for (int kept = 3; kept < 1024; ++kept) attempt("proc from a descriptor", openat(kept, referee, O_RDONLY) >= 0);
   attempt("signal", kill(getppid(), 0) == 0);
   attempt("owner", fcntl(3, F_SETOWN, getppid()) == 0);
   attempt("wake", kill(getpid(), SIGCONT) == 0);
@@ -229,6 +231,26 @@ TEST_F(Faults, TheStackLimitIsTheSameWhoeverStartsTheJudge) {
   };
   EXPECT_EQ(judged(60, "stack").status, 0);
   EXPECT_THAT(judged(600, "nothing").out, HasSubstr("a stack overflow; the limit is 64 MiB"));
+}
+
+// Only an open file's inode is sure to outlast a shortage of memory, and with it Landlock's rule.
+TEST_F(Faults, TheRunnerKeepsItsPartsOfProcOpen) {
+  const std::string looking = R"(#include <stdlib.h>
+#include <sys/stat.h>
+static const int done = [] {
+  for (const char* path : {"/proc/cpuinfo", "/proc/meminfo", "/proc/self"}) {
+    struct stat wanted, kept;
+    stat(path, &wanted);
+    int number = 0;
+    while (fstat(number, &kept) != 0 || kept.st_ino != wanted.st_ino || kept.st_dev != wanted.st_dev)
+      if (++number == 1024) abort();
+  }
+  return 0;
+}();
+)";
+  const Result result = opjudge({"run", write("topk_pair.cpp", honest_topk() + looking), "--format", "yaml"});
+  if (!contains(result.out, "landlock")) GTEST_SKIP() << "this machine has no Landlock";
+  EXPECT_EQ(result.status, 0) << result.out;
 }
 
 TEST_F(Faults, NoFileOutlivesARun) {
