@@ -77,6 +77,14 @@ Strings operator_names(const Contest& contest) {
 }
 
 // The sources' paths start at `folder`, here and below.
+[[noreturn]] void refuse_for_no_operator(const fs::path& folder, const fs::path& source, const Contest& contest) {
+  if (const std::string definition = definition_named_in(folder / source); !definition.empty())
+    refuse_file(source, fmt::format("has the 'definition' '{}', which is no operator here",
+                                    shorten(printable(definition), 80)));
+  refuse_file(source, fmt::format("is named for no operator; rename it, as in {}{}, or give the operator",
+                                  nearest(source.stem().string(), operator_names(contest)), extension_of(source)));
+}
+
 const OperatorRules& rules_of_upload(const std::string& named, const fs::path& folder,
                                      std::vector<fs::path> sources, const Catalogue& catalogue,
                                      const Contest& contest) {
@@ -87,12 +95,7 @@ const OperatorRules& rules_of_upload(const std::string& named, const fs::path& f
   const Operator* op = named.empty() ? nullptr : catalogue.find(named);
   if (named.empty()) {
     std::erase_if(sources, [&](const fs::path& path) { return operator_for(path) == nullptr; });
-    if (const std::string definition = definition_named_in(folder / first); sources.empty() && !definition.empty())
-      refuse_file(first, fmt::format("has the 'definition' '{}', which is no operator here",
-                                     shorten(printable(definition), 80)));
-    if (sources.empty())
-      refuse_file(first, fmt::format("is named for no operator; rename it, as in {}{}, or give the operator",
-                                     nearest(first.stem().string(), operator_names(contest)), extension_of(first)));
+    if (sources.empty()) refuse_for_no_operator(folder, first, contest);
     keep_nearest_to_the_top(sources);
     op = operator_for(sources.front());
     for (const fs::path& other : sources) {
