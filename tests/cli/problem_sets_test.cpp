@@ -210,7 +210,8 @@ for body in sys.argv[2:]:
                                                                {"x.double()[:, :5] * x[:, 3:8]", 80},
                                                                {"torch.where(x > 0, x, x / 100)", 100},
                                                                {"x[0].expand(50, 10) + 1", 10},
-                                                               {"x[torch.tensor([1])]", 0},
+                                                               {"x[torch.tensor([1])]", 10},
+                                                               {"x.double()[torch.arange(30) % 10]", 100},
                                                                {"(x * 2)[3]", 0},
                                                                {"x.clone().copy_(torch.ones(10, 10)).sum()", 0},
                                                                {"torch.ones(0, 10) @ x", 0}};

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,9 +12,12 @@ from opjudge_tasks.distance import PIECE
 from opjudge_tasks.interception import Interceptor, address_of, tensors_among
 from opjudge_tasks.layout import Layout
 
+# These read one element of their first operand for each of their result.
+GATHERING = {"index", "index_select", "gather", "take", "embedding", "masked_select"}
 # These need only some elements of their first operand, and `where` only some of its last two.
 PICKING = {
-    *("index", "index_select", "gather", "take", "embedding", "_embedding_bag", "masked_select", "searchsorted"),
+    *GATHERING,
+    *("_embedding_bag", "searchsorted"),
     *("tril", "triu", "where", "masked_fill", "masked_fill_", "nll_loss_forward", "grid_sampler_2d"),
     *("index_put", "index_put_", "index_copy", "index_copy_", "scatter", "scatter_"),
 }
@@ -38,6 +42,7 @@ class Reads(Interceptor):
     def __init__(self, inputs: dict[str, torch.Tensor]) -> None:
         super().__init__()
         self.uses: set[Use] = set()
+        self.gathered: Counter[str] = Counter()  # elements, by the input's name
         self._inputs = inputs
         self._names = {address_of(one): name for name, one in inputs.items()}  # of inputs and their copies
         self._blank: set[int] = set()  # addresses of storages that were made from nothing, such as an output's
@@ -57,6 +62,8 @@ class Reads(Interceptor):
         copied = self._names.get(address_of(operands[0])) if is_copy else None
         if not is_blank and not is_copy and all(one.numel() for one in results):
             self._note_operands(name, operands, any(one.dtype == torch.bool for one in results))
+        if name in GATHERING and (table := self._names.get(address_of(operands[0]))):
+            self.gathered[table] += results[0].numel()
         for address in map(address_of, filter(is_whole, results)):  # it may have been another tensor's
             self._names.pop(address, None)
             self._blank.discard(address)
@@ -95,18 +102,18 @@ class Reads(Interceptor):
         is_read = torch.zeros(elements if uses else 0, dtype=torch.bool, device=tensor.device)
         for use in uses:
             is_read.as_strided(use.layout.shape, use.layout.strides, use.offset).fill_(True)
-        count = sum(int(piece.sum()) for piece in is_read.split(PIECE))
+        count = self.gathered[name] + sum(int(piece.sum()) for piece in is_read.split(PIECE))
         return int(min(count, tensor.numel()) * tensor.element_size())
 
 
 def unread_bytes(inputs: dict[str, Any], reference: Callable[[dict[str, Any]], Any]) -> int:
-    """It errs towards more: all of a mask counts, and all of an input that the reference picks elements from."""
+    """It errs towards more: all of a mask counts, and all that served only a partly needed result."""
     tensors = {name: one for name, one in inputs.items() if isinstance(one, torch.Tensor)}
     reads = Reads(tensors)
     try:
         with reads:
             reference(inputs)
     except Exception:  # as with operators that cannot be intercepted
-        reads.uses.clear()
+        reads = Reads(tensors)
     read = sum(reads.bytes_read(name) for name in tensors if "mask" not in name.lower())
     return sum(int(tensor.nbytes) for tensor in tensors.values()) - read
