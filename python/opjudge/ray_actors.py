@@ -26,9 +26,15 @@ Answer = tuple[int, Result | JudgeError]  # with its request's number
 
 
 def on_node(node_id: str) -> dict[str, Any]:
-    """An actor's options. Ray's record of each call, for its dashboard, would cost as much as the call."""
-    strategy = NodeAffinitySchedulingStrategy(node_id, soft=False)
-    return {"num_cpus": 0, "scheduling_strategy": strategy, "enable_task_events": False}
+    """An actor's options."""
+    return {
+        "scheduling_strategy": NodeAffinitySchedulingStrategy(node_id, soft=False),
+        "num_cpus": 0,
+        # One byte. Ray starts an actor that asks for nothing by way of a random node, which may just have died.
+        "memory": 1,
+        # Ray's record of each call, for its dashboard, would cost as much as the call.
+        "enable_task_events": False,
+    }
 
 
 def cause_of(error: BaseException) -> str:

@@ -1,6 +1,6 @@
 """Cluster on a real Ray cluster, and the examples of the guide to batches."""
 
-import os
+import contextlib
 import re
 import tempfile
 import time
@@ -10,6 +10,7 @@ from pathlib import Path
 import opjudge
 from local_cluster import PROGRAM, add_node, local_cluster, ray
 from opjudge.ray import Cluster
+from opjudge.ray_actors import NodeJudge, on_node
 
 GUIDE = Path(__file__).resolve().parents[2] / "docs/batches.md"
 
@@ -25,9 +26,9 @@ class OnACluster(unittest.TestCase):
 
     def wait_for_free_gpus(self, count):
         deadline = time.monotonic() + 60
-        while ray.available_resources().get("GPU", 0) != count and time.monotonic() < deadline:
+        while (free := ray.available_resources().get("GPU", 0)) != count and time.monotonic() < deadline:
             time.sleep(0.1)
-        self.assertEqual(ray.available_resources().get("GPU", 0), count)
+        self.assertEqual(free, count)
 
     def test_1_requests_go_where_their_problem_is_and_outlive_a_node(self):
         with Cluster(program=PROGRAM) as judges:
@@ -59,7 +60,7 @@ class OnACluster(unittest.TestCase):
 
     def test_3_the_guides_examples_run(self):
         names = {}
-        os.chdir(self.enterContext(tempfile.TemporaryDirectory()))
+        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
         for example in re.findall(r"^```python\n(.*?)^```", GUIDE.read_text(), re.MULTILINE | re.DOTALL):
             exec(example, names)
         self.assertEqual([result.verdict for result in names["results"]], ["accepted", "wrong_answer"])
@@ -67,6 +68,14 @@ class OnACluster(unittest.TestCase):
         self.assertGreater(names["reward"], 0.3)
         self.assertGreater(names["looked_at"].profile["time_us"], 0)
         self.assertEqual([result.verdict for result in names["from_cluster"]], ["accepted", "wrong_answer"])
+
+    def test_4_actors_start_beside_nodes_whose_death_ray_has_not_noticed(self):
+        for node in list(self.cluster.worker_nodes):
+            self.cluster.remove_node(node, allow_graceful=False)
+        here = on_node(ray.get_runtime_context().get_node_id())
+        judges = [ray.remote(NodeJudge).options(**here).remote() for _ in range(8)]
+        started = [judge.start.remote({"program": PROGRAM}) for judge in judges]
+        self.assertEqual(ray.get(started), [None] * 8)
 
 
 if __name__ == "__main__":
