@@ -198,23 +198,30 @@ TEST_F(ProblemSets, AContestChoosesAmongTheirCasesAndMakesNoOthers) {
               HasSubstr("--case: scaled_rows has no case with rows=5"));
 }
 
-TEST_F(ProblemSets, AFloorCountsThePartsOfTheInputsThatTheReferenceNeeds) {
+TEST_F(ProblemSets, AFloorCountsThePartsOfTheInputsThatTheReferenceReads) {
   const std::string script = R"(import sys, torch
 sys.path.insert(0, sys.argv[1])
 from opjudge_tasks.reading import unread_bytes
 for body in sys.argv[2:]:
-    reference = lambda inputs: eval(body, {"torch": torch, **inputs})
-    print(100 - unread_bytes({"x": torch.rand(10, 10)}, reference) // 4, end=" "))";
-  const std::vector<std::pair<std::string, int>> elements_read{{"torch.zeros(10, 10).copy_(x * 2)", 100},
-                                                               {"x[2:5].sum()", 30},
-                                                               {"x.double()[:, :5] * x[:, 3:8]", 80},
-                                                               {"torch.where(x > 0, x, x / 100)", 100},
-                                                               {"x[0].expand(50, 10) + 1", 10},
-                                                               {"x[torch.tensor([1])]", 10},
-                                                               {"x.double()[torch.arange(30) % 10]", 100},
-                                                               {"(x * 2)[3]", 0},
-                                                               {"x.clone().copy_(torch.ones(10, 10)).sum()", 0},
-                                                               {"torch.ones(0, 10) @ x", 0}};
+    reference = lambda inputs: eval(body, {"torch": torch, "x": inputs["mask"]})
+    print(100 - unread_bytes({"mask": torch.rand(10, 10)}, reference) // 4, end=" "))";
+  const std::vector<std::pair<std::string, int>> elements_read{
+      {"torch.zeros(10, 10).copy_(x * 2)", 100},
+      {"x[2:5].sum()", 30},
+      {"x.double()[:, :5] * x[:, 3:8]", 80},
+      {"torch.where(torch.eye(10) > 0, 0, x)", 100},
+      {"x.tril() @ x.triu()", 100},
+      {"x[0].expand(50, 10) + 1", 10},
+      {"x[torch.tensor([1])]", 10},
+      {"x.double()[torch.arange(30) % 10]", 100},
+      {"x.flatten().sort().values[:3]", 100},
+      {"(y := x * 2)[:, :5] + y[:, 5:]", 100},
+      {"x.half()", 100},
+      {"x.index_copy(0, torch.tensor([1]), torch.ones(1, 10))", 100},
+      {"x.index_copy(0, torch.tensor([1]), torch.ones(1, 10))[:4].sum()", 40},
+      {"torch.tensor(x.tolist())", 100},
+      {"x.clone().copy_(torch.ones(10, 10)) + torch.zeros_like(x) + x[0]", 10},
+      {"(torch.ones(0, 10) @ x).sum() + x[0]", 10}};
   Strings command{test_python(), "-B", "-c", script, source_folder() / "harness/tasks"};
   std::string expected;
   for (const auto& [body, count] : elements_read) {
