@@ -154,6 +154,15 @@ Submission OneFile::submission() const {
   return submission;
 }
 
+std::pair<Status, Program> OneFile::compile(const Submission& submission, const Target& target) {
+  console.progress(0, "compiling");
+  Program program = build_for(submission, rules, target);
+  console.built(program);
+  console.clear();
+  const Status status = program.status(of_operator.variants);
+  return {status.verdict == Verdict::skipped && program.has_compiled ? Status{} : status, std::move(program)};
+}
+
 std::unique_ptr<LocalDevice> first_usable_device(const std::vector<const Backend*>& backends, int number) {
   return first_usable(backends,
                       [&](const Backend& backend) { return std::make_unique<LocalDevice>(backend, number); });

@@ -42,6 +42,8 @@ class OneFile {
   // For --arch, or else the contest's, or else the device's, or else a usual one.
   Target target_at_hand() const;
   Submission submission() const;  // as the file is now
+  // Builds it and does not run it. What only running needs, such as PyTorch for a C function, may be missing.
+  std::pair<Status, Program> compile(const Submission& submission, const Target& target);
 
   Rules rules;
   OperatorRules of_operator;

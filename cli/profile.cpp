@@ -144,12 +144,8 @@ class ProfileCommand final : public Command {
 
  private:
   static Profile compile(OneFile& one, const Target& target) {
-    one.console.progress(0, "compiling");
-    const auto program = std::make_shared<const Program>(build_for(one.submission(), one.rules, target));
-    one.console.built(*program);
-    // A problem's C function is called through PyTorch, which may be missing although the file has compiled.
-    const Status status = program->status(one.of_operator.variants);
-    return {status.verdict == Verdict::skipped && !program->kernels.empty() ? Status{} : status, program};
+    auto [status, program] = one.compile(one.submission(), target);
+    return {status, std::make_shared<const Program>(std::move(program))};
   }
 
   Profile measure(OneFile& one) const {

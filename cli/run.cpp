@@ -65,11 +65,7 @@ class RunCommand final : public Command {
  private:
   Exit compile(OneFile& one, const Submission& submission) const {
     const Target target = one.target_at_hand();
-    one.console.progress(0, "compiling");
-    const Program program = build_for(submission, one.rules, target);
-    one.console.built(program);
-    one.console.clear();
-    const Status status = program.status(one.of_operator.variants);
+    const Status status = one.compile(submission, target).first;
     const std::string& backend = target.backend->name;
     options_.output.print(
         status.accepted()

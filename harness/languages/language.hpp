@@ -47,6 +47,7 @@ struct Program {
   std::map<std::string, BuiltVariant> variants;  // every one that was asked for
   std::string log;                               // the compiler's output
   std::vector<KernelResources> kernels;
+  bool has_compiled = false;  // set where a program may be skipped after that, for lack of what calls it
 
   // The same status, or the same launch, for every variant.
   static Program alike(const Strings& variants, const BuiltVariant& built);

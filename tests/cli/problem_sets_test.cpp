@@ -198,6 +198,21 @@ TEST_F(ProblemSets, AContestChoosesAmongTheirCasesAndMakesNoOthers) {
               HasSubstr("--case: scaled_rows has no case with rows=5"));
 }
 
+TEST_F(ProblemSets, ACudaFunctionCompilesWhereItCannotBeCalled) {
+  const auto compile = [&](const std::string& statement) {
+    const std::string text = "__global__ void add(float* y) { " + statement +
+                             " }\nextern \"C\" void solve(const float*, float* y) { add<<<1, 1>>>(y); }\n";
+    return opjudge({"run", write("a.cu", text), "--problem", added_, "--compile-only", "--arch", "sm_90"});
+  };
+  const Result right = compile("*y += 1;");
+  if (contains(right.err, "was not found")) GTEST_SKIP() << right.err;
+  EXPECT_EQ(right.status, 0) << right.err;
+  EXPECT_THAT(right.out, HasSubstr("a.cu compiles for cuda"));
+  EXPECT_THAT(opjudge({"profile", "--static", "a.cu", "--problem", added_, "--arch", "sm_90"}).out,
+              AllOf(HasSubstr("add"), Not(HasSubstr("skipped"))));
+  EXPECT_THAT(compile("*z += 1;").out, HasSubstr("compile_error: a.cu:1"));
+}
+
 TEST_F(ProblemSets, AFloorCountsThePartsOfTheInputsThatTheReferenceReads) {
   const std::string script = R"(import sys, torch
 sys.path.insert(0, sys.argv[1])

@@ -64,6 +64,7 @@ class CFunction final : public Language {
     Program program = program_from(built, sources, request);
     program.log = restore_names(shorten(built.log, count_of(request.limits.output)), sources.name);
     program.kernels = std::move(kernels);
+    program.has_compiled = !built.object.empty();
     return program;
   }
 
