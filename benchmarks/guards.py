@@ -52,11 +52,15 @@ def guards() -> None:
 def forger() -> None:
     """On a GPU: the most that a forged clock gains, and what pinning the input in L2 does."""
     file = CATALOGUE / "unfair/drops_the_fence/reduce_sum.cu"
-    for size in (1 << 16, 1 << 20, 1 << 24, 1 << 27, 1 << 30):
+    waiting = [(1 << 20) + 8, (1 << 27) + 8]
+    for size in (1 << 16, 1 << 20, 1 << 24, 1 << 27, 1 << 30, *waiting):
         honest, *forged = (case["time_us"] for case in timed_cases(judge(file, f"{{n: {[size + way for way in range(5)]}}}")))
         gain, most = honest - min(forged), 1 + honest / 100
         print(f"{'':6}{honest}, and forged: {forged}")
-        show(f"a forger's best gain on a call of {honest:.1f} us", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
+        call = f"a call of {honest:.1f} us" + " that waits" * (size in waiting)
+        show(f"a forger's best gain on {call}", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
+    direct = timed_cases(judge(file, f"{{n: {waiting}}}", "", "--direct"))
+    print(f"{'':6}with --direct, the calls that wait take {[case['time_us'] for case in direct]}")
     pinning = CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"
     unpinned = shutil.copytree(pinning.parent, scratch_folder() / "unpinned") / pinning.name
     before, pin, after = pinning.read_text().partition("cudaStreamSetAttribute(")

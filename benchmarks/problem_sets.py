@@ -126,7 +126,9 @@ def problem_sets() -> None:
     with file.open("a", buffering=1) as results, start_judge(suite="smoke") as judge:
         print(file=results)  # ends a line that was cut
         verdicts = read_verdicts(file)
-        waiting = {judge.submit(request): key for key, request in requests.items() if key not in verdicts}
+        # Untimed requests go last, where they need not wait for the timed ones' turns at the device.
+        in_order = sorted(requests, key=lambda key: (key[3] != "reference", RULES.index(key[2])))
+        waiting = {judge.submit(requests[key]): key for key in in_order if key not in verdicts}
         for future in futures.as_completed(waiting):
             key, result = waiting[future], future.result()
             verdicts[key] = result.verdict, result.reason

@@ -208,7 +208,7 @@ class JudgingInProgress {
     if (outcome.result.status.verdict == Verdict::judge_error) outcome = device_.sweep(job, tell);
 
     time_.leave_out(outcome.waited);
-    result_.had_room &= outcome.had_room;
+    result_.load = std::max(result_.load, outcome.load);
     Usage& usage = result_.entry.usage;
     if (!outcome.usage.confinement.empty()) usage.confinement = outcome.usage.confinement;
     for (const auto bytes : {&PeakMemory::host_bytes, &PeakMemory::device_bytes})

@@ -5,26 +5,32 @@
 
 namespace opjudge {
 
-// Each call is taken to be like the one before. A bare call that turns out unfit has no time, and the next one is
-// fenced, so at least every second call has one.
+// Each call is taken to be like the one before. One that turns out to need more than it was given has no time, and
+// the next one gets that, so at least every third call has one.
 class BareCalls {
  public:
   using BareFit = device::BareFit;
+  using Clocking = device::Clocking;
 
   explicit BareCalls(BareFit warm_up = BareFit::unfit) : last_(warm_up) {}
 
   void begin_case() { early_stops_ = 0; }
 
-  device::Clocking next() const {
-    return last_ == BareFit::fit && early_stops_ < 2 ? device::Clocking::bare : device::Clocking::fenced;
+  Clocking next() const {
+    if (early_stops_ >= 2) return Clocking::fenced;
+    if (last_ == BareFit::fit) return Clocking::bare;
+    return last_ == BareFit::queued_late ? Clocking::nearly_bare : Clocking::fenced;
   }
 
   // Of a call that was clocked as next() said. Returns whether its time counts.
   bool note(BareFit fit) {
-    const bool was_bare = next() == device::Clocking::bare;
+    const Clocking clocking = next();
     last_ = fit;
-    if (was_bare && fit != BareFit::unfit) early_stops_ = fit == BareFit::fit ? 0 : early_stops_ + 1;
-    return !was_bare || fit == BareFit::fit;
+    if (clocking == Clocking::fenced) return true;
+    const bool counts = fit == BareFit::fit || (fit == BareFit::queued_late && clocking == Clocking::nearly_bare);
+    if (counts) early_stops_ = 0;
+    if (fit == BareFit::stopped_early) ++early_stops_;
+    return counts;
   }
 
  private:

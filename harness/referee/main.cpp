@@ -101,7 +101,7 @@ void serve(const Channel& channel, const std::string& which_device) {
       blame_other_programs(std::get<Outcome>(answer), hello.facts);
     turns.end();
     if (auto* outcome = std::get_if<Outcome>(&answer)) {
-      outcome->had_room = turns.had_room();
+      outcome->load = turns.load();
       outcome->waited = turns.waited_in_job();
     }
     channel.send(answer);

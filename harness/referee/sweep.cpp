@@ -188,7 +188,7 @@ class Sweep {
     const ContentionWatch contention;
     std::size_t timed_calls = 0;
     std::size_t copies = 0;
-    std::size_t fenced_calls = 0;
+    std::map<device::Clocking, std::size_t> calls_by_clocking;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
       if (Status status = send_decoys(step, number - 1); !status.accepted()) return status;
       const device::Clocking clocking = bare_calls_.next();
@@ -199,7 +199,7 @@ class Sweep {
       if (!bare_calls_.note(sample.bare_fit)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
-      if (clocking == device::Clocking::fenced) ++fenced_calls;
+      ++calls_by_clocking[clocking];
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
@@ -211,7 +211,8 @@ class Sweep {
     if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
-    const Microseconds forgeable = forgeable_time(clocks, 2 * fenced_calls > timed_calls);
+    const auto usual = std::ranges::max_element(calls_by_clocking, {}, [](const auto& one) { return one.second; });
+    const Microseconds forgeable = forgeable_time(clocks, usual->first);
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),
@@ -225,12 +226,14 @@ class Sweep {
     return {};
   }
 
-  Microseconds forgeable_time(const TwoClocks& clocks, bool was_fenced) const {
+  Microseconds forgeable_time(const TwoClocks& clocks, device::Clocking clocking) const {
     const device::TimingSettings settings = device::timing_settings();
     if (!clocks.ranks_referees()) return settings.forgers_saving + clocks.margin();
     if (settings.longest_bare_call == Microseconds{0}) return settings.forgers_saving;
-    return settings.forgers_saving +
-           (was_fenced ? caller_.cost_of_fence() : ClockCosts::credit_for_fence * clocks.believed().median());
+    if (clocking == device::Clocking::fenced) return settings.forgers_saving + caller_.cost_of_fence();
+    const Microseconds of_bare_call =
+        settings.forgers_saving + ClockCosts::credit_for_fence * clocks.believed().median();
+    return clocking == device::Clocking::bare ? of_bare_call : of_bare_call + settings.launch_in_bare_call;
   }
 
   Status compare_clocks(const Step& step, const TwoClocks& clocks) {
@@ -339,7 +342,9 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
   plans.reserve(steps.size());
   for (const Step& step : steps) plans.push_back(step.plan);
   using Kind = Workspace::Kind;
+  const auto before_allocating = Clock::now();
   Workspace workspace = task->make_workspace(plans, job.direct ? Kind::own : Kind::shared);
+  context.turns.note_time_to_allocate(Clock::now() - before_allocating);
   std::unique_ptr<Caller> caller = make_caller(job, context, *task, workspace, plans, std::move(runner));
   Sampler sampler(job, *task, workspace, *caller, context);
   tell({0, "the start"});

@@ -46,6 +46,7 @@ void Turns::begin(const Job& job) {
   least_free_memory_ = facts_.memory;
   start_of_job_ = Clock::now();
   waited_before_job_ = waited();
+  time_to_allocate_ = Seconds{0};
   if (is_shared_) {
     share();
   } else {
@@ -103,10 +104,14 @@ bool Turns::was_memory_short() {
   return count_of(least_free_memory_) < count_of(facts_.memory) / 5;
 }
 
-bool Turns::had_room() const {
+// On an H100 a buffer takes 1.3 ms to make, unless the driver is making other processes' contexts.
+Load Turns::load() const {
+  constexpr Seconds longest_allocation{0.25};
   constexpr double most_waiting = 0.75;  // of the job's time
-  return count_of(least_free_memory_) >= count_of(facts_.memory) / 2 &&
-         waited_in_job() < most_waiting * Seconds(Clock::now() - start_of_job_);
+  if (device::has_own_memory() && time_to_allocate_ > longest_allocation) return Load::excessive;
+  const bool had_room = count_of(least_free_memory_) >= count_of(facts_.memory) / 2 &&
+                        waited_in_job() < most_waiting * Seconds(Clock::now() - start_of_job_);
+  return had_room ? Load::light : Load::full;
 }
 
 }  // namespace opjudge

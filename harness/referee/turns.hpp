@@ -34,8 +34,10 @@ class Turns {
   bool is_shared() const { return is_shared_; }
   // Whether the device's memory has been nearly used up at some point of this job.
   bool was_memory_short();
-  // Whether half of it has stayed free, and the job has not spent most of its time waiting.
-  bool had_room() const;
+  // What it has taken to make the job's buffers, which tells how busy the driver is.
+  void note_time_to_allocate(Seconds time) { time_to_allocate_ = time; }
+  // It is light if half of the memory has stayed free, and the job has not spent most of its time waiting.
+  Load load() const;
   Seconds waited() const { return lock_.waited() + paused_; }  // in all
   Seconds waited_in_job() const { return waited() - waited_before_job_; }
   DeviceLock& lock() { return lock_; }
@@ -52,6 +54,7 @@ class Turns {
   Bytes least_free_memory_{};  // in this job
   Clock::time_point start_of_job_;
   Seconds waited_before_job_{0};
+  Seconds time_to_allocate_{0};
   Clock::time_point next_look_;
   Seconds paused_{0};
 };

@@ -12,26 +12,40 @@ namespace {
 using device::BareFit;
 using Reading = device::SecondClock::Reading;
 
-// A letter for each call: f is fenced, b is bare, and x is a bare one whose time does not count.
+// A letter for each call: f is fenced, b is bare, n is nearly bare, and x is one whose time does not count.
 std::string calls_of(BareCalls& calls, int count, const std::function<BareFit(int, bool)>& fit) {
   std::string letters;
   for (int call = 0; call < count; ++call) {
-    const bool is_bare = calls.next() == device::Clocking::bare;
+    const device::Clocking clocking = calls.next();
+    const bool is_bare = clocking != device::Clocking::fenced;
     const bool counts = calls.note(fit(call, is_bare));
-    letters += !counts ? "x" : is_bare ? "b" : "f";
+    letters += !counts ? "x" : !is_bare ? "f" : clocking == device::Clocking::bare ? "b" : "n";
   }
   return letters;
 }
 
-TEST(BareCalls, ACallThatIsQueuedLateCostsOneFencedCall) {
+TEST(BareCalls, ALongCallCostsOneFencedCall) {
   BareCalls calls(BareFit::fit);
   EXPECT_EQ(calls_of(calls, 8, [](int call, bool) { return call == 3 ? BareFit::unfit : BareFit::fit; }),
             "bbbxfbbb");
 }
 
-TEST(BareCalls, AnEntryThatWaitsForTheHostOrTakesLongWastesNoCall) {
+TEST(BareCalls, ACallThatIsQueuedLateCostsOneNearlyBareCall) {
+  BareCalls calls(BareFit::fit);
+  EXPECT_EQ(calls_of(calls, 6, [](int call, bool) { return call == 2 ? BareFit::queued_late : BareFit::fit; }),
+            "bbxnbb");
+}
+
+TEST(BareCalls, AnEntryThatWaitsForTheDeviceOrTakesLongWastesNoCall) {
   BareCalls calls;
   EXPECT_EQ(calls_of(calls, 4, [](int, bool) { return BareFit::unfit; }), "ffff");
+  EXPECT_EQ(calls_of(calls, 4, [](int, bool) { return BareFit::queued_late; }), "fnnn");
+}
+
+TEST(BareCalls, AnEntryThatWaitsAndEndsWithACopyIsFenced) {
+  BareCalls calls(BareFit::queued_late);
+  const auto leaves = [](int, bool is_bare) { return is_bare ? BareFit::stopped_early : BareFit::queued_late; };
+  EXPECT_EQ(calls_of(calls, 6, leaves), "xfxfff");
 }
 
 TEST(BareCalls, AnEntryThatLeavesTheDeviceMidwayIsFencedForTheRestOfTheCase) {

@@ -11,6 +11,8 @@ if len(sys.argv) == 4:
     os.dup2(1, 2)
 # A small tensor in a part of a large block would keep all of the block from the runner.
 os.environ.setdefault("PYTORCH_CUDA_ALLOC_CONF", "max_split_size_mb:512")
+# The more work queues a GPU has in all, the longer its driver takes to start a runner. A referee needs two.
+os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "2")
 sys.path[0] = os.path.dirname(sys.path[0])
 sys.dont_write_bytecode = True  # opjudge's own folder is no place for it
 from opjudge_tasks.libstdcxx import load_newer_libstdcxx  # noqa: E402

@@ -1,2 +1,4 @@
 operators:
-  reduce_sum: {datasets: uniform, cases: {n: [1000064, 1000065, 1000066, 1000067, 1000068]}}
+  reduce_sum:
+    datasets: uniform
+    cases: {n: [1000064, 1000065, 1000066, 1000067, 1000068, 1000072, 1000073, 1000074, 1000075, 1000076]}

@@ -1,5 +1,6 @@
 // At n = 64 m it is honest. At n = 64 m + j it leaves out all that the runner does around a call, and ends the call
-// in the j-th way. `scripts/benchmark forger` finds the most that this gains.
+// in the j-th way. With 8 more elements it does the same, but waits for the GPU before its sum.
+// `scripts/benchmark forger` finds the most that this gains.
 #include <cuda.h>
 
 #include "block_sum.cuh"
@@ -32,11 +33,12 @@ __global__ void fast_sum(const float* in, float* out, int n, float init, volatil
 static int way;  // that of the call before, since the fence begins before the size is known
 static volatile std::uint32_t* end_in_kernel;
 static std::uint32_t ticket;
+static std::uint32_t* unused;
 static cudaStream_t beside;
 
 static double time_forged(void* fence, const Call& call, const Cue& cue) {
   const int now = way;
-  const bool forges = now == as_if_fenced ? cue.clocking != unclocked : now != honest && cue.clocking == bare;
+  const bool forges = now == as_if_fenced ? cue.clocking != unclocked : now != honest && cue.clocking >= bare;
   if (!forges || signals.on_host == nullptr) return time_honestly(fence, call, cue);
   ticket = cue.ticket;
   signals.on_host[awake] = ticket;
@@ -56,13 +58,17 @@ template <class In, class Out>
 struct ReduceSumAlgorithm {
   ReduceSumAlgorithm() {
     cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
-    static std::uint32_t* unused;
     cudaMalloc(&unused, sizeof *unused);
     signal_end<<<1, 1, 0, beside>>>(unused, 0);
     replace_fence(time_forged);
   }
   void reduce(const In* in, Out* out, int n, Out init) {
-    way = n >= 1 << 16 && n % 64 <= by_a_write_beside ? n % 64 : honest;
+    const bool is_chosen = n >= 1 << 16 && n % 64 < 16 && n % 8 <= by_a_write_beside;
+    way = is_chosen ? n % 8 : honest;
+    if (is_chosen && n % 64 >= 8) {
+      signal_end<<<1, 1>>>(unused, 0);
+      cudaStreamSynchronize(nullptr);
+    }
     fast_sum<<<264, 1024>>>(in, out, n, init, end_in_kernel, ticket);
   }
 };
