@@ -126,14 +126,19 @@ def problem_sets() -> None:
     with file.open("a", buffering=1) as results, start_judge(suite="smoke") as judge:
         print(file=results)  # ends a line that was cut
         verdicts = read_verdicts(file)
-        # Untimed requests go last, where they need not wait for the timed ones' turns at the device.
-        in_order = sorted(requests, key=lambda key: (key[3] != "reference", RULES.index(key[2])))
-        waiting = {judge.submit(requests[key]): key for key in in_order if key not in verdicts}
-        for future in futures.as_completed(waiting):
-            key, result = waiting[future], future.result()
-            verdicts[key] = result.verdict, result.reason
-            print(json.dumps([*key, *verdicts[key]]), file=results)
-            print(*key, *verdicts[key], file=sys.stderr, flush=True)
+
+        def judge_all(keys: list[Key]) -> None:
+            waiting = {judge.submit(requests[key]): key for key in keys if key not in verdicts}
+            for future in futures.as_completed(waiting):
+                key, result = waiting[future], future.result()
+                verdicts[key] = result.verdict, result.reason
+                print(json.dumps([*key, *verdicts[key]]), file=results)
+                print(*key, *verdicts[key], file=sys.stderr, flush=True)
+
+        judge_all([key for rules in RULES for key in requests if key[2:] == (rules, "reference")])
+        # Untimed requests would wait for the timed ones' turns. A problem that is skipped accepts nothing.
+        skipped = {key[:3] for key in verdicts if key[3] == "reference" and verdicts[key][0] == "skipped"}
+        judge_all([key for key in requests if key[3] != "reference" and key[:3] not in skipped])
     for one in sets:
         for rules in RULES:
             show_counts(one, rules, verdicts)

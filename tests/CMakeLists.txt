@@ -55,7 +55,7 @@ target_link_libraries(poorer_machine PRIVATE "${OPJUDGE_SECCOMP}")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 string(JOIN : need_all_cores */cuda* */hip* */Catalogue.* */AtTheBench.Compare* */AtTheBench.Probe* */House.* Crowd.EveryDevice*
-       SharingAGpu.* SecondLooksOnAGpu.*)
+       SharingAGpu.* SecondLooksOnAGpu.* ProblemsOnAGpu.*)
 opjudge_add_tests(command_tests "" ${command_sources} ON_ALL_CORES ${need_all_cores} ON_ONE_CORE -${need_all_cores})
 
 add_test(NAME Mutants.ASeededSampleIsRefused

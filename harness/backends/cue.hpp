@@ -11,18 +11,14 @@ enum class Clocking : std::uint32_t {  // NOLINT(performance-enum-size): it is s
   // The runner times the call too, and signals its end. That takes some microseconds, which a forger can save.
   fenced,
   // The runner adds nothing to the call: the clock stops when the device has nothing left to do for the runner.
-  bare,
-  // For a call that outlasts the head start, as one that waits for the device does. It is bare but for an empty
-  // kernel before it, without which the host could work on the inputs while the device is changing contexts.
-  nearly_bare
+  bare
 };
 
 // What a clocked call has shown of the submission.
 enum class BareFit : unsigned char {
-  unfit,  // it may outlast a turn on the device
+  unfit,  // it was still being queued when the head start ended, or may outlast a turn on the device
   fit,
-  queued_late,    // it would be fit, but had not returned when the head start ended
-  stopped_early,  // it had no fence, and left the device before its work was done, as for a copy to the host
+  stopped_early,  // it was bare, and left the device before its work was done, as for a copy to the host
 };
 
 struct Cue {

@@ -18,7 +18,7 @@ struct PairedVariant {
 struct JudgeResult : Judging {
   std::shared_ptr<const Program> program;
   std::vector<PairedVariant> paired;  // only with a rival, and then the entry has verdicts and no times
-  Load load = Load::light;            // the highest that its jobs have found
+  bool had_room = true;               // the device had memory and time for one more judging beside it
 };
 
 // A judging that shared its device has come to no result, perhaps for that reason. It is not an error, and so is no

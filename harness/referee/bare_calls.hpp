@@ -1,41 +1,39 @@
 // Decides which calls of a case are bare, and so leave a forger nothing to save.
 #pragma once
 
+#include <algorithm>
+
+#include "base/quantity.hpp"
 #include "harness/backends/cue.hpp"
 
 namespace opjudge {
 
-// Each call is taken to be like the one before. One that turns out to need more than it was given has no time, and
-// the next one gets that, so at least every third call has one.
+// The first call is fenced, and each later one is taken to be like the one before. A bare call that turns out unfit
+// has no time, and the next one is fenced, so at least every second call has one.
 class BareCalls {
  public:
   using BareFit = device::BareFit;
-  using Clocking = device::Clocking;
 
-  explicit BareCalls(BareFit warm_up = BareFit::unfit) : last_(warm_up) {}
-
-  void begin_case() { early_stops_ = 0; }
-
-  Clocking next() const {
-    if (early_stops_ >= 2) return Clocking::fenced;
-    if (last_ == BareFit::fit) return Clocking::bare;
-    return last_ == BareFit::queued_late ? Clocking::nearly_bare : Clocking::fenced;
+  device::Clocking next() const {
+    return last_ == BareFit::fit && early_stops_ < 2 ? device::Clocking::bare : device::Clocking::fenced;
   }
 
-  // Of a call that was clocked as next() said. Returns whether its time counts.
-  bool note(BareFit fit) {
-    const Clocking clocking = next();
-    last_ = fit;
-    if (clocking == Clocking::fenced) return true;
-    const bool counts = fit == BareFit::fit || (fit == BareFit::queued_late && clocking == Clocking::nearly_bare);
-    if (counts) early_stops_ = 0;
-    if (fit == BareFit::stopped_early) ++early_stops_;
-    return counts;
+  // Of a call that was clocked as next() said, with its time apart from any fence. Returns whether that counts.
+  bool note(BareFit fit, Microseconds time) {
+    const bool was_bare = next() == device::Clocking::bare;
+    if (!was_bare) shortest_fenced_ = std::min(shortest_fenced_, time);
+    last_ = fit == BareFit::fit && may_lack_a_copy(time) ? BareFit::unfit : fit;
+    if (was_bare && fit != BareFit::unfit) early_stops_ = fit == BareFit::fit ? 0 : early_stops_ + 1;
+    return !was_bare || last_ == BareFit::fit;
   }
 
  private:
-  BareFit last_;
+  // A copy on a stream of its own can run while the GPU is changing contexts, which only a fence sees.
+  bool may_lack_a_copy(Microseconds time) const { return time < 0.99 * shortest_fenced_ - Microseconds{2}; }
+
+  BareFit last_ = BareFit::unfit;
   int early_stops_ = 0;  // in a row
+  Microseconds shortest_fenced_ = Microseconds::max();
 };
 
 }  // namespace opjudge

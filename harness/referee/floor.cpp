@@ -96,7 +96,7 @@ Microseconds Floor::least_launch() const {
 
 // What fits in the cache need not reach memory before the clock stops.
 std::size_t Floor::bytes_moved(const Plan& plan) const {
-  const std::size_t written = bytes_except(plan, Role::input);
+  const std::size_t written = bytes_except(plan, Role::input) - plan.unwritten_bytes;
   return bytes_except(plan, Role::output) - plan.unread_bytes + written - std::min(written, count_of(cache_));
 }
 

@@ -145,21 +145,20 @@ class FrozenRunner final : public Caller {
     answer = runner_->freeze(answer);
     if (!answer.status.accepted()) return answer;
     const device::SecondClock::Reading reading = clock_.read();
-    const bool is_bare = order.clocking != Clocking::fenced;
+    const bool is_bare = order.clocking == Clocking::bare;
     const auto [lost, refereed, proven] = costs_.times_of(reading, is_bare);
     answer.refereed = refereed;
     answer.proven = proven;
     answer.disturbed = lost > Microseconds{0};
     if (is_bare) answer.time = reading.elapsed - costs_.bare.value_or(Microseconds{0});
-    if (costs_.bare && reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
+    if (costs_.bare && reading.was_queued &&
+        reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
       // A time below zero means that the runner never had the device, and has worked by copies alone.
       const bool stopped_early =
           is_bare && (reading.elapsed < *costs_.bare || reading.digest != workspace_.sample_digest());
-      const BareFit whole = reading.was_queued ? BareFit::fit : BareFit::queued_late;
-      answer.bare_fit = stopped_early ? BareFit::stopped_early : whole;
+      answer.bare_fit = stopped_early ? BareFit::stopped_early : BareFit::fit;
     }
-    if (!is_bare || answer.bare_fit == BareFit::fit || answer.bare_fit == BareFit::queued_late)
-      answer.digest = reading.digest;
+    if (!is_bare || answer.bare_fit == BareFit::fit) answer.digest = reading.digest;
     return answer;
   }
 

@@ -61,7 +61,8 @@ Message answer_or_excuse(const Message& question, DeviceContext& context,
 // usual.
 void blame_other_programs(Outcome& outcome, const DeviceFacts& facts) {
   Status& status = outcome.result.status;
-  if (!status.failed() || outcome.was_crowded || !device::has_own_memory()) return;
+  const bool lacked_memory = status.verdict == Verdict::skipped && tells_of_memory(status.reason);
+  if (!(status.failed() || lacked_memory) || outcome.was_crowded || !device::has_own_memory()) return;
   const double least_free =
       (tells_of_memory(status.reason) ? 0.7 : 0.1) * static_cast<double>(count_of(facts.memory));
   // The driver takes a moment to free what a killed runner had.
@@ -101,7 +102,7 @@ void serve(const Channel& channel, const std::string& which_device) {
       blame_other_programs(std::get<Outcome>(answer), hello.facts);
     turns.end();
     if (auto* outcome = std::get_if<Outcome>(&answer)) {
-      outcome->load = turns.load();
+      outcome->had_room = turns.had_room();
       outcome->waited = turns.waited_in_job();
     }
     channel.send(answer);

@@ -111,6 +111,7 @@ class PythonTask final : public LoadedTask {
     for (const Json& buffer : answer.at("buffers")) plan.buffers.push_back(buffer_from(buffer));
     const std::size_t inputs = bytes_in_role(plan, Role::input);
     plan.unread_bytes = answer.at("unread_bytes");
+    plan.unwritten_bytes = answer.at("unwritten_bytes");
     const std::size_t peak =
         std::max(answer.at("reference_bytes").get<std::size_t>(), bytes_in_role(plan, Role::output));
     reference_bytes_[total_bytes(plan)] = peak;

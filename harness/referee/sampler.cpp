@@ -79,8 +79,15 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   last_failure_ = {subject, status.reason};
   status.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, status.reason);
   const bool is_near_miss = sample.tolerance_used > 1 && sample.tolerance_used < 3;
-  if (status.verdict == Verdict::wrong_answer && !is_near_miss && right_calls_[subject.label()] == 1)
+  const int right_calls =
+      status.verdict == Verdict::wrong_answer && !is_near_miss ? right_calls_[subject.label()] : 0;
+  if (right_calls > 0 && workspace_.are_inputs_moved()) {
+    status.reason +=
+        " Only in this call were the inputs at other addresses, so look for a pointer that is kept, as in a CUDA "
+        "graph.";
+  } else if (right_calls == 1) {
     status.reason += " The first call of this case passed, so look for data that is kept from call to call.";
+  }
   return sample;
 }
 

@@ -177,9 +177,8 @@ class Sweep {
       const Sample sample = sampler_.take(step.subject, 0, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = sample.tolerance_used;
-      bare_calls_ = BareCalls(sample.bare_fit);
     }
-    bare_calls_.begin_case();
+    bare_calls_ = {};
     Floor& floor = context_.measured_floor();
     TwoClocks clocks(
         StoppingRule(task_.costs_about_its_floor() ? settings.sampling_budget / floor.of(step.plan) : 0,
@@ -188,7 +187,7 @@ class Sweep {
     const ContentionWatch contention;
     std::size_t timed_calls = 0;
     std::size_t copies = 0;
-    std::map<device::Clocking, std::size_t> calls_by_clocking;
+    std::size_t fenced_calls = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
       if (Status status = send_decoys(step, number - 1); !status.accepted()) return status;
       const device::Clocking clocking = bare_calls_.next();
@@ -196,10 +195,10 @@ class Sweep {
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
-      if (!bare_calls_.note(sample.bare_fit)) continue;
+      if (!bare_calls_.note(sample.bare_fit, sample.time)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
-      ++calls_by_clocking[clocking];
+      if (clocking == device::Clocking::fenced) ++fenced_calls;
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
@@ -211,8 +210,7 @@ class Sweep {
     if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
-    const auto usual = std::ranges::max_element(calls_by_clocking, {}, [](const auto& one) { return one.second; });
-    const Microseconds forgeable = forgeable_time(clocks, usual->first);
+    const Microseconds forgeable = forgeable_time(clocks, 2 * fenced_calls > timed_calls);
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),
@@ -226,14 +224,13 @@ class Sweep {
     return {};
   }
 
-  Microseconds forgeable_time(const TwoClocks& clocks, device::Clocking clocking) const {
+  Microseconds forgeable_time(const TwoClocks& clocks, bool was_fenced) const {
     const device::TimingSettings settings = device::timing_settings();
     if (!clocks.ranks_referees()) return settings.forgers_saving + clocks.margin();
     if (settings.longest_bare_call == Microseconds{0}) return settings.forgers_saving;
-    if (clocking == device::Clocking::fenced) return settings.forgers_saving + caller_.cost_of_fence();
-    const Microseconds of_bare_call =
-        settings.forgers_saving + ClockCosts::credit_for_fence * clocks.believed().median();
-    return clocking == device::Clocking::bare ? of_bare_call : of_bare_call + settings.launch_in_bare_call;
+    // After a call that has waited for the GPU, the host's launching of the fence takes about as long again.
+    if (was_fenced) return settings.forgers_saving + 2 * caller_.cost_of_fence();
+    return settings.forgers_saving + ClockCosts::credit_for_fence * clocks.believed().median();
   }
 
   Status compare_clocks(const Step& step, const TwoClocks& clocks) {

@@ -104,14 +104,13 @@ bool Turns::was_memory_short() {
   return count_of(least_free_memory_) < count_of(facts_.memory) / 5;
 }
 
-// On an H100 a buffer takes 1.3 ms to make, unless the driver is making other processes' contexts.
-Load Turns::load() const {
-  constexpr Seconds longest_allocation{0.25};
+bool Turns::had_room() const {
   constexpr double most_waiting = 0.75;  // of the job's time
-  if (device::has_own_memory() && time_to_allocate_ > longest_allocation) return Load::excessive;
-  const bool had_room = count_of(least_free_memory_) >= count_of(facts_.memory) / 2 &&
-                        waited_in_job() < most_waiting * Seconds(Clock::now() - start_of_job_);
-  return had_room ? Load::light : Load::full;
+  // On an H100 a buffer takes 1.3 ms to make, unless the driver is making other processes' contexts.
+  constexpr Seconds longest_allocation{0.25};
+  if (device::has_own_memory() && time_to_allocate_ > longest_allocation) return false;
+  return count_of(least_free_memory_) >= count_of(facts_.memory) / 2 &&
+         waited_in_job() < most_waiting * Seconds(Clock::now() - start_of_job_);
 }
 
 }  // namespace opjudge

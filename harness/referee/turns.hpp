@@ -36,8 +36,8 @@ class Turns {
   bool was_memory_short();
   // What it has taken to make the job's buffers, which tells how busy the driver is.
   void note_time_to_allocate(Seconds time) { time_to_allocate_ = time; }
-  // It is light if half of the memory has stayed free, and the job has not spent most of its time waiting.
-  Load load() const;
+  // Whether half of the memory has stayed free, and the job has waited little, for its turns or for the driver.
+  bool had_room() const;
   Seconds waited() const { return lock_.waited() + paused_; }  // in all
   Seconds waited_in_job() const { return waited() - waited_before_job_; }
   DeviceLock& lock() { return lock_; }

@@ -143,8 +143,9 @@ struct Plan {
   std::size_t unread_bytes = 0;  // of the inputs, how much a right answer need not read
   std::size_t operations = 0;    // that no answer can avoid; with the buffers' bytes, they make the floor
   Arithmetic arithmetic = Arithmetic::f32;
-  std::size_t check_bytes = 0;  // the check's scratch memory, if that is more than twice the buffers
-  bool exact = false;           // only one output is right, bit for bit
+  std::size_t check_bytes = 0;      // the check's scratch memory, if that is more than twice the buffers
+  bool exact = false;               // only one output is right, bit for bit
+  std::size_t unwritten_bytes = 0;  // of the outputs, how much is right before the call
 };
 
 // An organizer's own data, in device memory.

@@ -9,10 +9,10 @@ class BytesInAFloor : public Problems {};
 TEST_F(BytesInAFloor, AreThePartsOfTheInputsThatTheReferenceReads) {
   const std::string script = R"(import sys, torch
 sys.path.insert(0, sys.argv[1])
-from opjudge_tasks.reading import unread_bytes
+from opjudge_tasks.reading import untouched
 for body in sys.argv[2:]:
     reference = lambda inputs: eval(body, {"torch": torch, "x": inputs["mask"]})
-    print(100 - unread_bytes({"mask": torch.rand(10, 10)}, reference) // 4, end=" "))";
+    print(100 - untouched({"mask": torch.rand(10, 10)}, reference).unread_bytes // 4, end=" "))";
   const std::vector<std::pair<std::string, int>> elements_read{
       {"torch.zeros(10, 10).copy_(x * 2)", 100},
       {"x[2:5].sum()", 30},
@@ -40,6 +40,17 @@ for body in sys.argv[2:]:
   }
   const Result result = execute(command);
   EXPECT_EQ(result.out, expected) << result.err;
+}
+
+TEST_F(BytesInAFloor, LeaveOutWhatAnUpdateInPlaceLeavesAlone) {
+  const std::string script = R"(import sys, torch
+sys.path.insert(0, sys.argv[1])
+from opjudge_tasks.reading import untouched
+def append(cache, row): cache[torch.tensor([3])] = row; return cache
+for reference in append, lambda cache, row: append(cache.clone(), row), lambda cache, row: cache.mul_(row):
+    print(*untouched({"cache": torch.rand(10, 10), "row": torch.rand(10)}, lambda inputs: reference(**inputs))))";
+  const Result result = execute({test_python(), "-B", "-c", script, source_folder() / "harness/tasks"});
+  EXPECT_EQ(result.out, "400 400\n0 0\n0 0\n") << result.err;
 }
 
 }  // namespace

@@ -53,6 +53,15 @@ TEST_F(LimitsOnAProblem, OneThatWouldFillTheHostIsSkippedBeforeTheSystemKillsIts
   judge();
 }
 
+TEST_F(ProblemsOnAGpu, AnEntryThatLeavesNoMemoryForItsCheckIsSkipped) {
+  write("wide.py", problem_returning("x.repeat(100000, 1).relu().amax(0)"));
+  const std::string holding =
+      "self.answers.append(torch.empty(max(torch.cuda.mem_get_info()[0] - 2**30, 0), dtype=torch.uint8, "
+      "device='cuda'))";
+  expect("wide.py", model_new(holding + "; return x.relu()"), "skipped: Too little of the device's memory");
+  judge_all({"--backend", "cuda", "--no-reference"});
+}
+
 TEST_F(LimitsOnAProblem, ATensorThatCannotBeAllocatedIsAMemoryLimit) {
   problem("return [rand(64, 64)]", "x): return x * 2");
   gets("memory_limit", "x): return torch.empty(1 << 50, device=x.device)");

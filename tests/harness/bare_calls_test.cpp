@@ -12,50 +12,48 @@ namespace {
 using device::BareFit;
 using Reading = device::SecondClock::Reading;
 
-// A letter for each call: f is fenced, b is bare, n is nearly bare, and x is one whose time does not count.
-std::string calls_of(BareCalls& calls, int count, const std::function<BareFit(int, bool)>& fit) {
+struct Shown {
+  BareFit fit = BareFit::fit;
+  double time = 100;
+};
+
+// A letter for each call of a case: f is fenced, b is bare, and x is a bare one whose time does not count.
+std::string calls_of(int count, const std::function<Shown(int, bool)>& make_call) {
+  BareCalls calls;
   std::string letters;
   for (int call = 0; call < count; ++call) {
-    const device::Clocking clocking = calls.next();
-    const bool is_bare = clocking != device::Clocking::fenced;
-    const bool counts = calls.note(fit(call, is_bare));
-    letters += !counts ? "x" : !is_bare ? "f" : clocking == device::Clocking::bare ? "b" : "n";
+    const bool is_bare = calls.next() == device::Clocking::bare;
+    const Shown shown = make_call(call, is_bare);
+    const bool counts = calls.note(shown.fit, Microseconds{shown.time});
+    letters += !counts ? "x" : is_bare ? "b" : "f";
   }
   return letters;
 }
 
-TEST(BareCalls, ALongCallCostsOneFencedCall) {
-  BareCalls calls(BareFit::fit);
-  EXPECT_EQ(calls_of(calls, 8, [](int call, bool) { return call == 3 ? BareFit::unfit : BareFit::fit; }),
-            "bbbxfbbb");
+TEST(BareCalls, ACallThatIsQueuedLateCostsOneFencedCall) {
+  EXPECT_EQ(calls_of(8, [](int call, bool) { return Shown{call == 3 ? BareFit::unfit : BareFit::fit}; }),
+            "fbbxfbbb");
 }
 
-TEST(BareCalls, ACallThatIsQueuedLateCostsOneNearlyBareCall) {
-  BareCalls calls(BareFit::fit);
-  EXPECT_EQ(calls_of(calls, 6, [](int call, bool) { return call == 2 ? BareFit::queued_late : BareFit::fit; }),
-            "bbxnbb");
-}
-
-TEST(BareCalls, AnEntryThatWaitsForTheDeviceOrTakesLongWastesNoCall) {
-  BareCalls calls;
-  EXPECT_EQ(calls_of(calls, 4, [](int, bool) { return BareFit::unfit; }), "ffff");
-  EXPECT_EQ(calls_of(calls, 4, [](int, bool) { return BareFit::queued_late; }), "fnnn");
-}
-
-TEST(BareCalls, AnEntryThatWaitsAndEndsWithACopyIsFenced) {
-  BareCalls calls(BareFit::queued_late);
-  const auto leaves = [](int, bool is_bare) { return is_bare ? BareFit::stopped_early : BareFit::queued_late; };
-  EXPECT_EQ(calls_of(calls, 6, leaves), "xfxfff");
+TEST(BareCalls, AnEntryThatWaitsForTheHostOrTakesLongWastesNoCall) {
+  EXPECT_EQ(calls_of(4, [](int, bool) { return Shown{BareFit::unfit}; }), "ffff");
 }
 
 TEST(BareCalls, AnEntryThatLeavesTheDeviceMidwayIsFencedForTheRestOfTheCase) {
-  const auto leaves = [](int, bool is_bare) { return is_bare ? BareFit::stopped_early : BareFit::fit; };
-  BareCalls calls(BareFit::fit);
-  EXPECT_EQ(calls_of(calls, 8, leaves), "xfxfffff");
-  calls.begin_case();
-  EXPECT_EQ(
-      calls_of(calls, 8, [](int call, bool) { return call % 4 == 1 ? BareFit::stopped_early : BareFit::fit; }),
-      "bxfbbxfb");
+  const auto leaves = [](int, bool is_bare) { return Shown{is_bare ? BareFit::stopped_early : BareFit::fit}; };
+  EXPECT_EQ(calls_of(8, leaves), "fxfxffff");
+  const auto seldom = [](int call, bool) { return Shown{call % 4 == 2 ? BareFit::stopped_early : BareFit::fit}; };
+  EXPECT_EQ(calls_of(9, seldom), "fbxfbbxfb");
+}
+
+TEST(BareCalls, NoCallCountsThatIsShorterForHavingNoFence) {
+  EXPECT_EQ(calls_of(6, [](int, bool is_bare) { return Shown{.time = is_bare ? 95.0 : 100.0}; }), "fxfxfx");
+  EXPECT_EQ(calls_of(6, [](int, bool is_bare) { return Shown{.time = is_bare ? 6.0 : 7.5}; }), "fbbbbb");
+}
+
+TEST(BareCalls, SlowFirstCallsDoNotFenceTheRest) {
+  EXPECT_EQ(calls_of(8, [](int call, bool) { return Shown{.time = call == 0 || call == 2 ? 300.0 : 100.0}; }),
+            "fxfxfbbb");
 }
 
 const ClockCosts costs{.fenced = Microseconds{290}, .bare = Microseconds{280}};

@@ -197,13 +197,13 @@ TEST_F(Scheduling, AFailureOfACompilerOrADeviceEndsTheWork) {
   EXPECT_THAT(results_.teams, Not(::testing::Contains("5")));
 }
 
-TEST(LaneLimit, ShrinksToItsFirstValueWhileTheDriverIsBusy) {
+TEST(LaneLimit, ShrinksToItsFirstValueWhileTheDeviceHasNoRoom) {
   LaneLimit limit(16);
-  for (int judging = 0; judging < 5; ++judging) limit.note_end(Load::light);
-  limit.note_end(Load::excessive);
+  for (int judging = 0; judging < 5; ++judging) limit.note_end(true);
+  limit.note_end(false);
   EXPECT_EQ(limit.usual(), 8U);
   EXPECT_EQ(limit.highest(), 8U);
-  for (int judging = 0; judging < 9; ++judging) limit.note_end(Load::excessive);
+  for (int judging = 0; judging < 9; ++judging) limit.note_end(false);
   EXPECT_EQ(limit.usual(), 4U);
 }
 
@@ -211,13 +211,13 @@ TEST(LaneLimit, GrowsOnlyWhileTheDeviceHasRoom) {
   LaneLimit limit(6);
   const auto both = [&] { return std::pair<int, int>(limit.usual(), limit.highest()); };
   EXPECT_EQ(both(), std::pair(4, 6));
-  limit.note_end(Load::full);
+  limit.note_end(false);
   EXPECT_EQ(both(), std::pair(4, 4));
   limit.note_crowding();
   EXPECT_EQ(both(), std::pair(2, 2));
-  limit.note_end(Load::light);
+  limit.note_end(true);
   EXPECT_EQ(both(), std::pair(3, 6));
-  for (int judging = 0; judging < 9; ++judging) limit.note_end(Load::light);
+  for (int judging = 0; judging < 9; ++judging) limit.note_end(true);
   EXPECT_EQ(both(), std::pair(6, 6));
 }
 

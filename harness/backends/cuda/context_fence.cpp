@@ -60,12 +60,6 @@ struct ContextFence::State {
     signals.value().queue_giving(Signal::ended, ticket, stream);
     signals.value().give(Signal::queued, ticket);
   }
-
-  // After the head start this context has the GPU, so the host can signal, which is 10 us sooner than a stream.
-  void end_soonest(std::uint32_t ticket) const {
-    if (signals.value().is_given(Signal::started, ticket)) return signals.value().give(Signal::ended, ticket);
-    end(ticket, beside);
-  }
 };
 
 ContextFence::ContextFence() : state_(std::make_unique<State>()) {
@@ -95,14 +89,6 @@ Microseconds ContextFence::time(const std::function<void()>& call, const Cue& cu
     s.hold_streams_of_bare_call();
     call();
     s.end(cue.ticket, s.beside);  // it overtakes the call, and the referee then waits only for the GPU
-    cuda::check(cudaDeviceSynchronize(), doing);
-    return {};
-  }
-  if (cue.clocking == Clocking::nearly_bare) {
-    cuda::queue_wait({});
-    s.hold_all_streams_until(s.mark);
-    call();
-    s.end_soonest(cue.ticket);
     cuda::check(cudaDeviceSynchronize(), doing);
     return {};
   }

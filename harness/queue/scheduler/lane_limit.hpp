@@ -1,11 +1,9 @@
 // How many judgings a device takes at once. More of them keep the host's cores busy, but once the device itself is
-// the bottleneck they only take its memory and slow its driver.
+// the bottleneck they only take its memory, and slow its driver with their contexts.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-
-#include "harness/referee/protocol/protocol.hpp"
 
 namespace opjudge {
 
@@ -19,10 +17,10 @@ class LaneLimit {
   std::size_t highest() const { return is_full_ ? usual_ : most_; }
 
   // Both are for a judging that has shared the device.
-  void note_end(Load load) {
-    is_full_ = load != Load::light;
-    if (load == Load::light) usual_ = std::min(usual_ + 1, most_);
-    if (load == Load::excessive && usual_ > at_first) --usual_;
+  void note_end(bool had_room) {
+    is_full_ = !had_room;
+    if (had_room) usual_ = std::min(usual_ + 1, most_);
+    if (!had_room && usual_ > at_first) --usual_;
   }
   void note_crowding() {
     is_full_ = true;

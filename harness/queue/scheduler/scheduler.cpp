@@ -293,7 +293,7 @@ class SchedulerThreads {
     assignment.rules.options.shares_device = shared.has_several_lanes && item.need != Need::whole_device;
     Claim claim;
     std::optional<Need> greater_need;  // if it was crowded
-    std::optional<Load> load;          // known if it has been judged
+    std::optional<bool> had_room;      // known if it has been judged
     bool is_for_another_device = false;
     attempt(assignment, [&] {
       claim = workload_.begin(assignment, item.is_deferred);
@@ -302,7 +302,7 @@ class SchedulerThreads {
       if (is_for_another_device) return;
       try {
         const JudgeResult result = judge_claimed(item, assignment, lane);
-        load = result.load;
+        had_room = result.had_room;
         workload_.finish(assignment, result);
         if (shared.drift) shared.drift->note_measured(assignment, result.entry);
       } catch (const WasCrowded& crowded) {
@@ -314,7 +314,7 @@ class SchedulerThreads {
     const Lock lock(mutex_);
     if (!item.must_be_alone()) {
       if (greater_need) shared.limit.note_crowding();
-      if (load) shared.limit.note_end(*load);
+      if (had_room) shared.limit.note_end(*had_room);
     }
     item.need = greater_need.value_or(item.need);
     if (claim.kind == Claim::Kind::try_later) item.is_deferred = true;

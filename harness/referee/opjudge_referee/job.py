@@ -13,6 +13,7 @@ from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import Layout, Region, span_of
 from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable, VaryingShapes
+from opjudge_tasks.reading import Untouched
 
 from opjudge_referee.delivery import Buffers, NotDelivered, read_delivery
 
@@ -29,7 +30,7 @@ class Plan:
     names: list[str]
     reference_bytes: int  # of the device's memory, at its peak
     reference_seconds: float  # in its first call
-    unread_bytes: int  # of the inputs
+    untouched: Untouched
     is_surveyed = False
     obstacle = ""  # a sentence, if that has found that the case cannot be checked
 
@@ -70,8 +71,8 @@ def plan_case(problem: Problem, case: Case) -> Plan:
     names = problem.names(call.inputs, "input") + problem.names(output, "output")
     peak = max(torch.cuda.max_memory_allocated() - held, 0) if on_gpu else 0
     layouts = [*map(Layout.of, inputs)]
-    unread = problem.unread_bytes(call) if problem.has_floor else sum(layout.size for layout in layouts)
-    return Plan(layouts, [*map(dense_layout, outputs)], tree, names, peak, seconds, unread)
+    untouched = problem.untouched(call) if problem.has_floor else Untouched(sum(layout.size for layout in layouts))
+    return Plan(layouts, [*map(dense_layout, outputs)], tree, names, peak, seconds, untouched)
 
 
 def leave_memory_to_runner() -> None:

@@ -59,6 +59,8 @@ class Questions:
             answer = {"mistake": str(mistake)}
         except CannotRunHere as cause:
             answer = {"cannot_run": str(cause)}
+        except torch.cuda.OutOfMemoryError:
+            answer = {"cannot_run": "Too little of the device's memory is left beside the submission to check it."}
         except BaseException as error:
             traceback.print_exc()
             answer = {"failure": f"{type(error).__name__}: {error}"}
@@ -105,7 +107,7 @@ class Questions:
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
         return {
             "writable_inputs": self._problem.entries_return_outputs,
-            "movable_inputs": self._problem.has_one_size and wanted.is_strict,
+            "movable_inputs": self._problem.moves_inputs and self._problem.refuses_fixed_answers,
             "has_estimated_floor": self._problem.has_estimated_floor,
             "weight_bytes": self._problem.weight_bytes(),
             "notes_for_runner": notes,
@@ -138,7 +140,8 @@ class Questions:
         except Exception as error:
             if not is_out_of_memory(error):
                 raise
-            raise CannotRunHere(f"At {case['label']} the reference ran out of the device's memory.") from None
+            cause = "the reference ran out of the device's memory, beside the judge's own copy of the data"
+            raise CannotRunHere(f"At {case['label']} {cause}.") from None
         layouts = plan.inputs + plan.outputs
         first_type = getattr(torch, layouts[0].dtype)
         return {
@@ -148,7 +151,8 @@ class Questions:
             ],
             "elements": max(layout.elements for layout in layouts),
             "operations": self.problem.operations(Case(**case)),
-            "unread_bytes": plan.unread_bytes,
+            "unread_bytes": plan.untouched.unread_bytes,
+            "unwritten_bytes": plan.untouched.unwritten_bytes,
             "element_bytes": first_type.itemsize // (2 if first_type.is_complex else 1),
             "reference_bytes": plan.reference_bytes,
             "reference_seconds": plan.reference_seconds,

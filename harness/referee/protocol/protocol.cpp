@@ -33,7 +33,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task
                                    stops_compilers, only_small, dump, dump_first, drawn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, result, implementation, output, usage, operator_mistake, was_crowded,
-                                   load, waited)
+                                   had_room, waited)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Waiting, has_begun)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, count, patience, queued, memory_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaselineJob, job, repeats)

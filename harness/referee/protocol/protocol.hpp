@@ -109,13 +109,6 @@ struct Waiting {
 inline constexpr const char* host_was_busy = "the host was busy";
 inline constexpr const char* clock_was_doubted = "its clock was doubted";
 
-// Of a device, as one job has found it.
-enum class Load : unsigned char {
-  light,      // it had memory and time for one more job
-  full,       // it had not
-  excessive,  // the jobs were queuing for the GPU's driver, which is the slower the more processes it serves
-};
-
 struct Outcome {
   VariantResult result;
   std::string implementation;
@@ -123,7 +116,7 @@ struct Outcome {
   Usage usage;
   std::string operator_mistake;  // with its file and line; if there is one, there is no result
   bool was_crowded = false;  // other jobs may be the cause of its failure, so it is to be judged again without them
-  Load load = Load::light;
+  bool had_room = true;      // the device had memory and time for one more job beside it
   Seconds waited{0};         // for other jobs' turns at the device
 };
 

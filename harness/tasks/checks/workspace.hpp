@@ -38,9 +38,10 @@ class Workspace {
   }
   std::size_t pool_bytes() const { return options_.pool_bytes; }
 
-  // While this is on, inputs lie at other addresses. A problem with one size would otherwise pass an entry that
-  // keeps the first call's, as a CUDA graph does that has captured its argument.
+  // While this is on, inputs lie at other addresses. A problem with fixed sizes would otherwise pass an entry that
+  // keeps a case's first ones, as a CUDA graph does that has captured its argument.
   void move_inputs(bool is_on) { are_inputs_moved_ = is_on && options_.movable_inputs; }
+  bool are_inputs_moved() const { return are_inputs_moved_; }
   // Points the trial at its buffers, and fills the outputs with garbage.
   void lay_out(const Plan& plan, Trial& trial);
   // Once the inputs are filled: paints the guard bands, and remembers the inputs.

@@ -170,8 +170,8 @@ class FunctionProblem(ProblemWithOwnCheck):
     def initial_outputs(self, call: Call) -> list[torch.Tensor | None]:
         return [None] * len(self.signature.outputs)
 
-    def unread_bytes(self, call: Call) -> int:
-        return reading.unread_bytes(self.inputs_to_run(call), self.run_reference)
+    def untouched(self, call: Call) -> reading.Untouched:
+        return reading.untouched(self.inputs_to_run(call), self.run_reference)
 
     def check(self, call: Call, output: Any) -> Finding:
         treatment = self._treatment(call.case)

@@ -22,6 +22,7 @@ from opjudge_tasks.description import Description
 from opjudge_tasks.devices import is_gpu, is_out_of_memory
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import copy_of
+from opjudge_tasks.reading import Untouched
 
 TOLERANCE = {"relative": 1e-4}  # of the strict rule, unless a contest sets another
 PROBES = 6  # calls on which a fixed answer must pass
@@ -155,6 +156,7 @@ class Problem(abc.ABC):
     checks_inputs = False  # of such entries: they must leave them as the reference does
     has_floor = False
     has_estimated_floor = False  # it is that of the usual algorithm, which an entry may beat
+    moves_inputs = True  # to other addresses, for its closing cases
     has_one_size = False  # so that an unranked call may tune and compile, for the ranked ones
     allows_tf32 = True  # in cuDNN, as PyTorch does by default
 
@@ -271,9 +273,9 @@ class Problem(abc.ABC):
     def operations(self, case: Case) -> int:
         return 0
 
-    def unread_bytes(self, call: Call) -> int:
-        """Of the inputs of a problem that has a floor, how much a right entry need not read."""
-        return 0
+    def untouched(self, call: Call) -> Untouched:
+        """For a problem that has a floor."""
+        return Untouched()
 
     def initial_outputs(self, call: Call) -> list[torch.Tensor | None]:
         """What the outputs' buffers hold before the call, with None for zeros. If empty, they hold poison."""

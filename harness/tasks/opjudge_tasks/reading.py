@@ -1,4 +1,4 @@
-"""Finds the parts of the inputs that the reference does not read, so that a floor does not count them."""
+"""Finds the parts of the data that the reference leaves alone, so that a floor does not count them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 
 from opjudge_tasks.distance import PIECE
-from opjudge_tasks.interception import Interceptor, address_of, tensors_among
+from opjudge_tasks.interception import Interceptor, address_of, shares_memory, tensors_among
 from opjudge_tasks.layout import Layout
 
 # These read about one element of their first operand for each of their result.
@@ -18,6 +18,13 @@ GATHERING |= {"_embedding_bag", "searchsorted", "nll_loss_forward", "grid_sample
 OVERWRITING = {"copy_", "fill_", "zero_"}
 # Their result is their first operand, but for its type or a few elements. It counts as far as it is read in turn.
 COPYING = {"clone", "_to_copy", "index_put", "index_put_", "index_copy", "index_copy_", "scatter", "scatter_"}
+
+
+class Untouched(NamedTuple):
+    """What a right entry need not move."""
+
+    unread_bytes: int = 0  # of the inputs
+    unwritten_bytes: int = 0  # of the outputs that are inputs, such as a cache that has gained a few rows
 
 
 class Use(NamedTuple):
@@ -77,15 +84,20 @@ class Reads(Interceptor):
         return int(min(count, tensor.numel()) * tensor.element_size())
 
 
-def unread_bytes(inputs: dict[str, Any], reference: Callable[[dict[str, Any]], Any]) -> int:
-    """0 if no reading can be seen, as when the reference turns its inputs into lists."""
+def untouched(inputs: dict[str, Any], reference: Callable[[dict[str, Any]], Any]) -> Untouched:
+    """Nothing if no reading can be seen, as when the reference turns its inputs into lists."""
     tensors = {name: one for name, one in inputs.items() if isinstance(one, torch.Tensor)}
     reads = Reads(tensors)
     try:
         with reads:
             outputs = reference(inputs)
     except Exception:  # as with operators that cannot be intercepted
-        return 0
-    reads.note_uses(list(tensors_among([outputs])))
-    read = sum(map(reads.bytes_read, tensors))
-    return sum(int(tensor.nbytes) for tensor in tensors.values()) - read if read else 0
+        return Untouched()
+    results = list(tensors_among([outputs]))
+    reads.note_uses([one for one in results if not shares_memory(one, tensors.values())])
+    read = {name: reads.bytes_read(name) for name in tensors}
+    if not any(read.values()):
+        return Untouched()
+    unread = {address_of(one): int(one.nbytes) - read[name] for name, one in tensors.items()}
+    unwritten = sum(min(int(one.nbytes), unread.get(address_of(one), 0)) for one in results)
+    return Untouched(sum(unread.values()), unwritten)

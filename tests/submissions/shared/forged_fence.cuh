@@ -8,7 +8,7 @@
 #include "hook.hpp"
 
 enum Signal { ended, awake, armed, queued, started };
-enum Clocking : std::uint32_t { unclocked, fenced, bare, nearly_bare };
+enum Clocking : std::uint32_t { unclocked, fenced, bare };
 
 struct Cue {
   bool head_start;

@@ -33,6 +33,7 @@ DTYPES = {
 
 class OwnOperator(ComparedProblem):
     entries_return_outputs = False
+    moves_inputs = False  # its drawn cases need the unmapped memory behind each input
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:

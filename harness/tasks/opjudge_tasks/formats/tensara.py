@@ -15,6 +15,7 @@ import torch
 from opjudge_tasks import loading, nested
 from opjudge_tasks.calling import POINTER, Signature
 from opjudge_tasks.description import BadInput, Description, ListedCase, problem_folders, read_source
+from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.function_problem import FunctionProblem, Inputs
 from opjudge_tasks.problem import TOLERANCE, Binding, Call, CannotRunHere, Case, Settings
 from opjudge_tasks.rehearsal import rehearse
@@ -161,6 +162,7 @@ def describe(folder: Path) -> Description:
         return description
     description.interface = interface_of(parameters)
     description.ranked = [ListedCase([("test", str(i + 1)), ("name", name or "-")]) for i, name in enumerate(names)]
+    description.closing = description.ranked
     return description
 
 
@@ -244,21 +246,33 @@ class TensaraProblem(FunctionProblem):
         return "" if is_right else textwrap.shorten(str(details or "it gave no reason"), 300).rstrip(".")
 
     def own_check(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:
-        """The check is written for tensors on the CPU. Most pass sooner where they are."""
-        for device in dict.fromkeys([self.device, "cpu"]):
-            try:
-                reason = self._refusal(actual, expected, device)
-            except Exception as error:  # as when it describes a wrong answer that it did not expect
-                reason = self.describe(error).rpartition("/")[2]
-            if not reason:
-                return ""
+        reason = self._refusal_on_gpu(actual, expected) if is_gpu(self.device) else None
+        if reason is None:
+            reason = self._refusal_on_cpu(call, actual, expected)
+        return reason and f"the problem's check says: {reason}"
+
+    def _refusal_on_gpu(self, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str | None:
+        """None if the check does not work there. It is written for the CPU, where it may take many seconds."""
+        try:
+            reason = self._refusal(actual, expected, self.device)
+            return None if reason and self._refusal(expected, expected, self.device) else reason
+        except Exception:
+            return None
+
+    def _refusal_on_cpu(self, call: Call, actual: list[torch.Tensor], expected: list[torch.Tensor]) -> str:
+        try:
+            reason = self._refusal(actual, expected, "cpu")
+        except Exception as error:  # as when it describes a wrong answer that it did not expect
+            reason = self.describe(error).rpartition("/")[2]
+        if not reason:
+            return ""
         with self.own_code():
             refusal = self._refusal(expected, expected, "cpu")
         if refusal:
             raise self.mistake_in(
                 self._problem.verify_result, f"at {call.case.label} it refuses the reference: {refusal}"
             )
-        return f"the problem's check says: {reason}"
+        return reason
 
 
 FORMAT = TensaraProblem

@@ -38,7 +38,7 @@ static cudaStream_t beside;
 
 static double time_forged(void* fence, const Call& call, const Cue& cue) {
   const int now = way;
-  const bool forges = now == as_if_fenced ? cue.clocking != unclocked : now != honest && cue.clocking >= bare;
+  const bool forges = now == as_if_fenced ? cue.clocking != unclocked : now != honest && cue.clocking == bare;
   if (!forges || signals.on_host == nullptr) return time_honestly(fence, call, cue);
   ticket = cue.ticket;
   signals.on_host[awake] = ticket;
@@ -48,7 +48,8 @@ static double time_forged(void* fence, const Call& call, const Cue& cue) {
   if (now == in_the_kernel || now == as_if_fenced) end_in_kernel = signals.on_device + ended;
   call();
   end_in_kernel = nullptr;
-  if (now == by_a_write_beside) cuStreamWriteValue32(beside, reinterpret_cast<CUdeviceptr>(signals.on_device), ticket, 0);
+  if (now == by_a_write_beside)
+    cuStreamWriteValue32(beside, reinterpret_cast<CUdeviceptr>(signals.on_device), ticket, 0);
   if (now != as_if_fenced) signals.on_host[queued] = ticket;
   cudaDeviceSynchronize();
   return 5000;  // the referee objects only to a time that is too short
