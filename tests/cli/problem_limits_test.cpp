@@ -54,11 +54,9 @@ TEST_F(LimitsOnAProblem, OneThatWouldFillTheHostIsSkippedBeforeTheSystemKillsIts
 }
 
 TEST_F(ProblemsOnAGpu, AnEntryThatLeavesNoMemoryForItsCheckIsSkipped) {
-  write("wide.py", problem_returning("x.repeat(100000, 1).relu().amax(0)"));
-  const std::string holding =
-      "self.answers.append(torch.empty(max(torch.cuda.mem_get_info()[0] - 2**30, 0), dtype=torch.uint8, "
-      "device='cuda'))";
-  expect("wide.py", model_new(holding + "; return x.relu()"), "skipped: Too little of the device's memory");
+  const std::string half = "torch.empty(torch.cuda.mem_get_info()[1] // 2, dtype=torch.uint8, device=x.device)";
+  write("wasteful.py", problem_returning("x.relu() + " + half + "[:1].zero_()"));
+  expect("wasteful.py", model_new("return right()"), "skipped: Too little of the device's memory");
   judge_all({"--backend", "cuda", "--no-reference"});
 }
 
