@@ -220,14 +220,16 @@ TEST_F(ProblemSets, AContestChoosesAmongTheirCasesAndMakesNoOthers) {
 
 TEST_F(ProblemSets, ACudaFunctionCompilesWhereItCannotBeCalled) {
   const auto compile = [&](const std::string& statement) {
-    const std::string text = "__global__ void add(float* y) { " + statement +
-                             " }\nextern \"C\" void solve(const float*, float* y) { add<<<1, 1>>>(y); }\n";
+    const std::string text =
+        "__global__ void add(float* y) { " + statement +
+        " }\nextern \"C\" void solve(const float*, float* y) { add<<<1, 1>>>(y); cudaDeviceSynchronize(); }\n";
     return opjudge({"run", write("a.cu", text), "--problem", added_, "--compile-only", "--arch", "sm_90"});
   };
   const Result right = compile("*y += 1;");
   if (contains(right.err, "was not found")) GTEST_SKIP() << right.err;
   EXPECT_EQ(right.status, 0) << right.err;
   EXPECT_THAT(right.out, HasSubstr("a.cu compiles for cuda"));
+  EXPECT_THAT(right.out + right.err, Not(HasSubstr("warning")));
   EXPECT_THAT(opjudge({"profile", "--static", "a.cu", "--problem", added_, "--arch", "sm_90"}).out,
               AllOf(HasSubstr("add"), Not(HasSubstr("skipped"))));
   EXPECT_THAT(compile("*z += 1;").out, HasSubstr("compile_error: a.cu:1"));

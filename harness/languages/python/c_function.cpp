@@ -9,6 +9,7 @@
 #include "harness/languages/cpp/object_cache.hpp"
 #include "harness/languages/python/language_in.hpp"
 #include "harness/languages/python/python_language.hpp"
+#include "harness/languages/sources/final_wait.hpp"
 #include "harness/sandbox/process/layout.hpp"
 
 namespace opjudge {
@@ -59,7 +60,9 @@ class CFunction final : public Language {
   CompilerFacts compiler(const Target& target) const override { return cpp_.compiler(target); }
 
   Program build(const Sources& sources, const BuildRequest& request) const override {
-    Built built = compile_c_function(sources, request);
+    Sources compiled = sources;
+    compiled.text = without_final_wait(sources.text);
+    Built built = compile_c_function(compiled, request);
     std::vector<KernelResources> kernels = take_resources(built.log);
     Program program = program_from(built, sources, request);
     program.log = restore_names(shorten(built.log, count_of(request.limits.output)), sources.name);

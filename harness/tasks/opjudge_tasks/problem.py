@@ -360,4 +360,5 @@ class Problem(abc.ABC):
                 raise Mistake(self.describe(error)) from None
             meant = f" It was written for {', '.join(self.written_for())}." if self.written_for() else ""
             where = f"{self.settings.device_name} in {self.settings.variant}"
-            raise CannotRunHere(f"Its own code does not run on {where}: {self.describe(error)}.{meant}") from None
+            cause = self.describe(error).rstrip(".")
+            raise CannotRunHere(f"Its own code does not run on {where}: {cause}.{meant}") from None
