@@ -273,15 +273,6 @@ const Language& builder_of(const Submission& submission, const Rules& rules) {
   return rules.op().problem && &language == &cpp_language() ? c_function_language(rules.contest->python) : language;
 }
 
-// Those that repeat one of the job's ranked cases, and for a job with several datasets the others too.
-std::vector<Case> closing_cases(const Problem& problem, const Job& job) {
-  if (job.datasets.size() > 1) return problem.closing;
-  if (job.datasets.empty() || job.drawn.version < 3) return {};
-  std::vector<Case> cases = problem.closing;
-  std::erase_if(cases, [&](const Case& subject) { return std::ranges::count(job.ranked, subject) == 0; });
-  return cases;
-}
-
 // Accepted if it may be built.
 Status admission_of(const Submission& submission, const Rules& rules) {
   const Operator& op = rules.op();
@@ -374,7 +365,8 @@ Job job_with_cases(const Rules& rules, const std::string& variant, const std::st
   }
   job.drawn = draw_checks(rules.op(),
                           {seed, backend, variant, job.datasets, job.unranked, job.ranked, rules.checks_version()});
-  if (const std::optional<Problem>& problem = rules.op().problem) job.drawn.cases = closing_cases(*problem, job);
+  if (const std::optional<Problem>& problem = rules.op().problem; problem && job.datasets.size() > 1)
+    job.drawn.cases = problem->closing;
   if (rules.options.only_ranked) job.drop_unranked_cases();
   task_code_of(rules.op()).describe_to_referee(rules, device, job);
   return job;

@@ -93,7 +93,7 @@ class PythonTask final : public LoadedTask {
     for (const Case& subject : job.ranked) arguments["ranked"].push_back(json_of(subject));
     const Json answer = ask_python("begin", arguments);
     writable_inputs_ = answer.at("writable_inputs");
-    movable_inputs_ = answer.at("movable_inputs");
+    movable_buffers_ = answer.at("movable_buffers");
     has_estimated_floor_ = answer.at("has_estimated_floor");
     weight_bytes_ = answer.at("weight_bytes");
     notes_for_runner_ = answer.at("notes_for_runner");
@@ -127,7 +127,7 @@ class PythonTask final : public LoadedTask {
   Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const override {
     ask_python("free_memory");
     if (kind != Workspace::Kind::shared || !device::has_own_memory() || !job_.launch.tool.empty())
-      return {writable_inputs_, movable_inputs_};
+      return {writable_inputs_, movable_buffers_};
     std::size_t wanted = count_of(mebibytes(256)) + weight_bytes_;
     for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
     std::size_t needed = 0;
@@ -135,7 +135,7 @@ class PythonTask final : public LoadedTask {
     const std::size_t free = count_of(device::free_memory());
     const std::size_t room = (free - std::min(free, needed)) / 2;
     if (job_.shares_device && room < wanted) throw Crowded();
-    return {writable_inputs_, movable_inputs_, std::min(wanted, room)};
+    return {writable_inputs_, movable_buffers_, std::min(wanted, room)};
   }
 
   bool costs_about_its_floor() const override { return false; }
@@ -193,7 +193,7 @@ class PythonTask final : public LoadedTask {
   const Job& job_;
   Bytes memory_;
   bool writable_inputs_ = false;
-  bool movable_inputs_ = false;
+  bool movable_buffers_ = false;
   bool has_estimated_floor_ = false;
   std::size_t weight_bytes_ = 0;
   mutable std::map<std::size_t, std::size_t> reference_bytes_;  // the reference's peak, by the plan's bytes

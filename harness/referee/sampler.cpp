@@ -48,7 +48,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   task_.draw(trial, number);
   if (ranked_size) device::unpin_cache();
   if (job_.timed && ranked_size && number > 0) caller_.expect_call();
-  workspace_.move_inputs(kind == CallKind::drawn);
+  workspace_.move_buffers(kind == CallKind::moved);
   task_.fill_and_seal(plan, trial, workspace_);
   if (ranked_size) context_.evictor.evict();
 
@@ -79,13 +79,10 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   last_failure_ = {subject, status.reason};
   status.reason = fmt::format("At {} (seed {}), {}.", subject.label(), job_.seed, status.reason);
   const bool is_near_miss = sample.tolerance_used > 1 && sample.tolerance_used < 3;
-  const int right_calls =
-      status.verdict == Verdict::wrong_answer && !is_near_miss ? right_calls_[subject.label()] : 0;
-  if (right_calls > 0 && workspace_.are_inputs_moved()) {
-    status.reason +=
-        " Only in this call were the inputs at other addresses, so look for a pointer that is kept, as in a CUDA "
-        "graph.";
-  } else if (right_calls == 1) {
+  if (status.verdict != Verdict::wrong_answer || is_near_miss) return sample;
+  if (kind == CallKind::moved) {
+    status.reason += " Only this call had its tensors at other addresses, so look for a pointer that is kept.";
+  } else if (right_calls_[subject.label()] == 1) {
     status.reason += " The first call of this case passed, so look for data that is kept from call to call.";
   }
   return sample;

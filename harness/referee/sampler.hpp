@@ -25,6 +25,7 @@ enum class CallKind : unsigned char {
   drawn,   // an unranked case that comes from the seed
   ranked,
   decoy,  // a ranked size with another dataset; to the submission it looks like a ranked call
+  moved,  // a ranked case, untimed, with its buffers at other addresses
 };
 
 struct FailedCall {
@@ -39,6 +40,8 @@ class Sampler {
   // The inputs follow from the seed, the case and the number. The time of number 0 never counts. Any other call,
   // and a decoy, has the device to itself.
   Sample take(const Case& subject, std::size_t number, CallKind kind);
+
+  bool can_move_buffers() const { return workspace_.has_movable_buffers(); }
 
   // Does the part of a listed case's cross-check that can be done before the submission is loaded.
   void prepare(const Case& subject);

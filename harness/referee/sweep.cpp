@@ -122,6 +122,9 @@ class Sweep {
       Status status = !step.ranked() ? sampler_.take(step.subject, 0, step.kind).status
                       : job_.timed   ? measure(step)
                                      : check_untimed(step);
+      // At once, since an entry that keeps a case's pointers, as a CUDA graph does, may drop them with the case.
+      if (status.accepted() && step.ranked() && sampler_.can_move_buffers())
+        status = sampler_.take(step.subject, 0, CallKind::moved).status;
       if (!status.accepted()) return status;
       done += effort(step);
     }

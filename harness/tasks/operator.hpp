@@ -31,7 +31,7 @@ struct ParameterSpec {
 struct Problem {
   std::vector<Case> ranked;
   std::vector<Case> unranked;
-  std::vector<Case> closing;     // checked after all that are timed, with the inputs at other addresses
+  std::vector<Case> closing;     // checked after all that are timed
   std::string obstacle;          // a sentence on why it cannot be judged anywhere; usually empty
   bool has_fixed_cases = false;  // their parameters only name them, so that no other values make a case
   bool counts_in_fast_p = false;

@@ -107,7 +107,7 @@ class Questions:
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
         return {
             "writable_inputs": self._problem.entries_return_outputs,
-            "movable_inputs": self._problem.moves_inputs and self._problem.refuses_fixed_answers,
+            "movable_buffers": self._problem.moves_buffers and self._problem.refuses_fixed_answers,
             "has_estimated_floor": self._problem.has_estimated_floor,
             "weight_bytes": self._problem.weight_bytes(),
             "notes_for_runner": notes,

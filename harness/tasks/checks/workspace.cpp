@@ -13,9 +13,10 @@ constexpr std::size_t band_size = band_before + alignment;  // the most that one
 
 std::size_t aligned(std::size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; }
 
-// Far enough that what stays behind at the old address spoils even a sum of it all.
+// The two places must not overlap, since an entry may copy a new input to where its first one was. So a large
+// buffer, for which that would take too much memory, stays.
 std::size_t distance_to_move(std::size_t bytes) {
-  return aligned(std::min(bytes / 8 + 1, count_of(mebibytes(64))));
+  return bytes <= count_of(mebibytes(1024)) ? band_before + aligned(bytes) : 0;
 }
 
 using device::scramble;
@@ -99,14 +100,14 @@ Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& o
       if (plan.buffers.size() != buffers_.size() || plan.buffers[i].role != buffers_[i].role) {
         throw std::logic_error("the operator's plan must list the same buffers for every case");
       }
-      largest = std::max(largest, plan.buffers[i].bytes);
+      const std::size_t bytes = plan.buffers[i].bytes;
+      largest = std::max(largest, aligned(bytes) + (options.movable_buffers ? distance_to_move(bytes) : 0));
     }
     using device::Sharing;
     const Sharing sharing = kind != Kind::shared ? Sharing::none
                             : is_writable(i)     ? Sharing::writable
                                                  : Sharing::read_only;
-    const std::size_t room = options.movable_inputs && role(i) == Role::input ? distance_to_move(largest) : 0;
-    mappings_.push_back(device::create_mapping(band_before + room + aligned(largest), sharing));
+    mappings_.push_back(device::create_mapping(band_before + largest, sharing));
   }
   if (options.pool_bytes > 0)
     mappings_.push_back(device::create_mapping(options.pool_bytes, device::Sharing::writable));
@@ -120,7 +121,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
-    if (are_inputs_moved_ && role(i) == Role::input) starts_[i] -= distance_to_move(buffers_[i].bytes);
+    if (are_buffers_moved_) starts_[i] -= distance_to_move(buffers_[i].bytes);
     trial.buffers[i] = starts_[i];
     trial.types[i] = buffers_[i].type();
     if (role(i) != Role::output) continue;

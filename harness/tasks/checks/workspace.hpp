@@ -22,7 +22,7 @@ class Workspace {
   // For submissions that return their outputs.
   struct Options {
     bool writable_inputs = false;  // the task keeps its own copy
-    bool movable_inputs = false;   // their mappings have room for move_inputs()
+    bool movable_buffers = false;  // their mappings have room for move_buffers()
     std::size_t pool_bytes = 0;  // of one more mapping, after the buffers', which is the runner's to allocate from
   };
 
@@ -38,10 +38,9 @@ class Workspace {
   }
   std::size_t pool_bytes() const { return options_.pool_bytes; }
 
-  // While this is on, inputs lie at other addresses. A problem with fixed sizes would otherwise pass an entry that
-  // keeps a case's first ones, as a CUDA graph does that has captured its argument.
-  void move_inputs(bool is_on) { are_inputs_moved_ = is_on && options_.movable_inputs; }
-  bool are_inputs_moved() const { return are_inputs_moved_; }
+  bool has_movable_buffers() const { return options_.movable_buffers; }
+  // While this is on, the buffers lie at other addresses. Only for those that are movable.
+  void move_buffers(bool is_on) { are_buffers_moved_ = is_on; }
   // Points the trial at its buffers, and fills the outputs with garbage.
   void lay_out(const Plan& plan, Trial& trial);
   // Once the inputs are filled: paints the guard bands, and remembers the inputs.
@@ -61,7 +60,7 @@ class Workspace {
   device::WordSample output_sample() const;
 
   Options options_;
-  bool are_inputs_moved_ = false;
+  bool are_buffers_moved_ = false;
   std::vector<device::WordSample::Rows> also_sampled_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;

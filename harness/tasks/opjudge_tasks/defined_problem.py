@@ -112,7 +112,6 @@ def describe(benchmark: str, path: Path, file: Path, workloads_file: Path | None
     if workloads_file is None:
         description.obstacle = "The definition has no workloads."
         return description
-    description.closing = description.ranked
     stored = {one["path"].text(): one for workload in workloads for one in workload.stored.values()}
     found = {name: data_file(one, workloads_file) for name, one in stored.items()}
     files = sorted({one for one in found.values() if one})

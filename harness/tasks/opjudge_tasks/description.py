@@ -36,7 +36,7 @@ class Description:
     ranked: list[ListedCase]
     unranked: list[ListedCase] = field(default_factory=list)
     has_fixed_cases: bool = False  # their arguments only name them, so that no other values make a case
-    closing: list[ListedCase] = field(default_factory=list)  # checked last, with the inputs at other addresses
+    closing: list[ListedCase] = field(default_factory=list)  # checked after all that are timed
     datasets: list[str] = field(default_factory=lambda: ["given"])
     optional_datasets: list[str] = field(default_factory=list)
     tolerance: dict[str, float] = field(default_factory=dict)

@@ -156,7 +156,7 @@ class Problem(abc.ABC):
     checks_inputs = False  # of such entries: they must leave them as the reference does
     has_floor = False
     has_estimated_floor = False  # it is that of the usual algorithm, which an entry may beat
-    moves_inputs = True  # to other addresses, for its closing cases
+    moves_buffers = True  # to other addresses, in one more call of each ranked case
     has_one_size = False  # so that an unranked call may tune and compile, for the ranked ones
     allows_tf32 = True  # in cuDNN, as PyTorch does by default
 

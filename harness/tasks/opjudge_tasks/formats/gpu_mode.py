@@ -89,7 +89,7 @@ def listings_of(folder: Path) -> list[yaml_file.Node]:
     return listings
 
 
-def describe(named: Path, native: bool) -> Description:
+def describe(named: Path) -> Description:
     task = yaml_file.load(named / "task.yml")
     folder = named.resolve()
     modules = modules_of(task, folder)
@@ -113,20 +113,19 @@ def describe(named: Path, native: bool) -> Description:
         variants=["default"],
         ranked=ranked,
         unranked=unranked,
-        closing=[] if native else ranked,
         obstacle=obstacle_in(task, modules),
         seconds_by=seconds_by,
         details={"gpus": [gpu.scalar() for gpu in gpus.items()] if gpus else [], "leaderboards": names},
     )
 
 
-def describe_competition(file: Path, native: bool) -> list[Description]:
+def describe_competition(file: Path) -> list[Description]:
     descriptions = []
     for problem in yaml_file.load(file)["problems"].items():
         folder = file.parent / problem["directory"].scalar()
         if not (folder / "task.yml").exists():
             raise problem.mistake(f"{folder} has no task.yml")
-        descriptions.append(describe(folder, native))
+        descriptions.append(describe(folder))
     return descriptions
 
 
@@ -144,10 +143,10 @@ class GpuModeProblem(Problem):
     def find(path: Path, native: bool) -> list[Description]:
         if path.is_dir():
             folders = [path] if (path / "task.yml").exists() else visible_children(path)
-            return [describe(folder, native) for folder in folders if os.path.exists(folder / "task.yml")]
+            return [describe(folder) for folder in folders if os.path.exists(folder / "task.yml")]
         if path.name in ("task.yml", "reference.py") and path.with_name("task.yml").exists():
-            return [describe(path.parent, native)]
-        return describe_competition(path, native) if path.suffix.lower() in (".yaml", ".yml") else []
+            return [describe(path.parent)]
+        return describe_competition(path) if path.suffix.lower() in (".yaml", ".yml") else []
 
     @staticmethod
     def entry_name(operator: str) -> str:

@@ -119,7 +119,6 @@ def describe(folder: Path) -> Description:
         interface="",
         variants=["default"],
         ranked=[ListedCase([("test", RANKED)])],
-        closing=[ListedCase([("test", RANKED)])],
         tolerance=TOLERANCE,
         languages=["cpp", "python"],
         has_fixed_cases=True,

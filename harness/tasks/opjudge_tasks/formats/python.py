@@ -33,7 +33,7 @@ DTYPES = {
 
 class OwnOperator(ComparedProblem):
     entries_return_outputs = False
-    moves_inputs = False  # its drawn cases need the unmapped memory behind each input
+    moves_buffers = False
 
     @staticmethod
     def find(path: Path, native: bool) -> list[Description]:

@@ -162,7 +162,6 @@ def describe(folder: Path) -> Description:
         return description
     description.interface = interface_of(parameters)
     description.ranked = [ListedCase([("test", str(i + 1)), ("name", name or "-")]) for i, name in enumerate(names)]
-    description.closing = description.ranked
     return description
 
 
