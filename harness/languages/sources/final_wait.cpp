@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <span>
 
-#include "base/text.hpp"
 #include "harness/languages/sources/tokens.hpp"
 
 namespace opjudge {
@@ -52,11 +51,14 @@ std::string without_final_wait(std::string text) {
   for (const char* function : {"solve", "solution"}) {
     const TokenSpan body = body_of(tokens, function);
     const std::string_view* name = final_wait_in(body);
+    if (name == nullptr) continue;
+    const auto start = static_cast<std::size_t>(body.front().data() - text.data());
+    const auto place = static_cast<std::size_t>(name->data() - text.data());
     // With two branches of an #if, the braces need not pair as they seem to.
-    if (name == nullptr || contains(std::string_view(body.front().data(), name->data()), "#el")) continue;
+    if (text.find("#el", start) < place) continue;
     std::string type = name[-1] == "(" ? "cudaError_t" : "void";  // cudaError_t() is cudaSuccess
     type.resize(name->size(), ' ');
-    return text.replace(static_cast<std::size_t>(name->data() - text.data()), name->size(), type);
+    return text.replace(place, name->size(), type);
   }
   return text;
 }
