@@ -150,10 +150,10 @@ class Sweep {
     return {};
   }
 
-  Status send_decoys(const Step& step, std::size_t before) {
+  Status send_decoys(const Step& step, std::size_t before, device::Clocking clocking) {
     for (const Decoy& decoy : step.decoys) {
       if (decoy.before != before) continue;
-      caller_.clock_next_call(bare_calls_.next());
+      caller_.clock_next_call(clocking);
       if (Sample sample = sampler_.take({step.subject.parameters, decoy.dataset}, 0, CallKind::decoy);
           !sample.status.accepted()) {
         return sample.status;
@@ -168,7 +168,7 @@ class Sweep {
     if (status.accepted() && step.decoys.empty() && job_.drawn.version >= 3)
       status = sampler_.take(step.subject, 1, CallKind::ranked).status;
     for (std::size_t before = 0; before < StoppingRule::fewest_samples && status.accepted(); ++before) {
-      status = send_decoys(step, before);
+      status = send_decoys(step, before, device::Clocking::fenced);
     }
     return status;
   }
@@ -181,7 +181,7 @@ class Sweep {
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = sample.tolerance_used;
     }
-    bare_calls_ = {};
+    BareCalls bare_calls;
     Floor& floor = context_.measured_floor();
     TwoClocks clocks(
         StoppingRule(task_.costs_about_its_floor() ? settings.sampling_budget / floor.of(step.plan) : 0,
@@ -192,13 +192,13 @@ class Sweep {
     std::size_t copies = 0;
     std::size_t fenced_calls = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
-      if (Status status = send_decoys(step, number - 1); !status.accepted()) return status;
-      const device::Clocking clocking = bare_calls_.next();
+      const device::Clocking clocking = bare_calls.next();
+      if (Status status = send_decoys(step, number - 1, clocking); !status.accepted()) return status;
       caller_.clock_next_call(clocking);
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
-      if (!bare_calls_.note(sample.bare_fit, sample.time)) continue;
+      if (!bare_calls.note(sample.bare_fit, sample.time)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
       if (clocking == device::Clocking::fenced) ++fenced_calls;
@@ -291,7 +291,6 @@ class Sweep {
   Caller& caller_;
   Sampler& sampler_;
   Outcome& outcome_;
-  BareCalls bare_calls_;
   bool floor_measured_again_ = false;
 };
 
