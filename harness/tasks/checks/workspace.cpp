@@ -13,10 +13,11 @@ constexpr std::size_t band_size = band_before + alignment;  // the most that one
 
 std::size_t aligned(std::size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; }
 
-// The two places must not overlap, since an entry may copy a new input to where its first one was. So a large
-// buffer, for which that would take too much memory, stays.
-std::size_t distance_to_move(std::size_t bytes) {
-  return bytes <= count_of(mebibytes(1024)) ? band_before + aligned(bytes) : 0;
+// The two places must not overlap, since an entry may copy a new input to where its first one was. That
+// doubles a buffer's memory, so a large output stays: a CUDA graph that keeps it has kept the inputs too.
+std::size_t distance_to_move(const Buffer& buffer) {
+  const bool stays = buffer.role == Role::output && buffer.bytes > count_of(mebibytes(1024));
+  return stays ? 0 : band_before + aligned(buffer.bytes);
 }
 
 using device::scramble;
@@ -100,8 +101,8 @@ Workspace::Workspace(const std::vector<Plan>& plans, Kind kind, const Options& o
       if (plan.buffers.size() != buffers_.size() || plan.buffers[i].role != buffers_[i].role) {
         throw std::logic_error("the operator's plan must list the same buffers for every case");
       }
-      const std::size_t bytes = plan.buffers[i].bytes;
-      largest = std::max(largest, aligned(bytes) + (options.movable_buffers ? distance_to_move(bytes) : 0));
+      const Buffer& buffer = plan.buffers[i];
+      largest = std::max(largest, aligned(buffer.bytes) + (options.movable_buffers ? distance_to_move(buffer) : 0));
     }
     using device::Sharing;
     const Sharing sharing = kind != Kind::shared ? Sharing::none
@@ -121,7 +122,7 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
-    if (are_buffers_moved_) starts_[i] -= distance_to_move(buffers_[i].bytes);
+    if (are_buffers_moved_) starts_[i] -= distance_to_move(buffers_[i]);
     trial.buffers[i] = starts_[i];
     trial.types[i] = buffers_[i].type();
     if (role(i) != Role::output) continue;
