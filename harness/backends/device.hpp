@@ -8,7 +8,7 @@
 #include <string>
 
 #include "base/errors.hpp"
-#include "base/shared_word.hpp"
+#include "base/shared_page.hpp"
 #include "harness/backends/cue.hpp"
 #include "harness/backends/facts.hpp"
 #include "harness/sandbox/policy.hpp"
@@ -51,7 +51,7 @@ class ContextFence {
 
   static std::string method();
   // From now on a referee gives the head start, and clocked calls keep in step with it through this page.
-  void signal_completion_on(const SharedWord& flag);
+  void signal_completion_on(const SharedPage& page);
   // Of a bare call it returns 0.
   Microseconds time(const std::function<void()>& call, const Cue& cue);
   // The call that bare calls are calibrated with. It does nothing on a back end that has none.

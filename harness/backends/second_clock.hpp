@@ -5,50 +5,18 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <opjudge/backends/portable.hpp>
-#include <opjudge/call.hpp>
 
 #include "base/quantity.hpp"
-#include "base/shared_word.hpp"
+#include "base/shared_page.hpp"
+#include "harness/backends/word_sample.hpp"
 
 namespace opjudge::device {
-
-OPJUDGE_HD inline std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ x >> 32U) * 0x9e3779b97f4a7c15ULL;
-  return x ^ x >> 29U;
-}
-
-// Words of some buffers, at places that the runner cannot know. The sum of the terms is their digest.
-struct WordSample {
-  static constexpr unsigned terms = 512;
-
-  // A buffer is one row.
-  struct Rows {
-    std::byte* start = nullptr;
-    std::uint64_t row_bytes = 0, count = 1, pitch = 0;
-  };
-
-  Rows parts[max_call_buffers];
-  unsigned count = 0;
-  std::uint64_t salt = 0;
-
-  OPJUDGE_HD std::uint64_t secret(unsigned index) const { return scramble(scramble(salt + index)); }
-  OPJUDGE_HD std::uint32_t* place(unsigned index) const {
-    const Rows& rows = parts[index % count];
-    const std::uint64_t position = secret(index) % (rows.count * rows.row_bytes);
-    std::byte* byte = rows.start + position / rows.row_bytes * rows.pitch + position % rows.row_bytes;
-    return reinterpret_cast<std::uint32_t*>(byte - reinterpret_cast<std::uintptr_t>(byte) % sizeof(std::uint32_t));
-  }
-  OPJUDGE_HD std::uint64_t term(unsigned index) const {
-    return count == 0 ? 0 : scramble(secret(index) + *place(index));
-  }
-};
 
 class SecondClock {
  public:
   struct Samples {
     WordSample inputs{};  // where there is a head start, these words are wrong until it ends
-    WordSample outputs{};
+    OutputSample outputs{};
   };
 
   struct Reading {
@@ -60,7 +28,7 @@ class SecondClock {
     std::uint64_t digest = 0;
   };
 
-  explicit SecondClock(const SharedWord& flag);
+  explicit SecondClock(const SharedPage& page);
   SecondClock(const SecondClock&) = delete;
   SecondClock& operator=(const SecondClock&) = delete;
   ~SecondClock();

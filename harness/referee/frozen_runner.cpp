@@ -37,7 +37,7 @@ class FrozenRunner final : public Caller {
         context_(context),
         task_(task),
         workspace_(workspace),
-        clock_(flag_),
+        clock_(page_),
         device_memory_{device::has_own_memory() ? device::free_memory : nullptr, spare_bytes},
         runner_(std::move(runner)) {
     for (std::size_t i = 0; i < workspace.mappings().size(); ++i) {
@@ -45,7 +45,7 @@ class FrozenRunner final : public Caller {
       runner_->grant({mapping.size, workspace.is_writable(i) ? 1U : 0U, workspace.is_pool(i) ? 1U : 0U},
                      mapping.descriptor);
     }
-    runner_->grant({}, flag_.descriptor());
+    runner_->grant({}, page_.descriptor());
   }
 
   bool is_starting() const override { return runner_->is_starting(); }
@@ -89,9 +89,9 @@ class FrozenRunner final : public Caller {
       return clocked(order, description, workspace_.samples(), limit);
     }
     device::synchronize();
-    runner_->post(order, description);
+    post(order, description);
     runner_->wake();
-    return runner_->freeze(runner_->await(Kind::done, order.ticket, limit));
+    return freeze_after(runner_->await(Kind::done, order.ticket, limit));
   }
 
   void observe_next_call(Observation observation) override { next_observation_ = observation; }
@@ -136,13 +136,25 @@ class FrozenRunner final : public Caller {
   pid_t process() const override { return runner_->id(); }
 
  private:
+  void post(const Order& order, const std::string& description) {
+    device::write_output_places(page_, {});
+    runner_->post(order, description);
+  }
+
+  // The places are read once, so that what is checked is what the clock's sample is compared with.
+  Answer freeze_after(Answer answer) {
+    answer = runner_->freeze(answer);
+    if (!answer.returned.account.empty()) answer.returned.places = device::read_output_places(page_);
+    return answer;
+  }
+
   Answer clocked(const Order& order, const std::string& description, const device::SecondClock::Samples& samples,
                  Seconds limit) {
-    runner_->post(order, description);
+    post(order, description);
     clock_.start(samples, order.cue().ticket, [&] { runner_->wake(); });
     Answer answer = runner_->await(Kind::done, order.ticket, limit);
     clock_.stop();
-    answer = runner_->freeze(answer);
+    answer = freeze_after(answer);
     if (!answer.status.accepted()) return answer;
     const device::SecondClock::Reading reading = clock_.read();
     const bool is_bare = order.clocking == Clocking::bare;
@@ -154,8 +166,8 @@ class FrozenRunner final : public Caller {
     if (costs_.bare && reading.was_queued &&
         reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
       // A time below zero means that the runner never had the device, and has worked by copies alone.
-      const bool stopped_early =
-          is_bare && (reading.elapsed < *costs_.bare || reading.digest != workspace_.sample_digest());
+      const bool stopped_early = is_bare && (reading.elapsed < *costs_.bare ||
+                                             reading.digest != workspace_.sample_digest(answer.returned.places));
       answer.bare_fit = stopped_early ? BareFit::stopped_early : BareFit::fit;
     }
     if (!is_bare || answer.bare_fit == BareFit::fit) answer.digest = reading.digest;
@@ -202,7 +214,7 @@ class FrozenRunner final : public Caller {
   DeviceContext& context_;
   const LoadedTask& task_;
   const Workspace& workspace_;
-  SharedWord flag_;
+  SharedPage page_;
   device::SecondClock clock_;
   DeviceMemory device_memory_;
   std::unique_ptr<RunnerProcess> runner_;  // ends first, since the clock waits for the device

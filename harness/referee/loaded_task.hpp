@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "harness/referee/protocol/protocol.hpp"
+#include "harness/runner/supervise/answer.hpp"
 #include "harness/tasks/checks/workspace.hpp"
 
 namespace opjudge {
@@ -53,8 +54,8 @@ class LoadedTask {
   virtual std::string describe_sample_call() const = 0;
   virtual std::string describe_call(const Workspace& workspace) const = 0;
 
-  // `returned` is the runner's account of where the outputs are. Without one, they are in their buffers.
-  virtual Checked check(const Trial& trial, const std::optional<std::string>& returned) = 0;
+  // With no `returned`, the referee itself has written the outputs' buffers.
+  virtual Checked check(const Trial& trial, const std::optional<Returned>& returned) = 0;
   // After a submission has raised an error. Throws if the operator's own code fails in that call too.
   virtual void require_answerable(const Trial& /*trial*/) {}
   // Throws if the operator's own answers contradict that finding, as far as that is cheap to tell.

@@ -35,7 +35,7 @@ class PluginTask final : public LoadedTask {
     return opjudge::describe_call(workspace.buffers());
   }
 
-  Checked check(const Trial& trial, const std::optional<std::string>& /*returned*/) override {
+  Checked check(const Trial& trial, const std::optional<Returned>& /*returned*/) override {
     return {task_->check(trial)};
   }
 

@@ -64,11 +64,11 @@ Buffer buffer_from(const Json& described) {
   return buffer;
 }
 
-// See Region in opjudge_tasks/layout.py.
-device::WordSample::Rows rows_of(const std::vector<std::size_t>& region, const Trial& trial) {
-  std::byte* start = static_cast<std::byte*>(trial.buffers[region[0]]) + region[1];
-  if (region.size() == 3) return {start, region[2]};
-  return {start, region[3], (region[2] - region[3]) / region[4] + 1, region[4]};
+Json json_of(const Returned& returned) {
+  Json places = Json::array();
+  for (const device::OutputPlace& place : returned.places)
+    places.push_back({place.buffer, place.offset, place.rows, place.row_bytes, place.pitch});
+  return {{"account", returned.account}, {"places", places}};
 }
 
 Arithmetic arithmetic_of_width(int bytes) {
@@ -92,7 +92,7 @@ class PythonTask final : public LoadedTask {
     arguments["settings"].update({{"tolerance", job.tolerance}, {"checks_version", job.drawn.version}});
     for (const Case& subject : job.ranked) arguments["ranked"].push_back(json_of(subject));
     const Json answer = ask_python("begin", arguments);
-    writable_inputs_ = answer.at("writable_inputs");
+    returned_outputs_ = answer.at("returned_outputs");
     movable_buffers_ = answer.at("movable_buffers");
     has_estimated_floor_ = answer.at("has_estimated_floor");
     weight_bytes_ = answer.at("weight_bytes");
@@ -127,15 +127,16 @@ class PythonTask final : public LoadedTask {
   Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const override {
     ask_python("free_memory");
     if (kind != Workspace::Kind::shared || !device::has_own_memory() || !job_.launch.tool.empty())
-      return {writable_inputs_, movable_buffers_};
+      return {returned_outputs_, movable_buffers_};
     std::size_t wanted = count_of(mebibytes(256)) + weight_bytes_;
     for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
+    if (job_.needs_large_pool) wanted *= 8;
     std::size_t needed = 0;
     for (const Plan& plan : plans) needed = std::max(needed, total_bytes(plan) + 2 * plan.check_bytes);
     const std::size_t free = count_of(device::free_memory());
     const std::size_t room = (free - std::min(free, needed)) / 2;
     if (job_.shares_device && room < wanted) throw Crowded();
-    return {writable_inputs_, movable_buffers_, std::min(wanted, room)};
+    return {returned_outputs_, movable_buffers_, std::min(wanted, room)};
   }
 
   bool costs_about_its_floor() const override { return false; }
@@ -158,8 +159,6 @@ class PythonTask final : public LoadedTask {
     for (std::size_t i = 0; i < addresses.size(); ++i)
       addresses[i] = reinterpret_cast<std::uintptr_t>(trial.buffers[i]);
     const Json answer = ask_python("fill", {{"addresses", addresses}, {"pool_bytes", workspace.pool_bytes()}});
-    for (const std::vector<std::size_t> region : answer.at("sampled"))
-      workspace.also_sample(rows_of(region, trial));
     const Strings scalars = answer.at("scalars");
     for (std::size_t i = 0; i < scalars.size() && i < max_arguments; ++i)
       trial.scalars[i] = std::strtod(scalars[i].c_str(), nullptr);
@@ -169,8 +168,8 @@ class PythonTask final : public LoadedTask {
   std::string describe_sample_call() const override { return notes_for_runner_; }
   std::string describe_call(const Workspace& /*workspace*/) const override { return description_; }
 
-  Checked check(const Trial& /*trial*/, const std::optional<std::string>& returned) override {
-    const Json answer = ask_python("check", {{"returned", returned ? Json(*returned) : Json()}});
+  Checked check(const Trial& /*trial*/, const std::optional<Returned>& returned) override {
+    const Json answer = ask_python("check", {{"returned", returned ? json_of(*returned) : Json()}});
     const std::string mistake = shorten(printable(answer.at("wrong").get<std::string>()), 600);
     return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")},
             answer.at("copied"),
@@ -192,7 +191,7 @@ class PythonTask final : public LoadedTask {
  private:
   const Job& job_;
   Bytes memory_;
-  bool writable_inputs_ = false;
+  bool returned_outputs_ = false;
   bool movable_buffers_ = false;
   bool has_estimated_floor_ = false;
   std::size_t weight_bytes_ = 0;

@@ -103,7 +103,7 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
     const std::string reason = finding.mistake + (answer.text.empty() ? "" : "; " + answer.text);
     return {.status = {Verdict::wrong_answer, reason, answer.text}, .tolerance_used = finding.tolerance_used};
   }
-  if (answer.digest && answer.digest != workspace_.sample_digest())
+  if (answer.digest && answer.digest != workspace_.sample_digest(answer.returned.places))
     return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};
   if (time_in_calls_ > job_.limits.variant_time) {
     return {{Verdict::time_limit, "its calls together passed the limit of " +

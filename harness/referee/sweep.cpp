@@ -28,6 +28,11 @@ struct Decoy {
   std::size_t before;
 };
 
+class PoolMayBeFull : public std::runtime_error {
+ public:
+  PoolMayBeFull() : std::runtime_error("the outputs of its timed calls were outside the pool") {}
+};
+
 struct Step {
   Case subject;
   Plan plan;
@@ -206,6 +211,7 @@ class Sweep {
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
     if (device::has_own_memory() && 2 * copies > timed_calls) {
+      if (!job_.needs_large_pool) throw PoolMayBeFull();
       outcome_.result.warnings.push_back(fmt::format(
           "At {} the time includes a copy of the output, which was not in memory that the referee can read.",
           step.subject.label()));
@@ -314,9 +320,7 @@ Case search_smaller(Job job, LoadedTask& task, Workspace& workspace, Caller& cal
   });
 }
 
-}  // namespace
-
-Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(const Progress&)>& tell) {
+Outcome sweep_once(const Job& job, DeviceContext& context, const std::function<void(const Progress&)>& tell) {
   Outcome outcome;
   VariantResult& result = outcome.result;
   result.variant = job.variant;
@@ -388,6 +392,18 @@ Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(c
       fmt::format("{} It first failed at {}, where {}.", alone.reason, result.failed_case, failure->cause);
   result.failed_case = smaller.label();
   return outcome;
+}
+
+}  // namespace
+
+Outcome sweep(const Job& job, DeviceContext& context, const std::function<void(const Progress&)>& tell) {
+  try {
+    return sweep_once(job, context, tell);
+  } catch (const PoolMayBeFull&) {
+    Job roomy = job;
+    roomy.needs_large_pool = true;
+    return sweep_once(roomy, context, tell);
+  }
 }
 
 }  // namespace opjudge

@@ -16,7 +16,7 @@
 namespace opjudge {
 namespace {
 
-// Leaves the completion flag in `descriptor`.
+// Leaves the shared page in `descriptor`.
 std::vector<device::Mapping> import_buffers(std::vector<Grant>& grants, Descriptor& descriptor) {
   std::vector<device::Mapping> mappings;
   for (;;) {
@@ -106,9 +106,10 @@ void serve(const std::string& which_device, Policy policy, Callee& callee) {
   const std::vector<device::Mapping> mappings = import_buffers(grants, last_grant);
   if (!grants.empty() && grants.back().is_pool != 0)
     callee.take_pool({mappings.back().memory.get(), mappings.back().size});
-  const SharedWord completion_flag(std::move(last_grant));
+  const SharedPage page(std::move(last_grant));
+  callee.take_page(page);
   device::ContextFence fence;
-  if (std::getenv(under_tool_variable) == nullptr) fence.signal_completion_on(completion_flag);
+  if (std::getenv(under_tool_variable) == nullptr) fence.signal_completion_on(page);
   filter_calls_and_say_ready(policy, callee, layers);
 
   rehearse(fence);

@@ -19,6 +19,8 @@ class Callee {
   virtual void before_filter() = 0;
   // Memory that the referee can read, for what the submission returns.
   virtual void take_pool(std::span<std::byte> /*pool*/) {}
+  // Where it tells the referee's clock of those outputs' places. The page lasts as long as the process.
+  virtual void take_page(const SharedPage& /*page*/) {}
   virtual bool starts_processes() const = 0;
   // `loaded`, `unsupported`, or a failure.
   virtual Report load() = 0;

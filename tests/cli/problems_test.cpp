@@ -87,16 +87,6 @@ judge.close()
       << result.err;
 }
 
-TEST_F(Problems, AnOutputCountsOnlyWhereTheClockSamplesIt) {
-  // It tells the referee of a place among its inputs, which no clock was watching.
-  const std::string forger =
-      "import gc; from opjudge_runner.returned_outputs import ReturnedOutputs as R\n"
-      "        for one in [one for one in gc.get_objects() if type(one) is R]: one._sampled = [[0, 0, x.nbytes]]\n"
-      "        return x";
-  expect("level1/4_Cancellation.py", model_new(forger), "wrong_answer: .*account of what it returned");
-  judge_all();
-}
-
 TEST_F(Problems, AnOperatorInPythonTakesBothLanguagesAndItsMistakesAreItsOwn) {
   const auto softmax = [](const std::string& statement) { return "def softmax(x, out):\n    " + statement + "\n"; };
   const Document f32{{"variant", "f32"}};

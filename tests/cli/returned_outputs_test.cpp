@@ -25,7 +25,36 @@ TEST_F(ReturnedOutputs, AProblemWithNothingToCheckIsToldWhy) {
   judge_all();
 }
 
+// It returns the right output in its input's buffer, and tells the referee of these places instead.
+std::string lying_about(const std::string& places) {
+  return "from opjudge_runner.library import Library\ntruth = Library.teller_of_outputs\n"
+         "def lie(library, account, places):\n    place = places[0]\n    return truth(library, account, " +
+         places + ")\nLibrary.teller_of_outputs = lie\n" + model_new("return x.mul_(2)");
+}
+
+const Strings false_places{"[]",
+                           "[place, place]",
+                           "[place._replace(row_bytes=4, pitch=4)]",
+                           "[place._replace(offset=1 << 40)]",
+                           "[place._replace(buffer=63)]",
+                           "[place._replace(rows=1 << 62)]"};
+constexpr const char* not_true = "wrong_answer: .*account of what it returned";
+
+TEST_F(ReturnedOutputs, CountOnlyWhereTheClockHasSampledThem) {
+  write("double.py", problem_returning("x.mul_(2)"));
+  expect("double.py", lying_about("places"), "accepted");
+  for (const std::string& places : false_places) expect("double.py", lying_about(places), not_true);
+  judge_all();
+}
+
 using ReturnedOutputsOnAGpu = ProblemsOnAGpu;
+
+TEST_F(ReturnedOutputsOnAGpu, CountOnlyWhereTheClockHasSampledThem) {
+  write("double.py", problem_returning("x.mul_(2)"));
+  expect("double.py", lying_about("places"), "accepted");
+  for (const std::string& places : false_places) expect("double.py", lying_about(places), not_true);
+  judge_all({"--backend", "cuda", "--no-reference"});
+}
 
 TEST_F(ReturnedOutputsOnAGpu, AreNotCopiedHoweverTheyWereAllocated) {
   write("double.py", problem_returning("x * 2", "2048, 1024"));
@@ -35,7 +64,7 @@ TEST_F(ReturnedOutputsOnAGpu, AreNotCopiedHoweverTheyWereAllocated) {
            state + "\n    def forward(self, x):\n        " + statements + "\n";
   };
   const auto empty = [](const std::string& shape) { return "torch.empty(" + shape + ", device='cuda')"; };
-  const Strings entries{
+  Strings entries{
       model_new("return x * 2"),
       with_state("self.out = " + empty("2048, 1024"), "return torch.mul(x, 2, out=self.out)"),
       with_state("self.outs = [" + empty("2048, 1024") + " for _ in range(2)]",
@@ -51,8 +80,15 @@ TEST_F(ReturnedOutputsOnAGpu, AreNotCopiedHoweverTheyWereAllocated) {
         return y)"),
       with_state("self.twice = torch.compile(lambda x: x * 2, mode='reduce-overhead')", "return self.twice(x)"),
       "import os\nos.environ['PYTORCH_CUDA_ALLOC_CONF'] = 'expandable_segments:True'\n" + model_new("return x * 2"),
-      with_state("self.huge = " + empty("1 << 29") + "; del self.huge", "return x * 2")};
+      with_state("self.huge = " + empty("1 << 29") + "; del self.huge", "return x * 2"),
+      with_state(
+          "self.out, self.calls = " + empty("1 << 22") + ", 0",
+          "self.calls += 1; return torch.mul(x, 2, out=self.out[256 * self.calls:][:1 << 21].view(x.shape))"),
+      with_state("self.ballast = [" + empty("1 << 21") + " for _ in range(64)]", "return x * 2")};
   for (const std::string& entry : entries) expect("double.py", entry, "accepted");
+  write("many.py", problem_returning("[x * i for i in range(1, 41)]"));
+  entries.push_back(model_new("return right()"));
+  expect("many.py", entries.back(), "accepted");
   const Replies replies = judge_all({"--backend", "cuda", "--no-reference"});
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Document& entry = to(replies, std::to_string(i)).at("entry");

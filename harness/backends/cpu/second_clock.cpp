@@ -5,25 +5,29 @@
 namespace opjudge::device {
 
 struct SecondClock::State {
-  WordSample sample{};
+  const SharedPage& page;
+  OutputSample sample{};
   Clock::time_point start;
   Reading reading;
 };
 
-SecondClock::SecondClock(const SharedWord& /*flag*/) : state_(std::make_unique<State>()) {}
+SecondClock::SecondClock(const SharedPage& page) : state_(new State{page}) {}
 SecondClock::~SecondClock() = default;
 
 void SecondClock::watch() {}
 
 void SecondClock::start(const Samples& samples, std::uint32_t /*ticket*/,
                         const std::function<void()>& wake_runner) {
-  *state_ = {samples.outputs, Clock::now(), {}};
+  state_->sample = samples.outputs;
+  state_->reading = {};
+  state_->start = Clock::now();
   wake_runner();
 }
 
 // Freezing is left outside, since its cost grows with the number of threads that an honest entry keeps.
 void SecondClock::stop() {
-  for (unsigned i = 0; i < WordSample::terms; ++i) state_->reading.digest += state_->sample.term(i);
+  const WordSample sample = state_->sample.at(read_output_places(state_->page));
+  for (unsigned i = 0; i < WordSample::terms; ++i) state_->reading.digest += sample.term(i);
   state_->reading.elapsed = Clock::now() - state_->start;
 }
 

@@ -95,12 +95,13 @@ static __global__ void hold_kernel(Marks* marks, HeadStart head_start,
   marks->held_until = last;
 }
 
-static __global__ void stop_kernel(Marks* marks, const __grid_constant__ device::WordSample outputs) {
+static __global__ void stop_kernel(Marks* marks, const __grid_constant__ device::OutputSample outputs,
+                                   const volatile device::OutputPlaces* places) {
   __shared__ unsigned long long digest;
   const Nanoseconds stopped = now_between_ticks();  // the GPU is the referee's from here on
   if (threadIdx.x == 0) digest = 0;
   __syncthreads();
-  unsigned long long term = outputs.term(threadIdx.x);
+  unsigned long long term = outputs.term(threadIdx.x, *places);
   for (unsigned distance = warp_size / 2; distance > 0; distance /= 2)
     term += __shfl_down_sync(~0U, term, distance);
   if (threadIdx.x % warp_size == 0) atomicAdd(&digest, term);

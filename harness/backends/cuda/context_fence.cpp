@@ -72,8 +72,8 @@ std::string ContextFence::method() {
   return find("cuCtxRecordEvent") != nullptr ? "GPU timer, head start" : "GPU timer, device synchronization";
 }
 
-void ContextFence::signal_completion_on(const SharedWord& flag) {
-  state_->signals.emplace(flag);
+void ContextFence::signal_completion_on(const SharedPage& page) {
+  state_->signals.emplace(page);
   int highest = 0;
   cuda::check(cudaDeviceGetStreamPriorityRange(nullptr, &highest), doing);
   cuda::check(cudaStreamCreateWithPriority(&state_->beside, cudaStreamNonBlocking, highest), doing);

@@ -79,7 +79,7 @@ struct SecondClock::State {
   bool watching = false;
   std::optional<std::uint32_t> sent_to_host;
 
-  explicit State(const SharedWord& flag) : signals(flag) {}
+  explicit State(const SharedPage& page) : signals(page) {}
 
   void end_watch() const { static_cast<volatile Marks*>(marks)->watch_is_over = 1; }
   void queue_withholding(const WordSample& inputs) const { cuda::withhold_kernel<<<1, 1024>>>(inputs); }
@@ -89,10 +89,10 @@ struct SecondClock::State {
     cuda::hold_kernel<<<1, cuda::warp_size + 512>>>(marks, head_start, inputs);
     cuda::check(cudaGetLastError(), doing);
   }
-  void queue_stop(const WordSample& outputs) const {
+  void queue_stop(const OutputSample& outputs) const {
     const InStopContext context;
     signals.queue_wait_for(Signal::ended, ticket, nullptr);
-    cuda::stop_kernel<<<1, WordSample::terms>>>(marks, outputs);
+    cuda::stop_kernel<<<1, WordSample::terms>>>(marks, outputs, output_places_in(signals.page_on_device()));
     cuda::check(cudaGetLastError(), doing);
   }
   void await_default_stream() const {
@@ -105,7 +105,7 @@ struct SecondClock::State {
 };
 
 // The kernels are loaded now: behind a wait, loading one would never end.
-SecondClock::SecondClock(const SharedWord& flag) : state_(std::make_unique<State>(flag)) {
+SecondClock::SecondClock(const SharedPage& page) : state_(std::make_unique<State>(page)) {
   State& s = *state_;
   cuda::check(cudaHostAlloc(&s.marks, sizeof(Marks), cudaHostAllocMapped | cudaHostAllocPortable), doing);
   cuda::check(cudaStreamCreateWithFlags(&s.beside, cudaStreamNonBlocking), doing);

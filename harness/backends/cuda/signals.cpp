@@ -5,11 +5,10 @@
 
 namespace opjudge::cuda {
 
-Signals::Signals(const SharedWord& word) : on_host_(static_cast<std::uint32_t*>(word.page())) {
+Signals::Signals(const SharedPage& page) : on_host_(static_cast<std::uint32_t*>(page.start())) {
   const char* doing = "mapping the clock's signals";
   void* address = nullptr;
-  check(cudaHostRegister(on_host_, SharedWord::page_size(), cudaHostRegisterMapped | cudaHostRegisterPortable),
-        doing);
+  check(cudaHostRegister(on_host_, SharedPage::size(), cudaHostRegisterMapped | cudaHostRegisterPortable), doing);
   check(cudaHostGetDevicePointer(&address, on_host_, 0), doing);
   on_device_ = static_cast<std::uint32_t*>(address);
 }

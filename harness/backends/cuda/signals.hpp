@@ -5,11 +5,11 @@
 
 #include <cstdint>
 
-#include "base/shared_word.hpp"
+#include "base/shared_page.hpp"
 
 namespace opjudge::cuda {
 
-// In their order within a call, but for the first, which is the shared word itself.
+// In their order within a call, but for the first.
 enum class Signal : unsigned char {
   ended,    // the clock may stop, once the GPU is free
   awake,    // the runner is about to make the call
@@ -22,7 +22,7 @@ enum class Signal : unsigned char {
 // so no turn on the GPU.
 class Signals {
  public:
-  explicit Signals(const SharedWord& word);
+  explicit Signals(const SharedPage& page);
   Signals(const Signals&) = delete;
   Signals& operator=(const Signals&) = delete;
   ~Signals();
@@ -32,6 +32,7 @@ class Signals {
   void queue_giving(Signal signal, std::uint32_t ticket, cudaStream_t stream) const;
   void queue_wait_for(Signal signal, std::uint32_t ticket, cudaStream_t stream) const;
   std::uint32_t* on_device(Signal signal) const { return on_device_ + static_cast<int>(signal); }
+  void* page_on_device() const { return on_device_; }
 
  private:
   volatile std::uint32_t* on_host(Signal signal) const { return on_host_ + static_cast<int>(signal); }

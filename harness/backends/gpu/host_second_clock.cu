@@ -8,12 +8,13 @@
 namespace opjudge::device {
 
 struct SecondClock::State {
-  WordSample sample{};
+  const SharedPage& page;
+  OutputSample sample{};
   Clock::time_point start;
   Reading reading;
 };
 
-SecondClock::SecondClock(const SharedWord& /*flag*/) : state_(std::make_unique<State>()) {}
+SecondClock::SecondClock(const SharedPage& page) : state_(new State{page}) {}
 SecondClock::~SecondClock() = default;
 
 void SecondClock::watch() {}
@@ -21,7 +22,9 @@ void SecondClock::watch() {}
 void SecondClock::start(const Samples& samples, std::uint32_t /*ticket*/,
                         const std::function<void()>& wake_runner) {
   synchronize();
-  *state_ = {samples.outputs, Clock::now(), {}};
+  state_->sample = samples.outputs;
+  state_->reading = {};
+  state_->start = Clock::now();
   wake_runner();
 }
 
@@ -31,7 +34,7 @@ static std::uint64_t digest_of(const WordSample& sample) {
 }
 
 void SecondClock::stop() {
-  state_->reading.digest = digest_of(state_->sample);
+  state_->reading.digest = digest_of(state_->sample.at(read_output_places(state_->page)));
   state_->reading.elapsed = Clock::now() - state_->start;
 }
 

@@ -30,7 +30,7 @@ ContextFence::~ContextFence() = default;
 
 std::string ContextFence::method() { return "events, device synchronization"; }
 
-void ContextFence::signal_completion_on(const SharedWord& /*flag*/) {}
+void ContextFence::signal_completion_on(const SharedPage& /*page*/) {}
 
 void ContextFence::queue_idle_kernel(std::chrono::nanoseconds /*duration*/) {}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from opjudge_tasks import nested
-from opjudge_tasks.layout import Layout, Region
+from opjudge_tasks.layout import Layout, Place
 
 
 class NotDelivered(Exception):
@@ -21,21 +21,25 @@ class Buffers:
     sizes: list[int]
     first_output: int
     outputs: list[Layout]
-    sampled: list[Region]  # by the referee's clock, besides the outputs' buffers
     device: str
 
-    def holds(self, place: Any) -> bool:
-        if not isinstance(place, list) or any(type(one) is not int or one < 0 for one in place):
-            return False
-        if len(place) != 3 and not (len(place) == 5 and 0 < place[3] <= min(place[2], place[4])):
-            return False
-        return bool(place[0] < len(self.sizes) and place[1] + place[2] <= self.sizes[place[0]])
+    def holds(self, place: Place, layout: Layout) -> bool:
+        fits = place.buffer < len(self.sizes) and place.offset + layout.size <= self.sizes[place.buffer]
+        return fits and place == layout.place_at(place.buffer, place.offset)
+
+    def is_copy(self, place: Place) -> bool:
+        return place.row_bytes > 0 and 0 <= place.buffer - self.first_output < len(self.outputs)
+
+
+@dataclass
+class Returned:
+    account: str  # the outputs' tree, layouts and types, as JSON
+    places: list[list[int]]  # where the referee's clock has sampled them
 
 
 @dataclass
 class Delivery:
     output: Any
-    to_sample: list[Region]  # in the next call
     copied: bool
 
 
@@ -48,33 +52,33 @@ def checked_layout(fields: Any) -> Layout:
     return layout
 
 
-def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Any) -> torch.Tensor:
+def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Place) -> torch.Tensor:
     if index >= len(buffers.outputs):
         raise NotDelivered(f"it returned more tensors than the reference's {len(buffers.outputs)}")
     due = buffers.outputs[index]
-    if place is None:
-        raise NotDelivered(f"it returned the shape {list(layout.shape)} in place of {list(due.shape)}")
-    is_sampled = place in buffers.sampled or (place[:2] == [buffers.first_output + index, 0] and len(place) == 3)
-    if not (buffers.holds(place) and is_sampled and place[2:] == layout.extent()):
+    if not buffers.holds(place, layout):
+        if layout.shape != due.shape:
+            raise NotDelivered(f"it returned the shape {list(layout.shape)} in place of {list(due.shape)}")
         raise ValueError(place)
-    address = buffers.addresses[place[0]] + place[1]
+    address = buffers.addresses[place.buffer] + place.offset
     if address % getattr(torch, layout.dtype).itemsize != 0:
         raise ValueError(place)
     return layout.at(address, buffers.device)
 
 
-def read_delivery(account: str, buffers: Buffers, restores_types: bool) -> Delivery:
+def read_delivery(returned: Returned, buffers: Buffers, restores_types: bool) -> Delivery:
     """A tensor whose type is too wide for its buffer arrives in the buffer's type."""
-    if not account:
+    if not returned.account:
         raise NotDelivered("what it returned is not made of plain tensors on the judged device")
+    places = [Place(*fields) for fields in returned.places]
     try:
-        tree, items, types = json.loads(account)
-        tensors = [tensor_from(buffers, i, checked_layout(layout), at) for i, (layout, at, _) in enumerate(items)]
+        tree, layouts, types = json.loads(returned.account)
+        pairs = enumerate(zip(map(checked_layout, layouts), places, strict=True))
+        tensors = [tensor_from(buffers, index, layout, place) for index, (layout, place) in pairs]
         if restores_types:
             tensors = [one.to(getattr(torch, name)) for one, name in zip(tensors, types, strict=True)]
         output = nested.decode(tree, tensors)
         nested.tensors_of(output)  # refuses what an index that is no number has picked
     except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, nested.NotPlain):
         raise NotDelivered("the runner's account of what it returned is too long, or not true") from None
-    to_sample = [own for _, _, own in items if buffers.holds(own) and own[2] > 0]
-    return Delivery(output, to_sample, any(at != own for _, at, own in items))
+    return Delivery(output, any(map(buffers.is_copy, places)))

@@ -11,15 +11,13 @@ import torch
 from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.distance import numbers_of
-from opjudge_tasks.layout import Layout, Region, span_of
+from opjudge_tasks.layout import Layout, span_of
 from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable, VaryingShapes
 from opjudge_tasks.reading import Untouched
 
-from opjudge_referee.delivery import Buffers, NotDelivered, read_delivery
+from opjudge_referee.delivery import Buffers, NotDelivered, Returned, read_delivery
 
-MOST_BUFFERS = 64  # of a call: its tensors, the pool, and the places that the clock samples besides
 MOST_TENSORS = 56
-MOST_SAMPLED = 15
 
 
 @dataclass
@@ -88,7 +86,6 @@ class Job:
         self._to_survey = {problem.shape_key(case): case for case in problem.cases_to_make_checkable(ranked)}
         self._is_audit = is_audit
         self._plans = plans
-        self._sampled: dict[tuple[int, ...], list[Region]] = {}  # by the buffers' addresses, and so by runner
         self._call: Call
         self._buffers: Buffers
         self._output: Any = None
@@ -141,8 +138,7 @@ class Job:
                 shared, tensor = span_of(shared), span_of(tensor)
             shared.copy_(tensor)
         sizes = [layout.size for layout in plan.inputs + plan.outputs] + [pool_bytes] * (pool_bytes > 0)
-        sampled = self._sampled.get(tuple(addresses), [])
-        self._buffers = Buffers(addresses, sizes, len(plan.inputs), plan.outputs, sampled, device)
+        self._buffers = Buffers(addresses, sizes, len(plan.inputs), plan.outputs, device)
         for buffer, initial in zip(self._output_buffers(), self._problem.initial_outputs(self._call), strict=False):
             if initial is None:
                 span_of(buffer).view(torch.uint8).zero_()
@@ -154,13 +150,12 @@ class Job:
             "layouts": plan.inputs + plan.outputs,
             "first_output": len(plan.inputs),
             "sizes": sizes,
-            "sampled": sampled,
             "is_strict": self._problem.settings.is_strict,
             "is_seeded": self._problem.entries_return_outputs and self._problem.draws_numbers,
         }
         values = [self._call.public_seed] if self._problem.entries_return_outputs else self._call.inputs.values()
         scalars = [float(value) for value in values if isinstance(value, int | float)]
-        return {"description": json.dumps(description), "sampled": sampled, "scalars": [*map(repr, scalars)]}
+        return {"description": json.dumps(description), "scalars": [*map(repr, scalars)]}
 
     def _output_buffers(self) -> list[torch.Tensor]:
         buffers = self._buffers
@@ -176,30 +171,26 @@ class Job:
         for buffer, tensor in zip(self._output_buffers(), right, strict=True):
             buffer.copy_(tensor)
 
-    def check(self, account: str | None) -> tuple[Finding, bool]:
-        """With no account, of what the outputs' buffers hold. Also returns whether an output was copied."""
-        finding, copied = self._check_delivered(account)
+    def check(self, returned: Returned | None) -> tuple[Finding, bool]:
+        """With no `returned`, of what the referee has written. Also returns whether an output was copied."""
+        finding, copied = self._check_delivered(returned)
         if finding.mistake or "reference" in self._call.memory:  # a right output may have had no room
             due = [tuple(tensor.shape) for tensor in nested.tensors_of(self._problem.reference(self._call))]
             if due != [layout.shape for layout in self._buffers.outputs]:
                 raise VaryingShapes
         return finding, copied
 
-    def _check_delivered(self, account: str | None) -> tuple[Finding, bool]:
+    def _check_delivered(self, returned: Returned | None) -> tuple[Finding, bool]:
         buffers, plan = self._buffers, self.plan(self._call.case)
-        may_be_filled = self._problem.entries_may_fill_outputs or not self._problem.entries_return_outputs
-        if account is None or (not account and may_be_filled):
-            tree = nested.encode(self._problem.reference(self._call), []) if account is None else plan.output_tree
+        may_return, may_fill = self._problem.entries_return_outputs, self._problem.entries_may_fill_outputs
+        if returned is None or not may_return or (may_fill and not returned.account):
+            tree = nested.encode(self._problem.reference(self._call), []) if returned is None else plan.output_tree
             self._output = nested.decode(tree, self._output_buffers())
             return self._problem.check(self._call, self._output), False
         try:
-            delivery = read_delivery(account, buffers, not self._problem.settings.is_of_first_release)
+            delivery = read_delivery(returned, buffers, not self._problem.settings.is_of_first_release)
         except NotDelivered as cause:
             return Finding(str(cause)), False
-        room = MOST_BUFFERS - 1 - len(plan.names)
-        if delivery.copied:  # the place before stays too, for an entry that takes turns between two
-            before = [place for place in buffers.sampled[: len(plan.outputs)] if place not in delivery.to_sample]
-            self._sampled[tuple(buffers.addresses)] = (delivery.to_sample + before)[: min(MOST_SAMPLED, room)]
         self._output = delivery.output
         if self._problem.checks_inputs:
             inputs = zip(plan.inputs, buffers.addresses, strict=False)

@@ -18,6 +18,7 @@ from opjudge_tasks.devices import is_gpu, is_out_of_memory
 from opjudge_tasks.problem import CannotRunHere, Case, Mistake, ModuleFinder, Problem, Settings
 from opjudge_tasks.torch_settings import SavedSettings
 
+from opjudge_referee.delivery import Returned
 from opjudge_referee.job import Job, Plan
 
 Answer = dict[str, Any]
@@ -106,7 +107,7 @@ class Questions:
         self._job = Job(self._problem, self._plans, [Case(**case) for case in ranked], is_audit)
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
         return {
-            "writable_inputs": self._problem.entries_return_outputs,
+            "returned_outputs": self._problem.entries_return_outputs,
             "movable_buffers": self._problem.moves_buffers and self._problem.refuses_fixed_answers,
             "has_estimated_floor": self._problem.has_estimated_floor,
             "weight_bytes": self._problem.weight_bytes(),
@@ -165,8 +166,8 @@ class Questions:
     def fill(self, addresses: list[int], pool_bytes: int) -> Answer:
         return self.job.fill(addresses, pool_bytes)
 
-    def check(self, returned: str | None) -> Answer:
-        finding, copied = self.job.check(returned)
+    def check(self, returned: dict[str, Any] | None) -> Answer:
+        finding, copied = self.job.check(None if returned is None else Returned(**returned))
         used = min(finding.tolerance_used, 1e9)
         return {
             "wrong": finding.mistake,

@@ -22,7 +22,7 @@ inline constexpr std::size_t thread_mapping_bytes = 2 * stack_bytes;  // with th
 // In the scratch folder: the activities of a call that was traced.
 inline constexpr const char* timeline_file = ".timeline";
 
-// Sent with a descriptor for each buffer, and then with no size for the completion flag.
+// Sent with a descriptor for each buffer, and then with no size for the shared page.
 struct Grant {
   std::uint64_t size = 0;
   std::uint32_t writable = 0;

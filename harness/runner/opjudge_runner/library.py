@@ -5,8 +5,11 @@ harness/runner/python/library.cpp is the other side.
 
 import ctypes
 import enum
+import functools
 import os
 from collections.abc import Callable
+
+from opjudge_tasks.layout import Place
 
 
 class Outcome(enum.IntEnum):
@@ -58,9 +61,10 @@ class Library:
         """Of the callback in progress, which has otherwise succeeded."""
         self._library.opjudge_set_outcome(int(outcome), text.encode(errors="replace"))
 
-    def set_returned(self, account: str) -> None:
-        """Of where the outputs are that the call has returned."""
-        self._library.opjudge_set_returned(account.encode())
+    def teller_of_outputs(self, account: str, places: list[Place]) -> Callable[[], object]:
+        """A function that tells the referee what the call has returned, and where."""
+        fields = (ctypes.c_uint64 * len(Place._fields) * len(places))(*places)
+        return functools.partial(self._library.opjudge_set_returned, account.encode(), fields, len(places))
 
     def wait_for_a_long_call(self) -> None:
         """Returns every 100 ms of a call."""

@@ -1,8 +1,7 @@
-"""Brings what an entry returns to where the referee's clock samples it.
+"""Tells the referee where the outputs lie that an entry returns, so that its clock can sample them.
 
-The referee samples the output buffers, and the places where the last calls' outputs lay. On a GPU, PyTorch is made
-to allocate from a pool that the referee can read, and repeated calls get the same places, so nothing is copied. An
-output that lies anywhere else is copied to its buffer before the clock stops.
+On a GPU, PyTorch is made to allocate from a pool that the referee can read, so nothing is copied. An output that lies
+outside the shared memory is copied to its buffer before the clock stops.
 """
 
 import json
@@ -12,7 +11,7 @@ from typing import Any
 import torch
 from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.layout import Layout, Region
+from opjudge_tasks.layout import Layout, Place
 
 from opjudge_runner.library import Library, Outcome
 
@@ -25,7 +24,7 @@ class ReturnedOutputs:
         self._attempts_to_leave = 0  # with these sizes
         self._buffers: list[tuple[int, int]] = []  # each one's address and size
         self._ranked_calls = 0
-        self._account = ""
+        self._tell_referee: Callable[[], object]
         self._output: Any = None
 
     def lay_out(
@@ -33,8 +32,7 @@ class ReturnedOutputs:
     ) -> None:
         self._is_ranked_size = ranked
         self._is_strict: bool = call["is_strict"]
-        self._uncopied: Any = None  # the last call's outputs, if they lay where they are sampled
-        self._sampled: list[Region] = call["sampled"]
+        self._uncopied: Any = None  # the last call's outputs, if they lay in shared memory
         if call["sizes"] != [size for _, size in self._buffers]:
             self._attempts_to_leave = 0
         self._buffers = list(zip(addresses, call["sizes"], strict=False))
@@ -77,45 +75,53 @@ class ReturnedOutputs:
         except nested.NotPlain as kind:
             return self._library.set_outcome(Outcome.DONE, f"it is a {kind}")
         facts = tree, [(one.data_ptr(), one.dtype, one.shape, one.stride(), one.is_conj()) for one in tensors]
-        if facts == self._uncopied:  # the clock is still running
-            return self._library.set_returned(self._account)
-        if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
-            return self._library.set_outcome(Outcome.DONE, f"it is on {elsewhere[0]}")
-        delivered = [self._deliver(index, tensor) for index, tensor in enumerate(tensors)]
-        types = [Layout.of(tensor).dtype for tensor in tensors]  # a wider one than is due has been converted
-        self._account = json.dumps([tree, delivered, types], separators=(",", ":"))
-        self._uncopied = facts if all(at == own for _, at, own in delivered) else None
-        is_outside = any(own is None and layout.size > 0 for layout, _, own in delivered)
-        self._was_outside_pool = is_outside and self._has_pool and self._is_ranked_size
-        self._library.set_returned(self._account)
+        if facts != self._uncopied:  # the clock is still running, and most calls are like the last
+            if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
+                return self._library.set_outcome(Outcome.DONE, f"it is on {elsewhere[0]}")
+            self._uncopied = facts if self._deliver(tree, tensors) else None
+        self._tell_referee()
 
-    def _deliver(self, index: int, tensor: torch.Tensor) -> tuple[Layout, Region | None, Region | None]:
-        """Its layout, where it now is if it fits anywhere, and where the entry had it if that is shared."""
-        layout = Layout.of(tensor)
-        own = self._place_of(tensor, layout)
-        if own in self._sampled:
-            return layout, own, own
+    def _deliver(self, tree: Any, tensors: list[torch.Tensor]) -> bool:
+        """Returns whether all of them could stay where they are."""
+        layouts, places, types = [], [], []
+        is_outside = False
+        for index, tensor in enumerate(tensors):
+            layout = Layout.of(tensor)
+            types.append(layout.dtype)  # a copy may have another
+            if (place := self._place_of(tensor, layout)) is None:
+                is_outside = True
+                layout, place = self._copy_to_buffer(index, tensor)
+            layouts.append(layout)
+            places.append(place or Place())
+        account = json.dumps([tree, layouts, types], separators=(",", ":"))
+        self._tell_referee = self._library.teller_of_outputs(account, places)
+        self._was_outside_pool = is_outside and self._has_pool and self._is_ranked_size
+        return not is_outside
+
+    def _place_of(self, tensor: torch.Tensor, layout: Layout) -> Place | None:
+        start, size = tensor.data_ptr(), layout.size
+        if size == 0:
+            return layout.place_at(0, 0)
+        if tensor.is_conj() or tensor.is_neg():
+            return None
+        for index, (address, room) in enumerate(self._buffers):
+            if address <= start and start + size <= address + room:
+                return layout.place_at(index, start - address)
+        return None
+
+    def _copy_to_buffer(self, index: int, tensor: torch.Tensor) -> tuple[Layout, Place | None]:
+        """There is no place for a tensor that does not fit."""
         if index >= len(self._output_buffers):
-            return layout, None, None
+            return Layout.of(tensor), None
         target = self._output_buffers[index]
         address, room = self._buffers[self._first_output + index]
         if tensor.dtype != target.dtype or tensor.shape != target.shape:
             if tensor.nbytes <= room:
                 target = Layout.row_major(tensor.dtype, tensor.shape).at(address, self._device)
             elif tensor.shape != target.shape:
-                return layout, None, None
+                return Layout.of(tensor), None
         if is_gpu(self._device):
-            # It may be another stream's work. Most entries get here only in a case's first calls.
-            torch.cuda.synchronize()
+            torch.cuda.synchronize()  # it may be another stream's work
         target.copy_(tensor.detach())
-        return Layout.of(target), [self._first_output + index, 0, target.nbytes], own
-
-    def _place_of(self, tensor: torch.Tensor, layout: Layout) -> Region | None:
-        extent = layout.extent()
-        if tensor.is_conj() or tensor.is_neg() or extent is None:
-            return None
-        start = tensor.data_ptr()
-        for index, (address, room) in enumerate(self._buffers):
-            if address <= start and start + layout.size <= address + room:
-                return [index, start - address, *extent]
-        return None
+        layout = Layout.of(target)
+        return layout, layout.place_at(self._first_output + index, 0)

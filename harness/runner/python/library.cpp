@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/backends/kernel_launches.hpp"
+#include "harness/backends/output_places.hpp"
 #include "harness/runner/loaded_object.hpp"
 #include "harness/runner/python/kernel_origins.hpp"
 #include "harness/runner/python/output_pool.hpp"
@@ -26,6 +27,7 @@ struct Callbacks {
 // The exported functions have no other way to them.
 Report outcome;
 Descriptor long_call_timer;
+const SharedPage* shared_page = nullptr;
 
 // A timer that is set for each call, since a thread that slept would wake as each call begins.
 void set_long_call_timer(long nanoseconds) {
@@ -55,6 +57,7 @@ class PythonCallee final : public Callee {
   }
 
   void take_pool(std::span<std::byte> pool) override { make_pytorch_allocate_from(pool); }
+  void take_page(const SharedPage& page) override { shared_page = &page; }
   bool starts_processes() const override { return true; }
 
   Report load() override {
@@ -152,8 +155,9 @@ extern "C" void opjudge_set_outcome(int kind, const char* text) {
     outcome = Report::of(static_cast<Kind>(kind), text);
 }
 
-// One that does not fit is cut, and the referee then refuses it.
-extern "C" void opjudge_set_returned(const char* account) {
+// What does not fit is cut, and the referee then refuses it.
+extern "C" void opjudge_set_returned(const char* account, const opjudge::device::OutputPlace* places, int count) {
+  opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
   std::string_view(account).copy(opjudge::outcome.returned.data(), opjudge::outcome.returned.size() - 1);
 }
 

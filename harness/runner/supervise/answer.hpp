@@ -3,12 +3,20 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/quantity.hpp"
+#include "harness/backends/output_places.hpp"
 #include "harness/runner/messages/messages.hpp"
 #include "scoring/entry/verdict.hpp"
 
 namespace opjudge {
+
+// What the runner says of the outputs that a call has returned. Both are empty if it has filled them.
+struct Returned {
+  std::string account;  // see Report
+  std::vector<device::OutputPlace> places;
+};
 
 struct Answer {
   Status status;  // its reason is a clause, such as "it exited with status 0"
@@ -20,7 +28,7 @@ struct Answer {
   bool disturbed = false;               // another process had the device while the inputs were being made
   std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped
   Seconds compiling{};                  // how much of the call went to that
-  std::string returned;                 // see Report
+  Returned returned;
 };
 
 inline Answer answer_of(const Report& report) {
@@ -42,7 +50,7 @@ inline Answer answer_of(const Report& report) {
               .text = text,
               .refereed = Microseconds{report.microseconds},
               .proven = Microseconds{report.microseconds},
-              .returned = {report.returned.begin(), std::ranges::find(report.returned, '\0')}};
+              .returned = {.account = {report.returned.begin(), std::ranges::find(report.returned, '\0')}}};
   }
 }
 

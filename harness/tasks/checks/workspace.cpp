@@ -118,7 +118,6 @@ void Workspace::lay_out(const Plan& plan, Trial& trial) {
   buffers_ = plan.buffers;
   secret_ = secret_of(trial);
   checksum_ = Checksum::for_trial(trial);
-  also_sampled_.clear();
   if (options_.pool_bytes > 0) trial.buffers[buffers_.size()] = mappings_.back().memory.get();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     starts_[i] = mappings_[i].memory.get() + mappings_[i].size - aligned(buffers_[i].bytes);
@@ -162,14 +161,17 @@ device::WordSample Workspace::sample_without(Role left_out) const {
   return sample;
 }
 
-device::WordSample Workspace::output_sample() const {
-  device::WordSample sample = sample_without(Role::input);
-  for (const device::WordSample::Rows& rows : also_sampled_) sample.parts[sample.count++] = rows;
+device::OutputSample Workspace::output_sample() const {
+  device::OutputSample sample{.of_buffers = sample_without(Role::input)};
+  if (!options_.returned_outputs) return sample;
+  for (std::size_t i = 0; i < buffers_.size(); ++i)
+    sample.shared[sample.shared_count++] = {starts_[i], buffers_[i].bytes};
+  if (pool_bytes() > 0) sample.shared[sample.shared_count++] = {mappings_.back().memory.get(), pool_bytes()};
   return sample;
 }
 
-std::uint64_t Workspace::sample_digest() const {
-  const device::WordSample sample = output_sample();
+std::uint64_t Workspace::sample_digest(std::span<const device::OutputPlace> returned) const {
+  const device::WordSample sample = output_sample().at(returned);
   return sum<std::uint64_t>(device::WordSample::terms,
                             [=] OPJUDGE_HD(std::size_t i) { return sample.term(static_cast<unsigned>(i)); });
 }

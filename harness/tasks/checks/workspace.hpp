@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <opjudge/task.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,9 @@ class Workspace {
  public:
   enum class Kind : unsigned char { own, shared };
 
-  // For submissions that return their outputs.
   struct Options {
-    bool writable_inputs = false;  // the task keeps its own copy
-    bool movable_buffers = false;  // their mappings have room for move_buffers()
+    bool returned_outputs = false;  // these may lie in any buffer, so the task keeps its own copy of the inputs
+    bool movable_buffers = false;   // their mappings have room for move_buffers()
     std::size_t pool_bytes = 0;  // of one more mapping, after the buffers', which is the runner's to allocate from
   };
 
@@ -34,7 +34,7 @@ class Workspace {
   Role role(std::size_t index) const { return buffers_[index].role; }
   bool is_pool(std::size_t mapping) const { return mapping >= buffers_.size(); }
   bool is_writable(std::size_t mapping) const {
-    return options_.writable_inputs || is_pool(mapping) || role(mapping) != Role::input;
+    return options_.returned_outputs || is_pool(mapping) || role(mapping) != Role::input;
   }
   std::size_t pool_bytes() const { return options_.pool_bytes; }
 
@@ -47,21 +47,18 @@ class Workspace {
   void seal(Trial& trial);
   // What the call changed that it had no right to; empty if nothing.
   std::string illegal_write() const;
-  // Until the next lay_out(), a part of any mapping counts as one more output in the sample.
-  void also_sample(const device::WordSample::Rows& rows) { also_sampled_.push_back(rows); }
   device::SecondClock::Samples samples() const { return {sample_without(Role::output), output_sample()}; }
   // What the second clock would find in the sample of the outputs now.
-  std::uint64_t sample_digest() const;
+  std::uint64_t sample_digest(std::span<const device::OutputPlace> returned) const;
   // Equal on two back ends if, for the same trial, the inputs (or the outputs) are.
   std::uint64_t digest(bool inputs) const;
 
  private:
   device::WordSample sample_without(Role left_out) const;
-  device::WordSample output_sample() const;
+  device::OutputSample output_sample() const;
 
   Options options_;
   bool are_buffers_moved_ = false;
-  std::vector<device::WordSample::Rows> also_sampled_;
   std::vector<device::Mapping> mappings_;
   std::vector<Buffer> buffers_;
   std::array<std::byte*, max_call_buffers> starts_{};

@@ -10,8 +10,17 @@ import torch
 
 from opjudge_tasks.devices import is_gpu
 
-Region = list[int]  # a buffer's index, an offset, and what Layout.extent() gives
-LEAST_DENSITY = 1 / 4  # of a region in which the referee's clock samples an output
+LEAST_DENSITY = 1 / 4  # of the rows in which the referee's clock samples an output
+
+
+class Place(NamedTuple):
+    """Where a returned output lies, in bytes. harness/backends/output_places.hpp has the same fields."""
+
+    buffer: int = 0
+    offset: int = 0
+    rows: int = 0
+    row_bytes: int = 0
+    pitch: int = 0
 
 
 class DeviceMemory:
@@ -68,18 +77,18 @@ class Layout(NamedTuple):
             step *= extent
         return True
 
-    def extent(self) -> list[int] | None:
-        """What a sample of its elements is drawn from, in bytes: [size], or for a view with wide gaps
-        [size, a row's size, the distance between rows]. None if even its rows are mostly gaps."""
+    def place_at(self, buffer: int, offset: int) -> Place | None:
+        """It is one row, unless it is a view with wide gaps. None if even its rows are mostly gaps."""
         dimensions = zip(self.strides, self.shape, strict=True)
         steps = [(stride, count) for stride, count in dimensions if count > 1 and stride > 0]
         elements = math.prod(count for _, count in steps)
         if elements >= LEAST_DENSITY * self.span:
-            return [self.size]
+            return Place(buffer, offset, 1, self.size, self.size)
         stride, rows = max(steps)
         row = self.span - (rows - 1) * stride
         itemsize = self.size // self.span
-        return [self.size, row * itemsize, stride * itemsize] if elements // rows >= LEAST_DENSITY * row else None
+        place = Place(buffer, offset, rows, row * itemsize, stride * itemsize)
+        return place if elements // rows >= LEAST_DENSITY * row else None
 
     def at(self, address: int, device: str) -> torch.Tensor:
         flat = tensor_at(address, getattr(torch, self.dtype), [self.span], device)
