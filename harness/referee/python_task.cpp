@@ -132,7 +132,10 @@ class PythonTask final : public LoadedTask {
     for (const auto& [size, peak] : reference_bytes_) wanted += 2 * peak;
     if (job_.needs_large_pool) wanted *= 8;
     std::size_t needed = 0;
-    for (const Plan& plan : plans) needed = std::max(needed, total_bytes(plan) + 2 * plan.check_bytes);
+    for (const Plan& plan : plans) {
+      const std::size_t of_buffers = total_bytes(plan) + (movable_buffers_ ? room_to_move(plan) : 0);
+      needed = std::max(needed, of_buffers + 2 * plan.check_bytes);
+    }
     const std::size_t free = count_of(device::free_memory());
     const std::size_t room = (free - std::min(free, needed)) / 2;
     if (job_.shares_device && room < wanted) throw Crowded();

@@ -1,7 +1,7 @@
 """Tells the referee where the outputs lie that an entry returns, so that its clock can sample them.
 
-On a GPU, PyTorch is made to allocate from a pool that the referee can read, so nothing is copied. An output that lies
-outside the shared memory is copied to its buffer before the clock stops.
+On a GPU, PyTorch is made to allocate from a pool that the referee can read, so nothing is copied. An output that
+lies outside the shared memory is copied to its buffer before the clock stops.
 """
 
 import json

@@ -79,6 +79,12 @@ std::size_t total_bytes(const Plan& plan) {
   return total;
 }
 
+std::size_t room_to_move(const Plan& plan) {
+  std::size_t room = 0;
+  for (const Buffer& buffer : plan.buffers) room += distance_to_move(buffer);
+  return room;
+}
+
 std::size_t memory_needed(const Plan& plan) {
   return total_bytes(plan) + std::max(2 * total_bytes(plan), plan.check_bytes);
 }

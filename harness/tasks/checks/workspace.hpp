@@ -69,6 +69,8 @@ class Workspace {
 };
 
 std::size_t total_bytes(const Plan& plan);
+// What its buffers take besides, if they are movable.
+std::size_t room_to_move(const Plan& plan);
 // With room for a submission's scratch memory and for the check's.
 std::size_t memory_needed(const Plan& plan);
 // What a submission must leave free for the checks.
