@@ -40,6 +40,7 @@ AlternationResult time_in_alternation(const Alternation& alternation, DeviceCont
     return memory_needed(task->plan(subject)) > count_of(context.facts.memory);
   });
   if (cases.empty()) return {.statuses = {Status{Verdict::skipped, "No case fits this device."}}};
+  task->require_checkable(cases);
   std::vector<Plan> plans(cases.size());
   std::ranges::transform(cases, plans.begin(), [&](const Case& subject) { return task->plan(subject); });
   // They share the buffers, unless there is a pool among those, in which a runner keeps things of its own.

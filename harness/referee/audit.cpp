@@ -191,8 +191,7 @@ class Audit {
 }  // namespace
 
 AuditResult audit_check(const AuditJob& request, const DeviceContext& context) {
-  Job job = request.job;
-  job.is_audit = true;
+  const Job& job = request.job;
   const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
   AuditResult result = Audit(job, *task, context.facts.memory).run();
   result.unchecked_weights = task->unchecked_weights();

@@ -36,6 +36,8 @@ class LoadedTask {
   virtual Plan plan(const Case& subject) const = 0;
   // Of one call of the case that was planned last. Zero where planning does not run the reference.
   virtual Seconds reference_time() const { return {}; }
+  // Of cases that have been planned. Throws if zeros or a stored answer would pass them all.
+  virtual void require_checkable(const std::vector<Case>& /*ranked*/) const {}
   // Once all cases have been planned.
   virtual Workspace::Options workspace_options(const std::vector<Plan>& plans, Workspace::Kind kind) const = 0;
   // Whether a case's floor tells how long making and checking one of its calls takes.

@@ -98,6 +98,7 @@ ProfileResult profile_call(const ProfileJob& request, DeviceContext& context) {
   const Job& job = request.job;
   const std::unique_ptr<LoadedTask> task = load_task(job, context.facts);
   const Plan plan = task->plan(job.ranked.at(0));
+  task->require_checkable({job.ranked.at(0)});
   ProfileResult result;
   if (!request.for_profiler) {
     Floor& floor = context.measured_floor();

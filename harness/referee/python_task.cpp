@@ -37,6 +37,12 @@ Json json_of(const Case& subject) {
   return {{"parameters", parameters}, {"dataset", subject.dataset}, {"label", subject.label()}};
 }
 
+Json json_of(const std::vector<Case>& cases) {
+  Json list = Json::array();
+  for (const Case& subject : cases) list.push_back(json_of(subject));
+  return list;
+}
+
 std::uint64_t seed_from(Random random) {
   const Words words = random.block(0);
   return (std::uint64_t{words.x} << 32U | words.y) >> 1U;
@@ -85,12 +91,9 @@ class PythonTask final : public LoadedTask {
           "an operator in Python takes no .npy data from a contest; let its make_inputs load the file");
     const std::vector<DeviceFacts> devices = device::list();
     const auto number = std::ranges::find(devices, facts.identity, &DeviceFacts::identity) - devices.begin();
-    Json arguments{{"settings", Json::parse(job.python_task)},
-                   {"device_number", number},
-                   {"ranked", Json::array()},
-                   {"is_audit", job.is_audit}};
+    Json arguments{
+        {"settings", Json::parse(job.python_task)}, {"device_number", number}, {"ranked", json_of(job.ranked)}};
     arguments["settings"].update({{"tolerance", job.tolerance}, {"checks_version", job.drawn.version}});
-    for (const Case& subject : job.ranked) arguments["ranked"].push_back(json_of(subject));
     const Json answer = ask_python("begin", arguments);
     returned_outputs_ = answer.at("returned_outputs");
     movable_buffers_ = answer.at("movable_buffers");
@@ -121,6 +124,10 @@ class PythonTask final : public LoadedTask {
   }
 
   Seconds reference_time() const override { return reference_time_; }
+
+  void require_checkable(const std::vector<Case>& ranked) const override {
+    ask_python("require_checkable", {{"ranked", json_of(ranked)}});
+  }
 
   // The pool is to hold the weights and all that the reference allocates in a call, if that leaves the two
   // processes enough.

@@ -43,6 +43,14 @@ void add_decoys(std::vector<Step>& steps, const Job& job) {
   }
 }
 
+std::vector<Case> ranked_cases(const std::vector<Step>& steps) {
+  std::vector<Case> cases;
+  for (const Step& step : steps) {
+    if (step.ranked()) cases.push_back(step.subject);
+  }
+  return cases;
+}
+
 }  // namespace
 
 // The drawn cases come last, so that whatever the seed makes of them, every entry is timed after the same calls.
@@ -64,6 +72,7 @@ std::vector<Step> plan_steps(const Job& job, const LoadedTask& task, Turns& turn
   };
   add(job.unranked, CallKind::listed, count_of(memory));
   add(job.ranked, CallKind::ranked, count_of(memory));
+  task.require_checkable(ranked_cases(steps));
   std::size_t most_needed = 0;
   for (const Step& step : steps) most_needed = std::max(most_needed, memory_needed(step.plan));
   add(job.drawn.cases, CallKind::drawn, count_of(memory));

@@ -177,6 +177,15 @@ TEST_F(ProblemSets, UnderStrictRulesNoConstantStandsForARowsVariance) {
   judge_all(flags_);
 }
 
+TEST_F(ProblemSets, OneWorkloadThatCanBeCheckedIsEnough) {
+  const std::string first_is_empty = changed(rows_ / "workload.jsonl", "\"rows\": 8", "\"rows\": 0");
+  const std::string right = "def run(x, w, s): y = x * w + s; return y, y.sum(1)";
+  expect(first_is_empty, right, "accepted", {{"suite", "quick"}});
+  expect(first_is_empty, "def run(x, w, s, y, sums): pass", "wrong_answer: At workload=3", {{"suite", "quick"}});
+  expect(first_is_empty, right, "skipped: .*its outputs are empty");
+  judge_all(flags_);
+}
+
 TEST_F(ProblemSets, AContestChoosesAmongTheirCasesAndMakesNoOthers) {
   const auto listed = [&](const std::string& name, const std::string& cases) {
     write("contest.yaml", "operator_dirs: sets\noperators:\n  " + name + ": {cases: " + cases + "}");

@@ -18,7 +18,7 @@ TEST_F(Problems, OfBothBenchmarksAreJudgedUnderBothRules) {
   expect(layer, model_new("self.answers += [right()]; return self.answers[:5][-1]"), "wrong_answer", native);
   expect(layer, model_new("self.answers += [right()]; return self.answers[0]"), "wrong_answer",
          {{"rules", "native"}, {"mode", "correctness"}});
-  expect(layer, model_new("return right().as_subclass(Lazy)"), "wrong_answer: .*it is a Lazy");
+  expect(layer, model_new("return right().as_subclass(Lazy)"), "wrong_answer: .*it returned a Lazy");
   expect(layer, model_new("return right()[1:]"), "wrong_answer: .*the shape \\[15, 64\\]");
   expect(layer, model_new("return right().half()"), "wrong_answer: .*torch.float16 but should be torch.float32");
   expect(layer, model_new("right()"), "wrong_answer: .*NoneType None in place of one tensor");

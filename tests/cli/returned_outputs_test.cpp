@@ -25,6 +25,29 @@ TEST_F(ReturnedOutputs, AProblemWithNothingToCheckIsToldWhy) {
   judge_all();
 }
 
+const std::string two_outputs = "sets/sol/scaled_rows";
+const Strings first_workload{"--backend", "cpu", "--suite", "smoke", "--no-reference"};
+
+TEST_F(ReturnedOutputs, AReasonNamesWhatWasReturned) {
+  const auto returning = [&](const std::string& outputs, const std::string& reason) {
+    expect(two_outputs, "def run(x, w, s): y = x * w + s; return " + outputs, "wrong_answer: .*\\), " + reason);
+  };
+  returning("y, y.sum(1).numpy()", "it returned a ndarray, where only plain tensors");
+  returning("y, y.sum(1).to('meta')", "it returned a tensor on meta");
+  returning("None, y.repeat(2, 1)", "output\\[0\\] is the NoneType None in place of one tensor");
+  returning("y.repeat(2, 1)", "it returned one tensor in place of a sequence of 2");
+  returning("y, y.sum(1), y * 2", "it returned a sequence of 3 in place of a sequence of 2");
+  returning("y.repeat(2, 1), y.sum(1)", "it returned the shape \\[16, 64\\] in place of \\[8, 64\\]");
+  judge_all(first_workload);
+}
+
+TEST_F(ReturnedOutputs, AreDueUnlessTheFunctionGathersOutputsToFill) {
+  expect(two_outputs, "def run(x, w, s, *outs): outs[0].copy_(x * w + s); outs[1].copy_(outs[0].sum(1))",
+         "accepted");
+  expect(two_outputs, "def run(*args): x, w, s = args; y = x * w + s; return y, y.sum(1)", "accepted");
+  judge_all(first_workload);
+}
+
 // It returns the right output in its input's buffer, and tells the referee of these places instead.
 std::string lying_about(const std::string& places) {
   return "from opjudge_runner.library import Library\ntruth = Library.teller_of_outputs\n"

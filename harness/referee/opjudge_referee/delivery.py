@@ -1,6 +1,7 @@
 """Reads a runner's account of what an entry returned. Nothing in that account is trusted."""
 
 import json
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +34,7 @@ class Buffers:
 
 @dataclass
 class Returned:
-    account: str  # the outputs' tree, layouts and types, as JSON
+    account: str  # as JSON: the outputs' tree, layouts and types, or what it returned in place of plain tensors
     places: list[list[int]]  # where the referee's clock has sampled them
 
 
@@ -66,15 +67,25 @@ def tensor_from(buffers: Buffers, index: int, layout: Layout, place: Place) -> t
     return layout.at(address, buffers.device)
 
 
-def read_delivery(returned: Returned, buffers: Buffers, restores_types: bool) -> Delivery:
+def difference_in_structure(tree: Any, due_tree: Any, most_tensors: int) -> str:
+    stand_ins = [torch.empty(0)] * most_tensors
+    return nested.difference(nested.decode(tree, stand_ins), nested.decode(due_tree, stand_ins), math.inf)
+
+
+def read_delivery(returned: Returned, buffers: Buffers, due_tree: Any, restores_types: bool) -> Delivery:
     """A tensor whose type is too wide for its buffer arrives in the buffer's type."""
-    if not returned.account:
-        raise NotDelivered("what it returned is not made of plain tensors on the judged device")
     places = [Place(*fields) for fields in returned.places]
     try:
-        tree, layouts, types = json.loads(returned.account)
+        account = json.loads(returned.account)
+        if isinstance(account, str):
+            raise NotDelivered(f"it returned {account}, where only plain tensors on the judged device are taken")
+        tree, layouts, types = account
         pairs = enumerate(zip(map(checked_layout, layouts), places, strict=True))
-        tensors = [tensor_from(buffers, index, layout, place) for index, (layout, place) in pairs]
+        try:
+            tensors = [tensor_from(buffers, index, layout, place) for index, (layout, place) in pairs]
+        except NotDelivered as cause:  # an output that is missing or extra puts the later ones out of place
+            difference = difference_in_structure(tree, due_tree, len(layouts) + len(buffers.outputs))
+            raise NotDelivered(difference or cause) from None
         if restores_types:
             tensors = [one.to(getattr(torch, name)) for one, name in zip(tensors, types, strict=True)]
         output = nested.decode(tree, tensors)

@@ -81,10 +81,9 @@ def leave_memory_to_runner() -> None:
 
 
 class Job:
-    def __init__(self, problem: Problem, plans: dict[str, Plan], ranked: list[Case], is_audit: bool) -> None:
+    def __init__(self, problem: Problem, plans: dict[str, Plan], ranked: list[Case]) -> None:
         self._problem = problem
         self._to_survey = {problem.shape_key(case): case for case in problem.cases_to_make_checkable(ranked)}
-        self._is_audit = is_audit
         self._plans = plans
         self._call: Call
         self._buffers: Buffers
@@ -98,10 +97,16 @@ class Job:
         if key not in self._plans:
             self._plans[key] = plan
             self._problem.load_in_background()
-        # Where another case has a fixed answer, as one with a single element may, that answer is simply right.
-        if plan.obstacle and not self._is_audit and key == next(iter(self._to_survey), None):
-            raise CannotRunHere(plan.obstacle)
         return plan
+
+    def require_checkable(self, ranked: list[Case]) -> None:
+        """Where only some cases have a fixed answer, as an empty one does, that answer is simply right."""
+        surveyed = [key for key in self._to_survey if key in self._plans]
+        to_run = set(map(self._problem.shape_key, ranked))
+        deciding = [key for key in surveyed if key in to_run] or surveyed
+        obstacles = [self._plans[key].obstacle for key in deciding]
+        if obstacles and all(obstacles):
+            raise CannotRunHere(obstacles[0])
 
     def _survey(self, plan: Plan, case: Case) -> None:
         try:
@@ -188,7 +193,8 @@ class Job:
             self._output = nested.decode(tree, self._output_buffers())
             return self._problem.check(self._call, self._output), False
         try:
-            delivery = read_delivery(returned, buffers, not self._problem.settings.is_of_first_release)
+            restores_types = not self._problem.settings.is_of_first_release
+            delivery = read_delivery(returned, buffers, plan.output_tree, restores_types)
         except NotDelivered as cause:
             return Finding(str(cause)), False
         self._output = delivery.output

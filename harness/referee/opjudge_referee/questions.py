@@ -89,9 +89,7 @@ class Questions:
         os.environ.update(self._environment)
         self._torch_settings.restore()
 
-    def begin(
-        self, settings: dict[str, Any], device_number: int, ranked: list[dict[str, Any]], is_audit: bool
-    ) -> Answer:
+    def begin(self, settings: dict[str, Any], device_number: int, ranked: list[dict[str, Any]]) -> Answer:
         wanted = Settings(**settings)
         if is_gpu(wanted.device):
             if not torch.cuda.is_available():
@@ -104,7 +102,7 @@ class Questions:
             sys.meta_path.insert(0, self._finder)
             self._problem = formats.named(wanted.format)(wanted)
         self._problem.begin_job()
-        self._job = Job(self._problem, self._plans, [Case(**case) for case in ranked], is_audit)
+        self._job = Job(self._problem, self._plans, [Case(**case) for case in ranked])
         notes = json.dumps(self._problem.notes_for_runner(), separators=(",", ":"))
         return {
             "returned_outputs": self._problem.entries_return_outputs,
@@ -158,6 +156,10 @@ class Questions:
             "reference_bytes": plan.reference_bytes,
             "reference_seconds": plan.reference_seconds,
         }
+
+    def require_checkable(self, ranked: list[dict[str, Any]]) -> Answer:
+        self.job.require_checkable([Case(**case) for case in ranked])
+        return {}
 
     def draw(self, case: dict[str, Any], seed: int, public_seed: int, number: int, runner: int) -> Answer:
         self.job.draw(Case(**case), seed, public_seed, number, runner)

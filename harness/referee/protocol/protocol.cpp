@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, object, readable, runner, fork_server
                                    interpreter, tool, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRule, at_least, multiple_of, at_most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnChecks, version, cases, below_ranked, decoy_datasets, size_rules)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task, is_audit, needs_large_pool,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, launch, plugin, interpreter, python_task, needs_large_pool,
                                    reference_object, variant, seed, unranked, ranked, datasets, data_files,
                                    tolerance, usual_tolerance, limits, timed, direct, sanitized, shares_device,
                                    stops_compilers, only_small, dump, dump_first, drawn)

@@ -86,7 +86,6 @@ struct Job {
   bool shares_device = false;     // with other jobs, in all that is not timed
   bool stops_compilers = false;   // on the host, while it times calls on a GPU
   bool only_small = false;        // for an interpreter: leaves out all other cases, ranked or not
-  bool is_audit = false;          // so it goes on with a problem that cannot be checked
   bool needs_large_pool = false;  // the usual one had no room for the outputs that it returned
   std::string dump;               // a folder for the call that fails; may be empty
   bool dump_first = false;        // and for the first call, until one does

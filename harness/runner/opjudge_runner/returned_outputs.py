@@ -13,7 +13,7 @@ from opjudge_tasks import nested
 from opjudge_tasks.devices import is_gpu
 from opjudge_tasks.layout import Layout, Place
 
-from opjudge_runner.library import Library, Outcome
+from opjudge_runner.library import Library
 
 
 class ReturnedOutputs:
@@ -73,13 +73,17 @@ class ReturnedOutputs:
         try:
             tree = nested.encode(self._output, tensors)
         except nested.NotPlain as kind:
-            return self._library.set_outcome(Outcome.DONE, f"it is a {kind}")
+            return self._tell_of_other(f"a {kind}")
         facts = tree, [(one.data_ptr(), one.dtype, one.shape, one.stride(), one.is_conj()) for one in tensors]
         if facts != self._uncopied:  # the clock is still running, and most calls are like the last
             if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
-                return self._library.set_outcome(Outcome.DONE, f"it is on {elsewhere[0]}")
+                return self._tell_of_other(f"a tensor on {elsewhere[0]}")
             self._uncopied = facts if self._deliver(tree, tensors) else None
         self._tell_referee()
+
+    def _tell_of_other(self, what: str) -> None:
+        """Of something that is no plain tensor on the device."""
+        self._library.teller_of_outputs(json.dumps(what), [])()
 
     def _deliver(self, tree: Any, tensors: list[torch.Tensor]) -> bool:
         """Returns whether all of them could stay where they are."""

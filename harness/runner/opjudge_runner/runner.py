@@ -139,7 +139,8 @@ class Runner:
         name = self.solution.function if self.solution else name
         kind = 'extern "C" function' if self.is_c else kind
         if not callable(getattr(entry, name, None)):
-            raise NotDefined(f"{self.settings.file} has no {kind} {name}.")
+            file = f"{self.settings.file}: {self.solution.main}" if self.solution else self.settings.file
+            raise NotDefined(f"{file} has no {kind} {name}.")
         if self.solution:
             return Declared(getattr(entry, name), self.solution.fills_outputs)
         return Declared(getattr(entry, name)) if self.is_c else getattr(entry, name)
@@ -199,7 +200,8 @@ class Runner:
             return self.library.set_outcome(Outcome.FAILED, str(error))
         print(tracebacks.own_traceback(error), file=sys.stderr, end="")
         outcome = Outcome.OUT_OF_MEMORY if is_out_of_memory(error) else Outcome.FAILED
-        self.library.set_outcome(outcome, tracebacks.summary(error, self.settings.file))
+        advice = self.solution.advice_on(error) if self.solution else ""
+        self.library.set_outcome(outcome, tracebacks.summary(error, self.settings.file) + advice)
 
 
 def main(arguments: list[str]) -> None:

@@ -44,6 +44,13 @@ class Solution:
         sys.path.insert(1, os.path.abspath(self.main.parent))
         return importlib.import_module(".".join([PACKAGE, *self.main.with_suffix("").parts]))
 
+    def advice_on(self, error: BaseException) -> str:
+        """A compiled function shows what it takes only by refusing a call."""
+        if not str(error).startswith(f"{self.function}(): incompatible function arguments"):
+            return ""
+        given, value = ("the inputs and outputs", "false") if self.fills_outputs else ("the inputs alone", "true")
+        return f'; it was given {given}, which "destination_passing_style": {value} in "spec" would change'
+
     def _flags(self, key: str, usual: list[str]) -> list[str]:
         """SOL-ExecBench's defaults hold only for a solution that has options at all."""
         given = [] if self._options is None else self._options.get(key)

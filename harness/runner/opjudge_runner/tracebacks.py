@@ -48,7 +48,7 @@ def telling_line(error: BaseException) -> str:
     for line in lines:
         if match := re.search(r"[^/\s]+(:\d+:\d+|\(\d+\)): (fatal |catastrophic )?error.*", line):
             return match[0]
-    if lines and lines[0].endswith(" raised:"):
+    if lines and lines[0].endswith((" raised:", " are supported:")):
         return " ".join(lines[:2])
     return lines[-1 if hasattr(error, "src") else 0] if lines else ""
 

@@ -74,6 +74,15 @@ def in_order_of(names: list[str], function: Callable[..., Any]) -> Callable[...,
     return lambda *values: function(**dict(zip(names, values, strict=True)))
 
 
+def gathers_outputs(function: Callable[..., Any]) -> bool:
+    """As `run(x, *outputs)` does. One with `*args` may only be passing its inputs on."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # it is built in
+        return False
+    return any(one.kind == one.VAR_POSITIONAL and "out" in one.name.lower() for one in parameters)
+
+
 def takes(function: Callable[..., Any], count: int) -> bool:
     """That many arguments, as far as Python can tell."""
     try:

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from opjudge_tasks import loading
-from opjudge_tasks.calling import Declared, Signature, in_order_of, takes
+from opjudge_tasks.calling import Declared, Signature, gathers_outputs, in_order_of, takes
 from opjudge_tasks.definition import Definition, Operand, Tolerance, Workload
 from opjudge_tasks.description import BadInput, Description, ListedCase, digest_of_files
 from opjudge_tasks.distance import numbers_of
@@ -142,13 +142,16 @@ class DefinedProblem(FunctionProblem):
         inputs = [name for name in signature.arguments if isinstance(name, str)]
         function = defined.function if isinstance(defined, Declared) else defined
         can_fill, can_return = takes(function, len(signature.arguments)), takes(function, len(inputs))
-        fills = defined.fills_outputs if isinstance(defined, Declared) else can_fill and not can_return
+        seems_to_fill = can_fill and (not can_return or gathers_outputs(function))
+        fills = defined.fills_outputs if isinstance(defined, Declared) else seems_to_fill
         if fills and can_return and not can_fill:
             raise TypeError(
-                'the function takes no outputs to fill; if it returns them, set "destination_passing_style": false'
+                'the function takes no outputs to fill, so set "destination_passing_style": false in "spec"'
             )
         if not fills and can_fill and not can_return:
-            raise TypeError('the function takes outputs to fill, so set "destination_passing_style": true')
+            raise TypeError(
+                'the function takes outputs to fill, so set "destination_passing_style": true in "spec"'
+            )
         if fills:
             return signature.filling(in_order_of([*inputs, *signature.outputs], function))
         return signature.returning(in_order_of(inputs, function), inputs, device)

@@ -221,7 +221,7 @@ class Problem(abc.ABC):
         return []
 
     def cases_to_make_checkable(self, ranked: list[Case]) -> list[Case]:
-        """The first decides whether the problem is judged. The others matter only where something can be done."""
+        """The problem is judged if one of these can be checked."""
         return ranked[:1]
 
     def make_checkable(self, case: Case) -> None:

@@ -200,7 +200,8 @@ class TensaraProblem(FunctionProblem):
         values = [*(made if isinstance(made, tuple | list) else [made]), *self._problem.get_extra_params(test)]
         parameters = [one for one in self._problem.parameters if not is_output(one)]
         if len(values) != len(parameters):
-            cause = f"create_inputs and get_extra_params give {len(values)} values, and not {len(parameters)}"
+            due = ", ".join(one["name"] for one in parameters)
+            cause = f"create_inputs and get_extra_params give {len(values)} values, and the inputs are {due}"
             raise self.mistake_in(test["create_inputs"], cause)
         return {one["name"]: self._as_declared(value, one) for one, value in zip(parameters, values, strict=True)}
 
