@@ -186,6 +186,12 @@ class PythonTask final : public LoadedTask {
             answer.at("breaks_rule")};
   }
 
+  bool store_small_answer() const override { return ask_python("store_small_answer").at("stored"); }
+
+  bool stored_answer_nearly_passes() const override {
+    return ask_python("stored_answer_nearly_passes").at("passes");
+  }
+
   void require_answerable(const Trial& /*trial*/) override { ask_python("run_reference"); }
 
   // The reference is all that it has.

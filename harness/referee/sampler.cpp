@@ -35,7 +35,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   const bool ranked_size = kind == CallKind::ranked || kind == CallKind::decoy;
   // A runner that compiles nothing takes no time over its first calls, and what it allocates there can be told.
   const bool is_first_of_its_size = number == 0 && (calls_ == 0 || kind == CallKind::ranked);
-  const bool is_timed = kind == CallKind::decoy || number > 0;
+  const bool is_timed = kind == CallKind::decoy || (kind == CallKind::ranked && number > 0);
   if (job_.timed && (is_timed || (is_first_of_its_size && !job_.launch.traits.compiles))) {
     context_.turns.take_alone();
   } else {
@@ -81,7 +81,7 @@ Sample Sampler::take(const Case& subject, std::size_t number, CallKind kind) {
   const bool is_near_miss = sample.tolerance_used > 1 && sample.tolerance_used < 3;
   if (status.verdict != Verdict::wrong_answer || is_near_miss) return sample;
   if (kind == CallKind::moved) {
-    status.reason += " Only this call had its tensors at other addresses, so look for a pointer that is kept.";
+    status.reason += " This call had its tensors at other addresses, so look for a kept pointer or result.";
   } else if (right_calls_[subject.label()] == 1) {
     status.reason += " The first call of this case passed, so look for data that is kept from call to call.";
   }

@@ -37,8 +37,8 @@ class Sampler {
  public:
   Sampler(const Job& job, LoadedTask& task, Workspace& workspace, Caller& caller, DeviceContext& context);
 
-  // The inputs follow from the seed, the case and the number. The time of number 0 never counts. Any other call,
-  // and a decoy, has the device to itself.
+  // The inputs follow from the seed, the case and the number. The time of number 0 never counts. Any other ranked
+  // call, and a decoy, has the device to itself.
   Sample take(const Case& subject, std::size_t number, CallKind kind);
 
   bool can_move_buffers() const { return workspace_.has_movable_buffers(); }

@@ -53,7 +53,7 @@ class Sweep {
                                      : check_untimed(step);
       // At once, since an entry that keeps a case's pointers, as a CUDA graph does, may drop them with the case.
       if (status.accepted() && step.ranked() && sampler_.can_move_buffers())
-        status = sampler_.take(step.subject, 0, CallKind::moved).status;
+        status = check_at_other_addresses(step);
       if (!status.accepted()) return status;
       done += effort(step);
     }
@@ -61,6 +61,19 @@ class Sweep {
   }
 
  private:
+  // The means of two large inputs may agree by chance, so this goes on until the answer has plainly changed.
+  // A case's other datasets have changed it already.
+  Status check_at_other_addresses(const Step& step) {
+    constexpr std::size_t first_number = 1'000'000;  // beyond any timed call's, for new inputs
+    constexpr std::size_t most_calls = 64;
+    const bool may_agree = step.decoys.empty() && task_.store_small_answer();
+    for (std::size_t number = first_number; number < first_number + most_calls; ++number) {
+      Status status = sampler_.take(step.subject, number, CallKind::moved).status;
+      if (!status.accepted() || !may_agree || !task_.stored_answer_nearly_passes()) return status;
+    }
+    return {};
+  }
+
   // In calls of their own, after all that are timed, since tracing slows the device from then on.
   Status measure_own_shares() {
     for (CaseResult& result : outcome_.result.cases) {

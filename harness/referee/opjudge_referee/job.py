@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import time
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from opjudge_tasks.reading import Untouched
 from opjudge_referee.delivery import Buffers, NotDelivered, Returned, read_delivery
 
 MOST_TENSORS = 56
+SMALL_ANSWER = 256  # elements; in a larger one, not all agree by chance
 
 
 @dataclass
@@ -88,6 +90,7 @@ class Job:
         self._call: Call
         self._buffers: Buffers
         self._output: Any = None
+        self._stored_answer: Any = None
 
     def plan(self, case: Case) -> Plan:
         key = self._problem.shape_key(case)
@@ -202,6 +205,18 @@ class Job:
             inputs = zip(plan.inputs, buffers.addresses, strict=False)
             self._call.inputs_of_entry = [layout.at(address, buffers.device) for layout, address in inputs]
         return self._problem.check(self._call, self._output), delivery.copied
+
+    def store_small_answer(self) -> bool:
+        """Only of a case whose answer is known to change."""
+        plan = self.plan(self._call.case)
+        elements = sum(math.prod(layout.shape) for layout in plan.outputs)
+        if elements > SMALL_ANSWER or not plan.is_surveyed or plan.obstacle:
+            return False
+        self._stored_answer = nested.mapped(self._problem.reference(self._call), torch.clone)
+        return True
+
+    def stored_answer_nearly_passes(self) -> bool:
+        return self._problem.nearly_passes(self._call, self._stored_answer)
 
     def dump(self, folder: str) -> None:
         import numpy

@@ -178,6 +178,12 @@ class Questions:
             "copied": copied,
         }
 
+    def store_small_answer(self) -> Answer:
+        return {"stored": self.job.store_small_answer()}
+
+    def stored_answer_nearly_passes(self) -> Answer:
+        return {"passes": self.job.stored_answer_nearly_passes()}
+
     def dump(self, folder: str) -> Answer:
         self.job.dump(folder)
         return {}

@@ -10,7 +10,7 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -235,11 +235,9 @@ class Problem(abc.ABC):
         answers = {"zeros pass": nested.mapped(stored, torch.zeros_like), "one stored answer passes": stored}
         for seed in range(2, 2 + PROBES):
             call = self.new_call(case, seed, seed, seed)
-            call.is_probe = True
             for cause, answer in list(answers.items()):
                 self.begin_job()
-                finding = self.check(call, answer)
-                if finding.mistake and not 1 < finding.tolerance_used <= NEAR_MISS:
+                if not self.nearly_passes(call, answer):
                     del answers[cause]
             if not answers:
                 return ""
@@ -248,6 +246,12 @@ class Problem(abc.ABC):
         if all(numbers_of(one).float().isnan().all() for one in nested.tensors_of(stored)):
             return "its reference gives only NaN"
         return f"{next(iter(answers))} whatever the input"
+
+    def nearly_passes(self, call: Call, answer: Any) -> bool:
+        """For an answer that is the judge's own."""
+        self.reference(call)  # which notes in the call itself what it has written to
+        finding = self.check(replace(call, is_probe=True, inputs_of_entry=[]), answer)
+        return not finding.mistake or 1 < finding.tolerance_used <= NEAR_MISS
 
     def load_in_background(self) -> None:  # noqa: B027
         """Begins on what the calls need and the planning did not."""
