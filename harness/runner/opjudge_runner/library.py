@@ -63,7 +63,8 @@ class Library:
 
     def teller_of_outputs(self, account: str, places: list[Place]) -> Callable[[], object]:
         """A function that tells the referee what the call has returned, and where."""
-        fields = (ctypes.c_uint64 * len(Place._fields) * len(places))(*places)
+        numbers = [number for place in places for number in place]
+        fields = (ctypes.c_uint64 * len(numbers))(*numbers)
         return functools.partial(self._library.opjudge_set_returned, account.encode(), fields, len(places))
 
     def wait_for_a_long_call(self) -> None:
