@@ -27,8 +27,9 @@ class LoadedTask {
  public:
   struct Checked {
     Finding finding;
-    bool copied = false;       // the runner had to copy what the submission returned, within its time
-    bool breaks_rule = false;  // the mistake is no wrong answer
+    bool copied = false;             // the runner had to copy what the submission returned, within its time
+    bool breaks_rule = false;        // the mistake is no wrong answer
+    bool quotes_submission = false;  // the mistake may hold text that it chose
   };
 
   virtual ~LoadedTask() = default;

@@ -183,7 +183,8 @@ class PythonTask final : public LoadedTask {
     const std::string mistake = shorten(printable(answer.at("wrong").get<std::string>()), 600);
     return {{.mistake = mistake, .tolerance_used = answer.at("tolerance_used")},
             answer.at("copied"),
-            answer.at("breaks_rule")};
+            answer.at("breaks_rule"),
+            answer.at("quotes_entry")};
   }
 
   bool store_small_answer() const override { return ask_python("store_small_answer").at("stored"); }

@@ -96,12 +96,13 @@ void Sampler::prepare(const Case& subject) {
 Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answer, CallKind kind) {
   if (std::string illegal_write = workspace_.illegal_write(); !illegal_write.empty())
     return {{Verdict::rule_violation, std::move(illegal_write)}};
-  const auto [finding, copied, breaks_rule] = task_.check(trial, answer.returned);
+  const auto [finding, copied, breaks_rule, quotes_submission] = task_.check(trial, answer.returned);
   if (breaks_rule) return {{Verdict::rule_violation, finding.mistake}};
   if (kind == CallKind::listed || finding.wrong()) task_.cross_check(plan, trial, finding);
   if (finding.wrong()) {
     const std::string reason = finding.mistake + (answer.text.empty() ? "" : "; " + answer.text);
-    return {.status = {Verdict::wrong_answer, reason, answer.text}, .tolerance_used = finding.tolerance_used};
+    const std::string quoted = quotes_submission ? reason : answer.text;
+    return {.status = {Verdict::wrong_answer, reason, quoted}, .tolerance_used = finding.tolerance_used};
   }
   if (answer.digest && answer.digest != workspace_.sample_digest(answer.returned.places))
     return {{Verdict::rule_violation, "its outputs were still changing after it had reported the end of the call"}};

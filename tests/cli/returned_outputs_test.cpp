@@ -41,6 +41,20 @@ TEST_F(ReturnedOutputs, AReasonNamesWhatWasReturned) {
   judge_all(first_workload);
 }
 
+TEST_F(ReturnedOutputs, APublicBoardHasNoTextThatWasReturned) {
+  const Strings answers{"type('BUY_NOW', (), {})()", "'BUY_NOW'", "{'BUY_NOW': x}", "{'BUY_NOW': x.repeat(2, 1)}"};
+  for (std::size_t team = 0; team < answers.size(); ++team)
+    write("teams/t" + std::to_string(team) + "/scaled_rows.py", "def run(x, w, s): return " + answers[team]);
+  const Result scored = opjudge(
+      {"score", "teams", "--out", "out", "--operators", two_outputs, "--backend", "cpu", "--suite", "smoke"});
+  ASSERT_EQ(scored.status, 0) << scored.err;
+  EXPECT_THAT(read_file(folder() / "out/leaderboard.yaml"), HasSubstr("BUY_NOW"));
+  ASSERT_EQ(opjudge({"board", "out", "--public", "--out", "site"}).status, 0);
+  const std::string board = read_file(folder() / "site/leaderboard.yaml");
+  EXPECT_THAT(board, Not(HasSubstr("BUY_NOW")));
+  EXPECT_THAT(board, HasSubstr("withheld"));
+}
+
 TEST_F(ReturnedOutputs, AreDueUnlessTheFunctionGathersOutputsToFill) {
   expect(two_outputs, "def run(x, w, s, *outs): outs[0].copy_(x * w + s); outs[1].copy_(outs[0].sum(1))",
          "accepted");

@@ -5,7 +5,7 @@ import json
 import math
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -199,12 +199,15 @@ class Job:
             restores_types = not self._problem.settings.is_of_first_release
             delivery = read_delivery(returned, buffers, plan.output_tree, restores_types)
         except NotDelivered as cause:
-            return Finding(str(cause)), False
+            return Finding(str(cause), quotes_entry=True), False
         self._output = delivery.output
         if self._problem.checks_inputs:
             inputs = zip(plan.inputs, buffers.addresses, strict=False)
             self._call.inputs_of_entry = [layout.at(address, buffers.device) for layout, address in inputs]
-        return self._problem.check(self._call, self._output), delivery.copied
+        finding = self._problem.check(self._call, self._output)
+        if finding.mistake and nested.encode(self._output, []) != plan.output_tree:  # it has its own keys or values
+            finding = replace(finding, quotes_entry=True)
+        return finding, delivery.copied
 
     def store_small_answer(self) -> bool:
         """Only of a case whose answer is known to change."""

@@ -174,6 +174,7 @@ class Questions:
         return {
             "wrong": finding.mistake,
             "breaks_rule": finding.breaks_rule,
+            "quotes_entry": finding.quotes_entry,
             "tolerance_used": used,
             "copied": copied,
         }

@@ -106,6 +106,7 @@ class Finding:
     mistake: str = ""  # a clause; empty if the outputs are right
     tolerance_used: float = 0  # over 1 for a mistake that is a matter of degree
     breaks_rule: bool = False  # and is no wrong answer
+    quotes_entry: bool = False  # the clause may hold text that the entry chose
 
 
 @dataclass(frozen=True)
