@@ -63,12 +63,16 @@ def as_outputs(result: Any, names: list[str], device: str) -> Any:
     return torch.tensor(result, device=device) if isinstance(result, int | float) else result
 
 
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):  # it is built in
+        return []
+
+
 def in_order_of(names: list[str], function: Callable[..., Any]) -> Callable[..., Any]:
     """A function whose parameters have those very names may have them in another order."""
-    try:
-        parameters = list(inspect.signature(function).parameters)
-    except (TypeError, ValueError):  # it is built in
-        return function
+    parameters = [one.name for one in parameters_of(function)]
     if parameters == names or set(parameters) != set(names):
         return function
     return lambda *values: function(**dict(zip(names, values, strict=True)))
@@ -76,11 +80,7 @@ def in_order_of(names: list[str], function: Callable[..., Any]) -> Callable[...,
 
 def gathers_outputs(function: Callable[..., Any]) -> bool:
     """As `run(x, *outputs)` does. One with `*args` may only be passing its inputs on."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # it is built in
-        return False
-    return any(one.kind == one.VAR_POSITIONAL and "out" in one.name.lower() for one in parameters)
+    return any(one.kind == one.VAR_POSITIONAL and "out" in one.name.lower() for one in parameters_of(function))
 
 
 def takes(function: Callable[..., Any], count: int) -> bool:
