@@ -116,6 +116,9 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   expect(added_, stored, "wrong_answer: At test=performance");
   expect(added_, stored, "wrong_answer: At test=performance", native_);
   expect(added_, solution("", true).dump(), "unsupported: .*takes no solution", json_);
+  fs::copy(folder() / "sets/leet/core", folder() / "core");
+  expect(changed(added_ / "challenge.py", "count[0] =", "count ="), "extern \"C\" " + adding,
+         "wrong_answer: .*reference_impl leaves all of count at zero", cpp_);
 
   expect(sums_,
          "extern \"C\" void solution(const float* x, float* sums, size_t rows) {\n"

@@ -37,6 +37,7 @@ TEST_F(ReturnedOutputs, AReasonNamesWhatWasReturned) {
   returning("None, y.repeat(2, 1)", "output\\[0\\] is the NoneType None in place of one tensor");
   returning("y.repeat(2, 1)", "it returned one tensor in place of a sequence of 2");
   returning("y, y.sum(1), y * 2", "it returned a sequence of 3 in place of a sequence of 2");
+  returning("dict(a=y, b=y.sum(1))", "it returned a dict with the keys .'a', 'b'., and the outputs are y, sums");
   returning("y.repeat(2, 1), y.sum(1)", "it returned the shape \\[16, 64\\] in place of \\[8, 64\\]");
   judge_all(first_workload);
 }

@@ -174,6 +174,9 @@ class FunctionProblem(ProblemWithOwnCheck):
         return reading.untouched(self.inputs_to_run(call), self.run_reference)
 
     def check(self, call: Call, output: Any) -> Finding:
+        if isinstance(output, dict):  # one with the outputs' names has become a tuple
+            names = ", ".join(self.signature.outputs)
+            return Finding(f"it returned {nested.kind_of(output)}, and the outputs are {names}")
         treatment = self._treatment(call.case)
         if treatment.check is not Check.STRICT:
             return self.check_by_own_tolerance(call, output, treatment.check is Check.OWN_AND_MEAN_ERROR)
