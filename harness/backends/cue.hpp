@@ -16,7 +16,7 @@ enum class Clocking : std::uint32_t {  // NOLINT(performance-enum-size): it is s
 
 // What a clocked call has shown of the submission.
 enum class BareFit : unsigned char {
-  unfit,  // it was still being queued when the head start ended, or may outlast a turn on the device
+  unfit,  // it may outlast a turn on the device
   fit,
   stopped_early,  // it was bare, and left the device before its work was done, as for a copy to the host
 };

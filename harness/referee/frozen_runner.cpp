@@ -163,8 +163,8 @@ class FrozenRunner final : public Caller {
     answer.proven = proven;
     answer.disturbed = lost > Microseconds{0};
     if (is_bare) answer.time = reading.elapsed - costs_.bare.value_or(Microseconds{0});
-    if (costs_.bare && reading.was_queued &&
-        reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
+    answer.outlasted_head_start = !reading.was_queued;
+    if (costs_.bare && reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
       // A time below zero means that the runner never had the device, and has worked by copies alone.
       const bool stopped_early = is_bare && (reading.elapsed < *costs_.bare ||
                                              reading.digest != workspace_.sample_digest(answer.returned.places));

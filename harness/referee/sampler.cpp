@@ -110,7 +110,13 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
     return {{Verdict::time_limit, "its calls together passed the limit of " +
                                       format_duration(job_.limits.variant_time) + " for a variant"}};
   }
-  return {{}, answer.time, answer.refereed, answer.proven, answer.bare_fit, finding.tolerance_used, copied};
+  return {.time = answer.time,
+          .refereed = answer.refereed,
+          .proven = answer.proven,
+          .bare_fit = answer.bare_fit,
+          .outlasted_head_start = answer.outlasted_head_start,
+          .tolerance_used = finding.tolerance_used,
+          .copied = copied};
 }
 
 }  // namespace opjudge

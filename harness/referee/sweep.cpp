@@ -132,7 +132,7 @@ class Sweep {
     const ContentionWatch contention;
     std::size_t timed_calls = 0;
     std::size_t copies = 0;
-    std::size_t fenced_calls = 0;
+    std::size_t timed_signals = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
       const device::Clocking clocking = bare_calls.next();
       if (Status status = send_decoys(step, number - 1, clocking); !status.accepted()) return status;
@@ -143,7 +143,7 @@ class Sweep {
       if (!bare_calls.note(sample.bare_fit, sample.time)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
-      if (clocking == device::Clocking::fenced) ++fenced_calls;
+      if (clocking == device::Clocking::fenced || sample.outlasted_head_start) ++timed_signals;
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
@@ -156,7 +156,7 @@ class Sweep {
     if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
-    const Microseconds forgeable = forgeable_time(clocks, 2 * fenced_calls > timed_calls);
+    const Microseconds forgeable = forgeable_time(clocks, 2 * timed_signals > timed_calls);
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),
@@ -170,12 +170,13 @@ class Sweep {
     return {};
   }
 
-  Microseconds forgeable_time(const TwoClocks& clocks, bool was_fenced) const {
+  // The runner's signal of the end is in a call's time if the call is fenced, or outlasts the head start.
+  Microseconds forgeable_time(const TwoClocks& clocks, bool signal_was_timed) const {
     const device::TimingSettings settings = device::timing_settings();
     if (!clocks.ranks_referees()) return settings.forgers_saving + clocks.margin();
     if (settings.longest_bare_call == Microseconds{0}) return settings.forgers_saving;
-    // After a call that has waited for the GPU, the host's launching of the fence takes about as long again.
-    if (was_fenced) return settings.forgers_saving + 2 * caller_.cost_of_fence();
+    // After a call that has waited for the GPU, the host's launching of a fence takes about as long again.
+    if (signal_was_timed) return settings.forgers_saving + 2 * caller_.cost_of_fence();
     return settings.forgers_saving + ClockCosts::credit_for_fence * clocks.believed().median();
   }
 

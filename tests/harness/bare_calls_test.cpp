@@ -30,12 +30,12 @@ std::string calls_of(int count, const std::function<Shown(int, bool)>& make_call
   return letters;
 }
 
-TEST(BareCalls, ACallThatIsQueuedLateCostsOneFencedCall) {
+TEST(BareCalls, ACallThatTakesLongOnceCostsOneFencedCall) {
   EXPECT_EQ(calls_of(8, [](int call, bool) { return Shown{call == 3 ? BareFit::unfit : BareFit::fit}; }),
             "fbbxfbbb");
 }
 
-TEST(BareCalls, AnEntryThatWaitsForTheHostOrTakesLongWastesNoCall) {
+TEST(BareCalls, AnEntryThatAlwaysTakesLongWastesNoCall) {
   EXPECT_EQ(calls_of(4, [](int, bool) { return Shown{BareFit::unfit}; }), "ffff");
 }
 

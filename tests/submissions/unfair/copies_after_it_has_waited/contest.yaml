@@ -1,0 +1,2 @@
+operators:
+  reduce_sum: {datasets: uniform, cases: {n: 4096}}

@@ -1,0 +1,1 @@
+../../shared/slow_sum.cuh
