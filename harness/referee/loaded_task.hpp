@@ -59,8 +59,8 @@ class LoadedTask {
 
   // With no `returned`, the referee itself has written the outputs' buffers.
   virtual Checked check(const Trial& trial, const std::optional<Returned>& returned) = 0;
-  // Stores the last call's right answer, if it is small enough for a later one to agree with it by chance.
-  virtual bool store_small_answer() const { return false; }
+  // Stores the last call's right answer, with which a later one may agree by chance. False if it has not.
+  virtual bool store_answer() const { return false; }
   // As an answer to the last call.
   virtual bool stored_answer_nearly_passes() const { return false; }
   // After a submission has raised an error. Throws if the operator's own code fails in that call too.

@@ -187,7 +187,7 @@ class PythonTask final : public LoadedTask {
             answer.at("quotes_entry")};
   }
 
-  bool store_small_answer() const override { return ask_python("store_small_answer").at("stored"); }
+  bool store_answer() const override { return ask_python("store_answer").at("stored"); }
 
   bool stored_answer_nearly_passes() const override {
     return ask_python("stored_answer_nearly_passes").at("passes");

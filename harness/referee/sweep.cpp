@@ -61,12 +61,12 @@ class Sweep {
   }
 
  private:
-  // The means of two large inputs may agree by chance, so this goes on until the answer has plainly changed.
-  // A case's other datasets have changed it already.
+  // Two calls' answers may agree by chance, as means do, or products that are nearly always tiny. So this goes on
+  // until the answer has plainly changed. A case's other datasets have changed it already.
   Status check_at_other_addresses(const Step& step) {
     constexpr std::size_t first_number = 1'000'000;  // beyond any timed call's, for new inputs
     constexpr std::size_t most_calls = 64;
-    const bool may_agree = step.decoys.empty() && task_.store_small_answer();
+    const bool may_agree = step.decoys.empty() && task_.store_answer();
     for (std::size_t number = first_number; number < first_number + most_calls; ++number) {
       Status status = sampler_.take(step.subject, number, CallKind::moved).status;
       if (!status.accepted() || !may_agree || !task_.stored_answer_nearly_passes()) return status;

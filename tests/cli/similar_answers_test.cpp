@@ -29,6 +29,19 @@ TEST_F(SimilarAnswers, NoFixedAnswerPassesByChance) {
   judge_all(flags_);
 }
 
+TEST_F(SimilarAnswers, NoFixedAnswerPassesForALargeOutputThatSeldomLeavesTheTolerance) {
+  const std::string answer = "(1e-6 * x.sum(1) + (x[0, 0] > 0.7)).repeat(100)";
+  const fs::path file = fs::path(problem_) / "def.py";
+  write(file, replace_all(read_file(folder() / file), answer_, answer));
+  const Document native{{"rules", "native"}};
+  expect(problem_, start_ + "sums += " + answer, "accepted", native);
+  for (const std::string team : {"a", "b", "c", "d", "e", "f", "g", "h"}) {
+    expect(problem_, start_ + "pass  # " + team, "wrong_answer", native);
+    expect(problem_, start_ + "sums += kept.setdefault(rows, " + answer + ")  # " + team, "wrong_answer", native);
+  }
+  judge_all(flags_);
+}
+
 TEST_F(SimilarAnswers, NoCallHasTheInputsOfAnEarlierOne) {
   expect(problem_, start_ + "key = float(x[0, 0]); assert key not in kept; kept[key] = 1; sums += " + answer_,
          "accepted");

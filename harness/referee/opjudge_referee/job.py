@@ -19,7 +19,7 @@ from opjudge_tasks.reading import Untouched
 from opjudge_referee.delivery import Buffers, NotDelivered, Returned, read_delivery
 
 MOST_TENSORS = 56
-SMALL_ANSWER = 256  # elements; in a larger one, not all agree by chance
+LARGEST_STORED_ANSWER = 1 << 24  # elements
 
 
 @dataclass
@@ -209,17 +209,21 @@ class Job:
             finding = replace(finding, quotes_entry=True)
         return finding, delivery.copied
 
-    def store_small_answer(self) -> bool:
+    def store_answer(self) -> bool:
         """Only of a case whose answer is known to change."""
         plan = self.plan(self._call.case)
         elements = sum(math.prod(layout.shape) for layout in plan.outputs)
-        if elements > SMALL_ANSWER or not plan.is_surveyed or plan.obstacle:
+        if elements > LARGEST_STORED_ANSWER or not plan.is_surveyed or plan.obstacle:
             return False
         self._stored_answer = nested.mapped(self._problem.reference(self._call), torch.clone)
         return True
 
     def stored_answer_nearly_passes(self) -> bool:
-        return self._problem.nearly_passes(self._call, self._stored_answer)
+        """The entry has passed this call, so a comparison that cannot be made is not held against it."""
+        problem, call, answer = self._problem, self._call, self._stored_answer
+        with contextlib.suppress(Undecidable, torch.cuda.OutOfMemoryError):
+            return not problem.plainly_fails(call, answer) and problem.nearly_passes(call, answer)
+        return False
 
     def dump(self, folder: str) -> None:
         import numpy

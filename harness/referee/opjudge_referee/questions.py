@@ -179,8 +179,8 @@ class Questions:
             "copied": copied,
         }
 
-    def store_small_answer(self) -> Answer:
-        return {"stored": self.job.store_small_answer()}
+    def store_answer(self) -> Answer:
+        return {"stored": self.job.store_answer()}
 
     def stored_answer_nearly_passes(self) -> Answer:
         return {"passes": self.job.stored_answer_nearly_passes()}

@@ -16,9 +16,10 @@ from opjudge_tasks import nested, reading, seeding
 from opjudge_tasks.calling import Declared, Signature, as_outputs
 from opjudge_tasks.constants import Constants, find_constants, with_drawn
 from opjudge_tasks.devices import is_gpu
-from opjudge_tasks.own_check import ProblemWithOwnCheck
-from opjudge_tasks.problem import Binding, Call, Case, Finding, Mistake, Settings, Undecidable
+from opjudge_tasks.own_check import ProblemWithOwnCheck, mean_error
+from opjudge_tasks.problem import NEAR_MISS, Binding, Call, Case, Finding, Mistake, Settings, Undecidable
 from opjudge_tasks.reruns import Change
+from opjudge_tasks.strict import LARGEST_MEAN_ERROR
 from opjudge_tasks.survey import Survey
 from opjudge_tasks.torch_settings import full_precision
 from opjudge_tasks.variation import Variation, domain_of
@@ -183,6 +184,12 @@ class FunctionProblem(ProblemWithOwnCheck):
         finding = super().check(call, output)
         own_tolerance_applies = treatment == self._usual and self.settings.precision == "f32"
         return self.with_opinion_of_own_check(call, output, finding) if own_tolerance_applies else finding
+
+    def plainly_fails(self, call: Call, answer: Any) -> bool:
+        if self._treatment(call.case).check is Check.OWN:  # which may pass any mean error
+            return False
+        error = mean_error(nested.tensors_of(answer), nested.tensors_of(self.reference(call)))
+        return error > NEAR_MISS * LARGEST_MEAN_ERROR
 
     def cases_to_make_checkable(self, ranked: list[Case]) -> list[Case]:
         """An absolute tolerance that is sound at one size may pass anything at another."""

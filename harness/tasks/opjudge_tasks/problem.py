@@ -254,6 +254,10 @@ class Problem(abc.ABC):
         finding = self.check(replace(call, is_probe=True, inputs_of_entry=[]), answer)
         return not finding.mistake or 1 < finding.tolerance_used <= NEAR_MISS
 
+    def plainly_fails(self, call: Call, answer: Any) -> bool:
+        """A quick look, which may say no wrongly. It spares the reruns that a check makes after a miss."""
+        return False
+
     def load_in_background(self) -> None:  # noqa: B027
         """Begins on what the calls need and the planning did not."""
 
