@@ -255,7 +255,8 @@ class LeetGpuProblem(FunctionProblem):
                 return torch.isclose(one, other, rtol=rtol, atol=atol, equal_nan=True)
 
             if clause := first_outside(name, ours, theirs, is_near)[1]:
-                hint = "" if theirs.any() else f"; reference_impl leaves all of {name} at zero"
+                is_written = theirs.reshape(-1).view(torch.uint8).any()  # PyTorch does little with uint32
+                hint = "" if is_written else f"; reference_impl leaves all of {name} at zero"
                 return f"{clause}, to within atol {atol:g} and rtol {rtol:g}{hint}"
         return ""
 
