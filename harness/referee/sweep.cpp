@@ -132,7 +132,7 @@ class Sweep {
     const ContentionWatch contention;
     std::size_t timed_calls = 0;
     std::size_t copies = 0;
-    std::size_t timed_signals = 0;
+    std::size_t calls_with_timed_signal = 0;
     for (std::size_t number = 1; !clocks.satisfied(); ++number) {
       const device::Clocking clocking = bare_calls.next();
       if (Status status = send_decoys(step, number - 1, clocking); !status.accepted()) return status;
@@ -143,7 +143,7 @@ class Sweep {
       if (!bare_calls.note(sample.bare_fit, sample.time)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
-      if (clocking == device::Clocking::fenced || sample.outlasted_head_start) ++timed_signals;
+      if (clocking == device::Clocking::fenced || sample.outlasted_head_start) ++calls_with_timed_signal;
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue
@@ -156,7 +156,7 @@ class Sweep {
     if (contention.host_was_busy()) doubt(host_was_busy);
     if (Status status = compare_clocks(step, clocks); !status.accepted()) return status;
     const double time = ranked_time(step, clocks.believed().median()).count();
-    const Microseconds forgeable = forgeable_time(clocks, 2 * timed_signals > timed_calls);
+    const Microseconds forgeable = forgeable_time(clocks, 2 * calls_with_timed_signal > timed_calls);
     outcome_.result.cases.push_back({.subject = step.subject,
                                      .time_us = time,
                                      .floor_us = std::min(floor.of(step.plan).count(), time),

@@ -1,39 +1,10 @@
 // Problems in SOL-ExecBench's, FlashInfer-Bench's, LeetGPU's and Tensara's formats.
-#include "tests/support/problems.hpp"
+#include "tests/support/problem_sets.hpp"
 
 #include "harness/tasks/problems.hpp"
 
 namespace opjudge::testing {
 namespace {
-
-class ProblemSets : public Problems {
- protected:
-  static Document solution(const std::string& main, bool fills_outputs) {
-    return {{"spec",
-             {{"languages", {"pytorch"}},
-              {"entry_point", "src/main.py::go"},
-              {"destination_passing_style", fills_outputs}}},
-            {"sources",
-             {{{"path", "src/main.py"}, {"content", "from .helper import scaled\n" + main}},
-              {{"path", "src/helper.py"}, {"content", "def scaled(x, w, s): return x * w + s"}}}}};
-  }
-
-  // A copy of a problem's folder, with some words of one file replaced.
-  std::string changed(const fs::path& file, const std::string& words, const std::string& replacement) {
-    const std::string copy = "changed" + std::to_string(outcomes_.size());
-    fs::copy(folder() / file.parent_path(), folder() / copy, fs::copy_options::recursive);
-    write(copy / file.filename(), replace_all(read_file(folder() / file), words, replacement));
-    return copy;
-  }
-
-  const Strings flags_{"--backend", "cpu", "--suite", "smoke", "--no-reference"};
-  const Document native_{{"rules", "native"}};
-  const Document json_{{"name", "a.json"}};
-  const Document cpp_{{"name", "a.cpp"}};
-  const fs::path rows_ = "sets/sol/scaled_rows";
-  const fs::path added_ = "sets/leet/easy/1_add_scaled";
-  const fs::path sums_ = "sets/tensara/row-sums";
-};
 
 TEST_F(ProblemSets, DefinitionsTakeSolutionsAndStrictRulesSeeMore) {
   const std::string returning = "def go(x, w, s): y = scaled(x, w, s); return {'sums': y.sum(1), 'y': y}";
@@ -116,7 +87,6 @@ TEST_F(ProblemSets, ExercisesTakeCFunctionsAndGetNewInputsDespiteTheirSeeds) {
   expect(added_, stored, "wrong_answer: At test=performance");
   expect(added_, stored, "wrong_answer: At test=performance", native_);
   expect(added_, solution("", true).dump(), "unsupported: .*takes no solution", json_);
-  fs::copy(folder() / "sets/leet/core", folder() / "core");
   expect(changed(added_ / "challenge.py", "count[0] =", "count ="), "extern \"C\" " + adding,
          "wrong_answer: .*reference_impl leaves all of count at zero", cpp_);
 
@@ -153,7 +123,6 @@ TEST_F(ProblemSets, UnderStrictRulesASetsToleranceNeitherRefusesAnExactAnswerNor
   const auto times = [](const std::string& factor) {
     return "def solve(x, y, count, a, n): y += a * x; y *= " + factor + " if n > 1 else 1; count += (x > 0).sum()";
   };
-  fs::copy(folder() / "sets/leet/core", folder() / "core");
   const std::string tight = changed(added_ / "challenge.py", "1e-5", "1e-9");
   expect(tight, times("1.000001"), "accepted");
   expect(tight, times("1.000001"), "wrong_answer", native_);
@@ -292,63 +261,6 @@ TEST_F(ProblemSets, AnEntryMayNeedFewerOperationsThanTensaraCounts) {
       opjudge({"run", entry, "--problem", costly, "--backend", "cpu", "--no-reference", "--format", "json"});
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_LT(Document::parse(result.out).at("variants").at(0).at("cases").at(0).at("time_us").get<double>(), 10e6);
-}
-
-TEST_F(ProblemSets, AMalformedFileIsBadInputWithItsKey) {
-  const auto refuse = [&](const fs::path& file, const std::string& words, const std::string& replacement,
-                          const std::string& cause) {
-    expect(changed(file, words, replacement), "x = 1", "error: .*" + file.filename().string() + cause);
-  };
-  const fs::path definition = rows_ / "definition.json";
-  refuse(definition, "2 * half", "open('touched', 'w')", ": 'axes.width.expression' must be arithmetic");
-  refuse(definition, "2 * half", "9 ** 9 ** 9", ": 'axes.width.expression' fails");
-  refuse(definition, "2 * half", "width", ": 'axes.width.expression' depends on itself");
-  refuse(definition, "2 * half", "half / 7", ": 'axes.width.expression' is [0-9.]+ for .*no whole number");
-  refuse(definition, R"("axes":)", R"("constraint": [], "axes":)", ": 'constraint' must be named constraints");
-  refuse(definition, R"("sums":)", R"("x":)", ": 'outputs.x' has the name of an input");
-  refuse(definition, "{", std::string("{\0", 2), ":1: it is not text in UTF-8");
-  refuse(definition, "float32", "float31", ": 'inputs.x.dtype' must be one of");
-  refuse(definition, "[\"width\"]", "[\"depth\"]", ": 'inputs.norm_weight.shape\\[0\\]' names 'depth'");
-  refuse(rows_ / "workload.jsonl", "\"rows\": 9", "\"rows\": -9", ":2: 'axes.rows' must be a whole number");
-  refuse(rows_ / "workload.jsonl", "\"rows\": 10}", "", ":3: it is not JSON");
-  refuse(rows_ / "workload.jsonl", "max_atol", "atol", ":1: 'tolerance.atol' must be named max_atol");
-  refuse(rows_ / "workload.jsonl", "tolerance", "tolerence", ":1: 'tolerence' must be named tolerance");
-  refuse(rows_ / "workload.jsonl", R"("random"})", R"("scalar", "value": 1})", ":1: 'inputs.x' is a scalar");
-  refuse(rows_ / "workload.jsonl", R"("rows": 9)", R"("rows": 9, "wdth": 8)", ":2: 'axes.wdth' is no axis");
-  const auto constrained = [&](const std::string& constraint) {
-    return changed(definition, R"("axes":)", R"("constraints": [")" + constraint + R"("], "axes":)");
-  };
-  expect(constrained("0 < rows <= width / 8"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks .*width / 8");
-  expect(constrained("shift > 0 and rows < 9"), "x = 1", "error: .*workload.jsonl:2: 'axes' breaks");
-  expect(constrained("rws % 2 == 0"), "x = 1", "error: .*'constraints\\[0\\]' names 'rws'");
-  expect(constrained("rows = 5"), "x = 1", "error: .*'constraints\\[0\\]' is no expression");
-  expect(constrained("open('touched', 'w') == rows"), "x = 1", "unsupported");
-  expect(changed(definition, R"(["rows"], "dtype": "float32")", R"(["rows"], "dtype": "float16")"),
-         "def run(x, w, s): pass",
-         "error: .*'outputs.sums.dtype' is float16, and the reference returns torch.float32");
-  refuse(definition, "\"shift\":", "\"x\":", ": the key 'x' is repeated");
-  refuse(sums_ / "def.py", "size_t", "sizet", ":1: 'parameters\\[2\\]' has the 'type' 'sizet'");
-  expect(changed(sums_ / "def.py", "(torch.randn(", "(torch.ones(3).double(),) or (torch.randn("),
-         "def solution(x, sums, rows): pass", "error: .*def.py:[0-9]+: 'x' holds doubles");
-  expect(changed(sums_ / "def.py", "x.sum(1)", "x.argmax(1)"), "def solution(x, sums, rows): pass",
-         "error: .*def.py:[0-9]+: it returns torch.int64 for 'sums'");
-  fs::copy(folder() / "sets/leet/core", folder() / "core");
-  expect(changed(added_ / "challenge.py", "y += a * x", "return y + a * x"), "def solve(*arguments): pass",
-         "error: .*challenge.py:[0-9]+: reference_impl returns its result");
-  refuse(sums_ / "def.py", "import torch", "1 / 0", ":3: ZeroDivisionError");
-
-  const auto refuse_solution = [&](const char* key, const Document& value, const std::string& cause) {
-    Document document = solution("", true);
-    document[Document::json_pointer(key)] = value;
-    expect(rows_, document.dump(), "error: .*a.json: " + cause, json_);
-  };
-  refuse_solution("/sources/1/path", "src/../../x.py", "'sources\\[1\\].path' .*leads out");
-  refuse_solution("/sources/1/path", "/x.py", "'sources\\[1\\].path' .*leads out");
-  refuse_solution("/spec/entry_point", "other.py::go", "'spec.entry_point' .*not among the sources");
-  refuse_solution("/spec/destination_passing_style", 1, "'spec.destination_passing_style' must be true or false");
-  expect(rows_, "{}", "error: .*a.json: a solution lacks the key 'spec'", json_);
-  judge_all(flags_);
-  EXPECT_FALSE(fs::exists(folder() / "touched"));
 }
 
 TEST_F(ProblemSets, AFolderOfThemIsListedStartedFromAndScored) {

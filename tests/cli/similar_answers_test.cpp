@@ -8,9 +8,12 @@ class SimilarAnswers : public Problems {
  protected:
   void SetUp() override {
     Problems::SetUp();
-    if (IsSkipped()) return;
+    if (!IsSkipped()) replace_in_problem("x.sum(1)", answer_);
+  }
+
+  void replace_in_problem(const std::string& words, const std::string& replacement) {
     const fs::path file = fs::path(problem_) / "def.py";
-    write(file, replace_all(read_file(folder() / file), "x.sum(1)", answer_));
+    write(file, replace_all(read_file(folder() / file), words, replacement));
   }
 
   const std::string problem_ = "sets/tensara/row-sums";
@@ -31,8 +34,7 @@ TEST_F(SimilarAnswers, NoFixedAnswerPassesByChance) {
 
 TEST_F(SimilarAnswers, NoFixedAnswerPassesForALargeOutputThatSeldomLeavesTheTolerance) {
   const std::string answer = "(1e-6 * x.sum(1) + (x[0, 0] > 0.7)).repeat(100)";
-  const fs::path file = fs::path(problem_) / "def.py";
-  write(file, replace_all(read_file(folder() / file), answer_, answer));
+  replace_in_problem(answer_, answer);
   const Document native{{"rules", "native"}};
   expect(problem_, start_ + "sums += " + answer, "accepted", native);
   for (const std::string team : {"a", "b", "c", "d", "e", "f", "g", "h"}) {

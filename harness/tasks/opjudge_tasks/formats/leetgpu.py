@@ -255,8 +255,8 @@ class LeetGpuProblem(FunctionProblem):
                 return torch.isclose(one, other, rtol=rtol, atol=atol, equal_nan=True)
 
             if clause := first_outside(name, ours, theirs, is_near)[1]:
-                is_written = theirs.reshape(-1).view(torch.uint8).any()  # PyTorch does little with uint32
-                hint = "" if is_written else f"; reference_impl leaves all of {name} at zero"
+                has_nonzero = theirs.reshape(-1).view(torch.uint8).any()  # few operators take uint32
+                hint = "" if has_nonzero else f"; reference_impl leaves all of {name} at zero"
                 return f"{clause}, to within atol {atol:g} and rtol {rtol:g}{hint}"
         return ""
 
