@@ -2,15 +2,15 @@
 
 import contextlib
 import json
-import math
 import os
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 from opjudge_tasks import nested
-from opjudge_tasks.devices import is_gpu
+from opjudge_tasks.devices import is_gpu, is_out_of_memory
 from opjudge_tasks.distance import numbers_of
 from opjudge_tasks.layout import Layout, span_of
 from opjudge_tasks.problem import Call, CannotRunHere, Case, Finding, Mistake, Problem, Undecidable, VaryingShapes
@@ -19,7 +19,6 @@ from opjudge_tasks.reading import Untouched
 from opjudge_referee.delivery import Buffers, NotDelivered, Returned, read_delivery
 
 MOST_TENSORS = 56
-LARGEST_STORED_ANSWER = 1 << 24  # elements
 
 
 @dataclass
@@ -80,6 +79,16 @@ def leave_memory_to_runner() -> None:
     total = torch.cuda.get_device_properties(torch.cuda.current_device()).total_memory
     if torch.cuda.memory_reserved() > total / 4:
         torch.cuda.empty_cache()
+
+
+@contextlib.contextmanager
+def if_memory_allows() -> Iterator[None]:
+    """For work that a call can do without, since the entry may hold the memory."""
+    try:
+        yield
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
 
 
 class Job:
@@ -171,7 +180,7 @@ class Job:
         return [layout.at(at, buffers.device) for layout, at in zip(buffers.outputs, addresses, strict=False)]
 
     def run_reference(self) -> None:
-        with contextlib.suppress(torch.cuda.OutOfMemoryError):  # the entry may hold the memory
+        with if_memory_allows():
             self._problem.reference(self._call)
 
     def write_reference(self) -> None:
@@ -212,17 +221,19 @@ class Job:
     def store_answer(self) -> bool:
         """Only of a case whose answer is known to change."""
         plan = self.plan(self._call.case)
-        elements = sum(math.prod(layout.shape) for layout in plan.outputs)
-        if elements > LARGEST_STORED_ANSWER or not plan.is_surveyed or plan.obstacle:
-            return False
-        self._stored_answer = nested.mapped(self._problem.reference(self._call), torch.clone)
-        return True
+        self._stored_answer = None
+        if plan.is_surveyed and not plan.obstacle:
+            with if_memory_allows():
+                self._stored_answer = nested.mapped(self._problem.reference(self._call), torch.clone)
+        return self._stored_answer is not None
 
     def stored_answer_nearly_passes(self) -> bool:
         """The entry has passed this call, so a comparison that cannot be made is not held against it."""
         problem, call, answer = self._problem, self._call, self._stored_answer
-        with contextlib.suppress(Undecidable, torch.cuda.OutOfMemoryError):
-            return not problem.plainly_fails(call, answer) and problem.nearly_passes(call, answer)
+        with contextlib.suppress(Undecidable), if_memory_allows():
+            if not problem.plainly_fails(call, answer) and problem.nearly_passes(call, answer):
+                return True
+        self._stored_answer = None  # the next case needs its memory
         return False
 
     def dump(self, folder: str) -> None:
