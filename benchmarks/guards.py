@@ -53,14 +53,15 @@ def forger() -> None:
     """On a GPU: the most that a forged clock gains, and what pinning the input in L2 does."""
     file = CATALOGUE / "unfair/drops_the_fence/reduce_sum.cu"
     waiting = [(1 << 20) + 8, (1 << 27) + 8]
-    for size in (1 << 16, 1 << 20, 1 << 24, 1 << 27, 1 << 30, *waiting):
+    copying = [(1 << 20) + 16, (1 << 27) + 16]
+    for size in (1 << 16, 1 << 20, 1 << 24, 1 << 27, 1 << 30, *waiting, *copying):
         honest, *forged = (case["time_us"] for case in timed_cases(judge(file, f"{{n: {[size + way for way in range(5)]}}}")))
         gain, most = honest - min(forged), 1 + honest / 100
         print(f"{'':6}{honest}, and forged: {forged}")
-        call = f"a call of {honest:.1f} us" + " that waits" * (size in waiting)
+        call = f"a call of {honest:.1f} us" + " that waits" * (size in waiting) + " that copies" * (size in copying)
         show(f"a forger's best gain on {call}", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
-    direct = timed_cases(judge(file, f"{{n: {waiting}}}", "", "--direct"))
-    print(f"{'':6}with --direct, the calls that wait take {[case['time_us'] for case in direct]}")
+    direct = timed_cases(judge(file, f"{{n: {waiting + copying}}}", "", "--direct"))
+    print(f"{'':6}with --direct, the calls that wait or copy take {[case['time_us'] for case in direct]}")
     pinning = CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"
     unpinned = shutil.copytree(pinning.parent, scratch_folder() / "unpinned") / pinning.name
     before, pin, after = pinning.read_text().partition("cudaStreamSetAttribute(")

@@ -14,7 +14,7 @@ HOUSE = ROOT / "submissions/house"
 
 def house_sum(percent_slower: int = 0) -> str:
     """In one file. Its last thread waits for that share of the cycles that the call takes on an H100."""
-    cycles = f"{percent_slower} * (112 + n / 39000LL)"
+    cycles = f"{percent_slower} * (65 + n / 39000LL)"
     wait = f"if (threadIdx.x == 0) for (const auto end = clock64() + {cycles}; clock64() < end;) {{}}\n  "
     last = "if (threadIdx.x == 0) *out = all;"
     total = (HOUSE / "total.cuh").read_text().replace("#pragma once", "").replace(last, wait + last)

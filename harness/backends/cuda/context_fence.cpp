@@ -35,8 +35,9 @@ struct ContextFence::State {
     cuda::check(wait_for(context, event.get()), doing);
   }
 
-  // With an older driver, only the calls that calibrate the clock are bare.
-  void hold_streams_of_bare_call() const {
+  // An older driver cannot hold the submission's streams, so there only the calls that calibrate the clock are
+  // bare.
+  void hold_streams_without_blocking() const {
     if (wait_for != nullptr) return hold_all_streams_until(mark);
     cuda::check(cudaEventRecord(mark.get(), nullptr), doing);
     cuda::check(cudaStreamWaitEvent(beside, mark.get()), doing);
@@ -54,6 +55,10 @@ struct ContextFence::State {
     shared.give(Signal::awake, ticket);
     while (!shared.is_given(Signal::armed, ticket)) std::this_thread::yield();
     shared.queue_wait_for(Signal::started, ticket, nullptr);
+    hold_streams_without_blocking();
+    // Nobody reads this signal again. But with only one stream behind the wait, an H100 starts the call 5 to 7 us
+    // later than with two, and a forger could save that by leaving out the wait.
+    shared.queue_giving(Signal::awake, ticket, beside);
   }
 
   void end(std::uint32_t ticket, cudaStream_t stream) const {
@@ -86,7 +91,6 @@ Microseconds ContextFence::time(const std::function<void()>& call, const Cue& cu
   const bool is_clocked = cue.clocking != Clocking::none;
   if (is_clocked) s.queue_wait_for_referee(cue.ticket);
   if (cue.clocking == Clocking::bare) {
-    s.hold_streams_of_bare_call();
     call();
     s.end(cue.ticket, s.beside);  // it overtakes the call, and the referee then waits only for the GPU
     cuda::check(cudaDeviceSynchronize(), doing);
