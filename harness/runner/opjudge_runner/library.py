@@ -33,7 +33,8 @@ class Call(ctypes.Structure):
 
 Load = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 Prepare = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.POINTER(Call), ctypes.c_bool)
-Invoke = ctypes.CFUNCTYPE(None)
+Invoke = ctypes.CFUNCTYPE(None, ctypes.c_bool)
+Finish = ctypes.CFUNCTYPE(None)
 
 
 class Library:
@@ -45,7 +46,8 @@ class Library:
         arguments: list[str],
         load: Callable[[bytes], None],
         prepare: Callable[[bytes, Call, bool], None],
-        invoke: Callable[[], None],
+        invoke: Callable[[bool], None],
+        finish_bare_call: Callable[[], None],
     ) -> None:
         """Ends the process when the referee is done."""
         vector = (ctypes.c_char_p * len(arguments))(*map(os.fsencode, arguments))
@@ -55,6 +57,7 @@ class Library:
             Load(load),
             Prepare(lambda description, call, ranked_size: prepare(description, call.contents, ranked_size)),
             Invoke(invoke),
+            Finish(finish_bare_call),
         )
 
     def set_outcome(self, outcome: Outcome, text: str) -> None:

@@ -26,6 +26,7 @@ class ReturnedOutputs:
         self._ranked_calls = 0
         self._tell_referee: Callable[[], object]
         self._output: Any = None
+        self._is_foretold = False
 
     def lay_out(
         self, call: dict[str, Any], addresses: list[int], tensors: list[torch.Tensor], ranked: bool
@@ -33,6 +34,7 @@ class ReturnedOutputs:
         self._is_ranked_size = ranked
         self._is_strict: bool = call["is_strict"]
         self._uncopied: Any = None  # the last call's outputs, if they lay in shared memory
+        self._is_steady = False  # whether those lay where the ones before had
         if call["sizes"] != [size for _, size in self._buffers]:
             self._attempts_to_leave = 0
         self._buffers = list(zip(addresses, call["sizes"], strict=False))
@@ -58,7 +60,9 @@ class ReturnedOutputs:
         if is_gpu(self._device):
             torch.cuda.synchronize()  # the entry may write to them from another stream
 
-    def call(self, function: Callable[..., Any], arguments: list[Any]) -> None:
+    def call(self, function: Callable[..., Any], arguments: list[Any], is_bare: bool) -> None:
+        """If the function waits for the GPU, all that follows it here is timed. So steady outputs are foretold.
+        Should they then lie elsewhere, the referee's sample differs, and it gives a bare call no time."""
         self._output = None  # so that this call's can take its place
         if self._was_outside_pool:
             self._leave_ordinary_memory()
@@ -66,7 +70,19 @@ class ReturnedOutputs:
         if self._is_strict and is_untimed:
             self._spoil_free_memory()
         self._ranked_calls += self._is_ranked_size
+        self._is_foretold = is_bare and self._is_steady
+        if self._is_foretold:
+            self._tell_referee()
         self._output = function(*arguments)
+        if not self._is_foretold:
+            self._tell_of_output()
+
+    def finish_bare_call(self) -> None:
+        """After the clock has stopped."""
+        if self._is_foretold:
+            self._tell_of_output()
+
+    def _tell_of_output(self) -> None:
         if self._pattern:
             self._output = nested.ordered_like(self._output, self._pattern)
         tensors: list[torch.Tensor] = []
@@ -75,7 +91,8 @@ class ReturnedOutputs:
         except nested.NotPlain as kind:
             return self._tell_of_other(f"a {kind}")
         facts = tree, [(one.data_ptr(), one.dtype, one.shape, one.stride(), one.is_conj()) for one in tensors]
-        if facts != self._uncopied:  # the clock is still running, and most calls are like the last
+        self._is_steady = facts == self._uncopied
+        if not self._is_steady:
             if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
                 return self._tell_of_other(f"a tensor on {elsewhere[0]}")
             self._uncopied = facts if self._deliver(tree, tensors) else None

@@ -178,10 +178,10 @@ class Runner:
         except BaseException as error:
             self.fail(error)
 
-    def invoke(self) -> None:
+    def invoke(self, is_bare: bool) -> None:
         try:
             if self.described and self.described.returned:
-                self.described.returned.call(self.function, self.described.values())
+                self.described.returned.call(self.function, self.described.values(), is_bare)
             elif isinstance(self.function(*(self.described or self.arguments).values()), torch.Tensor | tuple):
                 self.library.set_outcome(Outcome.DONE, RETURNED_A_TENSOR)
         except BaseException as error:
@@ -192,6 +192,13 @@ class Runner:
             else:
                 self.fail(error)
         self.has_been_called = True
+
+    def finish_bare_call(self) -> None:
+        try:
+            if self.described and self.described.returned:
+                self.described.returned.finish_bare_call()
+        except BaseException as error:
+            self.fail(error)
 
     def fail(self, error: BaseException) -> None:
         if isinstance(error, NotDefined):
@@ -230,4 +237,4 @@ def main(arguments: list[str]) -> None:
 
     library = Library(arguments[0])
     runner = Runner(library, settings)
-    library.serve(arguments[1:], runner.load, runner.prepare, runner.invoke)
+    library.serve(arguments[1:], runner.load, runner.prepare, runner.invoke, runner.finish_bare_call)

@@ -21,7 +21,8 @@ using Kind = Report::Kind;
 struct Callbacks {
   void (*load)(const char* sample_call);
   void (*prepare)(const char* description, const Call* call, bool ranked_size);
-  void (*invoke)();
+  void (*invoke)(bool is_bare);
+  void (*finish_bare_call)();
 };
 
 // The exported functions have no other way to them.
@@ -75,7 +76,13 @@ class PythonCallee final : public Callee {
     set_long_call_timer(100'000'000);
     prepare(arguments, order.ranked_size != 0);
     Microseconds time{};
-    const auto work = [&] { time = fence.time(callbacks_.invoke, order.cue()); };
+    const bool is_bare = order.clocking == device::Clocking::bare;
+    const auto work = [&] {
+      time = fence.time([&] { callbacks_.invoke(is_bare); }, order.cue());
+      if (!is_bare || outcome.kind != Kind::done) return;
+      callbacks_.finish_bare_call();
+      device::synchronize();  // it may have copied an output
+    };
     Report report = outcome.kind != Kind::done ? outcome : reporting_exceptions([&] {
       order.observation == Observation::trace&& can_trace_ ? trace(work) : work();
       return outcome;
@@ -136,14 +143,15 @@ class PythonCallee final : public Callee {
 
 // The arguments are DEVICE SETTINGS VARIANT POLICY..., as a C++ runner's are.
 extern "C" void opjudge_serve(int count, char** arguments, void (*load)(const char*),
-                              void (*prepare)(const char*, const opjudge::Call*, bool), void (*invoke)()) {
+                              void (*prepare)(const char*, const opjudge::Call*, bool), void (*invoke)(bool),
+                              void (*finish_bare_call)()) {
   using namespace opjudge;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   set_stack_sizes();
   reporting_failure([&] {
     const std::string device = arguments[0];
-    PythonCallee callee({load, prepare, invoke}, nlohmann::json::parse(arguments[1]).value("forbidden", Strings{}),
-                        !device.empty());
+    PythonCallee callee({load, prepare, invoke, finish_bare_call},
+                        nlohmann::json::parse(arguments[1]).value("forbidden", Strings{}), !device.empty());
     serve(device, Policy::from_arguments({arguments + 3, arguments + count}), callee);
   });
 }
@@ -158,7 +166,8 @@ extern "C" void opjudge_set_outcome(int kind, const char* text) {
 // What does not fit is cut, and the referee then refuses it.
 extern "C" void opjudge_set_returned(const char* account, const opjudge::device::OutputPlace* places, int count) {
   opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
-  std::string_view(account).copy(opjudge::outcome.returned.data(), opjudge::outcome.returned.size() - 1);
+  auto& returned = opjudge::outcome.returned;  // which may hold a foretold account
+  returned[std::string_view(account).copy(returned.data(), returned.size() - 1)] = '\0';
 }
 
 extern "C" void opjudge_wait_for_a_long_call() {
