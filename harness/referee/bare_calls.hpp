@@ -14,7 +14,10 @@ class BareCalls {
  public:
   using BareFit = device::BareFit;
 
+  explicit BareCalls(bool fences_every_call = false) : fences_every_call_(fences_every_call) {}
+
   device::Clocking next() const {
+    if (fences_every_call_) return device::Clocking::fenced;
     return last_ == BareFit::fit && early_stops_ < 2 ? device::Clocking::bare : device::Clocking::fenced;
   }
 
@@ -31,6 +34,7 @@ class BareCalls {
   // A copy on a stream of its own can run while the GPU is changing contexts, which only a fence sees.
   bool may_lack_a_copy(Microseconds time) const { return time < 0.99 * shortest_fenced_ - Microseconds{2}; }
 
+  bool fences_every_call_;
   BareFit last_ = BareFit::unfit;
   int early_stops_ = 0;  // in a row
   Microseconds shortest_fenced_ = Microseconds::max();

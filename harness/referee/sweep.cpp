@@ -123,7 +123,7 @@ class Sweep {
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = sample.tolerance_used;
     }
-    BareCalls bare_calls;
+    BareCalls bare_calls(settings.fences_every_call);
     Floor& floor = context_.measured_floor();
     TwoClocks clocks(
         StoppingRule(task_.costs_about_its_floor() ? settings.sampling_budget / floor.of(step.plan) : 0,

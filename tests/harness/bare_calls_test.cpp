@@ -39,6 +39,14 @@ TEST(BareCalls, AnEntryThatAlwaysTakesLongWastesNoCall) {
   EXPECT_EQ(calls_of(4, [](int, bool) { return Shown{BareFit::unfit}; }), "ffff");
 }
 
+TEST(BareCalls, ADriverThatCannotHoldAllStreamsGetsNone) {
+  BareCalls calls(/*fences_every_call=*/true);
+  for (int call = 0; call < 3; ++call) {
+    EXPECT_EQ(calls.next(), device::Clocking::fenced);
+    EXPECT_TRUE(calls.note(BareFit::fit, Microseconds{100}));
+  }
+}
+
 TEST(BareCalls, AnEntryThatLeavesTheDeviceMidwayIsFencedForTheRestOfTheCase) {
   const auto leaves = [](int, bool is_bare) { return Shown{is_bare ? BareFit::stopped_early : BareFit::fit}; };
   EXPECT_EQ(calls_of(8, leaves), "fxfxffff");

@@ -10,6 +10,8 @@ void unpin_cache() {
 }
 
 TimingSettings timing_settings() {
+  // Without it, a copy on a stream of the submission's own would read the inputs during a bare call's head start.
+  static const bool can_hold_all_streams = cuda::symbol("cuCtxWaitEvent") != nullptr;
   return {.noise_goal = 0.001,
           .sampling_budget = Microseconds{150},
           .rest_factor = 3,
@@ -21,6 +23,7 @@ TimingSettings timing_settings() {
           .forgers_saving = Microseconds{1},
           .ranked_clock = RankedClock::referees_last_round,
           .longest_bare_call = Microseconds{1800},  // a turn on the GPU lasts 2.1 ms
+          .fences_every_call = !can_hold_all_streams,
           .launch_in_bare_call = Microseconds{3.5}};
 }
 
