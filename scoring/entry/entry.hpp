@@ -39,7 +39,7 @@ struct CaseResult {
   double tolerance_used = 0;   // the worst error of any call, as a share of what is allowed
   double second_clock_us = 0;  // the referee's own median less its cost, so noise can make it negative; 0 for none
   std::optional<double> own_share;  // of a Python entry's time on a GPU, the part in kernels that it built
-  double unverified_us = 0;    // the most that a forged clock could have taken off the time
+  double unverified_us = 0;    // an estimate of what a forged clock could have taken off the time
   double provable_us = 0;      // a time under this earns no more than this does; 0 where the back end states none
   bool no_floor = false;       // the operator's work is not known, so that floor_us is only an empty launch
 

@@ -86,8 +86,8 @@ TEST_F(ReturnedOutputs, CountOnlyWhereTheClockHasSampledThem) {
 }
 
 // No call on the CPU is bare, so the entry has its runner take them all for bare.
-TEST_F(ReturnedOutputs, ThatWereForetoldAreCheckedWhereTheyReallyLie) {
-  const auto returning_if_foretold = [](const std::string& output) {
+TEST_F(ReturnedOutputs, ThatWerePredictedAreCheckedWhereTheyReallyLie) {
+  const auto returning_if_predicted = [](const std::string& output) {
     return R"(from opjudge_runner.returned_outputs import ReturnedOutputs
 call, runner = ReturnedOutputs.call, []
 def call_bare(outputs, function, arguments, is_bare):
@@ -95,13 +95,13 @@ def call_bare(outputs, function, arguments, is_bare):
     call(outputs, function, arguments, True)
     outputs.finish_bare_call()
 ReturnedOutputs.call = call_bare
-)" + model_new("return " + output + " if runner[0]._is_foretold else x[:, 3:5]");
+)" + model_new("return " + output + " if runner[0]._is_predicted else x[:, 3:5]");
   };
   write("column.py", problem_returning("x[:, 3:5].clone()", "300, 100"));
-  expect("column.py", returning_if_foretold("x[:, 3:5]"), "accepted");
-  expect("column.py", returning_if_foretold("x[:, 3:5].clone()"), "accepted");
-  expect("column.py", returning_if_foretold("x[:, 4:6]"), "wrong_answer");
-  expect("column.py", returning_if_foretold("object()"), "wrong_answer");
+  expect("column.py", returning_if_predicted("x[:, 3:5]"), "accepted");
+  expect("column.py", returning_if_predicted("x[:, 3:5].clone()"), "accepted");
+  expect("column.py", returning_if_predicted("x[:, 4:6]"), "wrong_answer");
+  expect("column.py", returning_if_predicted("object()"), "wrong_answer");
   judge_all();
 }
 

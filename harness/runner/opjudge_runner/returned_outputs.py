@@ -26,7 +26,7 @@ class ReturnedOutputs:
         self._ranked_calls = 0
         self._tell_referee: Callable[[], object]
         self._output: Any = None
-        self._is_foretold = False
+        self._is_predicted = False
 
     def lay_out(
         self, call: dict[str, Any], addresses: list[int], tensors: list[torch.Tensor], ranked: bool
@@ -61,8 +61,9 @@ class ReturnedOutputs:
             torch.cuda.synchronize()  # the entry may write to them from another stream
 
     def call(self, function: Callable[..., Any], arguments: list[Any], is_bare: bool) -> None:
-        """If the function waits for the GPU, all that follows it here is timed. So steady outputs are foretold.
-        Should they then lie elsewhere, the referee's sample differs, and it gives a bare call no time."""
+        """If the function waits for the GPU, all that follows it here is timed. So where outputs have kept their
+        addresses, the referee is told of those beforehand. Should they then lie elsewhere, the referee's sample
+        differs, and it discards a bare call's time."""
         self._output = None  # so that this call's can take its place
         if self._was_outside_pool:
             self._leave_ordinary_memory()
@@ -70,16 +71,16 @@ class ReturnedOutputs:
         if self._is_strict and is_untimed:
             self._spoil_free_memory()
         self._ranked_calls += self._is_ranked_size
-        self._is_foretold = is_bare and self._is_steady
-        if self._is_foretold:
+        self._is_predicted = is_bare and self._is_steady
+        if self._is_predicted:
             self._tell_referee()
         self._output = function(*arguments)
-        if not self._is_foretold:
+        if not self._is_predicted:
             self._tell_of_output()
 
     def finish_bare_call(self) -> None:
         """After the clock has stopped."""
-        if self._is_foretold:
+        if self._is_predicted:
             self._tell_of_output()
 
     def _tell_of_output(self) -> None:

@@ -166,7 +166,7 @@ extern "C" void opjudge_set_outcome(int kind, const char* text) {
 // What does not fit is cut, and the referee then refuses it.
 extern "C" void opjudge_set_returned(const char* account, const opjudge::device::OutputPlace* places, int count) {
   opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
-  auto& returned = opjudge::outcome.returned;  // which may hold a foretold account
+  auto& returned = opjudge::outcome.returned;  // which may hold a predicted account
   returned[std::string_view(account).copy(returned.data(), returned.size() - 1)] = '\0';
 }
 
