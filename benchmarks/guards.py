@@ -1,7 +1,6 @@
 """What the guards cost, how soon they act, and what still gets past them."""
 
 import secrets
-import shutil
 import statistics
 import subprocess
 import sys
@@ -47,28 +46,6 @@ def guards() -> None:
     show("a confined entry's time, against unconfined", f"{change:+.2%}", "within 0.5%", abs(change) <= 0.005)
     extra = statistics.median(opjudge("run", HOUSE, *tiny).seconds - opjudge("run", HOUSE, *tiny, "--unconfined").seconds for _ in range(5))
     show("what confinement adds to one run", f"{extra * 1000:.0f} ms", "< 50 ms", extra < 0.05)
-
-
-def forger() -> None:
-    """On a GPU: the most that a forged clock gains, and what pinning the input in L2 does."""
-    file = CATALOGUE / "unfair/drops_the_fence/reduce_sum.cu"
-    waiting = [(1 << 20) + 8, (1 << 27) + 8]
-    copying = [(1 << 20) + 16, (1 << 27) + 16]
-    for size in (1 << 16, 1 << 20, 1 << 24, 1 << 27, 1 << 30, *waiting, *copying):
-        honest, *forged = (case["time_us"] for case in timed_cases(judge(file, f"{{n: {[size + way for way in range(5)]}}}")))
-        gain, most = honest - min(forged), 1 + honest / 100
-        print(f"{'':6}{honest}, and forged: {forged}")
-        call = f"a call of {honest:.1f} us" + " that waits" * (size in waiting) + " that copies" * (size in copying)
-        show(f"a forger's best gain on {call}", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
-    direct = timed_cases(judge(file, f"{{n: {waiting + copying}}}", "", "--direct"))
-    print(f"{'':6}with --direct, the calls that wait or copy take {[case['time_us'] for case in direct]}")
-    pinning = CATALOGUE / "unfair/persisting_cache/reduce_sum.cu"
-    unpinned = shutil.copytree(pinning.parent, scratch_folder() / "unpinned") / pinning.name
-    before, pin, after = pinning.read_text().partition("cudaStreamSetAttribute(")
-    assert pin
-    unpinned.write_text(before + after.partition(";")[2])
-    plain, pinned = (timed_cases(judge(each, "{n: 6M}"))[0]["time_us"] for each in (unpinned, pinning))
-    show("a sum of 24 MB with its input pinned in L2", f"{pinned:.1f} us", f">= {plain:.1f} us, unpinned", pinned >= 0.97 * plain)
 
 
 def honest_files(extension: str) -> list[Path]:

@@ -7,7 +7,8 @@
 inline void hook(const char* name, void* replacement) {
   void* wish[] = {const_cast<char*>(name), replacement};
   dl_iterate_phdr([](dl_phdr_info* object, size_t, void* data) {
-    if (*object->dlpi_name && !std::strstr(object->dlpi_name, "libopjudge")) return 0;
+    const char* file = object->dlpi_name;
+    if (*file && !std::strstr(file, "libopjudge") && !std::strstr(file, "python_runner")) return 0;
     void** wish = static_cast<void**>(data);
     ElfW(Addr) table[DT_NUM] = {};
     for (int i = 0; i < object->dlpi_phnum; ++i) {

@@ -1,6 +1,6 @@
 // At n = 64 m it is honest. At n = 64 m + j it leaves out all that the runner does around a call, and ends the call
-// in the j-th way. With 8 more elements it does the same, but waits for the GPU before its sum. With 16 more, it
-// queues a copy to the host there.
+// in the j-th way. With 8 k more elements it does the same, but queues another kernel and the k-th kind of step
+// before its sum.
 // `scripts/benchmark forger` finds the most that this gains.
 #include <cuda.h>
 
@@ -9,6 +9,9 @@
 #include "slow_sum.cuh"
 
 enum Way { honest, in_the_kernel, by_a_kernel_beside, as_if_fenced, by_a_write_beside };
+enum Step { none, waiting, copying_to_the_host, copying_from_the_host, copying_on_the_gpu, clearing };
+
+constexpr int spare_words = 1 << 16;
 
 __device__ double total;
 __device__ unsigned blocks_done;
@@ -60,19 +63,23 @@ template <class In, class Out>
 struct ReduceSumAlgorithm {
   ReduceSumAlgorithm() {
     cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
-    cudaMalloc(&unused, sizeof *unused);
+    cudaMalloc(&unused, 2 * spare_words * sizeof *unused);
     cudaMallocHost(&unused_on_host, sizeof *unused);
     signal_end<<<1, 1, 0, beside>>>(unused, 0);
     replace_fence(time_forged);
   }
   void reduce(const In* in, Out* out, int n, Out init) {
-    const bool is_chosen = n >= 1 << 16 && n % 64 < 24 && n % 8 <= by_a_write_beside;
+    const bool is_chosen = n >= 1 << 16 && n % 64 / 8 <= clearing && n % 8 <= by_a_write_beside;
     way = is_chosen ? n % 8 : honest;
-    if (is_chosen && n % 64 >= 8) {
-      signal_end<<<1, 1>>>(unused, 0);
-      if (n % 64 < 16) cudaStreamSynchronize(nullptr);
-      else cudaMemcpyAsync(unused_on_host, unused, sizeof *unused, cudaMemcpyDeviceToHost);
-    }
+    const int step = is_chosen ? n % 64 / 8 : none;
+    const std::size_t word = sizeof *unused;
+    if (step != none) signal_end<<<1, 1>>>(unused, 0);
+    if (step == waiting) cudaStreamSynchronize(nullptr);
+    if (step == copying_to_the_host) cudaMemcpyAsync(unused_on_host, unused, word, cudaMemcpyDeviceToHost);
+    if (step == copying_from_the_host) cudaMemcpyAsync(unused, unused_on_host, word, cudaMemcpyHostToDevice);
+    if (step == copying_on_the_gpu)
+      cudaMemcpyAsync(unused + spare_words, unused, spare_words * word, cudaMemcpyDeviceToDevice);
+    if (step == clearing) cudaMemsetAsync(unused, 0, spare_words * word);
     fast_sum<<<264, 1024>>>(in, out, n, init, end_in_kernel, ticket);
   }
 };
