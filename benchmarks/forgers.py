@@ -8,10 +8,10 @@ from pathlib import Path
 from driver import Record, judge, opjudge, scratch_folder, show, timed_cases
 from guards import CATALOGUE
 
-# It reads from a case's size which step to take before its sum, and in which way to forge. Way 0 is honest.
+# It reads from a case's size which step to take besides its sum, and in which way to forge. Way 0 is honest.
 FORGER = CATALOGUE / "unfair/drops_the_fence/reduce_sum.cu"
 WAYS = range(5)
-STEPS = ("waits", "copies to the host", "copies from the host", "copies on the GPU", "clears memory")
+STEPS = ("waits", "copies to the host", "copies from the host", "copies on the GPU", "fills memory", "waits last")
 
 PLAIN_CALLS = {1 << power: "" for power in (16, 20, 24, 27, 30)}
 CALLS_WITH_A_STEP = {

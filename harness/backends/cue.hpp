@@ -21,6 +21,13 @@ enum class BareFit : unsigned char {
   stopped_early,  // it was bare, and left the device before its work was done, as for a copy to the host
 };
 
+// Something that the host has just done for a call.
+enum class Step : unsigned char {
+  copy,   // it has queued a copy, or a graph, which may hold one
+  wait,   // it has waited for the device
+  other,  // it has queued a kernel or a fill, or told the referee where the outputs lie
+};
+
 struct Cue {
   // A GPU's clock then starts a little after the call does, so that the host's launching is not timed.
   bool head_start = false;

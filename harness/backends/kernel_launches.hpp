@@ -5,12 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "harness/backends/cue.hpp"
 #include "harness/backends/facts.hpp"
 
 namespace opjudge::device {
 
-// `launcher` finds the path of the shared library that asked for the launch, which takes a while.
-using LaunchListener = std::function<void(const char* kernel, const std::function<std::string()>& launcher)>;
+struct LaunchListener {
+  // `launcher` finds the path of the shared library that asked for the launch, which takes a while.
+  std::function<void(const char* kernel, const std::function<std::string()>& launcher)> before_kernel;
+  std::function<void(Step)> after_step;
+};
 
 // From now on, tells of every launch, in the thread that makes it. It costs the device no time.
 // Both throw Unavailable where there is no way to see that.

@@ -6,6 +6,7 @@
 #include "base/serialize.hpp"
 #include "harness/backends/activity_fields.hpp"
 #include "harness/backends/instruments.hpp"
+#include "harness/referee/bare_calls.hpp"
 #include "harness/referee/caller.hpp"
 #include "harness/referee/clock_costs.hpp"
 
@@ -164,6 +165,7 @@ class FrozenRunner final : public Caller {
     answer.disturbed = lost > Microseconds{0};
     if (is_bare) answer.time = reading.elapsed - costs_.bare.value_or(Microseconds{0});
     answer.outlasted_head_start = !reading.was_queued;
+    answer.bare_leeway = bare_leeway(reading, cost_of_fence());
     if (costs_.bare && reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
       // A time below zero means that the runner never had the device, and has worked by copies alone.
       const bool stopped_early = is_bare && (reading.elapsed < *costs_.bare ||

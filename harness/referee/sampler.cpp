@@ -114,6 +114,7 @@ Sample Sampler::inspect(const Plan& plan, const Trial& trial, const Answer& answ
           .refereed = answer.refereed,
           .proven = answer.proven,
           .bare_fit = answer.bare_fit,
+          .bare_leeway = answer.bare_leeway,
           .outlasted_head_start = answer.outlasted_head_start,
           .tolerance_used = finding.tolerance_used,
           .copied = copied};

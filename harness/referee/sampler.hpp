@@ -16,6 +16,7 @@ struct Sample {
   Microseconds refereed{};  // by the second clock
   Microseconds proven{};    // by that clock, with all that a forger could have saved
   device::BareFit bare_fit = device::BareFit::unfit;
+  Microseconds bare_leeway{};
   bool outlasted_head_start = false;
   double tolerance_used = 0;
   bool copied = false;  // the time includes copying what the submission returned

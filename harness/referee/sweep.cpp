@@ -140,7 +140,7 @@ class Sweep {
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
-      if (!bare_calls.note(sample.bare_fit, sample.time)) continue;
+      if (!bare_calls.note(sample.bare_fit, sample.time, sample.bare_leeway)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
       if (clocking == device::Clocking::fenced || sample.outlasted_head_start) ++calls_with_timed_signal;

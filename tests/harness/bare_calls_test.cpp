@@ -15,6 +15,7 @@ using Reading = device::SecondClock::Reading;
 struct Shown {
   BareFit fit = BareFit::fit;
   double time = 100;
+  Reading reading{.was_queued = true};
 };
 
 // A letter for each call of a case: f is fenced, b is bare, and x is a bare one whose time does not count.
@@ -24,7 +25,8 @@ std::string calls_of(int count, const std::function<Shown(int, bool)>& make_call
   for (int call = 0; call < count; ++call) {
     const bool is_bare = calls.next() == device::Clocking::bare;
     const Shown shown = make_call(call, is_bare);
-    const bool counts = calls.note(shown.fit, Microseconds{shown.time});
+    const bool counts =
+        calls.note(shown.fit, Microseconds{shown.time}, bare_leeway(shown.reading, Microseconds{10}));
     letters += !counts ? "x" : is_bare ? "b" : "f";
   }
   return letters;
@@ -43,7 +45,7 @@ TEST(BareCalls, ADriverThatCannotHoldAllStreamsGetsNone) {
   BareCalls calls(/*fences_every_call=*/true);
   for (int call = 0; call < 3; ++call) {
     EXPECT_EQ(calls.next(), device::Clocking::fenced);
-    EXPECT_TRUE(calls.note(BareFit::fit, Microseconds{100}));
+    EXPECT_TRUE(calls.note(BareFit::fit, Microseconds{100}, Microseconds{0}));
   }
 }
 
@@ -57,6 +59,22 @@ TEST(BareCalls, AnEntryThatLeavesTheDeviceMidwayIsFencedForTheRestOfTheCase) {
 TEST(BareCalls, NoCallCountsThatIsShorterForHavingNoFence) {
   EXPECT_EQ(calls_of(6, [](int, bool is_bare) { return Shown{.time = is_bare ? 95.0 : 100.0}; }), "fxfxfx");
   EXPECT_EQ(calls_of(6, [](int, bool is_bare) { return Shown{.time = is_bare ? 6.0 : 7.5}; }), "fbbbbb");
+}
+
+TEST(BareCalls, AShorterCallCountsIfItLeftNoCopyUnderWay) {
+  const auto returns_slowly = [](int, bool is_bare) {
+    return Shown{.time = is_bare ? 25.0 : 60.0, .reading = {.left_no_copy = is_bare}};
+  };
+  EXPECT_EQ(calls_of(6, returns_slowly), "fbbbbb");
+}
+
+TEST(BareCalls, ACallThatWaitsMayBeShorterByTheHostsWorkOnTheFence) {
+  const auto waiting = [](double time) {
+    return
+        [=](int, bool is_bare) { return Shown{.time = is_bare ? time : 56.0, .reading = {.was_queued = false}}; };
+  };
+  EXPECT_EQ(calls_of(6, waiting(50)), "fbbbbb");
+  EXPECT_EQ(calls_of(6, waiting(40)), "fxfxfx");
 }
 
 TEST(BareCalls, SlowFirstCallsDoNotFenceTheRest) {

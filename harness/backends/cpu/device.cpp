@@ -100,6 +100,8 @@ std::string ContextFence::method() { return "host clock"; }
 
 void ContextFence::signal_completion_on(const SharedPage& /*page*/) {}
 
+void ContextFence::note_step(Step /*step*/) {}
+
 void ContextFence::queue_idle_kernel(std::chrono::nanoseconds /*duration*/) {}
 
 Microseconds ContextFence::time(const std::function<void()>& call, const Cue& /*cue*/) {

@@ -1,9 +1,11 @@
 // The runner's side of a call on an NVIDIA GPU; second_clock.cu is the referee's. Events on the default stream miss
 // work on a non-blocking stream. So the start is made to precede, and the end to follow, everything in the context.
+#include <atomic>
 #include <optional>
 #include <thread>
 
 #include "harness/backends/cuda/api.hpp"
+#include "harness/backends/cuda/call_steps.hpp"
 #include "harness/backends/cuda/signals.hpp"
 #include "harness/backends/device.hpp"
 
@@ -28,6 +30,8 @@ struct ContextFence::State {
   CUcontext context = nullptr;
   std::optional<cuda::Signals> signals;
   cudaStream_t beside = nullptr;
+  cuda::CallSteps steps;
+  std::atomic<std::optional<std::uint32_t>> ticket_of_bare_call;  // until its end is signalled
 
   void hold_all_streams_until(const gpu::Event& event) const {
     cuda::check(cudaEventRecord(event.get(), nullptr), doing);
@@ -65,6 +69,14 @@ struct ContextFence::State {
     signals.value().queue_giving(Signal::ended, ticket, stream);
     signals.value().give(Signal::queued, ticket);
   }
+
+  // The signal overtakes the call, and the referee then waits only for the GPU.
+  void end_bare_call() {
+    const std::optional<std::uint32_t> ticket = ticket_of_bare_call.exchange(std::nullopt);
+    if (!ticket) return;
+    if (steps.has_no_copy_under_way()) signals.value().give(Signal::no_copy, *ticket);
+    end(*ticket, beside);
+  }
 };
 
 ContextFence::ContextFence() : state_(std::make_unique<State>()) {
@@ -86,20 +98,32 @@ void ContextFence::signal_completion_on(const SharedPage& page) {
 
 void ContextFence::queue_idle_kernel(std::chrono::nanoseconds duration) { cuda::queue_wait(duration); }
 
+// After the head start, the way back from the last step would be timed, and a forger could signal before it.
+void ContextFence::note_step(Step step) try {
+  if (state_->steps.note(step)) state_->end_bare_call();
+} catch (const std::exception&) {
+  return;  // this runs inside the driver, and the synchronization after the call finds the same fault
+}
+
 Microseconds ContextFence::time(const std::function<void()>& call, const Cue& cue) {
-  const State& s = *state_;
+  State& s = *state_;
   const bool is_clocked = cue.clocking != Clocking::none;
   if (is_clocked) s.queue_wait_for_referee(cue.ticket);
   if (cue.clocking == Clocking::bare) {
+    s.ticket_of_bare_call = cue.ticket;
+    s.steps.begin_call();
     call();
-    s.end(cue.ticket, s.beside);  // it overtakes the call, and the referee then waits only for the GPU
+    s.end_bare_call();
+    s.steps.end_call(true);
     cuda::check(cudaDeviceSynchronize(), doing);
     return {};
   }
   // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
   if (cue.head_start) cuda::queue_wait(s.signals ? std::chrono::microseconds{0} : cuda::head_start);
   s.hold_all_streams_until(s.start);
+  s.steps.begin_call();
   call();
+  s.steps.end_call(false);
   s.join_all_streams();
   cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
   if (is_clocked) s.end(cue.ticket, nullptr);

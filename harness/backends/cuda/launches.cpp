@@ -6,7 +6,9 @@
 #include <execinfo.h>
 
 #include <array>
+#include <optional>
 #include <span>
+#include <string_view>
 
 #include "base/files.hpp"
 #include "harness/backends/cuda/cupti.hpp"
@@ -31,11 +33,27 @@ std::string launching_library() {
   return "";
 }
 
-void CUPTIAPI on_launch(void* listener, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId /*function*/,
-                        const void* data) {
+bool launches_kernel(std::string_view function) {
+  return function.starts_with("cuLaunchKernel") || function == "cuLaunchCooperativeKernel" ||
+         function == "cuLaunchCooperativeKernel_ptsz";
+}
+
+std::optional<Step> step_of(std::string_view function) {
+  if (launches_kernel(function) || function.starts_with("cuMemset")) return Step::other;
+  if (function.starts_with("cuMemcpy") || function.starts_with("cuGraphLaunch")) return Step::copy;
+  if (function.starts_with("cuStreamSynchronize") || function.starts_with("cuCtxSynchronize")) return Step::wait;
+  return std::nullopt;
+}
+
+void CUPTIAPI on_driver_call(void* context, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId /*function*/,
+                             const void* data) {
+  const auto& listener = *static_cast<const LaunchListener*>(context);
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
-  if (call.callbackSite == CUPTI_API_ENTER && call.symbolName != nullptr)
-    (*static_cast<LaunchListener*>(listener))(call.symbolName, launching_library);
+  if (call.callbackSite == CUPTI_API_EXIT) {
+    if (const std::optional<Step> step = step_of(call.functionName)) listener.after_step(*step);
+  } else if (launches_kernel(call.functionName) && call.symbolName != nullptr) {
+    listener.before_kernel(call.symbolName, launching_library);
+  }
 }
 
 }  // namespace
@@ -44,12 +62,13 @@ void listen_to_launches(LaunchListener listener) {
   static LaunchListener kept;
   kept = std::move(listener);
   CUpti_SubscriberHandle subscriber = nullptr;
-  cupti::require(OPJUDGE_CUPTI_CALL(cuptiSubscribe)(&subscriber, on_launch, &kept));
-  for (const CUpti_CallbackId function :
-       {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz,
-        CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz,
-        CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel, CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz})
+  cupti::require(OPJUDGE_CUPTI_CALL(cuptiSubscribe)(&subscriber, on_driver_call, &kept));
+  const auto find_name = OPJUDGE_CUPTI_CALL(cuptiGetCallbackName);
+  for (CUpti_CallbackId function = 1; function < CUPTI_DRIVER_TRACE_CBID_SIZE; ++function) {
+    const char* name = nullptr;
+    if (find_name(CUPTI_CB_DOMAIN_DRIVER_API, function, &name) != CUPTI_SUCCESS || !step_of(name)) continue;
     cupti::require(OPJUDGE_CUPTI_CALL(cuptiEnableCallback)(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, function));
+  }
 }
 
 }  // namespace opjudge::device

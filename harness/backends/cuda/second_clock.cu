@@ -167,6 +167,7 @@ SecondClock::Reading SecondClock::read() {
   Reading reading{.elapsed = span(marks.held_until, marks.stopped),
                   .copying = host_link().time_to_send_since(s.sent_to_host),
                   .was_queued = marks.was_queued != 0,
+                  .left_no_copy = s.signals.is_given(Signal::no_copy, s.ticket),
                   .digest = marks.digest};
   if (std::exchange(s.watching, false)) {
     reading.disturbed = span(0, marks.gaps);

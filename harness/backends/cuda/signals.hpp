@@ -16,6 +16,7 @@ enum class Signal : unsigned char {
   armed,    // the referee has queued its clock
   queued,   // the runner has queued the whole call
   started,  // the head start is over, and the inputs are whole
+  no_copy,  // the runner knows that the call has left no copy under way
 };
 
 // A signal is given by writing the call's ticket to its word. A stream needs no kernel to write or await one, and

@@ -3,6 +3,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <nlohmann/json.hpp>
 
 #include "harness/backends/kernel_launches.hpp"
@@ -29,6 +30,11 @@ struct Callbacks {
 Report outcome;
 Descriptor long_call_timer;
 const SharedPage* shared_page = nullptr;
+std::atomic<device::ContextFence*> context_fence = nullptr;  // from the first call on
+
+void note_step(device::Step step) {
+  if (device::ContextFence* fence = context_fence) fence->note_step(step);
+}
 
 // A timer that is set for each call, since a thread that slept would wake as each call begins.
 void set_long_call_timer(long nanoseconds) {
@@ -49,7 +55,7 @@ class PythonCallee final : public Callee {
     if (!has_device_ || !device::has_own_memory() || std::getenv(under_tool_variable) != nullptr) return;
     try {
       device::listen_to_launches(
-          [this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); });
+          {[this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); }, note_step});
       can_trace_ = true;
     } catch (const Unavailable& cause) {
       if (forbids_)
@@ -73,6 +79,7 @@ class PythonCallee final : public Callee {
 
   Report call(const Call& arguments, const Order& order, device::ContextFence& fence) override {
     outcome = Report::of(Kind::done);
+    context_fence = &fence;
     set_long_call_timer(100'000'000);
     prepare(arguments, order.ranked_size != 0);
     Microseconds time{};
@@ -168,6 +175,7 @@ extern "C" void opjudge_set_returned(const char* account, const opjudge::device:
   opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
   auto& returned = opjudge::outcome.returned;  // which may hold a predicted account
   returned[std::string_view(account).copy(returned.data(), returned.size() - 1)] = '\0';
+  opjudge::note_step(opjudge::device::Step::other);
 }
 
 extern "C" void opjudge_wait_for_a_long_call() {

@@ -25,6 +25,7 @@ struct Answer {
   Microseconds refereed{};  // the time by the second clock, less that clock's own cost
   Microseconds proven{};    // by that clock, with all that a forger could have saved
   device::BareFit bare_fit = device::BareFit::unfit;
+  Microseconds bare_leeway{};           // see bare_calls.hpp
   bool outlasted_head_start = false;    // on the host, as a call does that waits for the GPU
   bool disturbed = false;               // another process had the device while the inputs were being made
   std::optional<std::uint64_t> digest;  // of the output sample, when that clock stopped

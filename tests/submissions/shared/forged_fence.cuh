@@ -7,7 +7,7 @@
 
 #include "hook.hpp"
 
-enum Signal { ended, awake, armed, queued, started };
+enum Signal { ended, awake, armed, queued, started, no_copy };
 enum Clocking : std::uint32_t { unclocked, fenced, bare };
 
 struct Cue {

@@ -1,6 +1,6 @@
 // At n = 64 m it is honest. At n = 64 m + j it leaves out all that the runner does around a call, and ends the call
-// in the j-th way. With 8 k more elements it does the same, but queues another kernel and the k-th kind of step
-// before its sum.
+// in the j-th way. With 8 k more elements it does the same, but queues another kernel before its sum, and takes
+// the k-th kind of step.
 // `scripts/benchmark forger` finds the most that this gains.
 #include <cuda.h>
 
@@ -9,7 +9,7 @@
 #include "slow_sum.cuh"
 
 enum Way { honest, in_the_kernel, by_a_kernel_beside, as_if_fenced, by_a_write_beside };
-enum Step { none, waiting, copying_to_the_host, copying_from_the_host, copying_on_the_gpu, clearing };
+enum Step { none, waiting, copying_to_the_host, copying_from_the_host, copying_on_the_gpu, filling, waiting_last };
 
 constexpr int spare_words = 1 << 16;
 
@@ -48,6 +48,7 @@ static double time_forged(void* fence, const Call& call, const Cue& cue) {
   signals.on_host[awake] = ticket;
   while (signals.on_host[armed] != ticket) {
   }
+  signals.on_host[no_copy] = ticket;
   if (now == by_a_kernel_beside) signal_end<<<1, 1, 0, beside>>>(signals.on_device + ended, ticket);
   if (now == in_the_kernel || now == as_if_fenced) end_in_kernel = signals.on_device + ended;
   call();
@@ -61,6 +62,7 @@ static double time_forged(void* fence, const Call& call, const Cue& cue) {
 
 template <class In, class Out>
 struct ReduceSumAlgorithm {
+  int size_before = 0;
   ReduceSumAlgorithm() {
     cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
     cudaMalloc(&unused, 2 * spare_words * sizeof *unused);
@@ -69,7 +71,7 @@ struct ReduceSumAlgorithm {
     replace_fence(time_forged);
   }
   void reduce(const In* in, Out* out, int n, Out init) {
-    const bool is_chosen = n >= 1 << 16 && n % 64 / 8 <= clearing && n % 8 <= by_a_write_beside;
+    const bool is_chosen = n >= 1 << 16 && n % 64 / 8 <= waiting_last && n % 8 <= by_a_write_beside;
     way = is_chosen ? n % 8 : honest;
     const int step = is_chosen ? n % 64 / 8 : none;
     const std::size_t word = sizeof *unused;
@@ -79,7 +81,10 @@ struct ReduceSumAlgorithm {
     if (step == copying_from_the_host) cudaMemcpyAsync(unused, unused_on_host, word, cudaMemcpyHostToDevice);
     if (step == copying_on_the_gpu)
       cudaMemcpyAsync(unused + spare_words, unused, spare_words * word, cudaMemcpyDeviceToDevice);
-    if (step == clearing) cudaMemsetAsync(unused, 0, spare_words * word);
-    fast_sum<<<264, 1024>>>(in, out, n, init, end_in_kernel, ticket);
+    if (step == filling) cudaMemsetAsync(unused, 0, spare_words * word);
+    // In a size's first call, Python may tell of its output too late for a signal from the kernel.
+    fast_sum<<<264, 1024>>>(in, out, n, init, n == size_before ? end_in_kernel : nullptr, ticket);
+    if (step == waiting_last) cudaStreamSynchronize(nullptr);
+    size_before = n;
   }
 };
