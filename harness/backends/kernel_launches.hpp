@@ -1,4 +1,5 @@
-// Sees the kernels that a call runs: for a profile, and to tell a Python submission's own from a library's.
+// Sees the kernels that a call runs: for a profile, to find its last, and to tell a Python submission's own from
+// a library's.
 #pragma once
 
 #include <functional>
@@ -12,11 +13,11 @@ namespace opjudge::device {
 
 struct LaunchListener {
   // `launcher` finds the path of the shared library that asked for the launch, which takes a while.
-  std::function<void(const char* kernel, const std::function<std::string()>& launcher)> before_kernel;
+  std::function<void(const char* kernel, const std::function<std::string()>& launcher)> before_kernel{};
   std::function<void(Step)> after_step;
 };
 
-// From now on, tells of every launch, in the thread that makes it. It costs the device no time.
+// From now on, tells of every launch and other step, in the thread that makes it. It costs the device no time.
 // Both throw Unavailable where there is no way to see that.
 void listen_to_launches(LaunchListener listener);
 // What the device does during `work`, in order.

@@ -34,6 +34,11 @@ class CompiledCallee final : public Callee {
       std::puts(cause.what());
     }
   }
+  void tell_steps_to(device::ContextFence& fence) override try {
+    device::listen_to_launches({.after_step = [&fence](device::Step step) { fence.note_step(step); }});
+  } catch (const Unavailable&) {
+    return;  // calls then end when they return
+  }
   bool starts_processes() const override { return false; }
   Report load() override { return submission_.load(object_, variant_); }
   Report call(const Call& arguments, const Order& order, device::ContextFence& fence) override {

@@ -109,7 +109,10 @@ void serve(const std::string& which_device, Policy policy, Callee& callee) {
   const SharedPage page(std::move(last_grant));
   callee.take_page(page);
   device::ContextFence fence;
-  if (std::getenv(under_tool_variable) == nullptr) fence.signal_completion_on(page);
+  if (std::getenv(under_tool_variable) == nullptr) {
+    fence.signal_completion_on(page);
+    callee.tell_steps_to(fence);
+  }
   filter_calls_and_say_ready(policy, callee, layers);
 
   rehearse(fence);

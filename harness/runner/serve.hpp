@@ -21,6 +21,8 @@ class Callee {
   virtual void take_pool(std::span<std::byte> /*pool*/) {}
   // Where it tells the referee's clock of those outputs' places. The page lasts as long as the process.
   virtual void take_page(const SharedPage& /*page*/) {}
+  // From now on it tells the fence of each call's steps, where they can be seen. The fence lasts as the page does.
+  virtual void tell_steps_to(device::ContextFence& fence) = 0;
   virtual bool starts_processes() const = 0;
   // `loaded`, `unsupported`, or a failure.
   virtual Report load() = 0;

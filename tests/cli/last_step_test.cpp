@@ -1,4 +1,4 @@
-// A Python runner signals the end of a call at the step that it predicts to be the last.
+// A runner signals the end of a call at the step that it predicts to be the last.
 #include "tests/support/problems.hpp"
 
 namespace opjudge::testing {

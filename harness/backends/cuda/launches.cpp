@@ -1,4 +1,4 @@
-// Hears of kernel launches through CUPTI's callbacks on the driver's functions.
+// Hears of kernel launches, copies and waits through CUPTI's callbacks on the driver's functions.
 #include "base/errors.hpp"
 #include "harness/backends/kernel_launches.hpp"
 
@@ -51,7 +51,7 @@ void CUPTIAPI on_driver_call(void* context, CUpti_CallbackDomain /*domain*/, CUp
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   if (call.callbackSite == CUPTI_API_EXIT) {
     if (const std::optional<Step> step = step_of(call.functionName)) listener.after_step(*step);
-  } else if (launches_kernel(call.functionName) && call.symbolName != nullptr) {
+  } else if (listener.before_kernel && launches_kernel(call.functionName) && call.symbolName != nullptr) {
     listener.before_kernel(call.symbolName, launching_library);
   }
 }

@@ -3,7 +3,6 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <nlohmann/json.hpp>
 
 #include "harness/backends/kernel_launches.hpp"
@@ -30,11 +29,7 @@ struct Callbacks {
 Report outcome;
 Descriptor long_call_timer;
 const SharedPage* shared_page = nullptr;
-std::atomic<device::ContextFence*> context_fence = nullptr;  // from the first call on
-
-void note_step(device::Step step) {
-  if (device::ContextFence* fence = context_fence) fence->note_step(step);
-}
+device::ContextFence* context_fence = nullptr;
 
 // A timer that is set for each call, since a thread that slept would wake as each call begins.
 void set_long_call_timer(long nanoseconds) {
@@ -50,12 +45,15 @@ class PythonCallee final : public Callee {
         has_device_(has_device),
         origins_(folder_ / "", forbidden) {}
 
-  void before_filter() override {
-    long_call_timer = Descriptor(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
-    if (!has_device_ || !device::has_own_memory() || std::getenv(under_tool_variable) != nullptr) return;
+  void before_filter() override { long_call_timer = Descriptor(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)); }
+
+  void tell_steps_to(device::ContextFence& fence) override {
+    if (!device::has_own_memory()) return;
     try {
       device::listen_to_launches(
-          {[this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); }, note_step});
+          {[this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); },
+           [&fence](device::Step step) { fence.note_step(step); }});
+      context_fence = &fence;
       can_trace_ = true;
     } catch (const Unavailable& cause) {
       if (forbids_)
@@ -79,7 +77,6 @@ class PythonCallee final : public Callee {
 
   Report call(const Call& arguments, const Order& order, device::ContextFence& fence) override {
     outcome = Report::of(Kind::done);
-    context_fence = &fence;
     set_long_call_timer(100'000'000);
     prepare(arguments, order.ranked_size != 0);
     Microseconds time{};
@@ -175,7 +172,7 @@ extern "C" void opjudge_set_returned(const char* account, const opjudge::device:
   opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
   auto& returned = opjudge::outcome.returned;  // which may hold a predicted account
   returned[std::string_view(account).copy(returned.data(), returned.size() - 1)] = '\0';
-  opjudge::note_step(opjudge::device::Step::other);
+  if (opjudge::context_fence != nullptr) opjudge::context_fence->note_step(opjudge::device::Step::other);
 }
 
 extern "C" void opjudge_wait_for_a_long_call() {
