@@ -22,7 +22,7 @@ enum class BareFit : unsigned char {
 };
 
 // Something that the host has just done for a call.
-enum class Step : unsigned char {
+enum class HostStep : unsigned char {
   copy,   // it has queued a copy, or a graph, which may hold one
   wait,   // it has waited for the device
   other,  // it has queued a kernel or a fill, or told the referee where the outputs lie

@@ -55,7 +55,7 @@ class ContextFence {
   // Of a bare call it returns 0.
   Microseconds time(const std::function<void()>& call, const Cue& cue);
   // A fence that is told of all steps of each call can signal the end at the last one, before the call returns.
-  void note_step(Step step);
+  void note_step(HostStep step);
   // The call that bare calls are calibrated with. It does nothing on a back end that has none.
   static void queue_idle_kernel(std::chrono::nanoseconds duration);
 

@@ -14,7 +14,7 @@ namespace opjudge::device {
 struct LaunchListener {
   // `launcher` finds the path of the shared library that asked for the launch, which takes a while.
   std::function<void(const char* kernel, const std::function<std::string()>& launcher)> before_kernel{};
-  std::function<void(Step)> after_step;
+  std::function<void(HostStep)> after_step;
 };
 
 // From now on, tells of every launch and other step, in the thread that makes it. It costs the device no time.

@@ -35,7 +35,7 @@ class CompiledCallee final : public Callee {
     }
   }
   void tell_steps_to(device::ContextFence& fence) override try {
-    device::listen_to_launches({.after_step = [&fence](device::Step step) { fence.note_step(step); }});
+    device::listen_to_launches({.after_step = [&fence](device::HostStep step) { fence.note_step(step); }});
   } catch (const Unavailable&) {
     return;  // calls then end when they return
   }

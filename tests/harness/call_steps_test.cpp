@@ -6,14 +6,14 @@
 namespace opjudge::testing {
 namespace {
 
-using device::Step;
+using device::HostStep;
 
 // In `letters`, c is a copy, w a wait and k a kernel. The step at which the end is predicted comes back in
 // capitals.
 std::string call(cuda::CallSteps& steps, std::string letters, bool is_bare = true) {
   steps.begin_call();
   for (char& letter : letters) {
-    const Step step = letter == 'c' ? Step::copy : letter == 'w' ? Step::wait : Step::other;
+    const HostStep step = letter == 'c' ? HostStep::copy : letter == 'w' ? HostStep::wait : HostStep::other;
     if (steps.note(step)) letter = static_cast<char>(std::toupper(letter));
   }
   steps.end_call(is_bare);

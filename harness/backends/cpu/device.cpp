@@ -100,7 +100,7 @@ std::string ContextFence::method() { return "host clock"; }
 
 void ContextFence::signal_completion_on(const SharedPage& /*page*/) {}
 
-void ContextFence::note_step(Step /*step*/) {}
+void ContextFence::note_step(HostStep /*step*/) {}
 
 void ContextFence::queue_idle_kernel(std::chrono::nanoseconds /*duration*/) {}
 

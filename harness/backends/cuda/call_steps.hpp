@@ -10,7 +10,7 @@ namespace opjudge::cuda {
 // A call is expected to take as many steps as the one before. Steps may come from any thread.
 class CallSteps {
  public:
-  using Step = device::Step;
+  using HostStep = device::HostStep;
 
   void begin_call() {
     const std::scoped_lock lock(mutex_);
@@ -19,11 +19,12 @@ class CallSteps {
     has_predicted_ = false;
   }
 
-  // Returns whether the call needs nothing more of the host. A wait counts only if it ends a copy.
-  bool note(Step step) {
+  // Returns whether the call needs nothing more of the host. A wait counts only if it follows a copy, and is taken
+  // to end all copies, on whichever stream.
+  bool note(HostStep step) {
     const std::scoped_lock lock(mutex_);
-    if (step == Step::wait && !is_copying_) return false;
-    if (step != Step::other) is_copying_ = step == Step::copy;
+    if (step == HostStep::wait && !is_copying_) return false;
+    if (step != HostStep::other) is_copying_ = step == HostStep::copy;
     if (++count_ != expected_ || is_copying_ || has_erred_) return false;
     has_predicted_ = true;
     return true;

@@ -99,7 +99,7 @@ void ContextFence::signal_completion_on(const SharedPage& page) {
 void ContextFence::queue_idle_kernel(std::chrono::nanoseconds duration) { cuda::queue_wait(duration); }
 
 // After the head start, the way back from the last step would be timed, and a forger could signal before it.
-void ContextFence::note_step(Step step) try {
+void ContextFence::note_step(HostStep step) try {
   if (state_->steps.note(step)) state_->end_bare_call();
 } catch (const std::exception&) {
   return;  // this runs inside the driver, and the synchronization after the call finds the same fault

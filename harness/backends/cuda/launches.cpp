@@ -38,10 +38,11 @@ bool launches_kernel(std::string_view function) {
          function == "cuLaunchCooperativeKernel_ptsz";
 }
 
-std::optional<Step> step_of(std::string_view function) {
-  if (launches_kernel(function) || function.starts_with("cuMemset")) return Step::other;
-  if (function.starts_with("cuMemcpy") || function.starts_with("cuGraphLaunch")) return Step::copy;
-  if (function.starts_with("cuStreamSynchronize") || function.starts_with("cuCtxSynchronize")) return Step::wait;
+std::optional<HostStep> step_of(std::string_view function) {
+  if (launches_kernel(function) || function.starts_with("cuMemset")) return HostStep::other;
+  if (function.starts_with("cuMemcpy") || function.starts_with("cuGraphLaunch")) return HostStep::copy;
+  if (function.starts_with("cuStreamSynchronize") || function.starts_with("cuCtxSynchronize"))
+    return HostStep::wait;
   return std::nullopt;
 }
 
@@ -50,7 +51,7 @@ void CUPTIAPI on_driver_call(void* context, CUpti_CallbackDomain /*domain*/, CUp
   const auto& listener = *static_cast<const LaunchListener*>(context);
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   if (call.callbackSite == CUPTI_API_EXIT) {
-    if (const std::optional<Step> step = step_of(call.functionName)) listener.after_step(*step);
+    if (const std::optional<HostStep> step = step_of(call.functionName)) listener.after_step(*step);
   } else if (listener.before_kernel && launches_kernel(call.functionName) && call.symbolName != nullptr) {
     listener.before_kernel(call.symbolName, launching_library);
   }

@@ -52,7 +52,7 @@ class PythonCallee final : public Callee {
     try {
       device::listen_to_launches(
           {[this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); },
-           [&fence](device::Step step) { fence.note_step(step); }});
+           [&fence](device::HostStep step) { fence.note_step(step); }});
       context_fence = &fence;
       can_trace_ = true;
     } catch (const Unavailable& cause) {
@@ -172,7 +172,7 @@ extern "C" void opjudge_set_returned(const char* account, const opjudge::device:
   opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
   auto& returned = opjudge::outcome.returned;  // which may hold a predicted account
   returned[std::string_view(account).copy(returned.data(), returned.size() - 1)] = '\0';
-  if (opjudge::context_fence != nullptr) opjudge::context_fence->note_step(opjudge::device::Step::other);
+  if (opjudge::context_fence != nullptr) opjudge::context_fence->note_step(opjudge::device::HostStep::other);
 }
 
 extern "C" void opjudge_wait_for_a_long_call() {
