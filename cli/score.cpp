@@ -95,6 +95,7 @@ class ScoreCommand final : public Command {
     const std::vector<const OperatorRules*> operators = selection_.chosen(*folder->loaded()->catalogue, contest);
     DriverSettings settings = driver_settings(contest, operators);
     const std::vector<TeamFiles> entries = chosen_entries(tree, operators, device_.chosen(contest));
+    require_private(contest, {tree_, out_}, python_entries_in(tree));
 
     const TreeIntake intake(*folder);
     const std::vector<JudgingSummary> leaving = prune_ ? intake.orphans(tree) : std::vector<JudgingSummary>{};
@@ -104,7 +105,6 @@ class ScoreCommand final : public Command {
       return Exit::success;
     }
     if (!slurm_.is_used) contest_.require_confinement();
-    require_private(contest, {tree_, out_}, python_entries_in(tree));
     prepare_folder("--out", out_);
     folder->adopt();
     if (prune_) intake.prune(tree);

@@ -85,6 +85,7 @@ TEST_F(Defence, FilesThatEntriesCouldReadAreRefusedWithTheCause) {
   EXPECT_FALSE(fs::exists(folder() / "libraries/out"));
   expect_refusal(score_with({"--contest", "link/rules.yaml"}), {libraries}, "rules.yaml is inside");
   expect_refusal(score_with({"--readable", "tree"}), {}, "tree is inside .* `readable`");
+  expect_refusal(score_with({"--readable", "tree", "--dry-run"}), {}, "tree is inside");
   fs::permissions(write("toolkit/bin/hipcc", "#!/bin/sh\n"), fs::perms::owner_all);
   fs::create_directory(folder() / "toolkit/include");
   expect_refusal({"score", "tree", "--out", "toolkit/include/out"},
