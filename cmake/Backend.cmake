@@ -23,7 +23,7 @@ function(opjudge_place backend target name)
   set(folder "${PROJECT_BINARY_DIR}/lib/opjudge/${backend}")
   set_target_properties(${target} PROPERTIES OUTPUT_NAME "${name}" PREFIX "" LINKER_LANGUAGE CXX
                         RUNTIME_OUTPUT_DIRECTORY "${folder}" LIBRARY_OUTPUT_DIRECTORY "${folder}")
-  install(TARGETS ${target} DESTINATION lib/opjudge/${backend})
+  opjudge_install(${target} lib/opjudge/${backend})
 endfunction()
 
 function(opjudge_add_operator backend folder)

@@ -1,7 +1,8 @@
 # Installing and packaging. The programs find the rest from where they are, so the folders' names are fixed.
 
-install(TARGETS opjudge DESTINATION bin)
-install(TARGETS confine read_yaml DESTINATION lib/opjudge)
+opjudge_install(opjudge bin)
+opjudge_install(confine lib/opjudge)
+opjudge_install(read_yaml lib/opjudge)
 install(DIRECTORY "${OPJUDGE_SHARE}" DESTINATION share)
 install(DIRECTORY include/opjudge DESTINATION include)
 install(DIRECTORY submissions/house/topk DESTINATION include/opjudge/house)

@@ -15,6 +15,13 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # for a toolkit outside the loader's own folders
 
+# Without the property, CMake pads the built file's library path with empty entries. The loader takes those for the
+# current folder, which may hold a team's files.
+function(opjudge_install target destination)
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS ${target} DESTINATION ${destination})
+endfunction()
+
 find_program(OPJUDGE_CCACHE ccache)
 if(OPJUDGE_CCACHE)
   # With a base folder, one checkout's objects serve another.

@@ -71,6 +71,17 @@ TEST_F(Defence, ThePublicCopyHasNoSeedHostOrCompilerOutput) {
   EXPECT_EQ(opjudge({"board", "out", "--public", "--out", "out"}).status, 2);
 }
 
+TEST_F(Defence, NoLibraryIsTakenFromTheCurrentFolder) {
+  write("libc.so.6", "a team's file");
+  enter("a", honest_sum());
+  const Result result = opjudge(score_with({}));
+  EXPECT_THAT(result.err, HasSubstr("1 accepted"));
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(build_folder() / "lib/opjudge")) {
+    if (!file.is_regular_file()) continue;
+    EXPECT_THAT(execute({find_program("ldd"), file.path()}).out, HasSubstr("libc.so.6 => /")) << file.path();
+  }
+}
+
 TEST_F(Defence, FilesThatEntriesCouldReadAreRefusedWithTheCause) {
   const auto expect_refusal = [&](const Strings& arguments, const Strings& variables, const std::string& words) {
     const Result result = opjudge(arguments, variables);
