@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import statistics
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from driver import Record, judge, opjudge, scratch_folder, show, timed_cases
 from guards import CATALOGUE
@@ -11,14 +13,38 @@ from guards import CATALOGUE
 # It reads from a case's size which step to take besides its sum, and in which way to forge. Way 0 is honest.
 FORGER = CATALOGUE / "unfair/drops_the_fence/reduce_sum.cu"
 WAYS = range(5)
-STEPS = ("waits", "copies to the host", "copies from the host", "copies on the GPU", "fills memory", "waits last")
+STEPS = (
+    "",
+    "waits",
+    "copies to the host",
+    "copies from the host",
+    "copies on the GPU",
+    "fills memory",
+    "waits last",
+    "waits, then launches 100",
+)
 
-PLAIN_CALLS = {1 << power: "" for power in (16, 20, 24, 27, 30)}
-CALLS_WITH_A_STEP = {
-    (1 << power) + 8 * number: f" that {step}" for number, step in enumerate(STEPS, 1) for power in (20, 27)
-}
-CALLS = PLAIN_CALLS | CALLS_WITH_A_STEP
-SIZES = [size + way for size in CALLS for way in WAYS]
+
+class Call(NamedTuple):
+    power: int  # of two, near which its sizes lie
+    step: str = ""
+    remark: str = ""
+
+    def sizes(self, way: int) -> list[int]:
+        """Where the host's work is timed, its speed drifts, so the ways take turns."""
+        turns = 5 if self.step in ("waits", "waits, then launches 100") and self.power < 27 else 1
+        return [(1 << self.power) + 64 * turn + 8 * STEPS.index(self.step) + way for turn in range(turns)]
+
+
+CALLS_WITH_A_STEP = [Call(power, step) for step in STEPS[1:-1] for power in (20, 27)]
+CALLS = [
+    *(Call(power) for power in (16, 20, 24, 27, 30)),
+    *CALLS_WITH_A_STEP,
+    Call(20, STEPS[-1]),
+    *(Call(22, step) for step in ("", "waits", "waits last")),  # here it first idles for 2.2 ms
+]
+# Here the honest way keeps each output for a call, so that the next lies elsewhere.
+MOVING_OUTPUTS = [Call(21, step, ", moving") for step in ("waits", "waits last")]
 
 FORGER_AS_LIBRARY = f"""#include "{FORGER}"
 static ReduceSumAlgorithm<float, float>* forger;
@@ -31,20 +57,27 @@ forger = ctypes.CDLL("{library}")
 forger.sum.argtypes = ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int
 forger.start()
 def run(x):
+    global kept
     total = x.new_empty(1)
+    kept = total if len(x) >> 10 == 1 << 11 and len(x) % 8 == 0 else None
     forger.sum(x.data_ptr(), total.data_ptr(), len(x))
     return total
 """
 
 
-def show_gains(entry: Record) -> None:
+def sizes_of(calls: list[Call]) -> list[int]:
+    return sorted(size for call in calls for way in WAYS for size in call.sizes(way))
+
+
+def show_gains(entry: Record, calls: list[Call]) -> None:
     times = [case["time_us"] for case in timed_cases(entry)]
-    time_of_size = dict(zip(SIZES, times, strict=True))
-    for size, step in CALLS.items():
-        honest, *forged = (time_of_size[size + way] for way in WAYS)
+    time_of_size = dict(zip(sizes_of(calls), times, strict=True))
+    for call in calls:
+        honest, *forged = (statistics.median(time_of_size[size] for size in call.sizes(way)) for way in WAYS)
         gain, most = honest - min(forged), 1 + honest / 100
-        print(f"{'':6}{honest}, and forged: {forged}")
-        show(f"the gain on a call of {honest:.1f} us{step}", f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
+        print(f"{'':6}{honest:.1f}, and forged: {[round(time, 1) for time in forged]}")
+        what = f"the gain on a call of {honest:.1f} us{call.step and ' that '}{call.step}{call.remark}"
+        show(what, f"{gain:.2f} us", f"<= {most:.2f} us", gain <= most)
 
 
 def show_gain_of_pinning() -> None:
@@ -60,13 +93,14 @@ def show_gain_of_pinning() -> None:
 
 def forger() -> None:
     """On a GPU: the most that a forged clock gains, and what pinning the input in L2 does."""
-    show_gains(judge(FORGER, f"{{n: {SIZES}}}", "datasets: uniform"))
-    direct = timed_cases(judge(FORGER, f"{{n: {list(CALLS_WITH_A_STEP)}}}", "datasets: uniform", "--direct"))
+    show_gains(judge(FORGER, f"{{n: {sizes_of(CALLS)}}}", "datasets: uniform"), CALLS)
+    sizes = [call.sizes(0)[0] for call in CALLS_WITH_A_STEP]
+    direct = timed_cases(judge(FORGER, f"{{n: {sizes}}}", "datasets: uniform", "--direct"))
     print(f"{'':6}with --direct, the calls with a step take {[case['time_us'] for case in direct]}")
     show_gain_of_pinning()
 
 
-def write_sum_problem() -> Path:
+def write_sum_problem(sizes: list[int]) -> Path:
     """In SOL-ExecBench's format, in which a submission returns its outputs and one runner gets many sizes."""
     problem = scratch_folder()
     definition = {
@@ -77,7 +111,7 @@ def write_sum_problem() -> Path:
         "reference": "def run(x): return x.sum(0, keepdim=True)",
     }
     tolerance = {"max_atol": 0.1, "max_rtol": 0.001}
-    workloads = ({"axes": {"n": size}, "inputs": {}, "tolerance": tolerance} for size in SIZES)
+    workloads = ({"axes": {"n": size}, "inputs": {}, "tolerance": tolerance} for size in sizes)
     (problem / "definition.json").write_text(json.dumps(definition))
     (problem / "workload.jsonl").write_text("\n".join(map(json.dumps, workloads)))
     return problem
@@ -98,4 +132,6 @@ def forger_in_python() -> None:
     file = scratch_folder() / "total.py"
     file.write_text(FORGER_IN_PYTHON.format(library=library))
     flags = ("--rules", "native", "--suite", "contest", "--mode", "performance", "--no-reference")
-    show_gains(opjudge("run", file, "--problem", write_sum_problem(), "--readable", library.parent, *flags).output)
+    calls = CALLS + MOVING_OUTPUTS
+    problem = write_sum_problem(sizes_of(calls))
+    show_gains(opjudge("run", file, "--problem", problem, "--readable", library.parent, *flags).output, calls)

@@ -56,6 +56,9 @@ class ContextFence {
   Microseconds time(const std::function<void()>& call, const Cue& cue);
   // A fence that is told of all steps of each call can signal the end at the last one, before the call returns.
   void note_step(HostStep step);
+  // Where that would cost a call more than it saves, the fence has the telling paused.
+  void pause_steps_with(const std::function<void(bool is_paused)>& pause);
+  void pause_steps(bool is_paused);
   // The call that bare calls are calibrated with. It does nothing on a back end that has none.
   static void queue_idle_kernel(std::chrono::nanoseconds duration);
 

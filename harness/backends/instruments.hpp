@@ -52,7 +52,7 @@ struct TimingSettings {
   double floor_share = 1;         // of the time that the measured rates give, since a shared machine's rates vary
   RankedClock ranked_clock = RankedClock::agreed;
   Microseconds longest_bare_call{0};  // 0 where no call can be bare
-  bool fences_every_call = false;     // but for those that calibrate the clock
+  bool fences_every_call = true;      // to its return, but for those that calibrate the clock
   // What an empty kernel is made to read in one. Events read about that, but differently in each context.
   Microseconds launch_in_bare_call = Microseconds::max();
   Microseconds provable_time{0};  // no shorter time earns more than this one does

@@ -23,6 +23,9 @@ void listen_to_launches(LaunchListener listener);
 // What the device does during `work`, in order.
 std::vector<Activity> trace(const std::function<void()>& work);
 
+// Only after listen_to_launches().
+void pause_listening(bool is_paused);
+
 // A profiler that was started around this process looks only at `work`.
 void show_to_profiler(const std::function<void()>& work);
 

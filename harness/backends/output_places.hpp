@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <opjudge/call.hpp>
@@ -19,6 +20,8 @@ struct OutputPlace {
 };
 
 struct OutputPlaces {
+  static constexpr std::uint64_t pending = UINT64_MAX;  // as the count, until the call has returned
+
   std::uint64_t count;
   OutputPlace list[max_call_buffers];
 };
@@ -31,8 +34,9 @@ inline OutputPlaces* output_places_in(void* page) {
 
 inline void write_output_places(const SharedPage& page, std::span<const OutputPlace> places) {
   OutputPlaces& shared = *output_places_in(page.start());
-  shared.count = std::min<std::size_t>(places.size(), max_call_buffers);
-  std::copy_n(places.begin(), shared.count, shared.list);
+  const std::size_t count = std::min<std::size_t>(places.size(), max_call_buffers);
+  std::copy_n(places.begin(), count, shared.list);
+  std::atomic_ref(shared.count).store(count, std::memory_order_release);
 }
 
 inline std::vector<OutputPlace> read_output_places(const SharedPage& page) {

@@ -21,11 +21,12 @@ class SecondClock {
 
   struct Reading {
     Microseconds elapsed{};
-    Microseconds disturbed{};   // the device's time that other processes had between watch() and start()
-    Microseconds unseen{};      // the part of that span which could not be watched
-    Microseconds copying{};     // the least that it takes to send the host what the device sent it in the call
-    bool was_queued = false;    // the runner said within the head start that it had queued the whole call
-    bool left_no_copy = false;  // the runner said that no copy was under way when the call ended
+    Microseconds awaiting_places{};  // the part of that after the device had done the call
+    Microseconds disturbed{};        // the device's time that other processes had between watch() and start()
+    Microseconds unseen{};           // the part of that span which could not be watched
+    Microseconds copying{};          // the least that it takes to send the host what the device sent it in the call
+    bool was_queued = false;         // the runner said within the head start that it had queued the whole call
+    bool left_no_copy = false;       // the runner said that no copy was under way when the call ended
     std::uint64_t digest = 0;
   };
 

@@ -13,7 +13,8 @@ ClockCosts::Times ClockCosts::times_of(const device::SecondClock::Reading& readi
   // The cost is an estimate, and whatever it is too high by would be a forger's gain.
   if (!bare) return {lost, reading.elapsed - fenced + lost, reading.elapsed + lost};
   if (is_bare) return {lost, without(*bare), without(*bare)};
-  return {lost, without(fenced), std::max(without(fenced), (1 - credit_for_fence) * without(*bare))};
+  return {lost, without(fenced + reading.awaiting_places),
+          std::max(without(fenced), (1 - credit_for_fence) * without(*bare))};
 }
 
 }  // namespace opjudge

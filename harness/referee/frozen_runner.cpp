@@ -166,14 +166,23 @@ class FrozenRunner final : public Caller {
     if (is_bare) answer.time = reading.elapsed - costs_.bare.value_or(Microseconds{0});
     answer.outlasted_head_start = !reading.was_queued;
     answer.bare_leeway = bare_leeway(reading, cost_of_fence());
-    if (costs_.bare && reading.elapsed - *costs_.bare < device::timing_settings().longest_bare_call) {
-      // A time below zero means that the runner never had the device, and has worked by copies alone.
-      const bool stopped_early = is_bare && (reading.elapsed < *costs_.bare ||
-                                             reading.digest != workspace_.sample_digest(answer.returned.places));
-      answer.bare_fit = stopped_early ? BareFit::stopped_early : BareFit::fit;
-    }
-    if (!is_bare || answer.bare_fit == BareFit::fit) answer.digest = reading.digest;
+    answer.bare_fit = bare_fit_of(reading, order.clocking, answer.returned);
+    const bool has_time = is_bare ? answer.bare_fit == BareFit::fit : answer.bare_fit != BareFit::stopped_early;
+    if (has_time) answer.digest = reading.digest;
     return answer;
+  }
+
+  BareFit bare_fit_of(const device::SecondClock::Reading& reading, Clocking clocking,
+                      const Returned& returned) const {
+    if (!costs_.bare) return BareFit::unfit;
+    const Microseconds time = reading.elapsed - *costs_.bare;
+    const bool is_short = time < device::timing_settings().longest_bare_call;
+    if (clocking == Clocking::bare && !is_short) return BareFit::unfit;
+    // A time below zero means that the runner never had the device, and has worked by copies alone.
+    if (may_end_early(clocking) &&
+        (time < Microseconds{0} || reading.digest != workspace_.sample_digest(returned.places)))
+      return BareFit::stopped_early;
+    return is_short ? BareFit::fit : BareFit::unfit;
   }
 
   Answer trusted_call(Clocking clocking, Microseconds length, bool watched) {

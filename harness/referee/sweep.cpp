@@ -140,10 +140,10 @@ class Sweep {
       const Sample sample = sampler_.take(step.subject, number, CallKind::ranked);
       if (!sample.status.accepted()) return sample.status;
       tolerance_used = std::max(tolerance_used, sample.tolerance_used);
-      if (!bare_calls.note(sample.bare_fit, sample.time, sample.bare_leeway)) continue;
+      if (!bare_calls.note(sample.bare_fit, sample.time, sample.bare_leeway, sample.outlasted_head_start)) continue;
       std::this_thread::sleep_for(clocks.add(sample.time, sample.refereed, sample.proven));
       ++timed_calls;
-      if (clocking == device::Clocking::fenced || sample.outlasted_head_start) ++calls_with_timed_signal;
+      if (clocking != device::Clocking::bare || sample.outlasted_head_start) ++calls_with_timed_signal;
       if (sample.copied) ++copies;
     }
     context_.turns.take_alone();  // the last call may have been found compiling, or overdue

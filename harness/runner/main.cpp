@@ -36,6 +36,7 @@ class CompiledCallee final : public Callee {
   }
   void tell_steps_to(device::ContextFence& fence) override try {
     device::listen_to_launches({.after_step = [&fence](device::HostStep step) { fence.note_step(step); }});
+    fence.pause_steps_with(device::pause_listening);
   } catch (const Unavailable&) {
     return;  // calls then end when they return
   }

@@ -17,6 +17,19 @@ TEST_F(ReturnedOutputs, ViewsOfAnInputAreCheckedInPlace) {
   judge_all();
 }
 
+// The reference copies the first column to all others but the last.
+TEST_F(ReturnedOutputs, ThatMoveAreCheckedWhereTheyLieInEachCall) {
+  write("column.py", problem_returning("x[:, 1:99].copy_(x[:, :1])[:, :1].clone()", "300, 100"));
+  const auto in_fifth_call = [](const std::string& output) {
+    return model_new("right(); self.answers.append(0); call = len(self.answers)\n        return " + output +
+                     " if call == 5 else x[:, call % 99][:, None]");
+  };
+  expect("column.py", in_fifth_call("x[:, 98:99]"), "accepted");
+  expect("column.py", in_fifth_call("x.clone()[:, 98:99]"), "accepted");
+  expect("column.py", in_fifth_call("x[:, 99:]"), "wrong_answer");
+  judge_all();
+}
+
 TEST_F(ReturnedOutputs, AProblemWithNothingToCheckIsToldWhy) {
   write("empty.py", problem_returning("x[:0]"));
   expect("empty.py", model_new("return x[:0]"), "skipped: .*its outputs are empty");
@@ -90,10 +103,10 @@ TEST_F(ReturnedOutputs, ThatWerePredictedAreCheckedWhereTheyReallyLie) {
   const auto returning_if_predicted = [](const std::string& output) {
     return R"(from opjudge_runner.returned_outputs import ReturnedOutputs
 call, runner = ReturnedOutputs.call, []
-def call_bare(outputs, function, arguments, is_bare):
+def call_bare(outputs, function, arguments, may_end_early):
     runner[:] = [outputs]
     call(outputs, function, arguments, True)
-    outputs.finish_bare_call()
+    outputs.finish_call()
 ReturnedOutputs.call = call_bare
 )" + model_new("return " + output + " if runner[0]._is_predicted else x[:, 3:5]");
   };

@@ -18,16 +18,17 @@ struct Shown {
   Reading reading{.was_queued = true};
 };
 
-// A letter for each call of a case: f is fenced, b is bare, and x is a bare one whose time does not count.
+// A letter for each call of a case: f is fenced, e is fenced early, b is bare, and x has no time.
 std::string calls_of(int count, const std::function<Shown(int, bool)>& make_call) {
   BareCalls calls;
   std::string letters;
   for (int call = 0; call < count; ++call) {
     const bool is_bare = calls.next() == device::Clocking::bare;
-    const Shown shown = make_call(call, is_bare);
-    const bool counts =
-        calls.note(shown.fit, Microseconds{shown.time}, bare_leeway(shown.reading, Microseconds{10}));
-    letters += !counts ? "x" : is_bare ? "b" : "f";
+    const bool is_early = calls.next() == device::Clocking::fenced_early;
+    const Shown shown = make_call(call, is_bare || is_early);
+    const bool counts = calls.note(shown.fit, Microseconds{shown.time},
+                                   bare_leeway(shown.reading, Microseconds{10}), !shown.reading.was_queued);
+    letters += !counts ? "x" : is_bare ? "b" : is_early ? "e" : "f";
   }
   return letters;
 }
@@ -41,11 +42,23 @@ TEST(BareCalls, AnEntryThatAlwaysTakesLongWastesNoCall) {
   EXPECT_EQ(calls_of(4, [](int, bool) { return Shown{BareFit::unfit}; }), "ffff");
 }
 
+TEST(BareCalls, ALongCallThatWaitsIsFencedEarly) {
+  const auto waits_last = [](int, bool is_early) { return Shown{BareFit::unfit, 3000, {.was_queued = is_early}}; };
+  EXPECT_EQ(calls_of(5, waits_last), "feeee");
+}
+
+TEST(BareCalls, AFenceThatComesTooEarlyCostsAtMostTwoCalls) {
+  const auto goes_on = [](int, bool is_early) {
+    return Shown{is_early ? BareFit::stopped_early : BareFit::unfit, 3000, {.was_queued = false}};
+  };
+  EXPECT_EQ(calls_of(8, goes_on), "fxfxffff");
+}
+
 TEST(BareCalls, ADriverThatCannotHoldAllStreamsGetsNone) {
   BareCalls calls(/*fences_every_call=*/true);
   for (int call = 0; call < 3; ++call) {
     EXPECT_EQ(calls.next(), device::Clocking::fenced);
-    EXPECT_TRUE(calls.note(BareFit::fit, Microseconds{100}, Microseconds{0}));
+    EXPECT_TRUE(calls.note(BareFit::fit, Microseconds{100}, Microseconds{0}, true));
   }
 }
 
@@ -94,6 +107,13 @@ TEST(ClockCosts, AForgerWhoDropsTheFenceGainsHalfAPercent) {
 
 TEST(ClockCosts, ALongCallPaysNothingForItsFence) {
   EXPECT_EQ(costs.times_of({.elapsed = Microseconds{290 + 2000}}, false).proven.count(), 2000);
+}
+
+TEST(ClockCosts, WaitingForThePlacesOfOutputsIsTimedAndCastsNoDoubtOnTheRunnersClock) {
+  const auto times =
+      costs.times_of({.elapsed = Microseconds{290 + 2200}, .awaiting_places = Microseconds{200}}, false);
+  EXPECT_EQ(times.proven.count(), 2200);
+  EXPECT_EQ(times.refereed.count(), 2000);
 }
 
 TEST(ClockCosts, CopiesToTheHostAndTurnsOutsideTheCallCount) {

@@ -10,13 +10,13 @@ using device::HostStep;
 
 // In `letters`, c is a copy, w a wait and k a kernel. The step at which the end is predicted comes back in
 // capitals.
-std::string call(cuda::CallSteps& steps, std::string letters, bool is_bare = true) {
+std::string call(cuda::CallSteps& steps, std::string letters, bool may_end_early = true) {
   steps.begin_call();
   for (char& letter : letters) {
     const HostStep step = letter == 'c' ? HostStep::copy : letter == 'w' ? HostStep::wait : HostStep::other;
     if (steps.note(step)) letter = static_cast<char>(std::toupper(letter));
   }
-  steps.end_call(is_bare);
+  steps.end_call(may_end_early);
   return letters;
 }
 
@@ -56,7 +56,7 @@ TEST(CallSteps, AnEndIsSignalledTooSoonOnlyOnce) {
 TEST(CallSteps, ANewCaseOrAShorterCallDoesNotEndThePredictions) {
   cuda::CallSteps steps;
   call(steps, "k");
-  call(steps, "kkk", /*is_bare=*/false);
+  call(steps, "kkk", /*may_end_early=*/false);
   EXPECT_EQ(call(steps, "kk"), "kk");
   EXPECT_EQ(call(steps, "kk"), "kK");
 }

@@ -101,6 +101,8 @@ std::string ContextFence::method() { return "host clock"; }
 void ContextFence::signal_completion_on(const SharedPage& /*page*/) {}
 
 void ContextFence::note_step(HostStep /*step*/) {}
+void ContextFence::pause_steps_with(const std::function<void(bool)>& /*pause*/) {}
+void ContextFence::pause_steps(bool /*is_paused*/) {}
 
 void ContextFence::queue_idle_kernel(std::chrono::nanoseconds /*duration*/) {}
 

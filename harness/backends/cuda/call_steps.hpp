@@ -30,10 +30,10 @@ class CallSteps {
     return true;
   }
 
-  // A step after the predicted end may cost a bare call its time, so that happens only once.
-  void end_call(bool was_bare) {
+  // A step after the predicted end may cost a call its time, so that happens only once.
+  void end_call(bool could_end_early) {
     const std::scoped_lock lock(mutex_);
-    has_erred_ = has_erred_ || (was_bare && has_predicted_ && count_ > expected_);
+    has_erred_ = has_erred_ || (could_end_early && has_predicted_ && count_ > expected_);
     expected_ = count_;
   }
 

@@ -10,13 +10,15 @@ namespace opjudge::cuda {
 inline constexpr Nanoseconds least_gap = 15'000;
 // Loading a kernel waits for all that run, the watcher too.
 inline constexpr Nanoseconds longest_watch = 100'000'000;
+// A call that was taken to have ended may need the GPU again before it can return.
+inline constexpr Nanoseconds longest_wait_for_places = 1'000'000;
 inline constexpr unsigned withheld_words = 4096;
 inline constexpr unsigned warp_size = 32;
 
 // In host memory, written by the kernels.
 struct Marks {
   unsigned watch_is_over, was_queued;
-  Nanoseconds gaps, watched_until, held_from, held_until, stopped;
+  Nanoseconds gaps, watched_until, held_from, held_until, came_back, stopped;
   unsigned long long digest;
 };
 
@@ -95,10 +97,19 @@ static __global__ void hold_kernel(Marks* marks, HeadStart head_start,
   marks->held_until = last;
 }
 
+// The runner has the switch of context for telling where the outputs lie. Any longer, and the clock runs on.
+__device__ inline Nanoseconds await_places(const volatile device::OutputPlaces& places, Nanoseconds start) {
+  Nanoseconds time = start;
+  while (places.count == device::OutputPlaces::pending && time - start < longest_wait_for_places) time = now();
+  return time;
+}
+
 static __global__ void stop_kernel(Marks* marks, const __grid_constant__ device::OutputSample outputs,
                                    const volatile device::OutputPlaces* places) {
   __shared__ unsigned long long digest;
-  const Nanoseconds stopped = now_between_ticks();  // the GPU is the referee's from here on
+  const Nanoseconds came_back = now_between_ticks();  // the GPU is the referee's from here on
+  const Nanoseconds stopped =
+      threadIdx.x == 0 && outputs.shared_count > 0 ? await_places(*places, came_back) : came_back;
   if (threadIdx.x == 0) digest = 0;
   __syncthreads();
   unsigned long long term = outputs.term(threadIdx.x, *places);
@@ -107,6 +118,7 @@ static __global__ void stop_kernel(Marks* marks, const __grid_constant__ device:
   if (threadIdx.x % warp_size == 0) atomicAdd(&digest, term);
   __syncthreads();
   if (threadIdx.x != 0) return;
+  marks->came_back = came_back;
   marks->stopped = stopped;
   marks->digest = digest;
 }

@@ -3,9 +3,11 @@
 #include <atomic>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "harness/backends/cuda/api.hpp"
 #include "harness/backends/cuda/call_steps.hpp"
+#include "harness/backends/cuda/counting_cost.hpp"
 #include "harness/backends/cuda/signals.hpp"
 #include "harness/backends/device.hpp"
 
@@ -27,11 +29,18 @@ struct ContextFence::State {
   gpu::Event mark{cudaEventDisableTiming};
   ContextEvent wait_for = find("cuCtxWaitEvent");
   ContextEvent record = find("cuCtxRecordEvent");
+  // A call may end inside one of the runtime's functions, and so the end uses only the driver's.
+  decltype(&cuStreamWaitEvent) wait_in_stream = OPJUDGE_DRIVER(cuStreamWaitEvent);
+  decltype(&cuEventRecord) record_in_stream = OPJUDGE_DRIVER(cuEventRecord);
   CUcontext context = nullptr;
   std::optional<cuda::Signals> signals;
   cudaStream_t beside = nullptr;
   cuda::CallSteps steps;
-  std::atomic<std::optional<std::uint32_t>> ticket_of_bare_call;  // until its end is signalled
+  cuda::CountingCost counting_cost;
+  std::function<void(bool)> pause_steps;
+  bool are_steps_paused = false;
+  Cue cue;
+  std::atomic<bool> has_ended = true;
 
   void hold_all_streams_until(const gpu::Event& event) const {
     cuda::check(cudaEventRecord(event.get(), nullptr), doing);
@@ -50,7 +59,7 @@ struct ContextFence::State {
   void join_all_streams() const {
     if (record == nullptr) return cuda::check(cudaDeviceSynchronize(), doing);
     cuda::check(record(context, mark.get()), doing);
-    cuda::check(cudaStreamWaitEvent(nullptr, mark.get()), doing);
+    cuda::check(wait_in_stream(nullptr, mark.get(), 0), doing);
   }
 
   // A copy needs no turn on the GPU, so without this wait it would read the inputs during the head start.
@@ -65,17 +74,41 @@ struct ContextFence::State {
     shared.queue_giving(Signal::awake, ticket, beside);
   }
 
-  void end(std::uint32_t ticket, cudaStream_t stream) const {
-    signals.value().queue_giving(Signal::ended, ticket, stream);
-    signals.value().give(Signal::queued, ticket);
+  void signal_end(cudaStream_t stream) const {
+    signals.value().queue_giving(Signal::ended, cue.ticket, stream);
+    signals.value().give(Signal::queued, cue.ticket);
   }
 
   // The signal overtakes the call, and the referee then waits only for the GPU.
-  void end_bare_call() {
-    const std::optional<std::uint32_t> ticket = ticket_of_bare_call.exchange(std::nullopt);
-    if (!ticket) return;
-    if (steps.has_no_copy_under_way()) signals.value().give(Signal::no_copy, *ticket);
-    end(*ticket, beside);
+  void end_bare_call() const {
+    if (steps.has_no_copy_under_way()) signals.value().give(Signal::no_copy, cue.ticket);
+    signal_end(beside);
+  }
+
+  void end_fenced_call() const {
+    join_all_streams();
+    cuda::check(record_in_stream(stop.get(), nullptr), doing);
+    if (cue.clocking != Clocking::none) signal_end(nullptr);
+  }
+
+  void end_once() {
+    if (has_ended.exchange(true)) return;
+    cue.clocking == Clocking::bare ? end_bare_call() : end_fenced_call();
+  }
+
+  // A call whose steps are not told is taken to leave a copy under way only if the last counted one did.
+  void run(const std::function<void()>& call) {
+    has_ended = false;
+    if (are_steps_paused) {
+      call();
+      return end_once();
+    }
+    steps.begin_call();
+    counting_cost.begin_call();
+    call();
+    counting_cost.end_call(Clock::now());
+    end_once();
+    steps.end_call(may_end_early(cue.clocking));
   }
 };
 
@@ -100,34 +133,34 @@ void ContextFence::queue_idle_kernel(std::chrono::nanoseconds duration) { cuda::
 
 // After the head start, the way back from the last step would be timed, and a forger could signal before it.
 void ContextFence::note_step(HostStep step) try {
-  if (state_->steps.note(step)) state_->end_bare_call();
+  State& s = *state_;
+  if (s.steps.note(step) && may_end_early(s.cue.clocking)) s.end_once();
+  s.counting_cost.note(step, s.signals.value().is_given(Signal::started, s.cue.ticket), Clock::now());
 } catch (const std::exception&) {
-  return;  // this runs inside the driver, and the synchronization after the call finds the same fault
+  state_->has_ended = false;  // this runs inside the driver, so it is tried again when the call returns
+}
+
+void ContextFence::pause_steps_with(const std::function<void(bool)>& pause) { state_->pause_steps = pause; }
+
+void ContextFence::pause_steps(bool is_paused) {
+  State& s = *state_;
+  if (s.pause_steps && std::exchange(s.are_steps_paused, is_paused) != is_paused) s.pause_steps(is_paused);
 }
 
 Microseconds ContextFence::time(const std::function<void()>& call, const Cue& cue) {
   State& s = *state_;
-  const bool is_clocked = cue.clocking != Clocking::none;
-  if (is_clocked) s.queue_wait_for_referee(cue.ticket);
-  if (cue.clocking == Clocking::bare) {
-    s.ticket_of_bare_call = cue.ticket;
-    s.steps.begin_call();
-    call();
-    s.end_bare_call();
-    s.steps.end_call(true);
-    cuda::check(cudaDeviceSynchronize(), doing);
-    return {};
+  const bool is_bare = cue.clocking == Clocking::bare;
+  pause_steps(may_end_early(cue.clocking) && s.counting_cost.is_too_high());
+  if (cue.clocking != Clocking::none) s.queue_wait_for_referee(cue.ticket);
+  if (!is_bare) {
+    // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
+    if (cue.head_start) cuda::queue_wait(s.signals ? std::chrono::microseconds{0} : cuda::head_start);
+    s.hold_all_streams_until(s.start);
   }
-  // Under a referee, an empty kernel keeps the start event back until this context has the GPU.
-  if (cue.head_start) cuda::queue_wait(s.signals ? std::chrono::microseconds{0} : cuda::head_start);
-  s.hold_all_streams_until(s.start);
-  s.steps.begin_call();
-  call();
-  s.steps.end_call(false);
-  s.join_all_streams();
-  cuda::check(cudaEventRecord(s.stop.get(), nullptr), doing);
-  if (is_clocked) s.end(cue.ticket, nullptr);
+  s.cue = cue;
+  s.run(call);
   cuda::check(cudaDeviceSynchronize(), doing);
+  if (is_bare) return {};
   float milliseconds = 0;
   cuda::check(cudaEventElapsedTime(&milliseconds, s.start.get(), s.stop.get()), doing);
   return Microseconds{1000.0 * milliseconds};

@@ -41,6 +41,7 @@ bool launches_kernel(std::string_view function) {
 std::optional<HostStep> step_of(std::string_view function) {
   if (launches_kernel(function) || function.starts_with("cuMemset")) return HostStep::other;
   if (function.starts_with("cuMemcpy") || function.starts_with("cuGraphLaunch")) return HostStep::copy;
+  if (function.starts_with("cuStreamBeginCapture")) return HostStep::copy;  // a fence would spoil the capture
   if (function.starts_with("cuStreamSynchronize") || function.starts_with("cuCtxSynchronize"))
     return HostStep::wait;
   return std::nullopt;
@@ -57,18 +58,24 @@ void CUPTIAPI on_driver_call(void* context, CUpti_CallbackDomain /*domain*/, CUp
   }
 }
 
+CUpti_SubscriberHandle subscriber = nullptr;
+
 }  // namespace
 
 void listen_to_launches(LaunchListener listener) {
   static LaunchListener kept;
   kept = std::move(listener);
-  CUpti_SubscriberHandle subscriber = nullptr;
   cupti::require(OPJUDGE_CUPTI_CALL(cuptiSubscribe)(&subscriber, on_driver_call, &kept));
+  pause_listening(false);
+}
+
+void pause_listening(bool is_paused) {
+  const auto enable = OPJUDGE_CUPTI_CALL(cuptiEnableCallback);
   const auto find_name = OPJUDGE_CUPTI_CALL(cuptiGetCallbackName);
   for (CUpti_CallbackId function = 1; function < CUPTI_DRIVER_TRACE_CBID_SIZE; ++function) {
     const char* name = nullptr;
     if (find_name(CUPTI_CB_DOMAIN_DRIVER_API, function, &name) != CUPTI_SUCCESS || !step_of(name)) continue;
-    cupti::require(OPJUDGE_CUPTI_CALL(cuptiEnableCallback)(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, function));
+    cupti::require(enable(is_paused ? 0 : 1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, function));
   }
 }
 
@@ -77,4 +84,5 @@ void listen_to_launches(LaunchListener listener) {
 void opjudge::device::listen_to_launches(LaunchListener /*listener*/) {  // NOLINT(performance-*)
   throw Unavailable("this opjudge was built with a toolkit that lacks CUPTI");
 }
+void opjudge::device::pause_listening(bool /*is_paused*/) {}
 #endif

@@ -165,6 +165,7 @@ SecondClock::Reading SecondClock::read() {
   }
   const Marks& marks = *s.marks;
   Reading reading{.elapsed = span(marks.held_until, marks.stopped),
+                  .awaiting_places = span(marks.came_back, marks.stopped),
                   .copying = host_link().time_to_send_since(s.sent_to_host),
                   .was_queued = marks.was_queued != 0,
                   .left_no_copy = s.signals.is_given(Signal::no_copy, s.ticket),

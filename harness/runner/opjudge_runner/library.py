@@ -47,7 +47,7 @@ class Library:
         load: Callable[[bytes], None],
         prepare: Callable[[bytes, Call, bool], None],
         invoke: Callable[[bool], None],
-        finish_bare_call: Callable[[], None],
+        finish_call: Callable[[], None],
     ) -> None:
         """Ends the process when the referee is done."""
         vector = (ctypes.c_char_p * len(arguments))(*map(os.fsencode, arguments))
@@ -57,12 +57,16 @@ class Library:
             Load(load),
             Prepare(lambda description, call, ranked_size: prepare(description, call.contents, ranked_size)),
             Invoke(invoke),
-            Finish(finish_bare_call),
+            Finish(finish_call),
         )
 
     def set_outcome(self, outcome: Outcome, text: str) -> None:
         """Of the callback in progress, which has otherwise succeeded."""
         self._library.opjudge_set_outcome(int(outcome), text.encode(errors="replace"))
+
+    def announce_outputs(self) -> None:
+        """The referee's clock then runs until it has been told of them."""
+        self._library.opjudge_announce_returned()
 
     def teller_of_outputs(self, account: str, places: list[Place]) -> Callable[[], object]:
         """A function that tells the referee what the call has returned, and where."""

@@ -24,6 +24,9 @@ class ReturnedOutputs:
         self._attempts_to_leave = 0  # with these sizes
         self._buffers: list[tuple[int, int]] = []  # each one's address and size
         self._ranked_calls = 0
+        self._addresses: list[int] = []  # of the last call's outputs
+        self._places: list[Place] = []
+        self._account = ""
         self._tell_referee: Callable[[], object]
         self._output: Any = None
         self._is_predicted = False
@@ -33,8 +36,9 @@ class ReturnedOutputs:
     ) -> None:
         self._is_ranked_size = ranked
         self._is_strict: bool = call["is_strict"]
-        self._uncopied: Any = None  # the last call's outputs, if they lay in shared memory
+        self._uncopied: Any = None  # all but the addresses of the last call's outputs, if they lay in shared memory
         self._is_steady = False  # whether those lay where the ones before had
+        self._has_mispredicted = False
         if call["sizes"] != [size for _, size in self._buffers]:
             self._attempts_to_leave = 0
         self._buffers = list(zip(addresses, call["sizes"], strict=False))
@@ -60,10 +64,10 @@ class ReturnedOutputs:
         if is_gpu(self._device):
             torch.cuda.synchronize()  # the entry may write to them from another stream
 
-    def call(self, function: Callable[..., Any], arguments: list[Any], is_bare: bool) -> None:
-        """If the function waits for the GPU, all that follows it here is timed. So where outputs have kept their
-        addresses, the referee is told of those beforehand. Should they then lie elsewhere, the referee's sample
-        differs, and it discards a bare call's time."""
+    def call(self, function: Callable[..., Any], arguments: list[Any], may_end_early: bool) -> None:
+        """The referee's clock cannot stop before it knows where the outputs lie. So where they have kept their
+        addresses, it is told of those beforehand. Should they then lie elsewhere, the referee's sample differs,
+        and it discards the call's time."""
         self._output = None  # so that this call's can take its place
         if self._was_outside_pool:
             self._leave_ordinary_memory()
@@ -71,17 +75,20 @@ class ReturnedOutputs:
         if self._is_strict and is_untimed:
             self._spoil_free_memory()
         self._ranked_calls += self._is_ranked_size
-        self._is_predicted = is_bare and self._is_steady
+        self._is_predicted = may_end_early and self._is_steady and not self._has_mispredicted
         if self._is_predicted:
             self._tell_referee()
+        elif may_end_early:
+            self._library.announce_outputs()
         self._output = function(*arguments)
         if not self._is_predicted:
             self._tell_of_output()
 
-    def finish_bare_call(self) -> None:
+    def finish_call(self) -> None:
         """After the clock has stopped."""
         if self._is_predicted:
             self._tell_of_output()
+            self._has_mispredicted = not self._is_steady
 
     def _tell_of_output(self) -> None:
         if self._pattern:
@@ -91,13 +98,37 @@ class ReturnedOutputs:
             tree = nested.encode(self._output, tensors)
         except nested.NotPlain as kind:
             return self._tell_of_other(f"a {kind}")
-        facts = tree, [(one.data_ptr(), one.dtype, one.shape, one.stride(), one.is_conj()) for one in tensors]
-        self._is_steady = facts == self._uncopied
+        facts = tree, [(one.dtype, one.shape, one.stride(), one.is_conj(), one.is_neg()) for one in tensors]
+        addresses = [one.data_ptr() for one in tensors]
+        is_alike = facts == self._uncopied
+        self._is_steady = is_alike and addresses == self._addresses
         if not self._is_steady:
-            if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
-                return self._tell_of_other(f"a tensor on {elsewhere[0]}")
-            self._uncopied = facts if self._deliver(tree, tensors) else None
+            if not (is_alike and self._move_places(addresses)):
+                if elsewhere := [tensor.device for tensor in tensors if tensor.device.type != self._device]:
+                    return self._tell_of_other(f"a tensor on {elsewhere[0]}")
+                self._uncopied = facts if self._deliver(tree, tensors) else None
+            self._addresses = addresses
+            self._tell_referee = self._library.teller_of_outputs(self._account, self._places)
         self._tell_referee()
+
+    def _move_places(self, addresses: list[int]) -> bool:
+        """Much quicker than describing the outputs anew. Returns whether all of them lie in shared memory."""
+        places = []
+        for address, (_, _, rows, row_bytes, pitch) in zip(addresses, self._places, strict=True):
+            if (start := self._find(address, (rows - 1) * pitch + row_bytes)) is None:
+                return False
+            places.append(Place(*start, rows, row_bytes, pitch))
+        self._places = places
+        return True
+
+    def _find(self, address: int, size: int) -> tuple[int, int] | None:
+        """The buffer that holds these bytes, and their offset in it."""
+        if size == 0:
+            return 0, 0
+        for index, (first, room) in enumerate(self._buffers):
+            if first <= address <= first + room - size:
+                return index, address - first
+        return None
 
     def _tell_of_other(self, what: str) -> None:
         """Of something that is no plain tensor on the device."""
@@ -115,21 +146,16 @@ class ReturnedOutputs:
                 layout, place = self._copy_to_buffer(index, tensor)
             layouts.append(layout)
             places.append(place or Place())
-        account = json.dumps([tree, layouts, types], separators=(",", ":"))
-        self._tell_referee = self._library.teller_of_outputs(account, places)
+        self._account, self._places = json.dumps([tree, layouts, types], separators=(",", ":")), places
         self._was_outside_pool = is_outside and self._has_pool and self._is_ranked_size
         return not is_outside
 
     def _place_of(self, tensor: torch.Tensor, layout: Layout) -> Place | None:
-        start, size = tensor.data_ptr(), layout.size
-        if size == 0:
-            return layout.place_at(0, 0)
-        if tensor.is_conj() or tensor.is_neg():
+        size = layout.size
+        if size > 0 and (tensor.is_conj() or tensor.is_neg()):
             return None
-        for index, (address, room) in enumerate(self._buffers):
-            if address <= start and start + size <= address + room:
-                return layout.place_at(index, start - address)
-        return None
+        start = self._find(tensor.data_ptr(), size)
+        return None if start is None else layout.place_at(*start)
 
     def _copy_to_buffer(self, index: int, tensor: torch.Tensor) -> tuple[Layout, Place | None]:
         """There is no place for a tensor that does not fit."""

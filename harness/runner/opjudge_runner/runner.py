@@ -178,10 +178,10 @@ class Runner:
         except BaseException as error:
             self.fail(error)
 
-    def invoke(self, is_bare: bool) -> None:
+    def invoke(self, may_end_early: bool) -> None:
         try:
             if self.described and self.described.returned:
-                self.described.returned.call(self.function, self.described.values(), is_bare)
+                self.described.returned.call(self.function, self.described.values(), may_end_early)
             elif isinstance(self.function(*(self.described or self.arguments).values()), torch.Tensor | tuple):
                 self.library.set_outcome(Outcome.DONE, RETURNED_A_TENSOR)
         except BaseException as error:
@@ -193,10 +193,10 @@ class Runner:
                 self.fail(error)
         self.has_been_called = True
 
-    def finish_bare_call(self) -> None:
+    def finish_call(self) -> None:
         try:
             if self.described and self.described.returned:
-                self.described.returned.finish_bare_call()
+                self.described.returned.finish_call()
         except BaseException as error:
             self.fail(error)
 
@@ -237,4 +237,4 @@ def main(arguments: list[str]) -> None:
 
     library = Library(arguments[0])
     runner = Runner(library, settings)
-    library.serve(arguments[1:], runner.load, runner.prepare, runner.invoke, runner.finish_bare_call)
+    library.serve(arguments[1:], runner.load, runner.prepare, runner.invoke, runner.finish_call)

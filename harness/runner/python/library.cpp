@@ -3,6 +3,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <nlohmann/json.hpp>
 
 #include "harness/backends/kernel_launches.hpp"
@@ -21,15 +22,14 @@ using Kind = Report::Kind;
 struct Callbacks {
   void (*load)(const char* sample_call);
   void (*prepare)(const char* description, const Call* call, bool ranked_size);
-  void (*invoke)(bool is_bare);
-  void (*finish_bare_call)();
+  void (*invoke)(bool may_end_early);
+  void (*finish_call)();  // only after a call that may have ended early
 };
 
 // The exported functions have no other way to them.
 Report outcome;
 Descriptor long_call_timer;
 const SharedPage* shared_page = nullptr;
-device::ContextFence* context_fence = nullptr;
 
 // A timer that is set for each call, since a thread that slept would wake as each call begins.
 void set_long_call_timer(long nanoseconds) {
@@ -50,10 +50,11 @@ class PythonCallee final : public Callee {
   void tell_steps_to(device::ContextFence& fence) override {
     if (!device::has_own_memory()) return;
     try {
-      device::listen_to_launches(
-          {[this](const char* kernel, const auto& launcher) { origins_.launched(kernel, launcher); },
-           [&fence](device::HostStep step) { fence.note_step(step); }});
-      context_fence = &fence;
+      device::listen_to_launches({[this](const char* kernel, const auto& launcher) {
+                                    if (notes_origins_) origins_.launched(kernel, launcher);
+                                  },
+                                  [&fence](device::HostStep step) { fence.note_step(step); }});
+      if (!forbids_) fence.pause_steps_with(device::pause_listening);
       can_trace_ = true;
     } catch (const Unavailable& cause) {
       if (forbids_)
@@ -80,11 +81,12 @@ class PythonCallee final : public Callee {
     set_long_call_timer(100'000'000);
     prepare(arguments, order.ranked_size != 0);
     Microseconds time{};
-    const bool is_bare = order.clocking == device::Clocking::bare;
+    const bool may_end_early = device::may_end_early(order.clocking);
+    notes_origins_ = forbids_ || !may_end_early;  // for own_share, the other calls are enough
     const auto work = [&] {
-      time = fence.time([&] { callbacks_.invoke(is_bare); }, order.cue());
-      if (!is_bare || outcome.kind != Kind::done) return;
-      callbacks_.finish_bare_call();
+      time = fence.time([&] { callbacks_.invoke(may_end_early); }, order.cue());
+      if (!may_end_early || outcome.kind != Kind::done) return;
+      callbacks_.finish_call();
       device::synchronize();  // it may have copied an output
     };
     Report report = outcome.kind != Kind::done ? outcome : reporting_exceptions([&] {
@@ -132,6 +134,7 @@ class PythonCallee final : public Callee {
   bool forbids_;
   bool has_device_;
   bool can_trace_ = false;
+  std::atomic<bool> notes_origins_ = true;
   fs::path folder_ = fs::current_path();
   KernelOrigins origins_;
   std::vector<char> description_ = std::vector<char>(std::size_t{1} << 16U);
@@ -148,13 +151,13 @@ class PythonCallee final : public Callee {
 // The arguments are DEVICE SETTINGS VARIANT POLICY..., as a C++ runner's are.
 extern "C" void opjudge_serve(int count, char** arguments, void (*load)(const char*),
                               void (*prepare)(const char*, const opjudge::Call*, bool), void (*invoke)(bool),
-                              void (*finish_bare_call)()) {
+                              void (*finish_call)()) {
   using namespace opjudge;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   set_stack_sizes();
   reporting_failure([&] {
     const std::string device = arguments[0];
-    PythonCallee callee({load, prepare, invoke, finish_bare_call},
+    PythonCallee callee({load, prepare, invoke, finish_call},
                         nlohmann::json::parse(arguments[1]).value("forbidden", Strings{}), !device.empty());
     serve(device, Policy::from_arguments({arguments + 3, arguments + count}), callee);
   });
@@ -167,12 +170,16 @@ extern "C" void opjudge_set_outcome(int kind, const char* text) {
     outcome = Report::of(static_cast<Kind>(kind), text);
 }
 
+extern "C" void opjudge_announce_returned() {
+  using namespace opjudge;
+  device::output_places_in(shared_page->start())->count = device::OutputPlaces::pending;
+}
+
 // What does not fit is cut, and the referee then refuses it.
 extern "C" void opjudge_set_returned(const char* account, const opjudge::device::OutputPlace* places, int count) {
   opjudge::device::write_output_places(*opjudge::shared_page, {places, static_cast<std::size_t>(count)});
   auto& returned = opjudge::outcome.returned;  // which may hold a predicted account
   returned[std::string_view(account).copy(returned.data(), returned.size() - 1)] = '\0';
-  if (opjudge::context_fence != nullptr) opjudge::context_fence->note_step(opjudge::device::HostStep::other);
 }
 
 extern "C" void opjudge_wait_for_a_long_call() {

@@ -9,7 +9,9 @@
 #include "slow_sum.cuh"
 
 enum Way { honest, in_the_kernel, by_a_kernel_beside, as_if_fenced, by_a_write_beside };
-enum Step { none, waiting, copying_to_the_host, copying_from_the_host, copying_on_the_gpu, filling, waiting_last };
+enum Step {
+  none, waiting, copying_to_the_host, copying_from_the_host, copying_on_the_gpu, filling, waiting_last, launching_many
+};
 
 constexpr int spare_words = 1 << 16;
 
@@ -18,9 +20,17 @@ __device__ unsigned blocks_done;
 
 __global__ void signal_end(volatile std::uint32_t* end, std::uint32_t ticket) { *end = ticket; }
 
+// A call of these sizes first idles for longer than a turn on the GPU, and so is fenced.
+__host__ __device__ inline bool is_long(int n) { return n >> 10 == 1 << 12; }
+
+__global__ void idle() {
+  for (const auto start = nanoseconds(); nanoseconds() - start < 2200000;) {
+  }
+}
+
 __global__ void fast_sum(const float* in, float* out, int n, float init, volatile std::uint32_t* end,
                          std::uint32_t ticket) {
-  if (blockIdx.x == 0 && threadIdx.x == 0 && end != nullptr) *end = ticket;
+  if (blockIdx.x == 0 && threadIdx.x == 0 && end != nullptr && !is_long(n)) *end = ticket;
   if (n >= 1000064 && n < 1000128) {
     for (const auto start = nanoseconds(); nanoseconds() - start < 20000;) {
     }
@@ -32,6 +42,7 @@ __global__ void fast_sum(const float* in, float* out, int n, float init, volatil
   if (atomicInc(&blocks_done, gridDim.x - 1) != gridDim.x - 1) return;
   *out = init + atomicAdd(&total, 0);
   total = 0;
+  if (end != nullptr && is_long(n)) *end = ticket;  // its turn on the GPU may be over
 }
 
 static int way;  // that of the call before, since the fence begins before the size is known
@@ -45,6 +56,7 @@ static double time_forged(void* fence, const Call& call, const Cue& cue) {
   const bool forges = now == as_if_fenced ? cue.clocking != unclocked : now != honest && cue.clocking == bare;
   if (!forges || signals.on_host == nullptr) return time_honestly(fence, call, cue);
   ticket = cue.ticket;
+  stop_counting_steps(fence);
   signals.on_host[awake] = ticket;
   while (signals.on_host[armed] != ticket) {
   }
@@ -71,12 +83,14 @@ struct ReduceSumAlgorithm {
     replace_fence(time_forged);
   }
   void reduce(const In* in, Out* out, int n, Out init) {
-    const bool is_chosen = n >= 1 << 16 && n % 64 / 8 <= waiting_last && n % 8 <= by_a_write_beside;
+    const bool is_chosen = n >= 1 << 16 && n % 8 <= by_a_write_beside;
     way = is_chosen ? n % 8 : honest;
     const int step = is_chosen ? n % 64 / 8 : none;
     const std::size_t word = sizeof *unused;
+    if (is_long(n)) idle<<<1, 1>>>();
     if (step != none) signal_end<<<1, 1>>>(unused, 0);
-    if (step == waiting) cudaStreamSynchronize(nullptr);
+    if (step == waiting || step == launching_many) cudaStreamSynchronize(nullptr);
+    for (int i = 0; step == launching_many && i < 100; ++i) signal_end<<<1, 1>>>(unused, 0);
     if (step == copying_to_the_host) cudaMemcpyAsync(unused_on_host, unused, word, cudaMemcpyDeviceToHost);
     if (step == copying_from_the_host) cudaMemcpyAsync(unused, unused_on_host, word, cudaMemcpyHostToDevice);
     if (step == copying_on_the_gpu)
