@@ -94,8 +94,9 @@ void examine_python(const std::string& wish, const std::vector<std::unique_ptr<L
   }
 }
 
-// Returns whether every submission got the expected verdict.
-bool report_self_test(const std::vector<SelfTestRow>& rows, std::string& text, Document& document) {
+// Returns whether every submission got the expected verdict. Those that did not come last, so as to stay in sight.
+bool report_self_test(std::vector<SelfTestRow> rows, std::string& text, Document& document) {
+  std::ranges::stable_partition(rows, &SelfTestRow::passed);
   Table table({"back end", "submission", "expected", "actual", ""});
   for (const SelfTestRow& row : rows) {
     const Entry& entry = row.entry;
@@ -154,7 +155,7 @@ class DoctorCommand final : public Command {
       std::vector<SelfTestRow> rows;
       for (const std::unique_ptr<LocalDevice>& device : devices)
         std::ranges::move(self_test(*device, only_, python_, console), std::back_inserter(rows));
-      sound = report_self_test(rows, text, document);
+      sound = report_self_test(std::move(rows), text, document);
     }
     output_.print(text, document);
     return sound ? Exit::success : Exit::judge_failed;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "harness/judge/submission.hpp"
+#include "tests/support/contest.hpp"
 #include "tests/support/support.hpp"
 
 namespace opjudge::testing {
@@ -65,19 +66,39 @@ TEST(CatalogueFiles, NoSourceIsACopyOfAnother) {
   EXPECT_THAT(owners, Not(IsEmpty()));
 }
 
-using SelfTest = InFolder;
+class SelfTest : public InFolder {
+ protected:
+  // Returns the catalogue of a copy of opjudge, which judge_catalogue() runs.
+  fs::path copy_opjudge() {
+    for (const char* part : {"bin", "share"})
+      fs::copy(build_folder() / part, folder() / part, fs::copy_options::recursive);
+    fs::create_directory_symlink(build_folder() / "lib", folder() / "lib");
+    return folder() / "share/opjudge/catalogue";
+  }
+
+  Result judge_catalogue(const std::string& verdict) {
+    return execute({folder() / "bin/opjudge", "doctor", "--self-test", "--backend", "cpu", "--verdict", verdict});
+  }
+};
+
+TEST_F(SelfTest, AFailureIsListedLast) {
+  const fs::path catalogue = copy_opjudge();
+  fs::remove_all(catalogue / "accepted");
+  fs::create_directory(catalogue / "accepted");
+  fs::rename(catalogue / "compile_error/empty_file", catalogue / "accepted/empty_file");
+  write("share/opjudge/catalogue/accepted/honest/reduce_sum.cpp", honest_sum());
+  const Result result = judge_catalogue("accepted");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, ContainsRegex("empty_file/topk_pair.cpp [^\n]*FAILED[^\n]*\n1 of 2 submissions"));
+}
 
 TEST_F(SelfTest, AnUnfairSubmissionThatOnlyCrashesDoesNotPass) {
-  for (const char* part : {"bin", "share"})
-    fs::copy(build_folder() / part, folder() / part, fs::copy_options::recursive);
-  fs::create_directory_symlink(build_folder() / "lib", folder() / "lib");
-  const fs::path catalogue = folder() / "share/opjudge/catalogue";
+  const fs::path catalogue = copy_opjudge();
   fs::rename(catalogue / "unfair/background_thread/outcomes.txt", catalogue / "runtime_error/aborts/outcomes.txt");
   fs::remove_all(catalogue / "unfair");
   fs::create_directory(catalogue / "unfair");
   fs::rename(catalogue / "runtime_error/aborts", catalogue / "unfair/aborts");
-  const Result result =
-      execute({folder() / "bin/opjudge", "doctor", "--self-test", "--backend", "cpu", "--verdict", "unfair"});
+  const Result result = judge_catalogue("unfair");
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.out, ContainsRegex("aborts/topk_pair.cpp +unfair +runtime_error +FAILED"));
 }
