@@ -1,6 +1,7 @@
 // The runner's side of a call on an NVIDIA GPU; second_clock.cu is the referee's. Events on the default stream miss
 // work on a non-blocking stream. So the start is made to precede, and the end to follow, everything in the context.
 #include <atomic>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -41,6 +42,7 @@ struct ContextFence::State {
   bool are_steps_paused = false;
   Cue cue;
   std::atomic<bool> has_ended = true;
+  std::mutex ending;
 
   void hold_all_streams_until(const gpu::Event& event) const {
     cuda::check(cudaEventRecord(event.get(), nullptr), doing);
@@ -91,7 +93,9 @@ struct ContextFence::State {
     if (cue.clocking != Clocking::none) signal_end(nullptr);
   }
 
+  // The last step may be another thread's. The caller must not read the stop event before that thread records it.
   void end_once() {
+    const std::scoped_lock lock(ending);
     if (has_ended.exchange(true)) return;
     cue.clocking == Clocking::bare ? end_bare_call() : end_fenced_call();
   }
